@@ -1,0 +1,80 @@
+import js from "@eslint/js";
+import next from "@next/eslint-plugin-next";
+import { defineConfig, globalIgnores } from "eslint/config";
+import importX from "eslint-plugin-import-x";
+import reactHooks from "eslint-plugin-react-hooks";
+import tseslint from "typescript-eslint";
+
+/** A layer may import only from those after it. */
+const LAYERS = [
+  "app",
+  "components",
+  "lib/actions",
+  "lib/cli",
+  "lib/worker",
+  "lib/services",
+  "lib/platform",
+  "lib/engine",
+  "lib/files",
+  "lib/core",
+];
+
+const zones = [
+  ...LAYERS.slice(1).map((target, index) => ({
+    target,
+    from: LAYERS.slice(0, index + 1),
+    message: "Imports point down the list of layers in docs/architecture.md.",
+  })),
+  {
+    target: "components",
+    from: "lib",
+    except: ["actions", "core"],
+    message: "From lib/, components use only actions and core.",
+  },
+  {
+    target: ["app", "lib/actions"],
+    from: "lib/platform",
+    message: "Only services reach the database. Call one.",
+  },
+];
+
+export default defineConfig(
+  globalIgnores([".next", "dist", "test-results", "lib/platform/database/generated", "next-env.d.ts"]),
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    plugins: { "import-x": importX },
+    settings: { "import-x/resolver": { typescript: true }, "import-x/internal-regex": "^@/" },
+    rules: {
+      eqeqeq: "error",
+      // The type checker knows the globals.
+      "no-undef": "off",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }],
+      "@typescript-eslint/no-invalid-void-type": "off",
+      "import-x/no-restricted-paths": ["error", { zones }],
+      "import-x/no-duplicates": "error",
+      "import-x/order": [
+        "error",
+        { groups: ["builtin", "external", "internal", "parent", "sibling"], alphabetize: { order: "asc" } },
+      ],
+    },
+  },
+  {
+    files: ["lib/**/*.ts"],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { "@typescript-eslint/no-floating-promises": "error" },
+  },
+  {
+    files: ["lib/core/**"],
+    rules: { "import-x/no-nodejs-modules": "error" },
+  },
+  {
+    files: ["app/**", "components/**"],
+    extends: [reactHooks.configs.flat.recommended, next.configs["core-web-vitals"]],
+  },
+  {
+    // Playwright reads a fixture's needs from its first parameter, which must be a pattern even when empty.
+    files: ["tests/**"],
+    rules: { "no-empty-pattern": "off" },
+  },
+);

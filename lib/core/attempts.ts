@@ -1,0 +1,46 @@
+export const FAILURE_NAMES = {
+  timeout: "Timed out",
+  connection_lost: "Connection lost",
+  provider_error: "Provider error",
+  request_rejected: "Request rejected",
+  content_filtered: "Content filtered",
+  reasoning_exhausted: "Token limit spent on reasoning",
+  unreadable_reply: "Unreadable reply",
+  reply_too_large: "Reply too large",
+  no_output: "No output",
+  template_error: "Template error",
+  invocation_indeterminate: "Interrupted",
+  internal_error: "Internal error",
+} as const;
+
+export type FailureCode = keyof typeof FAILURE_NAMES;
+
+export interface Failure {
+  code: FailureCode;
+  message: string;
+}
+
+export function failureName(code: string | null): string {
+  return FAILURE_NAMES[code as FailureCode] ?? "Failed";
+}
+
+export type AttemptStatus = "queued" | "invoking" | "succeeded" | "failed" | "indeterminate";
+
+export type ScoreStatus = "pending" | "executing" | "graded" | "errored" | "skipped";
+
+export interface TraceStep {
+  kind: "request" | "refusal" | "reasoning" | "tool_call" | "response" | "note";
+  title: string;
+  detail?: string;
+}
+
+export const MAX_GRADING_TRIES = 5;
+
+export const ATTEMPT_FILTERS = {
+  all: "All",
+  not_passing: "Not passing",
+  failed: "No output",
+  errored: "Grading errors",
+} as const;
+
+export type AttemptFilter = keyof typeof ATTEMPT_FILTERS;

@@ -1,0 +1,43 @@
+import { figureOf, figureSign, type Definition } from "../scores";
+import type { Cell } from "../stats/cells";
+import { differenceOf, type FigurePair } from "../stats/difference";
+
+/** One case's repetitions on each side. */
+export type CasePair = readonly [baseline: readonly Cell[], candidate: readonly Cell[]];
+
+/** The figure to assume for a cell that has no score, or undefined to leave it out. */
+export type Assumption = (cell: Exclude<Cell, number>, side: "baseline" | "candidate") => number | undefined;
+
+/**
+ * Keeps the repetitions that both sides have. A score that one side has and the other skipped is missing, or
+ * else leaving the bad scores out of a file would win a comparison.
+ */
+export function align([baseline, candidate]: CasePair): CasePair {
+  const against = (cells: readonly Cell[], others: readonly Cell[]) =>
+    cells
+      .slice(0, others.length)
+      .map((cell, index) => (cell === "skipped" && typeof others[index] === "number" ? "missing" : cell));
+  return [against(baseline, candidate), against(candidate, baseline)];
+}
+
+/** Each side's mean over the repetitions that both have a figure for, or null where there is none. */
+export function figuresOf(pair: CasePair, definition: Definition, assume?: Assumption): FigurePair | null {
+  const figure = (cell: Cell | undefined, side: "baseline" | "candidate") =>
+    typeof cell === "number" ? figureOf(cell, definition) : cell && assume?.(cell, side);
+
+  let [baselineTotal, candidateTotal, count] = [0, 0, 0];
+  for (const [repetition, cell] of pair[0].entries()) {
+    const baseline = figure(cell, "baseline");
+    const candidate = figure(pair[1][repetition], "candidate");
+    if (baseline === undefined || candidate === undefined) continue;
+    baselineTotal += baseline;
+    candidateTotal += candidate;
+    count++;
+  }
+  return count === 0 ? null : [baselineTotal / count, candidateTotal / count];
+}
+
+/** How far the candidate moved the right way. Negative for a regression. */
+export function gainOf(figures: FigurePair, definition: Definition): number {
+  return differenceOf(figures) * figureSign(definition);
+}

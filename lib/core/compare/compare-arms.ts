@@ -1,0 +1,133 @@
+import type { Definition, ScoreSource } from "../scores";
+import type { Cell } from "../stats/cells";
+import { ALPHA } from "../stats/intervals";
+import { summarize, type Summary } from "../stats/summarize";
+import { align, figuresOf, gainOf, type CasePair } from "./case-pair";
+import { compareSeries, type SeriesComparison, type Verdict } from "./compare-series";
+import { pairCases } from "./pairing";
+
+export interface SeriesInfo {
+  /** The same in two experiments only where their scores measure the same thing in the same way. */
+  key: string;
+  definition: Definition;
+  source: ScoreSource;
+  evaluatorVersion: number | null;
+}
+
+export interface ArmCase {
+  caseId: string;
+  contentHash: string;
+  /** For each of the arm's series, in order, the case's repetitions. */
+  cells: Cell[][];
+}
+
+/** One experiment's evidence. */
+export interface Arm<Case extends ArmCase = ArmCase> {
+  series: SeriesInfo[];
+  cases: Case[];
+}
+
+export interface ComparedSeries extends SeriesInfo, SeriesComparison {
+  summaries: { baseline: Summary; candidate: Summary };
+}
+
+export const CHANGES = ["regression", "no_score", "improvement", "unchanged", "unmatched"] as const;
+
+export type Change = (typeof CHANGES)[number];
+
+export interface ComparedCase<Case> {
+  caseId: string;
+  change: Change;
+  gain: number;
+  baseline: Case | null;
+  candidate: Case | null;
+  /** The primary series' repetitions on each side. */
+  cells: CasePair;
+}
+
+export interface Comparison<Case> {
+  /** The primary series' verdict, unless another series is worse. */
+  verdict: Verdict;
+  /** The series that both arms have, the primary one first. */
+  series: ComparedSeries[];
+  unshared: { baseline: SeriesInfo[]; candidate: SeriesInfo[] };
+  unmatched: Record<"revised" | "onlyBaseline" | "onlyCandidate", number>;
+  /** Regressions first. */
+  cases: ComparedCase<Case>[];
+}
+
+export function compareArms<Case extends ArmCase>(
+  baseline: Arm<Case>,
+  candidate: Arm<Case>,
+  primaryKey?: string,
+): Comparison<Case> {
+  const has = (arm: Arm, { key }: SeriesInfo) => arm.series.some((series) => series.key === key);
+  const shared = candidate.series
+    .filter((series) => has(baseline, series))
+    .sort((a, b) => Number(b.key === primaryKey) - Number(a.key === primaryKey));
+
+  const cellsOf = (series: SeriesInfo | undefined) => {
+    const [b, c] = [baseline, candidate].map((arm) => arm.series.findIndex(({ key }) => key === series?.key));
+    return ([before, after]: [Case | null, Case | null]): CasePair => [
+      before?.cells[b ?? -1] ?? [],
+      after?.cells[c ?? -1] ?? [],
+    ];
+  };
+
+  const { paired, revised, onlyBaseline, onlyCandidate } = pairCases(baseline.cases, candidate.cases);
+
+  const series = shared.map((info, index) => {
+    const pairs = paired.map(cellsOf(info)).map(align);
+    const summaryOf = (side: 0 | 1) =>
+      summarize(
+        pairs.map((pair) => pair[side]),
+        info.definition,
+      );
+    // Each further series is one more chance of a false alarm, so their intervals are widened to match.
+    const alpha = index === 0 ? ALPHA : ALPHA / shared.length;
+    return {
+      ...info,
+      ...compareSeries(pairs, info.definition, alpha),
+      summaries: { baseline: summaryOf(0), candidate: summaryOf(1) },
+    };
+  });
+
+  const [primary] = series;
+  const primaryCells = cellsOf(primary);
+  const describe = (sides: [Case | null, Case | null], caseId: string, matched: boolean) => {
+    const cells = matched ? align(primaryCells(sides)) : primaryCells(sides);
+    const change = matched ? changeOf(cells, primary) : { change: "unmatched" as const, gain: 0 };
+    return { caseId, baseline: sides[0], candidate: sides[1], cells, ...change };
+  };
+  const cases = [
+    ...paired.map((sides) => describe(sides, sides[0].caseId, true)),
+    ...revised.map((sides) => describe(sides, sides[0].caseId, false)),
+    ...onlyBaseline.map((item) => describe([item, null], item.caseId, false)),
+    ...onlyCandidate.map((item) => describe([null, item], item.caseId, false)),
+  ].sort(
+    (a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change) || Math.abs(b.gain) - Math.abs(a.gain),
+  );
+
+  return {
+    verdict: series.some(({ verdict }) => verdict === "worse") ? "worse" : (primary?.verdict ?? "incomplete"),
+    series,
+    unshared: {
+      baseline: baseline.series.filter((info) => !has(candidate, info)),
+      candidate: candidate.series.filter((info) => !has(baseline, info)),
+    },
+    unmatched: {
+      revised: revised.length,
+      onlyBaseline: onlyBaseline.length,
+      onlyCandidate: onlyCandidate.length,
+    },
+    cases,
+  };
+}
+
+function changeOf(cells: CasePair, series: SeriesInfo | undefined): { change: Change; gain: number } {
+  const figures = series && figuresOf(cells, series.definition);
+  if (!figures) return { change: "no_score", gain: 0 };
+
+  const gain = gainOf(figures, series.definition);
+  return { change: gain === 0 ? "unchanged" : gain > 0 ? "improvement" : "regression", gain };
+}

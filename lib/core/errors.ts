@@ -1,0 +1,78 @@
+import type { z } from "zod";
+
+const ERRORS = {
+  invalid_request: { status: 400, sentence: "The request is not valid." },
+  authentication_failed: { status: 401, sentence: "Sign in to continue." },
+  not_authorized: { status: 403, sentence: "Your role in this team does not allow that." },
+  not_found: { status: 404, sentence: "That does not exist in this team." },
+  resource_conflict: { status: 409, sentence: "That already exists." },
+  revision_conflict: { status: 409, sentence: "Someone changed this meanwhile. Reload and try again." },
+  rate_limited: { status: 429, sentence: "Too many tries. Wait a few minutes." },
+  internal: { status: 500, sentence: "Something went wrong on the server. Its log has the details." },
+  unavailable: { status: 503, sentence: "Assay is not available right now." },
+} as const;
+
+export type ErrorCode = keyof typeof ERRORS;
+
+/** What an error looks like once it has crossed to the browser or into an HTTP reply. */
+export interface ErrorBody {
+  code: ErrorCode;
+  message: string;
+  field?: string;
+}
+
+export type Result<T> = { ok: true; data: T } | { ok: false; error: ErrorBody };
+
+/** An error whose message is written for the person who will read it. */
+export class AppError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string = ERRORS[code].sentence,
+    /** The dotted path of the input that is at fault. */
+    readonly field?: string,
+  ) {
+    super(message);
+    this.name = "AppError";
+  }
+
+  get body(): ErrorBody {
+    return { code: this.code, message: this.message, field: this.field };
+  }
+}
+
+export function httpStatus(code: ErrorCode): number {
+  return ERRORS[code].status;
+}
+
+export function invalid(message: string, field?: string): AppError {
+  return new AppError("invalid_request", message, field);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+
+  const [issue] = parsed.error.issues;
+  // An id that is not even shaped like one names nothing, and is answered like any other unknown id.
+  if (issue?.code === "invalid_format" && issue.format === "uuid") throw new AppError("not_found");
+  throw invalid(issue?.message ?? ERRORS.invalid_request.sentence, issue?.path.join(".") || undefined);
+}
+
+/** Runs `check`, and blames `field` for any input that it refuses. */
+export function forField<T>(field: string, check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    if (error instanceof AppError) throw new AppError(error.code, error.message, field);
+    throw error;
+  }
+}
+
+export function unwrap<T>(result: Result<T>): T {
+  if (result.ok) return result.data;
+  throw new AppError(result.error.code, result.error.message, result.error.field);
+}

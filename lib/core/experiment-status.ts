@@ -1,0 +1,35 @@
+export interface Progress {
+  generation: Record<"total" | "queued" | "invoking" | "succeeded" | "failed" | "indeterminate", number>;
+  /** `total` leaves out the attempts that failed, since they have nothing to grade. */
+  grading: Record<"total" | "pending" | "executing" | "graded" | "errored" | "skipped", number>;
+}
+
+export type ExperimentStatus =
+  "queued" | "running" | "paused" | "cancelled" | "finished" | "finished_with_errors" | "failed";
+
+interface Milestones {
+  startedAt: Date | null;
+  finishedAt: Date | null;
+  cancelledAt: Date | null;
+  pausedReason: string | null;
+}
+
+export function experimentStatus(
+  experiment: Milestones,
+  { generation, grading }: Progress,
+): ExperimentStatus {
+  if (experiment.finishedAt) {
+    if (generation.succeeded === 0) return "failed";
+    return generation.succeeded < generation.total || grading.errored > 0
+      ? "finished_with_errors"
+      : "finished";
+  }
+  if (experiment.cancelledAt) return "cancelled";
+  if (experiment.pausedReason !== null) return "paused";
+  return experiment.startedAt ? "running" : "queued";
+}
+
+/** Whether figures can still change with nobody's help. A stopped experiment finishes its calls in flight. */
+export function isMoving(status: ExperimentStatus, { generation, grading }: Progress): boolean {
+  return status === "queued" || status === "running" || generation.invoking + grading.executing > 0;
+}

@@ -1,0 +1,73 @@
+import { isSafeNumber, LosslessNumber, parse, stringify } from "lossless-json";
+
+/** A number that a JavaScript number would round is kept as its digits, in a `LosslessNumber`. */
+export type Json = null | boolean | number | string | LosslessNumber | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+const parseNumber = (digits: string) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits));
+
+/** Throws a `SyntaxError` that gives the position. */
+export function parseJson(text: string): Json {
+  // Most outputs are one string, which holds no number to lose and which the built-in parser reads far faster.
+  return (text.startsWith('"') ? JSON.parse(text) : parse(text, null, parseNumber)) as Json;
+}
+
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** NUL and halves of surrogate pairs come out escaped, so the text is always safe to store. */
+export function stringifyJson(value: unknown, indent?: number): string {
+  return stringify(value, null, indent) ?? "null";
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return (
+    typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof LosslessNumber)
+  );
+}
+
+export function isJsonNumber(value: unknown): value is number | LosslessNumber {
+  return typeof value === "number" || value instanceof LosslessNumber;
+}
+
+/** A key's value, unless the object merely inherits the key, as it does `constructor`. */
+export function own(object: JsonObject, key: string): Json | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** The same text for equal values, whatever the order of their keys. */
+export function canonicalJson(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (!isJsonObject(value)) return stringifyJson(value);
+
+  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${canonicalJson(item)}`).join(",")}}`;
+}
+
+/** Text as it is, anything else as JSON. */
+export function asText(value: unknown, indent?: number): string {
+  return typeof value === "string" ? value : stringifyJson(value, indent);
+}
+
+/** Follows a path such as `choices[0].message.text` or `$.choices.0`. The empty path is the value itself. */
+export function valueAtPath(value: Json, path: string): Json | undefined {
+  const keys = path
+    .replace(/^\$(?=[.[]|$)/, "")
+    .split(/[.[\]]/)
+    .filter(Boolean);
+
+  let current: Json | undefined = value;
+  for (const key of keys) {
+    if (Array.isArray(current)) current = current[Number(key)];
+    else current = isJsonObject(current) ? own(current, key) : undefined;
+  }
+  return current;
+}

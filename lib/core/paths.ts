@@ -1,0 +1,20 @@
+export type Section = "datasets" | "agents" | "evaluators" | "experiments" | "connections";
+
+/** The console's addresses within one organization. */
+export function consolePaths(orgSlug: string) {
+  const home = `/${orgSlug}/evaluate`;
+  return {
+    home,
+    list: (section: Section) => `${home}/${section}`,
+    create: (section: Section) => `${home}/${section}/new`,
+    item: (section: Section, id: string) => `${home}/${section}/${id}`,
+    compare: (candidateId: string, baselineId?: string) =>
+      `${home}/experiments/${candidateId}/compare${baselineId ? `?baseline=${baselineId}` : ""}`,
+    /** Where a launch leads: to the comparison, if there are two experiments. */
+    launched([first, second]: string[]): string {
+      return first && second ? this.compare(second, first) : this.item("experiments", first ?? "");
+    },
+  };
+}
+
+export type ConsolePaths = ReturnType<typeof consolePaths>;

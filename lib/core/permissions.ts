@@ -1,0 +1,27 @@
+export type Role = "admin" | "editor" | "reviewer" | "viewer";
+
+/** Which roles hold each permission. A token's scopes are these same names. */
+const HOLDERS = {
+  "evaluation.read": ["admin", "editor", "viewer"],
+  "evaluation.manage": ["admin", "editor"],
+  /** Starts work that spends the team's money. */
+  "evaluation.execute": ["admin", "editor"],
+  "agent.manage": ["admin", "editor"],
+  "agent.test": ["admin", "editor"],
+  "deployment.execute": ["admin", "editor"],
+  "review.manage": ["admin", "editor"],
+  "review.annotate": ["admin", "editor", "reviewer"],
+  "decision.record": ["admin", "editor", "viewer"],
+  "connection.manage": ["admin"],
+  "team.manage": ["admin"],
+} as const satisfies Record<string, readonly Role[]>;
+
+export type Permission = keyof typeof HOLDERS;
+
+export const PERMISSIONS = Object.keys(HOLDERS) as Permission[];
+
+/** Scopes only ever narrow what the role allows. */
+export function can(role: Role, permission: Permission, scopes?: readonly string[]): boolean {
+  const holders: readonly Role[] = HOLDERS[permission];
+  return holders.includes(role) && (scopes === undefined || scopes.includes(permission));
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { id, jsonDocument, line, name, template } from "./common";
+import { connectionRef, modelSettings } from "./model";
+
+const modelAgent = modelSettings.extend({
+  kind: z.literal("model"),
+  system: template.optional(),
+  prompt: z.string("Write a prompt.").min(1, "Write a prompt.").pipe(template),
+});
+
+const httpAgent = z.strictObject({
+  kind: z.literal("http"),
+  connection: connectionRef,
+  /** Appended to the connection's base URL. */
+  path: line("a path", 2000).optional(),
+  /** JSON whose strings are templates. Without it the case's input is posted. */
+  body: jsonDocument.optional(),
+  /** Where in the reply the output is. Without it the whole reply is the output. */
+  output: line("a path").optional(),
+  context: line("a path").optional(),
+  /** The app's build, as its owner declares it. */
+  version: line("a version").optional(),
+});
+
+const recordedType = z.enum(["boolean", "integer", "decimal"]);
+
+export type RecordedType = z.output<typeof recordedType>;
+
+const recordedScore = z.union([
+  recordedType,
+  z.strictObject({ type: recordedType, direction: z.enum(["higher", "lower"]) }),
+]);
+
+const recordedAgent = z.strictObject({
+  kind: z.literal("recorded"),
+  /** An upload's id. */
+  file: z.string("Choose a file of outputs.").min(1, "Choose a file of outputs.").pipe(id),
+  /** The file's columns to take as scores. */
+  scores: z.record(name, recordedScore).optional(),
+});
+
+export const agentConfig = z.discriminatedUnion("kind", [modelAgent, httpAgent, recordedAgent]);
+
+export type AgentConfig = z.output<typeof agentConfig>;
+
+export type AgentKind = AgentConfig["kind"];
+
+export type AgentConfigOf<Kind extends AgentKind> = Extract<AgentConfig, { kind: Kind }>;
+
+export const AGENT_KINDS: Record<AgentKind, string> = {
+  model: "Model",
+  http: "HTTP app",
+  recorded: "Recorded",
+};
+
+export const agentInput = z.strictObject({
+  /** Names the agent to change. */
+  agentId: id.optional(),
+  name,
+  config: agentConfig,
+});
+
+/** A column of a recorded file that could be taken as a score. */
+export interface ScoreColumn {
+  name: string;
+  /** The types that all its values fit, the narrowest first. */
+  types: RecordedType[];
+}

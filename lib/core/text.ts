@@ -1,0 +1,29 @@
+/** PostgreSQL's text type holds neither NUL nor half a surrogate pair. */
+export function storable(text: string): string {
+  return text.replaceAll("\0", "␀").toWellFormed();
+}
+
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).toWellFormed()}…`;
+}
+
+/** The start of a text, for a list. */
+export function preview(text: string): string {
+  return storable(clip(text, 400));
+}
+
+export function quote(text: string): string {
+  return `“${clip(text, 80)}”`;
+}
+
+export function formatCount(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+export function listOf(items: readonly string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}

@@ -1,0 +1,77 @@
+import type { Case } from "@/lib/core/cases";
+import { invalid } from "@/lib/core/errors";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
+import type { ColumnMapping } from "@/lib/core/schemas/import";
+import { quote } from "@/lib/core/text";
+import { contentHash } from "./content-hash";
+import { checkMapping, columnsWith, SPEC_KEYS } from "./mapping";
+import { rowId } from "./row-id";
+import { cellAt, columnKey, findColumn, type Row, type Table } from "./table";
+
+export function casesFromTable(table: Table, mapping: ColumnMapping): Case[] {
+  if (table.rows.length === 0)
+    throw invalid("The file has no cases. Put one on each row below the column names.");
+  checkMapping(mapping);
+
+  const [idColumn] = columnsWith(mapping, "id");
+  const [expectedColumn] = columnsWith(mapping, "expected");
+  const inputOf = gatherer(columnsWith(mapping, "input"), "input");
+  const metadataOf = gatherer(columnsWith(mapping, "metadata"), "metadata");
+  const specOf = gatherer(columnsWith(mapping, "spec"), "spec");
+  const places = new Map<string, string>();
+
+  return table.rows.map((row) => {
+    const input = inputOf(row);
+    if (Object.keys(input).length === 0) throw invalid(`The case on ${row.place} has no input.`);
+
+    const givenId = rowId(row, idColumn);
+    const id = givenId ?? contentHash(input).slice(0, 16);
+    const earlier = places.get(id);
+    if (earlier) {
+      throw invalid(
+        givenId
+          ? `The id ${quote(id)} is on both ${earlier} and ${row.place}. Give each case its own.`
+          : `The input on ${row.place} repeats the one on ${earlier}. Remove one, or give each an id.`,
+      );
+    }
+    places.set(id, row.place);
+
+    const expected = cellAt(row, expectedColumn);
+    return {
+      id,
+      input,
+      ...(expected === undefined ? {} : { expected }),
+      metadata: metadataOf(row),
+      spec: tidySpec(specOf(row), table.textOnly),
+    };
+  });
+}
+
+/** Collects a row's cells into one object. A column named for the part itself gives its fields, if it has any. */
+function gatherer(columns: string[], part: string): (row: Row) => JsonObject {
+  const whole = findColumn(columns, [part]);
+
+  return (row) => {
+    const entries = columns.flatMap((column): [string, Json][] => {
+      const value = cellAt(row, column);
+      if (value === undefined) return [];
+      return column === whole && isJsonObject(value) ? Object.entries(value) : [[column, value]];
+    });
+
+    const fields = Object.fromEntries(entries);
+    if (Object.keys(fields).length < entries.length) {
+      throw invalid(
+        `On ${row.place}, a field inside ${quote(part)} has the same name as another column. Rename one.`,
+      );
+    }
+    return fields;
+  };
+}
+
+function tidySpec(spec: JsonObject, textOnly: boolean): JsonObject {
+  return Object.fromEntries(
+    Object.entries(spec)
+      .filter(([, value]) => !(textOnly && value === ""))
+      .map(([key, value]) => [SPEC_KEYS.find((known) => columnKey(known) === columnKey(key)) ?? key, value]),
+  );
+}

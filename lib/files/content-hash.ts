@@ -1,0 +1,12 @@
+import { createHash } from "node:crypto";
+import type { Case } from "@/lib/core/cases";
+import { canonicalJson, type Json } from "@/lib/core/json";
+
+export function contentHash(value: Json): string {
+  return createHash("sha256").update(canonicalJson(value)).digest("hex");
+}
+
+/** Metadata is left out: jobs write their commit there, and that must not unpair a case. */
+export function caseHash({ input, expected, spec }: Case): string {
+  return contentHash(expected === undefined ? { input, spec } : { input, expected, spec });
+}

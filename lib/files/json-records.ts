@@ -1,0 +1,88 @@
+import { invalid, messageOf } from "@/lib/core/errors";
+import { isJsonObject, parseJson, tryParseJson, type Json } from "@/lib/core/json";
+import { listOf, quote } from "@/lib/core/text";
+import type { Row, Table } from "./table";
+
+const MAX_DEPTH = 64;
+
+const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
+
+const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** One object on each line. */
+export function readJsonLines(text: string): Table {
+  return text.trimStart().startsWith("[") ? readDocument(text) : readLines(text);
+}
+
+/** A list of objects, or an object that holds one such list. */
+export function readJson(text: string): Table {
+  // Many tools give a file of JSON lines the ending .json.
+  const [firstLine = ""] = text.trimStart().split("\n", 1);
+  const isLines = firstLine.trim() !== text.trim() && isJsonObject(tryParseJson(firstLine));
+  return isLines || text.trim() === "" ? readLines(text) : readDocument(text);
+}
+
+function readLines(text: string): Table {
+  const rows = text.split(/\r\n?|\n/).flatMap((line, index) => {
+    return line.trim() === "" ? [] : [rowOf(parseAt(line, index + 1), `line ${index + 1}`)];
+  });
+  return tableOf(rows, []);
+}
+
+function readDocument(text: string): Table {
+  const { records, notes } = findRecords(parseAt(text, 1));
+  return tableOf(
+    records.map((record, index) => rowOf(record, `record ${index + 1}`)),
+    notes,
+  );
+}
+
+function findRecords(document: Json): { records: Json[]; notes: string[] } {
+  if (Array.isArray(document)) return { records: document, notes: [] };
+
+  const lists = Object.entries(isJsonObject(document) ? document : {}).flatMap(([key, value]) =>
+    Array.isArray(value) && value.every(isJsonObject) ? [{ key, records: value }] : [],
+  );
+  const [list] = lists;
+  if (list && lists.length === 1) {
+    return { records: list.records, notes: [`The records were read from the list ${quote(list.key)}.`] };
+  }
+  throw invalid(
+    list
+      ? `The file holds several lists: ${listOf(lists.map(({ key }) => quote(key)))}. Keep the one to import.`
+      : "The file must hold a list of objects, one for each row.",
+  );
+}
+
+function parseAt(text: string, firstLine: number): Json {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof RangeError) throw invalid(`Line ${firstLine} ${TOO_DEEP}.`);
+
+    const [, reason = messageOf(error), position = 0] =
+      /^(.*) at position (\d+)/s.exec(messageOf(error)) ?? [];
+    const line = firstLine + text.slice(0, Number(position)).split("\n").length - 1;
+    throw invalid(`Line ${line} is not valid JSON: ${reason}.`);
+  }
+}
+
+function isDeeperThan(value: Json, levels: number): boolean {
+  if (!Array.isArray(value) && !isJsonObject(value)) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
+}
+
+function rowOf(values: Json, place: string): Row {
+  if (!isJsonObject(values)) throw invalid(`${capitalized(place)} is not an object with named fields.`);
+  if (isDeeperThan(values, MAX_DEPTH)) throw invalid(`${capitalized(place)} ${TOO_DEEP}.`);
+  return { place, values };
+}
+
+function tableOf(rows: Row[], notes: string[]): Table {
+  return {
+    columns: [...new Set(rows.flatMap((row) => Object.keys(row.values)))],
+    rows,
+    textOnly: false,
+    notes,
+  };
+}

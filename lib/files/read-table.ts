@@ -1,0 +1,46 @@
+import { isUtf8 } from "node:buffer";
+import { invalid } from "@/lib/core/errors";
+import {
+  FILE_EXTENSIONS,
+  FILE_TOO_LARGE,
+  MAX_FILE_BYTES,
+  type FileExtension,
+  type UploadedFile,
+} from "@/lib/core/schemas/import";
+import { formatCount, quote } from "@/lib/core/text";
+import { readDelimited } from "./delimited";
+import { readJson, readJsonLines } from "./json-records";
+import type { Table } from "./table";
+
+const MAX_COLUMNS = 500;
+const MAX_ROWS = 500_000;
+
+const READERS: Record<FileExtension, (text: string) => Table> = {
+  csv: readDelimited,
+  tsv: readDelimited,
+  json: readJson,
+  jsonl: readJsonLines,
+  ndjson: readJsonLines,
+};
+
+export function readTable({ name, bytes }: UploadedFile): Table {
+  if (bytes.length > MAX_FILE_BYTES) throw invalid(FILE_TOO_LARGE);
+
+  const extension = FILE_EXTENSIONS.find((candidate) => name.toLowerCase().endsWith(`.${candidate}`));
+  if (!extension)
+    throw invalid(`${quote(name)} is not a CSV, TSV, JSON or JSONL file. Save it as one of those.`);
+  if (!isUtf8(bytes)) {
+    throw invalid(
+      "The file is not UTF-8 text. Save it again as UTF-8 (in Excel: Save As, then “CSV UTF-8”).",
+    );
+  }
+
+  const table = READERS[extension](new TextDecoder().decode(bytes));
+  if (table.columns.length > MAX_COLUMNS) throw invalid(`The file has more than ${MAX_COLUMNS} columns.`);
+  if (table.rows.length > MAX_ROWS) throw invalid(`The file has more than ${formatCount(MAX_ROWS)} rows.`);
+
+  const unprintable = table.columns.find((column) => /[\0\p{Cs}]/u.test(column));
+  if (unprintable)
+    throw invalid(`The column name ${JSON.stringify(unprintable)} holds an unprintable character.`);
+  return table;
+}

@@ -1,0 +1,135 @@
+import { invalid } from "@/lib/core/errors";
+import { asText, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
+import type { RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
+import { name as scoreName } from "@/lib/core/schemas/common";
+import { listOf, quote } from "@/lib/core/text";
+import { rowId } from "./row-id";
+import { cellAt, findColumn, isBlank, type Row, type Table } from "./table";
+
+const MAX_REPETITION = 1000;
+
+/** What a file says of one attempt. */
+export type Recording = {
+  output?: Json;
+  context?: Json;
+  toolCalls?: { name: string; arguments: Json }[];
+  /** By column. A boolean is 0 or 1, and a blank is left out. */
+  scores: Record<string, number>;
+};
+
+export interface RecordedFile {
+  rows: { caseId: string; repetition: number; recording: Recording }[];
+  scoreColumns: ScoreColumn[];
+  /** Why each of the other columns cannot be a score. */
+  notes: string[];
+}
+
+export function recordedFromTable(table: Table): RecordedFile {
+  if (table.rows.length === 0) throw invalid("The file has no outputs. Put one on each row.");
+
+  const known = ["id", "output", "repetition", "context", "toolCalls"].map((name) =>
+    findColumn(table.columns, [name]),
+  );
+  const [id, output, repetition, context, toolCalls] = known;
+  if (id === undefined || output === undefined) {
+    throw invalid(
+      `The file needs the columns “id” and “output”, but has ${listOf(table.columns.map(quote))}.`,
+    );
+  }
+
+  const others = table.columns
+    .filter((column) => !known.includes(column))
+    .map((column) => classify(table, column));
+  const scoreColumns = others.flatMap((other) => other.score ?? []);
+  const places = new Map<string, string>();
+
+  const rows = table.rows.map((row) => {
+    const caseId = rowId(row, id);
+    if (caseId === undefined) throw invalid(`The output on ${row.place} has no id.`);
+
+    const number = repetitionOf(row, repetition);
+    const earlier = places.get(`${number}:${caseId}`);
+    if (earlier) {
+      throw invalid(
+        `The id ${quote(caseId)} is on both ${earlier} and ${row.place}. ` +
+          "To keep both, number them from 1 in a “repetition” column.",
+      );
+    }
+    places.set(`${number}:${caseId}`, row.place);
+
+    const scores = scoreColumns.flatMap(({ name }) => {
+      const value = scoreOf(cellAt(row, name));
+      return value === undefined ? [] : [[name, Number(value)] as const];
+    });
+    const recording: Recording = {
+      output: cellAt(row, output) ?? undefined,
+      context: isBlank(cellAt(row, context)) ? undefined : cellAt(row, context),
+      toolCalls: toolCallsOf(row, toolCalls),
+      scores: Object.fromEntries(scores),
+    };
+    return { caseId, repetition: number, recording };
+  });
+
+  return { rows, scoreColumns, notes: [...table.notes, ...others.flatMap((other) => other.note ?? [])] };
+}
+
+function repetitionOf(row: Row, column: string | undefined): number {
+  const value = cellAt(row, column);
+  if (isBlank(value)) return 1;
+
+  const number = Number(asText(value));
+  if (Number.isInteger(number) && number >= 1 && number <= MAX_REPETITION) return number;
+  throw invalid(
+    `The repetition on ${row.place} is ${quote(asText(value))}. Count from 1, up to ${MAX_REPETITION}.`,
+  );
+}
+
+function toolCallsOf(row: Row, column: string | undefined): Recording["toolCalls"] {
+  const value = cellAt(row, column);
+  if (isBlank(value)) return undefined;
+
+  const list = typeof value === "string" ? tryParseJson(value) : value;
+  return (Array.isArray(list) ? list : [null]).map((call) => {
+    if (isJsonObject(call) && typeof call.name === "string")
+      return { name: call.name, arguments: call.arguments ?? {} };
+    throw invalid(`The tool calls on ${row.place} must be a list of objects, each with a “name”.`);
+  });
+}
+
+const BOOLEAN_WORDS = new Map([
+  ...["true", "yes", "pass"].map((word) => [word, true] as const),
+  ...["false", "no", "fail"].map((word) => [word, false] as const),
+]);
+
+/** Undefined for a blank, and for anything that is neither a number nor a yes or no. */
+function scoreOf(value: Json | undefined): number | boolean | undefined {
+  if (isBlank(value)) return undefined;
+
+  const text = asText(value).trim().toLowerCase();
+  const isNumber = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(text) && Number.isFinite(Number(text));
+  return isNumber ? Number(text) : BOOLEAN_WORDS.get(text);
+}
+
+function classify(table: Table, column: string): { score?: ScoreColumn; note?: string } {
+  const rows = table.rows.filter((row) => !isBlank(cellAt(row, column)));
+  const values = rows.map((row) => scoreOf(cellAt(row, column)));
+  if (rows.length === 0 || scoreName.safeParse(column).data !== column) return {};
+
+  const odd = rows[values.indexOf(undefined)];
+  if (odd) {
+    const value = quote(asText(cellAt(odd, column)));
+    return {
+      note: `${quote(column)} cannot be a score: ${value} on ${odd.place} is neither a number nor true or false.`,
+    };
+  }
+
+  const fits: Record<RecordedType, boolean> = {
+    boolean: values.every((value) => Number(value) === 0 || Number(value) === 1),
+    integer: values.every((value) => Number.isInteger(value)),
+    decimal: values.every((value) => typeof value === "number"),
+  };
+  const types = (["boolean", "integer", "decimal"] as const).filter((type) => fits[type]);
+  if (types.length === 0)
+    return { note: `${quote(column)} cannot be a score: it mixes numbers with true and false.` };
+  return { score: { name: column, types } };
+}

@@ -1,0 +1,37 @@
+import { own, type Json, type JsonObject } from "@/lib/core/json";
+
+export interface Row {
+  /** Where the row is in its file, as in "line 3". */
+  place: string;
+  values: JsonObject;
+}
+
+/** What every file format is read into. */
+export interface Table {
+  columns: string[];
+  rows: Row[];
+  /** Whether the format has only text, so that a blank cell cannot be told from a missing value. */
+  textOnly: boolean;
+  /** What was passed over, to be shown in the preview. */
+  notes: string[];
+}
+
+/** Known column names match whatever their case, spaces, hyphens and underscores. */
+export function columnKey(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, "");
+}
+
+/** The column that has the first of these names. */
+export function findColumn(columns: readonly string[], names: readonly string[]): string | undefined {
+  return names
+    .map((name) => columns.find((column) => columnKey(column) === columnKey(name)))
+    .find((column) => column !== undefined);
+}
+
+export function cellAt(row: Row, column: string | undefined): Json | undefined {
+  return column === undefined ? undefined : own(row.values, column);
+}
+
+export function isBlank(value: Json | undefined): value is undefined | null | "" {
+  return value === undefined || value === null || (typeof value === "string" && value.trim() === "");
+}

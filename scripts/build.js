@@ -1,0 +1,22 @@
+import { rmSync } from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+import { root, run } from "./run.js";
+
+// Generating the client needs no schema engine, but Prisma downloads one unless it is told of some executable.
+run("prisma generate --no-hints", { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath });
+
+rmSync(path.join(root, "dist"), { recursive: true, force: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: { cli: "lib/cli/main.ts", "embedded-thread": "lib/platform/database/embedded-thread.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+});
+
+run("next build", { NODE_ENV: "production" });

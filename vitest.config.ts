@@ -1,0 +1,31 @@
+import { defineConfig } from "vitest/config";
+
+const DATABASE_TESTS = {
+  globalSetup: "tests/support/template-folder.ts",
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+};
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    maxWorkers: 2,
+    expect: { requireAssertions: true, poll: { timeout: 40_000, interval: 25 } },
+    projects: [
+      { extends: true, test: { name: "unit", include: ["tests/unit/**/*.test.ts"], testTimeout: 120_000 } },
+      {
+        extends: true,
+        test: {
+          name: "services",
+          include: ["tests/services/**/*.test.ts"],
+          setupFiles: "tests/support/use-runtime.ts",
+          ...DATABASE_TESTS,
+        },
+      },
+      {
+        extends: true,
+        test: { name: "cli", include: ["tests/cli/**/*.test.ts"], ...DATABASE_TESTS, testTimeout: 120_000 },
+      },
+    ],
+  },
+});
