@@ -1,0 +1,16 @@
+import { refresh } from "next/cache";
+import type { Result } from "@/lib/core/errors";
+import { sessionActor } from "@/lib/services/people/session";
+import { settle } from "@/lib/services/settle";
+import type { UseCase } from "@/lib/services/use-case";
+
+export type Action<Input, Output> = (teamId: string, input: Input) => Promise<Result<Output>>;
+
+/** Runs a use case as whoever is signed in, and has the page read its data again. */
+export function action<Input, Output>(useCase: UseCase<Input, Output>): Action<Input, Output> {
+  return async (teamId, input) => {
+    const result = await settle(async () => useCase(await sessionActor(teamId), input));
+    if (result.ok) refresh();
+    return result;
+  };
+}

@@ -1,0 +1,8 @@
+"use server";
+
+import { archiveConnection } from "@/lib/services/connections/archive-connection";
+import { saveConnection } from "@/lib/services/connections/save-connection";
+import { action } from "./action";
+
+export const archiveConnectionAction = action(archiveConnection);
+export const saveConnectionAction = action(saveConnection);

@@ -1,0 +1,37 @@
+import { previewRequest } from "@/lib/services/agents/preview-request";
+import { uploadOutputs } from "@/lib/services/agents/upload-outputs";
+import { testConnection } from "@/lib/services/connections/test-connection";
+import { getCase } from "@/lib/services/datasets/get-case";
+import { importCases } from "@/lib/services/datasets/import-cases";
+import { previewImport } from "@/lib/services/datasets/preview-import";
+import { tryAssertion } from "@/lib/services/evaluators/try-assertion";
+import { checkLaunch } from "@/lib/services/experiments/check-launch";
+import { getAttempt } from "@/lib/services/experiments/get-attempt";
+import { getRun } from "@/lib/services/experiments/get-run";
+import { listAttempts } from "@/lib/services/experiments/list-attempts";
+import { summarizeExperiment } from "@/lib/services/experiments/summarize-experiment";
+
+/**
+ * The use cases that the browser reaches through `/api/console/{name}`: live reads, uploads and slow calls.
+ * As server actions they would hold up each other, since a page sends its actions one at a time.
+ */
+export const REQUESTS = {
+  checkLaunch,
+  getAttempt,
+  getCase,
+  getRun,
+  importCases,
+  listAttempts,
+  previewImport,
+  previewRequest,
+  summarizeExperiment,
+  testConnection,
+  tryAssertion,
+  uploadOutputs,
+};
+
+export type RequestName = keyof typeof REQUESTS;
+
+export type RequestInput<Name extends RequestName> = Parameters<(typeof REQUESTS)[Name]>[1];
+
+export type RequestOutput<Name extends RequestName> = Awaited<ReturnType<(typeof REQUESTS)[Name]>>;

@@ -1,0 +1,27 @@
+// The shapes that pages read from use cases and hand to components, which may not import services themselves.
+import type { getAgent } from "@/lib/services/agents/get-agent";
+import type { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
+import type { getConnection } from "@/lib/services/connections/get-connection";
+import type { listConnectionChoices } from "@/lib/services/connections/list-connection-choices";
+import type { listCases } from "@/lib/services/datasets/list-cases";
+import type { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
+import type { listEvaluatorChoices } from "@/lib/services/evaluators/list-evaluator-choices";
+import type { compareExperiments } from "@/lib/services/experiments/compare-experiments";
+import type { listBaselines } from "@/lib/services/experiments/list-baselines";
+import type { getOverview } from "@/lib/services/home/get-overview";
+
+export type { ExperimentRow, ExperimentRun } from "@/lib/services/experiments/describe-experiment";
+
+type OutputOf<UseCase extends (...input: never[]) => unknown> = Awaited<ReturnType<UseCase>>;
+
+export type AgentChoice = OutputOf<typeof listAgentChoices>[number];
+export type BaselineChoice = OutputOf<typeof listBaselines>["choices"][number];
+export type CaseRow = OutputOf<typeof listCases>["rows"][number];
+export type ComparisonView = OutputOf<typeof compareExperiments>;
+export type ComparisonResult = NonNullable<ComparisonView["result"]>;
+export type ConnectionChoice = OutputOf<typeof listConnectionChoices>[number];
+export type ConnectionView = OutputOf<typeof getConnection>;
+export type DatasetChoice = OutputOf<typeof listDatasetChoices>[number];
+export type EvaluatorChoice = OutputOf<typeof listEvaluatorChoices>[number];
+export type Overview = OutputOf<typeof getOverview>;
+export type UploadView = NonNullable<OutputOf<typeof getAgent>["snapshots"][number]["upload"]>;

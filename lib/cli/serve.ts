@@ -1,0 +1,50 @@
+import type { RequestListener } from "node:http";
+import { packageFile, readConfig } from "@/lib/platform/config";
+import { startRuntime } from "@/lib/platform/start";
+import { issueSetupLink } from "@/lib/services/people/setup-link";
+import { repointSample } from "@/lib/services/sample/sample-address";
+import { startWorker } from "@/lib/worker/start-worker";
+import { listen } from "./listen";
+import { shutdownSignal } from "./shutdown";
+
+async function startConsole(localUrl: string, publicUrl: string): Promise<RequestListener> {
+  Object.assign(process.env, {
+    NODE_ENV: "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    NEXTAUTH_URL: publicUrl,
+  });
+
+  const { hostname, port } = new URL(localUrl);
+  const { default: next } = await import("next");
+  const app = next({ dev: false, dir: packageFile(), hostname, port: Number(port || 80) });
+  await app.prepare();
+
+  const handle = app.getRequestHandler();
+  return (request, response) => void handle(request, response);
+}
+
+export async function serve(options: { port: number; host: string; data?: string }): Promise<void> {
+  const config = readConfig(options);
+  // The port comes first: it is the quickest thing to be refused, and nothing has been touched yet.
+  const { server, url, handleWith } = await listen(options.host, options.port);
+  const publicUrl = config.publicUrl ?? url;
+
+  const [stopRuntime, handler] = await Promise.all([startRuntime(config, url), startConsole(url, publicUrl)]);
+  const shutdown = shutdownSignal();
+  await repointSample();
+  handleWith(handler);
+  await startWorker(shutdown.signal);
+
+  const token = await issueSetupLink();
+  console.log(`\nAssay is running at ${publicUrl}`);
+  console.log(
+    config.databaseUrl ? "Its data is in the database at DATABASE_URL." : `Its data is in ${config.dataDir}`,
+  );
+  if (token)
+    console.log(`\nOpen this one-time link to create the admin:\n${publicUrl}/setup?token=${token}\n`);
+
+  await shutdown.requested;
+  // The console answers until the worker is done, since the sample's agents are served by it.
+  await stopRuntime();
+  server.close();
+}

@@ -1,0 +1,22 @@
+import { once } from "node:events";
+
+/** npm passes on the Ctrl+C that the terminal has already sent to both, so one press can arrive twice. */
+const ECHO_MS = 1000;
+
+/** Fires at the first Ctrl+C or SIGTERM. A second one ends the process at once. */
+export function shutdownSignal(): { signal: AbortSignal; requested: Promise<unknown> } {
+  const controller = new AbortController();
+  let requestedAt = Infinity;
+
+  for (const name of ["SIGINT", "SIGTERM"]) {
+    process.on(name, () => {
+      if (Date.now() - requestedAt > ECHO_MS) process.exit(1);
+      if (controller.signal.aborted) return;
+
+      requestedAt = Date.now();
+      console.error("Stopping once the calls in flight are stored. Press Ctrl+C again to stop now.");
+      controller.abort();
+    });
+  }
+  return { signal: controller.signal, requested: once(controller.signal, "abort") };
+}

@@ -1,0 +1,19 @@
+import { invalid } from "@/lib/core/errors";
+import { readConfig } from "@/lib/platform/config";
+import { startRuntime } from "@/lib/platform/start";
+import { startWorker } from "@/lib/worker/start-worker";
+import { shutdownSignal } from "./shutdown";
+
+export async function worker(options: { data?: string }): Promise<void> {
+  const config = readConfig(options);
+  if (!config.databaseUrl)
+    throw invalid("A separate worker needs DATABASE_URL, since the embedded database serves one process.");
+
+  const stopRuntime = await startRuntime(config);
+  const shutdown = shutdownSignal();
+  await startWorker(shutdown.signal);
+  console.log("The worker is running.");
+
+  await shutdown.requested;
+  await stopRuntime();
+}

@@ -1,0 +1,19 @@
+import type { AgentConfig } from "@/lib/core/schemas/agent";
+import type { Endpoint } from "../calls/endpoint";
+import type { Agent } from "./agent";
+import { httpAgent } from "./http";
+import { modelAgent } from "./model";
+
+export type FindEndpoint = (connection: string) => Promise<Endpoint>;
+
+/** Refuses a configuration that could never run, naming the field at fault. */
+export async function createAgent(config: AgentConfig, findEndpoint: FindEndpoint): Promise<Agent> {
+  switch (config.kind) {
+    case "model":
+      return modelAgent(config, await findEndpoint(config.model.connection));
+    case "http":
+      return httpAgent(config, await findEndpoint(config.connection));
+    case "recorded":
+      return { endpoint: null };
+  }
+}

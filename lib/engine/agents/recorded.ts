@@ -1,0 +1,20 @@
+import type { TraceStep } from "@/lib/core/attempts";
+import { asText } from "@/lib/core/json";
+import type { Recording } from "@/lib/files/recorded";
+import type { Answer, Completed } from "../calls/call";
+
+/** Plays back what a file says of one attempt. Nothing is called. */
+export function replay(recording: Recording | undefined): Completed {
+  const { output, context, toolCalls = [] } = recording ?? {};
+  const answer: Answer =
+    output === undefined
+      ? { failure: { code: "no_output", message: "The file has no output for this case and repetition." } }
+      : { output, context };
+  const trace = toolCalls.map((call): TraceStep => ({
+    kind: "tool_call",
+    title: call.name,
+    detail: asText(call.arguments),
+  }));
+
+  return { status: "completed", answer, trace, latencyMs: null, charge: null };
+}

@@ -1,0 +1,78 @@
+/** After this long with no rate limit, a connection is back at full speed. */
+const RECOVERY_MS = 60_000;
+
+/**
+ * Paces all the calls to one connection. A rate limit closes it for as long as the provider asks and halves
+ * the calls in flight. Each round of answers then lets one more through.
+ */
+export class Gate {
+  closedUntil = 0;
+  answers = 0;
+  #limit = Infinity;
+  #active = 0;
+  #waiting: (() => void)[] = [];
+  #timer: NodeJS.Timeout | undefined;
+
+  /** How many calls may be in flight at this moment. */
+  get capacity(): number {
+    const openFor = Date.now() - this.closedUntil;
+    if (openFor > RECOVERY_MS) this.#limit = Infinity;
+    return openFor < 0 ? 0 : Math.floor(this.#limit);
+  }
+
+  /** Waits for a turn, which `leave` ends. False if told to stop first. */
+  async enter(stop: AbortSignal): Promise<boolean> {
+    if (stop.aborted) return false;
+
+    return new Promise((resolve) => {
+      const admit = () => {
+        stop.removeEventListener("abort", giveUp);
+        resolve(true);
+      };
+      const giveUp = () => {
+        this.#waiting = this.#waiting.filter((waiter) => waiter !== admit);
+        this.#admitWaiting();
+        resolve(false);
+      };
+      stop.addEventListener("abort", giveUp, { once: true });
+      this.#waiting.push(admit);
+      this.#admitWaiting();
+    });
+  }
+
+  leave(): void {
+    this.#active--;
+    this.#admitWaiting();
+  }
+
+  noteAnswer(): void {
+    this.answers++;
+    this.#limit += 1 / this.#limit;
+  }
+
+  slowDown(waitMs: number): void {
+    // The calls that were in flight together are all turned away together, and that is one signal.
+    if (Date.now() >= this.closedUntil) this.#limit = Math.max(1, Math.min(this.#limit, this.#active) / 2);
+    this.closedUntil = Math.max(this.closedUntil, Date.now() + waitMs);
+  }
+
+  #admitWaiting(): void {
+    while (this.#waiting.length > 0 && this.#active < this.capacity) {
+      this.#active++;
+      this.#waiting.shift()?.();
+    }
+
+    clearTimeout(this.#timer);
+    if (this.#waiting.length > 0 && this.#active === 0) {
+      this.#timer = setTimeout(() => this.#admitWaiting(), this.closedUntil - Date.now());
+    }
+  }
+}
+
+const gates = new Map<string, Gate>();
+
+export function gateOf(connectionId: string): Gate {
+  const gate = gates.get(connectionId) ?? new Gate();
+  gates.set(connectionId, gate);
+  return gate;
+}

@@ -1,0 +1,102 @@
+import type { FailureCode } from "@/lib/core/attempts";
+import { asText, tryParseJson, valueAtPath } from "@/lib/core/json";
+import { clip } from "@/lib/core/text";
+import type { Endpoint } from "./endpoint";
+
+export type Problem = { message: string } & (
+  | /** Turned away before any work was done, and so safe to send again. */
+    { kind: "rate_limit" | "server_error" | "unreachable"; retryAfterMs?: number }
+    /** Every other call would be turned away too, until a person puts it right. */
+  | { kind: "fatal" }
+  /** This call alone failed. */
+  | { kind: "failure"; code: FailureCode; mayBeCharged: boolean }
+);
+
+export class CallError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+export interface HttpReply {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  text: string;
+}
+
+/** How OpenAI, Anthropic and Google say that no short wait will help. Anthropic says it with a 400. */
+const OUT_OF_QUOTA =
+  /insufficient_quota|credit.balance|(spend|usage)_limit|specified (API|workspace) (API )?usage limits|"quotaId":\s*"\w*PerDay/i;
+
+/** Google answers a wrong key with a 400. */
+const BAD_KEY = /API_KEY_INVALID/;
+
+/** Azure and OpenAI refuse a filtered prompt with a 400, and some gateways with a 403. */
+const FILTERED =
+  /content_filter|content_policy_violation|ResponsibleAIPolicyViolation|moderation|was flagged/i;
+
+export function problemOfReply(endpoint: Endpoint, reply: HttpReply): Problem {
+  const { status, text } = reply;
+  const said = (what: string) => `${endpoint.name} ${what} (HTTP ${status}${explanationIn(text)}).`;
+  // An app's 400, 403 or 404 may be about this one input. A provider's is about the account or the model.
+  const isProvider = endpoint.kind !== "http";
+
+  if (status === 402 || ((status === 429 || (isProvider && status === 400)) && OUT_OF_QUOTA.test(text))) {
+    return { kind: "fatal", message: said("has no quota or credit left") };
+  }
+  if (status === 429)
+    return { kind: "rate_limit", message: said("is limiting requests"), ...retryAfter(reply) };
+  if (status >= 500) return { kind: "server_error", message: said("had an error"), ...retryAfter(reply) };
+  if (status < 400)
+    return { kind: "fatal", message: said("redirects elsewhere, and redirects are not followed") };
+  if (isProvider && (status === 400 || status === 403) && FILTERED.test(text)) {
+    return {
+      kind: "failure",
+      code: "content_filtered",
+      mayBeCharged: false,
+      message: said("filtered the prompt"),
+    };
+  }
+  if (status === 401 || (isProvider && (status === 403 || BAD_KEY.test(text)))) {
+    return { kind: "fatal", message: said("refused the key") };
+  }
+  if (isProvider && status === 404) return { kind: "fatal", message: said("knows no such model or address") };
+  return {
+    kind: "failure",
+    code: "request_rejected",
+    mayBeCharged: false,
+    message: said("rejected the request"),
+  };
+}
+
+function explanationIn(text: string): string {
+  const body = tryParseJson(clip(text, 20_000)) ?? null;
+  const found = ["error.message", "error", "message", "detail"]
+    .map((path) => valueAtPath(body, path))
+    .find(Boolean);
+  const isPage = text.trimStart().startsWith("<");
+  const explanation = found ? asText(found) : isPage ? "" : text.trim();
+  return explanation && `: ${clip(explanation, 500)}`;
+}
+
+function retryAfter({ headers, text }: HttpReply): { retryAfterMs?: number } {
+  const header = String(headers["retry-after"]);
+  const candidates = [
+    Number(headers["retry-after-ms"]),
+    Number(header) * 1000,
+    Date.parse(header) - Date.now(),
+    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(text)?.[1]) * 1000,
+  ];
+  const wait = candidates.find(Number.isFinite);
+  return wait === undefined ? {} : { retryAfterMs: Math.max(0, wait) };
+}
+
+/** Failures of name lookup, connecting and the TLS handshake, which all come before the request is sent. */
+export function wasNeverSent(error: unknown): boolean {
+  if (error instanceof AggregateError) return error.errors.every(wasNeverSent);
+
+  const { code = "", syscall } = error as NodeJS.ErrnoException;
+  const isHandshake =
+    /CERT|UNABLE_TO_VERIFY|ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)|UND_ERR_CONNECT_TIMEOUT/.test(code);
+  return syscall === "connect" || syscall === "getaddrinfo" || isHandshake;
+}

@@ -1,0 +1,77 @@
+import { forField } from "@/lib/core/errors";
+import { asText, tryParseJson, valueAtPath, type Json } from "@/lib/core/json";
+import type { CheckName, EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
+import { quote } from "@/lib/core/text";
+import { isBlank } from "@/lib/files/table";
+import { compilePattern } from "../pattern";
+import { compileValue, MissingFieldError } from "../template";
+import type { Check, Finding } from "./checks/check";
+import { contains } from "./checks/contains";
+import { equals } from "./checks/equals";
+import { json } from "./checks/json";
+import { number } from "./checks/number";
+import { regex } from "./checks/regex";
+import { scopeOf, type LocalEvaluator, type Sample } from "./evaluator";
+
+type Config = EvaluatorConfigOf<"assertion">;
+
+const CHECKS: Record<CheckName, Check> = { equals, contains, regex, number, json };
+
+export function assertion(config: Config): LocalEvaluator {
+  const testFor = compileTest(config);
+  const select = compileSelection(config);
+
+  return {
+    endpoint: null,
+    grade(sample) {
+      const test = testFor(sample);
+      const selection = select(sample.output);
+      // With nothing to look at, the check fails whichever way round it is.
+      if ("lack" in selection) return { status: "graded", value: 0, comment: selection.lack };
+
+      const { holds, fact } = test(selection.subject);
+      return { status: "graded", value: Number(holds !== Boolean(config.not)), comment: fact };
+    },
+  };
+}
+
+function compileTest(config: Config): (sample: Sample) => (subject: Json) => Finding {
+  const check = CHECKS[config.check](config);
+  const source = config.check === "json" ? "" : String(config.value ?? "{{expected}}");
+
+  if (!/\{[{%]/.test(source)) {
+    const test = forField("value", () => check(source));
+    return () => test;
+  }
+
+  const render = forField("value", () => compileValue(source, config.check === "regex" ? "pattern" : "text"));
+  return (sample) => {
+    const wanted = render(scopeOf(sample));
+    // Every output contains the empty text, so a blank cell would be a free pass.
+    if (config.check !== "equals" && isBlank(wanted))
+      throw new MissingFieldError(source.replace(/^\{\{\s*|\s*\}\}$/g, ""));
+    return check(wanted);
+  };
+}
+
+function compileSelection({
+  path,
+  extract,
+  ignoreCase,
+}: Config): (output: Json) => { subject: Json } | { lack: string } {
+  const pattern =
+    extract === undefined ? undefined : forField("extract", () => compilePattern(extract, ignoreCase));
+
+  return (output) => {
+    let subject: Json | undefined = output;
+    if (path !== undefined) {
+      subject = valueAtPath(typeof output === "string" ? (tryParseJson(output) ?? null) : output, path);
+      if (subject === undefined) return { lack: `The output has nothing at ${quote(path)}.` };
+    }
+    if (!pattern) return { subject };
+
+    const match = pattern.matcher(asText(subject));
+    const found = match.find() ? match.group(Math.min(1, pattern.groupCount())) : null;
+    return found === null ? { lack: "The pattern found nothing to extract." } : { subject: found };
+  };
+}

@@ -1,0 +1,20 @@
+import type { Json } from "@/lib/core/json";
+import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
+
+export interface Finding {
+  holds: boolean;
+  /** What is so, in words that stay true when the check is turned round with `not`. */
+  fact: string;
+}
+
+/**
+ * Given the settings and then the value to look for, gives the test itself. Either step throws an `AppError`
+ * for what it cannot use.
+ */
+export type Check = (config: EvaluatorConfigOf<"assertion">) => (wanted: Json) => (subject: Json) => Finding;
+
+/** Text as people compare it: an accent is the same letter however it is encoded, and so is a line end. */
+export function comparable(text: string, ignoreCase = false): string {
+  const normal = text.normalize("NFC").replaceAll("\r\n", "\n");
+  return ignoreCase ? normal.toLowerCase() : normal;
+}

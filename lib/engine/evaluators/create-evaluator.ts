@@ -1,0 +1,18 @@
+import type { EvaluatorConfig } from "@/lib/core/schemas/evaluator";
+import type { FindEndpoint } from "../agents/create-agent";
+import { assertion } from "./assertion";
+import type { Evaluator } from "./evaluator";
+import { judge } from "./judge";
+
+/** Refuses a configuration that could never run, naming the field at fault. */
+export async function createEvaluator(
+  config: EvaluatorConfig,
+  findEndpoint: FindEndpoint,
+): Promise<Evaluator> {
+  switch (config.kind) {
+    case "assertion":
+      return assertion(config);
+    case "judge":
+      return judge(config, await findEndpoint(config.model.connection));
+  }
+}

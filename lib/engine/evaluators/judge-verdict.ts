@@ -1,0 +1,60 @@
+import { asText, isJsonObject, tryParseJson, type JsonObject } from "@/lib/core/json";
+import type { Grade } from "@/lib/core/scores";
+import { clip } from "@/lib/core/text";
+
+/** A verdict ends its reply, so only this much of the end is searched. */
+const TAIL = 100_000;
+
+const MAX_CANDIDATES = 100;
+
+/** Where an object with a named field begins. Inside a JSON string its quotation mark would be escaped. */
+const OBJECT_START = /\{\s*"/g;
+
+/** Reads the judge's last word, whatever fence or reasoning surrounds it. An earlier draft never stands in. */
+export function readVerdict(reply: string): Grade {
+  const errored = (why: string): Grade => ({
+    status: "errored",
+    comment: `The judge's reply ${why}: ${clip(reply.trim(), 2000) || "it is empty"}`,
+  });
+
+  const verdict = finalObject(reply.slice(-TAIL));
+  if (!verdict || typeof verdict.reason !== "string")
+    return errored("does not end with a reason and a score");
+
+  const score = asText(verdict.score).trim();
+  if (!/^\d+(\.\d+)?$/.test(score) || Number(score) > 100) return errored("has no score from 0 to 100");
+  return { status: "graded", value: Number(score), comment: verdict.reason };
+}
+
+/** The outermost whole object around the last `"score":`, unless another object begins after it. */
+function finalObject(text: string): JsonObject | undefined {
+  const key = [...text.matchAll(/(?<!\\)"score"\s*:/g)].at(-1)?.index ?? -1;
+  const starts = [...text.matchAll(OBJECT_START)].map(({ index }) => index);
+
+  for (const start of starts.filter((index) => index < key).slice(-MAX_CANDIDATES)) {
+    const end = endOfObject(text, start);
+    const object = end > key ? tryParseJson(text.slice(start, end)) : undefined;
+    if (!isJsonObject(object)) continue;
+
+    const isPartOfCutOffObject = /("\s*:\s*\[?|\}\s*,)$/.test(
+      text.slice(Math.max(0, start - 200), start).trimEnd(),
+    );
+    return isPartOfCutOffObject || starts.some((index) => index >= end) ? undefined : object;
+  }
+  return undefined;
+}
+
+/** Just past the brace that closes the one at `start`, or −1. */
+function endOfObject(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+
+  for (let index = start; index < text.length; index++) {
+    const character = text[index];
+    if (inString && character === "\\") index++;
+    else if (character === '"') inString = !inString;
+    else if (!inString && character === "{") depth++;
+    else if (!inString && character === "}" && --depth === 0) return index + 1;
+  }
+  return -1;
+}

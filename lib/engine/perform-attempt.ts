@@ -1,0 +1,37 @@
+import { own } from "@/lib/core/json";
+import type { Grade } from "@/lib/core/scores";
+import type { Agent } from "./agents/agent";
+import type { Evaluator, Sample } from "./evaluators/evaluator";
+import { gradeLocally } from "./grade";
+import { invoke } from "./invoke";
+import type { AttemptTask, FinishedAttempt } from "./store";
+
+/** Where a series' scores come from: an evaluator, or a column of the recorded file. */
+export type Scorer = { seriesId: string } & ({ evaluator: Evaluator } | { column: string });
+
+/** Gets one output, with every score of it that needs no further call. */
+export async function performAttempt(
+  { agent, scorers }: { agent: Agent; scorers: Scorer[] },
+  task: AttemptTask,
+  stop: AbortSignal,
+): Promise<FinishedAttempt> {
+  const { attemptId, recording } = task;
+  const result = await invoke(agent, { input: task.case.input, recording }, stop);
+  if (result.status === "returned" || "failure" in result.answer) return { attemptId, result, scores: [] };
+
+  const sample: Sample = { case: task.case, output: result.answer.output, context: result.answer.context };
+  const gradeBy = (scorer: Scorer): Grade | null => {
+    if ("evaluator" in scorer)
+      return scorer.evaluator.endpoint ? null : gradeLocally(scorer.evaluator, sample);
+
+    const value = own(recording?.scores ?? {}, scorer.column);
+    return typeof value === "number"
+      ? { status: "graded", value }
+      : { status: "skipped", comment: "The file has no score here." };
+  };
+  return {
+    attemptId,
+    result,
+    scores: scorers.map((scorer) => ({ seriesId: scorer.seriesId, grade: gradeBy(scorer) })),
+  };
+}

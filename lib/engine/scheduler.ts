@@ -1,0 +1,130 @@
+import { setMaxListeners } from "node:events";
+import type { Agent } from "./agents/agent";
+import type { Endpoint } from "./calls/endpoint";
+import { gateOf, type Gate } from "./calls/gate";
+import type { Evaluator } from "./evaluators/evaluator";
+import { grade } from "./grade";
+import { performAttempt, type Scorer } from "./perform-attempt";
+import type { FinishedAttempt, FinishedGrading, Store } from "./store";
+
+/** Work that calls nothing goes in batches of this size. */
+const LOCAL_BATCH = 100;
+
+/** While nothing finishes, this is how soon a cancel or a reopened gate is noticed. */
+const POLL_MS = 500;
+
+export interface Plan {
+  agent: Agent;
+  scorers: Scorer[];
+  /** The series whose gradings wait in the store. */
+  graders: { seriesId: string; evaluator: Evaluator }[];
+  /** For the agent, and for each judge. */
+  concurrency: number;
+}
+
+/** The slots of the agent, or of one evaluator. */
+class Lane {
+  running = 0;
+  readonly gate: Gate | null;
+  readonly #size: number;
+
+  constructor(endpoint: Endpoint | null, concurrency: number) {
+    this.gate = endpoint && gateOf(endpoint.id);
+    this.#size = endpoint ? concurrency : LOCAL_BATCH;
+  }
+
+  get free(): number {
+    return Math.max(0, Math.min(this.#size, this.gate?.capacity ?? Infinity) - this.running);
+  }
+}
+
+/**
+ * Runs an experiment until it has no work left or must stop. Calls in flight are always waited for and stored,
+ * since they are paid for. Whatever finishes during one commit goes into the next.
+ */
+export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal): Promise<void> {
+  const stop = new AbortController();
+  const halt = () => stop.abort();
+  setMaxListeners(0, stop.signal);
+  shutdown.addEventListener("abort", halt);
+  if (shutdown.aborted) halt();
+
+  const generation = new Lane(plan.agent.endpoint, plan.concurrency);
+  const graders = plan.graders.map((grader) => ({
+    ...grader,
+    lane: new Lane(grader.evaluator.endpoint, plan.concurrency),
+  }));
+  const lanes = [generation, ...graders.map(({ lane }) => lane)];
+
+  const attempts: FinishedAttempt[] = [];
+  const gradings: FinishedGrading[] = [];
+  let pauseReason: string | undefined;
+  let wake = () => {};
+
+  function track<T extends FinishedAttempt | FinishedGrading>(lane: Lane, finished: T[], work: Promise<T>) {
+    lane.running++;
+    void work.then((item) => {
+      if (item.result.status === "returned" && item.result.pauseReason && !stop.signal.aborted) {
+        pauseReason = item.result.pauseReason;
+        halt();
+      }
+      lane.running--;
+      finished.push(item);
+      wake();
+    });
+  }
+
+  try {
+    for (;;) {
+      const free = (lane: Lane) => (stop.signal.aborted ? 0 : lane.free);
+      const wasIdle = attempts.length + gradings.length === 0 && lanes.every((lane) => free(lane) > 0);
+      const closedUntil = Math.max(...lanes.map(({ gate }) => gate?.closedUntil ?? 0));
+      const reason = pauseReason;
+      pauseReason = undefined;
+
+      const claim = await store.commit({
+        attempts: attempts.splice(0),
+        gradings: gradings.splice(0),
+        wanted: {
+          attempts: free(generation),
+          gradings: graders.map(({ seriesId, lane }) => ({ seriesId, count: free(lane) })),
+        },
+        pauseReason: reason,
+        waitingUntil: closedUntil > Date.now() && !stop.signal.aborted ? new Date(closedUntil) : null,
+      });
+      if (claim.stop) halt();
+
+      for (const task of claim.attempts) track(generation, attempts, performAttempt(plan, task, stop.signal));
+      for (const { seriesId, evaluator, lane } of graders) {
+        for (const { scoreId, attemptId, sample } of claim.gradings.filter(
+          (task) => task.seriesId === seriesId,
+        )) {
+          const work = grade(evaluator, sample, stop.signal).then((result) => ({
+            scoreId,
+            attemptId,
+            result,
+          }));
+          track(lane, gradings, work);
+        }
+      }
+
+      if (attempts.length + gradings.length > 0) continue;
+      if (lanes.every((lane) => lane.running === 0)) {
+        if (wasIdle || stop.signal.aborted) return;
+        if (lanes.every((lane) => lane.free > 0)) continue;
+      }
+
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, POLL_MS);
+        wake = () => {
+          clearTimeout(timer);
+          // Lets the replies that have already arrived join the same commit.
+          setImmediate(resolve);
+        };
+      });
+    }
+  } finally {
+    halt();
+    shutdown.removeEventListener("abort", halt);
+  }
+}

@@ -1,0 +1,54 @@
+import type { Case } from "@/lib/core/cases";
+import type { Grade } from "@/lib/core/scores";
+import type { Recording } from "@/lib/files/recorded";
+import type { Completed, Returned } from "./calls/call";
+import type { Sample } from "./evaluators/evaluator";
+import type { Graded } from "./grade";
+
+export interface AttemptTask {
+  attemptId: string;
+  case: Case;
+  recording?: Recording;
+}
+
+export interface GradingTask {
+  scoreId: string;
+  seriesId: string;
+  attemptId: string;
+  sample: Sample;
+}
+
+export interface FinishedAttempt {
+  attemptId: string;
+  result: Completed | Returned;
+  /** One for each series, if there is an output. A null grade is a judge's, which is still to be asked. */
+  scores: { seriesId: string; grade: Grade | null }[];
+}
+
+export interface FinishedGrading {
+  scoreId: string;
+  attemptId: string;
+  result: Graded | Returned;
+}
+
+export interface Commit {
+  attempts: FinishedAttempt[];
+  gradings: FinishedGrading[];
+  /** The free slots: how many attempts, and how many gradings of each series, may start now. */
+  wanted: { attempts: number; gradings: { seriesId: string; count: number }[] };
+  pauseReason?: string;
+  waitingUntil: Date | null;
+}
+
+export interface Claim {
+  attempts: AttemptTask[];
+  gradings: GradingTask[];
+  /** The experiment was cancelled or taken over, so nothing more may start. */
+  stop: boolean;
+}
+
+/** Where an experiment's state lives. */
+export interface Store {
+  /** Durably, and all at once: stores what has finished, and marks what it returns as under way. */
+  commit(commit: Commit): Promise<Claim>;
+}

@@ -1,0 +1,83 @@
+import { Liquid, UndefinedVariableError, type Template as Parsed } from "liquidjs";
+import { AppError, invalid, messageOf } from "@/lib/core/errors";
+import { asText, isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from "@/lib/core/json";
+import { quote } from "@/lib/core/text";
+import { escapePattern } from "./pattern";
+
+export class MissingFieldError extends AppError {
+  constructor(readonly variable: string) {
+    super("invalid_request", `The case has no ${quote(variable)}.`);
+  }
+}
+
+function createLiquid(escape: (text: string) => string): Liquid {
+  const liquid = new Liquid({
+    strictVariables: true,
+    strictFilters: true,
+    // Lets `{% if note %}` and `{{ note | default: "" }}` name a field that only some cases have.
+    lenientIf: true,
+    // Liquid would otherwise answer a missing field called `size` with 0.
+    globals: { size: undefined },
+    templates: {},
+    renderLimit: 1000,
+    memoryLimit: 100_000_000,
+    outputEscape: (value: unknown) => escape(value === null || value === undefined ? "" : asText(value)),
+  });
+  liquid.registerFilter("json", (value: unknown, indent?: number) => stringifyJson(value, indent));
+  delete liquid.tags.include;
+  delete liquid.tags.render;
+  delete liquid.tags.layout;
+  return liquid;
+}
+
+const ENGINES = { text: createLiquid((text) => text), pattern: createLiquid(escapePattern) };
+
+export type Template<Value = string> = (scope: JsonObject) => Value;
+
+function parse(liquid: Liquid, source: string): Parsed[] {
+  try {
+    return liquid.parse(source);
+  } catch (error) {
+    throw invalid(`The template cannot be read: ${messageOf(error)}.`);
+  }
+}
+
+function rendering<T>(render: () => T): T {
+  try {
+    return render();
+  } catch (error) {
+    if (!(error instanceof UndefinedVariableError))
+      throw invalid(`The template failed: ${messageOf(error)}.`);
+    throw new MissingFieldError((error.originalError as Error & { variableName: string }).variableName);
+  }
+}
+
+/** A value is inserted as it is, and never read as a template itself. In a pattern it matches only itself. */
+export function compileTemplate(source: string, target: keyof typeof ENGINES = "text"): Template {
+  const liquid = ENGINES[target];
+  const parsed = parse(liquid, source);
+  return (scope) => rendering(() => String(liquid.renderSync(parsed, { ...scope })));
+}
+
+/** Like `compileTemplate`, but a template that is one variable and nothing else keeps that variable's type. */
+export function compileValue(source: string, target?: keyof typeof ENGINES): Template<Json> {
+  const asTemplate = compileTemplate(source, target);
+  const variable = /^\{\{([^{}|]+)\}\}$/.exec(source)?.[1];
+  if (variable === undefined) return asTemplate;
+
+  const serialized = compileTemplate(`{{ ${variable} | json }}`);
+  return (scope) => parseJson(serialized(scope));
+}
+
+/** JSON whose strings are templates. They fill in values, so no input can change the document's shape. */
+export function compileDocument(document: Json): Template<Json> {
+  if (typeof document === "string") return compileValue(document);
+  if (Array.isArray(document)) {
+    const items = document.map(compileDocument);
+    return (scope) => items.map((item) => item(scope));
+  }
+  if (!isJsonObject(document)) return () => document;
+
+  const entries = Object.entries(document).map(([key, value]) => [key, compileDocument(value)] as const);
+  return (scope) => Object.fromEntries(entries.map(([key, value]) => [key, value(scope)]));
+}

@@ -1,0 +1,64 @@
+import { randomBytes } from "node:crypto";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import path from "node:path";
+import { tryLock } from "fs-native-extensions";
+import { AppError } from "@/lib/core/errors";
+
+function prepare(dataDir: string): void {
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    accessSync(dataDir, constants.W_OK);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new AppError(
+      "unavailable",
+      `The data folder ${dataDir} cannot be written (${code}); choose another with --data.`,
+    );
+  }
+}
+
+/**
+ * Two processes in one embedded database would corrupt it. The operating system holds this lock, so it
+ * outlasts a suspended process and ends with a killed one.
+ */
+export function lockDataFolder(dataDir: string): () => void {
+  prepare(dataDir);
+  const descriptor = openSync(path.join(dataDir, "lock"), "a+", 0o600);
+  if (tryLock(descriptor)) return () => closeSync(descriptor);
+
+  closeSync(descriptor);
+  throw new AppError(
+    "unavailable",
+    `Another Assay is using ${dataDir}; stop it, or choose another folder with --data.`,
+  );
+}
+
+/** The folder's secret, made on first use. */
+export function folderSecret(dataDir: string): string {
+  const file = path.join(dataDir, "secret");
+  if (!existsSync(file)) {
+    prepare(dataDir);
+    // A link appears whole or not at all, and never replaces the secret of a process that started alongside.
+    const draft = `${file}.${process.pid}`;
+    writeFileSync(draft, randomBytes(32).toString("base64url"), { mode: 0o600, flush: true });
+    try {
+      linkSync(draft, file);
+    } catch (error) {
+      if (!existsSync(file)) throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+  return readFileSync(file, "utf8").trim();
+}

@@ -1,0 +1,123 @@
+import { once } from "node:events";
+import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
+import path from "node:path";
+import { Duplex } from "node:stream";
+import { MessageChannel, Worker } from "node:worker_threads";
+import type { PoolConfig } from "pg";
+import { AppError, messageOf } from "@/lib/core/errors";
+import { packageFile } from "../config";
+import { lockDataFolder } from "../data-folder";
+import { log } from "../log";
+import type { ThreadCommand, ThreadData } from "./embedded-thread";
+
+export interface EmbeddedServer {
+  poolConfig: PoolConfig;
+  /** How many times it has synced a file to disk. */
+  syncCount(): number;
+  stop(): Promise<void>;
+}
+
+/** What `pg` takes for a socket. There is no port and no file, so no other process can connect. */
+class ThreadSocket extends Duplex {
+  readonly #channel = new MessageChannel();
+
+  constructor(private readonly thread: Worker) {
+    super({ allowHalfOpen: false });
+  }
+
+  connect(): void {
+    const { port1, port2 } = this.#channel;
+    port1.on("message", (bytes: Uint8Array) =>
+      this.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
+    );
+    port1.on("close", () => this.destroy());
+    this.thread.postMessage({ type: "connect", port: port2 } satisfies ThreadCommand, [port2]);
+    process.nextTick(() => this.emit("connect"));
+  }
+
+  setNoDelay(): void {}
+
+  ref(): void {}
+
+  override _read(): void {}
+
+  override _writev(chunks: { chunk: Buffer }[], done: () => void): void {
+    const bytes = new Uint8Array(Buffer.concat(chunks.map(({ chunk }) => chunk)));
+    this.#channel.port1.postMessage(bytes, [bytes.buffer]);
+    done();
+  }
+
+  override _final(done: () => void): void {
+    done();
+    this.destroy();
+  }
+
+  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
+    this.#channel.port1.close();
+    done(error);
+  }
+}
+
+async function startThread(data: ThreadData): Promise<Worker> {
+  const thread = new Worker(packageFile("dist", "embedded-thread.js"), { workerData: data, execArgv: [] });
+  await once(thread, "message");
+  return thread;
+}
+
+async function stopThread(thread: Worker): Promise<void> {
+  thread.postMessage({ type: "close" } satisfies ThreadCommand);
+  await once(thread, "exit");
+}
+
+/** Made aside and moved into place, so that a first start that is cut short leaves no half-made database. */
+async function createDatabase(data: ThreadData): Promise<void> {
+  const draft = `${data.folder}.new`;
+  rmSync(draft, { recursive: true, force: true });
+  await stopThread(await startThread({ ...data, folder: draft }));
+
+  for (const file of readdirSync(draft, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  )) {
+    const descriptor = openSync(path.join(file.parentPath, file.name), "r+");
+    fsyncSync(descriptor);
+    closeSync(descriptor);
+  }
+  renameSync(draft, data.folder);
+}
+
+export async function startEmbedded(dataDir: string): Promise<EmbeddedServer> {
+  const unlock = lockDataFolder(dataDir);
+  const data = { folder: path.join(dataDir, "database"), syncs: new Int32Array(new SharedArrayBuffer(4)) };
+
+  let thread: Worker;
+  try {
+    if (!existsSync(data.folder)) await createDatabase(data);
+    thread = await startThread(data);
+  } catch (error) {
+    unlock();
+    throw new AppError(
+      "unavailable",
+      `The database in ${data.folder} cannot be opened (${messageOf(error)}).`,
+    );
+  }
+
+  // Nothing works without it, and the next start recovers from its log.
+  thread.on("error", (error) => {
+    log.fatal({ err: error }, "The embedded database stopped");
+    process.exit(1);
+  });
+
+  return {
+    // One session serves everything, so the pool has one connection and keeps it.
+    poolConfig: {
+      stream: () => new ThreadSocket(thread),
+      user: "postgres",
+      database: "postgres",
+      ssl: false,
+      max: 1,
+      idleTimeoutMillis: 0,
+    },
+    syncCount: () => Atomics.load(data.syncs, 0),
+    stop: () => stopThread(thread).finally(unlock),
+  };
+}

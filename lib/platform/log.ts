@@ -1,0 +1,4 @@
+import { destination, pino } from "pino";
+
+/** JSON lines on standard error, which leaves standard output to what a command was asked for. */
+export const log = pino({ base: undefined, level: process.env.ASSAY_LOG_LEVEL || "info" }, destination(2));

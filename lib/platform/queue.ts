@@ -1,0 +1,86 @@
+import { fromPrisma, PgBoss } from "pg-boss";
+import type { Db } from "./database/client";
+import type { OpenDatabase } from "./database/open";
+import { log } from "./log";
+
+/** A job says only "there is work here". Rows say what is left of it, so a job is safe to repeat. */
+const QUEUES = {
+  experiment: { slots: 16 },
+} as const;
+
+export type QueueName = keyof typeof QUEUES;
+
+export type JobHandler = (subjectId: string, expired: AbortSignal) => Promise<void>;
+
+export interface Queue {
+  /** With a transaction, the job exists only if that commits. Call `wake` once it has. */
+  send(name: QueueName, subjectId: string, tx?: Db): Promise<void>;
+  /** Has this process look for jobs now rather than at its next poll. */
+  wake(name: QueueName): void;
+  work(name: QueueName, handler: JobHandler): Promise<void>;
+  /** Takes no more jobs, and waits this long for the ones under way. */
+  stop(timeoutMs: number): Promise<void>;
+}
+
+export async function openQueue({ pool, embedded }: OpenDatabase): Promise<Queue> {
+  const boss = new PgBoss({
+    db: { executeSql: (text, values) => pool.query(text, values) },
+    backend: embedded ? "pglite" : "postgres",
+    schedule: false,
+    registerInstance: false,
+    // On a shared server, this is how soon another worker takes over the jobs of a dead one.
+    ...(embedded ? {} : { superviseIntervalSeconds: 1, monitorIntervalSeconds: 1 }),
+  });
+  boss.on("error", (error) => log.error({ err: error }, "The job queue failed"));
+  await boss.start();
+
+  for (const name of Object.keys(QUEUES)) {
+    await boss.createQueue(name, {
+      // For each subject, at most one job runs and one waits.
+      policy: "stately",
+      retryLimit: 1000,
+      retryDelay: 1,
+      expireInSeconds: 23 * 3600,
+      ...(embedded ? {} : { heartbeatSeconds: 10 }),
+    });
+    // No other process can be running an embedded queue's jobs. The worker sends them again from the rows.
+    if (embedded) await boss.deleteAllJobs(name);
+  }
+
+  const idleSlots = new Map<QueueName, Set<string>>();
+
+  return {
+    async send(name, subjectId, tx) {
+      await boss.send(name, { subjectId }, { singletonKey: subjectId, db: tx && fromPrisma(tx) });
+    },
+
+    wake(name) {
+      for (const slot of idleSlots.get(name) ?? []) boss.notifyWorker(slot);
+    },
+
+    async work(name, handler) {
+      const idle = new Set<string>();
+      idleSlots.set(name, idle);
+
+      for (let count = 0; count < QUEUES[name].slots; count++) {
+        const slot: string = await boss.work<{ subjectId: string }>(
+          name,
+          { pollingIntervalSeconds: 4 },
+          async (jobs) => {
+            idle.delete(slot);
+            try {
+              for (const job of jobs) await handler(job.data.subjectId, job.signal);
+            } finally {
+              idle.add(slot);
+              // A job for the same subject may have been waiting for this one.
+              boss.notifyWorker(slot);
+            }
+          },
+        );
+        idle.add(slot);
+      }
+    },
+
+    stop: (timeout) => boss.stop({ graceful: true, timeout }),
+  };
+}

@@ -1,0 +1,30 @@
+import type { Config } from "./config";
+import { folderSecret } from "./data-folder";
+import { openDatabase } from "./database/open";
+import { openQueue } from "./queue";
+import { setRuntime } from "./runtime";
+import { createSecrets } from "./secrets";
+
+/** How long a shutdown waits for calls in flight. */
+const DRAIN_MS = 25_000;
+
+/** Opens the database and the queue for this process, and gives the function that closes them. */
+export async function startRuntime(config: Config, localUrl?: string): Promise<() => Promise<void>> {
+  const database = await openDatabase(config);
+  const secrets = createSecrets(config.secret ?? folderSecret(config.dataDir));
+  const queue = await openQueue(database);
+  setRuntime({
+    db: database.db,
+    pool: database.pool,
+    isEmbedded: database.embedded !== null,
+    queue,
+    secrets,
+    localUrl,
+  });
+
+  return async () => {
+    await queue.stop(DRAIN_MS);
+    setRuntime(undefined);
+    await database.close();
+  };
+}

@@ -1,0 +1,3 @@
+import { archiver } from "../archiver";
+
+export const archiveAgent = archiver("agent", "agent.manage", (db, change) => db.agent.updateMany(change));

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { id } from "@/lib/core/schemas/common";
+import { found, useCase } from "../use-case";
+import { configOf } from "./snapshots";
+import { describeUpload } from "./upload-outputs";
+
+export const getAgent = useCase({
+  permission: "evaluation.read",
+  input: z.strictObject({ agentId: id }),
+  async run({ agentId }, { db, teamId }) {
+    const agent = await db.agent.findFirst({
+      where: { id: agentId, teamId },
+      include: { snapshots: { orderBy: { number: "desc" }, include: { upload: true } } },
+    });
+    const { id, name, sample, archivedAt, snapshots } = found(agent, "agent");
+
+    return {
+      id,
+      name,
+      sample,
+      archived: archivedAt !== null,
+      snapshots: snapshots.map((snapshot) => ({
+        id: snapshot.id,
+        number: snapshot.number,
+        contentHash: snapshot.contentHash,
+        createdAt: snapshot.createdAt,
+        config: configOf(snapshot),
+        upload: snapshot.upload && describeUpload(snapshot.upload),
+      })),
+    };
+  },
+});

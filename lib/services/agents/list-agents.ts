@@ -1,0 +1,40 @@
+import { listQuery } from "@/lib/core/schemas/common";
+import { listed, NEWEST_FIRST, pageOf } from "../lists";
+import { useCase } from "../use-case";
+import { configOf, LATEST_SNAPSHOT } from "./snapshots";
+
+export const listAgents = useCase({
+  permission: "evaluation.read",
+  input: listQuery,
+  async run(query, { db, teamId }) {
+    const where = listed(teamId, query);
+    const include = { connection: { select: { name: true } }, upload: { select: { fileName: true } } };
+    const agents = await db.agent.findMany({
+      where,
+      include: { snapshots: { ...LATEST_SNAPSHOT.snapshots, include } },
+      orderBy: NEWEST_FIRST,
+      ...pageOf(query.page),
+    });
+
+    const rows = agents.flatMap(({ id, name, sample, snapshots }) =>
+      snapshots.map((snapshot) => {
+        const config = configOf(snapshot);
+        const detail =
+          config.kind === "model" ? config.model.model : config.kind === "http" ? config.path : undefined;
+        const source = [snapshot.connection?.name, snapshot.upload?.fileName, detail]
+          .filter(Boolean)
+          .join(" · ");
+        return {
+          id,
+          name,
+          sample,
+          kind: config.kind,
+          source,
+          snapshotNumber: snapshot.number,
+          changedAt: snapshot.createdAt,
+        };
+      }),
+    );
+    return { rows, total: await db.agent.count({ where }) };
+  },
+});

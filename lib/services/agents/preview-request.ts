@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { invalid } from "@/lib/core/errors";
+import { asText, tryParseJson } from "@/lib/core/json";
+import { agentConfig } from "@/lib/core/schemas/agent";
+import { id, integerBetween } from "@/lib/core/schemas/common";
+import { listOf, quote } from "@/lib/core/text";
+import { createAgent } from "@/lib/engine/agents/create-agent";
+import { previewCall } from "@/lib/engine/calls/call";
+import { agentFault } from "@/lib/engine/readiness";
+import { endpointFinder } from "../connections/endpoints";
+import { findDataset } from "../datasets/find-dataset";
+import { caseOf, inVersion } from "../datasets/revisions";
+import { found, useCase } from "../use-case";
+
+/** The request that a configuration would send for one case. It is built by the code that runs it, and not sent. */
+export const previewRequest = useCase({
+  permission: ["agent.manage", "evaluation.read"],
+  input: z.strictObject({ config: agentConfig, datasetId: id, caseIndex: integerBetween(0, 100_000_000) }),
+  async run({ config, datasetId, caseIndex }, { db, teamId }) {
+    const { version } = await findDataset(db, teamId, datasetId);
+    const revision = await db.caseRevision.findFirst({
+      where: inVersion(datasetId, version),
+      orderBy: { position: "asc" },
+      skip: caseIndex,
+    });
+    const item = caseOf(found(revision, "case"));
+
+    const agent = await createAgent(config, endpointFinder(db, teamId));
+    if (!agent.endpoint) throw invalid("A recorded agent sends no request.");
+
+    const fault = agentFault(agent, item);
+    if (fault) throw invalid(`${fault.message} It has ${listOf(Object.keys(item.input).map(quote))}.`);
+
+    const { body = "", ...request } = await previewCall(agent.prepare(item.input));
+    return { caseId: item.id, ...request, body: asText(tryParseJson(body) ?? body, 2) };
+  },
+});

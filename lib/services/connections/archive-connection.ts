@@ -1,0 +1,5 @@
+import { archiver } from "../archiver";
+
+export const archiveConnection = archiver("connection", "connection.manage", (db, change) =>
+  db.connection.updateMany(change),
+);

@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { NEWEST_FIRST } from "../lists";
+import { useCase } from "../use-case";
+import { modelsOf } from "./endpoints";
+
+/** The connections that an agent's or a judge's form offers. */
+export const listConnectionChoices = useCase({
+  permission: "evaluation.read",
+  input: z.strictObject({}),
+  async run(_, { db, teamId }) {
+    const connections = await db.connection.findMany({
+      where: { teamId, archivedAt: null },
+      orderBy: NEWEST_FIRST,
+    });
+    return connections.map((connection) => ({
+      id: connection.id,
+      name: connection.name,
+      kind: connection.kind,
+      models: modelsOf(connection).map(({ name }) => name),
+    }));
+  },
+});

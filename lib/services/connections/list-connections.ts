@@ -1,0 +1,14 @@
+import { listQuery } from "@/lib/core/schemas/common";
+import { listed, NEWEST_FIRST, pageOf } from "../lists";
+import { useCase } from "../use-case";
+import { describeConnection } from "./endpoints";
+
+export const listConnections = useCase({
+  permission: "connection.manage",
+  input: listQuery,
+  async run(query, { db, teamId }) {
+    const where = listed(teamId, query);
+    const connections = await db.connection.findMany({ where, orderBy: NEWEST_FIRST, ...pageOf(query.page) });
+    return { rows: connections.map(describeConnection), total: await db.connection.count({ where }) };
+  },
+});

@@ -1,0 +1,34 @@
+import { invalid } from "@/lib/core/errors";
+import { connectionInput } from "@/lib/core/schemas/connection";
+import { runtime } from "@/lib/platform/runtime";
+import { followConnection } from "../agents/snapshots";
+import { withUniqueName } from "../unique-name";
+import { useCase } from "../use-case";
+import { checkKeyMayStay, findConnection } from "./endpoints";
+
+export const saveConnection = useCase({
+  permission: "connection.manage",
+  input: connectionInput,
+  async run({ connectionId, apiKey, models, ...settings }, { db, teamId }) {
+    const secret = apiKey === undefined ? undefined : apiKey ? runtime().secrets.encrypt(apiKey) : null;
+    const data = { ...settings, secret, models: JSON.stringify(models) };
+
+    const write = db.$transaction(async (tx) => {
+      if (!connectionId) return tx.connection.create({ data: { teamId, ...data } });
+
+      await tx.$executeRaw`SELECT 1 FROM "Connection" WHERE id = ${connectionId}::uuid FOR NO KEY UPDATE`;
+      const saved = await findConnection(tx, teamId, connectionId);
+      if (saved.sample) throw invalid("The sample's connection cannot be changed.");
+      if (saved.kind !== settings.kind)
+        throw invalid("A connection keeps its kind. Add another one instead.", "kind");
+      if (apiKey === undefined) checkKeyMayStay(saved, settings);
+
+      const changed = await tx.connection.update({ where: { id: connectionId }, data });
+      if (changed.baseUrl !== saved.baseUrl) await followConnection(tx, changed);
+      return changed;
+    });
+
+    const { id } = await withUniqueName("connection", settings.name, write);
+    return { id };
+  },
+});

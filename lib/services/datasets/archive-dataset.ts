@@ -1,0 +1,5 @@
+import { archiver } from "../archiver";
+
+export const archiveDataset = archiver("dataset", "evaluation.manage", (db, change) =>
+  db.dataset.updateMany(change),
+);

@@ -1,0 +1,29 @@
+import { listQuery } from "@/lib/core/schemas/common";
+import { listed, NEWEST_FIRST, pageOf } from "../lists";
+import { useCase } from "../use-case";
+import { LATEST_VERSION } from "./find-dataset";
+
+export const listDatasets = useCase({
+  permission: "evaluation.read",
+  input: listQuery,
+  async run(query, { db, teamId }) {
+    const where = listed(teamId, query);
+    const datasets = await db.dataset.findMany({
+      where,
+      include: LATEST_VERSION,
+      orderBy: NEWEST_FIRST,
+      ...pageOf(query.page),
+    });
+
+    const rows = datasets.map(({ id, name, version, sample, createdAt, versions: [latest] }) => ({
+      id,
+      name,
+      version,
+      sample,
+      caseCount: latest?.caseCount ?? 0,
+      fields: latest?.fields ?? [],
+      changedAt: latest?.createdAt ?? createdAt,
+    }));
+    return { rows, total: await db.dataset.count({ where }) };
+  },
+});

@@ -1,0 +1,54 @@
+import { definitionOf, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
+import type { Definition } from "@/lib/core/scores";
+import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
+import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
+import type { Db, EvaluatorVersion, ScoreDefinition } from "@/lib/platform/database/client";
+import { endpointFinder, findConnection } from "../connections/endpoints";
+
+export const LATEST_VERSION = { versions: { orderBy: { version: "desc" }, take: 1 } } as const;
+
+export function evaluatorConfigOf(version: EvaluatorVersion): EvaluatorConfig {
+  return JSON.parse(version.config) as EvaluatorConfig;
+}
+
+export function loadEvaluator(db: Db, version: EvaluatorVersion): Promise<Evaluator> {
+  return createEvaluator(evaluatorConfigOf(version), endpointFinder(db, version.teamId));
+}
+
+export function plainDefinition({ name, type, min, max, direction, passAt }: ScoreDefinition): Definition {
+  return { name, type, min, max, direction, passAt };
+}
+
+/** The team's definition of exactly this name and shape, made if there is none. Needs a transaction. */
+export async function ensureDefinition(tx: Db, teamId: string, definition: Definition): Promise<string> {
+  // Two alike would split one score into two that never compare.
+  await tx.$executeRaw`SELECT 1 FROM "Team" WHERE id = ${teamId}::uuid FOR NO KEY UPDATE`;
+  const data = { teamId, ...definition };
+  const existing = await tx.scoreDefinition.findFirst({ where: data, orderBy: { id: "asc" } });
+  return (existing ?? (await tx.scoreDefinition.create({ data }))).id;
+}
+
+/** The evaluator's latest version if it is this very configuration, or else a new one. Needs a transaction. */
+export async function addEvaluatorVersion(
+  tx: Db,
+  { id: evaluatorId, teamId, name }: { id: string; teamId: string; name: string },
+  given: EvaluatorConfig,
+): Promise<EvaluatorVersion> {
+  const connectionId =
+    given.kind === "judge" ? (await findConnection(tx, teamId, given.model.connection)).id : null;
+  const config = JSON.stringify(
+    given.kind === "judge" ? { ...given, model: { ...given.model, connection: connectionId } } : given,
+  );
+
+  const latest = await tx.evaluatorVersion.findFirst({
+    where: { evaluatorId },
+    orderBy: { version: "desc" },
+  });
+  if (latest?.config === config) return latest;
+
+  const definitionId = await ensureDefinition(tx, teamId, definitionOf(name, given));
+  const version = (latest?.version ?? 0) + 1;
+  return tx.evaluatorVersion.create({
+    data: { teamId, evaluatorId, version, definitionId, config, connectionId },
+  });
+}

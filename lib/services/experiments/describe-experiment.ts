@@ -1,0 +1,70 @@
+import { experimentStatus, isMoving } from "@/lib/core/experiment-status";
+import type { Db } from "@/lib/platform/database/client";
+import { configOf } from "../agents/snapshots";
+import { readDigest } from "./digest";
+import { seriesInfoOf, type PlannedExperiment } from "./find-experiment";
+import { retryable } from "./resume-experiment";
+
+/** What an experiment is, and how far it has got. */
+export async function describeExperiment(db: Db, experiment: PlannedExperiment) {
+  const { id, name, dataset, snapshot, repetitions, caseCount, pausedReason, waitingUntil } = experiment;
+  const { progress, primary } = await readDigest(db, experiment);
+  const status = experimentStatus(experiment, progress);
+  const [series] = experiment.series.map(seriesInfoOf);
+
+  return {
+    id,
+    name,
+    sample: dataset.sample,
+    archived: experiment.archivedAt !== null,
+    createdAt: experiment.createdAt.toISOString(),
+    dataset: { id: dataset.id, name: dataset.name, version: experiment.datasetVersion },
+    agent: {
+      id: snapshot.agentId,
+      name: snapshot.agent.name,
+      snapshotNumber: snapshot.number,
+      kind: configOf(snapshot).kind,
+    },
+    caseCount,
+    repetitions,
+    status,
+    moving: isMoving(status, progress),
+    pausedReason: status === "paused" ? pausedReason : null,
+    waitingUntil: status === "running" ? (waitingUntil?.toISOString() ?? null) : null,
+    progress,
+    primary: primary && series ? { ...primary, definition: series.definition } : null,
+  };
+}
+
+export type ExperimentRow = Awaited<ReturnType<typeof describeExperiment>>;
+
+/** The same, with what it has cost and what a retry would take up. */
+export async function describeRun(db: Db, experiment: PlannedExperiment) {
+  const row = await describeExperiment(db, experiment);
+  const failures = retryable(experiment);
+
+  const calls = await db.call.groupBy({
+    by: ["purpose"],
+    where: { experimentId: experiment.id },
+    _count: { _all: true, costUsd: true },
+    _sum: { costUsd: true, inputTokens: true, outputTokens: true },
+  });
+  const spend = calls.map(({ purpose, _count, _sum }) => ({
+    purpose,
+    calls: _count._all,
+    unpriced: _count._all - _count.costUsd,
+    ..._sum,
+  }));
+
+  const [latency] = await db.$queryRaw<[{ median: number | null; p95: number | null }]>`
+    SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY "latencyMs") AS median,
+           percentile_cont(0.95) WITHIN GROUP (ORDER BY "latencyMs") AS p95
+    FROM "Attempt" WHERE "experimentId" = ${experiment.id}::uuid AND status = 'succeeded'`;
+
+  const retryCount =
+    (await db.attempt.count({ where: failures.attempts })) +
+    (await db.score.count({ where: failures.gradings }));
+  return { ...row, spend, latency, retryCount };
+}
+
+export type ExperimentRun = Awaited<ReturnType<typeof describeRun>>;

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import type { TraceStep } from "@/lib/core/attempts";
+import { asText, parseJson, tryParseJson } from "@/lib/core/json";
+import { id } from "@/lib/core/schemas/common";
+import { show } from "@/lib/core/shown";
+import { cellOf } from "@/lib/core/stats/cells";
+import { configOf } from "../agents/snapshots";
+import { caseOf, showCase } from "../datasets/revisions";
+import { found, useCase } from "../use-case";
+import { findExperiment, seriesInfoOf } from "./find-experiment";
+
+const showStored = (text: string | null | undefined) =>
+  typeof text === "string" ? show(parseJson(text)) : null;
+
+function laidOut(step: TraceStep): TraceStep {
+  const document = step.detail && /^[[{]/.test(step.detail) ? tryParseJson(step.detail) : undefined;
+  return document === undefined ? step : { ...step, detail: asText(document, 2) };
+}
+
+export const getAttempt = useCase({
+  permission: "evaluation.read",
+  input: z.strictObject({ attemptId: id }),
+  async run({ attemptId }, { db, teamId }) {
+    const row = await db.attempt.findFirst({
+      where: { id: attemptId, teamId },
+      include: { revision: true, body: true, scores: true },
+    });
+    const { revision, body, scores, ...attempt } = found(row, "attempt");
+    const experiment = await findExperiment(db, teamId, attempt.experimentId);
+    const { id, repetition, status, errorCode, latencyMs, inputTokens, outputTokens, costUsd } = attempt;
+
+    return {
+      id,
+      case: showCase(caseOf(revision)),
+      repetition,
+      status,
+      errorCode,
+      error: body?.error ?? null,
+      output: showStored(body?.output),
+      context: showStored(body?.context),
+      trace: (JSON.parse(body?.trace ?? "[]") as TraceStep[]).map(laidOut),
+      latencyMs,
+      inputTokens,
+      outputTokens,
+      costUsd,
+      agentKind: configOf(experiment.snapshot).kind,
+      scores: experiment.series.map((series) => {
+        const score = scores.find(({ seriesId }) => seriesId === series.id);
+        return { ...seriesInfoOf(series), cell: cellOf(status, score), comment: score?.comment ?? null };
+      }),
+    };
+  },
+});

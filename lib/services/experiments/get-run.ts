@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { id } from "@/lib/core/schemas/common";
+import { useCase } from "../use-case";
+import { describeRun } from "./describe-experiment";
+import { findExperiment } from "./find-experiment";
+
+/** An experiment's progress and spend, for a page to poll. */
+export const getRun = useCase({
+  permission: "evaluation.read",
+  input: z.strictObject({ experimentId: id }),
+  run: async ({ experimentId }, { db, teamId }) =>
+    describeRun(db, await findExperiment(db, teamId, experimentId)),
+});

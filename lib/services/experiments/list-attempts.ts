@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { ATTEMPT_FILTERS, type AttemptFilter } from "@/lib/core/attempts";
+import { id, pageQuery } from "@/lib/core/schemas/common";
+import { cellOf } from "@/lib/core/stats/cells";
+import type { Prisma } from "@/lib/platform/database/client";
+import { caseOf, matchingCase, previewCase } from "../datasets/revisions";
+import { containingInJson, pageOf } from "../lists";
+import { useCase } from "../use-case";
+import { findExperiment, type PlannedExperiment } from "./find-experiment";
+
+function failingScore({ id, definition }: PlannedExperiment["series"][number]): Prisma.ScoreWhereInput[] {
+  const { type, direction, passAt } = definition;
+  if (type === "boolean") return [{ seriesId: id, number: direction === "higher" ? 0 : 1 }];
+  return passAt === null
+    ? []
+    : [{ seriesId: id, number: direction === "higher" ? { lt: passAt } : { gt: passAt } }];
+}
+
+const FILTERS: Record<AttemptFilter, (experiment: PlannedExperiment) => Prisma.AttemptWhereInput> = {
+  all: () => ({}),
+  not_passing: ({ series }) => ({
+    scores: {
+      some: {
+        status: "graded",
+        AND: { seriesId: { in: series.map(({ id }) => id) } },
+        OR: series.flatMap(failingScore),
+      },
+    },
+  }),
+  failed: () => ({ status: { in: ["failed", "indeterminate"] } }),
+  errored: ({ series }) => ({
+    scores: { some: { seriesId: { in: series.map(({ id }) => id) }, status: "errored" } },
+  }),
+};
+
+/** Previews only: an output can be megabytes long. */
+export const listAttempts = useCase({
+  permission: "evaluation.read",
+  input: pageQuery.extend({
+    experimentId: id,
+    filter: z.enum(Object.keys(ATTEMPT_FILTERS) as AttemptFilter[]).default("all"),
+  }),
+  async run({ experimentId, filter, search, page }, { db, teamId }) {
+    const experiment = await findExperiment(db, teamId, experimentId);
+    const matching = search.trim()
+      ? { OR: [{ revision: matchingCase(search) }, { body: { output: containingInJson(search) } }] }
+      : {};
+    const where = { experimentId, ...FILTERS[filter](experiment), ...matching };
+
+    const attempts = await db.attempt.findMany({
+      where,
+      orderBy: [{ position: "asc" }, { repetition: "asc" }],
+      include: {
+        revision: true,
+        body: { select: { preview: true } },
+        scores: { select: { seriesId: true, status: true, number: true } },
+      },
+      ...pageOf(page),
+    });
+
+    const rows = attempts.map(({ id, repetition, status, errorCode, latencyMs, revision, body, scores }) => ({
+      id,
+      ...previewCase(caseOf(revision)),
+      repetition,
+      status,
+      errorCode,
+      latencyMs,
+      preview: body?.preview ?? null,
+      cells: experiment.series.map((series) =>
+        cellOf(
+          status,
+          scores.find((score) => score.seriesId === series.id),
+        ),
+      ),
+    }));
+    return { rows, total: await db.attempt.count({ where }) };
+  },
+});

@@ -1,0 +1,72 @@
+import type { AttemptStatus, ScoreStatus } from "@/lib/core/attempts";
+import type { Arm, ArmCase } from "@/lib/core/compare/compare-arms";
+import { cellOf } from "@/lib/core/stats/cells";
+import { summarize } from "@/lib/core/stats/summarize";
+import type { Db } from "@/lib/platform/database/client";
+import { seriesInfoOf, type PlannedExperiment } from "./find-experiment";
+
+/** How many cases are read in one statement. */
+const WINDOW = 5000;
+
+export interface StoredArmCase extends ArmCase {
+  revisionId: string;
+  /** By repetition. */
+  attemptIds: string[];
+}
+
+type ScoreTuple = [seriesId: string, status: ScoreStatus, number: number | null];
+
+type Tuple = [
+  id: string,
+  status: AttemptStatus,
+  revisionId: string,
+  caseId: string,
+  hash: string,
+  scores: ScoreTuple[] | null,
+];
+
+/** Every score of an experiment, and none of its text. */
+export async function loadArm(db: Db, experiment: PlannedExperiment): Promise<Arm<StoredArmCase>> {
+  const { _max } = await db.attempt.aggregate({
+    where: { experimentId: experiment.id },
+    _max: { position: true },
+  });
+  const cases: StoredArmCase[] = [];
+
+  for (let from = 0; from <= (_max.position ?? -1); from += WINDOW) {
+    // As one JSON text, which is several times cheaper to receive than as many rows.
+    const [{ rows }] = await db.$queryRaw<[{ rows: string | null }]>`
+      SELECT json_agg(json_build_array(a.id, a.status, r.id, r."caseId", r."contentHash", (
+          SELECT json_agg(json_build_array(s."seriesId", s.status, s.number)) FROM "Score" s WHERE s."attemptId" = a.id
+        )) ORDER BY a.position, a.repetition)::text AS rows
+      FROM "Attempt" a JOIN "CaseRevision" r ON r.id = a."revisionId"
+      WHERE a."experimentId" = ${experiment.id}::uuid AND a.position >= ${from} AND a.position < ${from + WINDOW}`;
+
+    for (const [attemptId, status, revisionId, caseId, contentHash, scores] of JSON.parse(
+      rows ?? "[]",
+    ) as Tuple[]) {
+      let item = cases.at(-1);
+      if (item?.revisionId !== revisionId) {
+        item = { caseId, contentHash, revisionId, attemptIds: [], cells: experiment.series.map(() => []) };
+        cases.push(item);
+      }
+
+      item.attemptIds.push(attemptId);
+      for (const [index, series] of experiment.series.entries()) {
+        const score = scores?.find(([seriesId]) => seriesId === series.id);
+        item.cells[index]?.push(cellOf(status, score && { status: score[1], number: score[2] }));
+      }
+    }
+  }
+  return { series: experiment.series.map(seriesInfoOf), cases };
+}
+
+export function summarizeArm({ series, cases }: Arm) {
+  return series.map((info, index) => ({
+    ...info,
+    ...summarize(
+      cases.map(({ cells }) => cells[index] ?? []),
+      info.definition,
+    ),
+  }));
+}

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
+import { id } from "@/lib/core/schemas/common";
+import type { Db, Prisma } from "@/lib/platform/database/client";
+import { runtime } from "@/lib/platform/runtime";
+import { useCase } from "../use-case";
+import { findExperiment, type PlannedExperiment } from "./find-experiment";
+
+/** Goes on with a paused or cancelled experiment. With `retryFailed`, also pays again for what failed. */
+export const resumeExperiment = useCase({
+  permission: ["evaluation.execute", "agent.test"],
+  input: z.strictObject({ experimentId: id, retryFailed: z.boolean().default(false) }),
+  async run({ experimentId, retryFailed }, { db, teamId }) {
+    const experiment = await findExperiment(db, teamId, experimentId);
+    const { queue } = runtime();
+
+    await db.$transaction(async (tx) => {
+      await tx.experiment.update({
+        where: { id: experimentId },
+        data: { pausedReason: null, cancelledAt: null, finishedAt: null, digest: null },
+      });
+      if (retryFailed) await requeueFailures(tx, experiment);
+      await queue.send("experiment", experimentId, tx);
+    });
+    queue.wake("experiment");
+  },
+});
+
+/** What a retry would take up. A recorded file would only say the same again. */
+export function retryable({ id, snapshot, series }: PlannedExperiment) {
+  const attempts: Prisma.AttemptWhereInput = {
+    experimentId: id,
+    status: { in: snapshot.uploadId ? [] : ["failed", "indeterminate"] },
+  };
+  const gradings: Prisma.ScoreWhereInput = {
+    seriesId: { in: series.filter(({ pass }) => pass).map(({ id }) => id) },
+    status: "errored",
+    tries: { lt: MAX_GRADING_TRIES },
+  };
+  return { attempts, gradings };
+}
+
+async function requeueFailures(tx: Db, experiment: PlannedExperiment): Promise<void> {
+  const { attempts, gradings } = retryable(experiment);
+  await tx.attemptBody.deleteMany({ where: { attempt: attempts } });
+  await tx.attempt.updateMany({
+    where: attempts,
+    data: {
+      status: "queued",
+      runKey: null,
+      errorCode: null,
+      latencyMs: null,
+      inputTokens: null,
+      outputTokens: null,
+      costUsd: null,
+    },
+  });
+  await tx.score.updateMany({ where: gradings, data: { status: "pending", runKey: null, comment: null } });
+}

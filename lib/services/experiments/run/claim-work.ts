@@ -1,0 +1,65 @@
+import { parseJson } from "@/lib/core/json";
+import type { AttemptTask, Commit, GradingTask } from "@/lib/engine/store";
+import type { Recording } from "@/lib/files/recorded";
+import type { Db } from "@/lib/platform/database/client";
+import { caseOf, type StoredCase } from "../../datasets/revisions";
+import type { Run } from "./take-over";
+
+// The caller holds the experiment's lock, so no other run can be claiming the same rows.
+
+export async function claimAttempts(tx: Db, { experiment, key }: Run, count: number): Promise<AttemptTask[]> {
+  if (count === 0) return [];
+
+  const rows = await tx.$queryRaw<(StoredCase & { attemptId: string; record: string | null })[]>`
+    WITH claimed AS (
+      UPDATE "Attempt" SET status = 'invoking', "runKey" = ${key}::uuid
+      WHERE id = ANY(ARRAY(
+        SELECT id FROM "Attempt" WHERE "experimentId" = ${experiment.id}::uuid AND status = 'queued'
+        ORDER BY position, repetition LIMIT ${count}))
+      RETURNING id, "revisionId", position, repetition)
+    SELECT a.id AS "attemptId", r."caseId", r.input, r.expected, r.metadata, r.spec, (
+        SELECT record FROM "RecordedOutput" o
+        WHERE o."uploadId" = ${experiment.snapshot.uploadId}::uuid AND o."caseId" = r."caseId" AND o.repetition = a.repetition)
+    FROM claimed a JOIN "CaseRevision" r ON r.id = a."revisionId"
+    ORDER BY a.position, a.repetition`;
+
+  return rows.map((row) => ({
+    attemptId: row.attemptId,
+    case: caseOf(row),
+    recording: row.record === null ? undefined : (parseJson(row.record) as Recording),
+  }));
+}
+
+type GradingRow = StoredCase & { scoreId: string; attemptId: string; output: string; context: string | null };
+
+export async function claimGradings(
+  tx: Db,
+  { key }: Run,
+  wanted: Commit["wanted"]["gradings"],
+): Promise<GradingTask[]> {
+  const tasks: GradingTask[] = [];
+
+  for (const { seriesId, count } of wanted.filter(({ count }) => count > 0)) {
+    const rows = await tx.$queryRaw<GradingRow[]>`
+      WITH claimed AS (
+        UPDATE "Score" SET status = 'executing', "runKey" = ${key}::uuid, tries = tries + 1
+        WHERE id = ANY(ARRAY(
+          SELECT id FROM "Score" WHERE "seriesId" = ${seriesId}::uuid AND status = 'pending' ORDER BY id LIMIT ${count}))
+        RETURNING id, "attemptId")
+      SELECT s.id AS "scoreId", s."attemptId", b.output, b.context, r."caseId", r.input, r.expected, r.metadata, r.spec
+      FROM claimed s
+      JOIN "Attempt" a ON a.id = s."attemptId"
+      JOIN "AttemptBody" b ON b."attemptId" = a.id
+      JOIN "CaseRevision" r ON r.id = a."revisionId"`;
+
+    for (const { scoreId, attemptId, output, context, ...stored } of rows) {
+      const sample = {
+        case: caseOf(stored),
+        output: parseJson(output),
+        context: context === null ? undefined : parseJson(context),
+      };
+      tasks.push({ scoreId, seriesId, attemptId, sample });
+    }
+  }
+  return tasks;
+}

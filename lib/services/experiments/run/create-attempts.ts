@@ -1,0 +1,31 @@
+import { v7 as newId } from "uuid";
+import type { Attempt, Db, Experiment } from "@/lib/platform/database/client";
+import { revisionsOf } from "../../datasets/revisions";
+import { chunksOf, insertRows } from "../../insert-rows";
+
+/** Gives every case and repetition its row. Cut short, it can be run again. */
+export async function createAttempts(db: Db, experiment: Experiment): Promise<void> {
+  const { id: experimentId, teamId, repetitions } = experiment;
+
+  for await (const revisions of revisionsOf(db, experiment.datasetId, experiment.datasetVersion)) {
+    const attempts = revisions.flatMap(({ id: revisionId, position }) =>
+      Array.from({ length: repetitions }, (_, index): Attempt => ({
+        id: newId(),
+        teamId,
+        experimentId,
+        revisionId,
+        position,
+        repetition: index + 1,
+        status: "queued",
+        runKey: null,
+        errorCode: null,
+        latencyMs: null,
+        inputTokens: null,
+        outputTokens: null,
+        costUsd: null,
+      })),
+    );
+    for (const chunk of chunksOf(attempts)) await insertRows(db, "Attempt", chunk);
+  }
+  await db.experiment.update({ where: { id: experimentId }, data: { startedAt: new Date() } });
+}

@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { storable } from "@/lib/core/text";
+import type { Claim, Commit, Store } from "@/lib/engine/store";
+import type { Database } from "@/lib/platform/database/client";
+import { log } from "@/lib/platform/log";
+import { lockExperiment } from "../find-experiment";
+import { claimAttempts, claimGradings } from "./claim-work";
+import { storeAttempts, storeGradings } from "./store-results";
+import type { Run } from "./take-over";
+
+/** Results in hand are paid for, so they are held this long while the database is away. */
+const PATIENCE_SECONDS = 120;
+
+export function databaseStore(db: Database, run: Run): Store {
+  const where = { id: run.experiment.id };
+  let shownWait: number | undefined;
+
+  function commitOnce({ attempts, gradings, wanted, pauseReason, waitingUntil }: Commit): Promise<Claim> {
+    return db.$transaction(async (tx) => {
+      const { runKey, stopped } = await lockExperiment(tx, run.experiment.id);
+      await storeAttempts(tx, run, attempts);
+      await storeGradings(tx, run, gradings);
+
+      if (pauseReason) await tx.experiment.update({ where, data: { pausedReason: storable(pauseReason) } });
+      if (waitingUntil?.getTime() !== shownWait)
+        await tx.experiment.update({ where, data: { waitingUntil } });
+      shownWait = waitingUntil?.getTime();
+
+      if (stopped || runKey !== run.key) return { attempts: [], gradings: [], stop: true };
+      return {
+        attempts: await claimAttempts(tx, run, wanted.attempts),
+        gradings: await claimGradings(tx, run, wanted.gradings),
+        stop: false,
+      };
+    });
+  }
+
+  return {
+    async commit(commit) {
+      for (let tries = 1; ; tries++) {
+        try {
+          return await commitOnce(commit);
+        } catch (error) {
+          if (tries === PATIENCE_SECONDS) throw error;
+          if (tries === 1)
+            log.error({ err: error, experimentId: where.id }, "Results could not be stored; trying again");
+          await sleep(1000);
+        }
+      }
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { runtime } from "@/lib/platform/runtime";
+
+/** At start-up. Stopped experiments are included, since they too may have been left with calls in flight. */
+export async function requeueUnfinished(): Promise<void> {
+  const { db, queue } = runtime();
+  const experiments = await db.experiment.findMany({
+    where: {
+      mode: "batch",
+      finishedAt: null,
+      OR: [
+        { cancelledAt: null, pausedReason: null },
+        { attempts: { some: { status: "invoking" } } },
+        { series: { some: { scores: { some: { status: "executing" } } } } },
+      ],
+    },
+    select: { id: true },
+    orderBy: { id: "asc" },
+  });
+
+  for (const { id } of experiments) await queue.send("experiment", id);
+  queue.wake("experiment");
+}

@@ -1,0 +1,134 @@
+import { v7 as newId } from "uuid";
+import { stringifyJson } from "@/lib/core/json";
+import type { Grade } from "@/lib/core/scores";
+import { previewValue } from "@/lib/core/shown";
+import { preview, storable } from "@/lib/core/text";
+import type { Completed } from "@/lib/engine/calls/call";
+import type { Charge } from "@/lib/engine/calls/endpoint";
+import type { FinishedAttempt, FinishedGrading } from "@/lib/engine/store";
+import type { AttemptBody, Call, CallPurpose, Db, Score } from "@/lib/platform/database/client";
+import { insertRows } from "../../insert-rows";
+import type { Run } from "./take-over";
+
+// A result is taken only by a row that still carries this run's key, and taking it clears the key. So a commit
+// is safe to repeat, and a run that was given up for dead can still hand in the answers that it paid for.
+
+export async function storeAttempts(tx: Db, run: Run, finished: FinishedAttempt[]): Promise<void> {
+  if (finished.length === 0) return;
+  const { teamId } = run.experiment;
+
+  const taken = await tx.$queryRaw<{ id: string }[]>`
+    UPDATE "Attempt" a
+    SET status = r.status, "runKey" = NULL, "errorCode" = r."errorCode", "latencyMs" = r."latencyMs",
+        "inputTokens" = r."inputTokens", "outputTokens" = r."outputTokens", "costUsd" = r."costUsd"
+    FROM json_populate_recordset(NULL::"Attempt", ${JSON.stringify(finished.map(attemptColumns))}::text::json) r
+    WHERE a.id = r.id AND a.id = ANY(${finished.map(({ attemptId }) => attemptId)}::uuid[]) AND a."runKey" = ${run.key}::uuid
+    RETURNING a.id`;
+  const takenIds = new Set(taken.map(({ id }) => id));
+
+  const bodies: AttemptBody[] = [];
+  const scores: Score[] = [];
+  const calls: Call[] = [];
+  for (const { attemptId, result, scores: grades } of finished) {
+    if (!takenIds.has(attemptId) || result.status === "returned") continue;
+
+    bodies.push({ attemptId, teamId, ...bodyColumns(result) });
+    if (result.charge) calls.push(callRow(run, "generation", attemptId, result.charge));
+    for (const { seriesId, grade } of grades) {
+      const unset = { otherAttemptId: null, reference: "", text: null, runKey: null };
+      scores.push({
+        id: newId(),
+        teamId,
+        seriesId,
+        attemptId,
+        tries: grade ? 1 : 0,
+        ...unset,
+        ...gradeColumns(grade),
+      });
+    }
+  }
+
+  await tx.$executeRaw`
+    INSERT INTO "AttemptBody" SELECT * FROM json_populate_recordset(NULL::"AttemptBody", ${JSON.stringify(bodies)}::text::json)
+    ON CONFLICT ("attemptId") DO UPDATE
+    SET output = excluded.output, preview = excluded.preview, context = excluded.context, trace = excluded.trace, error = excluded.error`;
+  await insertRows(tx, "Score", scores);
+  await insertRows(tx, "Call", calls);
+}
+
+export async function storeGradings(tx: Db, run: Run, finished: FinishedGrading[]): Promise<void> {
+  if (finished.length === 0) return;
+
+  const rows = finished.map(({ scoreId, result }) => ({
+    id: scoreId,
+    ...gradeColumns(result.status === "completed" ? result.grade : null),
+  }));
+  const taken = await tx.$queryRaw<{ id: string }[]>`
+    UPDATE "Score" s
+    SET status = r.status, number = r.number, comment = r.comment, "runKey" = NULL,
+        tries = s.tries - (r.status = 'pending')::int
+    FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(rows)}::text::json) r
+    WHERE s.id = r.id AND s.id = ANY(${rows.map(({ id }) => id)}::uuid[]) AND s."runKey" = ${run.key}::uuid
+    RETURNING s.id`;
+  const takenIds = new Set(taken.map(({ id }) => id));
+
+  const calls = finished.flatMap(({ scoreId, attemptId, result }) =>
+    takenIds.has(scoreId) && result.status === "completed" && result.charge
+      ? [callRow(run, "grading", attemptId, result.charge)]
+      : [],
+  );
+  await insertRows(tx, "Call", calls);
+}
+
+function attemptColumns({ attemptId: id, result }: FinishedAttempt) {
+  if (result.status === "returned") return { id, status: "queued" };
+
+  const { answer, latencyMs, charge } = result;
+  const outcome =
+    "failure" in answer ? { status: "failed", errorCode: answer.failure.code } : { status: "succeeded" };
+  return {
+    id,
+    ...outcome,
+    latencyMs,
+    inputTokens: charge?.inputTokens,
+    outputTokens: charge?.outputTokens,
+    costUsd: charge?.costUsd,
+  };
+}
+
+function bodyColumns({ answer, trace: steps }: Completed): Omit<AttemptBody, "attemptId" | "teamId"> {
+  const trace = JSON.stringify(steps);
+  if ("failure" in answer) {
+    const { message } = answer.failure;
+    return { trace, output: null, context: null, preview: preview(message), error: storable(message) };
+  }
+
+  const context = answer.context === undefined ? null : stringifyJson(answer.context);
+  return {
+    trace,
+    output: stringifyJson(answer.output),
+    context,
+    preview: previewValue(answer.output),
+    error: null,
+  };
+}
+
+function gradeColumns(grade: Grade | null): Pick<Score, "status" | "number" | "comment"> {
+  return {
+    status: grade?.status ?? "pending",
+    number: grade?.status === "graded" ? grade.value : null,
+    comment: grade?.comment ? storable(grade.comment) : null,
+  };
+}
+
+function callRow({ experiment }: Run, purpose: CallPurpose, attemptId: string, charge: Charge): Call {
+  return {
+    id: newId(),
+    teamId: experiment.teamId,
+    experimentId: experiment.id,
+    attemptId,
+    purpose,
+    createdAt: new Date(),
+    ...charge,
+  };
+}

@@ -1,0 +1,80 @@
+import { v7 as newId } from "uuid";
+import type { Database, Db } from "@/lib/platform/database/client";
+import type { PlannedExperiment } from "../find-experiment";
+
+/** One spell of work on an experiment, by one process. */
+export interface Run {
+  experiment: PlannedExperiment;
+  key: string;
+}
+
+const INTERRUPTED =
+  "Assay stopped while this call was in flight. It may have been paid for, so it was not sent again.";
+
+/** Becomes the only run that may claim the experiment's work, and settles what an earlier one left in flight. */
+export async function takeOver(db: Database, experiment: PlannedExperiment): Promise<Run> {
+  const key = newId();
+  await db.$transaction(async (tx) => {
+    await tx.experiment.update({ where: { id: experiment.id }, data: { runKey: key, waitingUntil: null } });
+    await settleAttempts(tx, experiment);
+    for (const series of experiment.series) await settleGradings(tx, experiment, series);
+  });
+  return { experiment, key };
+}
+
+async function settleAttempts(
+  tx: Db,
+  { id: experimentId, teamId, snapshot }: PlannedExperiment,
+): Promise<void> {
+  const where = { experimentId, status: "invoking" } as const;
+  const { connectionId } = snapshot;
+  // Playing back a file costs nothing, so it is simply done again.
+  if (connectionId === null) return void (await tx.attempt.updateMany({ where, data: { status: "queued" } }));
+
+  const lost = await tx.attempt.updateManyAndReturn({
+    where,
+    data: { status: "indeterminate", errorCode: "invocation_indeterminate" },
+  });
+  await tx.attemptBody.createMany({
+    data: lost.map(({ id }) => ({
+      attemptId: id,
+      teamId,
+      preview: INTERRUPTED,
+      error: INTERRUPTED,
+      trace: "[]",
+    })),
+  });
+  await tx.call.createMany({
+    data: lost.map(({ id }) => ({
+      teamId,
+      experimentId,
+      attemptId: id,
+      connectionId,
+      purpose: "generation",
+    })),
+  });
+}
+
+async function settleGradings(
+  tx: Db,
+  { id: experimentId, teamId }: PlannedExperiment,
+  series: PlannedExperiment["series"][number],
+): Promise<void> {
+  const where = { seriesId: series.id, status: "executing" } as const;
+  const connectionId = series.pass?.evaluatorVersion.connectionId;
+  if (!connectionId) return void (await tx.score.updateMany({ where, data: { status: "pending" } }));
+
+  const lost = await tx.score.updateManyAndReturn({
+    where,
+    data: { status: "errored", comment: INTERRUPTED },
+  });
+  await tx.call.createMany({
+    data: lost.map(({ attemptId }) => ({
+      teamId,
+      experimentId,
+      attemptId,
+      connectionId,
+      purpose: "grading",
+    })),
+  });
+}

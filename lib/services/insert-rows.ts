@@ -1,0 +1,31 @@
+import type { Attempt, Call, CaseRevision, Db, RecordedOutput, Score } from "@/lib/platform/database/client";
+
+interface Tables {
+  Attempt: Attempt;
+  Call: Call;
+  CaseRevision: CaseRevision;
+  RecordedOutput: RecordedOutput;
+  Score: Score;
+}
+
+/** How many rows go in one statement, so that none holds the embedded database's one connection for long. */
+export const CHUNK = 1000;
+
+export function chunksOf<T>(items: readonly T[]): T[][] {
+  return Array.from({ length: Math.ceil(items.length / CHUNK) }, (_, n) =>
+    items.slice(n * CHUNK, (n + 1) * CHUNK),
+  );
+}
+
+/** Many times faster than `createMany`. Rows that are already there are left, so it is safe to repeat. */
+export async function insertRows<Table extends keyof Tables>(
+  db: Db,
+  table: Table,
+  rows: Tables[Table][],
+): Promise<void> {
+  if (rows.length === 0) return;
+  await db.$executeRawUnsafe(
+    `INSERT INTO "${table}" SELECT * FROM json_populate_recordset(NULL::"${table}", $1::text::json) ON CONFLICT DO NOTHING`,
+    JSON.stringify(rows),
+  );
+}

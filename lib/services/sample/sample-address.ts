@@ -1,0 +1,14 @@
+import { AppError } from "@/lib/core/errors";
+import { runtime } from "@/lib/platform/runtime";
+
+export function sampleBaseUrl(): string {
+  const { localUrl } = runtime();
+  if (!localUrl)
+    throw new AppError("unavailable", "The sample bot is served by the console, which is not running here.");
+  return `${localUrl}/api/sample`;
+}
+
+/** At start-up, since the port may have changed. */
+export async function repointSample(): Promise<void> {
+  await runtime().db.connection.updateMany({ where: { sample: true }, data: { baseUrl: sampleBaseUrl() } });
+}

@@ -1,0 +1,19 @@
+import { AppError } from "@/lib/core/errors";
+import { quote } from "@/lib/core/text";
+
+export function isUniqueViolation(error: unknown): boolean {
+  return error instanceof Error && "code" in error && error.code === "P2002";
+}
+
+export async function withUniqueName<T>(noun: string, name: string, write: Promise<T>): Promise<T> {
+  try {
+    return await write;
+  } catch (error) {
+    if (!isUniqueViolation(error)) throw error;
+    throw new AppError(
+      "resource_conflict",
+      `Another ${noun}, perhaps an archived one, is called ${quote(name)}.`,
+      "name",
+    );
+  }
+}

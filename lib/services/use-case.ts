@@ -1,0 +1,59 @@
+import type { z } from "zod";
+import { AppError, parseInput } from "@/lib/core/errors";
+import { can, type Permission } from "@/lib/core/permissions";
+import { id } from "@/lib/core/schemas/common";
+import type { Database } from "@/lib/platform/database/client";
+import { runtime } from "@/lib/platform/runtime";
+
+/** Who is asking, and for which team. It is a claim: the use case looks up what it is worth. */
+export interface Actor {
+  userId: string;
+  teamId: string;
+  /** Set for a token, which may do less than its owner. */
+  scopes?: readonly string[];
+}
+
+export interface Context {
+  db: Database;
+  teamId: string;
+  userId: string;
+  can(permission: Permission): boolean;
+}
+
+export type UseCase<Input, Output> = ((actor: Actor, input: Input) => Promise<Output>) & {
+  permissions: readonly Permission[];
+};
+
+interface UseCaseDefinition<Schema extends z.ZodType, Output> {
+  /** Several are all required. */
+  permission: Permission | [Permission, ...Permission[]];
+  input: Schema;
+  run(input: z.output<Schema>, context: Context): Promise<Output>;
+}
+
+/** The one door to a team's data. Permission comes first, so a refusal tells nothing of what exists. */
+export function useCase<Schema extends z.ZodType, Output>({
+  permission,
+  input,
+  run,
+}: UseCaseDefinition<Schema, Output>): UseCase<z.input<Schema>, Output> {
+  const permissions = [permission].flat();
+
+  async function call({ userId, teamId, scopes }: Actor, given: z.input<Schema>): Promise<Output> {
+    const { db } = runtime();
+    const member =
+      id.safeParse(teamId).success &&
+      (await db.membership.findUnique({ where: { userId_teamId: { userId, teamId } } }));
+    const allows = (needed: Permission) => !!member && can(member.role, needed, scopes);
+    if (!permissions.every(allows)) throw new AppError("not_authorized");
+
+    return run(parseInput(input, given), { db, teamId, userId, can: allows });
+  }
+
+  return Object.assign(call, { permissions });
+}
+
+export function found<T>(row: T | null | undefined, noun: string): T {
+  if (row === null || row === undefined) throw new AppError("not_found", `This team has no such ${noun}.`);
+  return row;
+}
