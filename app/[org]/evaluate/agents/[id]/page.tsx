@@ -1,0 +1,61 @@
+import { notFound } from "next/navigation";
+import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { AgentForm } from "@/components/agents/agent-form";
+import { LaunchLink } from "@/components/experiments/launch-link";
+import { ArchiveButton } from "@/components/shell/archive-button";
+import { HistoryPanel } from "@/components/shell/history-panel";
+import { ItemBadges } from "@/components/shell/item-badges";
+import { Allowed } from "@/components/shell/viewer";
+import { PageHeader } from "@/components/ui/page-header";
+import { archiveAgentAction } from "@/lib/actions/agents";
+import { getAgent } from "@/lib/services/agents/get-agent";
+import { listConnectionChoices } from "@/lib/services/connections/list-connection-choices";
+import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
+
+export default async function Agent({ params, searchParams }: PageProps<{ id: string }>) {
+  const { read, paths } = await openConsole(params);
+  const { snapshots, ...agent } = await read(getAgent, { agentId: (await params).id });
+
+  const wanted = Number((await searchParams).snapshot);
+  const shown = snapshots.find(({ number }) => number === wanted) ?? snapshots[0] ?? notFound();
+  const previous = snapshots.find(({ number }) => number === shown.number - 1);
+
+  return (
+    <>
+      <PageHeader
+        parent={{ label: "Agents", href: paths.list("agents") }}
+        title={agent.name}
+        badges={<ItemBadges item={agent} />}
+        description={`Snapshot #${shown.number}${shown === snapshots[0] ? ", the latest" : ""}`}
+      >
+        <Allowed to="agent.manage">
+          <ArchiveButton action={archiveAgentAction} item={agent} />
+        </Allowed>
+        {previous ? (
+          <LaunchLink
+            draft={{ baselineId: previous.id, candidateId: shown.id }}
+          >{`Test against #${previous.number}`}</LaunchLink>
+        ) : (
+          <LaunchLink draft={{ baselineId: shown.id, candidateId: "" }} />
+        )}
+      </PageHeader>
+
+      <HistoryPanel
+        title="Snapshots"
+        param="snapshot"
+        shown={shown.number}
+        entries={snapshots.map(({ number, createdAt, contentHash }) => ({
+          number,
+          createdAt,
+          note: contentHash.slice(0, 12),
+        }))}
+      />
+      <AgentForm
+        key={shown.id}
+        saved={{ ...agent, config: shown.config, upload: shown.upload, latestNumber: snapshots.length }}
+        connections={await read(listConnectionChoices, {})}
+        datasets={await read(listDatasetChoices, {})}
+      />
+    </>
+  );
+}

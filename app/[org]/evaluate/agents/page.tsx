@@ -1,0 +1,35 @@
+import { Bot } from "lucide-react";
+import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { ItemTable } from "@/components/shell/item-table";
+import { ListPage } from "@/components/shell/list-page";
+import { loadListParams } from "@/components/ui/list-params";
+import { Time } from "@/components/ui/time";
+import { AGENT_KINDS } from "@/lib/core/schemas/agent";
+import { listAgents } from "@/lib/services/agents/list-agents";
+
+export default async function Agents({ params, searchParams }: PageProps) {
+  const { read, paths } = await openConsole(params);
+  const { rows, total } = await read(listAgents, await loadListParams(searchParams));
+
+  return (
+    <ListPage
+      title="Agents"
+      description="What is under test: a prompt, your app, or a file of outputs."
+      total={total}
+      create={{ label: "New agent", href: paths.create("agents"), needs: "agent.manage" }}
+      empty={{ icon: <Bot />, advice: "Add what you have now, then the change that you hope is better." }}
+    >
+      <ItemTable
+        label="Agents"
+        rows={rows}
+        hrefOf={({ id }) => paths.item("agents", id)}
+        columns={[
+          { title: "Kind", width: "w-28", cell: (row) => AGENT_KINDS[row.kind] },
+          { title: "Source", cell: (row) => row.source },
+          { title: "Snapshot", width: "w-24", cell: (row) => `#${row.snapshotNumber}` },
+          { title: "Changed", width: "w-44", cell: (row) => <Time value={row.changedAt} /> },
+        ]}
+      />
+    </ListPage>
+  );
+}

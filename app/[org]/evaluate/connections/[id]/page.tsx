@@ -1,0 +1,28 @@
+import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { ConnectionForm } from "@/components/connections/connection-form";
+import { ArchiveButton } from "@/components/shell/archive-button";
+import { ItemBadges } from "@/components/shell/item-badges";
+import { PageHeader } from "@/components/ui/page-header";
+import { archiveConnectionAction } from "@/lib/actions/connections";
+import { getConnection } from "@/lib/services/connections/get-connection";
+
+export default async function Connection({ params }: PageProps<{ id: string }>) {
+  const { read, paths } = await openConsole(params);
+  const connection = await read(getConnection, { connectionId: (await params).id });
+
+  return (
+    <>
+      <PageHeader
+        parent={{ label: "Connections", href: paths.list("connections") }}
+        title={connection.name}
+        badges={<ItemBadges item={connection} />}
+        description={
+          connection.sample && "The sample's bot is part of this server, so there is nothing to change."
+        }
+      >
+        <ArchiveButton action={archiveConnectionAction} item={connection} />
+      </PageHeader>
+      <ConnectionForm key={String(connection.hasKey)} saved={connection} />
+    </>
+  );
+}

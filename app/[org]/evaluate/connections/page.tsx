@@ -1,0 +1,33 @@
+import { Plug } from "lucide-react";
+import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { ItemTable } from "@/components/shell/item-table";
+import { ListPage } from "@/components/shell/list-page";
+import { loadListParams } from "@/components/ui/list-params";
+import { CONNECTION_KINDS } from "@/lib/core/schemas/connection";
+import { listConnections } from "@/lib/services/connections/list-connections";
+
+export default async function Connections({ params, searchParams }: PageProps) {
+  const { read, paths } = await openConsole(params);
+  const { rows, total } = await read(listConnections, await loadListParams(searchParams));
+
+  return (
+    <ListPage
+      title="Connections"
+      description="The providers and apps that Assay may call. It calls nothing else."
+      total={total}
+      create={{ label: "New connection", href: paths.create("connections"), needs: "connection.manage" }}
+      empty={{ icon: <Plug />, advice: "Add a model provider with its key, or the address of your own app." }}
+    >
+      <ItemTable
+        label="Connections"
+        rows={rows}
+        hrefOf={({ id }) => paths.item("connections", id)}
+        columns={[
+          { title: "Kind", width: "w-44", cell: (row) => CONNECTION_KINDS[row.kind].label },
+          { title: "Base URL", cell: (row) => row.baseUrl },
+          { title: "Key", width: "w-24", cell: (row) => (row.hasKey ? "Saved" : "None") },
+        ]}
+      />
+    </ListPage>
+  );
+}

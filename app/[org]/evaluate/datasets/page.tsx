@@ -1,0 +1,35 @@
+import { Database } from "lucide-react";
+import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { ItemTable } from "@/components/shell/item-table";
+import { ListPage } from "@/components/shell/list-page";
+import { loadListParams } from "@/components/ui/list-params";
+import { Time } from "@/components/ui/time";
+import { formatCount } from "@/lib/core/text";
+import { listDatasets } from "@/lib/services/datasets/list-datasets";
+
+export default async function Datasets({ params, searchParams }: PageProps) {
+  const { read, paths } = await openConsole(params);
+  const { rows, total } = await read(listDatasets, await loadListParams(searchParams));
+
+  return (
+    <ListPage
+      title="Datasets"
+      description="The cases that agents are tested on. Every change makes a version."
+      total={total}
+      create={{ label: "Import cases", href: paths.create("datasets"), needs: "evaluation.manage" }}
+      empty={{ icon: <Database />, advice: "Import a CSV, JSON or JSONL file with one case in each row." }}
+    >
+      <ItemTable
+        label="Datasets"
+        rows={rows}
+        hrefOf={({ id }) => paths.item("datasets", id)}
+        columns={[
+          { title: "Input fields", cell: (row) => row.fields.join(", ") },
+          { title: "Cases", width: "w-28", cell: (row) => formatCount(row.caseCount) },
+          { title: "Version", width: "w-24", cell: (row) => row.version },
+          { title: "Changed", width: "w-44", cell: (row) => <Time value={row.changedAt} /> },
+        ]}
+      />
+    </ListPage>
+  );
+}

@@ -1,0 +1,34 @@
+import { Scale } from "lucide-react";
+import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { ItemTable } from "@/components/shell/item-table";
+import { ListPage } from "@/components/shell/list-page";
+import { loadListParams } from "@/components/ui/list-params";
+import { Time } from "@/components/ui/time";
+import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
+
+export default async function Evaluators({ params, searchParams }: PageProps) {
+  const { read, paths } = await openConsole(params);
+  const { rows, total } = await read(listEvaluators, await loadListParams(searchParams));
+
+  return (
+    <ListPage
+      title="Evaluators"
+      description="What a good output is. Each gives every attempt one score."
+      total={total}
+      create={{ label: "New evaluator", href: paths.create("evaluators"), needs: "evaluation.manage" }}
+      empty={{ icon: <Scale />, advice: "Add an exact check, or have a model judge each output." }}
+    >
+      <ItemTable
+        label="Evaluators"
+        rows={rows}
+        hrefOf={({ id }) => paths.item("evaluators", id)}
+        columns={[
+          { title: "Kind", width: "w-28", cell: (row) => <span className="capitalize">{row.kind}</span> },
+          { title: "Passes when", cell: (row) => row.description },
+          { title: "Version", width: "w-24", cell: (row) => row.version },
+          { title: "Changed", width: "w-44", cell: (row) => <Time value={row.changedAt} /> },
+        ]}
+      />
+    </ListPage>
+  );
+}

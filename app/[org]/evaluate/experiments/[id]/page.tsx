@@ -1,0 +1,23 @@
+import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { ExperimentView } from "@/components/experiments/experiment-view";
+import { getRun } from "@/lib/services/experiments/get-run";
+import { listBaselines } from "@/lib/services/experiments/list-baselines";
+import { summarizeExperiment } from "@/lib/services/experiments/summarize-experiment";
+
+export default async function Experiment({ params }: PageProps<{ id: string }>) {
+  const { read, paths } = await openConsole(params);
+  const { id: experimentId } = await params;
+
+  // In this order, so that the scores of an experiment that has stopped are its final ones.
+  const run = await read(getRun, { experimentId });
+  const series = await read(summarizeExperiment, { experimentId });
+  const { launchedAs } = await read(listBaselines, { experimentId });
+
+  return (
+    <ExperimentView
+      run={run}
+      series={series}
+      compareHref={paths.compare(launchedAs?.candidateId ?? experimentId, launchedAs?.baselineId)}
+    />
+  );
+}

@@ -1,0 +1,5 @@
+import { Loading } from "@/components/ui/spinner";
+
+export default function PageLoading() {
+  return <Loading />;
+}

@@ -1,0 +1,37 @@
+import { Plus } from "lucide-react";
+import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { FirstSteps } from "@/components/home/first-steps";
+import { RecentComparisons } from "@/components/home/recent-comparisons";
+import { SampleOffer } from "@/components/home/sample-offer";
+import { Allowed } from "@/components/shell/viewer";
+import { ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import { getOverview } from "@/lib/services/home/get-overview";
+
+export default async function Home({ params }: PageProps) {
+  const { read, paths, viewer } = await openConsole(params);
+  const { counts, comparisons, hasSample } = await read(getOverview, {});
+  const isNew = counts.experiments === 0;
+
+  return (
+    <>
+      <PageHeader title="Home" description="Is this change better, and can you trust that answer?">
+        {!isNew && (
+          <Allowed to="evaluation.execute">
+            <ButtonLink variant="primary" icon={<Plus />} href={paths.create("experiments")}>
+              New experiment
+            </ButtonLink>
+          </Allowed>
+        )}
+      </PageHeader>
+
+      {isNew && !hasSample && (
+        <Allowed to="connection.manage">
+          <SampleOffer />
+        </Allowed>
+      )}
+      {comparisons.length > 0 && <RecentComparisons comparisons={comparisons} paths={paths} />}
+      {(isNew || comparisons.length === 0) && <FirstSteps counts={counts} paths={paths} role={viewer.role} />}
+    </>
+  );
+}

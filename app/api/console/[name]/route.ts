@@ -1,0 +1,30 @@
+import { limitedBody, malformed, reply } from "@/app/_support/http";
+import { REQUESTS, type RequestName } from "@/lib/actions/requests";
+import { AppError } from "@/lib/core/errors";
+import { FILE_TOO_LARGE, MAX_FILE_BYTES } from "@/lib/core/schemas/import";
+import { TEAM_HEADER } from "@/lib/core/viewer";
+import { sessionActor } from "@/lib/services/people/session";
+import { settle } from "@/lib/services/settle";
+
+const MAX_BODY_BYTES = MAX_FILE_BYTES + 2 ** 20;
+
+async function readInput(request: Request): Promise<unknown> {
+  const form = await limitedBody(request, MAX_BODY_BYTES, FILE_TOO_LARGE).formData();
+  const input = JSON.parse(String(form.get("input")));
+  const file = form.get("file");
+  return file instanceof File
+    ? { ...input, file: { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) } }
+    : input;
+}
+
+export async function POST(request: Request, { params }: { params: Promise<{ name: string }> }) {
+  const { name } = await params;
+  return reply(
+    await settle<unknown>(async () => {
+      const actor = await sessionActor(request.headers.get(TEAM_HEADER) ?? "");
+      if (!Object.hasOwn(REQUESTS, name)) throw new AppError("not_found");
+      // Each use case parses its own input.
+      return REQUESTS[name as RequestName](actor, (await readInput(request).catch(malformed)) as never);
+    }),
+  );
+}

@@ -1,0 +1,24 @@
+import { redirect } from "next/navigation";
+import { Entrance } from "@/components/people/entrance";
+import { SetupForm } from "@/components/people/setup-form";
+import { isLiveSetupLink, needsSetup } from "@/lib/services/people/setup-link";
+
+export default async function Setup({ searchParams }: { searchParams: Promise<{ token?: string }> }) {
+  if (!(await needsSetup())) redirect("/login");
+
+  const token = String((await searchParams).token);
+  if (!(await isLiveSetupLink(token))) {
+    return (
+      <Entrance
+        title="This link does not work"
+        lead="Copy the whole link from the terminal, or start Assay again for a new one."
+      />
+    );
+  }
+
+  return (
+    <Entrance title="Welcome to Assay" lead="Create the admin's account. It stays on this server.">
+      <SetupForm token={token} />
+    </Entrance>
+  );
+}

@@ -1,0 +1,92 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { useWatch } from "react-hook-form";
+import { toast } from "sonner";
+import type { z } from "zod";
+import { saveAgentAction } from "@/lib/actions/agents";
+import type { ConnectionChoice, DatasetChoice, UploadView } from "@/lib/actions/views";
+import { AGENT_KINDS, agentInput, type AgentConfig } from "@/lib/core/schemas/agent";
+import { useAction } from "../data/use-action";
+import { useAfterCreate } from "../shell/use-after-create";
+import { useCan, usePaths } from "../shell/viewer";
+import { Button } from "../ui/button";
+import { Panel, WithAside } from "../ui/card";
+import { ChoiceCards } from "../ui/choice-cards";
+import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { agentValues, configInput } from "./agent-values";
+import { HttpFields } from "./http-fields";
+import { PromptFields } from "./prompt-fields";
+import { RecordedFields, RecordedHelp } from "./recorded-fields";
+import { RequestPreview } from "./request-preview";
+
+const KINDS = {
+  model: { title: AGENT_KINDS.model, hint: "A prompt, sent to a provider" },
+  http: { title: AGENT_KINDS.http, hint: "Your own running app" },
+  recorded: { title: AGENT_KINDS.recorded, hint: "A file of outputs" },
+};
+
+interface Props {
+  saved?: { id: string; name: string; config: AgentConfig; upload: UploadView | null; latestNumber: number };
+  connections: ConnectionChoice[];
+  datasets: DatasetChoice[];
+}
+
+export function AgentForm({ saved, connections, datasets }: Props) {
+  const save = useAction(saveAgentAction);
+  const paths = usePaths();
+  const router = useRouter();
+  const afterCreate = useAfterCreate();
+  const canEdit = useCan("agent.manage");
+
+  const [dataset, setDataset] = useState(datasets[0]);
+  const [upload, setUpload] = useState(saved?.upload ?? null);
+  const form = useSchemaForm(
+    agentInput,
+    agentValues(saved, connections, datasets[0]),
+    ({ name, config }) => ({
+      agentId: saved?.id,
+      name,
+      config: configInput(config),
+    }),
+  );
+  const kind = useWatch({ control: form.control, name: "config.kind" });
+
+  async function submit(input: z.output<typeof agentInput>) {
+    const { id, snapshotNumber } = await save(input);
+    if (!saved) return afterCreate(paths.item("agents", id));
+
+    const isNew = snapshotNumber > saved.latestNumber;
+    toast(isNew ? `Saved as snapshot #${snapshotNumber}` : "Saved. The configuration has not changed.");
+    router.replace(paths.item("agents", id));
+  }
+
+  const preview = canEdit && <RequestPreview datasets={datasets} dataset={dataset} onDataset={setDataset} />;
+  return (
+    <Form form={form} onSubmit={submit} disabled={!canEdit}>
+      <WithAside aside={kind === "recorded" ? <RecordedHelp /> : preview}>
+        <Panel title="Agent">
+          <TextField name="name" label="Name" autoFocus={!saved} />
+          <ChoiceCards name="config.kind" label="Kind" choices={KINDS} />
+        </Panel>
+
+        {kind === "model" && <PromptFields connections={connections} fields={dataset?.fields ?? []} />}
+        {kind === "http" && <HttpFields connections={connections} />}
+        {kind === "recorded" && <RecordedFields upload={upload} onUpload={setUpload} />}
+
+        <FormError />
+        <div className="flex flex-wrap items-center gap-3">
+          <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
+            Save agent
+          </Button>
+          {saved && (
+            <span className="text-muted">
+              A change becomes a new snapshot, which you can compare with this one.
+            </span>
+          )}
+        </div>
+      </WithAside>
+    </Form>
+  );
+}

@@ -1,0 +1,37 @@
+import Link from "next/link";
+import type { ConnectionChoice } from "@/lib/actions/views";
+import { useCan, usePaths } from "../shell/viewer";
+import { SelectField } from "../ui/form";
+
+interface Props {
+  name: string;
+  connections: ConnectionChoice[];
+  /** The form to come back to after adding a connection. */
+  from: "agent" | "evaluator";
+}
+
+export function ConnectionField({ name, connections, from }: Props) {
+  const paths = usePaths();
+  const add = useCan("connection.manage") ? (
+    <Link href={`${paths.create("connections")}?from=${from}`} className="link">
+      Add a connection
+    </Link>
+  ) : (
+    "An admin can add one."
+  );
+
+  return (
+    <SelectField
+      name={name}
+      label="Connection"
+      hint={connections.length === 0 && <>There is none of this kind yet. {add}</>}
+    >
+      <option value="">Choose…</option>
+      {connections.map(({ id, name }) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </SelectField>
+  );
+}

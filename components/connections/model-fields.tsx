@@ -1,0 +1,73 @@
+import { useId } from "react";
+import { useFormState, useWatch } from "react-hook-form";
+import type { ConnectionChoice } from "@/lib/actions/views";
+import { REASONING_EFFORTS, type ModelSettings } from "@/lib/core/schemas/model";
+import { Disclosure } from "../ui/disclosure";
+import { filledIn, SelectField, TextField } from "../ui/form";
+import { ConnectionField } from "./connection-field";
+
+const PARAMETERS = ["temperature", "topP", "maxOutputTokens", "seed", "reasoningEffort"] as const;
+
+const providersIn = (connections: ConnectionChoice[]) => connections.filter(({ kind }) => kind !== "http");
+
+/** The newest provider with its first model, which is most often the one that is meant. */
+export function defaultModel(connections: ConnectionChoice[]): ModelSettings["model"] {
+  const [provider] = providersIn(connections);
+  return { connection: provider?.id ?? "", model: provider?.models[0] ?? "" };
+}
+
+export function modelSettingsOf(values: Partial<ModelSettings>) {
+  return {
+    model: values.model,
+    ...filledIn(Object.fromEntries(PARAMETERS.map((key) => [key, values[key]]))),
+  };
+}
+
+/** The fields that a model agent and a judge share, under `config`. */
+export function ModelFields({
+  connections,
+  from,
+}: {
+  connections: ConnectionChoice[];
+  from: "agent" | "evaluator";
+}) {
+  const listId = useId();
+  const connectionId: string = useWatch({ name: "config.model.connection" });
+  const connection = connections.find(({ id }) => id === connectionId);
+  const efforts = connection && connection.kind !== "http" ? REASONING_EFFORTS[connection.kind] : [];
+
+  const { defaultValues, errors } = useFormState();
+  const isInUse = PARAMETERS.some(
+    (key) => defaultValues?.config?.[key] !== undefined || (errors.config && key in errors.config),
+  );
+
+  return (
+    <>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <ConnectionField name="config.model.connection" connections={providersIn(connections)} from={from} />
+        <TextField name="config.model.model" label="Model" mono list={listId} />
+        <datalist id={listId}>
+          {connection?.models.map((model) => (
+            <option key={model} value={model} />
+          ))}
+        </datalist>
+      </div>
+
+      <Disclosure title="Parameters" open={isInUse}>
+        <div className="grid grid-cols-2 gap-4 sm:grid-cols-3">
+          <TextField name="config.temperature" label="Temperature" numeric />
+          <TextField name="config.topP" label="Top P" numeric />
+          <TextField name="config.maxOutputTokens" label="Token limit" numeric />
+          <TextField name="config.seed" label="Seed" numeric />
+          <SelectField name="config.reasoningEffort" label="Reasoning effort">
+            <option value="">Not set</option>
+            {efforts.map((effort) => (
+              <option key={effort}>{effort}</option>
+            ))}
+          </SelectField>
+        </div>
+        <p className="text-xs text-muted">A parameter that you leave empty is not sent.</p>
+      </Disclosure>
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+import { useMutation } from "@tanstack/react-query";
+import { toast } from "sonner";
+import type { Action } from "@/lib/actions/action";
+import { AppError, unwrap } from "@/lib/core/errors";
+import { useViewer } from "../shell/viewer";
+
+export function unreachable(): never {
+  throw new AppError("unavailable", "Assay cannot be reached. Check that it is running, then try again.");
+}
+
+/** A server action as a function that gives its result, or throws its refusal. */
+export function useAction<Input, Output>(action: Action<Input, Output>): (input: Input) => Promise<Output> {
+  const { teamId } = useViewer();
+  return async (input) => unwrap(await action(teamId, input).catch(unreachable));
+}
+
+/** For an action behind a button, whose refusal has no field to stand beside. */
+export function useActionButton<Input, Output>(
+  action: Action<Input, Output>,
+  onSuccess?: (output: Output, input: Input) => unknown,
+) {
+  return useMutation<Output, Error, Input>({
+    mutationFn: useAction(action),
+    onSuccess: (output, input) => onSuccess?.(output, input),
+    onError: (error) => toast.error(error.message),
+  });
+}

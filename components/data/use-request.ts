@@ -1,0 +1,56 @@
+import { skipToken, useQuery, type UseQueryOptions } from "@tanstack/react-query";
+import type { RequestInput, RequestName, RequestOutput } from "@/lib/actions/requests";
+import { unwrap, type Result } from "@/lib/core/errors";
+import { TEAM_HEADER } from "@/lib/core/viewer";
+import { useViewer } from "../shell/viewer";
+import { unreachable } from "./use-action";
+
+interface Extras {
+  /** Reaches the use case as its input's `file`. */
+  file?: Blob;
+  signal?: AbortSignal;
+}
+
+/** Calls one of the use cases in `REQUESTS`. */
+export function useRequest() {
+  const { teamId } = useViewer();
+
+  return async <Name extends RequestName>(
+    name: Name,
+    input: Omit<RequestInput<Name>, "file">,
+    { file, signal }: Extras = {},
+  ) => {
+    const body = new FormData();
+    body.set("input", JSON.stringify(input));
+    if (file) body.set("file", file);
+
+    const result: Result<RequestOutput<Name>> = await fetch(`/api/console/${name}`, {
+      method: "POST",
+      headers: { [TEAM_HEADER]: teamId },
+      body,
+      signal,
+    })
+      .then((response) => response.json())
+      .catch(unreachable);
+    return unwrap(result);
+  };
+}
+
+type QueryOptions<Output> = Pick<
+  UseQueryOptions<Output>,
+  "refetchInterval" | "placeholderData" | "initialData" | "staleTime"
+>;
+
+/** The same as a query. With a null input it waits. */
+export function useRequestQuery<Name extends RequestName>(
+  name: Name,
+  input: RequestInput<Name> | null,
+  options?: QueryOptions<RequestOutput<Name>>,
+) {
+  const request = useRequest();
+  return useQuery<RequestOutput<Name>>({
+    queryKey: [name, input],
+    queryFn: input === null ? skipToken : ({ signal }) => request(name, input, { signal }),
+    ...options,
+  });
+}

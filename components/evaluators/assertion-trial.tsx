@@ -1,0 +1,54 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { useState } from "react";
+import { useWatch } from "react-hook-form";
+import { evaluatorConfig } from "@/lib/core/schemas/evaluator";
+import { useDebounced } from "../data/use-debounced";
+import { useRequestQuery } from "../data/use-request";
+import { Callout } from "../ui/callout";
+import { Panel } from "../ui/card";
+import { Field } from "../ui/field";
+import { Textarea } from "../ui/inputs";
+import { configInput, type EvaluatorValues } from "./evaluator-values";
+
+export function AssertionTrial() {
+  const [output, setOutput] = useState("");
+  const [expected, setExpected] = useState("");
+  const typed = useWatch<EvaluatorValues, "config">({ name: "config" });
+
+  const trial = useDebounced({ output, expected, config: configInput(typed) }).value;
+  const config = evaluatorConfig.safeParse(trial.config).data;
+  const input = config && trial.output ? { ...trial, config } : null;
+  const { data: grade, error } = useRequestQuery("tryAssertion", input, {
+    placeholderData: keepPreviousData,
+  });
+
+  return (
+    <Panel title="Try it" hint="Paste an output to see how it would be graded.">
+      <Field label="Example output">
+        {(control) => (
+          <Textarea {...control} value={output} onChange={(event) => setOutput(event.target.value)} />
+        )}
+      </Field>
+      <Field label="Example expected answer">
+        {(control) => (
+          <Textarea
+            {...control}
+            className="min-h-8"
+            value={expected}
+            onChange={(event) => setExpected(event.target.value)}
+          />
+        )}
+      </Field>
+
+      {error && <Callout tone="warn">{error.message}</Callout>}
+      {input && grade?.status === "graded" && (
+        <Callout tone={grade.value ? "good" : "bad"}>
+          <strong className="font-medium">{grade.value ? "Passes." : "Fails."}</strong> {grade.comment}
+        </Callout>
+      )}
+      {input && grade && grade.status !== "graded" && (
+        <Callout tone="warn">No score. {grade.comment}</Callout>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useWatch } from "react-hook-form";
+import { toast } from "sonner";
+import type { z } from "zod";
+import { saveEvaluatorAction } from "@/lib/actions/evaluators";
+import type { ConnectionChoice } from "@/lib/actions/views";
+import { evaluatorInput, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
+import { useAction } from "../data/use-action";
+import { useAfterCreate } from "../shell/use-after-create";
+import { useCan, usePaths } from "../shell/viewer";
+import { Button } from "../ui/button";
+import { Panel, WithAside } from "../ui/card";
+import { ChoiceCards } from "../ui/choice-cards";
+import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { AssertionFields } from "./assertion-fields";
+import { AssertionTrial } from "./assertion-trial";
+import { configInput, evaluatorValues } from "./evaluator-values";
+import { JudgeFields, JudgeHelp } from "./judge-fields";
+
+const KINDS = {
+  assertion: { title: "Assertion", hint: "An exact check. Free and instant." },
+  judge: { title: "Judge", hint: "A model scores each output from 0 to 100." },
+};
+
+interface Props {
+  saved?: { id: string; name: string; config: EvaluatorConfig; latestNumber: number };
+  connections: ConnectionChoice[];
+}
+
+export function EvaluatorForm({ saved, connections }: Props) {
+  const save = useAction(saveEvaluatorAction);
+  const paths = usePaths();
+  const router = useRouter();
+  const afterCreate = useAfterCreate();
+  const canEdit = useCan("evaluation.manage");
+
+  const form = useSchemaForm(evaluatorInput, evaluatorValues(saved, connections), ({ name, config }) => ({
+    evaluatorId: saved?.id,
+    name,
+    config: configInput(config),
+  }));
+  const kind = useWatch({ control: form.control, name: "config.kind" });
+
+  async function submit(input: z.output<typeof evaluatorInput>) {
+    const { id, version } = await save(input);
+    if (!saved) return afterCreate(paths.item("evaluators", id));
+
+    toast(
+      version > saved.latestNumber
+        ? `Saved as version ${version}`
+        : "Saved. The configuration has not changed.",
+    );
+    router.replace(paths.item("evaluators", id));
+  }
+
+  return (
+    <Form form={form} onSubmit={submit} disabled={!canEdit}>
+      <WithAside aside={kind === "judge" ? <JudgeHelp /> : canEdit && <AssertionTrial />}>
+        <Panel title="Evaluator">
+          <TextField
+            name="name"
+            label="Name"
+            autoFocus={!saved}
+            hint="What the score is called in results, such as Correct."
+          />
+          <ChoiceCards name="config.kind" label="Kind" choices={KINDS} />
+        </Panel>
+
+        {kind === "judge" ? <JudgeFields connections={connections} /> : <AssertionFields />}
+
+        <FormError />
+        <div className="flex flex-wrap items-center gap-3">
+          <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
+            Save evaluator
+          </Button>
+          {saved && (
+            <span className="text-muted">
+              A change becomes a new version. Stored scores stay as they are.
+            </span>
+          )}
+        </div>
+      </WithAside>
+    </Form>
+  );
+}

@@ -1,0 +1,94 @@
+import type { RequestOutput } from "@/lib/actions/requests";
+import { failureName, type TraceStep } from "@/lib/core/attempts";
+import { formatDuration, formatUsd } from "@/lib/core/format";
+import { useRequestQuery } from "../data/use-request";
+import { Callout } from "../ui/callout";
+import { Disclosure } from "../ui/disclosure";
+import { Facts } from "../ui/facts";
+import { Labelled, Value } from "../ui/value";
+import { ScoreChip } from "./score-chip";
+import { describeTokens } from "./wording";
+
+type Attempt = RequestOutput<"getAttempt">;
+
+export function useAttempt(attemptId: string | undefined) {
+  return useRequestQuery("getAttempt", attemptId ? { attemptId } : null, {
+    refetchInterval: ({ state }) =>
+      state.data?.scores.some(({ cell }) => cell === "missing") === true && 2000,
+  });
+}
+
+export function AttemptView({ attempt }: { attempt: Attempt }) {
+  const { output, context, error, scores, trace, latencyMs } = attempt;
+  const wasCalled = latencyMs !== null;
+
+  return (
+    <>
+      <Labelled label="Output">
+        {output ? (
+          <Value {...output} />
+        ) : error ? (
+          <Callout tone="warn">
+            <strong className="font-medium">{failureName(attempt.errorCode)}.</strong> {error}
+          </Callout>
+        ) : (
+          <Callout>
+            {attempt.status === "invoking" ? "The call is in flight." : "This attempt has not run."}
+          </Callout>
+        )}
+      </Labelled>
+
+      {output && (
+        <Labelled label="Scores">
+          <ul className="divide-y rounded-md border">
+            {scores.map(({ key, definition, cell, comment }) => (
+              <li key={key} className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 px-3 py-2">
+                <span className="truncate font-medium">{definition.name}</span>
+                <ScoreChip cell={cell} definition={definition} />
+                {comment && (
+                  <p className="col-span-full wrap-anywhere whitespace-pre-wrap text-muted">{comment}</p>
+                )}
+              </li>
+            ))}
+          </ul>
+        </Labelled>
+      )}
+
+      {context && (
+        <Labelled label="Retrieved context">
+          <Value {...context} />
+        </Labelled>
+      )}
+
+      <Facts
+        items={{
+          Latency: wasCalled && formatDuration(latencyMs),
+          Tokens: describeTokens(attempt),
+          Cost: wasCalled && attempt.agentKind === "model" && formatUsd(attempt.costUsd),
+        }}
+      />
+
+      {trace.length > 0 && (
+        <Labelled label="Trace">
+          <ol className="grid grid-cols-1 gap-1.5">
+            {trace.map((step, index) => (
+              <li key={index}>
+                <Step {...step} />
+              </li>
+            ))}
+          </ol>
+        </Labelled>
+      )}
+    </>
+  );
+}
+
+function Step({ kind, title, detail }: TraceStep) {
+  const text = <span className="truncate">{kind === "tool_call" ? `Tool call: ${title}` : title}</span>;
+  if (!detail) return <p className="flex pl-5 text-muted">{text}</p>;
+  return (
+    <Disclosure title={text}>
+      <Value text={detail} isJson={kind !== "reasoning"} />
+    </Disclosure>
+  );
+}

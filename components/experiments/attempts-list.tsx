@@ -1,0 +1,163 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { parseAsString, parseAsStringEnum, useQueryStates } from "nuqs";
+import type { RequestOutput } from "@/lib/actions/requests";
+import type { ExperimentRun } from "@/lib/actions/views";
+import { ATTEMPT_FILTERS, failureName, type AttemptFilter } from "@/lib/core/attempts";
+import type { SeriesInfo } from "@/lib/core/compare/compare-arms";
+import { formatDuration } from "@/lib/core/format";
+import { useDebounced } from "../data/use-debounced";
+import { useRequestQuery } from "../data/use-request";
+import { ErrorCallout } from "../ui/callout";
+import { Card } from "../ui/card";
+import { EmptyState } from "../ui/empty-state";
+import { PAGE_PARAMS } from "../ui/list-params";
+import { Pager } from "../ui/pager";
+import { SearchBox } from "../ui/search-box";
+import { Segmented } from "../ui/segmented";
+import { Loading } from "../ui/spinner";
+import { RowButton, Table, Td, Th, Tr } from "../ui/table";
+import { Blank, Preview } from "../ui/value";
+import { AttemptSheet } from "./attempt-sheet";
+import { ScoreChip } from "./score-chip";
+
+const FILTERS = Object.entries(ATTEMPT_FILTERS).map(([value, label]) => ({
+  value: value as AttemptFilter,
+  label,
+}));
+
+const PARAMS = {
+  ...PAGE_PARAMS,
+  filter: parseAsStringEnum(FILTERS.map(({ value }) => value)).withDefault("all"),
+  attempt: parseAsString,
+};
+
+export function AttemptsList({ run, series }: { run: ExperimentRun; series: SeriesInfo[] }) {
+  const [{ search, page, filter, attempt }, setParams] = useQueryStates(PARAMS);
+  const { data, error, isPlaceholderData } = useRequestQuery(
+    "listAttempts",
+    { experimentId: run.id, search: useDebounced(search).value, page, filter },
+    { placeholderData: keepPreviousData, refetchInterval: run.moving && 1500 },
+  );
+
+  return (
+    <div className="grid grid-cols-1 gap-3">
+      <div className="flex flex-wrap gap-2">
+        <SearchBox
+          label="Search attempts"
+          value={search}
+          busy={isPlaceholderData}
+          onChange={(text) => setParams({ search: text, page: null })}
+        />
+        <Segmented
+          label="Show"
+          value={filter}
+          options={FILTERS}
+          onChange={(next) => setParams({ filter: next, page: null })}
+        />
+      </div>
+      {!run.moving && <ErrorCallout error={error} />}
+
+      <Card>
+        {!data || (data.total === 0 && run.status === "queued") ? (
+          !error && <Loading />
+        ) : data.total === 0 ? (
+          <EmptyState title="No attempts match">Try another filter or other words.</EmptyState>
+        ) : (
+          <AttemptsTable
+            rows={data.rows}
+            run={run}
+            series={series}
+            onOpen={(id) => setParams({ attempt: id })}
+          />
+        )}
+      </Card>
+      <Pager
+        page={page}
+        total={data?.total ?? 0}
+        onChange={(next) => setParams({ page: next }, { history: "push" })}
+      />
+
+      {attempt && (
+        <AttemptSheet
+          attemptId={attempt}
+          siblings={data?.rows.map(({ id }) => id) ?? []}
+          onShow={(id) => setParams({ attempt: id })}
+        />
+      )}
+    </div>
+  );
+}
+
+type Row = RequestOutput<"listAttempts">["rows"][number];
+
+function AttemptsTable({
+  rows,
+  run,
+  series,
+  onOpen,
+}: {
+  rows: Row[];
+  run: ExperimentRun;
+  series: SeriesInfo[];
+  onOpen(id: string): void;
+}) {
+  const hasLatency = run.spend.some(({ purpose }) => purpose === "generation");
+  return (
+    <Table label="Attempts" style={{ minWidth: `${42 + series.length * 8}rem` }}>
+      <thead>
+        <tr>
+          <Th className="w-44">Case</Th>
+          <Th>Input</Th>
+          <Th>Output</Th>
+          {series.map(({ key, definition }) => (
+            <Th key={key} className="w-32" title={definition.name}>
+              {definition.name}
+            </Th>
+          ))}
+          {hasLatency && <Th className="w-24 text-right">Latency</Th>}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <Tr key={row.id}>
+            <Td>
+              <RowButton onClick={() => onOpen(row.id)}>
+                {row.caseId}
+                {run.repetitions > 1 && <span className="font-normal text-muted"> · {row.repetition}</span>}
+              </RowButton>
+            </Td>
+            <Td className="text-muted">
+              <Preview text={row.input} />
+            </Td>
+            <Td>
+              <Outcome row={row} isMoving={run.moving} />
+            </Td>
+            {series.map(({ key, definition }, index) => (
+              <Td key={key}>
+                {row.status !== "queued" && row.status !== "invoking" && (
+                  <ScoreChip cell={row.cells[index] ?? "missing"} definition={definition} />
+                )}
+              </Td>
+            ))}
+            {hasLatency && (
+              <Td className="text-right text-muted">
+                {row.latencyMs !== null && formatDuration(row.latencyMs)}
+              </Td>
+            )}
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function Outcome({ row, isMoving }: { row: Row; isMoving: boolean }) {
+  if (row.status === "succeeded") return <Preview text={row.preview} />;
+  if (row.status === "queued") return <Blank>{isMoving ? "Queued" : "Not run"}</Blank>;
+  if (row.status === "invoking") return <Blank>Running…</Blank>;
+  return (
+    <span className="text-muted">
+      <span className="font-medium text-warn">{failureName(row.errorCode)}.</span> {row.preview}
+    </span>
+  );
+}

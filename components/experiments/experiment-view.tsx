@@ -1,0 +1,102 @@
+"use client";
+
+import { GitCompareArrows } from "lucide-react";
+import Link from "next/link";
+import { archiveExperimentAction } from "@/lib/actions/experiments";
+import type { RequestOutput } from "@/lib/actions/requests";
+import type { ExperimentRun } from "@/lib/actions/views";
+import { plural } from "@/lib/core/text";
+import { useRequestQuery } from "../data/use-request";
+import { ArchiveButton } from "../shell/archive-button";
+import { ItemBadges } from "../shell/item-badges";
+import { Allowed, usePaths } from "../shell/viewer";
+import { ButtonLink } from "../ui/button";
+import { Card } from "../ui/card";
+import { Facts } from "../ui/facts";
+import { PageHeader } from "../ui/page-header";
+import { Time } from "../ui/time";
+import { AttemptsList } from "./attempts-list";
+import { RunControls } from "./run-controls";
+import { RunNotices, RunProgress } from "./run-progress";
+import { SeriesSummaries } from "./series-summaries";
+import { StatusBadge } from "./status-badge";
+import { useLiveRun } from "./use-live-run";
+import { agentLabel, describeCost, describeLatency, describeTokens } from "./wording";
+
+interface Props {
+  run: ExperimentRun;
+  series: RequestOutput<"summarizeExperiment">;
+  compareHref: string;
+}
+
+export function ExperimentView({ compareHref, ...fromServer }: Props) {
+  const paths = usePaths();
+  const { run, error } = useLiveRun(fromServer.run);
+  const { data: series = fromServer.series } = useRequestQuery(
+    "summarizeExperiment",
+    run.moving ? { experimentId: run.id } : null,
+    { refetchInterval: 2000 },
+  );
+
+  const { agent, dataset } = run;
+  const generation = run.spend.find(({ purpose }) => purpose === "generation");
+  const isUnfinished = ["queued", "running", "paused", "cancelled"].includes(run.status);
+
+  return (
+    <>
+      <PageHeader
+        parent={{ label: "Experiments", href: paths.list("experiments") }}
+        title={run.name === dataset.name ? agentLabel(agent) : `${run.name}: ${agentLabel(agent)}`}
+        badges={
+          <>
+            <StatusBadge status={run.status} />
+            <ItemBadges item={run} />
+          </>
+        }
+        description={
+          <>
+            <Link
+              className="link"
+              href={`${paths.item("agents", agent.id)}?snapshot=${agent.snapshotNumber}`}
+            >
+              Snapshot #{agent.snapshotNumber}
+            </Link>{" "}
+            on{" "}
+            <Link className="link" href={`${paths.item("datasets", dataset.id)}?version=${dataset.version}`}>
+              {dataset.name}, version {dataset.version}
+            </Link>{" "}
+            · {plural(run.caseCount, "case")} · {plural(run.repetitions, "repetition")} ·{" "}
+            <Time value={run.createdAt} />
+          </>
+        }
+      >
+        {!run.moving && (
+          <Allowed to="evaluation.manage">
+            <ArchiveButton action={archiveExperimentAction} item={run} />
+          </Allowed>
+        )}
+        <RunControls run={run} />
+        <ButtonLink variant="primary" icon={<GitCompareArrows />} href={compareHref}>
+          Compare
+        </ButtonLink>
+      </PageHeader>
+
+      <RunNotices run={run} error={error} />
+
+      <Card className="divide-y *:px-4 *:py-3">
+        {isUnfinished && <RunProgress {...run} />}
+        <SeriesSummaries series={series} />
+        <Facts
+          items={{
+            Latency: describeLatency(run),
+            Tokens: generation && describeTokens(generation),
+            "Agent cost": describeCost(run, "generation"),
+            "Judge cost": describeCost(run, "grading"),
+          }}
+        />
+      </Card>
+
+      <AttemptsList run={run} series={series} />
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { atomWithStorage, createJSONStorage } from "jotai/utils";
+import type { AgentChoice, DatasetChoice, EvaluatorChoice } from "@/lib/actions/views";
+
+export interface LaunchDraft {
+  datasetId: string;
+  baselineId: string;
+  /** Empty for a launch of one agent. */
+  candidateId: string;
+  evaluatorIds: string[];
+  repetitions: string;
+  concurrency: string;
+  name: string;
+}
+
+export interface LaunchChoices {
+  datasets: DatasetChoice[];
+  agents: AgentChoice[];
+  evaluators: EvaluatorChoice[];
+}
+
+/** What the person has chosen so far. It outlasts a trip to add an agent or an evaluator. */
+export const launchDraftAtom = atomWithStorage<Partial<LaunchDraft>>(
+  "launch-draft",
+  {},
+  createJSONStorage(() => sessionStorage),
+);
+
+/** Fills in what has not been chosen, or no longer exists, from the newest things: most often those are meant. */
+export function completeDraft(
+  chosen: Partial<LaunchDraft>,
+  { datasets, agents, evaluators }: LaunchChoices,
+): LaunchDraft {
+  const snapshots = agents.flatMap((agent) => agent.snapshots);
+  const valid = (id: string | undefined, among: { id: string }[]) => among.find((item) => item.id === id)?.id;
+
+  const own = agents.some(({ sample }) => !sample) ? agents.filter(({ sample }) => !sample) : agents;
+  const [newest, second] =
+    own[0] && own[0].snapshots.length > 1 ? own[0].snapshots : own.map((agent) => agent.snapshots[0]);
+  const [baseline, candidate] = second ? [second, newest] : [newest, undefined];
+
+  return {
+    repetitions: "1",
+    concurrency: "8",
+    name: "",
+    ...chosen,
+    datasetId: valid(chosen.datasetId, datasets) ?? datasets[0]?.id ?? "",
+    baselineId: valid(chosen.baselineId, snapshots) ?? baseline?.id ?? "",
+    candidateId:
+      chosen.candidateId === "" ? "" : (valid(chosen.candidateId, snapshots) ?? candidate?.id ?? ""),
+    evaluatorIds:
+      chosen.evaluatorIds?.filter((id) => valid(id, evaluators)) ??
+      evaluators.slice(0, 1).map(({ id }) => id),
+  };
+}

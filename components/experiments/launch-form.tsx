@@ -1,0 +1,131 @@
+"use client";
+
+import { useAtom } from "jotai";
+import { RESET } from "jotai/utils";
+import { Plus } from "lucide-react";
+import type { AgentChoice } from "@/lib/actions/views";
+import type { Section } from "@/lib/core/paths";
+import { plural } from "@/lib/core/text";
+import { usePaths } from "../shell/viewer";
+import { Badge, SampleBadge } from "../ui/badge";
+import { ButtonLink } from "../ui/button";
+import { Panel, WithAside } from "../ui/card";
+import { Field } from "../ui/field";
+import { Checkbox, Input, Select } from "../ui/inputs";
+import { completeDraft, launchDraftAtom, type LaunchChoices, type LaunchDraft } from "./launch-draft";
+import { LaunchSummary } from "./launch-summary";
+
+export function LaunchForm(choices: LaunchChoices) {
+  const [chosen, setChosen] = useAtom(launchDraftAtom);
+  const draft = completeDraft(chosen, choices);
+  const { datasets, agents, evaluators } = choices;
+
+  const bind = (key: Exclude<keyof LaunchDraft, "evaluatorIds">) => ({
+    value: draft[key],
+    onChange: ({ target }: { target: { value: string } }) => setChosen({ ...chosen, [key]: target.value }),
+  });
+  const toggle = (id: string, isOn: boolean) =>
+    setChosen({
+      ...chosen,
+      evaluatorIds: isOn ? [...draft.evaluatorIds, id] : draft.evaluatorIds.filter((other) => other !== id),
+    });
+
+  return (
+    <WithAside aside={<LaunchSummary draft={draft} onLaunched={() => setChosen(RESET)} />}>
+      <Panel title="Cases" action={<AddLink section="datasets">Import</AddLink>}>
+        <Field label="Dataset">
+          {(control) => (
+            <Select {...control} {...bind("datasetId")}>
+              {datasets.length === 0 && <option value="">None yet</option>}
+              {datasets.map(({ id, name, caseCount }) => (
+                <option key={id} value={id}>
+                  {name} ({plural(caseCount, "case")})
+                </option>
+              ))}
+            </Select>
+          )}
+        </Field>
+      </Panel>
+
+      <Panel title="Agents" action={<AddLink section="agents">New agent</AddLink>}>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field label="Baseline" hint="What you have now.">
+            {(control) => (
+              <Select {...control} {...bind("baselineId")}>
+                {agents.length === 0 && <option value="">None yet</option>}
+                <SnapshotOptions agents={agents} />
+              </Select>
+            )}
+          </Field>
+          <Field label="Candidate" optional hint="The change that you hope is better.">
+            {(control) => (
+              <Select {...control} {...bind("candidateId")}>
+                <option value="">None</option>
+                <SnapshotOptions agents={agents} />
+              </Select>
+            )}
+          </Field>
+        </div>
+      </Panel>
+
+      <Panel
+        title="Evaluators"
+        hint="The first that you tick decides the verdict."
+        action={<AddLink section="evaluators">New evaluator</AddLink>}
+      >
+        <div className="max-h-72 divide-y overflow-y-auto rounded-md border empty:hidden">
+          {evaluators.map(({ id, name, description, sample }) => (
+            <Checkbox
+              key={id}
+              className="h-10 px-3 hover:bg-raised"
+              checked={draft.evaluatorIds.includes(id)}
+              onChange={(event) => toggle(id, event.target.checked)}
+            >
+              <span className="max-w-1/2 shrink-0 truncate font-medium">{name}</span>
+              <span className="flex-1 truncate text-muted">{description}</span>
+              <SampleBadge sample={sample} />
+              {draft.evaluatorIds[0] === id && <Badge tone="accent">Primary</Badge>}
+            </Checkbox>
+          ))}
+        </div>
+      </Panel>
+
+      <Panel title="Settings">
+        <div className="grid grid-cols-2 gap-4 sm:grid-cols-[1fr_1fr_2fr]">
+          <Field label="Repetitions" hint="Calls for each case.">
+            {(control) => <Input {...control} inputMode="numeric" {...bind("repetitions")} />}
+          </Field>
+          <Field label="Calls at once" hint="For each agent.">
+            {(control) => <Input {...control} inputMode="numeric" {...bind("concurrency")} />}
+          </Field>
+          <Field label="Name" optional className="max-sm:col-span-full">
+            {(control) => <Input {...control} maxLength={100} {...bind("name")} />}
+          </Field>
+        </div>
+      </Panel>
+    </WithAside>
+  );
+}
+
+function AddLink({ section, children }: { section: Section; children: string }) {
+  return (
+    <ButtonLink
+      variant="ghost"
+      className="-my-1.5 -mr-2"
+      icon={<Plus />}
+      href={`${usePaths().create(section)}?from=launch`}
+    >
+      {children}
+    </ButtonLink>
+  );
+}
+
+function SnapshotOptions({ agents }: { agents: AgentChoice[] }) {
+  return agents.flatMap(({ name, snapshots }) =>
+    snapshots.map(({ id, number }, index) => (
+      <option key={id} value={id}>
+        {snapshots.length === 1 ? name : `${name} #${number}${index === 0 ? " (latest)" : ""}`}
+      </option>
+    )),
+  );
+}

@@ -1,0 +1,27 @@
+"use client";
+
+import { useSetAtom } from "jotai";
+import { FlaskConical } from "lucide-react";
+import { useCan, usePaths } from "../shell/viewer";
+import { ButtonLink } from "../ui/button";
+import { launchDraftAtom, type LaunchDraft } from "./launch-draft";
+
+/** Opens the launch page with something already chosen. */
+export function LaunchLink({
+  draft,
+  children = "New experiment",
+}: {
+  draft: Partial<LaunchDraft>;
+  children?: string;
+}) {
+  const setDraft = useSetAtom(launchDraftAtom);
+  const href = usePaths().create("experiments");
+
+  return (
+    useCan("evaluation.execute") && (
+      <ButtonLink icon={<FlaskConical />} href={href} onClick={() => setDraft(draft)}>
+        {children}
+      </ButtonLink>
+    )
+  );
+}

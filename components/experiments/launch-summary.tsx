@@ -1,0 +1,93 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { Play } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { v4 as newKey } from "uuid";
+import { launchExperimentsAction } from "@/lib/actions/experiments";
+import { launchPlan, type LaunchPlan } from "@/lib/core/schemas/launch";
+import { formatCount, plural } from "@/lib/core/text";
+import { useActionButton } from "../data/use-action";
+import { useDebounced } from "../data/use-debounced";
+import { useRequestQuery } from "../data/use-request";
+import { usePaths } from "../shell/viewer";
+import { Button } from "../ui/button";
+import { Callout, ErrorCallout } from "../ui/callout";
+import { Panel } from "../ui/card";
+import { Facts } from "../ui/facts";
+import { Spinner } from "../ui/spinner";
+import type { LaunchDraft } from "./launch-draft";
+
+const FIELD_NAMES: Record<PropertyKey, string> = {
+  repetitions: "Repetitions: ",
+  concurrency: "Calls at once: ",
+};
+
+function planOf(draft: LaunchDraft): { plan: LaunchPlan } | { todo: string } {
+  if (!draft.datasetId) return { todo: "Import a dataset to begin." };
+  if (!draft.baselineId) return { todo: "Add an agent to test." };
+
+  const { data, error } = launchPlan.safeParse({
+    datasetId: draft.datasetId,
+    snapshotIds: [draft.baselineId, draft.candidateId].filter(Boolean),
+    evaluatorIds: draft.evaluatorIds,
+    repetitions: Number(draft.repetitions),
+    concurrency: Number(draft.concurrency),
+  });
+  const [issue] = error?.issues ?? [];
+  return data ? { plan: data } : { todo: `${FIELD_NAMES[issue?.path[0] ?? ""] ?? ""}${issue?.message}` };
+}
+
+/** What the launch would do, checked against every case before anything is paid for. */
+export function LaunchSummary({ draft, onLaunched }: { draft: LaunchDraft; onLaunched(): void }) {
+  const router = useRouter();
+  const paths = usePaths();
+  // One key for this visit, so that pressing Launch again after a lost reply does not pay twice.
+  const [requestKey] = useState(() => newKey());
+
+  const { value: current, isSettled } = useDebounced(planOf(draft));
+  const plan = "plan" in current ? current.plan : null;
+  const check = useRequestQuery("checkLaunch", plan, { placeholderData: keepPreviousData });
+  const isChecking = !isSettled || check.isFetching;
+
+  const launch = useActionButton(launchExperimentsAction, ({ experimentIds }) => {
+    router.push(paths.launched(experimentIds));
+    onLaunched();
+  });
+
+  const summary = plan && check.data;
+  return (
+    <Panel title="Summary" action={isChecking && <Spinner />}>
+      {"todo" in current && <Callout>{current.todo}</Callout>}
+      <ErrorCallout error={check.error} />
+      {summary && (
+        <>
+          <p className="text-xl font-semibold tracking-tight">
+            This will make {plural(summary.agentCalls + summary.judgeCalls, "call")}
+          </p>
+          <Facts
+            items={{
+              Cases: formatCount(summary.caseCount),
+              Attempts: formatCount(summary.attempts),
+              "Calls to agents": formatCount(summary.agentCalls),
+              "Calls to judges": formatCount(summary.judgeCalls),
+            }}
+          />
+          {summary.notes.map((note) => (
+            <Callout key={note} tone="warn">
+              {note}
+            </Callout>
+          ))}
+        </>
+      )}
+      <Button
+        variant="primary"
+        icon={<Play />}
+        disabled={!summary || isChecking}
+        busy={launch.isPending || launch.isSuccess}
+        onClick={() => plan && launch.mutate({ ...plan, requestKey, name: draft.name.trim() || undefined })}
+      >
+        Launch
+      </Button>
+    </Panel>
+  );
+}

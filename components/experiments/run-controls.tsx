@@ -1,0 +1,47 @@
+"use client";
+
+import { Ban, Play, RotateCw } from "lucide-react";
+import { cancelExperimentAction, resumeExperimentAction } from "@/lib/actions/experiments";
+import type { ExperimentRun } from "@/lib/actions/views";
+import { formatCount } from "@/lib/core/text";
+import { useActionButton } from "../data/use-action";
+import { useCan } from "../shell/viewer";
+import { Button } from "../ui/button";
+
+export function RunControls({ run }: { run: ExperimentRun }) {
+  const cancel = useActionButton(cancelExperimentAction);
+  const resume = useActionButton(resumeExperimentAction);
+  if (!useCan("evaluation.execute")) return null;
+
+  const { id: experimentId, status, retryCount, moving } = run;
+  const isResuming = (retryFailed: boolean) =>
+    resume.isPending && resume.variables.retryFailed === retryFailed;
+
+  return (
+    <div className="flex flex-wrap gap-2 empty:hidden">
+      {(status === "paused" || status === "cancelled") && (
+        <Button
+          icon={<Play />}
+          busy={isResuming(false)}
+          onClick={() => resume.mutate({ experimentId, retryFailed: false })}
+        >
+          Resume
+        </Button>
+      )}
+      {retryCount > 0 && !moving && (
+        <Button
+          icon={<RotateCw />}
+          busy={isResuming(true)}
+          onClick={() => resume.mutate({ experimentId, retryFailed: true })}
+        >
+          Retry failed ({formatCount(retryCount)})
+        </Button>
+      )}
+      {(status === "queued" || status === "running" || status === "paused") && (
+        <Button icon={<Ban />} busy={cancel.isPending} onClick={() => cancel.mutate({ experimentId })}>
+          Cancel
+        </Button>
+      )}
+    </div>
+  );
+}

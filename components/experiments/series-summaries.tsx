@@ -1,0 +1,33 @@
+import type { RequestOutput } from "@/lib/actions/requests";
+import { formatFigure, formatNumber } from "@/lib/core/format";
+import { formatCount } from "@/lib/core/text";
+import { describeCoverage, describeInterval, sourceOf } from "./wording";
+
+export function SeriesSummaries({ series }: { series: RequestOutput<"summarizeExperiment"> }) {
+  return (
+    <ul aria-label="Scores" className="flex flex-wrap gap-x-12 gap-y-4">
+      {series.map((item) => {
+        const { key, definition, figure, interval, mean, passed, coverage } = item;
+        return (
+          <li key={key} className="min-w-0">
+            <p className="truncate">
+              <span className="font-medium">{definition.name}</span>{" "}
+              <span className="ml-1 text-xs text-muted">{sourceOf(item)}</span>
+            </p>
+            <p className="flex flex-wrap items-baseline gap-x-2 text-muted">
+              <span className="text-2xl font-semibold tracking-tight text-ink">
+                {figure === null ? "—" : formatFigure(figure, definition)}
+              </span>
+              {figure !== null && <span title="95% interval">{describeInterval(interval, definition)}</span>}
+            </p>
+            <p className="text-xs text-muted">
+              {passed !== null && `${formatCount(passed)} passed · `}
+              {definition.passAt !== null && mean !== null && `mean ${formatNumber(mean)} · `}
+              {describeCoverage(coverage)}
+            </p>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

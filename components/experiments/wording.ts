@@ -1,0 +1,63 @@
+import type { ExperimentRow, ExperimentRun } from "@/lib/actions/views";
+import type { SeriesInfo } from "@/lib/core/compare/compare-arms";
+import { formatDuration, formatFigure, formatUsd } from "@/lib/core/format";
+import type { Definition } from "@/lib/core/scores";
+import type { Coverage } from "@/lib/core/stats/cells";
+import type { Interval } from "@/lib/core/stats/intervals";
+import { formatCount, plural } from "@/lib/core/text";
+
+export function agentLabel({
+  name,
+  snapshotNumber,
+}: Pick<ExperimentRow["agent"], "name" | "snapshotNumber">): string {
+  return snapshotNumber > 1 ? `${name} #${snapshotNumber}` : name;
+}
+
+export function sourceOf({ source, evaluatorVersion }: SeriesInfo): string {
+  return { judge: `Evaluator, version ${evaluatorVersion}`, api: "Given elsewhere", human: "People" }[source];
+}
+
+export function describeInterval(interval: Interval | null, definition: Definition): string {
+  return (
+    interval?.map((limit) => formatFigure(limit, definition)).join(" to ") ?? "too few cases for an interval"
+  );
+}
+
+/** The counts that stand beside every figure. */
+export function describeCoverage({ graded, failed, errored, missing, skipped }: Coverage): string {
+  const counts = [
+    `${formatCount(graded)} graded`,
+    `${formatCount(errored)} errored`,
+    `${formatCount(failed + missing)} missing`,
+  ];
+  return [...counts, ...(skipped > 0 ? [`${formatCount(skipped)} skipped`] : [])].join(" · ");
+}
+
+export function describeLatency({ latency }: ExperimentRun): string | null {
+  return latency.median === null || latency.p95 === null
+    ? null
+    : `${formatDuration(latency.median)} median, ${formatDuration(latency.p95)} p95`;
+}
+
+/** Null where no model was called. A cost that is known only in part says so. */
+export function describeCost(
+  { spend, agent }: ExperimentRun,
+  purpose: "generation" | "grading",
+): string | null {
+  const part = spend.find((item) => item.purpose === purpose);
+  if (!part || (purpose === "generation" && agent.kind === "http")) return null;
+  if (part.costUsd === null || part.unpriced === 0) return formatUsd(part.costUsd);
+  return `${formatUsd(part.costUsd)} + ${plural(part.unpriced, "call")} of unknown cost`;
+}
+
+export function describeTokens({
+  inputTokens,
+  outputTokens,
+}: {
+  inputTokens: number | null;
+  outputTokens: number | null;
+}): string | null {
+  return inputTokens === null || outputTokens === null
+    ? null
+    : `${formatCount(inputTokens)} in, ${formatCount(outputTokens)} out`;
+}

@@ -1,0 +1,56 @@
+import type { Overview } from "@/lib/actions/views";
+import type { ConsolePaths } from "@/lib/core/paths";
+import { SideName } from "../compare/sides";
+import { KeepFresh } from "../experiments/keep-fresh";
+import { PrimaryFigure } from "../experiments/primary-figure";
+import { agentLabel } from "../experiments/wording";
+import { SampleBadge } from "../ui/badge";
+import { Card } from "../ui/card";
+import { RowLink } from "../ui/table";
+import { Time } from "../ui/time";
+
+export function RecentComparisons({
+  comparisons,
+  paths,
+}: {
+  comparisons: Overview["comparisons"];
+  paths: ConsolePaths;
+}) {
+  return (
+    <Card>
+      {comparisons.flat().some((row) => row.moving) && <KeepFresh />}
+      <h2 className="px-5 py-4 text-base font-semibold">Latest comparisons</h2>
+      <ul>
+        {comparisons.map((arms) => {
+          const [first] = arms;
+          return (
+            first && (
+              <li
+                key={first.id}
+                className="relative grid grid-cols-1 gap-x-6 gap-y-2 border-t px-5 py-3 hover:bg-raised/60 md:grid-cols-3"
+              >
+                <div>
+                  <div className="flex items-center gap-2">
+                    <RowLink href={paths.launched(arms.map(({ id }) => id))}>{first.name}</RowLink>
+                    <SampleBadge sample={first.sample} />
+                  </div>
+                  <p className="text-muted">
+                    <Time value={first.createdAt} />
+                  </p>
+                </div>
+                {arms.map((arm, index) => (
+                  <div key={arm.id}>
+                    <SideName side={index === 0 ? "baseline" : "candidate"}>{agentLabel(arm.agent)}</SideName>
+                    <p className="truncate pl-6">
+                      <PrimaryFigure {...arm} />
+                    </p>
+                  </div>
+                ))}
+              </li>
+            )
+          );
+        })}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import { Card } from "../ui/card";
+import { Logo } from "../ui/logo";
+
+/** The frame of the pages that stand outside the console. */
+export function Entrance({
+  title,
+  lead,
+  children,
+}: {
+  title: string;
+  lead?: ReactNode;
+  children?: ReactNode;
+}) {
+  return (
+    <main className="mx-auto grid min-h-dvh max-w-sm grid-cols-1 content-center gap-6 px-4 py-10">
+      <title>{`${title} · Assay`}</title>
+      <header className="grid justify-items-center gap-1 text-center">
+        <Logo className="mb-3 size-10" />
+        <h1 className="text-xl font-semibold tracking-tight">{title}</h1>
+        {lead && <p className="text-muted">{lead}</p>}
+      </header>
+      {children && <Card className="grid grid-cols-1 p-5 shadow-xs">{children}</Card>}
+    </main>
+  );
+}

@@ -1,0 +1,21 @@
+"use client";
+
+import { credentials } from "@/lib/core/schemas/people";
+import { Button } from "../ui/button";
+import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { signInTo } from "./sign-in";
+
+export function LoginForm({ next }: { next: string }) {
+  const form = useSchemaForm(credentials, {});
+
+  return (
+    <Form form={form} onSubmit={(input) => signInTo(next, input)}>
+      <TextField name="email" label="Email" type="email" autoComplete="username" autoFocus />
+      <TextField name="password" label="Password" type="password" autoComplete="current-password" />
+      <FormError />
+      <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
+        Sign in
+      </Button>
+    </Form>
+  );
+}

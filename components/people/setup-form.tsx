@@ -1,0 +1,41 @@
+"use client";
+
+import type { z } from "zod";
+import { completeSetupAction } from "@/lib/actions/setup";
+import { unwrap } from "@/lib/core/errors";
+import { firstAdmin } from "@/lib/core/schemas/people";
+import { unreachable } from "../data/use-action";
+import { Button } from "../ui/button";
+import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { signInTo } from "./sign-in";
+
+export function SetupForm({ token }: { token: string }) {
+  const form = useSchemaForm(firstAdmin, { team: "Main" });
+
+  async function submit(admin: z.output<typeof firstAdmin>) {
+    unwrap(await completeSetupAction(token, admin).catch(unreachable));
+    await signInTo("/", { email: admin.email, password: admin.password });
+  }
+
+  return (
+    <Form form={form} onSubmit={submit}>
+      <TextField name="name" label="Your name" autoComplete="name" autoFocus />
+      <TextField name="email" label="Email" type="email" autoComplete="username" />
+      <TextField
+        name="password"
+        label="Password"
+        type="password"
+        autoComplete="new-password"
+        hint="At least 10 characters."
+      />
+      <div className="grid grid-cols-2 gap-3">
+        <TextField name="organization" label="Organization" autoComplete="organization" />
+        <TextField name="team" label="Team" />
+      </div>
+      <FormError />
+      <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
+        Create the admin
+      </Button>
+    </Form>
+  );
+}

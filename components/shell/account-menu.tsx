@@ -1,0 +1,72 @@
+"use client";
+
+import { Check, ChevronsUpDown, LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { useTheme } from "next-themes";
+import { DropdownMenu } from "radix-ui";
+import { useViewer } from "./viewer";
+
+const THEMES = [
+  { value: "system", label: "Match the system", Icon: Monitor },
+  { value: "light", label: "Light", Icon: Sun },
+  { value: "dark", label: "Dark", Icon: Moon },
+];
+
+const ITEM =
+  "flex h-8 cursor-pointer items-center gap-2 rounded px-2 outline-none data-highlighted:bg-raised";
+
+async function leave() {
+  const { signOut } = await import("next-auth/react");
+  await signOut({ redirect: false });
+  sessionStorage.clear();
+  window.location.assign("/login");
+}
+
+export function AccountMenu() {
+  const { name, email, role } = useViewer();
+  const { theme, setTheme } = useTheme();
+
+  return (
+    <DropdownMenu.Root>
+      <DropdownMenu.Trigger
+        aria-label={`Account: ${name}`}
+        className="flex h-10 items-center gap-2.5 rounded-md px-1.5 text-left hover:bg-raised"
+      >
+        <span
+          aria-hidden
+          className="grid size-7 shrink-0 place-items-center rounded-full bg-line text-xs font-semibold uppercase"
+        >
+          {[...name][0]}
+        </span>
+        <span className="min-w-0 flex-1 truncate font-medium max-md:hidden">{name}</span>
+        <ChevronsUpDown className="text-muted max-md:hidden" aria-hidden />
+      </DropdownMenu.Trigger>
+
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          className="z-30 w-56 rounded-lg border bg-surface p-1 shadow-lg"
+        >
+          <DropdownMenu.Label className="px-2 py-1.5 text-xs text-muted">
+            <span className="block truncate">{email}</span>
+            <span className="capitalize">{role}</span>
+          </DropdownMenu.Label>
+          <DropdownMenu.RadioGroup value={theme} onValueChange={setTheme} className="my-1 border-y py-1">
+            {THEMES.map(({ value, label, Icon }) => (
+              <DropdownMenu.RadioItem key={value} value={value} className={ITEM}>
+                <Icon className="text-muted" aria-hidden /> {label}
+                <DropdownMenu.ItemIndicator className="ml-auto">
+                  <Check aria-hidden />
+                </DropdownMenu.ItemIndicator>
+              </DropdownMenu.RadioItem>
+            ))}
+          </DropdownMenu.RadioGroup>
+          <DropdownMenu.Item className={ITEM} onSelect={leave}>
+            <LogOut className="text-muted" aria-hidden /> Sign out
+          </DropdownMenu.Item>
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}

@@ -1,0 +1,48 @@
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Permission } from "@/lib/core/permissions";
+import { ButtonLink } from "../ui/button";
+import { EmptyState } from "../ui/empty-state";
+import { ListFrame } from "../ui/list-frame";
+import { PageHeader } from "../ui/page-header";
+import { Allowed } from "./viewer";
+
+interface Props {
+  title: string;
+  description: string;
+  total: number;
+  create: { label: string; href: string; needs: Permission };
+  empty: { icon: ReactNode; advice: string };
+  children: ReactNode;
+}
+
+/** A section's first page: all that the team has of one noun. */
+export function ListPage({ title, description, total, create, empty, children }: Props) {
+  const noun = title.toLowerCase();
+  const button = (variant: "primary" | "secondary") => (
+    <Allowed to={create.needs}>
+      <ButtonLink variant={variant} icon={<Plus />} href={create.href}>
+        {create.label}
+      </ButtonLink>
+    </Allowed>
+  );
+
+  return (
+    <>
+      <PageHeader title={title} description={description}>
+        {button("primary")}
+      </PageHeader>
+      <ListFrame
+        noun={noun}
+        total={total}
+        empty={
+          <EmptyState icon={empty.icon} title={`No ${noun} yet`} action={button("secondary")}>
+            {empty.advice}
+          </EmptyState>
+        }
+      >
+        {children}
+      </ListFrame>
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+"use client";
+
+import { createContext, use, type ReactNode } from "react";
+import { consolePaths } from "@/lib/core/paths";
+import { can, type Permission } from "@/lib/core/permissions";
+import type { Viewer } from "@/lib/core/viewer";
+
+const ViewerContext = createContext<Viewer | null>(null);
+
+export function ViewerProvider({ viewer, children }: { viewer: Viewer; children: ReactNode }) {
+  return <ViewerContext value={viewer}>{children}</ViewerContext>;
+}
+
+export function useViewer(): Viewer {
+  const viewer = use(ViewerContext);
+  if (!viewer) throw new Error("This component belongs inside the console's layout.");
+  return viewer;
+}
+
+export function usePaths() {
+  return consolePaths(useViewer().orgSlug);
+}
+
+export function useCan(permission: Permission): boolean {
+  return can(useViewer().role, permission);
+}
+
+/** Leaves out a control that the viewer could not use. */
+export function Allowed({ to, children }: { to: Permission; children: ReactNode }) {
+  return useCan(to) && children;
+}

@@ -1,0 +1,61 @@
+import Link from "next/link";
+import type { ComponentProps, ReactNode } from "react";
+import { cn } from "./cn";
+import { Spinner } from "./spinner";
+
+const VARIANTS = {
+  primary: "bg-accent text-white shadow-xs hover:brightness-110",
+  secondary: "border bg-surface shadow-xs hover:bg-raised",
+  ghost: "text-muted hover:bg-raised hover:text-ink",
+};
+
+interface Look {
+  variant?: keyof typeof VARIANTS;
+  icon?: ReactNode;
+}
+
+function buttonClass(variant: keyof typeof VARIANTS, hasText: boolean, className?: string): string {
+  return cn(
+    "inline-flex h-8 shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-50",
+    hasText ? "px-3" : "w-8",
+    VARIANTS[variant],
+    className,
+  );
+}
+
+export function Button({
+  variant = "secondary",
+  icon,
+  busy,
+  disabled,
+  className,
+  children,
+  ...props
+}: ComponentProps<"button"> & Look & { busy?: boolean }) {
+  return (
+    <button
+      type="button"
+      disabled={disabled || busy}
+      className={buttonClass(variant, !!children, className)}
+      {...props}
+    >
+      {busy ? <Spinner /> : icon}
+      {children}
+    </button>
+  );
+}
+
+export function ButtonLink({
+  variant = "secondary",
+  icon,
+  className,
+  children,
+  ...props
+}: ComponentProps<typeof Link> & Look) {
+  return (
+    <Link className={buttonClass(variant, !!children, className)} {...props}>
+      {icon}
+      {children}
+    </Link>
+  );
+}

@@ -1,0 +1,37 @@
+"use client";
+
+import { RadioGroup } from "radix-ui";
+import { useController } from "react-hook-form";
+
+interface Props {
+  name: string;
+  label: string;
+  choices: Record<string, { title: string; hint: string }>;
+}
+
+/** A form's main choice, such as the kind of thing that it makes. */
+export function ChoiceCards({ name, label, choices }: Props) {
+  const { field } = useController({ name });
+  return (
+    <RadioGroup.Root
+      aria-label={label}
+      value={field.value}
+      onValueChange={field.onChange}
+      className="grid gap-2 sm:auto-cols-fr sm:grid-flow-col"
+    >
+      {Object.entries(choices).map(([value, { title, hint }]) => (
+        <RadioGroup.Item
+          key={value}
+          value={value}
+          className="group flex gap-2.5 rounded-md border p-3 text-left hover:bg-raised data-[state=checked]:border-accent-ink data-[state=checked]:bg-accent-soft"
+        >
+          <span className="mt-0.5 size-4 shrink-0 rounded-full border border-control group-data-[state=checked]:border-5 group-data-[state=checked]:border-accent-ink" />
+          <span>
+            <span className="block font-medium">{title}</span>
+            <span className="block text-xs text-muted">{hint}</span>
+          </span>
+        </RadioGroup.Item>
+      ))}
+    </RadioGroup.Root>
+  );
+}

@@ -1,0 +1,22 @@
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+
+export function Disclosure({
+  title,
+  open,
+  children,
+}: {
+  title: ReactNode;
+  open?: boolean;
+  children: ReactNode;
+}) {
+  return (
+    <details open={open} className="min-w-0 [&[open]>summary>svg]:rotate-90">
+      <summary className="flex min-h-6 w-fit max-w-full list-none items-center gap-1 rounded text-muted hover:text-ink">
+        <ChevronRight className="transition-transform" aria-hidden />
+        {title}
+      </summary>
+      <div className="mt-3 grid grid-cols-1 gap-4">{children}</div>
+    </details>
+  );
+}

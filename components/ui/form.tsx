@@ -1,0 +1,170 @@
+"use client";
+
+import { zodResolver } from "@hookform/resolvers/zod";
+import type { ComponentProps, ReactNode } from "react";
+import {
+  FormProvider,
+  get,
+  useForm,
+  useFormContext,
+  useFormState,
+  type DefaultValues,
+  type FieldError,
+  type FieldValues,
+  type Path,
+  type Resolver,
+  type UseFormReturn,
+} from "react-hook-form";
+import type { z } from "zod";
+import { AppError, messageOf } from "@/lib/core/errors";
+import { ErrorCallout } from "./callout";
+import { cn } from "./cn";
+import { Field, type FieldLook } from "./field";
+import { Checkbox, Input, Select, Textarea } from "./inputs";
+
+/** A form checked by the schema that the server uses. `toInput` turns what is typed into what that schema takes. */
+export function useSchemaForm<Values extends FieldValues, Output extends FieldValues>(
+  schema: z.ZodType<Output, FieldValues>,
+  defaultValues: Values,
+  toInput: (values: Values) => FieldValues = (values) => values,
+) {
+  const resolve = zodResolver(schema);
+  const resolver = (values: Values, context: unknown, options: Parameters<typeof resolve>[2]) =>
+    resolve(toInput(values), context, options);
+  return useForm<Values, unknown, Output>({
+    defaultValues: defaultValues as DefaultValues<Values>,
+    resolver: resolver as unknown as Resolver<Values, unknown, Output>,
+  });
+}
+
+/** Leaves out what was not filled in, so that it is not sent. */
+export function filledIn(values: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(values).filter(([, value]) => value !== "" && value !== undefined && value !== false),
+  );
+}
+
+/** Shows a refusal beside the field that it names, if that is on the page, or else above the buttons. */
+export function showRefusal<Values extends FieldValues, Output>(
+  form: UseFormReturn<Values, unknown, Output>,
+  error: unknown,
+): void {
+  const field = error instanceof AppError ? error.field : undefined;
+  const isOnPage = field !== undefined && document.getElementsByName(field).length > 0;
+  form.setError(
+    isOnPage ? (field as Path<Values>) : "root",
+    { message: messageOf(error) },
+    { shouldFocus: isOnPage },
+  );
+}
+
+interface FormProps<Values extends FieldValues, Output> {
+  form: UseFormReturn<Values, unknown, Output>;
+  onSubmit(output: Output): Promise<unknown>;
+  disabled?: boolean;
+  children: ReactNode;
+}
+
+export function Form<Values extends FieldValues, Output>({
+  form,
+  onSubmit,
+  disabled,
+  children,
+}: FormProps<Values, Output>) {
+  const submit = form.handleSubmit((output) => onSubmit(output).catch((error) => showRefusal(form, error)));
+  return (
+    <FormProvider {...form}>
+      {/* POST, so that a form sent before its script has loaded puts no password in an address. */}
+      <form method="post" noValidate onSubmit={submit}>
+        <fieldset disabled={disabled} className="grid min-w-0 grid-cols-1 gap-4">
+          {children}
+        </fieldset>
+      </form>
+    </FormProvider>
+  );
+}
+
+function useFieldError(name: string): string | undefined {
+  const error = get(useFormState().errors, name) as (FieldError & { root?: FieldError }) | undefined;
+  // A list's error may be on the list, or on one of its items.
+  return (
+    error?.message ??
+    error?.root?.message ??
+    (Array.isArray(error) ? error.find(Boolean)?.message : undefined)
+  );
+}
+
+export function FormError({ name = "root" }: { name?: string }) {
+  return <ErrorCallout error={{ message: useFieldError(name) }} />;
+}
+
+type BoundProps<Control> = FieldLook & Omit<Control, "name"> & { name: string; mono?: boolean };
+
+/** Anything but a number reaches the schema as NaN, and is refused there. */
+const asNumber = (value: unknown) => (String(value ?? "").trim() === "" ? undefined : Number(value));
+
+export function TextField({
+  name,
+  label,
+  hint,
+  optional,
+  className,
+  mono,
+  numeric,
+  ...props
+}: BoundProps<ComponentProps<"input">> & { numeric?: boolean }) {
+  const { register } = useFormContext();
+  return (
+    <Field {...{ label, hint, optional, className }} error={useFieldError(name)}>
+      {(control) => (
+        <Input
+          {...control}
+          inputMode={numeric ? "decimal" : undefined}
+          spellCheck={false}
+          className={cn(mono && "font-mono")}
+          {...props}
+          {...register(name, numeric ? { setValueAs: asNumber } : {})}
+        />
+      )}
+    </Field>
+  );
+}
+
+export function TextareaField({
+  name,
+  label,
+  hint,
+  optional,
+  className,
+  mono,
+  ...props
+}: BoundProps<ComponentProps<"textarea">>) {
+  const { register } = useFormContext();
+  return (
+    <Field {...{ label, hint, optional, className }} error={useFieldError(name)}>
+      {(control) => (
+        <Textarea {...control} className={cn(mono && "font-mono")} {...props} {...register(name)} />
+      )}
+    </Field>
+  );
+}
+
+export function SelectField({
+  name,
+  label,
+  hint,
+  optional,
+  className,
+  ...props
+}: BoundProps<ComponentProps<"select">>) {
+  const { register } = useFormContext();
+  return (
+    <Field {...{ label, hint, optional, className }} error={useFieldError(name)}>
+      {(control) => <Select {...control} {...props} {...register(name)} />}
+    </Field>
+  );
+}
+
+export function CheckboxField({ name, children }: { name: string; children: ReactNode }) {
+  return <Checkbox {...useFormContext().register(name)}>{children}</Checkbox>;
+}

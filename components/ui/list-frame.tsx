@@ -1,0 +1,70 @@
+"use client";
+
+import { debounce, useQueryStates } from "nuqs";
+import { useTransition, type ReactNode } from "react";
+import { Card } from "./card";
+import { EmptyState } from "./empty-state";
+import { LIST_PARAMS } from "./list-params";
+import { Pager } from "./pager";
+import { SearchBox } from "./search-box";
+import { Segmented } from "./segmented";
+
+interface Props {
+  /** What is listed, in the plural. */
+  noun: string;
+  total: number;
+  /** Shown where there is nothing at all, to say what to do next. */
+  empty?: ReactNode;
+  /** In place of the switch between current and archived. */
+  filter?: ReactNode;
+  tools?: ReactNode;
+  children: ReactNode;
+}
+
+const SHELVES = [
+  { value: "current", label: "Current" },
+  { value: "archived", label: "Archived" },
+];
+
+/** Search and paging around a list that the server reads. Both live in the address. */
+export function ListFrame({ noun, total, empty, filter, tools, children }: Props) {
+  const [isPending, startTransition] = useTransition();
+  const [{ search, page, archived }, setParams] = useQueryStates(LIST_PARAMS, {
+    shallow: false,
+    startTransition,
+  });
+
+  const nothing = search ? (
+    <EmptyState title={`No ${noun} match`}>Try other words, or clear the search.</EmptyState>
+  ) : archived || !empty ? (
+    <EmptyState title={`No ${archived ? "archived" : "such"} ${noun}`} />
+  ) : (
+    empty
+  );
+
+  return (
+    <div className="grid grid-cols-1 gap-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <SearchBox
+          label={`Search ${noun}`}
+          value={search}
+          busy={isPending}
+          onChange={(text) =>
+            setParams({ search: text, page: null }, { limitUrlUpdates: text ? debounce(250) : undefined })
+          }
+        />
+        {filter ?? (
+          <Segmented
+            label="Show"
+            value={archived ? "archived" : "current"}
+            options={SHELVES}
+            onChange={(shelf) => setParams({ archived: shelf === "archived", page: null })}
+          />
+        )}
+        {tools && <div className="ml-auto flex items-center gap-2">{tools}</div>}
+      </div>
+      <Card>{total === 0 ? nothing : children}</Card>
+      <Pager page={page} total={total} onChange={(next) => setParams({ page: next }, { history: "push" })} />
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { PAGE_SIZE } from "@/lib/core/paging";
+import { formatCount } from "@/lib/core/text";
+import { Button } from "./button";
+
+export function Pager({
+  page,
+  total,
+  onChange,
+}: {
+  page: number;
+  total: number;
+  onChange(page: number): void;
+}) {
+  const pages = Math.max(1, Math.ceil(total / PAGE_SIZE));
+  if (pages === 1 && page === 1) return null;
+
+  const [first, last] = [(page - 1) * PAGE_SIZE + 1, Math.min(page * PAGE_SIZE, total)];
+  return (
+    <nav aria-label="Pages" className="flex items-center justify-end gap-2 text-muted">
+      {first <= last && `${formatCount(first)}–${formatCount(last)} of ${formatCount(total)}`}
+      <Button
+        aria-label="Previous page"
+        icon={<ChevronLeft />}
+        disabled={page <= 1}
+        onClick={() => onChange(Math.min(page - 1, pages))}
+      />
+      <Button
+        aria-label="Next page"
+        icon={<ChevronRight />}
+        disabled={page >= pages}
+        onClick={() => onChange(page + 1)}
+      />
+    </nav>
+  );
+}

@@ -1,0 +1,34 @@
+"use client";
+
+import { parseAsString, useQueryStates } from "nuqs";
+import { Select } from "./inputs";
+
+interface Props {
+  param: string;
+  label: string;
+  value: string;
+  options: { value: string; label: string }[];
+  className?: string;
+}
+
+/** A choice that lives in the address, and that the server reads. */
+export function ParamSelect({ param, label, value, options, className }: Props) {
+  const [params, setParams] = useQueryStates(
+    { [param]: parseAsString, page: parseAsString },
+    { shallow: false, history: "push" },
+  );
+  return (
+    <Select
+      aria-label={label}
+      className={className}
+      value={params[param] ?? value}
+      onChange={(event) => setParams({ [param]: event.target.value, page: null })}
+    >
+      {options.map((option) => (
+        <option key={option.value} value={option.value}>
+          {option.label}
+        </option>
+      ))}
+    </Select>
+  );
+}

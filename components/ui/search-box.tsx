@@ -1,0 +1,32 @@
+import { Search } from "lucide-react";
+import { Input } from "./inputs";
+import { Spinner } from "./spinner";
+
+export function SearchBox({
+  label,
+  value,
+  busy,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  busy?: boolean;
+  onChange(value: string): void;
+}) {
+  return (
+    <div className="relative w-full sm:w-64">
+      <span className="pointer-events-none absolute top-2 left-2.5 text-muted">
+        {busy ? <Spinner /> : <Search aria-hidden />}
+      </span>
+      <Input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={200}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+        className="pl-8"
+      />
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+"use client";
+
+import { X } from "lucide-react";
+import { Dialog } from "radix-ui";
+import { useRef, type ReactNode } from "react";
+import { Button } from "./button";
+import { cn } from "./cn";
+
+interface Props {
+  title: string;
+  tools?: ReactNode;
+  wide?: boolean;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** A panel over the right of the page. It is open for as long as it is rendered. */
+export function Sheet({ title, tools, wide, onClose, children }: Props) {
+  const body = useRef<HTMLDivElement>(null);
+  const opener = useRef<Element>(null);
+
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="fixed inset-0 z-20 bg-black/40" />
+        <Dialog.Content
+          aria-describedby={undefined}
+          onOpenAutoFocus={(event) => {
+            event.preventDefault();
+            opener.current = document.activeElement;
+            body.current?.focus();
+          }}
+          onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+          className={cn(
+            "fixed inset-y-0 right-0 z-20 flex w-full animate-slide-in flex-col border-l bg-surface shadow-2xl outline-none",
+            wide ? "max-w-6xl" : "max-w-2xl",
+          )}
+        >
+          <header className="flex min-h-13 shrink-0 flex-wrap items-center gap-2 border-b py-2 pr-3 pl-5">
+            <Dialog.Title className="min-w-24 flex-1 truncate text-base font-semibold">{title}</Dialog.Title>
+            {tools}
+            <Dialog.Close asChild>
+              <Button variant="ghost" aria-label="Close" icon={<X />} />
+            </Dialog.Close>
+          </header>
+          <div
+            ref={body}
+            tabIndex={0}
+            className="grid flex-1 grid-cols-1 content-start gap-5 overflow-y-auto p-5 outline-none"
+          >
+            {children}
+          </div>
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

@@ -1,0 +1,33 @@
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { Button } from "./button";
+
+/** Moves a sheet up and down the list behind it. */
+export function Stepper({
+  noun,
+  current,
+  among,
+  onStep,
+}: {
+  noun: string;
+  current: string;
+  among: string[];
+  onStep(id: string): void;
+}) {
+  const index = among.indexOf(current);
+  if (index === -1) return null;
+
+  const steps = [
+    { label: `Previous ${noun}`, icon: <ChevronUp />, target: among[index - 1] },
+    { label: `Next ${noun}`, icon: <ChevronDown />, target: among[index + 1] },
+  ];
+  return steps.map(({ label, icon, target }) => (
+    <Button
+      key={label}
+      variant="ghost"
+      aria-label={label}
+      icon={icon}
+      disabled={target === undefined}
+      onClick={() => target !== undefined && onStep(target)}
+    />
+  ));
+}

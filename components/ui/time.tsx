@@ -1,0 +1,30 @@
+"use client";
+
+import { useSyncExternalStore } from "react";
+
+const never = () => () => {};
+
+/** Formats in UTC on the server, which cannot know the reader's zone, and then in theirs. */
+export function useTimeFormat(): (time: Date | string) => string {
+  const timeZone = useSyncExternalStore(
+    never,
+    () => undefined,
+    () => "UTC",
+  );
+  return (time) =>
+    new Date(time)
+      .toLocaleString("en-US", {
+        month: "short",
+        day: "numeric",
+        year: "numeric",
+        hour: "2-digit",
+        minute: "2-digit",
+        hourCycle: "h23",
+        timeZone,
+      })
+      .replace(" at ", ", ");
+}
+
+export function Time({ value }: { value: Date | string }) {
+  return <time dateTime={new Date(value).toISOString()}>{useTimeFormat()(value)}</time>;
+}

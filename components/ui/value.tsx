@@ -1,0 +1,47 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import type { Shown } from "@/lib/core/shown";
+import { formatCount } from "@/lib/core/text";
+import { cn } from "./cn";
+
+/** Laying out more than this at once would freeze the page. */
+const AT_FIRST = 20_000;
+
+/** A user's value, always as plain text. */
+export function Value({ text, isJson }: Shown) {
+  const [whole, setWhole] = useState(false);
+  const isCut = !whole && text.length > AT_FIRST;
+
+  return (
+    <div className="min-w-0 rounded-md bg-raised px-3 py-2">
+      <div dir="auto" className={cn("wrap-anywhere whitespace-pre-wrap", isJson && "font-mono text-xs/5")}>
+        {text === "" ? <Blank /> : (isCut ? text.slice(0, AT_FIRST) : text).replaceAll("\0", "␀")}
+      </div>
+      {isCut && (
+        <button type="button" className="mt-2 link" onClick={() => setWhole(true)}>
+          Show all {formatCount(text.length)} characters
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Blank({ children = "Empty" }: { children?: string }) {
+  return <span className="text-muted italic">{children}</span>;
+}
+
+/** The start of a value in a list, where an empty one and a missing one must look different. */
+export function Preview({ text }: { text: string | null }) {
+  if (text === null) return <span className="text-muted">—</span>;
+  return text === "" ? <Blank /> : text;
+}
+
+export function Labelled({ label, children }: { label: ReactNode; children: ReactNode }) {
+  return (
+    <section className="grid min-w-0 grid-cols-1 content-start gap-1.5">
+      <h3 className="text-xs font-medium wrap-anywhere text-muted">{label}</h3>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+// What a person does in the console, as they would do it.
+import AxeBuilder from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+
+export const upload = (name, text) => ({
+  name,
+  mimeType: "application/octet-stream",
+  buffer: Buffer.from(text),
+});
+
+export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+
+export const field = (scope, label) => scope.getByLabel(label, { exact: true });
+
+export const heading = (page, name) => page.getByRole("heading", { level: 1, name, exact: true });
+
+export const verdict = (page) => page.getByRole("region", { name: "Verdict" });
+
+export async function openSection(page, section) {
+  await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: section }).click();
+  await expect(heading(page, section)).toBeVisible();
+}
+
+export async function openForm(page, section, title) {
+  await openSection(page, section);
+  await page.getByRole("link", { name: title }).first().click();
+  await expect(heading(page, title)).toBeVisible();
+}
+
+export async function importCases(page, name, file) {
+  await openForm(page, "Datasets", "Import cases");
+  await field(page, "File of cases").setInputFiles(file);
+  await field(page, "Dataset name").fill(name);
+  await page.getByRole("button", { name: /^Import [\d,]+ cases?$/ }).click();
+  await expect(heading(page, name)).toBeVisible();
+}
+
+async function save(page, noun, name) {
+  await field(page, "Name").fill(name);
+  await press(page, `Save ${noun}`);
+  await expect(heading(page, name)).toBeVisible();
+}
+
+export async function addConnection(page, name, { url, kind = "OpenAI-compatible", apiKey = "" }) {
+  await openForm(page, "Connections", "New connection");
+  await field(page, "Kind").selectOption({ label: kind });
+  await field(page, "Base URL").fill(url);
+  await field(page, "API key").fill(apiKey);
+  if (kind !== "HTTP app") await field(page, "Model").fill("small");
+  await save(page, "connection", name);
+}
+
+/** `fields` maps labels to what to type. */
+export async function addAgent(page, name, { kind = "Model", fields = {}, file, scores = {} } = {}) {
+  await openForm(page, "Agents", "New agent");
+  await page.getByRole("radio", { name: kind }).click();
+  for (const [label, text] of Object.entries(fields)) await field(page, label).fill(text);
+  if (file) {
+    await field(page, "File of outputs").setInputFiles(file);
+    await expect(page.getByText(/[\d,]+ outputs?, \d+ repetition/)).toBeVisible();
+  }
+  for (const [column, label] of Object.entries(scores))
+    await field(page, `Column ${column}`).selectOption({ label });
+  await save(page, "agent", name);
+}
+
+export async function addEvaluator(page, name, { kind = "Assertion", check, fields = {} } = {}) {
+  await openForm(page, "Evaluators", "New evaluator");
+  await page.getByRole("radio", { name: kind }).click();
+  if (check) await field(page, "Check").selectOption({ label: check });
+  for (const [label, text] of Object.entries(fields)) await field(page, label).fill(text);
+  await save(page, "evaluator", name);
+}
+
+export async function launch(page, { dataset, baseline, candidate = "None", fields = {} }) {
+  await openForm(page, "Experiments", "New experiment");
+  if (dataset) await field(page, "Dataset").selectOption({ label: dataset });
+  await field(page, "Baseline").selectOption({ label: baseline });
+  await field(page, "Candidate").selectOption({ label: candidate });
+  for (const [label, text] of Object.entries(fields)) await field(page, label).fill(text);
+  await press(page, "Launch");
+  await page.waitForURL(/experiments\/[\da-f-]{36}/);
+}
+
+export async function expectAccessible(page) {
+  await expect(page.getByText("Loading…")).toHaveCount(0);
+  await page.evaluate(() =>
+    Promise.allSettled(
+      document
+        .getAnimations()
+        .filter((a) => a.effect.getTiming().iterations === 1)
+        .map((a) => a.finished),
+    ),
+  );
+  const { violations } = await new AxeBuilder({ page })
+    .withTags(["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"])
+    .analyze();
+  expect(violations.map(({ id, nodes }) => `${id} on ${page.url()}: ${nodes[0].html}`)).toEqual([]);
+  expect(
+    await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
+    `sideways scroll on ${page.url()}`,
+  ).toBeLessThanOrEqual(0);
+}

@@ -1,0 +1,12 @@
+export const fileOf = (name, text) => ({
+  name,
+  bytes: typeof text === "string" ? new TextEncoder().encode(text) : text,
+});
+
+export const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join("\n");
+
+export const range = (count) => Array.from({ length: count }, (_, index) => index);
+
+/** Cases whose expected answer is their question, so that an echo passes. */
+export const echoCases = (count) =>
+  range(count).map((n) => ({ id: `c${n}`, question: `q${n}`, expected: `q${n}` }));

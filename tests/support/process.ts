@@ -1,0 +1,51 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+const BIN = path.join(import.meta.dirname, "../../bin/assay.js");
+
+export const ADMIN = { email: "admin@example.com", password: "a long test password" };
+
+export const scratchFolder = () => mkdtempSync(path.join(os.tmpdir(), "assay-test-"));
+
+/** Starts the real command line, with none of the developer's own settings. */
+export function assay(args, { env = {}, stdin = "" } = {}) {
+  const unset = { DATABASE_URL: "", ASSAY_SECRET: "", ASSAY_URL: "", ASSAY_DATA: "" };
+  const child = spawn(process.execPath, [BIN, ...args], { env: { ...process.env, ...unset, ...env } });
+  child.stdin.end(stdin);
+
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => (output[name] += chunk));
+  const exited = once(child, "close").then(([code]) => ({ code, ...output }));
+
+  return {
+    output,
+    exited,
+    stop(signal = "SIGTERM") {
+      child.kill(signal);
+      return exited;
+    },
+    /** The first group of `pattern`, once the process has printed it. */
+    printed: (pattern) =>
+      new Promise((resolve, reject) => {
+        const look = () => pattern.test(output.stdout) && resolve(pattern.exec(output.stdout)[1]);
+        child.stdout.on("data", look);
+        look();
+        void exited.then(() => reject(new Error(`Assay ended early:\n${output.stderr}`)));
+      }),
+  };
+}
+
+export async function serve(dataDir, { env, port = 0 } = {}) {
+  const server = assay(["serve", "--port", String(port), "--data", dataDir], { env });
+  return { ...server, url: await server.printed(/running at (\S+)\n/) };
+}
+
+export function setup(dataDir, env) {
+  return assay(["setup", "--email", ADMIN.email, "--password-stdin", "--data", dataDir, "--json"], {
+    env,
+    stdin: `${ADMIN.password}\n`,
+  }).exited;
+}
