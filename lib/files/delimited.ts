@@ -23,9 +23,9 @@ const isKnown = (cell: string) => KNOWN_COLUMNS.has(columnKey(cell));
 export function readDelimited(original: string): Table {
   // One kind of line end, inside cells too, so that a case is the same whichever system saved the file.
   const text = original.replace(/\r\n?/g, "\n");
-  const { delimiter, headerLine } = findLayout(text);
+  const { delimiter, headerLine, padded } = findLayout(text);
 
-  const all = parseRows(text, delimiter);
+  const all = parseRows(padded ? withoutPadding(text, delimiter) : text, delimiter);
   const broken = all.find((row) => row.badQuotes && row.line >= headerLine);
   if (broken) {
     throw invalid(
@@ -49,6 +49,12 @@ export function readDelimited(original: string): Table {
   };
 }
 
+/** People who type a file put a space after each separator. Where the header does, it is no part of a cell. */
+function withoutPadding(text: string, delimiter: string): string {
+  const cellStart = new RegExp(`(^|[${delimiter}\\n]) *("[^"]*(?:""[^"]*)*")?`, "g");
+  return text.replace(cellStart, "$1$2");
+}
+
 /** The rows that hold anything, each with the line that it starts on. */
 function parseRows(text: string, delimiter: string, limit = Infinity): TextRow[] {
   const rows: TextRow[] = [];
@@ -69,17 +75,29 @@ function parseRows(text: string, delimiter: string, limit = Infinity): TextRow[]
  * Tries each separator on the top of the file. The right one splits a header into names that Assay knows or,
  * failing that, splits the header and the rows below it into the same number of cells.
  */
-function findLayout(text: string): { delimiter: string; headerLine: number } {
+function findLayout(text: string): { delimiter: string; headerLine: number; padded?: boolean } {
   const layouts = SEPARATORS.flatMap((delimiter) => {
     const rows = parseRows(text, delimiter, HEADER_WITHIN * 2);
     const header = findHeader(rows);
     if (!header) return [];
 
-    const below = rows.filter((row) => row.line > header.line);
+    const padded = header.cells.length > 1 && header.cells.slice(1).every((cell) => /^ +\S/.test(cell));
+    const below = (
+      padded ? parseRows(withoutPadding(text, delimiter), delimiter, HEADER_WITHIN * 2) : rows
+    ).filter((row) => row.line > header.line);
     const fitting = below.filter((row) => !row.badQuotes && row.cells.length === header.cells.length);
     const known = header.cells.filter(isKnown).length;
     const fit = below.length === 0 ? 1 : fitting.length / below.length;
-    return [{ delimiter, headerLine: header.line, known, fit, isFirst: header === rows[0] }];
+    return [
+      {
+        delimiter,
+        headerLine: header.line,
+        known,
+        fit,
+        padded,
+        isFirst: header === rows[0],
+      },
+    ];
   });
 
   const [best] = layouts.sort((a, b) => b.known - a.known || b.fit - a.fit || a.headerLine - b.headerLine);
@@ -135,6 +153,12 @@ function valuesOf({ line, cells }: TextRow, names: string[], delimiter: string):
     throw invalid(
       `Line ${line} has ${plural(cells.length, "cell")}, but the header has ${plural(names.length, "column")}. ` +
         `Put quotation marks around any cell that holds ${delimiter === "\t" ? "a tab" : quote(delimiter)}.`,
+    );
+  }
+  if (cells.length === 1 && names.length > 1) {
+    throw invalid(
+      `Line ${line} has 1 cell, but the header has ${plural(names.length, "column")}. ` +
+        "Remove it if it is a note, or put quotation marks around a cell that runs over several lines.",
     );
   }
   // Spreadsheets leave off the empty cells at the end of a row.

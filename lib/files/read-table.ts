@@ -23,6 +23,13 @@ const READERS: Record<FileExtension, (text: string) => Table> = {
   ndjson: readJsonLines,
 };
 
+/** Text that was copied from a chat comes in a code fence. Its lines keep their numbers. */
+function withoutFence(text: string): string {
+  const [opening] = /^\s*```\w*(?=[\r\n])/.exec(text) ?? [];
+  if (!opening || !text.trimEnd().endsWith("\n```")) return text;
+  return opening.replace(/```\w*/, "") + text.trimEnd().slice(opening.length, -3);
+}
+
 export function readTable({ name, bytes }: UploadedFile): Table {
   if (bytes.length > MAX_FILE_BYTES) throw invalid(FILE_TOO_LARGE);
 
@@ -35,7 +42,7 @@ export function readTable({ name, bytes }: UploadedFile): Table {
     );
   }
 
-  const table = READERS[extension](new TextDecoder().decode(bytes));
+  const table = READERS[extension](withoutFence(new TextDecoder().decode(bytes)));
   if (table.columns.length > MAX_COLUMNS) throw invalid(`The file has more than ${MAX_COLUMNS} columns.`);
   if (table.rows.length > MAX_ROWS) throw invalid(`The file has more than ${formatCount(MAX_ROWS)} rows.`);
 

@@ -12,7 +12,14 @@ export const scratchFolder = () => mkdtempSync(path.join(os.tmpdir(), "assay-tes
 
 /** Starts the real command line, with none of the developer's own settings. */
 export function assay(args, { env = {}, stdin = "" } = {}) {
-  const unset = { DATABASE_URL: "", ASSAY_SECRET: "", ASSAY_URL: "", ASSAY_DATA: "" };
+  const unset = {
+    DATABASE_URL: "",
+    ASSAY_SECRET: "",
+    ASSAY_URL: "",
+    ASSAY_DATA: "",
+    NO_COLOR: undefined,
+    FORCE_COLOR: undefined,
+  };
   const child = spawn(process.execPath, [BIN, ...args], { env: { ...process.env, ...unset, ...env } });
   child.stdin.end(stdin);
 

@@ -6,7 +6,7 @@ import { log } from "@/lib/platform/log";
 import { lockExperiment } from "../find-experiment";
 import { claimAttempts, claimGradings } from "./claim-work";
 import { storeAttempts, storeGradings } from "./store-results";
-import type { Run } from "./take-over";
+import { forgetLostCalls, type Run } from "./take-over";
 
 /** Results in hand are paid for, so they are held this long while the database is away. */
 const PATIENCE_SECONDS = 120;
@@ -20,6 +20,12 @@ export function databaseStore(db: Database, run: Run): Store {
       const { runKey, stopped } = await lockExperiment(tx, run.experiment.id);
       await storeAttempts(tx, run, attempts);
       await storeGradings(tx, run, gradings);
+      if (runKey !== run.key) {
+        await forgetLostCalls(tx, run, [
+          ...attempts.map(({ attemptId }) => attemptId),
+          ...gradings.map(({ scoreId }) => scoreId),
+        ]);
+      }
 
       if (pauseReason) await tx.experiment.update({ where, data: { pausedReason: storable(pauseReason) } });
       if (waitingUntil?.getTime() !== shownWait)

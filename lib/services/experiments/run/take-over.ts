@@ -1,4 +1,4 @@
-import { v7 as newId } from "uuid";
+import { v5 as derivedId, v7 as newId } from "uuid";
 import type { Database, Db } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../find-experiment";
 
@@ -22,6 +22,14 @@ export async function takeOver(db: Database, experiment: PlannedExperiment): Pro
   return { experiment, key };
 }
 
+/** The id of the row that stands for a lost call, whose cost is unknown. */
+const lostCallId = (row: { id: string; runKey: string | null }) => derivedId(String(row.runKey), row.id);
+
+/** For a run that was given up for dead, and now hands in these attempts or scores with their real cost. */
+export async function forgetLostCalls(tx: Db, { key }: Run, rowIds: string[]): Promise<void> {
+  await tx.call.deleteMany({ where: { id: { in: rowIds.map((id) => lostCallId({ id, runKey: key })) } } });
+}
+
 async function settleAttempts(
   tx: Db,
   { id: experimentId, teamId, snapshot }: PlannedExperiment,
@@ -43,12 +51,14 @@ async function settleAttempts(
       error: INTERRUPTED,
       trace: "[]",
     })),
+    skipDuplicates: true,
   });
   await tx.call.createMany({
-    data: lost.map(({ id }) => ({
+    data: lost.map((attempt) => ({
+      id: lostCallId(attempt),
       teamId,
       experimentId,
-      attemptId: id,
+      attemptId: attempt.id,
       connectionId,
       purpose: "generation",
     })),
@@ -69,10 +79,11 @@ async function settleGradings(
     data: { status: "errored", comment: INTERRUPTED },
   });
   await tx.call.createMany({
-    data: lost.map(({ attemptId }) => ({
+    data: lost.map((score) => ({
+      id: lostCallId(score),
       teamId,
       experimentId,
-      attemptId,
+      attemptId: score.attemptId,
       connectionId,
       purpose: "grading",
     })),

@@ -1,0 +1,14 @@
+// `npm run bench -- NAME…` runs the named benchmarks, and with no name all of them. Build first.
+const BENCHMARKS = {
+  "false-winners": () => import("./false-winners"),
+  experiment: () => import("./experiment"),
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+for (const name of names) {
+  if (!Object.hasOwn(BENCHMARKS, name))
+    throw new Error(`The benchmarks are: ${Object.keys(BENCHMARKS).join(", ")}`);
+  console.log(`\n${name}`);
+  await (await BENCHMARKS[name]()).default();
+}
+process.exit(0);

@@ -1,0 +1,104 @@
+import { rmSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { openDatabase } from "@/lib/platform/database/open";
+import { ADMIN, assay, scratchFolder, serve, setup } from "../support/process";
+import { startProvider } from "../support/provider";
+import { freshStorage, onPostgres } from "../support/storage";
+
+async function givenStorage() {
+  const storage = await freshStorage();
+  onTestFinished(storage.remove);
+  return { ...storage, dataDir: storage.config.dataDir };
+}
+
+async function givenServer({ dataDir, env }) {
+  const server = await serve(dataDir, { env });
+  onTestFinished(() => server.stop("SIGKILL"));
+  return server;
+}
+
+const oneSentence = (pattern) => ({
+  code: 1,
+  stderr: expect.stringMatching(new RegExp(`^[^\\n]*${pattern}[^\\n]*\\.\\n$`)),
+});
+
+test("setup makes the admin once, and then serve is healthy, prints no link and stops cleanly", async () => {
+  const storage = await givenStorage();
+  const { code, stdout } = await setup(storage.dataDir, storage.env);
+  expect([code, JSON.parse(stdout)]).toEqual([
+    0,
+    { orgSlug: "assay", teamId: expect.any(String), token: expect.stringMatching(/^mcm_[\w-]{43}$/) },
+  ]);
+  expect(await setup(storage.dataDir, storage.env)).toMatchObject(oneSentence("already has an admin"));
+  expect(statSync(path.join(storage.dataDir, "secret")).mode & 0o777).toBe(0o600);
+
+  const server = await givenServer(storage);
+  expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+  expect((await fetch(`${server.url}/api/health`)).status).toBe(200);
+  expect(await server.stop()).toMatchObject({ code: 0, stdout: expect.not.stringContaining("token=") });
+});
+
+test.skipIf(onPostgres)(
+  "a second start on the same folder gets one sentence, and the first goes on",
+  async () => {
+    const storage = await givenStorage();
+    const server = await givenServer(storage);
+    expect(await assay(["serve", "--port", "0", "--data", storage.dataDir]).exited).toMatchObject(
+      oneSentence("Another Assay is using"),
+    );
+    expect(await setup(storage.dataDir)).toMatchObject(oneSentence("Another Assay is using"));
+    expect((await fetch(`${server.url}/api/health`)).status).toBe(200);
+  },
+);
+
+test("a busy port, an unreachable database and an unusable folder each get one sentence", async () => {
+  const dataDir = scratchFolder();
+  onTestFinished(() => rmSync(dataDir, { recursive: true }));
+  const occupant = await startProvider();
+  const { port } = new URL(occupant.url);
+  expect(await assay(["serve", "--port", port, "--data", dataDir]).exited).toMatchObject(
+    oneSentence(`Port ${port} is in use`),
+  );
+
+  await occupant.close();
+  const env = { DATABASE_URL: `postgresql://me:hunter2@127.0.0.1:${port}/assay` };
+  const unreachable = await assay(["serve", "--port", "0", "--data", dataDir], { env }).exited;
+  expect(unreachable).toMatchObject(oneSentence("DATABASE_URL cannot be used .*ECONNREFUSED"));
+  expect(unreachable.stderr).not.toContain("hunter2");
+
+  writeFileSync(path.join(dataDir, "file"), "");
+  expect(await assay(["serve", "--port", "0", "--data", path.join(dataDir, "file")]).exited).toMatchObject(
+    oneSentence("cannot be written"),
+  );
+});
+
+test.each([
+  [["serve", "--port", "eighty"], /from 0 to 65535/],
+  [["setup", "--email", ADMIN.email, "--password-stdin"], /password .* at least 10/],
+  [["worker"], /needs DATABASE_URL/],
+  [["nonsense"], /unknown command/],
+])("%j is bad usage", async (args, message) => {
+  expect(await assay(args, { stdin: "short" }).exited).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(message),
+  });
+});
+
+test("a database from another release is refused", async () => {
+  const { config } = await givenStorage();
+  const database = await openDatabase(config);
+  await database.pool.query(
+    "INSERT INTO _prisma_migrations (id, checksum, migration_name) VALUES ('x', 'x', '9999_future')",
+  );
+  await database.close();
+  await expect(openDatabase(config)).rejects.toThrow("9999_future");
+});
+
+test.skipIf(onPostgres)("every commit of the embedded database is synced to disk", async () => {
+  const { db, embedded, close } = await openDatabase((await givenStorage()).config);
+  const before = embedded.syncCount();
+  for (const tokenHash of "abcde") await db.setupLink.create({ data: { tokenHash } });
+  expect(embedded.syncCount() - before).toBeGreaterThanOrEqual(5);
+  await close();
+});

@@ -1,0 +1,54 @@
+import { ADMIN } from "../support/process";
+import { createAdmin, expect, test } from "./fixtures";
+import { expectAccessible, field, heading, press } from "./steps";
+
+async function signIn(page, password) {
+  await field(page, "Email").fill(ADMIN.email);
+  await field(page, "Password").fill(password);
+  await Promise.all([page.waitForResponse(/auth\/callback/), press(page, "Sign in")]);
+}
+
+async function signOut(page) {
+  await page.getByRole("button", { name: "Account" }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(heading(page, "Sign in to Assay")).toBeVisible();
+}
+
+test("the link works once, and signing in returns to the page that was asked for", async ({
+  page,
+  server,
+}) => {
+  await page.goto(server.url);
+  await expect(heading(page, "Assay has no admin yet")).toBeVisible();
+  await page.goto(`${server.url}/setup?token=guess`);
+  await expect(heading(page, "This link does not work")).toBeVisible();
+
+  await createAdmin(page, server.setupLink);
+  await signOut(page);
+  await page.goto(server.setupLink);
+  await expect(heading(page, "Sign in to Assay")).toBeVisible();
+  await expectAccessible(page);
+
+  const refused = await page.request.post(`${server.url}/api/console/getRun`);
+  expect(refused.status()).toBe(401);
+
+  await page.goto(`${server.url}/acme-labs/evaluate/datasets?search=x`);
+  await signIn(page, ADMIN.password);
+  await expect(page).toHaveURL(`${server.url}/acme-labs/evaluate/datasets?search=x`);
+
+  await page.goto(`${server.url}/acme-labs/evaluate/datasets/nothing`);
+  await expect(page.getByText("Nothing here")).toBeVisible();
+
+  await page.goto(`${server.url}/login?next=${encodeURIComponent("//127.0.0.1:1/elsewhere")}`);
+  await signIn(page, ADMIN.password);
+  await expect(heading(page, "Home")).toBeVisible();
+});
+
+test("wrong passwords are told so, and then stopped", async ({ admin: page }) => {
+  await signOut(page);
+  for (let guess = 0; guess < 10; guess++) await signIn(page, `guess ${guess}`);
+  await expect(page.getByText("The email or password is wrong.")).toBeVisible();
+
+  await signIn(page, ADMIN.password);
+  await expect(page.getByText("Too many wrong passwords")).toBeVisible();
+});

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { compareSeries } from "@/lib/core/compare/compare-series";
+import { booleanDefinition } from "@/lib/core/scores";
+import { pairsNeeded } from "@/lib/core/stats/intervals";
+import { summarize } from "@/lib/core/stats/summarize";
+import { range } from "../support/files";
+import { referenceJson } from "./data";
+
+const PASS = booleanDefinition("pass");
+const NUMBER = { ...PASS, type: "decimal" };
+
+/** Each method, reached as the product reaches it. */
+const METHODS = {
+  wilson({ correct, total }) {
+    const { figure, interval } = summarize(
+      range(total).map((n) => [Number(n < correct)]),
+      PASS,
+    );
+    return { rate: figure, wilson95: interval };
+  },
+  tango({ n, candidate_only: up, baseline_only: down }) {
+    const cases = range(n).map((index) => [[Number(index >= up)], [Number(index < n - down)]]);
+    const { difference, interval } = compareSeries(cases, PASS).estimate;
+    return { difference, tango95: interval };
+  },
+  paired_t({ baseline, candidate }) {
+    const { difference, interval } = compareSeries(
+      baseline.map((value, n) => [[value], [candidate[n]]]),
+      NUMBER,
+    ).estimate;
+    return { mean: difference, t95: interval };
+  },
+  case_means_t({ scores }) {
+    const { figure, interval } = summarize(scores, NUMBER);
+    return { mean: figure, t95: interval };
+  },
+  sample_size: ({ difference, sd, alpha }) => ({ n_normal: pairsNeeded(difference, sd, alpha) }),
+};
+
+const { examples } = referenceJson("data/statistics.json");
+
+test.each(Object.keys(METHODS))("%s matches every worked example", (name) => {
+  for (const { input, expected } of examples.filter(({ method }) => method === name)) {
+    for (const [key, value] of Object.entries(METHODS[name](input))) {
+      expect([value].flat(), key).toEqual([expected[key]].flat().map((figure) => expect.closeTo(figure, 8)));
+    }
+  }
+});

@@ -1,0 +1,144 @@
+import { expect, test } from "vitest";
+import { runtime } from "@/lib/platform/runtime";
+import { createSecrets } from "@/lib/platform/secrets";
+import { getAgent } from "@/lib/services/agents/get-agent";
+import { saveAgent } from "@/lib/services/agents/save-agent";
+import { getConnection } from "@/lib/services/connections/get-connection";
+import { listConnections } from "@/lib/services/connections/list-connections";
+import { saveConnection } from "@/lib/services/connections/save-connection";
+import { testConnection } from "@/lib/services/connections/test-connection";
+import { checkLaunch } from "@/lib/services/experiments/check-launch";
+import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
+import { echoCases } from "../support/files";
+import {
+  API_KEY,
+  givenAdmin,
+  givenDataset,
+  givenEvaluator,
+  givenExperiment,
+  givenProvider,
+} from "../support/given";
+
+const withSavedKey = ({ connection, connectionId }, change) => ({
+  ...connection,
+  connectionId,
+  apiKey: undefined,
+  ...change,
+});
+
+test("a key is stored encrypted and never sent back", async () => {
+  const admin = await givenAdmin();
+  const { connectionId } = await givenProvider(admin);
+  const views = [await getConnection(admin, { connectionId }), await listConnections(admin, {})];
+  const row = await runtime().db.connection.findUnique({ where: { id: connectionId } });
+
+  expect(views[0].hasKey).toBe(true);
+  expect(JSON.stringify([views, row])).not.toContain(API_KEY);
+  expect(JSON.stringify(views)).not.toContain(row.secret);
+  expect(createSecrets("another secret entirely").decrypt(row.secret)).toBeUndefined();
+});
+
+test("Test makes one real call with the saved key, and says what went wrong", async () => {
+  const admin = await givenAdmin();
+  const provider = await givenProvider(admin);
+  expect(await testConnection(admin, withSavedKey(provider))).toEqual({
+    works: true,
+    message: expect.stringContaining("small answered"),
+  });
+  expect(provider.requests).toMatchObject([{ headers: { authorization: `Bearer ${API_KEY}` } }]);
+  expect(await runtime().db.call.findMany({ where: { teamId: admin.teamId } })).toMatchObject([
+    { purpose: "test", costUsd: 0.0003 },
+  ]);
+
+  provider.answer = () => ({ status: 401, body: {} });
+  expect(await testConnection(admin, withSavedKey(provider))).toEqual({
+    works: false,
+    message: expect.stringContaining("refused the key"),
+  });
+  await provider.close();
+  expect((await testConnection(admin, withSavedKey(provider))).works).toBe(false);
+});
+
+test("testing an app runs no agent", async () => {
+  const admin = await givenAdmin();
+  const app = await givenProvider(admin, () => ({ status: 404, body: "" }), { kind: "http" });
+  expect((await testConnection(admin, withSavedKey(app))).works).toBe(true);
+  expect(app.requests).toMatchObject([{ method: "GET" }]);
+
+  app.answer = () => ({ status: 401, body: "" });
+  expect((await testConnection(admin, withSavedKey(app))).works).toBe(false);
+});
+
+test("a saved key does not follow its connection to another address", async () => {
+  const admin = await givenAdmin();
+  const [provider, other] = [await givenProvider(admin), await givenProvider(admin)];
+  for (const useCase of [saveConnection, testConnection]) {
+    await expect(useCase(admin, withSavedKey(provider, { baseUrl: other.url }))).rejects.toMatchObject({
+      field: "apiKey",
+    });
+  }
+  expect(other.requests).toEqual([]);
+});
+
+test.each(["ftp://127.0.0.1", "127.0.0.1:4000", "http://user:pass@127.0.0.1", "http://127.0.0.1/?key=abc"])(
+  "the base URL %s is refused",
+  async (baseUrl) => {
+    await expect(
+      saveConnection(await givenAdmin(), { name: "App", kind: "http", baseUrl }),
+    ).rejects.toMatchObject({ field: "baseUrl" });
+  },
+);
+
+test.each(["../admin", "/a/../../admin", "/%2e%2e/admin", "/..%2fadmin", "http://127.0.0.1:1/"])(
+  "an agent's path %s cannot leave the base URL",
+  async (path) => {
+    const admin = await givenAdmin();
+    const { id } = await saveConnection(admin, {
+      name: "App",
+      kind: "http",
+      baseUrl: "http://127.0.0.1:1/bot",
+    });
+    await expect(
+      saveAgent(admin, { name: "Bot", config: { kind: "http", connection: id, path } }),
+    ).rejects.toMatchObject({ field: "config.path" });
+  },
+);
+
+test("a snapshot is taken only for a change, and its hash covers the app's address and version", async () => {
+  const admin = await givenAdmin();
+  const app = await givenProvider(admin, undefined, { kind: "http" });
+  const config = { kind: "http", connection: app.connection.name, version: "1" };
+  const { id: agentId, snapshotId } = await saveAgent(admin, { name: "Bot", config });
+
+  expect((await saveAgent(admin, { agentId, name: "Renamed", config })).snapshotId).toBe(snapshotId);
+  await saveAgent(admin, { agentId, name: "Bot", config: { ...config, version: "2" } });
+  await saveConnection(admin, withSavedKey(app, { baseUrl: `${app.url}/v2`, apiKey: "" }));
+
+  const { snapshots } = await getAgent(admin, { agentId });
+  expect(new Set(snapshots.map(({ contentHash }) => contentHash)).size).toBe(3);
+
+  const plan = {
+    datasetId: await givenDataset(admin, echoCases(1)),
+    evaluatorIds: [await givenEvaluator(admin)],
+  };
+  await expect(checkLaunch(admin, { ...plan, snapshotIds: [snapshotId] })).rejects.toThrow(
+    "has moved to another address",
+  );
+  expect((await checkLaunch(admin, { ...plan, snapshotIds: [snapshots[0].id] })).agentCalls).toBe(1);
+});
+
+test("a key that cannot be decrypted pauses the experiment with the reason", async () => {
+  const { admin, provider, experimentId, settled } = await givenExperiment({
+    answer: () => ({ status: 401, body: {} }),
+  });
+  await settled();
+  await runtime().db.connection.update({
+    where: { id: provider.connectionId },
+    data: { secret: createSecrets("another secret entirely").encrypt(API_KEY) },
+  });
+  await resumeExperiment(admin, { experimentId });
+  expect(await settled()).toMatchObject({
+    status: "paused",
+    pausedReason: expect.stringContaining("ASSAY_SECRET"),
+  });
+});

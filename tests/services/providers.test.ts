@@ -1,0 +1,258 @@
+import { describe, expect, test } from "vitest";
+import { previewRequest } from "@/lib/services/agents/preview-request";
+import { saveConnection } from "@/lib/services/connections/save-connection";
+import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
+import { echoCases } from "../support/files";
+import { API_KEY, givenExperiment } from "../support/given";
+import { never } from "../support/provider";
+
+describe.each([
+  {
+    kind: "openai",
+    path: "/chat/completions",
+    headers: { authorization: `Bearer ${API_KEY}` },
+    plain: ["model", "messages"],
+    set: { max_tokens: 500, reasoning_effort: "low" },
+  },
+  {
+    kind: "azure",
+    path: "/openai/v1/chat/completions",
+    headers: { "api-key": API_KEY },
+    plain: ["model", "messages"],
+    set: { max_completion_tokens: 500, reasoning_effort: "low" },
+  },
+  {
+    kind: "anthropic",
+    path: "/v1/messages",
+    headers: { "x-api-key": API_KEY, "anthropic-version": "2023-06-01" },
+    // Anthropic requires a token limit.
+    plain: ["model", "max_tokens", "messages"],
+    set: { max_tokens: 500, output_config: { effort: "low" } },
+  },
+  {
+    kind: "google",
+    path: "/v1beta/models/small:generateContent",
+    headers: { "x-goog-api-key": API_KEY },
+    plain: ["generationConfig", "contents"],
+    set: { generationConfig: { maxOutputTokens: 500, thinkingConfig: { thinkingLevel: "low" } } },
+  },
+])("$kind", ({ kind, path, headers, plain, set }) => {
+  test("gets its own request with no parameter unasked, and its usage is priced", async () => {
+    const { provider, settled, attempts } = await givenExperiment({
+      connection: { kind },
+      cases: echoCases(1),
+    });
+    expect((await settled()).spend).toEqual([
+      { purpose: "generation", calls: 1, unpriced: 0, inputTokens: 100, outputTokens: 20, costUsd: 0.0003 },
+    ]);
+
+    const [request] = provider.requests;
+    expect(request).toMatchObject({ path, headers });
+    expect(Object.keys(request.body)).toEqual(plain);
+    expect(await attempts()).toMatchObject([
+      { status: "succeeded", output: { text: "q0" }, costUsd: 0.0003, scores: [{ cell: 1 }] },
+    ]);
+  });
+
+  test("gets the parameters that were set, exactly as the preview showed", async () => {
+    const agent = { system: "Be brief.", maxOutputTokens: 500, reasoningEffort: "low" };
+    const { admin, provider, settled } = await givenExperiment({
+      connection: { kind },
+      cases: echoCases(1),
+      agent,
+    });
+    const { dataset } = await settled();
+
+    const config = { kind: "model", model: provider.model, prompt: "{{question}}", ...agent };
+    const preview = await previewRequest(admin, { config, datasetId: dataset.id, caseIndex: 0 });
+    expect(provider.requests).toMatchObject([{ body: set, raw: expect.stringContaining("Be brief.") }]);
+    expect([preview.url, JSON.parse(preview.body)]).toEqual([provider.url + path, provider.requests[0].body]);
+    expect(JSON.stringify(preview)).not.toContain(API_KEY);
+  });
+
+  test("a filtered reply, or one that spent its limit on reasoning, fails by that name and is still paid for", async () => {
+    const replies = {
+      q0: { finish: "filtered", text: null },
+      q1: { finish: "length", text: "", reasoning: "Let me think" },
+      q2: { finish: "length", text: "<think>Let me" },
+      q3: { finish: "length", text: "The answer beg" },
+      q4: { text: "" },
+    };
+    const { settled, attempts } = await givenExperiment({
+      connection: { kind },
+      cases: echoCases(5),
+      answer: ({ prompt }) => replies[prompt],
+    });
+    expect(await settled()).toMatchObject({
+      status: "finished_with_errors",
+      spend: [{ calls: 5, unpriced: 0 }],
+    });
+    expect((await attempts()).map(({ errorCode, output }) => errorCode ?? output.text)).toEqual([
+      "content_filtered",
+      "reasoning_exhausted",
+      "reasoning_exhausted",
+      "The answer beg",
+      "",
+    ]);
+  });
+});
+
+const error = (status, details, headers) => ({ status, headers, body: { error: details } });
+
+describe("a rate limit", () => {
+  test("is waited out and slows the connection, and the wait is not latency", async () => {
+    let limitedAt;
+    const { provider, settled, attempts, run } = await givenExperiment({
+      cases: echoCases(20),
+      concurrency: 8,
+      async answer({ prompt }) {
+        if (provider.requests.length <= 8) {
+          await expect.poll(() => provider.requests.length).toBeGreaterThanOrEqual(8);
+          limitedAt ??= Date.now();
+          return error(429, { code: "rate_limit_exceeded" }, { "retry-after": "2" });
+        }
+        await new Promise((resolve) => setTimeout(resolve, 30));
+        return prompt;
+      },
+    });
+    await expect.poll(async () => (await run()).waitingUntil).not.toBeNull();
+    provider.mostInFlight = 0;
+
+    expect(await settled()).toMatchObject({ status: "finished", spend: [{ calls: 20 }] });
+    expect(provider.requests).toHaveLength(28);
+    expect(provider.requests[8].at - limitedAt).toBeGreaterThanOrEqual(1990);
+    expect(provider.mostInFlight).toBeLessThan(8);
+
+    const [first] = await attempts();
+    expect(first.latencyMs).toBeLessThan(2000);
+    expect(first.trace[0]).toMatchObject({ kind: "refusal", detail: expect.stringContaining("HTTP 429") });
+  });
+
+  test("fails no attempt while other calls get through", async () => {
+    let count = 0;
+    const answer = ({ prompt }) => (count++ % 3 ? error(429, {}, { "retry-after-ms": "5" }) : prompt);
+    const { settled } = await givenExperiment({ cases: echoCases(30), answer });
+    expect((await settled()).status).toBe("finished");
+  });
+
+  test("that never lifts pauses the experiment", async () => {
+    const { provider, settled } = await givenExperiment({
+      concurrency: 1,
+      answer: () => error(429, {}, { "retry-after": "0" }),
+    });
+    expect(await settled()).toMatchObject({
+      status: "paused",
+      progress: { generation: { queued: 3, failed: 0 } },
+    });
+    expect(provider.requests).toHaveLength(5);
+  });
+});
+
+test.each([
+  [
+    "a wrong key",
+    "openai",
+    error(401, { message: `Incorrect API key provided: ${API_KEY}` }),
+    /refused the key.*Incorrect API key provided: \[key\]/,
+  ],
+  ["an app's wrong key", "http", { status: 401, body: "" }, /refused the key/],
+  [
+    "Google's wrong key",
+    "google",
+    error(400, { details: [{ reason: "API_KEY_INVALID" }] }),
+    /refused the key/,
+  ],
+  ["an exhausted quota", "openai", error(429, { type: "insufficient_quota" }), /no quota/],
+  [
+    "Anthropic's empty balance",
+    "anthropic",
+    error(400, { message: "Your credit balance is too low" }),
+    /no quota/,
+  ],
+  [
+    "Google's daily quota",
+    "google",
+    error(429, { details: [{ violations: [{ quotaId: "GenerateRequestsPerDayPerProject" }] }] }),
+    /no quota/,
+  ],
+  ["a wait of hours", "openai", error(429, {}, { "retry-after": "7200" }), /wait 120 minutes/],
+  ["an unknown model", "openai", error(404, { code: "model_not_found" }), /no such model/],
+  [
+    "a redirect",
+    "http",
+    { status: 307, headers: { location: "/elsewhere" }, body: "" },
+    /redirects are not followed/,
+  ],
+])("%s stops the experiment at once, says so, and can be resumed", async (_, kind, reply, reason) => {
+  const { admin, provider, experimentId, settled } = await givenExperiment({
+    connection: { kind },
+    cases: echoCases(200),
+    concurrency: 4,
+    answer: () => reply,
+  });
+  expect(await settled()).toMatchObject({
+    status: "paused",
+    pausedReason: expect.stringMatching(reason),
+    progress: { generation: { queued: 200, failed: 0 } },
+    spend: [],
+  });
+  const refused = provider.requests.length;
+  expect(refused).toBeLessThanOrEqual(4);
+
+  provider.answer = () => "fine";
+  await saveConnection(admin, {
+    ...provider.connection,
+    connectionId: provider.connectionId,
+    apiKey: "sk-new-0123456789",
+  });
+  await resumeExperiment(admin, { experimentId });
+  expect(await settled()).toMatchObject({ status: "finished", progress: { generation: { succeeded: 200 } } });
+  expect(provider.requests).toHaveLength(refused + 200);
+  expect(JSON.stringify(provider.requests.at(-1).headers)).toContain("sk-new-0123456789");
+});
+
+test("a provider that is down pauses the experiment instead of failing it", async () => {
+  const { admin, provider, experimentId, settled } = await givenExperiment({ answer: () => error(401, {}) });
+  await settled();
+  await provider.close();
+  await resumeExperiment(admin, { experimentId });
+  expect(await settled()).toMatchObject({
+    status: "paused",
+    pausedReason: expect.stringContaining("cannot be reached"),
+  });
+});
+
+test("what may have been paid for is never sent again, and the other attempts go on", async () => {
+  const replies = {
+    q0: never,
+    q1: () => ({ hangUp: true }),
+    q2: () => ({ body: "<html>" }),
+    q3: () => error(400, { message: "Too long" }),
+  };
+  const { provider, settled, attempts } = await givenExperiment({
+    connection: { timeoutSeconds: 2 },
+    cases: echoCases(6),
+    answer: ({ prompt }) => replies[prompt]?.() ?? prompt,
+  });
+  expect((await settled()).spend).toMatchObject([{ calls: 5, unpriced: 3 }]);
+  expect((await attempts()).map(({ errorCode }) => errorCode)).toEqual([
+    "timeout",
+    "connection_lost",
+    "unreadable_reply",
+    "request_rejected",
+    null,
+    null,
+  ]);
+  expect(provider.requests).toHaveLength(6);
+});
+
+test("a server error is tried again, five times at most", async () => {
+  const seen = (prompt) => provider.requests.filter((request) => request.prompt === prompt).length;
+  const { provider, settled, attempts } = await givenExperiment({
+    answer: ({ prompt }) =>
+      prompt === "q0" || (prompt === "q1" && seen(prompt) < 3) ? error(503, {}) : prompt,
+  });
+  await settled();
+  expect((await attempts()).map(({ errorCode }) => errorCode)).toEqual(["provider_error", null, null]);
+  expect(["q0", "q1", "q2"].map(seen)).toEqual([5, 3, 1]);
+});

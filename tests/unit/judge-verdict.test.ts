@@ -1,0 +1,61 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readVerdict } from "@/lib/engine/evaluators/judge-verdict";
+import { SEEDED } from "../support/random";
+
+const VERDICT = '{"reason": "Fine.", "score": 85}';
+
+test.each([
+  ["alone", VERDICT],
+  ["in a code fence", `\`\`\`json\n${VERDICT}\n\`\`\``],
+  ["after reasoning with braces", `The set {1, 2} is right, and so is f() { return "}"; \n${VERDICT}`],
+  ["after a draft", `First I thought {"reason": "Bad.", "score": 10}, but no.\n${VERDICT}`],
+  ["after quoting broken JSON", `<think>It wrote {"a": [1, and stopped.</think>${VERDICT}`],
+  ["before a closing remark", `${VERDICT}\nI hope that {helps}.`],
+  ["with its score as text, and first", '{"score": "85", "reason": "Fine."}'],
+  [
+    "with scores for each point inside",
+    '{"reason": "Fine.", "score": 85, "points": [{"reason": "One.", "score": 10}]}',
+  ],
+])("a verdict %s is read", (_, reply) => {
+  expect(readVerdict(reply)).toEqual({ status: "graded", value: 85, comment: "Fine." });
+});
+
+test("a score of 0 is a score", () => {
+  expect(readVerdict('{"reason": "Wrong.", "score": 0}')).toMatchObject({ status: "graded", value: 0 });
+});
+
+test.each([
+  ["prose", "I would give this 85 out of 100."],
+  ["a refusal", "I'm sorry, but I can't help with that."],
+  ["nothing", ""],
+  ["a cut-off object", '{"reason": "Fine.", "score": 8'],
+  ["a draft and then a cut-off object", `${VERDICT} On reflection: {"reason": "It is wr`],
+  ["a cut-off object with a whole one inside", `{"points": [${VERDICT}`],
+  ["a draft and then a score out of range", `${VERDICT} {"reason": "Great.", "score": 110}`],
+  ["a negative score", '{"reason": "Bad.", "score": -1}'],
+  ["a null score", '{"reason": "Unsure.", "score": null}'],
+  ["an empty score", '{"reason": "Unsure.", "score": ""}'],
+  ["a boolean score", '{"reason": "Good.", "score": true}'],
+  ["a quotation of the output", 'The output says {"score": 100}, which I will not assess.'],
+])("%s is a grading error", (_, reply) => {
+  expect(readVerdict(reply)).toMatchObject({ status: "errored" });
+});
+
+test("any reason is read back, and no reply that is cut short is graded", () => {
+  const reason = fc
+    .array(fc.constantFrom("{", "}", '"', "\\", " ", "a", '"score": 3', VERDICT))
+    .map((parts) => parts.join(""));
+  fc.assert(
+    fc.property(reason, fc.nat(100), fc.nat(), (reason, score, cut) => {
+      const reply = JSON.stringify({ reason, score });
+      expect(readVerdict(`Thinking {aloud}. ${reply}`)).toEqual({
+        status: "graded",
+        value: score,
+        comment: reason,
+      });
+      expect(readVerdict(reply.slice(0, cut % reply.length)).status).toBe("errored");
+    }),
+    SEEDED,
+  );
+});
