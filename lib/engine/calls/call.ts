@@ -66,19 +66,20 @@ export async function tryOnce({ endpoint, run }: PreparedCall): Promise<Try> {
 export async function makeCall(call: PreparedCall, stop: AbortSignal): Promise<Completed | Returned> {
   const gate = gateOf(call.endpoint.id);
   const refusals: TraceStep[] = [];
-  let tries = 0;
+  let [limits, faults] = [0, 0];
   let answersSeen = gate.answers;
 
   while (await gate.enter(stop)) {
     let outcome: Try;
-    let waitMs = 0;
+    let [tries, waitMs] = [0, 0];
     try {
       outcome = await tryOnce(call);
       if ("reply" in outcome) gate.noteAnswer();
       else {
-        // While other calls get through, a rate limit is a wait and not a try.
-        if (outcome.problem.kind !== "rate_limit" || gate.answers === answersSeen) tries++;
+        // While other calls get through, a rate limit is only a wait, so its count starts again.
+        if (gate.answers !== answersSeen) limits = 0;
         answersSeen = gate.answers;
+        tries = outcome.problem.kind === "rate_limit" ? ++limits : ++faults;
         waitMs = waitAfter(outcome.problem, tries);
         if (outcome.problem.kind === "rate_limit" && waitMs <= MAX_WAIT_MS) gate.slowDown(waitMs);
       }
@@ -129,7 +130,7 @@ function waitAfter(problem: Problem, tries: number): number {
   if ("retryAfterMs" in problem && problem.retryAfterMs !== undefined) return Math.ceil(problem.retryAfterMs);
 
   // Most rate limits are by the minute, so their four waits add up to more than one.
-  const backoff = problem.kind === "rate_limit" ? 2000 * 3 ** Math.max(0, tries - 1) : 250 * 2 ** (tries - 1);
+  const backoff = problem.kind === "rate_limit" ? 2000 * 3 ** (tries - 1) : 250 * 2 ** (tries - 1);
   return Math.round(backoff * (1 + Math.random() / 4));
 }
 
