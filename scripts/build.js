@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
-import { root, run } from "./run.js";
+import { root, runQuietly } from "./run.js";
 
 // Generating the client needs no schema engine, but Prisma downloads one unless it is told of some executable.
-run("prisma generate --no-hints", { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath });
+runQuietly("prisma generate --no-hints", { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath });
 
 rmSync(path.join(root, "dist"), { recursive: true, force: true });
 await build({
@@ -19,4 +19,4 @@ await build({
   packages: "external",
 });
 
-run("next build", { NODE_ENV: "production" });
+runQuietly("next build", { NODE_ENV: "production" });

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { root, run } from "./run.js";
+import { root, runQuietly } from "./run.js";
 
 const SOURCES = [
   "app",
@@ -41,7 +41,7 @@ function runIfChanged({ inputs, stamps, message, command }) {
   if (files.every((file) => existsSync(file) && readFileSync(file, "utf8") === digest)) return;
 
   console.log(message);
-  run(command);
+  runQuietly(command);
   for (const file of files) writeFileSync(file, digest);
 }
 
@@ -54,7 +54,7 @@ if (major < 20 || (major === 20 && minor < 19)) {
 runIfChanged({
   inputs: ["package-lock.json"],
   stamps: ["node_modules/.assay-stamp"],
-  message: "Installing packages…",
+  message: "Installing packages. This takes about a minute…",
   // No package needs its install script, and Prisma's would download an engine that Assay does not use.
   command: "npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error",
 });
@@ -62,6 +62,6 @@ runIfChanged({
 runIfChanged({
   inputs: SOURCES,
   stamps: ["dist/.assay-stamp", ".next/.assay-stamp"],
-  message: "Building Assay…",
+  message: "Building Assay. This takes about half a minute…",
   command: "node scripts/build.js",
 });

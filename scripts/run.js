@@ -8,25 +8,29 @@ export const root = path.dirname(import.meta.dirname);
  *
  * @param {string} command
  * @param {Record<string, string>} [env]
- * @returns {boolean} whether it succeeded
+ * @param {"inherit" | "pipe"} [stdio]
  */
-export function tryRun(command, env = {}) {
+export function tryRun(command, env = {}, stdio = "inherit") {
   const PATH = [path.join(root, "node_modules", ".bin"), process.env.PATH].join(path.delimiter);
-  const { status } = spawnSync(command, {
+  return spawnSync(command, {
     cwd: root,
     shell: true,
-    stdio: "inherit",
+    stdio,
+    encoding: "utf8",
+    maxBuffer: Infinity,
     env: { ...process.env, PATH, CHECKPOINT_DISABLE: "1", NEXT_TELEMETRY_DISABLED: "1", ...env },
   });
-  return status === 0;
 }
 
 /**
+ * Shows the command's output only if it fails, which ends this process too.
+ *
  * @param {string} command
  * @param {Record<string, string>} [env]
  */
-export function run(command, env) {
-  if (tryRun(command, env)) return;
-  console.error(`"${command}" failed. Its output is above.`);
+export function runQuietly(command, env) {
+  const { status, stdout, stderr } = tryRun(command, env, "pipe");
+  if (status === 0) return;
+  console.error(`${stdout}${stderr}\n"${command}" failed.`);
   process.exit(1);
 }

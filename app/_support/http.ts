@@ -1,4 +1,6 @@
+import { Readable } from "node:stream";
 import { httpStatus, invalid, type Result } from "@/lib/core/errors";
+import type { Download } from "@/lib/files/write-table";
 
 export function reply(result: Result<unknown>): Response {
   return Response.json(result, {
@@ -21,6 +23,24 @@ export function limitedBody(request: Request, maxBytes: number, tooLarge: string
   });
   return new Response(request.body?.pipeThrough(counter), {
     headers: { "content-type": request.headers.get("content-type") ?? "" },
+  });
+}
+
+/** The name is given twice: in plain letters for old programs, and whole for the rest. */
+export function download({ fileName, contentType, chunks }: Download): Response {
+  const name = fileName.replace(/[\\/:*?"<>|]/g, "-");
+  const encoded = encodeURIComponent(name).replace(
+    /['()]/g,
+    (character) => `%${character.charCodeAt(0).toString(16)}`,
+  );
+  const body = Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream;
+
+  return new Response(body, {
+    headers: {
+      "content-type": contentType,
+      "content-disposition": `attachment; filename="${name.replace(/[^\w .-]/g, "_")}"; filename*=UTF-8''${encoded}`,
+      "cache-control": "no-store",
+    },
   });
 }
 

@@ -2,7 +2,7 @@
 
 import Link from "next/link";
 import type { ExperimentRun } from "@/lib/actions/views";
-import type { Coverage } from "@/lib/core/stats/cells";
+import type { ComparedSeries } from "@/lib/core/compare/compare-arms";
 import { RunControls } from "../experiments/run-controls";
 import { RunNotices, RunProgress } from "../experiments/run-progress";
 import { StatusBadge } from "../experiments/status-badge";
@@ -16,11 +16,11 @@ interface Props {
   side: Side;
   name: string;
   run: ExperimentRun;
-  /** Of the primary series, once there is a result. */
-  coverage?: Coverage;
+  /** Once there is a result. */
+  primary?: ComparedSeries;
 }
 
-export function ArmCard({ side, name, coverage, ...fromServer }: Props) {
+export function ArmCard({ side, name, primary, ...fromServer }: Props) {
   const { run, error } = useLiveRun(fromServer.run);
 
   return (
@@ -38,10 +38,10 @@ export function ArmCard({ side, name, coverage, ...fromServer }: Props) {
         </Link>
         <StatusBadge status={run.status} />
       </header>
-      {(!coverage || run.moving) && <RunProgress {...run} />}
+      {(!primary || run.moving) && <RunProgress {...run} />}
       <Facts
         items={{
-          Coverage: coverage && describeCoverage(coverage),
+          [`Coverage of ${primary?.definition.name}`]: primary && describeCoverage(primary.coverage[side]),
           Latency: describeLatency(run),
           "Agent cost": describeCost(run, "generation"),
           "Judge cost": describeCost(run, "grading"),

@@ -9,7 +9,7 @@ export function BaselineSelect({ value, choices }: { value: string | undefined; 
   const format = useTimeFormat();
   const options = choices.map(({ id, agentName, snapshotNumber, createdAt }) => ({
     value: id,
-    label: `Against ${agentLabel({ name: agentName, snapshotNumber })}, ${format(createdAt)}`,
+    label: `Against ${agentLabel({ name: agentName, snapshotNumber })}, ${format(createdAt, { second: "2-digit", year: undefined })}`,
   }));
   const isListed = choices.some(({ id }) => id === value);
 

@@ -13,7 +13,11 @@ export function caveatsOf(
     (side) => `${names[side]} was ${runs[side].status} before it finished. Resume it below.`,
   );
 
-  for (const [index, { definition, coverage, verdict }] of series.entries()) {
+  for (const [index, { definition, coverage, verdict, review }] of series.entries()) {
+    if (review?.isOpen) {
+      caveats.push(`${definition.name} is provisional, since its review is still open.`);
+      continue;
+    }
     const lacking = SIDES.filter((side) => gapCount(coverage[side]) > 0);
     // The headline has already said so.
     if (lacking.length === 0 || (index === 0 && verdict === "incomplete")) continue;

@@ -1,4 +1,5 @@
 import type { ComparisonView } from "@/lib/actions/views";
+import { CancelAll } from "../experiments/run-controls";
 import { Card } from "../ui/card";
 import { Spinner } from "../ui/spinner";
 import { ArmCard } from "./arm-card";
@@ -19,12 +20,13 @@ export function Comparison({ view }: { view: ComparisonView }) {
           <span className="grid size-11 shrink-0 place-items-center rounded-full bg-accent-soft text-accent-ink [&_svg]:size-5">
             <Spinner />
           </span>
-          <div>
+          <div className="flex-1">
             <h2 className="text-xl font-semibold tracking-tight">Running</h2>
             <p className="text-muted">
               The verdict appears here when both have finished. You can leave this page meanwhile.
             </p>
           </div>
+          <CancelAll experimentIds={SIDES.map((side) => runs[side].id)} />
         </Card>
       )}
 
@@ -35,7 +37,7 @@ export function Comparison({ view }: { view: ComparisonView }) {
             side={side}
             name={names[side]}
             run={runs[side]}
-            coverage={result?.series[0]?.coverage[side]}
+            primary={result?.series[0]}
           />
         ))}
       </div>

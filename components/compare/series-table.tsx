@@ -2,10 +2,11 @@ import type { ReactNode } from "react";
 import type { ComparedSeries } from "@/lib/core/compare/compare-arms";
 import type { ArmNames } from "@/lib/core/compare/headline";
 import { formatDelta, formatFigure, formatNumber, formatSignedDelta } from "@/lib/core/format";
+import { describeWinRate } from "@/lib/core/review/preference";
 import { isRate } from "@/lib/core/scores";
 import { gapCount } from "@/lib/core/stats/cells";
 import { formatCount, plural } from "@/lib/core/text";
-import { sourceOf } from "../experiments/wording";
+import { describeProvisional, sourceOf } from "../experiments/wording";
 import { Badge } from "../ui/badge";
 import { cn } from "../ui/cn";
 import { IntervalPlot } from "./interval-plot";
@@ -68,7 +69,7 @@ function noteOf({ summaries, definition }: ComparedSeries, side: Side): string {
   const count =
     passed === null
       ? `${formatCount(coverage.graded)} graded`
-      : `${formatCount(passed)} of ${formatCount(coverage.graded)}`;
+      : `${formatNumber(passed)} of ${formatCount(coverage.graded)}`;
   return definition.passAt !== null && mean !== null ? `${count}, mean ${formatNumber(mean)}` : count;
 }
 
@@ -83,16 +84,20 @@ function SeriesRow({
 }) {
   const { definition, estimate, summaries, confidence } = series;
   const { label, tone, Icon } = VERDICT_LOOKS[series.verdict];
+  const { baseline, candidate } = series.coverage;
+  const about = [
+    isPrimary && "Primary",
+    sourceOf(series),
+    describeProvisional(series, baseline.missing > candidate.missing ? baseline : candidate),
+    series.review?.isPairwise && estimate && `B's win rate ${describeWinRate(estimate)}`,
+  ];
   // With gaps, the difference is over fewer cases than the figures beside it.
   const hasGaps = SIDES.some((side) => gapCount(series.coverage[side]) > 0);
   const limits = estimate?.interval.map((limit) => formatDelta(limit, definition, 2)).join(" to ");
 
   return (
     <div role="row" className={cn(COLUMNS, "border-t py-3 lg:py-1.5")}>
-      <Figure
-        className="max-lg:-order-2 max-lg:col-span-2"
-        note={isPrimary ? `Primary · ${sourceOf(series)}` : sourceOf(series)}
-      >
+      <Figure className="max-lg:-order-2 max-lg:col-span-2" note={about.filter(Boolean).join(" · ")}>
         {definition.name}
       </Figure>
       {SIDES.map((side) => {
@@ -122,7 +127,7 @@ function SeriesRow({
       </div>
       <div role="cell" className="text-right max-lg:-order-1">
         <Badge tone={tone}>
-          <Icon /> {label}
+          <Icon /> {series.review?.isFiltered ? "No verdict" : label}
         </Badge>
       </div>
     </div>

@@ -1,5 +1,5 @@
 import type { RequestOutput } from "@/lib/actions/requests";
-import { COLUMN_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
+import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
 import { cn } from "../ui/cn";
 import { Options, Select } from "../ui/inputs";
 import { Table, Td, Th, Tr } from "../ui/table";
@@ -8,19 +8,23 @@ import { Preview } from "../ui/value";
 interface Props {
   rows: RequestOutput<"previewImport">["rows"];
   mapping: ColumnMapping;
+  /** Whether the file also holds what an agent answered. */
+  withAnswers?: boolean;
   onChange(mapping: ColumnMapping): void;
 }
 
 /** A role that only one column can have passes to the newly chosen one. */
 function withRole(mapping: ColumnMapping, chosen: string, role: ColumnRole): ColumnMapping {
-  const isSingle = role === "id" || role === "expected";
+  const isSingle = SINGLE_ROLES.includes(role);
   return mapping.map(([column, current]) => [
     column,
     column === chosen ? role : isSingle && current === role ? "metadata" : current,
   ]);
 }
 
-export function MappingTable({ rows, mapping, onChange }: Props) {
+export function MappingTable({ rows, mapping, withAnswers, onChange }: Props) {
+  const { output, context, ...caseRoles } = COLUMN_ROLES;
+
   return (
     <Table label="Preview" style={{ minWidth: `${mapping.length * 11}rem` }}>
       <thead>
@@ -34,7 +38,7 @@ export function MappingTable({ rows, mapping, onChange }: Props) {
                 value={role}
                 onChange={(event) => onChange(withRole(mapping, column, event.target.value as ColumnRole))}
               >
-                <Options labels={COLUMN_ROLES} />
+                <Options labels={withAnswers ? { output, context, ...caseRoles } : caseRoles} />
               </Select>
             </Th>
           ))}

@@ -14,7 +14,8 @@ type Attempt = RequestOutput<"getAttempt">;
 export function useAttempt(attemptId: string | undefined) {
   return useRequestQuery("getAttempt", attemptId ? { attemptId } : null, {
     refetchInterval: ({ state }) =>
-      state.data?.scores.some(({ cell }) => cell === "missing") === true && 2000,
+      state.data?.scores.some(({ cell, source }) => cell === "missing" && source === "judge") === true &&
+      2000,
   });
 }
 

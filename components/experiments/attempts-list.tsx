@@ -134,7 +134,7 @@ function AttemptsTable({
             </Td>
             {series.map(({ key, definition }, index) => (
               <Td key={key}>
-                {row.status !== "queued" && row.status !== "invoking" && (
+                {row.status !== "queued" && row.status !== "invoking" && row.cells[index] !== null && (
                   <ScoreChip cell={row.cells[index] ?? "missing"} definition={definition} />
                 )}
               </Td>

@@ -1,6 +1,6 @@
 "use client";
 
-import { GitCompareArrows } from "lucide-react";
+import { GitCompareArrows, UserCheck } from "lucide-react";
 import Link from "next/link";
 import { archiveExperimentAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
@@ -76,6 +76,13 @@ export function ExperimentView({ compareHref, ...fromServer }: Props) {
           </Allowed>
         )}
         <RunControls run={run} />
+        {run.status.startsWith("finished") && (
+          <Allowed to="review.manage">
+            <ButtonLink icon={<UserCheck />} href={`${paths.create("reviews")}?experiment=${run.id}`}>
+              Review
+            </ButtonLink>
+          </Allowed>
+        )}
         <ButtonLink variant="primary" icon={<GitCompareArrows />} href={compareHref}>
           Compare
         </ButtonLink>

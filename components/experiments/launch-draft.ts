@@ -49,6 +49,9 @@ export function completeDraft(
       chosen.candidateId === "" ? "" : (valid(chosen.candidateId, snapshots) ?? candidate?.id ?? ""),
     evaluatorIds:
       chosen.evaluatorIds?.filter((id) => valid(id, evaluators)) ??
-      evaluators.slice(0, 1).map(({ id }) => id),
+      evaluators
+        .filter(({ sample }) => sample === own[0]?.sample)
+        .slice(0, 1)
+        .map(({ id }) => id),
   };
 }

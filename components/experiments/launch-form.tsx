@@ -3,9 +3,9 @@
 import { useAtom } from "jotai";
 import { RESET } from "jotai/utils";
 import { Plus } from "lucide-react";
-import type { AgentChoice } from "@/lib/actions/views";
 import type { Section } from "@/lib/core/paths";
 import { plural } from "@/lib/core/text";
+import { SnapshotOptions } from "../agents/snapshot-options";
 import { usePaths } from "../shell/viewer";
 import { Badge, SampleBadge } from "../ui/badge";
 import { ButtonLink } from "../ui/button";
@@ -117,15 +117,5 @@ function AddLink({ section, children }: { section: Section; children: string }) 
     >
       {children}
     </ButtonLink>
-  );
-}
-
-function SnapshotOptions({ agents }: { agents: AgentChoice[] }) {
-  return agents.flatMap(({ name, snapshots }) =>
-    snapshots.map(({ id, number }, index) => (
-      <option key={id} value={id}>
-        {snapshots.length === 1 ? name : `${name} #${number}${index === 0 ? " (latest)" : ""}`}
-      </option>
-    )),
   );
 }

@@ -14,12 +14,13 @@ export function RunControls({ run }: { run: ExperimentRun }) {
   if (!useCan("evaluation.execute")) return null;
 
   const { id: experimentId, status, retryCount, moving } = run;
+  const isStopped = status === "paused" || status === "cancelled";
   const isResuming = (retryFailed: boolean) =>
     resume.isPending && resume.variables.retryFailed === retryFailed;
 
   return (
     <div className="flex flex-wrap gap-2 empty:hidden">
-      {(status === "paused" || status === "cancelled") && (
+      {isStopped && (
         <Button
           icon={<Play />}
           busy={isResuming(false)}
@@ -34,7 +35,7 @@ export function RunControls({ run }: { run: ExperimentRun }) {
           busy={isResuming(true)}
           onClick={() => resume.mutate({ experimentId, retryFailed: true })}
         >
-          Retry failed ({formatCount(retryCount)})
+          {isStopped ? "Resume and retry failed" : "Retry failed"} ({formatCount(retryCount)})
         </Button>
       )}
       {(status === "queued" || status === "running" || status === "paused") && (
@@ -43,5 +44,20 @@ export function RunControls({ run }: { run: ExperimentRun }) {
         </Button>
       )}
     </div>
+  );
+}
+
+export function CancelAll({ experimentIds }: { experimentIds: string[] }) {
+  const cancel = useActionButton(cancelExperimentAction);
+  return (
+    useCan("evaluation.execute") && (
+      <Button
+        icon={<Ban />}
+        busy={cancel.isPending}
+        onClick={() => experimentIds.forEach((experimentId) => cancel.mutate({ experimentId }))}
+      >
+        Cancel both
+      </Button>
+    )
   );
 }

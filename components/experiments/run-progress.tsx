@@ -75,8 +75,7 @@ export function RunNotices({ run, error }: { run: ExperimentRun; error: Error | 
       {error && <Callout tone="warn">{error.message}</Callout>}
       {run.pausedReason && (
         <Callout tone="warn">
-          <strong className="font-medium">Paused.</strong> {run.pausedReason} Put that right, then press
-          Resume. Nothing is lost.
+          <strong className="font-medium">Paused.</strong> {run.pausedReason} No result is lost.
         </Callout>
       )}
       {run.waitingUntil && (

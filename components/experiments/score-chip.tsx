@@ -11,6 +11,15 @@ const ABSENCES = { missing: "No score", skipped: "Skipped" };
 export function ScoreChip({ cell, definition }: { cell: Cell; definition: Definition }) {
   if (cell === "missing" || cell === "skipped")
     return <span className="text-xs whitespace-nowrap text-muted">{ABSENCES[cell]}</span>;
+  if (Array.isArray(cell)) {
+    return (
+      <span className="inline-flex gap-1">
+        {cell.map((rating, index) => (
+          <ScoreChip key={index} cell={rating} definition={definition} />
+        ))}
+      </span>
+    );
+  }
   if (typeof cell !== "number") {
     return (
       <Badge tone="warn">
@@ -19,15 +28,18 @@ export function ScoreChip({ cell, definition }: { cell: Cell; definition: Defini
     );
   }
 
+  // Only a side-by-side review has a choice in which no option passes.
+  if (definition.options?.every((option) => !option.passes)) {
+    return <Badge tone={cell ? "good" : "neutral"}>{cell ? "Preferred" : "Not preferred"}</Badge>;
+  }
+
   const passed = passes(cell, definition);
   if (passed === null) return <Badge className="text-ink">{formatNumber(cell)}</Badge>;
   return (
     <Badge tone={passed ? "good" : "bad"}>
       {passed ? <Check /> : <X />}
-      <span className={definition.type === "boolean" ? undefined : "sr-only"}>
-        {passed ? "Pass" : "Fail"}
-      </span>
-      {definition.type !== "boolean" && formatNumber(cell)}
+      <span className={definition.passAt === null ? undefined : "sr-only"}>{passed ? "Pass" : "Fail"}</span>
+      {definition.passAt !== null && formatNumber(cell)}
     </Badge>
   );
 }

@@ -1,18 +1,20 @@
 import type { RequestOutput } from "@/lib/actions/requests";
 import { formatFigure, formatNumber } from "@/lib/core/format";
-import { formatCount } from "@/lib/core/text";
-import { describeCoverage, describeInterval, sourceOf } from "./wording";
+import { Badge } from "../ui/badge";
+import { describeCoverage, describeInterval, describeProvisional, sourceOf } from "./wording";
 
 export function SeriesSummaries({ series }: { series: RequestOutput<"summarizeExperiment"> }) {
   return (
-    <ul aria-label="Scores" className="flex flex-wrap gap-x-12 gap-y-4">
+    <ul aria-label="Scores" className="flex flex-wrap gap-x-12 gap-y-4 empty:hidden">
       {series.map((item) => {
         const { key, definition, figure, interval, mean, passed, coverage } = item;
+        const provisional = describeProvisional(item, coverage);
         return (
           <li key={key} className="min-w-0">
-            <p className="truncate">
+            <p className="wrap-anywhere">
               <span className="font-medium">{definition.name}</span>{" "}
-              <span className="ml-1 text-xs text-muted">{sourceOf(item)}</span>
+              <span className="ml-1 text-xs text-muted">{sourceOf(item)}</span>{" "}
+              {provisional && <Badge tone="warn">{provisional}</Badge>}
             </p>
             <p className="flex flex-wrap items-baseline gap-x-2 text-muted">
               <span className="text-2xl font-semibold tracking-tight text-ink">
@@ -21,7 +23,7 @@ export function SeriesSummaries({ series }: { series: RequestOutput<"summarizeEx
               {figure !== null && <span title="95% interval">{describeInterval(interval, definition)}</span>}
             </p>
             <p className="text-xs text-muted">
-              {passed !== null && `${formatCount(passed)} passed · `}
+              {passed !== null && `${formatNumber(passed)} ${item.review?.isPairwise ? "won" : "passed"} · `}
               {definition.passAt !== null && mean !== null && `mean ${formatNumber(mean)} · `}
               {describeCoverage(coverage)}
             </p>

@@ -6,6 +6,7 @@ import { Spinner } from "../ui/spinner";
 import type { Tone } from "../ui/tone";
 
 const LOOKS: Record<ExperimentStatus, { label: string; tone: Tone; icon: ReactNode }> = {
+  on_demand: { label: "Run from a review", tone: "neutral", icon: <Clock /> },
   queued: { label: "Queued", tone: "neutral", icon: <Clock /> },
   running: { label: "Running", tone: "accent", icon: <Spinner /> },
   paused: { label: "Paused", tone: "warn", icon: <Pause /> },

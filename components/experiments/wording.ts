@@ -13,8 +13,19 @@ export function agentLabel({
   return snapshotNumber > 1 ? `${name} #${snapshotNumber}` : name;
 }
 
-export function sourceOf({ source, evaluatorVersion }: SeriesInfo): string {
-  return { judge: `Evaluator, version ${evaluatorVersion}`, api: "Given elsewhere", human: "People" }[source];
+export function sourceOf({ source, evaluatorVersion, review }: SeriesInfo): string {
+  const people = review?.isFiltered ? "People, on a sample picked by a filter" : "People";
+  return { judge: `Evaluator, version ${evaluatorVersion}`, api: "Given elsewhere", human: people }[source];
+}
+
+/** While its review is open, a human figure can still change. */
+export function describeProvisional(
+  { review }: SeriesInfo,
+  { graded, skipped, missing }: Coverage,
+): string | null {
+  return review?.isOpen
+    ? `provisional, ${formatCount(graded + skipped)} of ${formatCount(graded + skipped + missing)}`
+    : null;
 }
 
 export function describeInterval(interval: Interval | null, definition: Definition): string {

@@ -1,12 +1,13 @@
 "use client";
 
 import type { z } from "zod";
-import { completeSetupAction } from "@/lib/actions/setup";
+import { completeSetupAction } from "@/lib/actions/accounts";
 import { unwrap } from "@/lib/core/errors";
 import { firstAdmin } from "@/lib/core/schemas/people";
 import { unreachable } from "../data/use-action";
 import { Button } from "../ui/button";
 import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { AccountFields } from "./account-fields";
 import { signInTo } from "./sign-in";
 
 export function SetupForm({ token }: { token: string }) {
@@ -19,15 +20,7 @@ export function SetupForm({ token }: { token: string }) {
 
   return (
     <Form form={form} onSubmit={submit}>
-      <TextField name="name" label="Your name" autoComplete="name" autoFocus />
-      <TextField name="email" label="Email" type="email" autoComplete="username" />
-      <TextField
-        name="password"
-        label="Password"
-        type="password"
-        autoComplete="new-password"
-        hint="At least 10 characters."
-      />
+      <AccountFields />
       <div className="grid grid-cols-2 gap-3">
         <TextField name="organization" label="Organization" autoComplete="organization" />
         <TextField name="team" label="Team" />

@@ -1,6 +1,4 @@
-"use client";
-
-import { Check, ChevronsUpDown, LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { Check, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { useTheme } from "next-themes";
 import { DropdownMenu } from "radix-ui";
 import { useViewer } from "./viewer";
@@ -21,29 +19,21 @@ async function leave() {
   window.location.assign("/login");
 }
 
-export function AccountMenu() {
-  const { name, email, role } = useViewer();
+export default function AccountMenu({ onClose }: { onClose(): void }) {
+  const { email, role } = useViewer();
   const { theme, setTheme } = useTheme();
 
   return (
-    <DropdownMenu.Root>
-      <DropdownMenu.Trigger
-        aria-label={`Account: ${name}`}
-        className="flex h-10 items-center gap-2.5 rounded-md px-1.5 text-left hover:bg-raised"
-      >
-        <span
-          aria-hidden
-          className="grid size-7 shrink-0 place-items-center rounded-full bg-line text-xs font-semibold uppercase"
-        >
-          {[...name][0]}
-        </span>
-        <span className="min-w-0 flex-1 truncate font-medium max-md:hidden">{name}</span>
-        <ChevronsUpDown className="text-muted max-md:hidden" aria-hidden />
-      </DropdownMenu.Trigger>
+    <DropdownMenu.Root open onOpenChange={onClose}>
+      {/* The menu hangs from this, which lies over the button that opened it. */}
+      <DropdownMenu.Trigger aria-hidden tabIndex={-1} className="pointer-events-none absolute inset-0" />
 
       <DropdownMenu.Portal>
         <DropdownMenu.Content
+          aria-label="Account"
+          aria-labelledby={undefined}
           align="start"
+          onCloseAutoFocus={(event) => event.preventDefault()}
           sideOffset={4}
           collisionPadding={8}
           className="z-30 w-56 rounded-lg border bg-surface p-1 shadow-lg"

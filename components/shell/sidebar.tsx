@@ -1,20 +1,22 @@
 "use client";
 
-import { Bot, Database, FlaskConical, House, Plug, Scale } from "lucide-react";
+import { Bot, Database, FlaskConical, House, Plug, Scale, UserCheck, Users } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { can } from "@/lib/core/permissions";
 import { Logo } from "../ui/logo";
-import { AccountMenu } from "./account-menu";
+import { AccountButton } from "./account-button";
 import { usePaths, useViewer } from "./viewer";
 
 const SECTIONS = [
   { section: null, label: "Home", Icon: House, needs: "evaluation.read" },
   { section: "experiments", label: "Experiments", Icon: FlaskConical, needs: "evaluation.read" },
+  { section: "reviews", label: "Reviews", Icon: UserCheck, needs: "review.read" },
   { section: "datasets", label: "Datasets", Icon: Database, needs: "evaluation.read" },
   { section: "agents", label: "Agents", Icon: Bot, needs: "evaluation.read" },
   { section: "evaluators", label: "Evaluators", Icon: Scale, needs: "evaluation.read" },
   { section: "connections", label: "Connections", Icon: Plug, needs: "connection.manage" },
+  { section: "members", label: "Members", Icon: Users, needs: "team.manage" },
 ] as const;
 
 /** Down the left of a wide screen, and across the top of a narrow one. */
@@ -56,7 +58,7 @@ export function Sidebar() {
         })}
       </nav>
 
-      <AccountMenu />
+      <AccountButton />
     </header>
   );
 }

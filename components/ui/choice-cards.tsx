@@ -17,7 +17,7 @@ export function ChoiceCards({ name, label, choices }: Props) {
       aria-label={label}
       value={field.value}
       onValueChange={field.onChange}
-      className="grid gap-2 sm:auto-cols-fr sm:grid-flow-col"
+      className={`grid gap-2 ${Object.keys(choices).length === 3 ? "sm:grid-cols-3" : "sm:grid-cols-2"}`}
     >
       {Object.entries(choices).map(([value, { title, hint }]) => (
         <RadioGroup.Item

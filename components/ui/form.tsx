@@ -84,14 +84,17 @@ export function Form<Values extends FieldValues, Output>({
   );
 }
 
-function useFieldError(name: string): string | undefined {
+/** The error of a list as a whole, as opposed to its items'. */
+export function useOwnError(name: string): string | undefined {
   const error = get(useFormState().errors, name) as (FieldError & { root?: FieldError }) | undefined;
-  // A list's error may be on the list, or on one of its items.
-  return (
-    error?.message ??
-    error?.root?.message ??
-    (Array.isArray(error) ? error.find(Boolean)?.message : undefined)
-  );
+  return error?.message ?? error?.root?.message;
+}
+
+/** A list that is typed into one field shows its items' errors there too. */
+function useFieldError(name: string): string | undefined {
+  const error: unknown = get(useFormState().errors, name);
+  const [item] = Array.isArray(error) ? error.filter(Boolean) : [];
+  return useOwnError(name) ?? item?.message ?? item?.label?.message;
 }
 
 export function FormError({ name = "root" }: { name?: string }) {

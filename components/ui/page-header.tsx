@@ -13,7 +13,7 @@ export function PageHeader({ title, parent, badges, description, children }: Pro
   return (
     <header className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
       <title>{`${title} · Assay`}</title>
-      <div className="min-w-0 flex-1 basis-80">
+      <div className="min-w-0 flex-1 basis-56">
         <div className="flex min-h-8 flex-wrap items-center gap-x-2 text-lg tracking-tight">
           {parent && (
             <>

@@ -5,6 +5,7 @@ import { Dialog } from "radix-ui";
 import { useRef, type ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
+import { isTyping } from "./is-typing";
 
 interface Props {
   title: string;
@@ -28,6 +29,12 @@ export function Sheet({ title, tools, wide, onClose, children }: Props) {
           onOpenAutoFocus={(event) => {
             event.preventDefault();
             opener.current = document.activeElement;
+            body.current?.focus();
+          }}
+          onEscapeKeyDown={(event) => {
+            // Out of the text first, and only then out of the sheet.
+            if (!isTyping(event)) return;
+            event.preventDefault();
             body.current?.focus();
           }}
           onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}

@@ -5,13 +5,13 @@ import { useSyncExternalStore } from "react";
 const never = () => () => {};
 
 /** Formats in UTC on the server, which cannot know the reader's zone, and then in theirs. */
-export function useTimeFormat(): (time: Date | string) => string {
+export function useTimeFormat(): (time: Date | string, options?: Intl.DateTimeFormatOptions) => string {
   const timeZone = useSyncExternalStore(
     never,
     () => undefined,
     () => "UTC",
   );
-  return (time) =>
+  return (time, options) =>
     new Date(time)
       .toLocaleString("en-US", {
         month: "short",
@@ -21,6 +21,7 @@ export function useTimeFormat(): (time: Date | string) => string {
         minute: "2-digit",
         hourCycle: "h23",
         timeZone,
+        ...options,
       })
       .replace(" at ", ", ");
 }

@@ -10,20 +10,42 @@ import { getAttempt } from "@/lib/services/experiments/get-attempt";
 import { getRun } from "@/lib/services/experiments/get-run";
 import { listAttempts } from "@/lib/services/experiments/list-attempts";
 import { summarizeExperiment } from "@/lib/services/experiments/summarize-experiment";
+import { createReview } from "@/lib/services/reviews/create/create-review";
+import { previewAnswers } from "@/lib/services/reviews/create/preview-answers";
+import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
+import { getScenario } from "@/lib/services/reviews/get-scenario";
+import { importLabels } from "@/lib/services/reviews/labels/import-labels";
+import { saveDraft } from "@/lib/services/reviews/labels/save-draft";
+import { saveLabel } from "@/lib/services/reviews/labels/save-label";
+import { settleScenario } from "@/lib/services/reviews/labels/settle-scenario";
+import { listScenarios } from "@/lib/services/reviews/list-scenarios";
+import { runScenario } from "@/lib/services/reviews/run/run-scenario";
+import { skipScenario } from "@/lib/services/reviews/skip-scenario";
 
 /**
- * The use cases that the browser reaches through `/api/console/{name}`: live reads, uploads and slow calls.
+ * The use cases that the browser reaches through `/api/console/{name}`: live reads, uploads, labels and slow calls.
  * As server actions they would hold up each other, since a page sends its actions one at a time.
  */
 export const REQUESTS = {
   checkLaunch,
+  createReview,
+  dealScenarios,
   getAttempt,
   getCase,
   getRun,
+  getScenario,
   importCases,
+  importLabels,
   listAttempts,
+  listScenarios,
+  previewAnswers,
   previewImport,
   previewRequest,
+  runScenario,
+  saveDraft,
+  saveLabel,
+  settleScenario,
+  skipScenario,
   summarizeExperiment,
   testConnection,
   tryAssertion,

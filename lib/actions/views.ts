@@ -9,6 +9,11 @@ import type { listEvaluatorChoices } from "@/lib/services/evaluators/list-evalua
 import type { compareExperiments } from "@/lib/services/experiments/compare-experiments";
 import type { listBaselines } from "@/lib/services/experiments/list-baselines";
 import type { getOverview } from "@/lib/services/home/get-overview";
+import type { listMembers } from "@/lib/services/people/list-members";
+import type { listReviewChoices } from "@/lib/services/reviews/create/list-review-choices";
+import type { getReview } from "@/lib/services/reviews/get-review";
+import type { getReviewReport } from "@/lib/services/reviews/get-review-report";
+import type { getScenario } from "@/lib/services/reviews/get-scenario";
 
 export type { ExperimentRow, ExperimentRun } from "@/lib/services/experiments/describe-experiment";
 
@@ -23,5 +28,10 @@ export type ConnectionChoice = OutputOf<typeof listConnectionChoices>[number];
 export type ConnectionView = OutputOf<typeof getConnection>;
 export type DatasetChoice = OutputOf<typeof listDatasetChoices>[number];
 export type EvaluatorChoice = OutputOf<typeof listEvaluatorChoices>[number];
+export type Members = OutputOf<typeof listMembers>;
 export type Overview = OutputOf<typeof getOverview>;
+export type ReviewChoices = OutputOf<typeof listReviewChoices>;
+export type ReviewReport = OutputOf<typeof getReviewReport>;
+export type ReviewView = OutputOf<typeof getReview>;
+export type ScenarioView = OutputOf<typeof getScenario>;
 export type UploadView = NonNullable<OutputOf<typeof getAgent>["snapshots"][number]["upload"]>;

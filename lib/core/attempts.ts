@@ -8,6 +8,7 @@ export const FAILURE_NAMES = {
   unreadable_reply: "Unreadable reply",
   reply_too_large: "Reply too large",
   no_output: "No output",
+  request_failed: "Could not be sent",
   template_error: "Template error",
   invocation_indeterminate: "Interrupted",
   internal_error: "Internal error",

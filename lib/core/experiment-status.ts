@@ -5,9 +5,17 @@ export interface Progress {
 }
 
 export type ExperimentStatus =
-  "queued" | "running" | "paused" | "cancelled" | "finished" | "finished_with_errors" | "failed";
+  | "on_demand"
+  | "queued"
+  | "running"
+  | "paused"
+  | "cancelled"
+  | "finished"
+  | "finished_with_errors"
+  | "failed";
 
 interface Milestones {
+  mode: "batch" | "on_demand";
   startedAt: Date | null;
   finishedAt: Date | null;
   cancelledAt: Date | null;
@@ -18,6 +26,7 @@ export function experimentStatus(
   experiment: Milestones,
   { generation, grading }: Progress,
 ): ExperimentStatus {
+  if (experiment.mode === "on_demand") return "on_demand";
   if (experiment.finishedAt) {
     if (generation.succeeded === 0) return "failed";
     return generation.succeeded < generation.total || grading.errored > 0
@@ -31,5 +40,6 @@ export function experimentStatus(
 
 /** Whether figures can still change with nobody's help. A stopped experiment finishes its calls in flight. */
 export function isMoving(status: ExperimentStatus, { generation, grading }: Progress): boolean {
+  if (status === "on_demand") return false;
   return status === "queued" || status === "running" || generation.invoking + grading.executing > 0;
 }

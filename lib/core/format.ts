@@ -19,7 +19,7 @@ export function formatNumber(value: number): string {
   return value.toLocaleString("en-US", { maximumFractionDigits: decimalsFor(value, 2) }).replace("-", MINUS);
 }
 
-function formatPercent(share: number): string {
+export function formatPercent(share: number): string {
   const percent = share * 100;
   return `${fixed(percent, Math.max(decimalsFor(percent, 1), decimalsFor(100 - percent, 1)))}%`;
 }

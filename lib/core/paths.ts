@@ -1,4 +1,5 @@
-export type Section = "datasets" | "agents" | "evaluators" | "experiments" | "connections";
+export type Section =
+  "datasets" | "agents" | "evaluators" | "experiments" | "connections" | "reviews" | "members";
 
 /** The console's addresses within one organization. */
 export function consolePaths(orgSlug: string) {
@@ -10,6 +11,8 @@ export function consolePaths(orgSlug: string) {
     item: (section: Section, id: string) => `${home}/${section}/${id}`,
     compare: (candidateId: string, baselineId?: string) =>
       `${home}/experiments/${candidateId}/compare${baselineId ? `?baseline=${baselineId}` : ""}`,
+    review: (id: string, tab?: "scenarios" | "annotate" | "disagreements" | "settings") =>
+      `${home}/reviews/${id}${tab ? `/${tab}` : ""}`,
     /** Where a launch leads: to the comparison, if there are two experiments. */
     launched([first, second]: string[]): string {
       return first && second ? this.compare(second, first) : this.item("experiments", first ?? "");

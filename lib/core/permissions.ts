@@ -1,4 +1,11 @@
-export type Role = "admin" | "editor" | "reviewer" | "viewer";
+export const ROLES = {
+  reviewer: "Labels the reviews that are assigned to them, and sees nothing else",
+  viewer: "Reads results, and spends nothing",
+  editor: "Manages datasets, agents, evaluators, experiments and reviews",
+  admin: "Does everything, including connections and members",
+} as const;
+
+export type Role = keyof typeof ROLES;
 
 /** Which roles hold each permission. A token's scopes are these same names. */
 const HOLDERS = {
@@ -10,6 +17,10 @@ const HOLDERS = {
   "agent.test": ["admin", "editor"],
   "deployment.execute": ["admin", "editor"],
   "review.manage": ["admin", "editor"],
+  /** Without `evaluation.read`, this and the next two reach only the reviews that one is assigned to. */
+  "review.read": ["admin", "editor", "reviewer", "viewer"],
+  /** The Run button, which spends money. */
+  "review.run": ["admin", "editor", "reviewer"],
   "review.annotate": ["admin", "editor", "reviewer"],
   "decision.record": ["admin", "editor", "viewer"],
   "connection.manage": ["admin"],

@@ -1,6 +1,13 @@
+import { mean } from "./stats/moments";
+
 export type ScoreType = "boolean" | "integer" | "decimal" | "single_choice" | "multiple_choice" | "text";
 
 export type ScoreSource = "judge" | "human" | "api";
+
+export interface ChoiceOption {
+  label: string;
+  passes: boolean;
+}
 
 export interface Definition {
   name: string;
@@ -10,6 +17,8 @@ export interface Definition {
   /** Which way is better. For a boolean, `lower` means that false passes. */
   direction: "higher" | "lower";
   passAt: number | null;
+  /** For a choice. */
+  options?: ChoiceOption[];
 }
 
 export type Grade =
@@ -24,18 +33,22 @@ export function booleanDefinition(name: string): Definition {
 
 /** Whether the series is summed up, and compared, as a pass rate. */
 export function isRate(definition: Definition): boolean {
-  return definition.type === "boolean" || definition.passAt !== null;
+  return definition.type === "boolean" || definition.type === "single_choice" || definition.passAt !== null;
 }
 
 /** Null where the definition has no notion of passing. */
 export function passes(value: number, { type, direction, passAt }: Definition): boolean | null {
   if (type === "boolean") return (value === 1) === (direction === "higher");
+  // In a series, a choice is 1 where the chosen option passes.
+  if (type === "single_choice") return value === 1;
   if (passAt === null) return null;
   return direction === "higher" ? value >= passAt : value <= passAt;
 }
 
-/** What a score adds to its series' figure: 1 or 0 towards a pass rate, or else itself. */
-export function figureOf(value: number, definition: Definition): number {
+/** What a score adds to its series' figure: 1 or 0 towards a pass rate, or else itself. Raters are averaged. */
+export function figureOf(value: number | number[], definition: Definition): number {
+  if (Array.isArray(value)) return mean(value.map((rating) => figureOf(rating, definition)));
+
   const passed = passes(value, definition);
   return passed === null ? value : Number(passed);
 }

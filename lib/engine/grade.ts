@@ -42,7 +42,7 @@ export async function grade(
     return { status: "completed", grade: gradeLocally(evaluator, sample), charge: null };
 
   try {
-    const result = await makeCall(evaluator.prepare(sample), stop);
+    const result = await makeCall(evaluator.prepare(sample), { stop });
     if (result.status === "returned") return result;
     return { status: "completed", grade: evaluator.read(result.answer), charge: result.charge };
   } catch (error) {

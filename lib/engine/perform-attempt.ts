@@ -1,6 +1,7 @@
 import { own } from "@/lib/core/json";
 import type { Grade } from "@/lib/core/scores";
 import type { Agent } from "./agents/agent";
+import type { Urgency } from "./calls/gate";
 import type { Evaluator, Sample } from "./evaluators/evaluator";
 import { gradeLocally } from "./grade";
 import { invoke } from "./invoke";
@@ -13,10 +14,10 @@ export type Scorer = { seriesId: string } & ({ evaluator: Evaluator } | { column
 export async function performAttempt(
   { agent, scorers }: { agent: Agent; scorers: Scorer[] },
   task: AttemptTask,
-  stop: AbortSignal,
+  urgency: Urgency,
 ): Promise<FinishedAttempt> {
   const { attemptId, recording } = task;
-  const result = await invoke(agent, { input: task.case.input, recording }, stop);
+  const result = await invoke(agent, { input: task.case.input, recording }, urgency);
   if (result.status === "returned" || "failure" in result.answer) return { attemptId, result, scores: [] };
 
   const sample: Sample = { case: task.case, output: result.answer.output, context: result.answer.context };

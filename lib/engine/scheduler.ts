@@ -94,7 +94,8 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
       });
       if (claim.stop) halt();
 
-      for (const task of claim.attempts) track(generation, attempts, performAttempt(plan, task, stop.signal));
+      for (const task of claim.attempts)
+        track(generation, attempts, performAttempt(plan, task, { stop: stop.signal }));
       for (const { seriesId, evaluator, lane } of graders) {
         for (const { scoreId, attemptId, sample } of claim.gradings.filter(
           (task) => task.seriesId === seriesId,

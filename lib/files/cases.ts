@@ -8,7 +8,12 @@ import { checkMapping, columnsWith, SPEC_KEYS } from "./mapping";
 import { rowId } from "./row-id";
 import { cellAt, columnKey, findColumn, type Row, type Table } from "./table";
 
-export function casesFromTable(table: Table, mapping: ColumnMapping): Case[] {
+/** A row with no id gets `idAt` its index, or else a hash of its input. */
+export function casesFromTable(
+  table: Table,
+  mapping: ColumnMapping,
+  idAt?: (index: number) => string,
+): Case[] {
   if (table.rows.length === 0)
     throw invalid("The file has no cases. Put one on each row below the column names.");
   checkMapping(mapping);
@@ -20,12 +25,12 @@ export function casesFromTable(table: Table, mapping: ColumnMapping): Case[] {
   const specOf = gatherer(columnsWith(mapping, "spec"), "spec");
   const places = new Map<string, string>();
 
-  return table.rows.map((row) => {
+  return table.rows.map((row, index) => {
     const input = inputOf(row);
     if (Object.keys(input).length === 0) throw invalid(`The case on ${row.place} has no input.`);
 
     const givenId = rowId(row, idColumn);
-    const id = givenId ?? contentHash(input).slice(0, 16);
+    const id = givenId ?? idAt?.(index) ?? contentHash(input).slice(0, 16);
     const earlier = places.get(id);
     if (earlier) {
       throw invalid(

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { invalid } from "@/lib/core/errors";
 import { plural, quote } from "@/lib/core/text";
+import { unguard } from "./formula-guard";
 import { KNOWN_COLUMNS } from "./mapping";
 import { columnKey, type Table } from "./table";
 
@@ -129,7 +130,7 @@ function findHeader(rows: TextRow[]): TextRow | undefined {
 
 /** A column with no name gets the empty one, and must have no values. */
 function columnNames(header: TextRow, body: TextRow[]): string[] {
-  const names = header.cells.map((cell) => cell.trim());
+  const names = header.cells.map((cell) => unguard(cell.trim()));
   const seen = new Set<string>();
 
   for (const [index, name] of names.entries()) {
@@ -162,5 +163,7 @@ function valuesOf({ line, cells }: TextRow, names: string[], delimiter: string):
     );
   }
   // Spreadsheets leave off the empty cells at the end of a row.
-  return Object.fromEntries(names.flatMap((name, index) => (name ? [[name, cells[index] ?? ""]] : [])));
+  return Object.fromEntries(
+    names.flatMap((name, index) => (name ? [[name, unguard(cells[index] ?? "")]] : [])),
+  );
 }

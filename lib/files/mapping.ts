@@ -1,6 +1,6 @@
 import { invalid } from "@/lib/core/errors";
 import { isJsonObject } from "@/lib/core/json";
-import { COLUMN_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
+import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
 import { listOf, quote } from "@/lib/core/text";
 import { cellAt, columnKey, findColumn, type Table } from "./table";
 
@@ -21,7 +21,7 @@ export const SPEC_KEYS = ["checks", "checklist", "skipJudge", "maxTurns", "works
 
 /** Names that mark a row as the header. */
 export const KNOWN_COLUMNS = new Set(
-  ["id", "input", "question", "prompt", "query", "output", ...METADATA, ...SPEC_KEYS].map(columnKey),
+  ["id", "input", "question", "prompt", "query", "output", "rater", ...METADATA, ...SPEC_KEYS].map(columnKey),
 );
 
 function defaultRole(column: string, table: Table, inCaseForm: boolean): ColumnRole {
@@ -39,7 +39,7 @@ export function resolveMapping(table: Table, chosen: ColumnMapping = []): Column
   const input = findColumn(table.columns, ["input"]);
   const inCaseForm = table.rows.some((row) => isJsonObject(cellAt(row, input)));
   const taken = new Set<ColumnRole>(
-    chosen.map(([, role]) => role).filter((role) => role === "id" || role === "expected"),
+    chosen.map(([, role]) => role).filter((role) => SINGLE_ROLES.includes(role)),
   );
 
   return table.columns.map((column) => {
@@ -53,7 +53,7 @@ export function columnsWith(mapping: ColumnMapping, wanted: ColumnRole): string[
 }
 
 export function checkMapping(mapping: ColumnMapping): void {
-  for (const role of ["id", "expected"] as const) {
+  for (const role of SINGLE_ROLES) {
     const columns = columnsWith(mapping, role);
     if (columns.length > 1) {
       throw invalid(`Only one column can be ${COLUMN_ROLES[role]}, but ${listOf(columns.map(quote))} are.`);

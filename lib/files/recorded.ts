@@ -4,7 +4,7 @@ import type { RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
 import { name as scoreName } from "@/lib/core/schemas/common";
 import { listOf, quote } from "@/lib/core/text";
 import { rowId } from "./row-id";
-import { cellAt, findColumn, isBlank, type Row, type Table } from "./table";
+import { booleanOf, cellAt, findColumn, isBlank, type Row, type Table } from "./table";
 
 const MAX_REPETITION = 1000;
 
@@ -73,7 +73,7 @@ export function recordedFromTable(table: Table): RecordedFile {
   return { rows, scoreColumns, notes: [...table.notes, ...others.flatMap((other) => other.note ?? [])] };
 }
 
-function repetitionOf(row: Row, column: string | undefined): number {
+export function repetitionOf(row: Row, column: string | undefined): number {
   const value = cellAt(row, column);
   if (isBlank(value)) return 1;
 
@@ -96,18 +96,13 @@ function toolCallsOf(row: Row, column: string | undefined): Recording["toolCalls
   });
 }
 
-const BOOLEAN_WORDS = new Map([
-  ...["true", "yes", "pass"].map((word) => [word, true] as const),
-  ...["false", "no", "fail"].map((word) => [word, false] as const),
-]);
-
 /** Undefined for a blank, and for anything that is neither a number nor a yes or no. */
 function scoreOf(value: Json | undefined): number | boolean | undefined {
   if (isBlank(value)) return undefined;
 
   const text = asText(value).trim().toLowerCase();
   const isNumber = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(text) && Number.isFinite(Number(text));
-  return isNumber ? Number(text) : BOOLEAN_WORDS.get(text);
+  return isNumber ? Number(text) : booleanOf(text);
 }
 
 function classify(table: Table, column: string): { score?: ScoreColumn; note?: string } {

@@ -35,3 +35,13 @@ export function cellAt(row: Row, column: string | undefined): Json | undefined {
 export function isBlank(value: Json | undefined): value is undefined | null | "" {
   return value === undefined || value === null || (typeof value === "string" && value.trim() === "");
 }
+
+const BOOLEAN_WORDS = new Map([
+  ...["true", "yes", "pass", "1"].map((word) => [word, true] as const),
+  ...["false", "no", "fail", "0"].map((word) => [word, false] as const),
+]);
+
+/** Undefined for anything that is not a yes or a no. */
+export function booleanOf(text: string): boolean | undefined {
+  return BOOLEAN_WORDS.get(text.trim().toLowerCase());
+}

@@ -6,6 +6,8 @@ import { log } from "./log";
 /** A job says only "there is work here". Rows say what is left of it, so a job is safe to repeat. */
 const QUEUES = {
   experiment: { slots: 16 },
+  /** Apart from experiments, so that a press of Run never waits behind one. */
+  scenario: { slots: 16 },
 } as const;
 
 export type QueueName = keyof typeof QUEUES;
@@ -49,14 +51,23 @@ export async function openQueue({ pool, embedded }: OpenDatabase): Promise<Queue
 
   const idleSlots = new Map<QueueName, Set<string>>();
 
+  /** Wakes the slot that has been idle longest. If it finds a job, it wakes the next. */
+  function wake(name: QueueName): void {
+    const idle = idleSlots.get(name);
+    const [slot] = idle ?? [];
+    if (!idle || !slot) return;
+
+    idle.delete(slot);
+    idle.add(slot);
+    boss.notifyWorker(slot);
+  }
+
   return {
     async send(name, subjectId, tx) {
       await boss.send(name, { subjectId }, { singletonKey: subjectId, db: tx && fromPrisma(tx) });
     },
 
-    wake(name) {
-      for (const slot of idleSlots.get(name) ?? []) boss.notifyWorker(slot);
-    },
+    wake,
 
     async work(name, handler) {
       const idle = new Set<string>();
@@ -65,9 +76,10 @@ export async function openQueue({ pool, embedded }: OpenDatabase): Promise<Queue
       for (let count = 0; count < QUEUES[name].slots; count++) {
         const slot: string = await boss.work<{ subjectId: string }>(
           name,
-          { pollingIntervalSeconds: 4 },
+          { pollingIntervalSeconds: 5 },
           async (jobs) => {
             idle.delete(slot);
+            wake(name);
             try {
               for (const job of jobs) await handler(job.data.subjectId, job.signal);
             } finally {

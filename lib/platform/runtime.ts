@@ -12,6 +12,8 @@ export interface Runtime {
   secrets: Secrets;
   /** Where this process serves the console, as seen from its own machine. */
   localUrl?: string;
+  /** Where people reach it: ASSAY_URL, or else the same. */
+  publicUrl?: string;
 }
 
 // Next.js bundles its own copy of this module, and every copy must reach the same connection.

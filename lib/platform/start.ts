@@ -20,6 +20,7 @@ export async function startRuntime(config: Config, localUrl?: string): Promise<(
     queue,
     secrets,
     localUrl,
+    publicUrl: config.publicUrl ?? localUrl,
   });
 
   return async () => {

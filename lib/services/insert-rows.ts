@@ -1,10 +1,21 @@
-import type { Attempt, Call, CaseRevision, Db, RecordedOutput, Score } from "@/lib/platform/database/client";
+import type {
+  Attempt,
+  Call,
+  CaseRevision,
+  Db,
+  Label,
+  RecordedOutput,
+  Scenario,
+  Score,
+} from "@/lib/platform/database/client";
 
 interface Tables {
   Attempt: Attempt;
   Call: Call;
   CaseRevision: CaseRevision;
   RecordedOutput: RecordedOutput;
+  Label: Label;
+  Scenario: Scenario;
   Score: Score;
 }
 

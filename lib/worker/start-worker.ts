@@ -1,17 +1,24 @@
 import { log } from "@/lib/platform/log";
+import type { JobHandler, QueueName } from "@/lib/platform/queue";
 import { runtime } from "@/lib/platform/runtime";
 import { requeueUnfinished } from "@/lib/services/experiments/run/requeue-unfinished";
 import { runExperiment } from "@/lib/services/experiments/run/run-experiment";
+import { generateOutput, requeueRuns } from "@/lib/services/reviews/run/generate-output";
+
+const JOBS: Record<QueueName, JobHandler> = { experiment: runExperiment, scenario: generateOutput };
 
 /** Once `shutdown` fires, jobs start no more calls and store the ones in flight. */
 export async function startWorker(shutdown: AbortSignal): Promise<void> {
-  await runtime().queue.work("experiment", async (experimentId, expired) => {
-    try {
-      await runExperiment(experimentId, AbortSignal.any([shutdown, expired]));
-    } catch (error) {
-      log.error({ err: error, experimentId }, "An experiment's job failed, and will be tried again");
-      throw error;
-    }
-  });
+  for (const name of Object.keys(JOBS) as QueueName[]) {
+    await runtime().queue.work(name, async (subjectId, expired) => {
+      try {
+        await JOBS[name](subjectId, AbortSignal.any([shutdown, expired]));
+      } catch (error) {
+        log.error({ err: error, [name]: subjectId }, "A job failed, and will be tried again");
+        throw error;
+      }
+    });
+  }
   await requeueUnfinished();
+  await requeueRuns();
 }

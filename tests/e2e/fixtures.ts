@@ -16,10 +16,10 @@ export async function createAdmin(page, link) {
 }
 
 export const test = base.extend({
-  /** A first start on an empty folder. It must log nothing. */
+  /** A first start on an empty folder. It must log no error. */
   async server({}, use) {
     const dataDir = scratchFolder();
-    const server = await serve(dataDir);
+    const server = await serve(dataDir, { env: { ASSAY_LOG_LEVEL: "error" } });
     await use({ ...server, setupLink: await server.printed(/(http\S+token=\S+)\n/) });
 
     const { stderr } = await server.stop("SIGKILL");

@@ -1,6 +1,7 @@
 // What a person does in the console, as they would do it.
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import { ADMIN } from "../support/process";
 
 export const upload = (name, text) => ({
   name,
@@ -100,4 +101,35 @@ export async function expectAccessible(page) {
     await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
     `sideways scroll on ${page.url()}`,
   ).toBeLessThanOrEqual(0);
+}
+
+export const tab = (page, name) =>
+  page.getByRole("navigation", { name: "Review" }).getByRole("link", { name }).click();
+
+/** `prepare` fills in whatever differs from the form's defaults. */
+export async function createReview(page, name, prepare) {
+  await openForm(page, "Reviews", "New review");
+  await field(page, "Name").fill(name);
+  await prepare?.();
+  await press(page, "Create review");
+  await expect(heading(page, name)).toBeVisible();
+  return page.url();
+}
+
+/** Invites someone by link, and gives their own signed-in page. */
+export async function invite(admin, role, contextOptions) {
+  await openSection(admin, "Members");
+  await field(admin, "Role").selectOption(role);
+  await press(admin, "Create a link");
+  const link = await field(admin, "Invitation link").inputValue();
+
+  const page = await (await admin.context().browser().newContext(contextOptions)).newPage();
+  await page.goto(link);
+  await field(page, "Your name").fill(`The ${role}`);
+  await field(page, "Email").fill(`${role}@example.com`);
+  await field(page, "Password").fill(ADMIN.password);
+  await press(page, "Join");
+  await page.waitForURL(/evaluate/);
+  await openSection(admin, "Home");
+  return page;
 }

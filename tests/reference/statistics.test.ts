@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { compareSeries } from "@/lib/core/compare/compare-series";
 import { booleanDefinition } from "@/lib/core/scores";
+import { cohenKappa, krippendorffAlpha } from "@/lib/core/stats/agreement";
 import { pairsNeeded } from "@/lib/core/stats/intervals";
 import { summarize } from "@/lib/core/stats/summarize";
 import { range } from "../support/files";
@@ -34,6 +35,15 @@ const METHODS = {
     const { figure, interval } = summarize(scores, NUMBER);
     return { mean: figure, t95: interval };
   },
+  krippendorff({ ratings }) {
+    const units = ratings[0].map((_, unit) =>
+      ratings.map((row) => row[unit]).filter((value) => value !== null),
+    );
+    return Object.fromEntries(
+      ["nominal", "ordinal", "interval"].map((level) => [level, krippendorffAlpha(units, level)]),
+    );
+  },
+  kappa: ({ first, second }) => cohenKappa(first.map((value, n) => [value, second[n]])),
   sample_size: ({ difference, sd, alpha }) => ({ n_normal: pairsNeeded(difference, sd, alpha) }),
 };
 

@@ -136,3 +136,25 @@ test("a name is taken once, and an archive can be undone", async () => {
   await archiveDataset(admin, { id, archived: false });
   expect(await totals()).toEqual([1, 0]);
 });
+
+test("importing more remembers how the columns were used", async () => {
+  const admin = await givenAdmin();
+  const mapping = [
+    ["Ticket", "id"],
+    ["Right answer", "expected"],
+  ];
+  const { datasetId } = await importCases(admin, {
+    name: "Sums",
+    mapping,
+    file: fileOf("a.csv", "Ticket,Sum,Right answer\nt1,1+1,2"),
+  });
+
+  const file = fileOf("a.csv", "Ticket,Sum,Right answer\nt1,1+1,2\nt2,2+2,4");
+  expect((await previewImport(admin, { datasetId, file })).counts).toEqual({
+    added: 1,
+    changed: 0,
+    unchanged: 1,
+  });
+  await importCases(admin, { datasetId, file });
+  expect(await inputs(admin, { datasetId })).toEqual(["1+1", "2+2"]);
+});

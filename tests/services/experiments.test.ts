@@ -64,13 +64,11 @@ describe("a launch", () => {
     expect(await runtime().db.experiment.count({ where: { teamId: admin.teamId } })).toBe(0);
   });
 
-  test("with no case, no score, or outputs for other cases is refused", async () => {
+  test("with no case, or with outputs for other cases is refused", async () => {
     const { admin, plan } = await givenPlan();
     const empty = await runtime().db.dataset.create({ data: { teamId: admin.teamId, name: "Empty" } });
     await expect(launchExperiments(admin, { ...plan, datasetId: empty.id })).rejects.toThrow("has no cases");
-    await expect(launchExperiments(admin, { ...plan, evaluatorIds: [] })).rejects.toThrow(
-      "Choose an evaluator",
-    );
+
     const snapshotIds = [await givenRecorded(admin, [{ id: "other", output: "x" }])];
     await expect(launchExperiments(admin, { ...plan, snapshotIds })).rejects.toThrow(
       "No id in outputs.jsonl",
@@ -231,7 +229,7 @@ describe("a comparison", () => {
     const { result } = await compare(admin, ...(await launch(admin, plan)));
     expect(result.series[0].estimate.interval[0]).toBeGreaterThan(0);
     expect(result).toMatchObject({ verdict: "incomplete", counts: { improvement: 8, no_score: 15 } });
-    expect(result.headline.detail).toBe("New lacks 15 scores, enough to change the answer.");
+    expect(result.headline.detail).toBe("New lacks 15 scores, too many to leave out.");
   });
 
   test("gives no verdict while either side is running", async () => {

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { saveConnection } from "@/lib/services/connections/save-connection";
+import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
 import { listAttempts } from "@/lib/services/experiments/list-attempts";
 import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
 import { echoCases, range } from "../support/files";
@@ -112,4 +114,19 @@ test("a judge's wrong key pauses the experiment, and errors no grading", async (
   reply = verdict(90);
   await resumeExperiment(admin, { experimentId });
   expect(await settled()).toMatchObject({ status: "finished", progress: { grading: { graded: 40 } } });
+});
+
+test("a judge whose connection moves is another version, and does not finish the old one's work", async () => {
+  const { admin, judge, experimentId, settled } = await givenJudged(["x"], () => "No verdict.");
+  await settled();
+  await saveConnection(admin, {
+    ...judge.connection,
+    connectionId: judge.connectionId,
+    baseUrl: `${judge.url}/lenient`,
+  });
+  expect((await listEvaluators(admin, {})).rows).toMatchObject([{ version: 2 }]);
+
+  await resumeExperiment(admin, { experimentId, retryFailed: true });
+  expect((await settled()).pausedReason).toContain("has moved to another address");
+  expect(judge.requests).toHaveLength(1);
 });

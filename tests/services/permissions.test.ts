@@ -61,8 +61,8 @@ test("no use case lets in a member of another team, a removed member, or a token
 
 test("a viewer spends and changes nothing, a reviewer reads no results, and only an admin holds the keys", () => {
   const held = (role) => PERMISSIONS.filter((permission) => can(role, permission));
-  expect(held("viewer")).toEqual(["evaluation.read", "decision.record"]);
-  expect(held("reviewer")).toEqual(["review.annotate"]);
+  expect(held("viewer")).toEqual(["evaluation.read", "review.read", "decision.record"]);
+  expect(held("reviewer")).toEqual(["review.read", "review.run", "review.annotate"]);
   expect(held("admin").filter((permission) => !can("editor", permission))).toEqual([
     "connection.manage",
     "team.manage",

@@ -10,3 +10,10 @@ export const range = (count) => Array.from({ length: count }, (_, index) => inde
 /** Cases whose expected answer is their question, so that an echo passes. */
 export const echoCases = (count) =>
   range(count).map((n) => ({ id: `c${n}`, question: `q${n}`, expected: `q${n}` }));
+
+/** A download, as a file that can be imported again. */
+export async function downloaded({ fileName, chunks }) {
+  const parts = [];
+  for await (const chunk of chunks) parts.push(Buffer.from(chunk));
+  return fileOf(fileName, new Uint8Array(Buffer.concat(parts)));
+}

@@ -112,7 +112,7 @@ describe("gaps", () => {
   });
 
   test("a score that neither side was asked for is no gap", () => {
-    expect(verdictOf([12, 0, 1], [500, "skipped", "skipped"])).toBe("better");
+    expect(verdictOf([12, 0, 1], [500, "skipped", "skipped"], [5, "skipped", "failed"])).toBe("better");
   });
 
   test("no paired case is incomplete", () => {
@@ -178,6 +178,17 @@ describe("two arms", () => {
     const slight = casesOf([4, 1, 0], [96, 1, 1]);
     expect(compareSeries(slight, PASS).verdict).toBe("worse");
     expect(compareArms(...armsOf({ Correct: gain, Polite: slight })).verdict).toBe("better");
+  });
+
+  test("gaps in another series that looks worse do not leave the headline at better", () => {
+    const { verdict, series } = compareArms(
+      ...armsOf({
+        Correct: casesOf([30, 0, 1], [10, 1, 1]),
+        Polite: casesOf([7, 1, 0], [30, 1, 1], [3, "errored", 1]),
+      }),
+    );
+    expect(verdict).toBe("incomplete");
+    expect(headlineOf(series, NAMES).sentence).toBe("No verdict: B may be worse on Polite");
   });
 
   test("series of different evaluator versions are never compared", () => {

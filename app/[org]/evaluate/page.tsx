@@ -1,4 +1,5 @@
 import { Plus } from "lucide-react";
+import { redirect } from "next/navigation";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { FirstSteps } from "@/components/home/first-steps";
 import { RecentComparisons } from "@/components/home/recent-comparisons";
@@ -6,10 +7,13 @@ import { SampleOffer } from "@/components/home/sample-offer";
 import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
+import { can } from "@/lib/core/permissions";
 import { getOverview } from "@/lib/services/home/get-overview";
 
 export default async function Home({ params }: PageProps) {
   const { read, paths, viewer } = await openConsole(params);
+  if (!can(viewer.role, "evaluation.read")) redirect(paths.list("reviews"));
+
   const { counts, comparisons, hasSample } = await read(getOverview, {});
   const isNew = counts.experiments === 0;
 

@@ -1,12 +1,16 @@
 import { figureOf, figureSign, type Definition } from "../scores";
-import type { Cell } from "../stats/cells";
+import { isGraded, type Absence, type Cell } from "../stats/cells";
 import { differenceOf, type FigurePair } from "../stats/difference";
 
 /** One case's repetitions on each side. */
 export type CasePair = readonly [baseline: readonly Cell[], candidate: readonly Cell[]];
 
 /** The figure to assume for a cell that has no score, or undefined to leave it out. */
-export type Assumption = (cell: Exclude<Cell, number>, side: "baseline" | "candidate") => number | undefined;
+export type Assumption = (
+  cell: Absence,
+  side: "baseline" | "candidate",
+  opposite: Cell | undefined,
+) => number | undefined;
 
 /**
  * Keeps the repetitions that both sides have. A score that one side has and the other skipped is missing, or
@@ -14,21 +18,23 @@ export type Assumption = (cell: Exclude<Cell, number>, side: "baseline" | "candi
  */
 export function align([baseline, candidate]: CasePair): CasePair {
   const against = (cells: readonly Cell[], others: readonly Cell[]) =>
-    cells
-      .slice(0, others.length)
-      .map((cell, index) => (cell === "skipped" && typeof others[index] === "number" ? "missing" : cell));
+    cells.slice(0, others.length).map((cell, index): Cell => {
+      if (cell === "skipped" && isGraded(others[index])) return "missing";
+      // The other side shows that this case would have had no score anyway.
+      return cell === "failed" && others[index] === "skipped" ? "skipped" : cell;
+    });
   return [against(baseline, candidate), against(candidate, baseline)];
 }
 
 /** Each side's mean over the repetitions that both have a figure for, or null where there is none. */
 export function figuresOf(pair: CasePair, definition: Definition, assume?: Assumption): FigurePair | null {
-  const figure = (cell: Cell | undefined, side: "baseline" | "candidate") =>
-    typeof cell === "number" ? figureOf(cell, definition) : cell && assume?.(cell, side);
+  const figure = (cell: Cell | undefined, side: "baseline" | "candidate", opposite: Cell | undefined) =>
+    isGraded(cell) ? figureOf(cell, definition) : cell && assume?.(cell, side, opposite);
 
   let [baselineTotal, candidateTotal, count] = [0, 0, 0];
   for (const [repetition, cell] of pair[0].entries()) {
-    const baseline = figure(cell, "baseline");
-    const candidate = figure(pair[1][repetition], "candidate");
+    const baseline = figure(cell, "baseline", pair[1][repetition]);
+    const candidate = figure(pair[1][repetition], "candidate", cell);
     if (baseline === undefined || candidate === undefined) continue;
     baselineTotal += baseline;
     candidateTotal += candidate;

@@ -12,6 +12,8 @@ export interface SeriesInfo {
   definition: Definition;
   source: ScoreSource;
   evaluatorVersion: number | null;
+  /** For a human series. */
+  review?: { id: string; name: string; isOpen: boolean; isPairwise: boolean; isFiltered: boolean };
 }
 
 export interface ArmCase {
@@ -46,7 +48,7 @@ export interface ComparedCase<Case> {
 }
 
 export interface Comparison<Case> {
-  /** The primary series' verdict, unless another series is worse. */
+  /** The primary series' verdict, unless another series is worse, or may be. */
   verdict: Verdict;
   /** The series that both arms have, the primary one first. */
   series: ComparedSeries[];
@@ -76,7 +78,7 @@ export function compareArms<Case extends ArmCase>(
 
   const { paired, revised, onlyBaseline, onlyCandidate } = pairCases(baseline.cases, candidate.cases);
 
-  const series = shared.map((info, index) => {
+  const series = shared.map((info, index): ComparedSeries => {
     const pairs = paired.map(cellsOf(info)).map(align);
     const summaryOf = (side: 0 | 1) =>
       summarize(
@@ -85,9 +87,21 @@ export function compareArms<Case extends ArmCase>(
       );
     // Each further series is one more chance of a false alarm, so their intervals are widened to match.
     const alpha = index === 0 ? ALPHA : ALPHA / shared.length;
+    const comparison = compareSeries(pairs, info.definition, alpha);
+
+    const other = baseline.series.find(({ key }) => key === info.key)?.review;
+    const review = info.review && {
+      ...info.review,
+      isOpen: info.review.isOpen || !!other?.isOpen,
+      isFiltered: info.review.isFiltered || !!other?.isFiltered,
+    };
+    // A filter picks cases for how they came out, so they say nothing of the rest.
+    const verdict = review?.isFiltered ? "incomplete" : comparison.verdict;
     return {
       ...info,
-      ...compareSeries(pairs, info.definition, alpha),
+      ...comparison,
+      review,
+      verdict,
       summaries: { baseline: summaryOf(0), candidate: summaryOf(1) },
     };
   });
@@ -109,11 +123,11 @@ export function compareArms<Case extends ArmCase>(
   );
 
   return {
-    verdict: series.some(({ verdict }) => verdict === "worse") ? "worse" : (primary?.verdict ?? "incomplete"),
+    verdict: overallVerdict(series),
     series,
     unshared: {
-      baseline: baseline.series.filter((info) => !has(candidate, info)),
-      candidate: candidate.series.filter((info) => !has(baseline, info)),
+      baseline: baseline.series.filter((info) => !has(candidate, info) && !info.review?.isPairwise),
+      candidate: candidate.series.filter((info) => !has(baseline, info) && !info.review?.isPairwise),
     },
     unmatched: {
       revised: revised.length,
@@ -122,6 +136,16 @@ export function compareArms<Case extends ArmCase>(
     },
     cases,
   };
+}
+
+/** Whether a series looks worse, and only its gaps keep it from saying so. */
+export function mayBeWorse({ verdict, observed, review }: ComparedSeries): boolean {
+  return verdict === "incomplete" && observed === "worse" && !review?.isFiltered;
+}
+
+function overallVerdict(series: ComparedSeries[]): Verdict {
+  if (series.some(({ verdict }) => verdict === "worse")) return "worse";
+  return series.some(mayBeWorse) ? "incomplete" : (series[0]?.verdict ?? "incomplete");
 }
 
 function changeOf(cells: CasePair, series: SeriesInfo | undefined): { change: Change; gain: number } {

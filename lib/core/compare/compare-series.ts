@@ -1,5 +1,5 @@
 import { figureOf, figureRange, figureSign, isRate, type Definition } from "../scores";
-import { coverageOf, gapCount, gradedValues, isGap, type Coverage } from "../stats/cells";
+import { coverageOf, gapCount, isGap, isGraded, type Coverage } from "../stats/cells";
 import { differenceOf, pairedDifference, type Difference, type FigurePair } from "../stats/difference";
 import { ALPHA, pairsNeeded } from "../stats/intervals";
 import { extent, mean, standardDeviation } from "../stats/moments";
@@ -12,6 +12,8 @@ const MAX_MISSING = 0.02;
 
 export interface SeriesComparison {
   verdict: Verdict;
+  /** What the verdict would be if the gaps were simply left out. */
+  observed: Verdict;
   confidence: number;
   /** The cases that have a score on both sides. */
   pairedCases: number;
@@ -46,11 +48,15 @@ export function compareSeries(
     regressed: gains.filter((gain) => gain < 0).length,
     coverage,
   };
-  if (figures.length === 0) return { ...counts, verdict: "incomplete", estimate: null, casesToSettle: null };
+  if (figures.length === 0)
+    return { ...counts, verdict: "incomplete", observed: "incomplete", estimate: null, casesToSettle: null };
 
   const [min, max] = rangeOf(pairs, definition);
   const scale = {
-    passFail: isRate(definition) && pairs.every(([cells]) => cells.length <= 1),
+    passFail:
+      isRate(definition) &&
+      pairs.every(([cells]) => cells.length <= 1) &&
+      figures.every((pair) => pair.every(Number.isInteger)),
     width: max - min || 1,
     bounded: figureRange(definition).every(Number.isFinite),
   };
@@ -67,6 +73,7 @@ export function compareSeries(
   return {
     ...counts,
     verdict,
+    observed: verdictOf(observed, definition),
     estimate: {
       ...observed,
       baseline: mean(figures.map(([baseline]) => baseline)),
@@ -81,7 +88,12 @@ function rangeOf(pairs: readonly CasePair[], definition: Definition): [min: numb
   const [min, max] = figureRange(definition);
   if (Number.isFinite(min) && Number.isFinite(max)) return [min, max];
 
-  const [lowest, highest] = extent(gradedValues(pairs.flat(2)).map((value) => figureOf(value, definition)));
+  const [lowest, highest] = extent(
+    pairs
+      .flatMap(([baseline, candidate]) => [...baseline, ...candidate])
+      .filter(isGraded)
+      .map((value) => figureOf(value, definition)),
+  );
   return [Number.isFinite(min) ? min : lowest, Number.isFinite(max) ? max : highest];
 }
 
@@ -105,8 +117,11 @@ function allowForGaps(
   if (shares.every((share) => share === 0)) return observed;
 
   if (shares.every((share) => share <= MAX_MISSING)) {
-    const failuresAtWorst: Assumption = (cell, side) =>
-      side === "candidate" && (cell === "failed" || cell === "missing") ? worst : undefined;
+    const failuresAtWorst: Assumption = (cell, side, opposite) => {
+      if (side === "candidate") return cell === "failed" || cell === "missing" ? worst : undefined;
+      // In a pairwise review, an output has no score when there was nothing to set against it.
+      return cell === "missing" && opposite === "failed" ? best : undefined;
+    };
     return observed !== "better" || verdictAssuming(failuresAtWorst) === "better" ? observed : "incomplete";
   }
 

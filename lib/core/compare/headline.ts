@@ -1,8 +1,9 @@
 import { formatDelta, formatFigure, formatSignedDelta } from "../format";
+import { describeWinRate } from "../review/preference";
 import { figureSign, isRate } from "../scores";
 import { gapCount } from "../stats/cells";
 import { formatCount, listOf, plural } from "../text";
-import type { ComparedSeries } from "./compare-arms";
+import { mayBeWorse, type ComparedSeries } from "./compare-arms";
 
 export interface Headline {
   sentence: string;
@@ -26,8 +27,11 @@ function describeDifference(series: ComparedSeries): string {
   return `${difference} (${low} to ${high}) on ${plural(pairedCases, "case")}`;
 }
 
-function describeFigures({ estimate, definition }: ComparedSeries, names: ArmNames): string {
+function describeFigures({ estimate, definition, review }: ComparedSeries, names: ArmNames): string {
   if (!estimate) return "";
+  if (review?.isPairwise)
+    return `${names.candidate} has a win rate of ${describeWinRate(estimate)}, with a tie as half a win.`;
+
   const [before, after] = [estimate.baseline, estimate.candidate].map((x) => formatFigure(x, definition));
   return `On ${definition.name}, ${names.candidate} scores ${after} and ${names.baseline} scores ${before}.`;
 }
@@ -50,7 +54,7 @@ function describeGaps({ coverage, estimate }: ComparedSeries, names: ArmNames): 
     .filter((side) => gapCount(coverage[side]) > 0)
     .map((side) => `${names[side]} lacks ${plural(gapCount(coverage[side]), "score")}`);
   if (gaps.length === 0) return "The two experiments have no graded case in common.";
-  return `${listOf(gaps)}${estimate ? ", enough to change the answer" : ""}.`;
+  return `${listOf(gaps)}${estimate ? ", too many to leave out" : ""}.`;
 }
 
 /** The verdict in words. `series` has the primary one first. */
@@ -59,7 +63,7 @@ export function headlineOf([primary, ...others]: readonly ComparedSeries[], name
     return {
       sentence: "No verdict: these experiments have no score in common",
       detail:
-        "Scores compare only when they come from the same evaluator version. Launch both with the same one.",
+        "Scores compare only when they come from the same evaluator version. Launch both with the same one, or have people review them side by side.",
     };
   }
 
@@ -67,16 +71,27 @@ export function headlineOf([primary, ...others]: readonly ComparedSeries[], name
   const worse = others.filter(({ verdict }) => verdict === "worse");
   const [firstWorse] = worse;
 
+  const state = {
+    better: "It is better",
+    unclear: "There is no clear difference",
+    incomplete: "There is no verdict",
+    worse: "It is worse",
+  };
+  const onPrimary = `${state[primary.verdict]} on ${primary.definition.name}: ${difference}.`;
+
   if (firstWorse && primary.verdict !== "worse") {
-    const state = {
-      better: "It is better",
-      unclear: "There is no clear difference",
-      incomplete: "There is no verdict",
-    };
     const alsoWorse = worse.slice(1).map(({ definition }) => ` It is also worse on ${definition.name}.`);
     return {
       sentence: `${names.candidate} is worse on ${firstWorse.definition.name}: ${describeDifference(firstWorse)}`,
-      detail: `${state[primary.verdict]} on ${primary.definition.name}: ${difference}.${alsoWorse.join("")}`,
+      detail: onPrimary + alsoWorse.join(""),
+    };
+  }
+
+  const suspect = others.find(mayBeWorse);
+  if (suspect && primary.verdict !== "worse") {
+    return {
+      sentence: `No verdict: ${names.candidate} may be worse on ${suspect.definition.name}`,
+      detail: `That stands at ${describeDifference(suspect)}, but some of its scores are missing. ${onPrimary}`,
     };
   }
 
@@ -90,6 +105,12 @@ export function headlineOf([primary, ...others]: readonly ComparedSeries[], name
     case "unclear":
       return { sentence: `No clear difference: ${difference}`, detail: describeDoubt(primary, names) };
     case "incomplete":
+      if (primary.review?.isFiltered) {
+        return {
+          sentence: "No verdict: these cases were picked by a filter",
+          detail: "They say nothing of the other cases. Review all of them, or a random sample.",
+        };
+      }
       return {
         sentence: `No verdict: ${primary.estimate ? "too many scores are missing" : difference}`,
         detail: describeGaps(primary, names),

@@ -8,12 +8,8 @@ const newPassword = z
   .min(10, "Use at least 10 characters.")
   .max(1000, "Use at most 1,000 characters.");
 
-export const firstAdmin = z.strictObject({
-  name,
-  email,
-  password: newPassword,
-  organization: name,
-  team: name,
-});
+export const newAccount = z.strictObject({ name, email, password: newPassword });
+
+export const firstAdmin = newAccount.extend({ organization: name, team: name });
 
 export const credentials = z.object({ email, password: z.string().min(1, "Enter your password.").max(1000) });

@@ -1,34 +1,49 @@
 import type { AttemptStatus, ScoreStatus } from "../attempts";
+import type { ScoreSource } from "../scores";
+
+/** A value, or one from each of several raters. */
+export type Graded = number | number[];
+
+export type Absence = "failed" | "errored" | "missing" | "skipped";
 
 /** What one attempt gave one series: a value, or the reason that there is none. */
-export type Cell = number | "failed" | "errored" | "missing" | "skipped";
+export type Cell = Graded | Absence;
+
+export function isGraded(cell: Cell | undefined): cell is Graded {
+  return cell !== undefined && typeof cell !== "string";
+}
 
 /** A gap is a score that was asked for and is not there. */
 export function isGap(cell: Cell): boolean {
-  return typeof cell !== "number" && cell !== "skipped";
+  return !isGraded(cell) && cell !== "skipped";
 }
 
-export function cellOf(attempt: AttemptStatus, score?: { status: ScoreStatus; number: number | null }): Cell {
+export interface StoredScore {
+  status: ScoreStatus;
+  number: number | null;
+  ratings: string | null;
+}
+
+/** Null for an attempt outside a review's sample, which is no part of that series at all. */
+export function cellOf(source: ScoreSource, attempt: AttemptStatus, score?: StoredScore): Cell | null {
+  if (source === "human" && !score) return null;
   if (attempt === "failed" || attempt === "indeterminate") return "failed";
+  if (score?.status === "graded" && score.ratings !== null) return JSON.parse(score.ratings) as number[];
   if (score?.status === "graded" && score.number !== null) return score.number;
   if (score?.status === "errored" || score?.status === "skipped") return score.status;
   return "missing";
 }
 
-export type Coverage = Record<"graded" | Exclude<Cell, number>, number>;
+export type Coverage = Record<"graded" | Absence, number>;
 
 export function coverageOf(cases: readonly (readonly Cell[])[]): Coverage {
   const coverage = { graded: 0, failed: 0, errored: 0, missing: 0, skipped: 0 };
   for (const cells of cases) {
-    for (const cell of cells) coverage[typeof cell === "number" ? "graded" : cell]++;
+    for (const cell of cells) coverage[isGraded(cell) ? "graded" : cell]++;
   }
   return coverage;
 }
 
 export function gapCount({ failed, errored, missing }: Coverage): number {
   return failed + errored + missing;
-}
-
-export function gradedValues(cells: readonly Cell[]): number[] {
-  return cells.filter((cell) => typeof cell === "number");
 }

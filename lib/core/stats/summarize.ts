@@ -1,5 +1,5 @@
 import { figureOf, figureRange, isRate, type Definition } from "../scores";
-import { coverageOf, gradedValues, type Cell, type Coverage } from "./cells";
+import { coverageOf, isGraded, type Cell, type Coverage } from "./cells";
 import { clipInterval, tInterval, wilsonInterval, type Interval } from "./intervals";
 import { hasSpread, mean, sum } from "./moments";
 
@@ -9,7 +9,7 @@ export interface Summary {
   interval: Interval | null;
   /** The mean of the scores themselves, to stand beside a pass rate. */
   mean: number | null;
-  /** How many graded attempts passed. */
+  /** How many graded attempts passed. One on which raters are split counts in part. */
   passed: number | null;
   gradedCases: number;
   coverage: Coverage;
@@ -18,7 +18,7 @@ export interface Summary {
 /** Sums up a series from each case's repetitions. Every case weighs the same. */
 export function summarize(cases: readonly (readonly Cell[])[], definition: Definition): Summary {
   const coverage = coverageOf(cases);
-  const scores = cases.map(gradedValues).filter((values) => values.length > 0);
+  const scores = cases.map((cells) => cells.filter(isGraded)).filter((values) => values.length > 0);
   if (scores.length === 0) {
     return { figure: null, interval: null, mean: null, passed: null, gradedCases: 0, coverage };
   }
@@ -27,8 +27,12 @@ export function summarize(cases: readonly (readonly Cell[])[], definition: Defin
   const caseFigures = figures.map(mean);
   return {
     figure: mean(caseFigures),
-    interval: intervalOf(caseFigures, definition, coverage.graded > scores.length),
-    mean: mean(scores.map(mean)),
+    interval: intervalOf(
+      caseFigures,
+      definition,
+      coverage.graded > scores.length || !caseFigures.every(Number.isInteger),
+    ),
+    mean: mean(scores.map((values) => mean(values.map((value) => mean([value].flat()))))),
     passed: isRate(definition) ? sum(figures.map(sum)) : null,
     gradedCases: scores.length,
     coverage,

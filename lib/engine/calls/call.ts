@@ -2,9 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Failure, TraceStep } from "@/lib/core/attempts";
 import type { Json } from "@/lib/core/json";
 import { chargeFor, type Charge, type Endpoint, type Usage } from "./endpoint";
-import { gateOf } from "./gate";
+import { gateOf, type Urgency } from "./gate";
+import { hideKey } from "./hide-key";
 import { CallError, type Problem } from "./problem";
-import { hideKey, senderFor, type HttpRequest, type Send } from "./transport";
+import { senderFor, type HttpRequest, type Send } from "./transport";
 
 const MAX_TRIES = 5;
 
@@ -63,13 +64,13 @@ export async function tryOnce({ endpoint, run }: PreparedCall): Promise<Try> {
 }
 
 /** Makes a call at its connection's pace, and sends it again only when it was turned away unanswered. */
-export async function makeCall(call: PreparedCall, stop: AbortSignal): Promise<Completed | Returned> {
+export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Completed | Returned> {
   const gate = gateOf(call.endpoint.id);
   const refusals: TraceStep[] = [];
   let [limits, faults] = [0, 0];
   let answersSeen = gate.answers;
 
-  while (await gate.enter(stop)) {
+  while (await gate.enter(urgency)) {
     let outcome: Try;
     let [tries, waitMs] = [0, 0];
     try {
@@ -121,7 +122,8 @@ export async function makeCall(call: PreparedCall, stop: AbortSignal): Promise<C
       title: `Turned away, then sent again after ${waitMs} ms`,
       detail: message,
     });
-    if (problem.kind !== "rate_limit") await sleep(waitMs, undefined, { signal: stop }).catch(() => {});
+    if (problem.kind !== "rate_limit")
+      await sleep(waitMs, undefined, { signal: urgency.stop }).catch(() => {});
   }
   return { status: "returned" };
 }

@@ -1,3 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+export interface Urgency {
+  /** Once this fires, no further request is sent. */
+  stop: AbortSignal;
+  isUrgent?: boolean;
+}
+
 /** After this long with no rate limit, a connection is back at full speed. */
 const RECOVERY_MS = 60_000;
 
@@ -20,9 +28,18 @@ export class Gate {
     return openFor < 0 ? 0 : Math.floor(this.#limit);
   }
 
-  /** Waits for a turn, which `leave` ends. False if told to stop first. */
-  async enter(stop: AbortSignal): Promise<boolean> {
+  /**
+   * Waits for a turn, which `leave` ends. False if told to stop first. A call that a person is waiting for
+   * waits only for the provider, never for other calls.
+   */
+  async enter({ stop, isUrgent }: Urgency): Promise<boolean> {
+    if (isUrgent)
+      await sleep(Math.max(0, this.closedUntil - Date.now()), undefined, { signal: stop }).catch(() => {});
     if (stop.aborted) return false;
+    if (isUrgent) {
+      this.#active++;
+      return true;
+    }
 
     return new Promise((resolve) => {
       const admit = () => {

@@ -2,12 +2,10 @@ import { Agent, errors, request } from "undici";
 import type { FailureCode } from "@/lib/core/attempts";
 import { messageOf } from "@/lib/core/errors";
 import type { Endpoint } from "./endpoint";
+import { hideKey } from "./hide-key";
 import { CallError, problemOfReply, wasNeverSent, type HttpReply } from "./problem";
 
 const MAX_REPLY_MIB = 32;
-
-/** A key shorter than this is a placeholder such as "ollama", and an answer may hold it as an ordinary word. */
-const REAL_KEY_LENGTH = 12;
 
 // Each connection's own time limit covers the whole call, so undici's limits on its parts are off.
 const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: MAX_REPLY_MIB * 2 ** 20 });
@@ -22,10 +20,6 @@ export interface HttpRequest {
 /** Gives a successful reply, or throws a `CallError`. */
 export type Send = (request: HttpRequest) => Promise<HttpReply>;
 
-export function hideKey(text: string, { apiKey }: Endpoint): string {
-  return apiKey ? text.replaceAll(apiKey, "[key]") : text;
-}
-
 /** Sends one request, follows no redirect, and gives whatever the server answered. */
 export async function exchange(endpoint: Endpoint, { url, ...options }: HttpRequest): Promise<HttpReply> {
   const timeout = new AbortController();
@@ -37,8 +31,7 @@ export async function exchange(endpoint: Endpoint, { url, ...options }: HttpRequ
       signal: timeout.signal,
     });
     const text = await body.text();
-    const isAnswer = statusCode < 300 && endpoint.apiKey.length < REAL_KEY_LENGTH;
-    return { status: statusCode, headers, text: isAnswer ? text : hideKey(text, endpoint) };
+    return { status: statusCode, headers, text: hideKey(text, endpoint, statusCode < 300) };
   } catch (error) {
     throw networkError(endpoint, error, timeout.signal.aborted);
   } finally {

@@ -94,7 +94,7 @@ export async function takeSnapshot(
 }
 
 /** When a connection moves, the agents that use it are different agents, and each gets a snapshot that says so. */
-export async function followConnection(tx: Db, { id, teamId }: Connection): Promise<void> {
+export async function followAgents(tx: Db, { id, teamId }: Connection): Promise<void> {
   const agents = await tx.agent.findMany({
     where: { teamId, snapshots: { some: { connectionId: id } } },
     include: LATEST_SNAPSHOT,

@@ -5,10 +5,10 @@ import { canonicalJson, parseJson, stringifyJson } from "@/lib/core/json";
 import { uploadedFile } from "@/lib/core/schemas/import";
 import { storable } from "@/lib/core/text";
 import { readTable } from "@/lib/files/read-table";
-import { recordedFromTable } from "@/lib/files/recorded";
+import { recordedFromTable, type RecordedFile } from "@/lib/files/recorded";
 import type { Upload } from "@/lib/platform/database/client";
 import { chunksOf, insertRows } from "../insert-rows";
-import { useCase } from "../use-case";
+import { useCase, type Context } from "../use-case";
 import { scoreColumnsOf } from "./snapshots";
 
 export function describeUpload(upload: Upload) {
@@ -20,34 +20,42 @@ export function describeUpload(upload: Upload) {
 export const uploadOutputs = useCase({
   permission: "agent.manage",
   input: z.strictObject({ file: uploadedFile }),
-  async run({ file }, { db, teamId }) {
-    const { rows, scoreColumns, notes } = recordedFromTable(readTable(file));
-    const records = rows.map(({ recording, ...key }) => ({ ...key, record: stringifyJson(recording) }));
-
-    // The same outputs have the same hash in any order, and in any format that can hold them.
-    const hash = createHash("sha256");
-    const lines = records.map(({ caseId, repetition, record }) =>
-      canonicalJson([caseId, repetition, parseJson(record)]),
-    );
-    for (const line of lines.sort()) hash.update(line);
-
-    const upload = await db.upload.create({
-      data: {
-        teamId,
-        fileName: storable(file.name),
-        contentHash: hash.digest("hex"),
-        rowCount: rows.length,
-        repetitions: rows.reduce((most, row) => Math.max(most, row.repetition), 1),
-        scoreColumns: JSON.stringify(scoreColumns),
-      },
-    });
-    for (const chunk of chunksOf(records)) {
-      await insertRows(
-        db,
-        "RecordedOutput",
-        chunk.map((record) => ({ id: newId(), teamId, uploadId: upload.id, ...record })),
-      );
-    }
-    return { ...describeUpload(upload), notes };
+  async run({ file }, context) {
+    const recorded = recordedFromTable(readTable(file));
+    return { ...describeUpload(await storeUpload(context, file.name, recorded)), notes: recorded.notes };
   },
 });
+
+export async function storeUpload(
+  { db, teamId }: Context,
+  fileName: string,
+  { rows, scoreColumns }: Omit<RecordedFile, "notes">,
+): Promise<Upload> {
+  const records = rows.map(({ recording, ...key }) => ({ ...key, record: stringifyJson(recording) }));
+
+  // The same outputs have the same hash in any order, and in any format that can hold them.
+  const hash = createHash("sha256");
+  const lines = records.map(({ caseId, repetition, record }) =>
+    canonicalJson([caseId, repetition, parseJson(record)]),
+  );
+  for (const line of lines.sort()) hash.update(line);
+
+  const upload = await db.upload.create({
+    data: {
+      teamId,
+      fileName: storable(fileName),
+      contentHash: hash.digest("hex"),
+      rowCount: rows.length,
+      repetitions: rows.reduce((most, row) => Math.max(most, row.repetition), 1),
+      scoreColumns: JSON.stringify(scoreColumns),
+    },
+  });
+  for (const chunk of chunksOf(records)) {
+    await insertRows(
+      db,
+      "RecordedOutput",
+      chunk.map((record) => ({ id: newId(), teamId, uploadId: upload.id, ...record })),
+    );
+  }
+  return upload;
+}

@@ -18,6 +18,20 @@ export function addressOf(connection: Connection): string {
   return connection.sample ? "sample" : `${connection.kind} ${connection.baseUrl}`;
 }
 
+/** Refuses a snapshot or an evaluator version whose connection no longer points where it did. */
+export async function checkAddress(
+  db: Db,
+  pinned: { teamId: string; connectionId: string | null; address: string | null },
+): Promise<void> {
+  const connection =
+    pinned.connectionId === null ? null : await findConnection(db, pinned.teamId, pinned.connectionId);
+  if (connection && addressOf(connection) !== pinned.address) {
+    throw invalid(
+      `${connection.name} has moved to another address since this was set up, so this cannot go on. Launch a new experiment.`,
+    );
+  }
+}
+
 export function modelsOf(connection: Connection): ModelListing[] {
   return JSON.parse(connection.models) as ModelListing[];
 }

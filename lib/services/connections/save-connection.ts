@@ -1,7 +1,8 @@
 import { invalid } from "@/lib/core/errors";
 import { connectionInput } from "@/lib/core/schemas/connection";
 import { runtime } from "@/lib/platform/runtime";
-import { followConnection } from "../agents/snapshots";
+import { followAgents } from "../agents/snapshots";
+import { followJudges } from "../evaluators/versions";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 import { checkKeyMayStay, findConnection } from "./endpoints";
@@ -24,7 +25,10 @@ export const saveConnection = useCase({
       if (apiKey === undefined) checkKeyMayStay(saved, settings);
 
       const changed = await tx.connection.update({ where: { id: connectionId }, data });
-      if (changed.baseUrl !== saved.baseUrl) await followConnection(tx, changed);
+      if (changed.baseUrl !== saved.baseUrl) {
+        await followAgents(tx, changed);
+        await followJudges(tx, changed);
+      }
       return changed;
     });
 

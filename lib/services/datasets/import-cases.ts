@@ -3,11 +3,11 @@ import { parseInput } from "@/lib/core/errors";
 import { id, name } from "@/lib/core/schemas/common";
 import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
 import { casesFromTable } from "@/lib/files/cases";
-import { resolveMapping } from "@/lib/files/mapping";
 import { readTable } from "@/lib/files/read-table";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 import { findDataset } from "./find-dataset";
+import { mappingFor } from "./mapping-for";
 import { writeVersion } from "./write-version";
 
 /** Into the dataset with `datasetId`, or else into a new one called `name`. */
@@ -19,20 +19,20 @@ export const importCases = useCase({
     datasetId: id.optional(),
     name: z.string().optional(),
   }),
-  async run({ file, mapping, datasetId, ...rest }, context) {
+  async run({ file, mapping: chosen, datasetId, ...rest }, context) {
     const { db, teamId } = context;
+    const existing = datasetId ? await findDataset(db, teamId, datasetId) : null;
     const table = readTable(file);
-    const cases = casesFromTable(table, resolveMapping(table, mapping));
+    const mapping = await mappingFor(db, existing?.id, table, chosen);
+    const cases = casesFromTable(table, mapping);
 
     const create = (data: { name: string }) =>
       withUniqueName("dataset", data.name, db.dataset.create({ data: { teamId, ...data } }));
-    const dataset = await (datasetId
-      ? findDataset(db, teamId, datasetId)
-      : create(parseInput(z.object({ name }), rest)));
+    const dataset = existing ?? (await create(parseInput(z.object({ name }), rest)));
 
     return {
       datasetId: dataset.id,
-      ...(await writeVersion(context, dataset, cases, `Imported ${file.name}`)),
+      ...(await writeVersion(context, dataset, cases, { message: `Imported ${file.name}`, mapping })),
     };
   },
 });

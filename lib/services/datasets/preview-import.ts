@@ -1,17 +1,25 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import { id } from "@/lib/core/schemas/common";
-import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
+import { columnMapping, uploadedFile, type ColumnMapping } from "@/lib/core/schemas/import";
 import { previewValue } from "@/lib/core/shown";
 import { casesFromTable } from "@/lib/files/cases";
-import { resolveMapping } from "@/lib/files/mapping";
 import { readTable } from "@/lib/files/read-table";
-import { cellAt } from "@/lib/files/table";
+import { cellAt, type Table } from "@/lib/files/table";
 import { useCase } from "../use-case";
 import { findDataset } from "./find-dataset";
+import { mappingFor } from "./mapping-for";
 import { planMerge } from "./plan-merge";
 
 const SHOWN_ROWS = 8;
+
+export function previewTable(table: Table, mapping: ColumnMapping) {
+  const rows = table.rows.slice(0, SHOWN_ROWS).map((row) => {
+    const cells = table.columns.map((column) => cellAt(row, column));
+    return cells.map((cell) => (cell === undefined ? null : previewValue(cell)));
+  });
+  return { mapping, rows, rowCount: table.rows.length, notes: table.notes };
+}
 
 /** Stores nothing. A fault that another mapping might cure comes back beside the columns, as `problem`. */
 export const previewImport = useCase({
@@ -20,13 +28,9 @@ export const previewImport = useCase({
   async run({ file, mapping: chosen, datasetId }, { db, teamId }) {
     const dataset = datasetId ? await findDataset(db, teamId, datasetId) : null;
     const table = readTable(file);
-    const mapping = resolveMapping(table, chosen);
+    const mapping = await mappingFor(db, dataset?.id, table, chosen);
 
-    const rows = table.rows.slice(0, SHOWN_ROWS).map((row) => {
-      const cells = table.columns.map((column) => cellAt(row, column));
-      return cells.map((cell) => (cell === undefined ? null : previewValue(cell)));
-    });
-    const preview = { mapping, rows, rowCount: table.rows.length, notes: table.notes };
+    const preview = previewTable(table, mapping);
 
     try {
       const { counts } = await planMerge(db, dataset, casesFromTable(table, mapping));

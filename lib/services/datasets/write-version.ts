@@ -2,6 +2,7 @@ import { v7 as newId } from "uuid";
 import type { Case } from "@/lib/core/cases";
 import { AppError } from "@/lib/core/errors";
 import { stringifyJson } from "@/lib/core/json";
+import type { ColumnMapping } from "@/lib/core/schemas/import";
 import { storable } from "@/lib/core/text";
 import type { Dataset, Db } from "@/lib/platform/database/client";
 import { chunksOf, insertRows } from "../insert-rows";
@@ -16,7 +17,7 @@ export async function writeVersion(
   { db, teamId, userId }: Context,
   dataset: Dataset,
   cases: Case[],
-  message: string,
+  { message, mapping }: { message: string; mapping?: ColumnMapping },
 ) {
   const { writes, counts, caseCount, fields } = await planMerge(db, dataset, cases);
   if (writes.length === 0) return { version: dataset.version, ...counts };
@@ -77,6 +78,7 @@ export async function writeVersion(
         datasetId,
         version,
         message: storable(message),
+        mapping: mapping && JSON.stringify(mapping),
         caseCount,
         fields: fields.map(storable),
         authorId: userId,

@@ -1,9 +1,9 @@
 import { definitionOf, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
-import type { Definition } from "@/lib/core/scores";
+import type { ChoiceOption, Definition } from "@/lib/core/scores";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
-import type { Db, EvaluatorVersion, ScoreDefinition } from "@/lib/platform/database/client";
-import { endpointFinder, findConnection } from "../connections/endpoints";
+import type { Connection, Db, EvaluatorVersion, ScoreDefinition } from "@/lib/platform/database/client";
+import { addressOf, checkAddress, endpointFinder, findConnection } from "../connections/endpoints";
 
 export const LATEST_VERSION = { versions: { orderBy: { version: "desc" }, take: 1 } } as const;
 
@@ -11,19 +11,41 @@ export function evaluatorConfigOf(version: EvaluatorVersion): EvaluatorConfig {
   return JSON.parse(version.config) as EvaluatorConfig;
 }
 
-export function loadEvaluator(db: Db, version: EvaluatorVersion): Promise<Evaluator> {
+/** The version, ready to grade. A judge grades only at the address that its version was made for. */
+export async function loadEvaluator(db: Db, version: EvaluatorVersion): Promise<Evaluator> {
+  await checkAddress(db, version);
   return createEvaluator(evaluatorConfigOf(version), endpointFinder(db, version.teamId));
 }
 
-export function plainDefinition({ name, type, min, max, direction, passAt }: ScoreDefinition): Definition {
-  return { name, type, min, max, direction, passAt };
+export function plainDefinition({
+  name,
+  type,
+  min,
+  max,
+  direction,
+  passAt,
+  options,
+}: ScoreDefinition): Definition {
+  return {
+    name,
+    type,
+    min,
+    max,
+    direction,
+    passAt,
+    ...(options ? { options: JSON.parse(options) as ChoiceOption[] } : {}),
+  };
 }
 
 /** The team's definition of exactly this name and shape, made if there is none. Needs a transaction. */
 export async function ensureDefinition(tx: Db, teamId: string, definition: Definition): Promise<string> {
   // Two alike would split one score into two that never compare.
   await tx.$executeRaw`SELECT 1 FROM "Team" WHERE id = ${teamId}::uuid FOR NO KEY UPDATE`;
-  const data = { teamId, ...definition };
+  const data = {
+    teamId,
+    ...definition,
+    options: definition.options ? JSON.stringify(definition.options) : null,
+  };
   const existing = await tx.scoreDefinition.findFirst({ where: data, orderBy: { id: "asc" } });
   return (existing ?? (await tx.scoreDefinition.create({ data }))).id;
 }
@@ -34,8 +56,8 @@ export async function addEvaluatorVersion(
   { id: evaluatorId, teamId, name }: { id: string; teamId: string; name: string },
   given: EvaluatorConfig,
 ): Promise<EvaluatorVersion> {
-  const connectionId =
-    given.kind === "judge" ? (await findConnection(tx, teamId, given.model.connection)).id : null;
+  const connection = given.kind === "judge" ? await findConnection(tx, teamId, given.model.connection) : null;
+  const [connectionId, address] = connection ? [connection.id, addressOf(connection)] : [null, null];
   const config = JSON.stringify(
     given.kind === "judge" ? { ...given, model: { ...given.model, connection: connectionId } } : given,
   );
@@ -44,11 +66,20 @@ export async function addEvaluatorVersion(
     where: { evaluatorId },
     orderBy: { version: "desc" },
   });
-  if (latest?.config === config) return latest;
+  if (latest?.config === config && latest.address === address) return latest;
 
   const definitionId = await ensureDefinition(tx, teamId, definitionOf(name, given));
   const version = (latest?.version ?? 0) + 1;
   return tx.evaluatorVersion.create({
-    data: { teamId, evaluatorId, version, definitionId, config, connectionId },
+    data: { teamId, evaluatorId, version, definitionId, config, connectionId, address },
   });
+}
+
+/** When a connection moves, its judges are other instruments, and each gets a version that says so. */
+export async function followJudges(tx: Db, { id, teamId }: Connection): Promise<void> {
+  const where = { teamId, versions: { some: { connectionId: id } } };
+  for (const evaluator of await tx.evaluator.findMany({ where, include: LATEST_VERSION })) {
+    const [latest] = evaluator.versions;
+    if (latest?.connectionId === id) await addEvaluatorVersion(tx, evaluator, evaluatorConfigOf(latest));
+  }
 }

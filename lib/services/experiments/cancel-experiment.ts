@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
 import { useCase } from "../use-case";
-import { findExperiment } from "./find-experiment";
+import { findBatchExperiment } from "./find-experiment";
 
 /** Nothing more starts. Calls in flight are paid for, so they finish and are stored. */
 export const cancelExperiment = useCase({
   permission: "evaluation.execute",
   input: z.strictObject({ experimentId: id }),
   async run({ experimentId }, { db, teamId }) {
-    await findExperiment(db, teamId, experimentId);
+    await findBatchExperiment(db, teamId, experimentId);
     await db.experiment.updateMany({
       where: { id: experimentId, finishedAt: null, cancelledAt: null },
       data: { cancelledAt: new Date() },

@@ -58,7 +58,10 @@ export const compareExperiments = useCase({
 });
 
 /** The shortest names that tell the two apart. */
-function namesOf({ snapshot: before }: PlannedExperiment, { snapshot: after }: PlannedExperiment): ArmNames {
+export function namesOf(
+  { snapshot: before }: PlannedExperiment,
+  { snapshot: after }: PlannedExperiment,
+): ArmNames {
   if (before.agentId !== after.agentId) return { baseline: before.agent.name, candidate: after.agent.name };
 
   const { name } = before.agent;
@@ -96,7 +99,9 @@ async function withPreviews(db: Db, cases: Compared[]) {
     // Of several repetitions, the first on which the sides disagree is the one worth reading.
     const repetition = Math.max(
       0,
-      cells[0].findIndex((cell, index) => index < cells[1].length && cell !== cells[1][index]),
+      cells[0].findIndex(
+        (cell, index) => index < cells[1].length && String(cell) !== String(cells[1][index]),
+      ),
     );
     const sideOf = (side: StoredArmCase | null, index: 0 | 1) =>
       side && {

@@ -2,7 +2,7 @@ import { experimentStatus, isMoving } from "@/lib/core/experiment-status";
 import type { Db } from "@/lib/platform/database/client";
 import { configOf } from "../agents/snapshots";
 import { readDigest } from "./digest";
-import { seriesInfoOf, type PlannedExperiment } from "./find-experiment";
+import { seriesOf, type PlannedExperiment } from "./find-experiment";
 import { retryable } from "./resume-experiment";
 
 /** What an experiment is, and how far it has got. */
@@ -10,7 +10,7 @@ export async function describeExperiment(db: Db, experiment: PlannedExperiment) 
   const { id, name, dataset, snapshot, repetitions, caseCount, pausedReason, waitingUntil } = experiment;
   const { progress, primary } = await readDigest(db, experiment);
   const status = experimentStatus(experiment, progress);
-  const [series] = experiment.series.map(seriesInfoOf);
+  const [series] = seriesOf(experiment);
 
   return {
     id,

@@ -14,9 +14,11 @@ interface Digest {
 
 export async function writeDigest(db: Db, experiment: PlannedExperiment): Promise<string> {
   const [summary] = summarizeArm(await loadArm(db, experiment));
-  const primary = summary
-    ? { figure: summary.figure, interval: summary.interval, coverage: summary.coverage }
-    : null;
+  // Labels go on coming after the finish, so a human figure cannot be kept.
+  const primary =
+    summary && summary.source !== "human"
+      ? { figure: summary.figure, interval: summary.interval, coverage: summary.coverage }
+      : null;
   return JSON.stringify({ progress: await countProgress(db, experiment), primary } satisfies Digest);
 }
 

@@ -1,4 +1,5 @@
 import type { SeriesInfo } from "@/lib/core/compare/compare-arms";
+import { invalid } from "@/lib/core/errors";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import { plainDefinition } from "../evaluators/versions";
 import { found } from "../use-case";
@@ -7,8 +8,18 @@ export const WITH_PLAN = {
   dataset: true,
   snapshot: { include: { agent: true } },
   series: {
+    where: {
+      OR: [
+        { reviewId: null },
+        { review: { scenarioCount: { gt: 0 }, archivedAt: null } },
+      ] as Prisma.SeriesWhereInput[],
+    },
     orderBy: { position: "asc" },
-    include: { definition: true, pass: { include: { evaluatorVersion: { include: { evaluator: true } } } } },
+    include: {
+      definition: true,
+      review: true,
+      pass: { include: { evaluatorVersion: { include: { evaluator: true } } } },
+    },
   },
 } as const;
 
@@ -27,12 +38,39 @@ export async function lockExperiment(tx: Db, id: string) {
   return found(row, "experiment");
 }
 
-export function seriesInfoOf({ definition, source, pass }: PlannedExperiment["series"][number]): SeriesInfo {
-  const version = pass?.evaluatorVersion;
-  return {
-    key: `${source}:${version?.id ?? definition.id}`,
-    definition: { ...plainDefinition(definition), name: version?.evaluator.name ?? definition.name },
-    source,
-    evaluatorVersion: version?.version ?? null,
-  };
+/** In the order of the experiment's series. */
+export function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
+  return series.map(({ definition, source, pass, review }, index) => {
+    const version = pass?.evaluatorVersion;
+    const isPairwise = !!review?.otherExperimentId;
+    // Of several reviews that ask one question, the newest is the one that compares with another experiment's.
+    const isSuperseded = series
+      .slice(index + 1)
+      .some((later) => later.review && later.definitionId === definition.id);
+    const scope = review && (isPairwise || isSuperseded) ? `:${review.id}` : "";
+
+    return {
+      key: `${source}:${version?.id ?? definition.id}${scope}`,
+      definition: { ...plainDefinition(definition), name: version?.evaluator.name ?? definition.name },
+      source,
+      evaluatorVersion: version?.version ?? null,
+      review: review
+        ? {
+            id: review.id,
+            name: review.name,
+            isPairwise,
+            isOpen: !review.closedAt,
+            isFiltered: review.sampling === "filter",
+          }
+        : undefined,
+    };
+  });
+}
+
+/** Refuses an experiment that a review owns, whose attempts only Run may start. */
+export async function findBatchExperiment(db: Db, teamId: string, id: string): Promise<PlannedExperiment> {
+  const experiment = await findExperiment(db, teamId, id);
+  if (experiment.mode !== "batch")
+    throw invalid("This experiment belongs to a review, and runs only from there.");
+  return experiment;
 }

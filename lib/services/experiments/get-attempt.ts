@@ -4,10 +4,11 @@ import { asText, parseJson, tryParseJson } from "@/lib/core/json";
 import { id } from "@/lib/core/schemas/common";
 import { show } from "@/lib/core/shown";
 import { cellOf } from "@/lib/core/stats/cells";
+import type { Attempt, Score } from "@/lib/platform/database/client";
 import { configOf } from "../agents/snapshots";
 import { caseOf, showCase } from "../datasets/revisions";
 import { found, useCase } from "../use-case";
-import { findExperiment, seriesInfoOf } from "./find-experiment";
+import { findExperiment, seriesOf, type PlannedExperiment } from "./find-experiment";
 
 const showStored = (text: string | null | undefined) =>
   typeof text === "string" ? show(parseJson(text)) : null;
@@ -15,6 +16,15 @@ const showStored = (text: string | null | undefined) =>
 function laidOut(step: TraceStep): TraceStep {
   const document = step.detail && /^[[{]/.test(step.detail) ? tryParseJson(step.detail) : undefined;
   return document === undefined ? step : { ...step, detail: asText(document, 2) };
+}
+
+/** An attempt's place in each series that covers it. */
+export function scoresOf(experiment: PlannedExperiment, { status }: Attempt, scores: Score[]) {
+  return seriesOf(experiment).flatMap((info, index) => {
+    const score = scores.find(({ seriesId }) => seriesId === experiment.series[index]?.id);
+    const cell = cellOf(info.source, status, score);
+    return cell === null ? [] : [{ ...info, cell, comment: score?.comment ?? null }];
+  });
 }
 
 export const getAttempt = useCase({
@@ -44,10 +54,7 @@ export const getAttempt = useCase({
       outputTokens,
       costUsd,
       agentKind: configOf(experiment.snapshot).kind,
-      scores: experiment.series.map((series) => {
-        const score = scores.find(({ seriesId }) => seriesId === series.id);
-        return { ...seriesInfoOf(series), cell: cellOf(status, score), comment: score?.comment ?? null };
-      }),
+      scores: scoresOf(experiment, attempt, scores),
     };
   },
 });

@@ -10,7 +10,9 @@ import { findExperiment, type PlannedExperiment } from "./find-experiment";
 
 function failingScore({ id, definition }: PlannedExperiment["series"][number]): Prisma.ScoreWhereInput[] {
   const { type, direction, passAt } = definition;
-  if (type === "boolean") return [{ seriesId: id, number: direction === "higher" ? 0 : 1 }];
+  // Where raters are split, the number lies between 0 and 1.
+  if (type === "boolean" || type === "single_choice")
+    return [{ seriesId: id, number: direction === "higher" ? { lt: 1 } : { gt: 0 } }];
   return passAt === null
     ? []
     : [{ seriesId: id, number: direction === "higher" ? { lt: passAt } : { gt: passAt } }];
@@ -33,6 +35,16 @@ const FILTERS: Record<AttemptFilter, (experiment: PlannedExperiment) => Prisma.A
   }),
 };
 
+export function attemptsMatching(
+  experiment: PlannedExperiment,
+  { filter, search }: { filter: AttemptFilter; search: string },
+): Prisma.AttemptWhereInput {
+  const matching = search.trim()
+    ? { OR: [{ revision: matchingCase(search) }, { body: { output: containingInJson(search) } }] }
+    : {};
+  return { experimentId: experiment.id, ...FILTERS[filter](experiment), ...matching };
+}
+
 /** Previews only: an output can be megabytes long. */
 export const listAttempts = useCase({
   permission: "evaluation.read",
@@ -42,10 +54,7 @@ export const listAttempts = useCase({
   }),
   async run({ experimentId, filter, search, page }, { db, teamId }) {
     const experiment = await findExperiment(db, teamId, experimentId);
-    const matching = search.trim()
-      ? { OR: [{ revision: matchingCase(search) }, { body: { output: containingInJson(search) } }] }
-      : {};
-    const where = { experimentId, ...FILTERS[filter](experiment), ...matching };
+    const where = attemptsMatching(experiment, { filter, search });
 
     const attempts = await db.attempt.findMany({
       where,
@@ -53,7 +62,7 @@ export const listAttempts = useCase({
       include: {
         revision: true,
         body: { select: { preview: true } },
-        scores: { select: { seriesId: true, status: true, number: true } },
+        scores: { select: { seriesId: true, status: true, number: true, ratings: true } },
       },
       ...pageOf(page),
     });
@@ -68,6 +77,7 @@ export const listAttempts = useCase({
       preview: body?.preview ?? null,
       cells: experiment.series.map((series) =>
         cellOf(
+          series.source,
           status,
           scores.find((score) => score.seriesId === series.id),
         ),

@@ -13,7 +13,7 @@ export const listBaselines = useCase({
   async run({ experimentId }, { db, teamId }) {
     const { datasetId, groupId } = await findExperiment(db, teamId, experimentId);
     const others = await db.experiment.findMany({
-      where: { teamId, datasetId, mode: "batch", archivedAt: null, id: { not: experimentId } },
+      where: { teamId, datasetId, archivedAt: null, id: { not: experimentId } },
       include: { snapshot: { include: { agent: true } } },
       orderBy: NEWEST_FIRST,
       take: MOST,

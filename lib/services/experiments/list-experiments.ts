@@ -11,7 +11,6 @@ export const listExperiments = useCase({
     const name = containing(query.search);
     const where = {
       ...listed(teamId, { ...query, search: "" }),
-      mode: "batch" as const,
       OR: [{ name }, { dataset: { name } }, { snapshot: { agent: { name } } }],
     };
     const experiments = await db.experiment.findMany({

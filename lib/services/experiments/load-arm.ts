@@ -3,7 +3,7 @@ import type { Arm, ArmCase } from "@/lib/core/compare/compare-arms";
 import { cellOf } from "@/lib/core/stats/cells";
 import { summarize } from "@/lib/core/stats/summarize";
 import type { Db } from "@/lib/platform/database/client";
-import { seriesInfoOf, type PlannedExperiment } from "./find-experiment";
+import { seriesOf, type PlannedExperiment } from "./find-experiment";
 
 /** How many cases are read in one statement. */
 const WINDOW = 5000;
@@ -14,7 +14,7 @@ export interface StoredArmCase extends ArmCase {
   attemptIds: string[];
 }
 
-type ScoreTuple = [seriesId: string, status: ScoreStatus, number: number | null];
+type ScoreTuple = [seriesId: string, status: ScoreStatus, number: number | null, ratings: string | null];
 
 type Tuple = [
   id: string,
@@ -37,7 +37,7 @@ export async function loadArm(db: Db, experiment: PlannedExperiment): Promise<Ar
     // As one JSON text, which is several times cheaper to receive than as many rows.
     const [{ rows }] = await db.$queryRaw<[{ rows: string | null }]>`
       SELECT json_agg(json_build_array(a.id, a.status, r.id, r."caseId", r."contentHash", (
-          SELECT json_agg(json_build_array(s."seriesId", s.status, s.number)) FROM "Score" s WHERE s."attemptId" = a.id
+          SELECT json_agg(json_build_array(s."seriesId", s.status, s.number, s.ratings)) FROM "Score" s WHERE s."attemptId" = a.id
         )) ORDER BY a.position, a.repetition)::text AS rows
       FROM "Attempt" a JOIN "CaseRevision" r ON r.id = a."revisionId"
       WHERE a."experimentId" = ${experiment.id}::uuid AND a.position >= ${from} AND a.position < ${from + WINDOW}`;
@@ -54,11 +54,16 @@ export async function loadArm(db: Db, experiment: PlannedExperiment): Promise<Ar
       item.attemptIds.push(attemptId);
       for (const [index, series] of experiment.series.entries()) {
         const score = scores?.find(([seriesId]) => seriesId === series.id);
-        item.cells[index]?.push(cellOf(status, score && { status: score[1], number: score[2] }));
+        const cell = cellOf(
+          series.source,
+          status,
+          score && { status: score[1], number: score[2], ratings: score[3] },
+        );
+        if (cell !== null) item.cells[index]?.push(cell);
       }
     }
   }
-  return { series: experiment.series.map(seriesInfoOf), cases };
+  return { series: seriesOf(experiment), cases };
 }
 
 export function summarizeArm({ series, cases }: Arm) {

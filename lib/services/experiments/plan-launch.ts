@@ -12,6 +12,8 @@ import { caseOf, revisionsOf } from "../datasets/revisions";
 import { LATEST_VERSION, loadEvaluator } from "../evaluators/versions";
 import { found, type Context } from "../use-case";
 
+const UNSCORED = "With no evaluator, the outputs have no score until people review them.";
+
 /** Resolves a plan and tries it on every case without calling anything. It refuses what could not run. */
 export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan) {
   const dataset = await findDataset(db, teamId, plan.datasetId);
@@ -28,9 +30,7 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan) {
 
   const arms = await Promise.all(plan.snapshotIds.map((id) => planArm(db, version, id, plan.repetitions)));
   const graders = await Promise.all(plan.evaluatorIds.map((id) => planGrader(db, teamId, id)));
-  if (graders.length === 0 && arms.some((arm) => arm.definitions.length === 0)) {
-    throw invalid("Choose an evaluator, or there will be no score.", "evaluatorIds");
-  }
+  const isUnscored = graders.length === 0 && arms.some((arm) => arm.definitions.length === 0);
 
   const armFaults = await countFaults(
     db,
@@ -76,7 +76,9 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan) {
       attempts: version.caseCount * repetitions(arms),
       agentCalls: version.caseCount * repetitions(arms.filter(({ agent }) => agent.endpoint)),
       judgeCalls: judged.reduce((total, count) => total + count, 0) * repetitions(arms),
-      notes: [...new Set([...arms.flatMap((arm) => arm.notes), ...graderNotes])],
+      notes: [
+        ...new Set([...arms.flatMap((arm) => arm.notes), ...graderNotes, ...(isUnscored ? [UNSCORED] : [])]),
+      ],
     },
   };
 }

@@ -4,14 +4,14 @@ import { id } from "@/lib/core/schemas/common";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { useCase } from "../use-case";
-import { findExperiment, type PlannedExperiment } from "./find-experiment";
+import { findBatchExperiment, type PlannedExperiment } from "./find-experiment";
 
 /** Goes on with a paused or cancelled experiment. With `retryFailed`, also pays again for what failed. */
 export const resumeExperiment = useCase({
   permission: ["evaluation.execute", "agent.test"],
   input: z.strictObject({ experimentId: id, retryFailed: z.boolean().default(false) }),
   async run({ experimentId, retryFailed }, { db, teamId }) {
-    const experiment = await findExperiment(db, teamId, experimentId);
+    const experiment = await findBatchExperiment(db, teamId, experimentId);
     const { queue } = runtime();
 
     await db.$transaction(async (tx) => {
@@ -27,10 +27,10 @@ export const resumeExperiment = useCase({
 });
 
 /** What a retry would take up. A recorded file would only say the same again. */
-export function retryable({ id, snapshot, series }: PlannedExperiment) {
+export function retryable({ id, mode, snapshot, series }: PlannedExperiment) {
   const attempts: Prisma.AttemptWhereInput = {
     experimentId: id,
-    status: { in: snapshot.uploadId ? [] : ["failed", "indeterminate"] },
+    status: { in: snapshot.uploadId || mode !== "batch" ? [] : ["failed", "indeterminate"] },
   };
   const gradings: Prisma.ScoreWhereInput = {
     seriesId: { in: series.filter(({ pass }) => pass).map(({ id }) => id) },
@@ -40,8 +40,7 @@ export function retryable({ id, snapshot, series }: PlannedExperiment) {
   return { attempts, gradings };
 }
 
-async function requeueFailures(tx: Db, experiment: PlannedExperiment): Promise<void> {
-  const { attempts, gradings } = retryable(experiment);
+export async function requeueAttempts(tx: Db, attempts: Prisma.AttemptWhereInput): Promise<void> {
   await tx.attemptBody.deleteMany({ where: { attempt: attempts } });
   await tx.attempt.updateMany({
     where: attempts,
@@ -55,5 +54,10 @@ async function requeueFailures(tx: Db, experiment: PlannedExperiment): Promise<v
       costUsd: null,
     },
   });
+}
+
+async function requeueFailures(tx: Db, experiment: PlannedExperiment): Promise<void> {
+  const { attempts, gradings } = retryable(experiment);
+  await requeueAttempts(tx, attempts);
   await tx.score.updateMany({ where: gradings, data: { status: "pending", runKey: null, comment: null } });
 }

@@ -82,7 +82,7 @@ export const runSample = useCase({
         "This team already uses one of the sample's names for something of its own.",
       );
     });
-    await writeVersion(context, dataset, SAMPLE_CASES, "The sample's cases");
+    await writeVersion(context, dataset, SAMPLE_CASES, { message: "The sample's cases" });
     return launch(
       { ...plan, datasetId: dataset.id, repetitions: 1, concurrency: 4, requestKey: "sample" },
       context,

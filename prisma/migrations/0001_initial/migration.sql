@@ -29,7 +29,7 @@ CREATE TYPE "Role" AS ENUM ('admin', 'editor', 'reviewer', 'viewer');
 CREATE TYPE "Sampling" AS ENUM ('all', 'random', 'filter');
 
 -- CreateEnum
-CREATE TYPE "LabelKind" AS ENUM ('rating', 'cannot_judge', 'settlement');
+CREATE TYPE "LabelKind" AS ENUM ('rating', 'settlement');
 
 -- CreateTable
 CREATE TABLE "Connection" (
@@ -137,6 +137,7 @@ CREATE TABLE "DatasetVersion" (
     "message" TEXT NOT NULL,
     "caseCount" INTEGER NOT NULL,
     "fields" TEXT[],
+    "mapping" TEXT,
     "authorId" UUID,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -223,6 +224,7 @@ CREATE TABLE "EvaluatorVersion" (
     "definitionId" UUID NOT NULL,
     "config" TEXT NOT NULL,
     "connectionId" UUID,
+    "address" TEXT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "EvaluatorVersion_pkey" PRIMARY KEY ("id")
@@ -333,7 +335,7 @@ CREATE TABLE "Score" (
     "reference" TEXT NOT NULL,
     "status" "ScoreStatus" NOT NULL,
     "number" DOUBLE PRECISION,
-    "text" TEXT,
+    "ratings" TEXT,
     "comment" TEXT,
     "tries" INTEGER NOT NULL,
     "runKey" UUID,
@@ -418,6 +420,18 @@ CREATE TABLE "ApiToken" (
 );
 
 -- CreateTable
+CREATE TABLE "Invitation" (
+    "id" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "role" "Role" NOT NULL,
+    "tokenHash" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "SetupLink" (
     "tokenHash" TEXT NOT NULL,
 
@@ -442,6 +456,8 @@ CREATE TABLE "Review" (
     "experimentId" UUID NOT NULL,
     "otherExperimentId" UUID,
     "sampling" "Sampling" NOT NULL,
+    "samplingNote" TEXT,
+    "scenarioCount" INTEGER NOT NULL DEFAULT 0,
     "labelsPerScenario" INTEGER NOT NULL,
     "blind" BOOLEAN NOT NULL DEFAULT true,
     "showExpected" BOOLEAN NOT NULL DEFAULT false,
@@ -491,15 +507,32 @@ CREATE TABLE "Scenario" (
     "position" INTEGER NOT NULL,
     "attemptId" UUID NOT NULL,
     "otherAttemptId" UUID,
-    "swapped" BOOLEAN NOT NULL DEFAULT false,
+    "swapped" BOOLEAN NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "labelCount" INTEGER NOT NULL,
+    "disputed" BOOLEAN NOT NULL,
+    "settled" BOOLEAN NOT NULL,
 
     CONSTRAINT "Scenario_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ScenarioHold" (
+    "id" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "reviewId" UUID NOT NULL,
+    "scenarioId" UUID NOT NULL,
+    "raterId" UUID NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "ScenarioHold_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
 CREATE TABLE "Label" (
     "id" UUID NOT NULL,
     "teamId" UUID NOT NULL,
+    "reviewId" UUID NOT NULL,
     "scenarioId" UUID NOT NULL,
     "raterId" UUID NOT NULL,
     "revision" INTEGER NOT NULL,
@@ -516,8 +549,8 @@ CREATE TABLE "LabelDraft" (
     "teamId" UUID NOT NULL,
     "scenarioId" UUID NOT NULL,
     "raterId" UUID NOT NULL,
-    "content" TEXT NOT NULL,
-    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+    "content" TEXT,
+    "editedAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "LabelDraft_pkey" PRIMARY KEY ("id")
 );
@@ -583,6 +616,9 @@ CREATE INDEX "Attempt_experimentId_status_position_repetition_idx" ON "Attempt"(
 CREATE UNIQUE INDEX "Attempt_experimentId_position_repetition_key" ON "Attempt"("experimentId", "position", "repetition");
 
 -- CreateIndex
+CREATE INDEX "Series_reviewId_idx" ON "Series"("reviewId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Series_experimentId_position_key" ON "Series"("experimentId", "position");
 
 -- CreateIndex
@@ -619,6 +655,9 @@ CREATE UNIQUE INDEX "Membership_userId_teamId_key" ON "Membership"("userId", "te
 CREATE UNIQUE INDEX "ApiToken_tokenHash_key" ON "ApiToken"("tokenHash");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Invitation_tokenHash_key" ON "Invitation"("tokenHash");
+
+-- CreateIndex
 CREATE INDEX "Review_teamId_createdAt_id_idx" ON "Review"("teamId", "createdAt", "id");
 
 -- CreateIndex
@@ -634,7 +673,16 @@ CREATE UNIQUE INDEX "Reviewer_reviewId_raterId_key" ON "Reviewer"("reviewId", "r
 CREATE UNIQUE INDEX "Scenario_reviewId_position_key" ON "Scenario"("reviewId", "position");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "Label_scenarioId_raterId_revision_key" ON "Label"("scenarioId", "raterId", "revision");
+CREATE INDEX "ScenarioHold_reviewId_raterId_idx" ON "ScenarioHold"("reviewId", "raterId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ScenarioHold_scenarioId_raterId_key" ON "ScenarioHold"("scenarioId", "raterId");
+
+-- CreateIndex
+CREATE INDEX "Label_reviewId_raterId_idx" ON "Label"("reviewId", "raterId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Label_scenarioId_revision_key" ON "Label"("scenarioId", "revision");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "LabelDraft_scenarioId_raterId_key" ON "LabelDraft"("scenarioId", "raterId");
@@ -763,6 +811,9 @@ ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("u
 ALTER TABLE "ApiToken" ADD CONSTRAINT "ApiToken_membershipId_fkey" FOREIGN KEY ("membershipId") REFERENCES "Membership"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Review" ADD CONSTRAINT "Review_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -797,6 +848,12 @@ ALTER TABLE "Scenario" ADD CONSTRAINT "Scenario_attemptId_fkey" FOREIGN KEY ("at
 
 -- AddForeignKey
 ALTER TABLE "Scenario" ADD CONSTRAINT "Scenario_otherAttemptId_fkey" FOREIGN KEY ("otherAttemptId") REFERENCES "Attempt"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ScenarioHold" ADD CONSTRAINT "ScenarioHold_scenarioId_fkey" FOREIGN KEY ("scenarioId") REFERENCES "Scenario"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ScenarioHold" ADD CONSTRAINT "ScenarioHold_raterId_fkey" FOREIGN KEY ("raterId") REFERENCES "Rater"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Label" ADD CONSTRAINT "Label_scenarioId_fkey" FOREIGN KEY ("scenarioId") REFERENCES "Scenario"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

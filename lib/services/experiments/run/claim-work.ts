@@ -1,13 +1,19 @@
 import { parseJson } from "@/lib/core/json";
 import type { AttemptTask, Commit, GradingTask } from "@/lib/engine/store";
 import type { Recording } from "@/lib/files/recorded";
-import type { Db } from "@/lib/platform/database/client";
+import type { Attempt, Db } from "@/lib/platform/database/client";
 import { caseOf, type StoredCase } from "../../datasets/revisions";
 import type { Run } from "./take-over";
 
 // The caller holds the experiment's lock, so no other run can be claiming the same rows.
 
-export async function claimAttempts(tx: Db, { experiment, key }: Run, count: number): Promise<AttemptTask[]> {
+/** The next `count` that are queued or, with `only`, that one if it is. */
+export async function claimAttempts(
+  tx: Db,
+  { experiment, key }: Run,
+  count: number,
+  only?: Attempt,
+): Promise<AttemptTask[]> {
   if (count === 0) return [];
 
   const rows = await tx.$queryRaw<(StoredCase & { attemptId: string; record: string | null })[]>`
@@ -15,6 +21,8 @@ export async function claimAttempts(tx: Db, { experiment, key }: Run, count: num
       UPDATE "Attempt" SET status = 'invoking', "runKey" = ${key}::uuid
       WHERE id = ANY(ARRAY(
         SELECT id FROM "Attempt" WHERE "experimentId" = ${experiment.id}::uuid AND status = 'queued'
+          AND (position, repetition) >= (${only?.position ?? 0}::int, ${only?.repetition ?? 0}::int)
+          AND (${only?.id ?? null}::uuid IS NULL OR id = ${only?.id ?? null}::uuid)
         ORDER BY position, repetition LIMIT ${count}))
       RETURNING id, "revisionId", position, repetition)
     SELECT a.id AS "attemptId", r."caseId", r.input, r.expected, r.metadata, r.spec, (

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { storable } from "@/lib/core/text";
 import type { Claim, Commit, Store } from "@/lib/engine/store";
-import type { Database } from "@/lib/platform/database/client";
+import type { Database, Db } from "@/lib/platform/database/client";
 import { log } from "@/lib/platform/log";
 import { lockExperiment } from "../find-experiment";
 import { claimAttempts, claimGradings } from "./claim-work";
@@ -15,8 +15,8 @@ export function databaseStore(db: Database, run: Run): Store {
   const where = { id: run.experiment.id };
   let shownWait: number | undefined;
 
-  function commitOnce({ attempts, gradings, wanted, pauseReason, waitingUntil }: Commit): Promise<Claim> {
-    return db.$transaction(async (tx) => {
+  function commit({ attempts, gradings, wanted, pauseReason, waitingUntil }: Commit): Promise<Claim> {
+    return persistently(db, async (tx) => {
       const { runKey, stopped } = await lockExperiment(tx, run.experiment.id);
       await storeAttempts(tx, run, attempts);
       await storeGradings(tx, run, gradings);
@@ -41,18 +41,18 @@ export function databaseStore(db: Database, run: Run): Store {
     });
   }
 
-  return {
-    async commit(commit) {
-      for (let tries = 1; ; tries++) {
-        try {
-          return await commitOnce(commit);
-        } catch (error) {
-          if (tries === PATIENCE_SECONDS) throw error;
-          if (tries === 1)
-            log.error({ err: error, experimentId: where.id }, "Results could not be stored; trying again");
-          await sleep(1000);
-        }
-      }
-    },
-  };
+  return { commit };
+}
+
+/** A transaction that stores what was paid for, and so is tried again for as long as there is hope. */
+export async function persistently<T>(db: Database, work: (tx: Db) => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await db.$transaction(work);
+    } catch (error) {
+      if (tries === PATIENCE_SECONDS) throw error;
+      if (tries === 1) log.error({ err: error }, "Results could not be stored; trying again");
+      await sleep(1000);
+    }
+  }
 }

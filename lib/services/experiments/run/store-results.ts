@@ -35,7 +35,7 @@ export async function storeAttempts(tx: Db, run: Run, finished: FinishedAttempt[
     bodies.push({ attemptId, teamId, ...bodyColumns(result) });
     if (result.charge) calls.push(callRow(run, "generation", attemptId, result.charge));
     for (const { seriesId, grade } of grades) {
-      const unset = { otherAttemptId: null, reference: "", text: null, runKey: null };
+      const unset = { otherAttemptId: null, reference: "", ratings: null, runKey: null };
       scores.push({
         id: newId(),
         teamId,

@@ -30,11 +30,13 @@ export async function forgetLostCalls(tx: Db, { key }: Run, rowIds: string[]): P
   await tx.call.deleteMany({ where: { id: { in: rowIds.map((id) => lostCallId({ id, runKey: key })) } } });
 }
 
-async function settleAttempts(
+/** Of all its attempts or, with `id`, that one. */
+export async function settleAttempts(
   tx: Db,
   { id: experimentId, teamId, snapshot }: PlannedExperiment,
+  id?: string,
 ): Promise<void> {
-  const where = { experimentId, status: "invoking" } as const;
+  const where = { id, experimentId, status: "invoking" } as const;
   const { connectionId } = snapshot;
   // Playing back a file costs nothing, so it is simply done again.
   if (connectionId === null) return void (await tx.attempt.updateMany({ where, data: { status: "queued" } }));

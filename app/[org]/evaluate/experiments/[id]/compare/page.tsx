@@ -1,9 +1,10 @@
-import { ArrowLeftRight, GitCompareArrows } from "lucide-react";
+import { ArrowLeftRight, GitCompareArrows, UserCheck } from "lucide-react";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { BaselineSelect } from "@/components/compare/baseline-select";
 import { loadCompareParams } from "@/components/compare/compare-params";
 import { Comparison } from "@/components/compare/comparison";
 import { agentLabel } from "@/components/experiments/wording";
+import { Allowed } from "@/components/shell/viewer";
 import { SampleBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -42,6 +43,16 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
         title={candidate.name}
         badges={<SampleBadge sample={candidate.sample} />}
       >
+        {compared?.ok && compared.data.result && (
+          <Allowed to="review.manage">
+            <ButtonLink
+              icon={<UserCheck />}
+              href={`${paths.create("reviews")}?experiment=${baselineId}&other=${candidateId}`}
+            >
+              Review side by side
+            </ButtonLink>
+          </Allowed>
+        )}
         {choices.length > 0 && <BaselineSelect value={baselineId} choices={choices} />}
         {compared?.ok && baselineId && (
           <ButtonLink

@@ -1,0 +1,20 @@
+import { SettingsForm } from "@/components/reviews/settings-form";
+import { ArchiveButton } from "@/components/shell/archive-button";
+import { archiveReviewAction } from "@/lib/actions/reviews";
+import { listReviewChoices } from "@/lib/services/reviews/create/list-review-choices";
+import { openReview, type ReviewPageProps } from "../open-review";
+
+export default async function Settings({ params }: ReviewPageProps) {
+  const { review, read } = await openReview(params, "review.manage");
+  const { members } = await read(listReviewChoices, {});
+
+  return (
+    <>
+      <SettingsForm review={review} members={members} />
+      <div className="flex max-w-2xl items-center justify-between gap-4 border-t pt-4 text-muted">
+        An archived review keeps its labels, but they no longer count on experiment and compare pages.
+        <ArchiveButton action={archiveReviewAction} item={review} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { UserCheck } from "lucide-react";
+import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { ItemTable } from "@/components/shell/item-table";
+import { ListPage } from "@/components/shell/list-page";
+import { Badge } from "@/components/ui/badge";
+import { loadListParams } from "@/components/ui/list-params";
+import { Meter } from "@/components/ui/meter";
+import { Time } from "@/components/ui/time";
+import { can } from "@/lib/core/permissions";
+import { formatCount } from "@/lib/core/text";
+import { listReviews } from "@/lib/services/reviews/list-reviews";
+
+export default async function Reviews({ params, searchParams }: PageProps) {
+  const { read, paths, viewer } = await openConsole(params);
+  const { rows, total } = await read(listReviews, await loadListParams(searchParams));
+  const advice = can(viewer.role, "review.manage")
+    ? "Have people label an agent's outputs, or choose between two."
+    : "A review appears here once an editor has made it, and assigned you if you are to label.";
+
+  return (
+    <ListPage
+      title="Reviews"
+      description="Outputs for people to label."
+      total={total}
+      create={{ label: "New review", href: paths.create("reviews"), needs: "review.manage" }}
+      empty={{ icon: <UserCheck />, advice }}
+    >
+      <ItemTable
+        label="Reviews"
+        rows={rows}
+        hrefOf={({ id }) => paths.review(id)}
+        columns={[
+          {
+            title: "Labels",
+            cell: ({ progress: { labels, wanted } }) => (
+              <div className="flex items-center gap-3">
+                <Meter value={labels} of={wanted} className="w-24" /> {formatCount(labels)} of{" "}
+                {formatCount(wanted)}
+              </div>
+            ),
+          },
+          { title: "Kind", width: "w-32", cell: (row) => (row.isPairwise ? "Side by side" : "One output") },
+          {
+            title: "Status",
+            width: "w-24",
+            cell: (row) => (row.isClosed ? <Badge>Closed</Badge> : <Badge tone="accent">Open</Badge>),
+          },
+          { title: "Created", width: "w-44", cell: (row) => <Time value={row.createdAt} /> },
+        ]}
+      />
+    </ListPage>
+  );
+}

@@ -1,0 +1,20 @@
+import type { NextRequest } from "next/server";
+import { download, reply } from "@/app/_support/http";
+import { DOWNLOADS, type DownloadName } from "@/lib/actions/downloads";
+import { AppError } from "@/lib/core/errors";
+import { tryParseJson } from "@/lib/core/json";
+import { sessionActor } from "@/lib/services/people/session";
+import { settle } from "@/lib/services/settle";
+
+export async function GET(
+  { nextUrl: { searchParams } }: NextRequest,
+  { params }: { params: Promise<{ name: string }> },
+) {
+  const { name } = await params;
+  const result = await settle(async () => {
+    const actor = await sessionActor(searchParams.get("teamId") ?? "");
+    if (!Object.hasOwn(DOWNLOADS, name)) throw new AppError("not_found");
+    return DOWNLOADS[name as DownloadName](actor, tryParseJson(searchParams.get("input") ?? "") as never);
+  });
+  return result.ok ? download(result.data) : reply(result);
+}

@@ -1,0 +1,71 @@
+import { Wrench } from "lucide-react";
+import { useState } from "react";
+import type { Evidence, ToolCall } from "@/lib/core/review/evidence";
+import { Markdown } from "../../ui/markdown";
+import { Blank, Value } from "../../ui/value";
+
+/** Parsing more than this would hold up the page, so it is shown as it is. */
+const MOST_MARKDOWN = 20_000;
+
+function Prose({ text }: { text: string }) {
+  if (text.trim() === "") return <Blank />;
+  return text.length > MOST_MARKDOWN ? <Value text={text} isJson={false} /> : <Markdown text={text} />;
+}
+
+export function ToolCalls({ calls }: { calls: ToolCall[] }) {
+  return calls.map((call, index) => (
+    <div key={index} className="grid grid-cols-1 gap-1">
+      <p className="flex items-center gap-1.5 font-mono text-xs wrap-anywhere">
+        <Wrench className="size-3.5 text-muted" role="img" aria-label="Tool call" /> {call.name}
+      </p>
+      <Value text={call.arguments} isJson />
+    </div>
+  ));
+}
+
+function Rendered({ evidence }: { evidence: Evidence }) {
+  switch (evidence.view) {
+    case "text":
+      return <Prose text={evidence.raw} />;
+    case "json":
+      return <Value text={evidence.json} isJson />;
+    case "passages":
+      return evidence.passages.map((text, index) => <Value key={index} text={text} isJson={false} />);
+    case "conversation":
+      return (
+        <ol aria-label="Conversation" className="grid grid-cols-1 gap-3">
+          {evidence.turns.map(({ role, text, toolCalls }, index) => (
+            <li
+              key={index}
+              className={`grid grid-cols-1 gap-1 border-l-2 pl-3 ${role === "assistant" ? "border-accent-ink" : ""}`}
+            >
+              <p className="text-xs font-medium wrap-anywhere text-muted capitalize">{role}</p>
+              {text && (role === "tool" ? <Value text={text} isJson /> : <Prose text={text} />)}
+              <ToolCalls calls={toolCalls} />
+            </li>
+          ))}
+        </ol>
+      );
+  }
+}
+
+export function EvidenceView({ label, evidence }: { label: string; evidence: Evidence }) {
+  const [isRaw, setRaw] = useState(false);
+
+  return (
+    <section aria-label={label} className="grid min-w-0 grid-cols-1 content-start gap-1.5">
+      <header className="flex items-center justify-between gap-3 text-xs font-medium text-muted">
+        <h3 className="wrap-anywhere">{label}</h3>
+        <button
+          type="button"
+          aria-pressed={isRaw}
+          onClick={() => setRaw(!isRaw)}
+          className="h-6 rounded px-1.5 hover:bg-raised aria-pressed:bg-accent-soft aria-pressed:text-accent-ink"
+        >
+          Raw
+        </button>
+      </header>
+      {isRaw ? <Value text={evidence.raw} isJson /> : <Rendered evidence={evidence} />}
+    </section>
+  );
+}

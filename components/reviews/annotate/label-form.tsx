@@ -1,0 +1,173 @@
+import { useRef, useState } from "react";
+import type { ReviewView, ScenarioView } from "@/lib/actions/views";
+import {
+  MAX_LABEL_TEXT,
+  readLabel,
+  type LabelContent,
+  type LabelKind,
+  type LabelValue,
+} from "@/lib/core/review/label";
+import { Button } from "../../ui/button";
+import { Callout } from "../../ui/callout";
+import { Disclosure } from "../../ui/disclosure";
+import { Field } from "../../ui/field";
+import { Checkbox, Textarea } from "../../ui/inputs";
+import { Kbd } from "../../ui/kbd";
+import { choicesOf, FieldInput, withChoice } from "./field-input";
+import { useDraft, type DraftStatus } from "./use-draft";
+import { useSave } from "./use-save";
+import { submitKeys, useShortcuts } from "./use-shortcuts";
+
+const DRAFT_NOTES: Record<DraftStatus, string> = {
+  none: "",
+  sending: "Saving draft…",
+  saved: "Draft saved",
+  local: "Draft kept on this device",
+};
+
+interface Props {
+  review: ReviewView;
+  scenario: ScenarioView;
+  kind: LabelKind;
+  /** Called as soon as the label is on its way. */
+  onSubmit(): void;
+}
+
+export function LabelForm({
+  review: { id: reviewId, fields, isClosed, isPairwise },
+  scenario,
+  kind,
+  onSubmit,
+}: Props) {
+  const { content, status, write } = useDraft(scenario, kind);
+  const save = useSave();
+  const form = useRef<HTMLFormElement>(null);
+  const [wasTried, setTried] = useState(false);
+  const [active, setActive] = useState(() =>
+    Math.max(
+      0,
+      fields.findIndex(({ id }) => content.values[id] === undefined),
+    ),
+  );
+  const [hadCorrection] = useState(content.corrected !== "");
+
+  const { errors } = readLabel(fields, content);
+  const change = (part: Partial<LabelContent>) => write({ ...content, ...part });
+  const focus = (selector: string) => form.current?.querySelector<HTMLElement>(selector)?.focus();
+
+  function answer(fieldId: string, value: LabelValue) {
+    const isText = fields.some(({ id, type }) => id === fieldId && type === "text");
+    change({ values: { ...content.values, [fieldId]: value }, cannotJudge: isText && content.cannotJudge });
+  }
+
+  function submit() {
+    const unanswered = fields.findIndex(({ id }) => errors[id]);
+    setTried(true);
+    if (unanswered !== -1) return setActive(unanswered);
+
+    save.mutate({ ...write(content), reviewId, scenarioId: scenario.id, number: scenario.number, kind });
+    onSubmit();
+  }
+
+  function digit(pressed: number) {
+    const field = fields[active];
+    if (!field) return;
+
+    const choices = choicesOf(field);
+    // With the focus moved during the key press, the digit is typed into the field.
+    if (choices.length === 0) return field.type === "text" ? undefined : focus(`[data-field="${field.id}"]`);
+
+    const choice = choices.find((item) => item.digit === pressed);
+    if (!choice) return;
+    answer(field.id, withChoice(field, content.values[field.id], choice));
+    if (field.type !== "multiple_choice") step(1);
+  }
+
+  /** To the next or previous question that takes number keys, if there is one. */
+  function step(by: 1 | -1) {
+    const keyed = fields.flatMap(({ type }, index) =>
+      type !== "text" && (index - active) * by > 0 ? [index] : [],
+    );
+    setActive(keyed.at(by === 1 ? 0 : -1) ?? active);
+  }
+
+  const keys = {
+    n: () => focus("[name=note]"),
+    c: () => change({ cannotJudge: !content.cannotJudge }),
+    ".": () => step(1),
+    ",": () => step(-1),
+  };
+  useShortcuts(isClosed ? {} : { submit, digit, keys });
+
+  return (
+    <form
+      ref={form}
+      aria-label={kind === "rating" ? "Your label" : "Settlement"}
+      onSubmit={(event) => (event.preventDefault(), submit())}
+      className="grid grid-cols-1 gap-4 rounded-lg border bg-surface p-4"
+    >
+      {fields.map((field, index) => (
+        <FieldInput
+          key={field.id}
+          field={field}
+          value={content.cannotJudge && field.type !== "text" ? undefined : content.values[field.id]}
+          error={wasTried ? errors[field.id] : undefined}
+          isActive={index === active && fields.length > 1 && !isClosed}
+          disabled={isClosed}
+          onFocus={() => setActive(index)}
+          onChange={(value) => answer(field.id, value)}
+        />
+      ))}
+
+      <fieldset disabled={isClosed} className="grid min-w-0 grid-cols-1 gap-3">
+        <Checkbox
+          checked={content.cannotJudge}
+          onChange={(event) => change({ cannotJudge: event.target.checked })}
+        >
+          Can&apos;t judge <Kbd className="text-muted">C</Kbd>
+        </Checkbox>
+        <Field label="Note" optional>
+          {(control) => (
+            <Textarea
+              {...control}
+              name="note"
+              maxLength={MAX_LABEL_TEXT}
+              className="min-h-16"
+              value={content.note}
+              onChange={(event) => change({ note: event.target.value })}
+            />
+          )}
+        </Field>
+        <Disclosure title="Write a corrected answer" open={hadCorrection}>
+          <Textarea
+            aria-label="Corrected answer"
+            maxLength={MAX_LABEL_TEXT}
+            value={content.corrected}
+            onChange={(event) => change({ corrected: event.target.value })}
+          />
+          {!isPairwise && content.corrected === "" && (
+            <Button
+              className="-mt-2 justify-self-start"
+              onClick={() => change({ corrected: scenario.outputs[0]?.output.raw.slice(0, MAX_LABEL_TEXT) })}
+            >
+              Start from the output
+            </Button>
+          )}
+        </Disclosure>
+      </fieldset>
+
+      {isClosed ? (
+        <Callout>This review is closed, so labels cannot be changed.</Callout>
+      ) : (
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <Button type="submit" variant="primary" className="h-9 pointer-coarse:h-11 pointer-coarse:w-full">
+            {kind === "rating" ? "Save and next" : "Settle and next"} <Kbd>{submitKeys()}</Kbd>
+          </Button>
+          <span className="text-xs text-muted">
+            {DRAFT_NOTES[status] || (kind === "rating" && scenario.history.length > 0 && "Labelled")}
+          </span>
+        </div>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,87 @@
+import type { ScenarioView } from "@/lib/actions/views";
+import { formatValue, type Field } from "@/lib/core/review/label";
+import { ScoreChip } from "../../experiments/score-chip";
+import { Badge } from "../../ui/badge";
+import { Card } from "../../ui/card";
+import { Time } from "../../ui/time";
+
+type Label = ScenarioView["history"][number];
+
+function LabelItem({
+  label: { rater, content, at },
+  fields,
+  badge,
+}: {
+  label: Label;
+  fields: Field[];
+  badge?: string;
+}) {
+  const parts = [
+    ...fields.flatMap(({ id, name }) =>
+      content.values[id] === undefined ? [] : [[name, formatValue(content.values[id])]],
+    ),
+    ["Note", content.note],
+    ["Corrected", content.corrected],
+  ];
+
+  return (
+    <li className="grid grid-cols-1 gap-1 px-4 py-2.5">
+      <p className="flex flex-wrap items-center gap-x-2">
+        <span className="font-medium wrap-anywhere">{rater}</span>
+        {badge && <Badge tone="accent">{badge}</Badge>}
+        {content.cannotJudge && <Badge tone="warn">Can&apos;t judge</Badge>}
+        <span className="ml-auto text-xs text-muted">
+          <Time value={at} />
+        </span>
+      </p>
+      {parts
+        .filter(([, text]) => text)
+        .map(([name, text]) => (
+          <p key={name} className="max-h-40 overflow-y-auto wrap-anywhere whitespace-pre-wrap">
+            <span className="text-muted">{name}:</span> {text}
+          </p>
+        ))}
+    </li>
+  );
+}
+
+export function LabelHistory({ labels, fields }: { labels: Label[]; fields: Field[] }) {
+  return (
+    <ul aria-label="History of your label" className="divide-y rounded-lg border bg-surface">
+      {labels.map((label, index) => (
+        <LabelItem key={index} label={label} fields={fields} badge={index === 0 ? "Current" : undefined} />
+      ))}
+    </ul>
+  );
+}
+
+/** What a blind reviewer is never sent: everyone's labels, the agent's name and its automatic scores. */
+export function Revealed({
+  revealed: { ratings, settlement, agent },
+  fields,
+}: {
+  revealed: NonNullable<ScenarioView["revealed"]>;
+  fields: Field[];
+}) {
+  return (
+    <Card role="region" aria-label="All labels">
+      {agent && (
+        <p className="flex flex-wrap items-center gap-x-4 gap-y-1 border-b px-4 py-2.5">
+          <span className="font-medium wrap-anywhere">{agent.name}</span>
+          {agent.scores.map(({ key, definition, cell }) => (
+            <span key={key} className="flex items-center gap-1.5 text-muted">
+              {definition.name} <ScoreChip cell={cell} definition={definition} />
+            </span>
+          ))}
+        </p>
+      )}
+      <ul className="divide-y">
+        {settlement && <LabelItem label={settlement} fields={fields} badge="Settled" />}
+        {ratings.map((label, index) => (
+          <LabelItem key={index} label={label} fields={fields} />
+        ))}
+        {ratings.length === 0 && <li className="px-4 py-2.5 text-muted">Nobody has labelled this yet.</li>}
+      </ul>
+    </Card>
+  );
+}

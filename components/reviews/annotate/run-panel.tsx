@@ -1,0 +1,80 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { CircleAlert, Play, RotateCw, Sparkles } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReviewView, ScenarioView } from "@/lib/actions/views";
+import { useRequest } from "../../data/use-request";
+import { useCan } from "../../shell/viewer";
+import { Button } from "../../ui/button";
+import { Card } from "../../ui/card";
+import { EmptyState } from "../../ui/empty-state";
+import { Kbd } from "../../ui/kbd";
+import { scenarioKey } from "./use-scenario";
+import { submitKeys, useShortcuts } from "./use-shortcuts";
+
+/** Stands where the form will be, until the scenario has an output. It runs nothing by itself. */
+export function RunPanel({
+  review,
+  scenario,
+  onRun,
+}: {
+  review: ReviewView;
+  scenario: ScenarioView;
+  onRun(): void;
+}) {
+  const request = useRequest();
+  const client = useQueryClient();
+  const router = useRouter();
+  const mayRun = useCan("review.run") && !review.isClosed;
+
+  const run = useMutation({
+    mutationFn: () => request("runScenario", { scenarioId: scenario.id, runs: scenario.runs }),
+    onMutate: onRun,
+    async onSuccess({ ok }) {
+      // Someone has closed the review since this page was loaded.
+      if (!ok) router.refresh();
+      await client.invalidateQueries({ queryKey: scenarioKey(scenario.id) });
+    },
+  });
+
+  const isRunning = run.isPending || scenario.state === "running";
+  const hasFailed = !isRunning && (scenario.state === "failed" || run.isError);
+  useShortcuts({ submit: () => mayRun && !isRunning && run.mutate() });
+
+  const title = isRunning
+    ? "Generating output..."
+    : hasFailed
+      ? "Couldn't run this scenario"
+      : mayRun
+        ? "Generate output to annotate"
+        : "No output yet";
+  const whyNot = review.isClosed
+    ? "This review is closed, so nothing can be run."
+    : "Your role cannot run scenarios.";
+  const advice = hasFailed
+    ? (run.error?.message ?? scenario.failure ?? "Try again. If it keeps failing, tell an editor.")
+    : "This makes one call to the agent.";
+
+  const button = (
+    <Button
+      variant="primary"
+      className="h-9"
+      icon={hasFailed ? <RotateCw /> : <Play />}
+      busy={isRunning}
+      onClick={() => run.mutate()}
+    >
+      {isRunning ? "Running..." : hasFailed ? "Run again" : "Run"}
+      {!isRunning && <Kbd>{submitKeys()}</Kbd>}
+    </Button>
+  );
+  return (
+    <Card role="status" className="wrap-anywhere">
+      <EmptyState
+        icon={hasFailed ? <CircleAlert className="text-bad" /> : <Sparkles />}
+        title={title}
+        action={mayRun && button}
+      >
+        {mayRun ? advice : [scenario.failure, whyNot].filter(Boolean).join(" ")}
+      </EmptyState>
+    </Card>
+  );
+}

@@ -1,0 +1,48 @@
+import { memo } from "react";
+import type { ScenarioView } from "@/lib/actions/views";
+import { Card } from "../../ui/card";
+import { cn } from "../../ui/cn";
+import { Labelled } from "../../ui/value";
+import { EvidenceView, ToolCalls } from "./evidence-view";
+
+const CARD = "grid grid-cols-1 content-start gap-4 px-4 pt-3 pb-4";
+
+export const ScenarioEvidence = memo(function ScenarioEvidence({
+  input,
+  expected,
+  outputs,
+}: Pick<ScenarioView, "input" | "expected" | "outputs">) {
+  const isPair = outputs.length > 1;
+
+  return (
+    <>
+      <Card className={CARD}>
+        {input.map(({ name, evidence }) => (
+          <EvidenceView
+            key={name}
+            label={input.length === 1 ? "Input" : `Input · ${name}`}
+            evidence={evidence}
+          />
+        ))}
+        {expected && <EvidenceView label="Expected" evidence={expected} />}
+      </Card>
+
+      <div className={cn("grid grid-cols-1 gap-3 empty:hidden", isPair && "@3xl:grid-cols-2")}>
+        {outputs.map(({ output, context, toolCalls }, index) => {
+          const side = isPair ? ` ${"AB"[index]}` : "";
+          return (
+            <Card key={index} className={cn(CARD, "border-control/50 shadow-xs")}>
+              <EvidenceView label={`Output${side}`} evidence={output} />
+              {toolCalls.length > 0 && (
+                <Labelled label="Tool calls">
+                  <ToolCalls calls={toolCalls} />
+                </Labelled>
+              )}
+              {context && <EvidenceView label={`Retrieved context${side}`} evidence={context} />}
+            </Card>
+          );
+        })}
+      </div>
+    </>
+  );
+});

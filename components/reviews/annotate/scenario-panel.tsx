@@ -1,0 +1,170 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChevronLeft, ChevronRight, Eye, Keyboard } from "lucide-react";
+import { useEffect, useState, type ReactNode } from "react";
+import { toast } from "sonner";
+import type { ReviewView, ScenarioView } from "@/lib/actions/views";
+import type { LabelKind } from "@/lib/core/review/label";
+import { formatCount } from "@/lib/core/text";
+import { useCan } from "../../shell/viewer";
+import { Button } from "../../ui/button";
+import { Callout } from "../../ui/callout";
+import { Disclosure } from "../../ui/disclosure";
+import { Kbd } from "../../ui/kbd";
+import { Markdown } from "../../ui/markdown";
+import { Loading } from "../../ui/spinner";
+import { LabelForm } from "./label-form";
+import { LabelHistory, Revealed } from "./label-list";
+import { RunPanel } from "./run-panel";
+import { SaveStatus } from "./save-status";
+import { ScenarioEvidence } from "./scenario-evidence";
+import { ShortcutsHelp } from "./shortcuts-help";
+import { useScenarioOptions } from "./use-scenario";
+import { useShortcuts } from "./use-shortcuts";
+
+interface Props {
+  review: ReviewView;
+  scenarioId: string;
+  kind: LabelKind;
+  /** A move that is left out has its button turned off. */
+  moves: { previous?(): void; next?(): void; skip?(): void; afterSubmit(): void };
+  progress?: ReactNode;
+}
+
+/** One scenario, to run and to label. It is both the Annotate tab and the side sheet. */
+export function ScenarioPanel({ review, scenarioId, kind, moves, progress }: Props) {
+  const [isHelpOpen, setHelpOpen] = useState(false);
+  const [revealedId, setRevealedId] = useState<string>();
+  const canAnnotate = useCan("review.annotate");
+
+  const optionsFor = useScenarioOptions();
+  const {
+    data: scenario,
+    error,
+    refetch,
+  } = useQuery({
+    ...optionsFor(scenarioId, kind === "settlement" || !canAnnotate || revealedId === scenarioId),
+    placeholderData: (last) => (last?.id === scenarioId ? last : undefined),
+  });
+  useShortcuts({
+    keys: { j: moves.next, k: moves.previous, s: moves.skip, "?": () => setHelpOpen(!isHelpOpen) },
+  });
+
+  return (
+    <div className="@container grid grid-cols-1 gap-3">
+      <header className="flex flex-wrap items-center gap-x-3 gap-y-1">
+        <h2 className="font-semibold">
+          {scenario
+            ? `Scenario ${formatCount(scenario.number)} of ${formatCount(review.scenarioCount)}`
+            : "Scenario"}
+        </h2>
+        <div className="flex min-h-5 items-center gap-3 text-xs text-muted @max-xl:order-last @max-xl:w-full">
+          {progress}
+          <SaveStatus />
+        </div>
+        <div className="ml-auto flex gap-1.5">
+          <Button
+            variant="ghost"
+            aria-label="Keyboard shortcuts"
+            aria-expanded={isHelpOpen}
+            className="pointer-coarse:hidden"
+            icon={<Keyboard />}
+            onClick={() => setHelpOpen(!isHelpOpen)}
+          />
+          {moves.skip && (
+            <Button variant="ghost" onClick={moves.skip}>
+              Skip <Kbd>S</Kbd>
+            </Button>
+          )}
+          <Button
+            aria-label="Previous scenario"
+            title="Previous (K)"
+            icon={<ChevronLeft />}
+            disabled={!moves.previous}
+            onClick={moves.previous}
+          />
+          <Button
+            aria-label="Next scenario"
+            title="Next (J)"
+            icon={<ChevronRight />}
+            disabled={!moves.next}
+            onClick={moves.next}
+          />
+        </div>
+      </header>
+
+      {isHelpOpen && <ShortcutsHelp />}
+      {review.guidelines && (
+        <Disclosure title="Guidelines">
+          <div className="-mt-1 rounded-lg border bg-surface px-4 py-3">
+            <Markdown text={review.guidelines} />
+          </div>
+        </Disclosure>
+      )}
+
+      {error && (!scenario || scenario.state === "running") && (
+        <Callout tone="bad" action={<Button onClick={() => refetch()}>Try again</Button>}>
+          {error.message}
+        </Callout>
+      )}
+      {scenario ? (
+        <Workspace
+          key={scenario.id}
+          {...{ review, scenario, kind }}
+          onSubmit={moves.afterSubmit}
+          onReveal={() => setRevealedId(scenarioId)}
+        />
+      ) : (
+        !error && <Loading />
+      )}
+    </div>
+  );
+}
+
+interface WorkspaceProps extends Pick<Props, "review" | "kind"> {
+  scenario: ScenarioView;
+  onSubmit(): void;
+  onReveal(): void;
+}
+
+function Workspace({ review, scenario, kind, onSubmit, onReveal }: WorkspaceProps) {
+  const canAnnotate = useCan("review.annotate");
+  const [wasRunHere, setRunHere] = useState(false);
+  const isReady = scenario.state === "ready";
+
+  useEffect(() => {
+    if (wasRunHere && isReady)
+      toast.success("Invocation completed", { id: "run", duration: 2000, position: "top-center" });
+  }, [wasRunHere, isReady]);
+
+  return (
+    <div
+      data-scenario={scenario.number}
+      className="grid grid-cols-1 items-start gap-3 @3xl:grid-cols-[minmax(0,1fr)_21rem]"
+    >
+      <div className="grid grid-cols-1 gap-3">
+        <ScenarioEvidence input={scenario.input} expected={scenario.expected} outputs={scenario.outputs} />
+        {isReady && canAnnotate && scenario.revealed && (
+          <Revealed revealed={scenario.revealed} fields={review.fields} />
+        )}
+      </div>
+
+      <div className="grid grid-cols-1 gap-3 @3xl:sticky @3xl:top-3">
+        {!isReady && <RunPanel review={review} scenario={scenario} onRun={() => setRunHere(true)} />}
+        {isReady && canAnnotate && <LabelForm {...{ review, scenario, kind, onSubmit }} />}
+        {isReady && !canAnnotate && scenario.revealed && (
+          <Revealed revealed={scenario.revealed} fields={review.fields} />
+        )}
+        {kind === "rating" && scenario.history.length > 1 && (
+          <Disclosure title="History of your label">
+            <LabelHistory labels={scenario.history} fields={review.fields} />
+          </Disclosure>
+        )}
+        {isReady && scenario.canReveal && (
+          <Button variant="ghost" className="justify-self-start" icon={<Eye />} onClick={onReveal}>
+            Show other labels
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { useAtomValue } from "jotai";
+import { atomWithStorage } from "jotai/utils";
+import { useEffect, useEffectEvent } from "react";
+import { isTyping } from "../../ui/is-typing";
+
+/** People who use speech input can turn off the keys that need no modifier. */
+export const singleKeysAtom = atomWithStorage("assay-single-keys", true);
+
+interface Shortcuts {
+  /** Cmd or Ctrl with Enter: the only one that fires while text is being typed. */
+  submit?(): void;
+  digit?(digit: number, event: KeyboardEvent): void;
+  keys?: Record<string, (() => void) | undefined>;
+}
+
+export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
+  const singleKeys = useAtomValue(singleKeysAtom);
+
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    // A held key must not run a scenario and then label it, or label one after another.
+    if (event.repeat || event.isComposing) return;
+
+    if (event.metaKey || event.ctrlKey) {
+      if (event.key !== "Enter" || !submit) return;
+      event.preventDefault();
+      return submit();
+    }
+    if (isTyping(event))
+      return event.key === "Escape" && !event.defaultPrevented
+        ? (event.target as HTMLElement).blur()
+        : undefined;
+    if (event.altKey || !singleKeys) return;
+
+    const action = keys?.[event.key.toLowerCase()];
+    // By the key's place, since on some layouts the top row gives digits only with Shift.
+    const [, number] = /^(?:Digit|Numpad)(\d)$/.exec(event.code) ?? [];
+    if (action) {
+      event.preventDefault();
+      action();
+    } else if (number) digit?.(Number(number), event);
+  });
+
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKey(event);
+    window.addEventListener("keydown", listener);
+    return () => window.removeEventListener("keydown", listener);
+  }, []);
+}
+
+export function submitKeys(): string {
+  return /Mac|iP/.test(navigator.platform) ? "⌘ ↵" : "Ctrl ↵";
+}

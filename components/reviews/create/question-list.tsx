@@ -1,0 +1,116 @@
+import { Plus, X } from "lucide-react";
+import { useFieldArray, useFormContext, useWatch } from "react-hook-form";
+import { SCORE_TYPES } from "@/lib/core/schemas/review";
+import type { Definition } from "@/lib/core/scores";
+import { Button } from "../../ui/button";
+import { ErrorCallout } from "../../ui/callout";
+import { Panel } from "../../ui/card";
+import { SelectField, TextareaField, TextField, useOwnError } from "../../ui/form";
+import { Checkbox, Options, Select } from "../../ui/inputs";
+import { linesOf, questionValues, type QuestionValues, type ReviewValues } from "./review-values";
+
+export function QuestionList({ earlier }: { earlier: Definition[] }) {
+  const { fields, append, remove } = useFieldArray<ReviewValues, "questions">({ name: "questions" });
+
+  return (
+    <Panel
+      title="Questions"
+      hint="Every label also has a note, a corrected answer and “Can't judge”. The questions cannot be changed later."
+    >
+      {fields.map(({ id }, index) => (
+        <Question key={id} index={index} onRemove={() => remove(index)} />
+      ))}
+      <ErrorCallout error={{ message: useOwnError("questions") }} />
+
+      <div className="flex flex-wrap gap-2">
+        <Button icon={<Plus />} onClick={() => append(questionValues({}))}>
+          Add a question
+        </Button>
+        {earlier.length > 0 && (
+          <Select
+            aria-label="Reuse a question"
+            className="w-56"
+            value=""
+            onChange={(event) => append(questionValues(earlier[Number(event.target.value)] ?? {}))}
+          >
+            <option value="">Reuse a question…</option>
+            {earlier.map(({ name, type }, index) => (
+              <option key={index} value={index}>
+                {name} ({SCORE_TYPES[type].toLowerCase()})
+              </option>
+            ))}
+          </Select>
+        )}
+      </div>
+    </Panel>
+  );
+}
+
+function Question({ index, onRemove }: { index: number; onRemove(): void }) {
+  const at = `questions.${index}`;
+  const { setValue } = useFormContext();
+  const { type, options = "", passing = [] }: Partial<QuestionValues> = useWatch({ name: at }) ?? {};
+
+  return (
+    <div
+      role="group"
+      aria-label={`Question ${index + 1}`}
+      className="grid grid-cols-1 gap-3 rounded-md border p-3"
+    >
+      <div className="grid grid-cols-[1fr_auto] gap-3 sm:grid-cols-[3fr_2fr_auto]">
+        <TextField name={`${at}.name`} label="Question" className="max-sm:col-span-full" />
+        <SelectField name={`${at}.type`} label="Answer">
+          <Options labels={SCORE_TYPES} />
+        </SelectField>
+        <Button
+          variant="ghost"
+          className="mt-6.5"
+          aria-label={`Remove question ${index + 1}`}
+          icon={<X />}
+          onClick={onRemove}
+        />
+      </div>
+
+      {type === "boolean" && (
+        <SelectField name={`${at}.direction`} label="The good answer" className="sm:w-48">
+          <Options labels={{ higher: "Yes", lower: "No" }} />
+        </SelectField>
+      )}
+
+      {(type === "integer" || type === "decimal") && (
+        <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
+          <TextField name={`${at}.min`} label="From" numeric />
+          <TextField name={`${at}.max`} label="To" numeric />
+          <SelectField name={`${at}.direction`} label="Better is">
+            <Options labels={{ higher: "Higher", lower: "Lower" }} />
+          </SelectField>
+          <TextField name={`${at}.passAt`} label="Pass mark" optional numeric />
+        </div>
+      )}
+
+      {(type === "single_choice" || type === "multiple_choice") && (
+        <TextareaField name={`${at}.options`} label="Options" hint="One on each line." />
+      )}
+
+      {type === "single_choice" && linesOf(options).length > 0 && (
+        <div className="flex flex-wrap items-center gap-x-4">
+          <span className="text-muted">For a pass rate, tick what passes:</span>
+          {[...new Set(linesOf(options))].map((label) => (
+            <Checkbox
+              key={label}
+              checked={passing.includes(label)}
+              onChange={(event) =>
+                setValue(
+                  `${at}.passing`,
+                  event.target.checked ? [...passing, label] : passing.filter((other) => other !== label),
+                )
+              }
+            >
+              {label}
+            </Checkbox>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import type { ReviewSource, Sample } from "@/lib/core/schemas/review";
+import type { Definition, ScoreType } from "@/lib/core/scores";
+
+/** The form keeps the fields of every type, so that switching types loses nothing that was typed. */
+export interface QuestionValues {
+  name: string;
+  type: ScoreType;
+  direction: Definition["direction"];
+  min?: number;
+  max?: number;
+  passAt?: number;
+  /** One on each line. */
+  options: string;
+  passing: string[];
+}
+
+export interface ReviewValues {
+  name: string;
+  guidelines: string;
+  reviewerIds: string[];
+  labelsPerScenario: number;
+  blind: boolean;
+  showExpected: boolean;
+  questions: QuestionValues[];
+  source: {
+    kind: ReviewSource["kind"];
+    datasetId: string;
+    snapshotId: string;
+    experimentId: string;
+    otherExperimentId: string;
+    sample: { by: Sample["by"]; size: number; filter: string; search: string };
+  };
+}
+
+export const linesOf = (text: string) => text.split("\n").flatMap((line) => line.trim() || []);
+
+export function questionValues({
+  name = "",
+  type = "boolean",
+  direction = "higher",
+  min,
+  max,
+  passAt,
+  options = [],
+}: Partial<Definition>): QuestionValues {
+  return {
+    ...{ name, type, direction },
+    min: min ?? 1,
+    max: max ?? 5,
+    passAt: passAt ?? undefined,
+    options: options.map(({ label }) => label).join("\n"),
+    passing: options.filter(({ passes }) => passes).map(({ label }) => label),
+  };
+}
+
+function questionInput({ name, type, direction, min, max, passAt, options, passing }: QuestionValues) {
+  if (type === "text") return { name, type };
+  if (type === "boolean") return { name, type, direction };
+  if (type === "integer" || type === "decimal") return { name, type, direction, min, max, passAt };
+  return {
+    name,
+    type,
+    options: linesOf(options).map((label) => ({
+      label,
+      passes: type === "single_choice" && passing.includes(label),
+    })),
+  };
+}
+
+function sourceInput({
+  kind,
+  datasetId,
+  snapshotId,
+  experimentId,
+  otherExperimentId,
+  sample: { by, size, filter, search },
+}: ReviewValues["source"]) {
+  const sample = { all: { by }, random: { by, size }, filter: { by, filter, search } }[by];
+  return {
+    agent: { kind, datasetId, snapshotId },
+    experiment: { kind, experimentId, sample },
+    pair: { kind, experimentId, otherExperimentId, sample },
+    file: { kind },
+  }[kind];
+}
+
+export function reviewInputOf({ source, questions, ...values }: ReviewValues) {
+  return {
+    ...values,
+    source: sourceInput(source),
+    questions: source.kind === "pair" ? [] : questions.map(questionInput),
+  };
+}

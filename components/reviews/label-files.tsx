@@ -1,0 +1,58 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import type { ReviewView } from "@/lib/actions/views";
+import { formatCount, plural } from "@/lib/core/text";
+import { DownloadLink } from "../data/download-link";
+import { holdFile } from "../data/read-file";
+import { useRequest } from "../data/use-request";
+import { useCan } from "../shell/viewer";
+import { Callout, ErrorCallout } from "../ui/callout";
+import { Panel } from "../ui/card";
+import { Disclosure } from "../ui/disclosure";
+import { FileDrop } from "../ui/file-drop";
+
+export function LabelFiles({ review }: { review: ReviewView }) {
+  const request = useRequest();
+  const router = useRouter();
+  const canImport = useCan("review.manage") && !review.isClosed;
+  const send = useMutation({
+    mutationFn: async (file: File) =>
+      request("importLabels", { reviewId: review.id }, { file: await holdFile(file) }),
+    onSuccess: () => router.refresh(),
+  });
+
+  const answers = review.isPairwise
+    ? "choice (a for the baseline, b or tie)"
+    : review.fields.map(({ name }) => name).join(", ");
+  return (
+    <Panel title="Labels as a file" hint="An export has every label, with its earlier revisions.">
+      <div className="flex flex-wrap gap-2">
+        {(["csv", "jsonl"] as const).map((format) => (
+          <DownloadLink key={format} name="exportLabels" input={{ reviewId: review.id, format }}>
+            Export {format.toUpperCase()}
+          </DownloadLink>
+        ))}
+      </div>
+
+      {canImport && (
+        <Disclosure title="Import labels made elsewhere">
+          <FileDrop
+            label="File of labels"
+            hint={`With the columns id, rater, ${answers}.`}
+            busy={send.isPending}
+            onChoose={send.mutate}
+          />
+          <ErrorCallout error={send.error} />
+          {send.data && (
+            <Callout tone="good">
+              Imported {plural(send.data.added, "label")}.
+              {send.data.unchanged > 0 && ` ${formatCount(send.data.unchanged)} were here already.`}
+            </Callout>
+          )}
+        </Disclosure>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,147 @@
+"use client";
+
+import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
+import { parseAsString, parseAsStringEnum, useQueryStates } from "nuqs";
+import { useEffect, useState } from "react";
+import type { ReviewView } from "@/lib/actions/views";
+import type { LabelKind } from "@/lib/core/review/label";
+import { REVEALING_FILTERS, SCENARIO_FILTERS, type ScenarioFilter } from "@/lib/core/review/scenario";
+import { plural } from "@/lib/core/text";
+import { useDebounced } from "../data/use-debounced";
+import { useRequestQuery } from "../data/use-request";
+import { Button } from "../ui/button";
+import { ErrorCallout } from "../ui/callout";
+import { Card } from "../ui/card";
+import { EmptyState } from "../ui/empty-state";
+import { PAGE_PARAMS } from "../ui/list-params";
+import { Pager } from "../ui/pager";
+import { SearchBox } from "../ui/search-box";
+import { Segmented } from "../ui/segmented";
+import { Sheet } from "../ui/sheet";
+import { Loading } from "../ui/spinner";
+import { SaveFailures } from "./annotate/save-status";
+import { ScenarioPanel } from "./annotate/scenario-panel";
+import { useScenarioOptions } from "./annotate/use-scenario";
+import { ScenariosTable } from "./scenarios-table";
+
+const FILTERS = Object.entries(SCENARIO_FILTERS).map(([value, label]) => ({
+  value: value as ScenarioFilter,
+  label,
+}));
+
+const PARAMS = {
+  ...PAGE_PARAMS,
+  filter: parseAsStringEnum(FILTERS.map(({ value }) => value)),
+  scenario: parseAsString,
+};
+
+/** The Scenarios tab or, for settlements, the queue of disagreements. A row opens in the side sheet. */
+export function ScenariosList({ review, kind }: { review: ReviewView; kind: LabelKind }) {
+  const [{ search, page, scenario, ...params }, setParams] = useQueryStates(PARAMS);
+  const isQueue = kind === "settlement";
+  const filters = FILTERS.filter(({ value }) =>
+    REVEALING_FILTERS.includes(value) ? review.seesOthers : !isQueue,
+  );
+  const filter =
+    filters.find(({ value }) => value === params.filter)?.value ?? (isQueue ? "disputed" : "all");
+
+  const query = { reviewId: review.id, search: useDebounced(search).value, page, filter };
+  const { data, error, isPlaceholderData, refetch } = useRequestQuery("listScenarios", query, {
+    placeholderData: keepPreviousData,
+  });
+  const [first] = data?.rows ?? [];
+
+  return (
+    <div className="grid grid-cols-1 gap-3">
+      <div className="flex flex-wrap gap-2">
+        <SearchBox
+          label="Search scenarios"
+          value={search}
+          busy={isPlaceholderData}
+          onChange={(text) => setParams({ search: text, page: null })}
+        />
+        <Segmented
+          label="Show"
+          value={filter}
+          options={filters}
+          onChange={(next) => setParams({ filter: next, page: null })}
+        />
+        {isQueue && filter === "disputed" && first && !review.isClosed && (
+          <Button variant="primary" className="ml-auto" onClick={() => setParams({ scenario: first.id })}>
+            Settle {plural(data?.total ?? 0, "disagreement")}
+          </Button>
+        )}
+      </div>
+      <ErrorCallout error={error} />
+
+      <Card className="empty:hidden">
+        {!data && !error && <Loading />}
+        {data?.total === 0 && (
+          <EmptyState
+            title={filter === "disputed" && !search ? "No disagreements to settle" : "No scenarios match"}
+          >
+            {filter === "disputed" && !search
+              ? "A scenario comes here when two reviewers answer it differently."
+              : "Try another filter or other words."}
+          </EmptyState>
+        )}
+        {data && data.total > 0 && (
+          <ScenariosTable review={review} rows={data.rows} onOpen={(id) => setParams({ scenario: id })} />
+        )}
+      </Card>
+      <Pager
+        page={page}
+        total={data?.total ?? 0}
+        onChange={(next) => setParams({ page: next }, { history: "push" })}
+      />
+
+      {scenario && (
+        <ScenarioSheet
+          {...{ review, kind }}
+          scenarioId={scenario}
+          listed={data?.rows.map(({ id }) => id) ?? []}
+          onShow={(id) => {
+            void setParams({ scenario: id });
+            if (id === null) void refetch();
+          }}
+        />
+      )}
+    </div>
+  );
+}
+
+interface SheetProps {
+  review: ReviewView;
+  kind: LabelKind;
+  scenarioId: string;
+  listed: string[];
+  onShow(scenarioId: string | null): void;
+}
+
+function ScenarioSheet({ review, kind, scenarioId, listed, onShow }: SheetProps) {
+  const client = useQueryClient();
+  const optionsFor = useScenarioOptions();
+
+  // A label can take its row out of the filtered list, and the sheet must keep its place all the same.
+  const [order, setOrder] = useState(listed);
+  const added = listed.filter((id) => !order.includes(id));
+  if (added.length > 0) setOrder([...order, ...added]);
+
+  const index = order.indexOf(scenarioId);
+  const [before, after] = index === -1 ? [] : [order[index - 1], order[index + 1]];
+  useEffect(() => {
+    if (after) void client.prefetchQuery(optionsFor(after, kind === "settlement"));
+  });
+
+  const moves = {
+    previous: before ? () => onShow(before) : undefined,
+    next: after ? () => onShow(after) : undefined,
+    afterSubmit: () => onShow(after ?? null),
+  };
+  return (
+    <Sheet wide title={kind === "rating" ? "Annotate" : "Settle"} onClose={() => onShow(null)}>
+      <SaveFailures />
+      <ScenarioPanel {...{ review, scenarioId, kind, moves }} />
+    </Sheet>
+  );
+}

@@ -1,0 +1,41 @@
+"use client";
+
+import { toast } from "sonner";
+import type { z } from "zod";
+import { updateReviewAction } from "@/lib/actions/reviews";
+import type { ReviewChoices, ReviewView } from "@/lib/actions/views";
+import { reviewSettings } from "@/lib/core/schemas/review";
+import { useAction } from "../data/use-action";
+import { Button } from "../ui/button";
+import { Form, FormError, useSchemaForm } from "../ui/form";
+import { AboutFields, ReviewerFields } from "./settings-fields";
+
+export function SettingsForm({ review, members }: { review: ReviewView } & Pick<ReviewChoices, "members">) {
+  const update = useAction(updateReviewAction);
+  const { name, guidelines, labelsPerScenario } = review;
+  const reviewerIds = review.reviewerIds.filter((id) => members.some(({ userId }) => userId === id));
+  const form = useSchemaForm(reviewSettings, { name, guidelines, labelsPerScenario, reviewerIds });
+
+  async function submit(settings: z.output<typeof reviewSettings>) {
+    await update({ reviewId: review.id, ...settings });
+    toast("Saved");
+  }
+
+  return (
+    <div className="max-w-2xl">
+      <Form form={form} onSubmit={submit}>
+        <AboutFields />
+        <ReviewerFields members={members} />
+        <FormError />
+        <Button
+          type="submit"
+          variant="primary"
+          className="justify-self-start"
+          busy={form.formState.isSubmitting}
+        >
+          Save settings
+        </Button>
+      </Form>
+    </div>
+  );
+}

@@ -1,0 +1,7 @@
+/** Whether a key went to something that takes text. */
+export function isTyping({ target }: KeyboardEvent): boolean {
+  return (
+    target instanceof HTMLElement &&
+    target.matches("textarea, select, input:not([type=radio], [type=checkbox])")
+  );
+}

@@ -1,0 +1,104 @@
+"use client";
+
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Fragment, memo, type ReactNode } from "react";
+
+// Tokens become React elements and never HTML, so whatever the text holds stays text.
+
+function render(tokens: Token[] = []): ReactNode {
+  return tokens.map((token, index) => <Fragment key={index}>{renderToken(token as MarkedToken)}</Fragment>);
+}
+
+function renderToken(token: MarkedToken): ReactNode {
+  switch (token.type) {
+    case "paragraph":
+      return <p>{render(token.tokens)}</p>;
+    case "heading":
+      // An output's headings are no part of the page's outline.
+      return <p className="font-semibold">{render(token.tokens)}</p>;
+    case "blockquote":
+      return <blockquote>{render(token.tokens)}</blockquote>;
+    case "strong":
+    case "em":
+      return <token.type>{render(token.tokens)}</token.type>;
+    case "del":
+      // A single tilde more often means "about" than a crossing-out.
+      return token.raw.startsWith("~~") ? <del>{render(token.tokens)}</del> : token.raw;
+    case "code":
+      return <pre>{token.text}</pre>;
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "list":
+      return <List {...token} />;
+    case "table":
+      return <Table {...token} />;
+    case "link":
+      return <Anchor {...token} />;
+    case "image":
+      // Loading it would tell its server who is reading, and whatever a model put in its address.
+      return (
+        <span className="text-muted">[Image: {[token.text, token.href].filter(Boolean).join(", ")}]</span>
+      );
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "br":
+    case "hr":
+      return <token.type />;
+    case "text":
+      return token.tokens ? render(token.tokens) : token.text;
+    case "escape":
+      return token.text;
+    case "space":
+      return null;
+    default:
+      return token.raw;
+  }
+}
+
+function List({ ordered, start, items }: Tokens.List) {
+  const children = items.map((item, index) => <li key={index}>{render(item.tokens)}</li>);
+  return ordered ? <ol start={Number(start)}>{children}</ol> : <ul>{children}</ul>;
+}
+
+function Table({ header, rows }: Tokens.Table) {
+  const row = (cells: Tokens.TableCell[], Cell: "th" | "td") =>
+    cells.map((cell, index) => <Cell key={index}>{render(cell.tokens)}</Cell>);
+  return (
+    <table>
+      <thead>
+        <tr>{row(header, "th")}</tr>
+      </thead>
+      <tbody>
+        {rows.map((cells, index) => (
+          <tr key={index}>{row(cells, "td")}</tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Anchor({ href, tokens, raw }: Tokens.Link) {
+  if (!/^(https?|mailto):/i.test(href)) return raw;
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer nofollow" className="link">
+      {render(tokens)}
+    </a>
+  );
+}
+
+function renderText(text: string): ReactNode {
+  try {
+    return render(Lexer.lex(text, { gfm: true }));
+  } catch {
+    // Nested too deeply to parse.
+    return text;
+  }
+}
+
+export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  return (
+    <div dir="auto" className="markdown">
+      {renderText(text)}
+    </div>
+  );
+});

@@ -1,0 +1,23 @@
+"use client";
+
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+
+/** The pages of one thing. */
+export function Tabs({ label, tabs }: { label: string; tabs: { label: string; href: string }[] }) {
+  const pathname = usePathname();
+  return (
+    <nav aria-label={label} className="-mx-2.5 -mt-1 flex overflow-x-auto shadow-[inset_0_-1px_var(--line)]">
+      {tabs.map((tab) => (
+        <Link
+          key={tab.href}
+          href={tab.href}
+          aria-current={pathname === tab.href ? "page" : undefined}
+          className="flex h-9 shrink-0 items-center rounded-t border-b-2 border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent-ink aria-[current]:text-ink"
+        >
+          {tab.label}
+        </Link>
+      ))}
+    </nav>
+  );
+}

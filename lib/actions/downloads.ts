@@ -1,0 +1,8 @@
+import { exportLabels } from "@/lib/services/reviews/labels/export-labels";
+
+/** The use cases that write a file, which the browser saves from `/api/download/{name}`. They change nothing. */
+export const DOWNLOADS = { exportLabels };
+
+export type DownloadName = keyof typeof DOWNLOADS;
+
+export type DownloadInput<Name extends DownloadName> = Parameters<(typeof DOWNLOADS)[Name]>[1];

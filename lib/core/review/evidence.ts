@@ -1,0 +1,68 @@
+import { asText, isJsonObject, tryParseJson, type Json } from "../json";
+
+export interface ToolCall {
+  name: string;
+  arguments: string;
+}
+
+export interface Turn {
+  role: string;
+  text: string;
+  toolCalls: ToolCall[];
+}
+
+/** A value, ready to be read by a reviewer. `raw` is always the value as it is. */
+export type Evidence = { raw: string } & (
+  | { view: "text" }
+  | { view: "json"; json: string }
+  | { view: "passages"; passages: string[] }
+  | { view: "conversation"; turns: Turn[] }
+);
+
+const laidOut = (value: Json) =>
+  asText(typeof value === "string" ? (tryParseJson(value) ?? value) : value, 2);
+
+const listIn = (value: Json | undefined): Json[] =>
+  Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
+
+/** OpenAI nests a call under `function`. Anthropic calls its arguments `input`. */
+function toolCallOf(value: Json): ToolCall {
+  const outer = isJsonObject(value) ? value : {};
+  const call = isJsonObject(outer.function) ? outer.function : outer;
+  return { name: asText(call.name ?? "Tool"), arguments: laidOut(call.arguments ?? call.input ?? {}) };
+}
+
+function turnOf(message: Json): Turn | undefined {
+  if (!isJsonObject(message) || typeof message.role !== "string") return undefined;
+
+  const parts = listIn(message.content);
+  const isCall = (part: Json) => isJsonObject(part) && part.type === "tool_use";
+  const calls = [...parts.filter(isCall), ...listIn(message.tool_calls ?? message.toolCalls)];
+  // A record that merely has a field called role is no message.
+  if (!("content" in message) && calls.length === 0) return undefined;
+
+  const texts = parts
+    .filter((part) => !isCall(part))
+    .map((part) => asText(isJsonObject(part) ? (part.text ?? part.content ?? part) : part, 2));
+  return { role: message.role, text: texts.join("\n\n"), toolCalls: calls.map(toolCallOf) };
+}
+
+export function evidenceOf(value: Json): Evidence {
+  const raw = asText(value);
+  const document =
+    typeof value !== "string" ? value : /^\s*[[{]/.test(value) ? tryParseJson(value) : undefined;
+  if (document === undefined) return { raw, view: "text" };
+
+  const turns = listIn(
+    isJsonObject(document) && Object.keys(document).length === 1 ? (document.messages ?? document) : document,
+  ).map(turnOf);
+  if (turns.length > 0 && turns.every((turn) => turn !== undefined))
+    return { raw, view: "conversation", turns };
+  return { raw, view: "json", json: asText(document, 2) };
+}
+
+/** Retrieved context is most often a list of passages. */
+export function contextEvidenceOf(value: Json): Evidence {
+  if (!Array.isArray(value) || value.length === 0) return evidenceOf(value);
+  return { raw: asText(value), view: "passages", passages: value.map((passage) => asText(passage, 2)) };
+}

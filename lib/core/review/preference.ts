@@ -1,0 +1,28 @@
+import { formatPercent } from "../format";
+import type { Definition } from "../scores";
+import type { Difference } from "../stats/difference";
+import type { Field, LabelContent } from "./label";
+
+/** The one question of a pairwise review. As stored, A is the baseline and B the candidate. */
+export const PREFERENCE: Definition = {
+  name: "Preferred",
+  type: "single_choice",
+  min: null,
+  max: null,
+  direction: "higher",
+  passAt: null,
+  options: ["A", "B", "Tie"].map((label) => ({ label, passes: false })),
+};
+
+/** Turns a label between the sides as stored and the sides as a reviewer sees them. It is its own inverse. */
+export function turnSides(content: LabelContent, [field]: Field[], swapped: boolean): LabelContent {
+  const choice = field && content.values[field.id];
+  if (!swapped || !field || (choice !== "A" && choice !== "B")) return content;
+  return { ...content, values: { [field.id]: choice === "A" ? "B" : "A" } };
+}
+
+/** With a tie as half a win, the win rate follows from the difference between the shares that each side won. */
+export function describeWinRate({ difference, interval }: Difference): string {
+  const [rate, low, high] = [difference, ...interval].map((value) => formatPercent((1 + value) / 2));
+  return `${rate} (${low} to ${high})`;
+}

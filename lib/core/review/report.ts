@@ -1,0 +1,78 @@
+import { formatNumber } from "../format";
+import {
+  cohenKappa,
+  krippendorffAlpha,
+  type Level,
+  type PairAgreement,
+  type Rating,
+} from "../stats/agreement";
+import { formatValue, optionLabels, stepsOf, type Field, type LabelValue } from "./label";
+import { leadingLabels, valuesFor, type Standing } from "./standing";
+
+export interface FieldReport {
+  field: Field;
+  /** How many labels answer it. A settlement counts in place of the ratings that it settles. */
+  answers: number;
+  distribution: { label: string; count: number }[];
+  /** Of the raters' own labels, whatever was settled. */
+  alpha: { value: number | null; level: Level; scenarios: number };
+  pairs: (PairAgreement & { raterIds: [string, string] })[];
+}
+
+const BINS = 5;
+
+function distributionOf(field: Field, values: LabelValue[]): FieldReport["distribution"] {
+  const choices = field.type === "boolean" ? [true, false] : (stepsOf(field) ?? optionLabels(field));
+  if (choices.length > 0) {
+    const given = values.flat();
+    return choices.map((choice) => ({
+      label: formatValue(choice),
+      count: given.filter((value) => value === choice).length,
+    }));
+  }
+
+  const [min, width] = [field.min ?? 0, ((field.max ?? 0) - (field.min ?? 0)) / BINS];
+  const bins = values.map((value) => Math.min(BINS - 1, Math.floor((Number(value) - min) / width + 1e-9)));
+  return Array.from({ length: BINS }, (_, bin) => ({
+    label: `${formatNumber(min + bin * width)} to ${bin < BINS - 1 ? "under " : ""}${formatNumber(min + (bin + 1) * width)}`,
+    count: bins.filter((other) => other === bin).length,
+  }));
+}
+
+const asRating = (value: LabelValue): Rating => (typeof value === "number" ? value : JSON.stringify(value));
+
+function pairsOf(field: Field, standings: Standing[]): FieldReport["pairs"] {
+  const shared = new Map<string, { raterIds: [string, string]; ratings: [Rating, Rating][] }>();
+
+  for (const { ratings } of standings) {
+    const answers = ratings.flatMap((label) =>
+      valuesFor(field, [label]).map((value) => ({ id: label.raterId, rating: asRating(value) })),
+    );
+    for (const a of answers) {
+      for (const b of answers.filter(({ id }) => id > a.id)) {
+        const pair = shared.get(a.id + b.id) ?? { raterIds: [a.id, b.id], ratings: [] };
+        pair.ratings.push([a.rating, b.rating]);
+        shared.set(a.id + b.id, pair);
+      }
+    }
+  }
+  return [...shared.values()].map(({ raterIds, ratings }) => ({ raterIds, ...cohenKappa(ratings) }));
+}
+
+/** How a question was answered, and how far raters agree on it. Not for text. */
+export function reportOn(field: Field, standings: Standing[]): FieldReport {
+  const values = standings.flatMap((standing) => valuesFor(field, leadingLabels(standing)));
+  const units = standings
+    .map(({ ratings }) => valuesFor(field, ratings).map(asRating))
+    .filter((unit) => unit.length > 1);
+  const level = field.type === "integer" ? "ordinal" : field.type === "decimal" ? "interval" : "nominal";
+
+  return {
+    field,
+    answers: values.length,
+    distribution: distributionOf(field, values),
+    alpha: { value: krippendorffAlpha(units, level), level, scenarios: units.length },
+    // Kappa counts exact matches, which decimals hardly have.
+    pairs: field.type === "decimal" ? [] : pairsOf(field, standings),
+  };
+}

@@ -1,0 +1,30 @@
+/** Where a scenario's output stands. */
+export type OutputState = "none" | "running" | "failed" | "ready";
+
+export const SCENARIO_FILTERS = {
+  all: "All",
+  open: "Needs labels",
+  done: "Done",
+  mine: "Labelled by me",
+  no_output: "No output",
+  disputed: "Disagreements",
+  settled: "Settled",
+} as const;
+
+export type ScenarioFilter = keyof typeof SCENARIO_FILTERS;
+
+/** These tell what other people answered, so a blind reviewer has none of them. */
+export const REVEALING_FILTERS: ScenarioFilter[] = ["disputed", "settled"];
+
+/** The columns of a file of labels that are not questions. */
+export const LABEL_COLUMNS = [
+  "id",
+  "repetition",
+  "rater",
+  "kind",
+  "current",
+  "time",
+  "cannot_judge",
+  "note",
+  "corrected",
+] as const;

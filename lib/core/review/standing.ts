@@ -1,0 +1,64 @@
+import { passes, type Definition } from "../scores";
+import { extent } from "../stats/moments";
+import type { Field, LabelContent, LabelKind, LabelValue } from "./label";
+
+export interface StoredLabel {
+  raterId: string;
+  kind: LabelKind;
+  content: LabelContent;
+}
+
+/** The labels of one scenario that count. */
+export interface Standing<Label extends StoredLabel = StoredLabel> {
+  /** Each rater's latest. */
+  ratings: Label[];
+  settlement: Label | undefined;
+}
+
+/** From a scenario's labels, the oldest first. */
+export function standingOf<Label extends StoredLabel>(history: readonly Label[]): Standing<Label> {
+  const ratings = new Map(
+    history.filter(({ kind }) => kind === "rating").map((label) => [label.raterId, label]),
+  );
+  return {
+    ratings: [...ratings.values()],
+    settlement: history.findLast(({ kind }) => kind === "settlement"),
+  };
+}
+
+export function valuesFor(field: Field, labels: readonly StoredLabel[]): LabelValue[] {
+  return labels.map(({ content }) => content.values[field.id]).filter((value) => value !== undefined);
+}
+
+/** A settlement leads. Without one, every rater counts. */
+export function leadingLabels({ ratings, settlement }: Standing): StoredLabel[] {
+  return settlement ? [settlement] : ratings;
+}
+
+/** Two decimals rarely match, so they disagree only across the pass mark or by more than this share of the range. */
+const DECIMAL_LEEWAY = 0.1;
+
+export function isDisputed(fields: Field[], { ratings }: Standing): boolean {
+  return fields.some((field) => {
+    const values = valuesFor(field, ratings);
+    if (field.type === "text" || values.length < 2) return false;
+    if (field.type !== "decimal") return new Set(values.map((value) => JSON.stringify(value))).size > 1;
+
+    const [low, high] = extent(values.map(Number));
+    const leeway = ((field.max ?? 0) - (field.min ?? 0)) * DECIMAL_LEEWAY * (1 + 1e-9);
+    return high - low > leeway || passes(low, field) !== passes(high, field);
+  });
+}
+
+/** Whether a question's answers have a better and a worse, and so can form a series. */
+export function hasFigure({ type, options = [] }: Definition): boolean {
+  return (
+    ["boolean", "integer", "decimal"].includes(type) ||
+    (type === "single_choice" && options.some((option) => option.passes))
+  );
+}
+
+/** An answer as a series holds it. */
+export function numberOf({ options }: Definition, value: LabelValue): number {
+  return Number(options ? options.some((option) => option.passes && option.label === value) : value);
+}

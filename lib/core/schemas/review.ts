@@ -1,0 +1,144 @@
+import { z } from "zod";
+import { MAX_LABEL_TEXT } from "../review/label";
+import { LABEL_COLUMNS } from "../review/scenario";
+import type { Definition, ScoreType } from "../scores";
+import { storable } from "../text";
+import { id, integerBetween, line, name, numberBetween } from "./common";
+
+export const SCORE_TYPES: Record<ScoreType, string> = {
+  boolean: "Yes or no",
+  integer: "Whole number",
+  decimal: "Decimal number",
+  single_choice: "One choice",
+  multiple_choice: "Several choices",
+  text: "Text",
+};
+
+const LIMIT = 1_000_000;
+
+/** As a file's reader matches column names. */
+const keyOf = (text: string) => text.toLowerCase().replace(/[\s_-]/g, "");
+
+const areDistinct = (texts: string[]) => new Set(texts.map(keyOf)).size === texts.length;
+
+const questionName = name.refine(
+  (text) => areDistinct([text, ...LABEL_COLUMNS]),
+  "Every label already has a column of this name. Choose another.",
+);
+
+const direction = z.enum(["higher", "lower"]).default("higher");
+
+function scale<Type extends string>(type: Type, bound: z.ZodNumber) {
+  return z
+    .strictObject({
+      name: questionName,
+      type: z.literal(type),
+      direction,
+      min: bound,
+      max: bound,
+      passAt: numberBetween(-LIMIT, LIMIT).optional(),
+    })
+    .refine(({ min, max }) => min < max, { path: ["max"], error: "Enter more than the lowest value." })
+    .refine(({ min, max, passAt = min }) => passAt >= min && passAt <= max, {
+      path: ["passAt"],
+      error: "Enter a value within the range.",
+    });
+}
+
+const options = z
+  .array(z.strictObject({ label: line("an option", 100), passes: z.boolean().default(false) }))
+  .min(2, "Give at least two options.")
+  .max(30, "Give at most 30 options.")
+  .refine(
+    (list) => new Set(list.map(({ label }) => label.toLowerCase())).size === list.length,
+    "Give each option once.",
+  );
+
+const question = z.discriminatedUnion("type", [
+  z.strictObject({ name: questionName, type: z.literal("boolean"), direction }),
+  scale("integer", integerBetween(-LIMIT, LIMIT)),
+  scale("decimal", numberBetween(-LIMIT, LIMIT)),
+  z.strictObject({ name: questionName, type: z.enum(["single_choice", "multiple_choice"]), options }),
+  z.strictObject({ name: questionName, type: z.literal("text") }),
+]);
+
+export function definitionOfQuestion(given: z.output<typeof question>): Definition {
+  const passAt = "passAt" in given ? (given.passAt ?? null) : null;
+  return { min: null, max: null, direction: "higher", ...given, passAt };
+}
+
+const sample = z.discriminatedUnion("by", [
+  z.strictObject({ by: z.literal("all") }),
+  z.strictObject({ by: z.literal("random"), size: integerBetween(1, LIMIT) }),
+  z.strictObject({
+    by: z.literal("filter"),
+    filter: z.enum(["all", "not_passing", "errored"]).default("all"),
+    search: z.string().max(200).default(""),
+  }),
+]);
+
+export type Sample = z.output<typeof sample>;
+
+const chosen = (what: string) => z.string(`Choose ${what}.`).min(1, `Choose ${what}.`).pipe(id);
+
+const reviewSource = z.discriminatedUnion("kind", [
+  z.strictObject({
+    kind: z.literal("agent"),
+    datasetId: chosen("a dataset"),
+    snapshotId: chosen("an agent"),
+  }),
+  z.strictObject({ kind: z.literal("experiment"), experimentId: chosen("an experiment"), sample }),
+  z.strictObject({
+    kind: z.literal("pair"),
+    experimentId: chosen("an experiment"),
+    otherExperimentId: chosen("an experiment"),
+    sample,
+  }),
+  /** The file itself comes beside this. */
+  z.strictObject({ kind: z.literal("file") }),
+]);
+
+export type ReviewSource = z.output<typeof reviewSource>;
+
+/** What can still be changed once labels have been given. */
+export const reviewSettings = z.strictObject({
+  name,
+  guidelines: z.string().max(50_000, "Use at most 50,000 characters.").default("").transform(storable),
+  /** Users' ids. */
+  reviewerIds: z.array(id).max(1000).default([]),
+  labelsPerScenario: integerBetween(1, 20).default(1),
+});
+
+export const reviewInput = reviewSettings
+  .extend({
+    source: reviewSource,
+    /** A pairwise review has its own one question. */
+    questions: z
+      .array(question)
+      .max(20, "Ask at most 20 questions.")
+      .refine((list) => areDistinct(list.map((item) => item.name)), "Give each question its own name.")
+      .default([]),
+    blind: z.boolean().default(true),
+    showExpected: z.boolean().default(false),
+  })
+  .refine(({ source, questions }) => (source.kind === "pair") === (questions.length === 0), {
+    path: ["questions"],
+    error: "Ask at least one question, unless the review is pairwise.",
+  });
+
+const writing = z.string().max(MAX_LABEL_TEXT, "Use at most 100,000 characters.");
+
+export const labelContent = z.strictObject({
+  values: z
+    .record(id, z.union([z.boolean(), z.number(), writing, z.array(z.string().max(100)).max(30)]))
+    .default({}),
+  cannotJudge: z.boolean().default(false),
+  note: writing.default(""),
+  corrected: writing.default(""),
+});
+
+/** Milliseconds since 1970, by the browser's clock. */
+export const editedAt = z
+  .int()
+  .min(0)
+  .max(2 ** 45);

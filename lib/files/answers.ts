@@ -1,0 +1,51 @@
+import type { Case } from "@/lib/core/cases";
+import { invalid } from "@/lib/core/errors";
+import type { ColumnMapping } from "@/lib/core/schemas/import";
+import { casesFromTable } from "./cases";
+import { columnsWith, resolveMapping } from "./mapping";
+import type { RecordedFile } from "./recorded";
+import { cellAt, findColumn, isBlank, type Table } from "./table";
+
+// A file of production questions with their answers, where a column called "answer" is what the app said.
+
+const OUTPUT = ["output", "response", "reply", "completion", "llm_answer", "answer"];
+
+const CONTEXT = ["context", "contexts", "retrieved_context", "passages", "sources"];
+
+const QUESTION = ["input", "question", "prompt", "query", "message", "messages"];
+
+export function resolveAnswerMapping(table: Table, chosen?: ColumnMapping): ColumnMapping {
+  if (chosen) return resolveMapping(table, chosen);
+
+  const [output, context, question] = [OUTPUT, CONTEXT, QUESTION].map((names) =>
+    findColumn(table.columns, names),
+  );
+  return resolveMapping(table).map(([column, role]) => {
+    if (column === output || column === context) return [column, column === output ? "output" : "context"];
+    // A log's other columns, such as the model's name, would be shown to reviewers as part of the question.
+    return [column, role === "input" && question !== undefined && column !== question ? "metadata" : role];
+  });
+}
+
+export function answersFromTable(
+  table: Table,
+  mapping: ColumnMapping,
+): { cases: Case[]; rows: RecordedFile["rows"] } {
+  const [output] = columnsWith(mapping, "output");
+  const [context] = columnsWith(mapping, "context");
+  // People ask the same thing twice, so without an id column each row is numbered.
+  const cases = casesFromTable(table, mapping, (index) => `row-${index + 1}`);
+  if (!table.rows.some((row) => (cellAt(row, output) ?? null) !== null))
+    throw invalid("Choose the column that holds the answers.");
+
+  const rows = table.rows.map((row, index) => ({
+    caseId: cases[index]?.id ?? "",
+    repetition: 1,
+    recording: {
+      output: cellAt(row, output) ?? undefined,
+      context: isBlank(cellAt(row, context)) ? undefined : cellAt(row, context),
+      scores: {},
+    },
+  }));
+  return { cases, rows };
+}

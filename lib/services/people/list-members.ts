@@ -1,0 +1,32 @@
+import { pageQuery } from "@/lib/core/schemas/common";
+import { runtime } from "@/lib/platform/runtime";
+import { containing, NEWEST_FIRST, pageOf } from "../lists";
+import { useCase } from "../use-case";
+
+const LOOPBACK = /^https?:\/\/(localhost|[\w-]+\.localhost|127(\.\d+){3}|\[::1\])(:|$)/;
+
+export const listMembers = useCase({
+  permission: "team.manage",
+  input: pageQuery,
+  async run({ search, page }, { db, teamId }) {
+    const where = { teamId, user: { OR: [{ name: containing(search) }, { email: containing(search) }] } };
+    const members = await db.membership.findMany({
+      where,
+      include: { user: { select: { name: true, email: true } } },
+      orderBy: NEWEST_FIRST,
+      ...pageOf(page),
+    });
+    const invitations = await db.invitation.findMany({
+      where: { teamId, expiresAt: { gt: new Date() } },
+      select: { id: true, role: true, expiresAt: true },
+      orderBy: NEWEST_FIRST,
+    });
+
+    return {
+      rows: members.map(({ id, role, createdAt, user }) => ({ id, role, createdAt, ...user })),
+      total: await db.membership.count({ where }),
+      invitations,
+      linksAreLocal: LOOPBACK.test(runtime().publicUrl ?? ""),
+    };
+  },
+});

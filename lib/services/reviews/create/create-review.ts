@@ -1,0 +1,76 @@
+import type { z } from "zod";
+import { invalid } from "@/lib/core/errors";
+import { PREFERENCE } from "@/lib/core/review/preference";
+import { hasFigure } from "@/lib/core/review/standing";
+import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
+import { definitionOfQuestion, reviewInput, type Sample } from "@/lib/core/schemas/review";
+import { storable } from "@/lib/core/text";
+import { ensureDefinition } from "../../evaluators/versions";
+import { useCase, type Context } from "../../use-case";
+import { assignReviewers, ratersFor } from "../raters";
+import { experimentFromFile, finishedExperiment, onDemandExperiment } from "./experiment-sources";
+import { describeSample, pickAttempts } from "./pick-attempts";
+import { storeScenarios } from "./store-scenarios";
+
+const input = reviewInput.safeExtend({ file: uploadedFile.optional(), mapping: columnMapping.optional() });
+
+async function experimentsOf(context: Context, { source, name, file, mapping }: z.output<typeof input>) {
+  if (source.kind === "agent")
+    return { first: await onDemandExperiment(context, name, source), second: null };
+  if (source.kind === "file")
+    return { first: await experimentFromFile(context, name, file, mapping), second: null };
+
+  const first = await finishedExperiment(context, source.experimentId, "source.experimentId");
+  if (source.kind === "experiment") return { first, second: null };
+
+  const field = "source.otherExperimentId";
+  const second = await finishedExperiment(context, source.otherExperimentId, field);
+  if (first.id === second.id || first.datasetId !== second.datasetId)
+    throw invalid("Choose another experiment on the same dataset.", field);
+  return { first, second };
+}
+
+/** Calls nothing, whatever its source. */
+export const createReview = useCase({
+  permission: ["review.manage", "evaluation.read"],
+  input,
+  async run(given, context) {
+    const { db, teamId } = context;
+    const { source, name, guidelines, reviewerIds, labelsPerScenario, blind, showExpected } = given;
+    // Before anything is made, so that a refusal leaves nothing behind.
+    await ratersFor(db, teamId, reviewerIds);
+
+    const { first, second } = await experimentsOf(context, given);
+    const sample: Sample = "sample" in source ? source.sample : { by: "all" };
+    const picks = await pickAttempts(db, first, second, sample);
+    if (!picks.some(({ hasOutput }) => hasOutput))
+      throw invalid("That picks no output, so there would be nothing to review.");
+
+    const note = describeSample(sample);
+    const seriesDefinitionIds: string[] = [];
+    const review = await db.$transaction(async (tx) => {
+      const created = await tx.review.create({
+        data: {
+          ...{ teamId, name, guidelines, labelsPerScenario, blind, showExpected },
+          experimentId: first.id,
+          otherExperimentId: second?.id,
+          sampling: sample.by,
+          samplingNote: note && storable(note),
+        },
+      });
+      for (const [position, definition] of (second
+        ? [PREFERENCE]
+        : given.questions.map(definitionOfQuestion)
+      ).entries()) {
+        const definitionId = await ensureDefinition(tx, teamId, definition);
+        await tx.reviewField.create({ data: { teamId, reviewId: created.id, definitionId, position } });
+        if (second || hasFigure(definition)) seriesDefinitionIds.push(definitionId);
+      }
+      await assignReviewers(tx, created, reviewerIds);
+      return created;
+    });
+
+    await storeScenarios(db, review, picks, seriesDefinitionIds);
+    return { id: review.id };
+  },
+});

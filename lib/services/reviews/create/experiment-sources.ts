@@ -1,0 +1,107 @@
+import { AppError, invalid } from "@/lib/core/errors";
+import type { ColumnMapping, UploadedFile } from "@/lib/core/schemas/import";
+import { answersFromTable, resolveAnswerMapping } from "@/lib/files/answers";
+import { readTable } from "@/lib/files/read-table";
+import type { Prisma } from "@/lib/platform/database/client";
+import { takeSnapshot } from "../../agents/snapshots";
+import { storeUpload } from "../../agents/upload-outputs";
+import { writeVersion } from "../../datasets/write-version";
+import { findExperiment, type PlannedExperiment } from "../../experiments/find-experiment";
+import { planLaunch } from "../../experiments/plan-launch";
+import { createAttempts } from "../../experiments/run/create-attempts";
+import { runExperiment } from "../../experiments/run/run-experiment";
+import { withUniqueName } from "../../unique-name";
+import type { Context } from "../../use-case";
+
+// Every review is of an experiment. These find one, or make the one that a review will own.
+
+export async function finishedExperiment(
+  { db, teamId }: Context,
+  id: string,
+  field: string,
+): Promise<PlannedExperiment> {
+  const experiment = await findExperiment(db, teamId, id);
+  if (!experiment.finishedAt) throw invalid("This experiment has not finished.", field);
+  return experiment;
+}
+
+async function createExperiment(
+  context: Context,
+  data: Pick<Prisma.ExperimentUncheckedCreateInput, "name" | "mode" | "datasetId" | "snapshotId">,
+) {
+  const { db, teamId, userId } = context;
+  const plan = {
+    datasetId: data.datasetId,
+    snapshotIds: [data.snapshotId],
+    evaluatorIds: [],
+    repetitions: 1,
+    concurrency: 1,
+  };
+  const { dataset, summary } = await planLaunch(context, plan);
+
+  return db.experiment.create({
+    data: {
+      ...data,
+      teamId,
+      starterId: userId,
+      datasetVersion: dataset.version,
+      caseCount: summary.caseCount,
+      repetitions: 1,
+      concurrency: 1,
+    },
+  });
+}
+
+/** Its attempts are queued, and stay so until someone presses Run. */
+export async function onDemandExperiment(
+  context: Context,
+  name: string,
+  source: { datasetId: string; snapshotId: string },
+): Promise<PlannedExperiment> {
+  if (!context.can("evaluation.execute") || !context.can("agent.test")) throw new AppError("not_authorized");
+
+  const experiment = await createExperiment(context, {
+    name,
+    mode: "on_demand",
+    datasetId: source.datasetId,
+    snapshotId: source.snapshotId,
+  });
+  await createAttempts(context.db, experiment);
+  return findExperiment(context.db, context.teamId, experiment.id);
+}
+
+/** The file's questions become a dataset and its answers a recorded agent, both named after the review. */
+export async function experimentFromFile(
+  context: Context,
+  name: string,
+  file: UploadedFile | undefined,
+  mapping?: ColumnMapping,
+): Promise<PlannedExperiment> {
+  const { db, teamId } = context;
+  if (!context.can("evaluation.manage") || !context.can("agent.manage")) throw new AppError("not_authorized");
+  if (!file) throw invalid("Choose a file of questions and answers.");
+
+  const table = readTable(file);
+  const { cases, rows } = answersFromTable(table, resolveAnswerMapping(table, mapping));
+  const upload = await storeUpload(context, file.name, { rows, scoreColumns: [] });
+
+  const parts = db.$transaction(async (tx) => ({
+    dataset: await tx.dataset.create({ data: { teamId, name } }),
+    snapshot: await takeSnapshot(tx, await tx.agent.create({ data: { teamId, name } }), {
+      kind: "recorded",
+      file: upload.id,
+    }),
+  }));
+  const { dataset, snapshot } = await withUniqueName("dataset or agent", name, parts);
+  await writeVersion(context, dataset, cases, { message: `Imported ${file.name}` });
+
+  const { id } = await createExperiment(context, {
+    name,
+    mode: "batch",
+    datasetId: dataset.id,
+    snapshotId: snapshot.id,
+  });
+  // Playing back a file calls nothing, so it need not go through the queue.
+  await runExperiment(id, new AbortController().signal);
+  return findExperiment(db, teamId, id);
+}

@@ -1,0 +1,85 @@
+import { createHash } from "node:crypto";
+import { ATTEMPT_FILTERS } from "@/lib/core/attempts";
+import { pairCases } from "@/lib/core/compare/pairing";
+import { invalid } from "@/lib/core/errors";
+import type { Sample } from "@/lib/core/schemas/review";
+import { quote } from "@/lib/core/text";
+import type { Db } from "@/lib/platform/database/client";
+import type { PlannedExperiment } from "../../experiments/find-experiment";
+import { attemptsMatching } from "../../experiments/list-attempts";
+import { loadArm, type StoredArmCase } from "../../experiments/load-arm";
+
+/** An attempt, or a pair of them, that a review covers. */
+export interface Pick {
+  attemptId: string;
+  otherAttemptId: string | null;
+  /** One with no output is no scenario, but it stays in the series as a gap. */
+  hasOutput: boolean;
+}
+
+export function describeSample(sample: Sample): string | null {
+  if (sample.by !== "filter") return null;
+  return [
+    sample.filter !== "all" && ATTEMPT_FILTERS[sample.filter],
+    sample.search && `matching ${quote(sample.search)}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** Every repetition of the sampled cases or, with a second experiment, every one that both have. */
+export async function pickAttempts(
+  db: Db,
+  first: PlannedExperiment,
+  second: PlannedExperiment | null,
+  sample: Sample,
+): Promise<Pick[]> {
+  if (sample.by === "filter" && !describeSample(sample))
+    throw invalid("Choose a filter, or enter words to look for.", "source.sample.search");
+
+  const { cases } = await loadArm(db, first);
+  const paired: [StoredArmCase, StoredArmCase | null][] = second
+    ? pairCases(cases, (await loadArm(db, second)).cases).paired
+    : cases.map((item) => [item, null]);
+  const experiments = second ? [first, second] : [first];
+
+  let sampled = paired;
+  if (sample.by === "random") {
+    // The draw depends only on the dataset, so samples of one size from two experiments are the same cases.
+    const lots = paired.map((sides) => ({
+      sides,
+      lot: createHash("sha256").update(`${first.datasetId} ${sides[0].caseId}`).digest("hex"),
+    }));
+    sampled = lots
+      .sort((a, b) => (a.lot < b.lot ? -1 : 1))
+      .slice(0, sample.size)
+      .map(({ sides }) => sides);
+  }
+  if (sample.by === "filter") {
+    const where = { OR: experiments.map((experiment) => attemptsMatching(experiment, sample)) };
+    const matching = new Set(
+      (await db.attempt.findMany({ where, select: { id: true } })).map(({ id }) => id),
+    );
+    sampled = paired.filter((sides) => sides.some((side) => side?.attemptIds.some((id) => matching.has(id))));
+  }
+
+  const failed = await db.attempt.findMany({
+    where: {
+      experimentId: { in: experiments.map(({ id }) => id) },
+      status: { in: ["failed", "indeterminate"] },
+    },
+    select: { id: true },
+  });
+  const failedIds = new Set<string | null>(failed.map(({ id }) => id));
+
+  return sampled.flatMap(([one, other]) =>
+    one.attemptIds.slice(0, other?.attemptIds.length).map((attemptId, index) => {
+      const otherAttemptId = other?.attemptIds[index] ?? null;
+      return {
+        attemptId,
+        otherAttemptId,
+        hasOutput: !failedIds.has(attemptId) && !failedIds.has(otherAttemptId),
+      };
+    }),
+  );
+}

@@ -1,0 +1,88 @@
+import { randomInt } from "node:crypto";
+import { v7 as newId } from "uuid";
+import type { Database, Review, Series } from "@/lib/platform/database/client";
+import { lockExperiment } from "../../experiments/find-experiment";
+import { chunksOf, insertRows } from "../../insert-rows";
+import type { Pick } from "./pick-attempts";
+
+function createSeries(
+  db: Database,
+  review: Review,
+  experimentId: string,
+  definitionId: string,
+): Promise<Series> {
+  return db.$transaction(async (tx) => {
+    await lockExperiment(tx, experimentId);
+    const position = await tx.series.count({ where: { experimentId } });
+    return tx.series.create({
+      data: {
+        teamId: review.teamId,
+        experimentId,
+        definitionId,
+        position,
+        source: "human",
+        reviewId: review.id,
+      },
+    });
+  });
+}
+
+/** Stores the scenarios, and an empty human score for every sampled attempt. Setting the count publishes them all. */
+export async function storeScenarios(
+  db: Database,
+  review: Review,
+  picks: Pick[],
+  seriesDefinitionIds: string[],
+): Promise<void> {
+  const { id: reviewId, teamId } = review;
+  const scenarios = picks
+    .filter(({ hasOutput }) => hasOutput)
+    .map(({ attemptId, otherAttemptId }, position) => {
+      const swapped = otherAttemptId !== null && randomInt(2) === 1;
+      return {
+        id: newId(),
+        teamId,
+        reviewId,
+        position,
+        attemptId,
+        otherAttemptId,
+        swapped,
+        runs: 0,
+        labelCount: 0,
+        disputed: false,
+        settled: false,
+      };
+    });
+  for (const chunk of chunksOf(scenarios)) await insertRows(db, "Scenario", chunk);
+
+  const empty = {
+    teamId,
+    reference: "",
+    status: "pending",
+    number: null,
+    ratings: null,
+    comment: null,
+    tries: 0,
+    runKey: null,
+  } as const;
+  for (const [side, experimentId] of [review.experimentId, review.otherExperimentId]
+    .filter((id) => id !== null)
+    .entries()) {
+    for (const definitionId of seriesDefinitionIds) {
+      const { id: seriesId } = await createSeries(db, review, experimentId, definitionId);
+      for (const chunk of chunksOf(picks)) {
+        const sides = chunk.map(({ attemptId, otherAttemptId }) =>
+          side === 1 && otherAttemptId
+            ? { attemptId: otherAttemptId, otherAttemptId: attemptId }
+            : { attemptId, otherAttemptId },
+        );
+        await insertRows(
+          db,
+          "Score",
+          sides.map((attempts) => ({ id: newId(), seriesId, ...attempts, ...empty })),
+        );
+      }
+    }
+  }
+  await db.review.update({ where: { id: reviewId }, data: { scenarioCount: scenarios.length } });
+}

@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { id } from "@/lib/core/schemas/common";
+import type { Db } from "@/lib/platform/database/client";
+import { useCase } from "../use-case";
+import { findReview, lockReview } from "./find-review";
+import { holdExpiry, setHolds, type Hand } from "./holds";
+import { ownRaterId } from "./raters";
+
+/** The scenario on screen, and two that are loaded behind it. */
+const HAND_SIZE = 3;
+
+/** A scenario that was passed over stays held this long, since its label may still be on its way. */
+const GRACE_MS = 60_000;
+
+/**
+ * Holds the next scenarios for the caller. A scenario is dealt only while its labels and live holds are fewer
+ * than the review wants, and never to someone who has labelled or skipped it.
+ */
+export const dealScenarios = useCase({
+  permission: "review.annotate",
+  input: z.strictObject({
+    reviewId: id,
+    /** The scenario to go on from. Without it, from where the caller left off. */
+    fromId: id.optional(),
+    /** Takes back the caller's skips. */
+    unskip: z.boolean().default(false),
+  }),
+  async run({ reviewId, fromId, unskip }, context) {
+    const { db, teamId } = context;
+    const { labelsPerScenario, scenarioCount } = await findReview(context, reviewId);
+    const hand = { teamId, reviewId, raterId: await ownRaterId(context) };
+    const from = fromId ? await db.scenario.findFirst({ where: { id: fromId, reviewId } }) : null;
+
+    return db.$transaction(async (tx) => {
+      const { isClosed } = await lockReview(tx, reviewId);
+      const grace = new Date(Date.now() + GRACE_MS);
+      await tx.scenarioHold.deleteMany({
+        where: {
+          reviewId,
+          OR: [{ expiresAt: { lt: new Date() } }, ...(unskip ? [{ ...hand, expiresAt: null }] : [])],
+        },
+      });
+
+      const start = from?.position ?? (await resumePosition(tx, hand));
+      const ahead = isClosed ? [] : await available(tx, hand, labelsPerScenario, [start, scenarioCount]);
+      const wrapped =
+        isClosed || ahead.length === HAND_SIZE
+          ? []
+          : await available(tx, hand, labelsPerScenario, [0, start]);
+      const scenarioIds = [...ahead, ...wrapped].slice(0, HAND_SIZE);
+
+      const drafted = { drafts: { some: { raterId: hand.raterId, content: { not: null } } } };
+      await tx.scenarioHold.updateMany({
+        where: { ...hand, expiresAt: { gt: grace }, NOT: { scenario: drafted } },
+        data: { expiresAt: grace },
+      });
+      await setHolds(tx, hand, scenarioIds, holdExpiry());
+
+      return { scenarioIds, isClosed, ...(await standingIn(tx, hand, labelsPerScenario)) };
+    });
+  },
+});
+
+/** The scenario that the rater last typed in and has not saved, or else the start. */
+async function resumePosition(tx: Db, { reviewId, raterId }: Hand): Promise<number> {
+  const draft = await tx.labelDraft.findFirst({
+    where: { raterId, content: { not: null }, scenario: { reviewId } },
+    orderBy: { editedAt: "desc" },
+    select: { scenario: { select: { position: true } } },
+  });
+  return draft?.scenario.position ?? 0;
+}
+
+async function available(
+  tx: Db,
+  { reviewId, raterId }: Hand,
+  wanted: number,
+  [from, to]: [number, number],
+): Promise<string[]> {
+  const rows = await tx.$queryRaw<{ id: string }[]>`
+    SELECT s.id FROM "Scenario" s
+    WHERE s."reviewId" = ${reviewId}::uuid AND s.position >= ${from} AND s.position < ${to} AND s."labelCount" < ${wanted}
+      AND (SELECT count(*) FROM "Label" l WHERE l."scenarioId" = s.id AND l."raterId" = ${raterId}::uuid AND l.kind = 'rating') = 0
+      AND (SELECT s."labelCount" + count(*) FILTER (WHERE h."raterId" <> ${raterId}::uuid AND h."expiresAt" IS NOT NULL) < ${wanted}
+              AND count(*) FILTER (WHERE h."raterId" = ${raterId}::uuid AND h."expiresAt" IS NULL) = 0
+           FROM "ScenarioHold" h WHERE h."scenarioId" = s.id)
+    ORDER BY s.position LIMIT ${HAND_SIZE}`;
+  return rows.map(({ id }) => id);
+}
+
+/** How many the rater has labelled, and of those that still need labels, how many they skipped or others hold. */
+async function standingIn(tx: Db, { reviewId, raterId }: Hand, wanted: number) {
+  const [counts] = await tx.$queryRaw<[{ labelled: number; skipped: number; withOthers: number }]>`
+    SELECT (SELECT count(DISTINCT "scenarioId")::int FROM "Label"
+            WHERE "reviewId" = ${reviewId}::uuid AND "raterId" = ${raterId}::uuid AND kind = 'rating') AS labelled,
+           count(*) FILTER (WHERE h."raterId" = ${raterId}::uuid AND h."expiresAt" IS NULL)::int AS skipped,
+           count(DISTINCT h."scenarioId") FILTER (WHERE h."raterId" <> ${raterId}::uuid AND h."expiresAt" IS NOT NULL)::int AS "withOthers"
+    FROM "ScenarioHold" h
+    WHERE h."reviewId" = ${reviewId}::uuid AND (SELECT "labelCount" FROM "Scenario" s WHERE s.id = h."scenarioId") < ${wanted}
+      AND (SELECT count(*) FROM "Label" l WHERE l."scenarioId" = h."scenarioId" AND l."raterId" = ${raterId}::uuid AND l.kind = 'rating') = 0`;
+  return counts;
+}

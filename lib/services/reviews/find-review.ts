@@ -1,0 +1,52 @@
+import { AppError } from "@/lib/core/errors";
+import type { Field } from "@/lib/core/review/label";
+import type { Db, Prisma } from "@/lib/platform/database/client";
+import { plainDefinition } from "../evaluators/versions";
+import { found, type Context } from "../use-case";
+
+/** The reviews that the caller may open: all the team's or, for a reviewer, those assigned to them. */
+export function reviewsFor({ teamId, userId, can }: Context): Prisma.ReviewWhereInput {
+  const assigned = { archivedAt: null, reviewers: { some: { rater: { userId } } } };
+  return { teamId, scenarioCount: { gt: 0 }, ...(can("evaluation.read") ? {} : assigned) };
+}
+
+export async function findReview(context: Context, id: string) {
+  const include = { fields: { orderBy: { position: "asc" }, include: { definition: true } } } as const;
+  const review = found(
+    await context.db.review.findFirst({ where: { id, ...reviewsFor(context) }, include }),
+    "review",
+  );
+
+  return {
+    ...review,
+    fields: review.fields.map(({ definition }): Field => ({
+      id: definition.id,
+      ...plainDefinition(definition),
+    })),
+    isPairwise: review.otherExperimentId !== null,
+    /** Whether the caller may be sent other people's labels. */
+    seesOthers: !review.blind || context.can("evaluation.read"),
+  };
+}
+
+export type OpenedReview = Awaited<ReturnType<typeof findReview>>;
+
+export async function findScenario(context: Context, id: string) {
+  const scenario = found(
+    await context.db.scenario.findFirst({ where: { id, teamId: context.teamId } }),
+    "scenario",
+  );
+  return { scenario, review: await findReview(context, scenario.reviewId) };
+}
+
+/** Everything that deals, labels or runs takes this lock first, so none of it can cross a closing. */
+export async function lockReview(tx: Db, id: string): Promise<{ isClosed: boolean }> {
+  const [row] = await tx.$queryRaw<{ isClosed: boolean }[]>`
+    SELECT "closedAt" IS NOT NULL OR "archivedAt" IS NOT NULL AS "isClosed" FROM "Review" WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
+  return found(row, "review");
+}
+
+export async function lockOpenReview(tx: Db, id: string): Promise<void> {
+  if ((await lockReview(tx, id)).isClosed)
+    throw new AppError("resource_conflict", "This review is closed. An editor can reopen it.");
+}

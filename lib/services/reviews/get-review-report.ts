@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { compareArms } from "@/lib/core/compare/compare-arms";
+import { reportOn } from "@/lib/core/review/report";
+import { standingOf } from "@/lib/core/review/standing";
+import { id } from "@/lib/core/schemas/common";
+import { namesOf } from "../experiments/compare-experiments";
+import { findExperiment } from "../experiments/find-experiment";
+import { loadArm, summarizeArm } from "../experiments/load-arm";
+import { useCase, type Context } from "../use-case";
+import { findReview, type OpenedReview } from "./find-review";
+import { labelHistories } from "./labels/histories";
+import { reviewProgress } from "./progress";
+
+/** A blind reviewer gets the progress alone. */
+export const getReviewReport = useCase({
+  permission: "review.read",
+  input: z.strictObject({ reviewId: id }),
+  async run({ reviewId }, context) {
+    const { db, userId } = context;
+    const review = await findReview(context, reviewId);
+    const { progress, disputes } = await reviewProgress(db, review);
+    const mine = await db.scenario.count({
+      where: { reviewId, labels: { some: { kind: "rating", rater: { userId } } } },
+    });
+
+    return {
+      progress: { ...progress, mine },
+      labels: review.seesOthers ? { ...disputes, ...(await labelsOf(context, review)) } : null,
+      results: context.can("evaluation.read") ? await resultsOf(context, review) : null,
+    };
+  },
+});
+
+async function labelsOf({ db }: Context, { id: reviewId, fields }: OpenedReview) {
+  const standings = [...(await labelHistories(db, { reviewId })).values()].map(standingOf);
+  const ratings = standings.flatMap((standing) => standing.ratings);
+  const raters = await db.rater.findMany({
+    where: {
+      OR: [
+        { reviews: { some: { reviewId } } },
+        { id: { in: [...new Set(ratings.map(({ raterId }) => raterId))] } },
+      ],
+    },
+    include: { reviews: { where: { reviewId } } },
+    orderBy: [{ name: "asc" }, { id: "asc" }],
+  });
+
+  return {
+    cannotJudge: ratings.filter(({ content }) => content.cannotJudge).length,
+    fields: fields.filter(({ type }) => type !== "text").map((field) => reportOn(field, standings)),
+    raters: raters.map(({ id, name, userId, reviews }) => ({
+      id,
+      name,
+      userId,
+      isAssigned: reviews.length > 0,
+      count: ratings.filter(({ raterId }) => raterId === id).length,
+    })),
+  };
+}
+
+/** What the labels say of the agents. */
+async function resultsOf({ db, teamId }: Context, review: OpenedReview) {
+  const load = async (experimentId: string) => {
+    const experiment = await findExperiment(db, teamId, experimentId);
+    const series = experiment.series.filter(({ reviewId }) => reviewId === review.id);
+    return { experiment, arm: await loadArm(db, { ...experiment, series }) };
+  };
+  const first = await load(review.experimentId);
+  const second = review.otherExperimentId ? await load(review.otherExperimentId) : null;
+  const { experimentId, otherExperimentId, sampling, samplingNote } = review;
+  const { snapshot, dataset } = first.experiment;
+
+  return {
+    ...{ experimentId, otherExperimentId, sampling, samplingNote },
+    datasetName: dataset.name,
+    names: second
+      ? namesOf(first.experiment, second.experiment)
+      : { baseline: snapshot.agent.name, candidate: "" },
+    series: second ? [] : summarizeArm(first.arm),
+    preference: (second && compareArms(first.arm, second.arm).series[0]) ?? null,
+  };
+}

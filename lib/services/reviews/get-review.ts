@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { id } from "@/lib/core/schemas/common";
+import { useCase } from "../use-case";
+import { findReview } from "./find-review";
+
+/** What anyone who may open a review is told of it. It names no agent and holds no label. */
+export const getReview = useCase({
+  permission: "review.read",
+  input: z.strictObject({ reviewId: id }),
+  async run({ reviewId }, context) {
+    const { closedAt, archivedAt, ...review } = await findReview(context, reviewId);
+    const { id, name, guidelines, fields, isPairwise, blind, seesOthers, scenarioCount, labelsPerScenario } =
+      review;
+    const reviewers = context.can("review.manage")
+      ? await context.db.rater.findMany({ where: { reviews: { some: { reviewId } } } })
+      : [];
+
+    return {
+      reviewerIds: reviewers.flatMap(({ userId }) => userId ?? []),
+      ...{ id, name, guidelines, fields, isPairwise, blind, seesOthers, scenarioCount, labelsPerScenario },
+      archived: archivedAt !== null,
+      isClosed: closedAt !== null || archivedAt !== null,
+    };
+  },
+});

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { failureName, type TraceStep } from "@/lib/core/attempts";
+import { asText, parseJson, tryParseJson } from "@/lib/core/json";
+import { contextEvidenceOf, evidenceOf } from "@/lib/core/review/evidence";
+import type { LabelContent } from "@/lib/core/review/label";
+import { turnSides } from "@/lib/core/review/preference";
+import { standingOf } from "@/lib/core/review/standing";
+import { id } from "@/lib/core/schemas/common";
+import type { Attempt, AttemptBody, Db } from "@/lib/platform/database/client";
+import { caseOf } from "../datasets/revisions";
+import { findExperiment } from "../experiments/find-experiment";
+import { scoresOf } from "../experiments/get-attempt";
+import { found, useCase } from "../use-case";
+import { findScenario } from "./find-review";
+import { labelHistories, type LabelRecord } from "./labels/histories";
+import { outputState } from "./run/output-state";
+
+/**
+ * All that is needed to label one scenario, and no more: no metadata, trace or attempt id, any of which could
+ * name the agent. A pair's outputs and labels come in the order in which its sides are shown.
+ */
+export const getScenario = useCase({
+  permission: "review.read",
+  input: z.strictObject({
+    scenarioId: id,
+    /** Asks for other people's labels in a blind review, which only those who may read results are given. */
+    reveal: z.boolean().default(false),
+  }),
+  async run({ scenarioId, reveal }, context) {
+    const { db, teamId, userId } = context;
+    const { scenario, review } = await findScenario(context, scenarioId);
+    const attempt = found(
+      await db.attempt.findUnique({
+        where: { id: scenario.attemptId },
+        include: { revision: true, body: true },
+      }),
+      "attempt",
+    );
+    const other = scenario.otherAttemptId
+      ? await db.attemptBody.findUnique({ where: { attemptId: scenario.otherAttemptId } })
+      : null;
+    const draft = await db.labelDraft.findFirst({ where: { scenarioId, rater: { userId } } });
+    const history = (await labelHistories(db, { scenarioId })).get(scenarioId) ?? [];
+
+    const turned = (content: LabelContent) => turnSides(content, review.fields, scenario.swapped);
+    const shown = ({ rater, content, createdAt }: LabelRecord) => ({
+      rater: rater.name,
+      content: turned(content),
+      at: createdAt.toISOString(),
+    });
+    const { ratings, settlement } = standingOf(history);
+    const isRevealed = !review.blind || (reveal && review.seesOthers);
+
+    const state = outputState(scenario, attempt);
+    const bodies = state === "ready" ? [attempt.body, other].filter((body) => body !== null) : [];
+    const { input, expected } = caseOf(attempt.revision);
+
+    return {
+      id: scenario.id,
+      number: scenario.position + 1,
+      caseId: attempt.revision.caseId,
+      input: Object.entries(input).map(([name, value]) => ({ name, evidence: evidenceOf(value) })),
+      expected: review.showExpected && expected !== undefined ? evidenceOf(expected) : null,
+      state,
+      runs: scenario.runs,
+      failure:
+        state === "failed" && context.can("review.manage")
+          ? `${failureName(attempt.errorCode)}. ${attempt.body?.error}`
+          : null,
+      outputs: (scenario.swapped ? bodies.reverse() : bodies).map(outputOf),
+      /** The caller's own ratings, the newest first. */
+      history: history
+        .filter(({ kind, rater }) => kind === "rating" && rater.userId === userId)
+        .map(shown)
+        .reverse(),
+      draft: {
+        content: draft?.content ? turned(JSON.parse(draft.content) as LabelContent) : null,
+        editedAt: draft?.editedAt.getTime() ?? 0,
+      },
+      canReveal: !isRevealed && review.seesOthers,
+      revealed: isRevealed
+        ? {
+            ratings: ratings.map(shown),
+            settlement: settlement ? shown(settlement) : null,
+            agent: review.isPairwise ? null : await agentOf(db, teamId, attempt),
+          }
+        : null,
+    };
+  },
+});
+
+function outputOf({ output, context, trace }: AttemptBody) {
+  const calls = (JSON.parse(trace) as TraceStep[]).filter(({ kind }) => kind === "tool_call");
+  return {
+    output: evidenceOf(parseJson(output ?? "null")),
+    context: context === null ? null : contextEvidenceOf(parseJson(context)),
+    toolCalls: calls.map(({ title, detail = "" }) => ({
+      name: title,
+      arguments: asText(tryParseJson(detail) ?? detail, 2),
+    })),
+  };
+}
+
+async function agentOf(db: Db, teamId: string, attempt: Attempt) {
+  const experiment = await findExperiment(db, teamId, attempt.experimentId);
+  const scores = scoresOf(experiment, attempt, await db.score.findMany({ where: { attemptId: attempt.id } }));
+  // Without comments, which can quote the expected answer or a provider's error.
+  const automatic = scores
+    .filter(({ source }) => source !== "human")
+    .map(({ key, definition, cell }) => ({ key, definition, cell }));
+  return { name: experiment.snapshot.agent.name, scores: automatic };
+}

@@ -1,0 +1,104 @@
+import { v7 as newId } from "uuid";
+import type { Field, LabelValue } from "@/lib/core/review/label";
+import {
+  isDisputed,
+  leadingLabels,
+  numberOf,
+  standingOf,
+  valuesFor,
+  type Standing,
+  type StoredLabel,
+} from "@/lib/core/review/standing";
+import { mean } from "@/lib/core/stats/moments";
+import type { Db, Label, Scenario } from "@/lib/platform/database/client";
+import { insertRows } from "../../insert-rows";
+import type { OpenedReview } from "../find-review";
+import { labelHistories } from "./histories";
+
+export interface NewLabel extends StoredLabel {
+  scenario: Scenario;
+}
+
+/**
+ * Adds each label that says something new, and brings its scenario and the human series into line with it. The
+ * caller holds the review's lock. Gives the number added.
+ */
+export async function appendLabels(tx: Db, review: OpenedReview, labels: NewLabel[]): Promise<number> {
+  const histories: Map<string, StoredLabel[]> = await labelHistories(tx, {
+    scenarioId: { in: labels.map(({ scenario }) => scenario.id) },
+  });
+  const rows: Label[] = [];
+  const changed = new Map<string, { scenario: Scenario; standing: Standing }>();
+
+  for (const { scenario, raterId, kind, content } of labels) {
+    const history = histories.get(scenario.id) ?? [];
+    const text = JSON.stringify(content);
+    const last = history.findLast(
+      (label) => label.kind === kind && (kind === "settlement" || label.raterId === raterId),
+    );
+    // So a save that is sent again after a lost reply adds nothing.
+    if (JSON.stringify(last?.content) === text) continue;
+
+    history.push({ raterId, kind, content });
+    histories.set(scenario.id, history);
+    changed.set(scenario.id, { scenario, standing: standingOf(history) });
+    const owner = { teamId: review.teamId, reviewId: review.id, scenarioId: scenario.id };
+    rows.push({
+      id: newId(),
+      ...owner,
+      raterId,
+      kind,
+      revision: history.length,
+      content: text,
+      createdAt: new Date(),
+    });
+  }
+
+  if (rows.length > 0) {
+    await insertRows(tx, "Label", rows);
+    await updateScenarios(tx, review.fields, [...changed.values()]);
+    await updateScores(tx, review, [...changed.values()]);
+  }
+  return rows.length;
+}
+
+type Change = { scenario: Scenario; standing: Standing };
+
+async function updateScenarios(tx: Db, fields: Field[], changes: Change[]): Promise<void> {
+  const rows = changes.map(({ scenario, standing }) => ({
+    id: scenario.id,
+    labelCount: standing.ratings.length,
+    disputed: isDisputed(fields, standing),
+    settled: standing.settlement !== undefined,
+  }));
+  await tx.$executeRaw`
+    UPDATE "Scenario" s SET "labelCount" = r."labelCount", disputed = r.disputed, settled = r.settled
+    FROM json_populate_recordset(NULL::"Scenario", ${JSON.stringify(rows)}::text::json) r
+    WHERE s.id = r.id AND s.id = ANY(${rows.map(({ id }) => id)}::uuid[])`;
+}
+
+async function updateScores(tx: Db, review: OpenedReview, changes: Change[]): Promise<void> {
+  const rows = (await tx.series.findMany({ where: { reviewId: review.id } })).flatMap(
+    ({ id: seriesId, definitionId, experimentId }) => {
+      const field = review.fields.find(({ id }) => id === definitionId);
+      const isOther = experimentId === review.otherExperimentId;
+      // Each side of a pair has a series of how often it won.
+      const toNumber = (value: LabelValue) =>
+        review.isPairwise || !field ? Number(value === (isOther ? "B" : "A")) : numberOf(field, value);
+
+      return changes.map(({ scenario, standing }) => {
+        const ratings = (field ? valuesFor(field, leadingLabels(standing)) : []).map(toNumber);
+        const score =
+          ratings.length > 0
+            ? { status: "graded", number: mean(ratings), ratings: JSON.stringify(ratings) }
+            : { status: "skipped", comment: "Nobody could judge it." };
+        return { seriesId, attemptId: isOther ? scenario.otherAttemptId : scenario.attemptId, ...score };
+      });
+    },
+  );
+
+  await tx.$executeRaw`
+    UPDATE "Score" s SET status = r.status, number = r.number, ratings = r.ratings, comment = r.comment
+    FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(rows)}::text::json) r
+    WHERE s."attemptId" = r."attemptId" AND s."seriesId" = r."seriesId" AND s."attemptId" = ANY(${rows.map(({ attemptId }) => attemptId)}::uuid[])`;
+}

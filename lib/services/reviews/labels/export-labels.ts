@@ -1,0 +1,76 @@
+import { z } from "zod";
+import type { Json } from "@/lib/core/json";
+import { standingOf } from "@/lib/core/review/standing";
+import { id } from "@/lib/core/schemas/common";
+import { writeTable, type Download } from "@/lib/files/write-table";
+import type { Db } from "@/lib/platform/database/client";
+import { CHUNK } from "../../insert-rows";
+import { useCase } from "../../use-case";
+import { findReview, type OpenedReview } from "../find-review";
+import { labelHistories } from "./histories";
+
+/** Every label, earlier revisions too. In a pair, A is the baseline whichever side it was shown on. */
+export const exportLabels = useCase({
+  permission: "evaluation.read",
+  input: z.strictObject({ reviewId: id, format: z.enum(["csv", "jsonl"]) }),
+  async run({ reviewId, format }, context): Promise<Download> {
+    const review = await findReview(context, reviewId);
+    const columns = [
+      "id",
+      "repetition",
+      "rater",
+      "kind",
+      "current",
+      "time",
+      ...review.fields.map(({ name }) => name),
+      "cannot_judge",
+      "note",
+      "corrected",
+    ];
+    return writeTable(`${review.name} labels`, format, columns, rowsOf(context.db, review));
+  },
+});
+
+async function* rowsOf(
+  db: Db,
+  { id: reviewId, teamId, scenarioCount, fields }: OpenedReview,
+): AsyncGenerator<(Json | undefined)[][]> {
+  const users = await db.user.findMany({
+    where: { raters: { some: { teamId } } },
+    select: { id: true, email: true },
+  });
+  const emails = new Map<string | null, string>(users.map(({ id, email }) => [id, email]));
+
+  for (let from = 0; from < scenarioCount; from += CHUNK) {
+    const scenarios = await db.scenario.findMany({
+      where: { reviewId, position: { gte: from, lt: from + CHUNK } },
+      orderBy: { position: "asc" },
+      select: { id: true, attempt: { select: { repetition: true, revision: { select: { caseId: true } } } } },
+    });
+    const histories = await labelHistories(db, { scenarioId: { in: scenarios.map(({ id }) => id) } });
+
+    yield scenarios.flatMap(({ id, attempt }) => {
+      const history = histories.get(id) ?? [];
+      const { ratings, settlement } = standingOf(history);
+      return history.map((label) => {
+        const { rater, kind, createdAt, content } = label;
+        const isCurrent = label === settlement || ratings.includes(label);
+        const who = [
+          attempt.revision.caseId,
+          attempt.repetition,
+          emails.get(rater.userId) ?? rater.name,
+          kind,
+          isCurrent,
+          createdAt.toISOString(),
+        ];
+        return [
+          ...who,
+          ...fields.map((field) => content.values[field.id]),
+          content.cannotJudge,
+          content.note,
+          content.corrected,
+        ];
+      });
+    });
+  }
+}

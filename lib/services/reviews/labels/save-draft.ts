@@ -1,0 +1,44 @@
+import { v7 as newId } from "uuid";
+import { z } from "zod";
+import type { LabelContent } from "@/lib/core/review/label";
+import { turnSides } from "@/lib/core/review/preference";
+import { id } from "@/lib/core/schemas/common";
+import { editedAt, labelContent } from "@/lib/core/schemas/review";
+import type { Db, Scenario } from "@/lib/platform/database/client";
+import { useCase } from "../../use-case";
+import { findScenario } from "../find-review";
+import { holdExpiry } from "../holds";
+import { ownRaterId } from "../raters";
+
+/** The later edit wins, in whichever order they arrive. A null content says that the edit became a label. */
+export async function writeDraft(
+  db: Db,
+  scenario: Scenario,
+  raterId: string,
+  content: LabelContent | null,
+  editedAt: number,
+): Promise<void> {
+  await db.$executeRaw`
+    INSERT INTO "LabelDraft" AS d (id, "teamId", "scenarioId", "raterId", content, "editedAt")
+    VALUES (${newId()}::uuid, ${scenario.teamId}::uuid, ${scenario.id}::uuid, ${raterId}::uuid,
+            ${content && JSON.stringify(content)}, ${new Date(editedAt).toISOString()}::timestamptz)
+    ON CONFLICT ("scenarioId", "raterId") DO UPDATE SET content = excluded.content, "editedAt" = excluded."editedAt"
+    WHERE d."editedAt" < excluded."editedAt" OR (d."editedAt" = excluded."editedAt" AND excluded.content IS NULL)`;
+}
+
+/** Taken even by a closed review, so that closing one loses nobody's typing. */
+export const saveDraft = useCase({
+  permission: "review.annotate",
+  input: z.strictObject({ scenarioId: id, content: labelContent, editedAt }),
+  async run({ scenarioId, content, editedAt }, context) {
+    const { db } = context;
+    const { scenario, review } = await findScenario(context, scenarioId);
+    const raterId = await ownRaterId(context);
+
+    await writeDraft(db, scenario, raterId, turnSides(content, review.fields, scenario.swapped), editedAt);
+    await db.scenarioHold.updateMany({
+      where: { scenarioId, raterId, expiresAt: { gt: new Date() } },
+      data: { expiresAt: holdExpiry() },
+    });
+  },
+});

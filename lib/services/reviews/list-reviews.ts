@@ -1,0 +1,31 @@
+import { listQuery } from "@/lib/core/schemas/common";
+import { listed, NEWEST_FIRST, pageOf } from "../lists";
+import { useCase } from "../use-case";
+import { reviewsFor } from "./find-review";
+import { reviewProgress } from "./progress";
+
+export const listReviews = useCase({
+  permission: "review.read",
+  input: listQuery,
+  async run(query, context) {
+    const { db, teamId } = context;
+    const where = { AND: [reviewsFor(context), listed(teamId, query)] };
+    const reviews = await db.review.findMany({
+      where,
+      include: { experiment: { select: { dataset: { select: { sample: true } } } } },
+      orderBy: NEWEST_FIRST,
+      ...pageOf(query.page),
+    });
+
+    const rows = reviews.map(async (review) => ({
+      id: review.id,
+      name: review.name,
+      sample: review.experiment.dataset.sample,
+      isPairwise: review.otherExperimentId !== null,
+      isClosed: review.closedAt !== null,
+      createdAt: review.createdAt,
+      progress: (await reviewProgress(db, review)).progress,
+    }));
+    return { rows: await Promise.all(rows), total: await db.review.count({ where }) };
+  },
+});

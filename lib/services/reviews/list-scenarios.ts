@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { AppError } from "@/lib/core/errors";
+import { parseJson } from "@/lib/core/json";
+import { describeLabel } from "@/lib/core/review/label";
+import { turnSides } from "@/lib/core/review/preference";
+import { REVEALING_FILTERS, SCENARIO_FILTERS, type ScenarioFilter } from "@/lib/core/review/scenario";
+import { standingOf } from "@/lib/core/review/standing";
+import { id, pageQuery } from "@/lib/core/schemas/common";
+import { previewInput } from "@/lib/core/shown";
+import { preview } from "@/lib/core/text";
+import type { Prisma } from "@/lib/platform/database/client";
+import { containing, containingInJson, pageOf } from "../lists";
+import { useCase } from "../use-case";
+import { findReview } from "./find-review";
+import { labelHistories, type LabelRecord } from "./labels/histories";
+import { outputState } from "./run/output-state";
+
+const FILTERS: Record<ScenarioFilter, (wanted: number, userId: string) => Prisma.ScenarioWhereInput> = {
+  all: () => ({}),
+  open: (wanted) => ({ labelCount: { lt: wanted } }),
+  done: (wanted) => ({ labelCount: { gte: wanted } }),
+  mine: (_, userId) => ({ labels: { some: { kind: "rating", rater: { userId } } } }),
+  no_output: () => ({ attempt: { status: { not: "succeeded" } } }),
+  disputed: () => ({ disputed: true, settled: false }),
+  settled: () => ({ settled: true }),
+};
+
+export const listScenarios = useCase({
+  permission: "review.read",
+  input: pageQuery.extend({
+    reviewId: id,
+    filter: z.enum(Object.keys(SCENARIO_FILTERS) as ScenarioFilter[]).default("all"),
+  }),
+  async run({ reviewId, filter, search, page }, context) {
+    const { db, userId } = context;
+    const { fields, seesOthers, labelsPerScenario, isPairwise } = await findReview(context, reviewId);
+    if (!seesOthers && REVEALING_FILTERS.includes(filter))
+      throw new AppError("not_authorized", "This review is blind.");
+
+    // Not in `expected`, which a search would give away.
+    const matching = {
+      attempt: { revision: { OR: [{ caseId: containing(search) }, { input: containingInJson(search) }] } },
+    };
+    const where = {
+      AND: [{ reviewId }, FILTERS[filter](labelsPerScenario, userId), search.trim() ? matching : {}],
+    };
+    const scenarios = await db.scenario.findMany({
+      where,
+      orderBy: { position: "asc" },
+      include: {
+        attempt: {
+          include: {
+            revision: { select: { caseId: true, input: true } },
+            body: { select: { preview: true } },
+          },
+        },
+        drafts: { where: { rater: { userId }, content: { not: null } }, select: { id: true } },
+      },
+      ...pageOf(page),
+    });
+    const histories = await labelHistories(db, { scenarioId: { in: scenarios.map(({ id }) => id) } });
+
+    const rows = scenarios.map(({ attempt, drafts, ...scenario }) => {
+      const { ratings, settlement } = standingOf(histories.get(scenario.id) ?? []);
+      const chipOf = ({ rater, kind, content }: LabelRecord) => ({
+        kind,
+        rater: rater.name,
+        isMine: rater.userId === userId,
+        text: preview(describeLabel(fields, turnSides(content, fields, scenario.swapped))),
+      });
+      const labels = [...(settlement ? [settlement] : []), ...ratings].map(chipOf);
+      const state = outputState(scenario, attempt);
+
+      return {
+        id: scenario.id,
+        number: scenario.position + 1,
+        caseId: attempt.revision.caseId,
+        input: previewInput(parseJson(attempt.revision.input)),
+        // One output of a pair would tell which side is which, and a failure's text is the provider's.
+        output: state === "ready" && !isPairwise ? (attempt.body?.preview ?? null) : null,
+        state,
+        labelCount: scenario.labelCount,
+        hasDraft: drafts.length > 0,
+        isDisputed: seesOthers && scenario.disputed && !scenario.settled,
+        labels: labels.filter(({ isMine, kind }) => seesOthers || (isMine && kind === "rating")),
+      };
+    });
+    return { rows, total: await db.scenario.count({ where }) };
+  },
+});

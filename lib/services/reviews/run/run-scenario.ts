@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { id } from "@/lib/core/schemas/common";
+import { runtime } from "@/lib/platform/runtime";
+import { requeueAttempts } from "../../experiments/resume-experiment";
+import { useCase } from "../../use-case";
+import { findScenario, lockReview } from "../find-review";
+import { outputState } from "./output-state";
+
+/** Queues the one call that gives a scenario its output. A press while one is under way joins it. */
+export const runScenario = useCase({
+  permission: "review.run",
+  input: z.strictObject({
+    scenarioId: id,
+    /** The scenario's `runs` as the caller last saw it. A press made before a failure is not a press of Run again. */
+    runs: z.int().min(0).default(0),
+  }),
+  async run({ scenarioId, runs }, context): Promise<{ ok: true } | { ok: false; reason: "closed" }> {
+    const { review } = await findScenario(context, scenarioId);
+    const { queue } = runtime();
+
+    const isClosed = await context.db.$transaction(async (tx) => {
+      if ((await lockReview(tx, review.id)).isClosed) return true;
+
+      const scenario = await tx.scenario.findUniqueOrThrow({
+        where: { id: scenarioId },
+        include: { attempt: true },
+      });
+      const state = outputState(scenario, scenario.attempt);
+      if (state === "none" || (state === "failed" && scenario.runs === runs)) {
+        await tx.scenario.update({ where: { id: scenarioId }, data: { runs: { increment: 1 } } });
+        await requeueAttempts(tx, { id: scenario.attemptId, status: { in: ["failed", "indeterminate"] } });
+        await queue.send("scenario", scenarioId, tx);
+      }
+      return false;
+    });
+
+    queue.wake("scenario");
+    return isClosed ? { ok: false, reason: "closed" } : { ok: true };
+  },
+});

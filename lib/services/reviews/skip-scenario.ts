@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { id } from "@/lib/core/schemas/common";
+import { useCase } from "../use-case";
+import { findScenario, lockReview } from "./find-review";
+import { setHolds } from "./holds";
+import { ownRaterId } from "./raters";
+
+/** Gives a scenario back to the pool, to be dealt to anyone but the caller. */
+export const skipScenario = useCase({
+  permission: "review.annotate",
+  input: z.strictObject({ scenarioId: id }),
+  async run({ scenarioId }, context) {
+    const { review } = await findScenario(context, scenarioId);
+    const hand = { teamId: context.teamId, reviewId: review.id, raterId: await ownRaterId(context) };
+
+    await context.db.$transaction(async (tx) => {
+      await lockReview(tx, review.id);
+      await setHolds(tx, hand, [scenarioId], null);
+    });
+  },
+});
