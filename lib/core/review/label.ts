@@ -38,7 +38,7 @@ function readNumber({ type, min, max }: Field, given: LabelValue | undefined): R
 }
 
 /** The value as it is stored, or what is wrong with it. Only text, and a choice of several, may be left empty. */
-export function readValue(field: Field, given: LabelValue | undefined): Reading {
+function readValue(field: Field, given: LabelValue | undefined): Reading {
   const labels = optionLabels(field);
   switch (field.type) {
     case "boolean":
