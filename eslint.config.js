@@ -71,6 +71,8 @@ export default defineConfig(
   {
     files: ["app/**", "components/**"],
     extends: [reactHooks.configs.flat.recommended, next.configs["core-web-vitals"]],
+    // It warns of what React Compiler would skip, and the build does not use the compiler.
+    rules: { "react-hooks/incompatible-library": "off" },
   },
   {
     // Playwright reads a fixture's needs from its first parameter, which must be a pattern even when empty.

@@ -14,6 +14,8 @@ export interface AgentValues {
 
 /** How a template names an input field. */
 export function placeholderFor(field: string): string {
+  // A conversation is sent one turn at a time.
+  if (field === "turns") return "{{turn}}";
   return /^[\p{L}_][\p{L}\d_-]*$/u.test(field) ? `{{${field}}}` : `{{[${JSON.stringify(field)}]}}`;
 }
 

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useFormContext, useWatch } from "react-hook-form";
 import type { UploadView } from "@/lib/actions/views";
 import type { AgentConfigOf, RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
+import { FILE_FORMATS } from "@/lib/core/schemas/import";
 import { plural } from "@/lib/core/text";
 import { baseName, holdFile } from "../data/read-file";
 import { useRequest } from "../data/use-request";
@@ -51,7 +52,7 @@ export function RecordedFields({
     <Panel title="Outputs">
       <FileDrop
         label="File of outputs"
-        hint={contents ?? "CSV, TSV, JSON or JSONL, up to 16 MiB."}
+        hint={contents ?? `${FILE_FORMATS}, up to 16 MiB.`}
         chosen={upload?.fileName}
         busy={send.isPending}
         onChoose={send.mutate}

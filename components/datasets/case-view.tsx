@@ -2,7 +2,7 @@ import type { RequestOutput } from "@/lib/actions/requests";
 import { Disclosure } from "../ui/disclosure";
 import { Labelled, Value } from "../ui/value";
 
-export function CaseView({ input, expected, metadata }: RequestOutput<"getCase">) {
+export function CaseView({ input, expected, metadata }: RequestOutput<"getAttempt">["case"]) {
   return (
     <>
       {input.map((field) => (

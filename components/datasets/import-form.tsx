@@ -1,9 +1,10 @@
 "use client";
 
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { toast } from "sonner";
-import type { ColumnMapping } from "@/lib/core/schemas/import";
+import { FILE_FORMATS, type ColumnMapping } from "@/lib/core/schemas/import";
 import { formatCount, plural } from "@/lib/core/text";
 import { baseName, holdFile } from "../data/read-file";
 import { useRequest } from "../data/use-request";
@@ -26,7 +27,7 @@ export function ImportForm({ datasetId }: { datasetId?: string }) {
     <>
       <FileDrop
         label="File of cases"
-        hint="CSV, TSV, JSON or JSONL, up to 16 MiB, with a case in each row."
+        hint={`${FILE_FORMATS}, up to 16 MiB, with a case in each row.`}
         chosen={choice.variables?.name}
         busy={choice.isPending}
         onChoose={choice.mutate}
@@ -44,9 +45,14 @@ export function ImportForm({ datasetId }: { datasetId?: string }) {
   );
 }
 
+function describe(count: number, what: string, ids: string[] = []): string {
+  return `${formatCount(count)} ${what}${count > 0 ? ` (${ids.join(", ")}${count > ids.length ? ", …" : ""})` : ""}`;
+}
+
 function ImportPreview({ file, fileKey, datasetId }: { file: File; fileKey: number; datasetId?: string }) {
   const request = useRequest();
   const paths = usePaths();
+  const router = useRouter();
   const afterCreate = useAfterCreate();
   const [chosen, setChosen] = useState<ColumnMapping>();
   const [name, setName] = useState(baseName(file.name));
@@ -63,13 +69,15 @@ function ImportPreview({ file, fileKey, datasetId }: { file: File; fileKey: numb
     onSuccess({ datasetId, version, added, changed }) {
       toast(`Imported ${plural(added + changed, "case")} as version ${version}`);
       afterCreate(paths.item("datasets", datasetId));
+      // The dataset's own layout holds its version.
+      router.refresh();
     },
   });
 
   if (preview.error) return <ErrorCallout error={preview.error} />;
   if (!preview.data || !mapping) return <Loading label="Reading the file…" />;
 
-  const { rows, rowCount, notes, counts, problem } = preview.data;
+  const { rows, rowCount, notes, counts, examples, problem } = preview.data;
   const writes = counts ? counts.added + counts.changed : 0;
   const hasRole = (wanted: string) => mapping.some(([, role]) => role === wanted);
 
@@ -91,8 +99,9 @@ function ImportPreview({ file, fileKey, datasetId }: { file: File; fileKey: numb
       ))}
       {datasetId && counts && (
         <Callout>
-          {formatCount(counts.added)} to add, {formatCount(counts.changed)} to change and{" "}
-          {formatCount(counts.unchanged)} already as in the file.
+          {describe(counts.added, "to add", examples?.added)},{" "}
+          {describe(counts.changed, "to change", examples?.changed)} and {formatCount(counts.unchanged)} to
+          leave alone.
         </Callout>
       )}
       <ErrorCallout error={problem ? { message: problem } : commit.error} />

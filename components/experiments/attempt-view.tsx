@@ -2,6 +2,7 @@ import type { RequestOutput } from "@/lib/actions/requests";
 import { failureName, type TraceStep } from "@/lib/core/attempts";
 import { formatDuration, formatUsd } from "@/lib/core/format";
 import { useRequestQuery } from "../data/use-request";
+import { AddToDataset } from "../datasets/add-to-dataset";
 import { Callout } from "../ui/callout";
 import { Disclosure } from "../ui/disclosure";
 import { Facts } from "../ui/facts";
@@ -69,6 +70,8 @@ export function AttemptView({ attempt }: { attempt: Attempt }) {
         }}
       />
 
+      <AddToDataset from={{ attemptId: attempt.id }} answer={output?.text ?? ""} />
+
       {trace.length > 0 && (
         <Labelled label="Trace">
           <ol className="grid grid-cols-1 gap-1.5">
@@ -89,7 +92,7 @@ function Step({ kind, title, detail }: TraceStep) {
   if (!detail) return <p className="flex pl-5 text-muted">{text}</p>;
   return (
     <Disclosure title={text}>
-      <Value text={detail} isJson={kind !== "reasoning"} />
+      <Value text={detail} isJson={!["reasoning", "user", "assistant"].includes(kind)} />
     </Disclosure>
   );
 }

@@ -16,6 +16,7 @@ import { Facts } from "../ui/facts";
 import { PageHeader } from "../ui/page-header";
 import { Time } from "../ui/time";
 import { AttemptsList } from "./attempts-list";
+import { ExportResults } from "./export-results";
 import { RunControls } from "./run-controls";
 import { RunNotices, RunProgress } from "./run-progress";
 import { SeriesSummaries } from "./series-summaries";
@@ -65,7 +66,8 @@ export function ExperimentView({ compareHref, ...fromServer }: Props) {
             <Link className="link" href={`${paths.item("datasets", dataset.id)}?version=${dataset.version}`}>
               {dataset.name}, version {dataset.version}
             </Link>{" "}
-            · {plural(run.caseCount, "case")} · {plural(run.repetitions, "repetition")} ·{" "}
+            {run.slice && `· slice ${run.slice.name}, version ${run.slice.version} `}·{" "}
+            {plural(run.caseCount, "case")} · {plural(run.repetitions, "repetition")} ·{" "}
             <Time value={run.createdAt} />
           </>
         }
@@ -76,6 +78,7 @@ export function ExperimentView({ compareHref, ...fromServer }: Props) {
           </Allowed>
         )}
         <RunControls run={run} />
+        {!run.moving && <ExportResults experimentId={run.id} />}
         {run.status.startsWith("finished") && (
           <Allowed to="review.manage">
             <ButtonLink icon={<UserCheck />} href={`${paths.create("reviews")}?experiment=${run.id}`}>

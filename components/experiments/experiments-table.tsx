@@ -33,6 +33,7 @@ export function ExperimentsTable({ rows, paths }: { rows: ExperimentRow[]; paths
               />
               <Td className="text-muted">
                 {row.name === row.dataset.name ? row.name : `${row.name} · ${row.dataset.name}`}
+                {row.slice && ` · ${row.slice.name}`}
               </Td>
               <Td className="text-right text-muted">
                 {formatCount(row.caseCount)}

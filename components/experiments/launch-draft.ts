@@ -3,6 +3,10 @@ import type { AgentChoice, DatasetChoice, EvaluatorChoice } from "@/lib/actions/
 
 export interface LaunchDraft {
   datasetId: string;
+  /** Empty for the latest. */
+  datasetVersion: string;
+  /** Empty for all the cases. */
+  sliceId: string;
   baselineId: string;
   /** Empty for a launch of one agent. */
   candidateId: string;
@@ -38,12 +42,16 @@ export function completeDraft(
     own[0] && own[0].snapshots.length > 1 ? own[0].snapshots : own.map((agent) => agent.snapshots[0]);
   const [baseline, candidate] = second ? [second, newest] : [newest, undefined];
 
+  const dataset = datasets.find(({ id }) => id === chosen.datasetId) ?? datasets[0];
+
   return {
     repetitions: "1",
     concurrency: "8",
     name: "",
     ...chosen,
-    datasetId: valid(chosen.datasetId, datasets) ?? datasets[0]?.id ?? "",
+    datasetId: dataset?.id ?? "",
+    datasetVersion: (dataset?.id === chosen.datasetId && chosen.datasetVersion) || "",
+    sliceId: valid(chosen.sliceId, dataset?.slices ?? []) ?? "",
     baselineId: valid(chosen.baselineId, snapshots) ?? baseline?.id ?? "",
     candidateId:
       chosen.candidateId === "" ? "" : (valid(chosen.candidateId, snapshots) ?? candidate?.id ?? ""),

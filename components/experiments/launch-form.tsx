@@ -4,7 +4,6 @@ import { useAtom } from "jotai";
 import { RESET } from "jotai/utils";
 import { Plus } from "lucide-react";
 import type { Section } from "@/lib/core/paths";
-import { plural } from "@/lib/core/text";
 import { SnapshotOptions } from "../agents/snapshot-options";
 import { usePaths } from "../shell/viewer";
 import { Badge, SampleBadge } from "../ui/badge";
@@ -12,6 +11,7 @@ import { ButtonLink } from "../ui/button";
 import { Panel, WithAside } from "../ui/card";
 import { Field } from "../ui/field";
 import { Checkbox, Input, Select } from "../ui/inputs";
+import { CaseFields } from "./case-fields";
 import { completeDraft, launchDraftAtom, type LaunchChoices, type LaunchDraft } from "./launch-draft";
 import { LaunchSummary } from "./launch-summary";
 
@@ -33,18 +33,11 @@ export function LaunchForm(choices: LaunchChoices) {
   return (
     <WithAside aside={<LaunchSummary draft={draft} onLaunched={() => setChosen(RESET)} />}>
       <Panel title="Cases" action={<AddLink section="datasets">Import</AddLink>}>
-        <Field label="Dataset">
-          {(control) => (
-            <Select {...control} {...bind("datasetId")}>
-              {datasets.length === 0 && <option value="">None yet</option>}
-              {datasets.map(({ id, name, caseCount }) => (
-                <option key={id} value={id}>
-                  {name} ({plural(caseCount, "case")})
-                </option>
-              ))}
-            </Select>
-          )}
-        </Field>
+        <CaseFields
+          datasets={datasets}
+          draft={draft}
+          onChange={(part) => setChosen({ ...chosen, ...part })}
+        />
       </Panel>
 
       <Panel title="Agents" action={<AddLink section="agents">New agent</AddLink>}>

@@ -9,8 +9,10 @@ import { launchDraftAtom, type LaunchDraft } from "./launch-draft";
 /** Opens the launch page with something already chosen. */
 export function LaunchLink({
   draft,
+  variant,
   children = "New experiment",
 }: {
+  variant?: "ghost";
   draft: Partial<LaunchDraft>;
   children?: string;
 }) {
@@ -19,7 +21,7 @@ export function LaunchLink({
 
   return (
     useCan("evaluation.execute") && (
-      <ButtonLink icon={<FlaskConical />} href={href} onClick={() => setDraft(draft)}>
+      <ButtonLink variant={variant} icon={<FlaskConical />} href={href} onClick={() => setDraft(draft)}>
         {children}
       </ButtonLink>
     )

@@ -28,6 +28,8 @@ function planOf(draft: LaunchDraft): { plan: LaunchPlan } | { todo: string } {
 
   const { data, error } = launchPlan.safeParse({
     datasetId: draft.datasetId,
+    datasetVersion: Number(draft.datasetVersion) || undefined,
+    sliceId: draft.sliceId || undefined,
     snapshotIds: [draft.baselineId, draft.candidateId].filter(Boolean),
     evaluatorIds: draft.evaluatorIds,
     repetitions: Number(draft.repetitions),

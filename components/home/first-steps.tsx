@@ -20,7 +20,7 @@ const STEPS: Step[] = [
     section: "datasets",
     needs: "evaluation.manage",
     title: "Bring your cases",
-    hint: "A CSV or JSON file of inputs, with the answers that you expect.",
+    hint: "A spreadsheet or JSON file of inputs, with the answers that you expect.",
     action: "Import cases",
     isDone: ({ datasets }) => datasets > 0,
   },

@@ -1,13 +1,15 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
+import { Download } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReviewView } from "@/lib/actions/views";
 import { formatCount, plural } from "@/lib/core/text";
-import { DownloadLink } from "../data/download-link";
 import { holdFile } from "../data/read-file";
+import { useDownload } from "../data/use-download";
 import { useRequest } from "../data/use-request";
 import { useCan } from "../shell/viewer";
+import { Button } from "../ui/button";
 import { Callout, ErrorCallout } from "../ui/callout";
 import { Panel } from "../ui/card";
 import { Disclosure } from "../ui/disclosure";
@@ -15,6 +17,7 @@ import { FileDrop } from "../ui/file-drop";
 
 export function LabelFiles({ review }: { review: ReviewView }) {
   const request = useRequest();
+  const download = useDownload();
   const router = useRouter();
   const canImport = useCan("review.manage") && !review.isClosed;
   const send = useMutation({
@@ -30,9 +33,13 @@ export function LabelFiles({ review }: { review: ReviewView }) {
     <Panel title="Labels as a file" hint="An export has every label, with its earlier revisions.">
       <div className="flex flex-wrap gap-2">
         {(["csv", "jsonl"] as const).map((format) => (
-          <DownloadLink key={format} name="exportLabels" input={{ reviewId: review.id, format }}>
+          <Button
+            key={format}
+            icon={<Download />}
+            onClick={() => download("exportLabels", { reviewId: review.id, format })}
+          >
             Export {format.toUpperCase()}
-          </DownloadLink>
+          </Button>
         ))}
       </div>
 

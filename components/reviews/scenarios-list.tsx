@@ -4,6 +4,7 @@ import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
 import { parseAsString, parseAsStringEnum, useQueryStates } from "nuqs";
 import { useEffect, useState } from "react";
 import type { ReviewView } from "@/lib/actions/views";
+import { PAGE_SIZE } from "@/lib/core/paging";
 import type { LabelKind } from "@/lib/core/review/label";
 import { REVEALING_FILTERS, SCENARIO_FILTERS, type ScenarioFilter } from "@/lib/core/review/scenario";
 import { plural } from "@/lib/core/text";
@@ -51,6 +52,13 @@ export function ScenariosList({ review, kind }: { review: ReviewView; kind: Labe
   });
   const [first] = data?.rows ?? [];
 
+  function show(id: string | null) {
+    // The last row of a page turns the page, so that the sheet has a next one.
+    const turnsPage = !!data && id === data.rows.at(-1)?.id && data.total > page * PAGE_SIZE;
+    void setParams({ scenario: id, page: turnsPage ? page + 1 : page });
+    if (id === null) void refetch();
+  }
+
   return (
     <div className="grid grid-cols-1 gap-3">
       <div className="flex flex-wrap gap-2">
@@ -85,9 +93,7 @@ export function ScenariosList({ review, kind }: { review: ReviewView; kind: Labe
               : "Try another filter or other words."}
           </EmptyState>
         )}
-        {data && data.total > 0 && (
-          <ScenariosTable review={review} rows={data.rows} onOpen={(id) => setParams({ scenario: id })} />
-        )}
+        {data && data.total > 0 && <ScenariosTable review={review} rows={data.rows} onOpen={show} />}
       </Card>
       <Pager
         page={page}
@@ -100,10 +106,7 @@ export function ScenariosList({ review, kind }: { review: ReviewView; kind: Labe
           {...{ review, kind }}
           scenarioId={scenario}
           listed={data?.rows.map(({ id }) => id) ?? []}
-          onShow={(id) => {
-            void setParams({ scenario: id });
-            if (id === null) void refetch();
-          }}
+          onShow={show}
         />
       )}
     </div>

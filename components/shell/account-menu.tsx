@@ -1,6 +1,7 @@
 import { Check, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { useTheme } from "next-themes";
 import { DropdownMenu } from "radix-ui";
+import { MENU, MENU_ITEM } from "../ui/menu";
 import { useViewer } from "./viewer";
 
 const THEMES = [
@@ -8,9 +9,6 @@ const THEMES = [
   { value: "light", label: "Light", Icon: Sun },
   { value: "dark", label: "Dark", Icon: Moon },
 ];
-
-const ITEM =
-  "flex h-8 cursor-pointer items-center gap-2 rounded px-2 outline-none data-highlighted:bg-raised";
 
 async function leave() {
   const { signOut } = await import("next-auth/react");
@@ -36,7 +34,7 @@ export default function AccountMenu({ onClose }: { onClose(): void }) {
           onCloseAutoFocus={(event) => event.preventDefault()}
           sideOffset={4}
           collisionPadding={8}
-          className="z-30 w-56 rounded-lg border bg-surface p-1 shadow-lg"
+          className={`${MENU} w-56`}
         >
           <DropdownMenu.Label className="px-2 py-1.5 text-xs text-muted">
             <span className="block truncate">{email}</span>
@@ -44,7 +42,7 @@ export default function AccountMenu({ onClose }: { onClose(): void }) {
           </DropdownMenu.Label>
           <DropdownMenu.RadioGroup value={theme} onValueChange={setTheme} className="my-1 border-y py-1">
             {THEMES.map(({ value, label, Icon }) => (
-              <DropdownMenu.RadioItem key={value} value={value} className={ITEM}>
+              <DropdownMenu.RadioItem key={value} value={value} className={MENU_ITEM}>
                 <Icon className="text-muted" aria-hidden /> {label}
                 <DropdownMenu.ItemIndicator className="ml-auto">
                   <Check aria-hidden />
@@ -52,7 +50,7 @@ export default function AccountMenu({ onClose }: { onClose(): void }) {
               </DropdownMenu.RadioItem>
             ))}
           </DropdownMenu.RadioGroup>
-          <DropdownMenu.Item className={ITEM} onSelect={leave}>
+          <DropdownMenu.Item className={MENU_ITEM} onSelect={leave}>
             <LogOut className="text-muted" aria-hidden /> Sign out
           </DropdownMenu.Item>
         </DropdownMenu.Content>

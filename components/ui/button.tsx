@@ -14,7 +14,7 @@ interface Look {
   icon?: ReactNode;
 }
 
-export function buttonClass(variant: keyof typeof VARIANTS, hasText: boolean, className?: string): string {
+function buttonClass(variant: keyof typeof VARIANTS, hasText: boolean, className?: string): string {
   return cn(
     "inline-flex h-8 shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-50",
     hasText ? "px-3" : "w-8",

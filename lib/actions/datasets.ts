@@ -1,6 +1,12 @@
 "use server";
 
 import { archiveDataset } from "@/lib/services/datasets/archive-dataset";
+import { createDataset } from "@/lib/services/datasets/create-dataset";
+import { restoreVersion } from "@/lib/services/datasets/restore-version";
+import { archiveSlice } from "@/lib/services/datasets/slices/archive-slice";
 import { action } from "./action";
 
 export const archiveDatasetAction = action(archiveDataset);
+export const archiveSliceAction = action(archiveSlice);
+export const createDatasetAction = action(createDataset);
+export const restoreVersionAction = action(restoreVersion);

@@ -1,7 +1,9 @@
+import { exportDataset } from "@/lib/services/datasets/export-dataset";
+import { exportResults } from "@/lib/services/experiments/export-results";
 import { exportLabels } from "@/lib/services/reviews/labels/export-labels";
 
 /** The use cases that write a file, which the browser saves from `/api/download/{name}`. They change nothing. */
-export const DOWNLOADS = { exportLabels };
+export const DOWNLOADS = { exportDataset, exportLabels, exportResults };
 
 export type DownloadName = keyof typeof DOWNLOADS;
 

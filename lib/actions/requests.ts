@@ -1,9 +1,14 @@
 import { previewRequest } from "@/lib/services/agents/preview-request";
 import { uploadOutputs } from "@/lib/services/agents/upload-outputs";
 import { testConnection } from "@/lib/services/connections/test-connection";
+import { addToDataset } from "@/lib/services/datasets/edit/add-to-dataset";
+import { saveEdit } from "@/lib/services/datasets/edit/save-edit";
 import { getCase } from "@/lib/services/datasets/get-case";
 import { importCases } from "@/lib/services/datasets/import-cases";
+import { listCaseIds, listCases } from "@/lib/services/datasets/list-cases";
+import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
 import { previewImport } from "@/lib/services/datasets/preview-import";
+import { saveSlice } from "@/lib/services/datasets/slices/save-slice";
 import { tryAssertion } from "@/lib/services/evaluators/try-assertion";
 import { checkLaunch } from "@/lib/services/experiments/check-launch";
 import { getAttempt } from "@/lib/services/experiments/get-attempt";
@@ -27,6 +32,7 @@ import { skipScenario } from "@/lib/services/reviews/skip-scenario";
  * As server actions they would hold up each other, since a page sends its actions one at a time.
  */
 export const REQUESTS = {
+  addToDataset,
   checkLaunch,
   createReview,
   dealScenarios,
@@ -37,13 +43,18 @@ export const REQUESTS = {
   importCases,
   importLabels,
   listAttempts,
+  listCaseIds,
+  listCases,
+  listDatasetChoices,
   listScenarios,
   previewAnswers,
   previewImport,
   previewRequest,
   runScenario,
   saveDraft,
+  saveEdit,
   saveLabel,
+  saveSlice,
   settleScenario,
   skipScenario,
   summarizeExperiment,

@@ -39,6 +39,13 @@ program
   .action(async (options) => (await import("./setup")).setup(options));
 
 program
+  .command("cases")
+  .description("print a file's cases as Assay reads them")
+  .argument("<file>", "a CSV, TSV, XLSX, JSON, JSONL or YAML file")
+  .option("--json", "print [{id, input, expected, metadata}]")
+  .action(async (file, options) => (await import("./cases")).cases(file, options));
+
+program
   .command("worker")
   .description("run one more worker on the database in DATABASE_URL")
   .option(...DATA_OPTION)

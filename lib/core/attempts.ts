@@ -30,7 +30,7 @@ export type AttemptStatus = "queued" | "invoking" | "succeeded" | "failed" | "in
 export type ScoreStatus = "pending" | "executing" | "graded" | "errored" | "skipped";
 
 export interface TraceStep {
-  kind: "request" | "refusal" | "reasoning" | "tool_call" | "response" | "note";
+  kind: "user" | "assistant" | "request" | "refusal" | "reasoning" | "tool_call" | "response" | "note";
   title: string;
   detail?: string;
 }

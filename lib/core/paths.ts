@@ -11,6 +11,8 @@ export function consolePaths(orgSlug: string) {
     item: (section: Section, id: string) => `${home}/${section}/${id}`,
     compare: (candidateId: string, baselineId?: string) =>
       `${home}/experiments/${candidateId}/compare${baselineId ? `?baseline=${baselineId}` : ""}`,
+    dataset: (id: string, tab?: "versions" | "changes" | "slices" | "import") =>
+      `${home}/datasets/${id}${tab ? `/${tab}` : ""}`,
     review: (id: string, tab?: "scenarios" | "annotate" | "disagreements" | "settings") =>
       `${home}/reviews/${id}${tab ? `/${tab}` : ""}`,
     /** Where a launch leads: to the comparison, if there are two experiments. */

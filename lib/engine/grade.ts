@@ -8,7 +8,7 @@ import { MissingFieldError } from "./template";
 export interface Graded {
   status: "completed";
   grade: Grade;
-  charge: Charge | null;
+  charges: Charge[];
 }
 
 /** Whether a template's variable comes from the agent's reply, as opposed to the case. */
@@ -39,13 +39,13 @@ export async function grade(
   stop: AbortSignal,
 ): Promise<Graded | Returned> {
   if (evaluator.endpoint === null)
-    return { status: "completed", grade: gradeLocally(evaluator, sample), charge: null };
+    return { status: "completed", grade: gradeLocally(evaluator, sample), charges: [] };
 
   try {
     const result = await makeCall(evaluator.prepare(sample), { stop });
     if (result.status === "returned") return result;
-    return { status: "completed", grade: evaluator.read(result.answer), charge: result.charge };
+    return { status: "completed", grade: evaluator.read(result.answer), charges: result.charges };
   } catch (error) {
-    return { status: "completed", grade: gradeOfFault(error), charge: null };
+    return { status: "completed", grade: gradeOfFault(error), charges: [] };
   }
 }

@@ -1,6 +1,7 @@
 import type { Case } from "@/lib/core/cases";
 import { AppError } from "@/lib/core/errors";
 import type { Agent } from "./agents/agent";
+import { firstCall } from "./converse";
 import type { Evaluator } from "./evaluators/evaluator";
 import { isFromReply } from "./grade";
 import { MissingFieldError } from "./template";
@@ -17,7 +18,7 @@ function faultOf(dryRun: () => unknown): AppError | undefined {
 
 /** Why the agent could not be sent this case, found without sending it. */
 export function agentFault(agent: Agent, { input }: Case): AppError | undefined {
-  return agent.endpoint ? faultOf(() => agent.prepare(input)) : undefined;
+  return agent.endpoint ? faultOf(() => firstCall(agent, input)) : undefined;
 }
 
 /** Why the evaluator could not grade this case, whatever the output. */

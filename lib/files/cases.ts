@@ -3,7 +3,7 @@ import { invalid } from "@/lib/core/errors";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
 import { quote } from "@/lib/core/text";
-import { contentHash } from "./content-hash";
+import { derivedId } from "./content-hash";
 import { checkMapping, columnsWith, SPEC_KEYS } from "./mapping";
 import { rowId } from "./row-id";
 import { cellAt, columnKey, findColumn, type Row, type Table } from "./table";
@@ -30,7 +30,7 @@ export function casesFromTable(
     if (Object.keys(input).length === 0) throw invalid(`The case on ${row.place} has no input.`);
 
     const givenId = rowId(row, idColumn);
-    const id = givenId ?? idAt?.(index) ?? contentHash(input).slice(0, 16);
+    const id = givenId ?? idAt?.(index) ?? derivedId(input);
     const earlier = places.get(id);
     if (earlier) {
       throw invalid(
@@ -47,7 +47,7 @@ export function casesFromTable(
       input,
       ...(expected === undefined ? {} : { expected }),
       metadata: metadataOf(row),
-      spec: tidySpec(specOf(row), table.textOnly),
+      spec: tidySpec(specOf(row)),
     };
   });
 }
@@ -55,28 +55,30 @@ export function casesFromTable(
 /** Collects a row's cells into one object. A column named for the part itself gives its fields, if it has any. */
 function gatherer(columns: string[], part: string): (row: Row) => JsonObject {
   const whole = findColumn(columns, [part]);
+  // A column such as `metadata.topic` names its part as well as its field.
+  const fieldOf = (column: string) =>
+    column.startsWith(`${part}.`) ? column.slice(part.length + 1) : column;
 
   return (row) => {
     const entries = columns.flatMap((column): [string, Json][] => {
       const value = cellAt(row, column);
       if (value === undefined) return [];
-      return column === whole && isJsonObject(value) ? Object.entries(value) : [[column, value]];
+      return column === whole && isJsonObject(value) ? Object.entries(value) : [[fieldOf(column), value]];
     });
 
     const fields = Object.fromEntries(entries);
     if (Object.keys(fields).length < entries.length) {
-      throw invalid(
-        `On ${row.place}, a field inside ${quote(part)} has the same name as another column. Rename one.`,
-      );
+      throw invalid(`On ${row.place}, two fields of ${quote(part)} have the same name. Rename one.`);
     }
     return fields;
   };
 }
 
-function tidySpec(spec: JsonObject, textOnly: boolean): JsonObject {
+/** Settings under their own names, and without the blank cells of a spreadsheet. */
+export function tidySpec(spec: JsonObject): JsonObject {
   return Object.fromEntries(
     Object.entries(spec)
-      .filter(([, value]) => !(textOnly && value === ""))
+      .filter(([, value]) => value !== "")
       .map(([key, value]) => [SPEC_KEYS.find((known) => columnKey(known) === columnKey(key)) ?? key, value]),
   );
 }

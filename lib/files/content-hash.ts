@@ -10,3 +10,8 @@ export function contentHash(value: Json): string {
 export function caseHash({ input, expected, spec }: Case): string {
   return contentHash(expected === undefined ? { input, spec } : { input, expected, spec });
 }
+
+/** The id of a case that was given none. */
+export function derivedId(input: Case["input"]): string {
+  return contentHash(input).slice(0, 16);
+}

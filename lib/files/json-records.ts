@@ -1,9 +1,8 @@
 import { invalid, messageOf } from "@/lib/core/errors";
 import { isJsonObject, parseJson, tryParseJson, type Json } from "@/lib/core/json";
+import { MAX_DEPTH } from "@/lib/core/schemas/import";
 import { listOf, quote } from "@/lib/core/text";
 import type { Row, Table } from "./table";
-
-const MAX_DEPTH = 64;
 
 const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
 
@@ -30,7 +29,13 @@ function readLines(text: string): Table {
 }
 
 function readDocument(text: string): Table {
-  const { records, notes } = findRecords(parseAt(text, 1));
+  return tableOfDocument(parseAt(text, 1));
+}
+
+export const DATASET_FORMAT = "assay.dataset/v1";
+
+export function tableOfDocument(document: Json): Table {
+  const { records, notes } = findRecords(document);
   return tableOf(
     records.map((record, index) => rowOf(record, `record ${index + 1}`)),
     notes,
@@ -40,12 +45,21 @@ function readDocument(text: string): Table {
 function findRecords(document: Json): { records: Json[]; notes: string[] } {
   if (Array.isArray(document)) return { records: document, notes: [] };
 
-  const lists = Object.entries(isJsonObject(document) ? document : {}).flatMap(([key, value]) =>
+  const fields = isJsonObject(document) ? document : {};
+  const { format } = fields;
+  if (typeof format === "string" && format.startsWith("assay.") && format !== DATASET_FORMAT) {
+    throw invalid(`The file's format is ${quote(format)}, and this release imports only ${DATASET_FORMAT}.`);
+  }
+
+  const lists = Object.entries(fields).flatMap(([key, value]) =>
     Array.isArray(value) && value.every(isJsonObject) ? [{ key, records: value }] : [],
   );
   const [list] = lists;
   if (list && lists.length === 1) {
-    return { records: list.records, notes: [`The records were read from the list ${quote(list.key)}.`] };
+    return {
+      records: list.records,
+      notes: format === DATASET_FORMAT ? [] : [`The records were read from the list ${quote(list.key)}.`],
+    };
   }
   throw invalid(
     list
@@ -74,15 +88,19 @@ function isDeeperThan(value: Json, levels: number): boolean {
 
 function rowOf(values: Json, place: string): Row {
   if (!isJsonObject(values)) throw invalid(`${capitalized(place)} is not an object with named fields.`);
-  if (isDeeperThan(values, MAX_DEPTH)) throw invalid(`${capitalized(place)} ${TOO_DEEP}.`);
-  return { place, values };
+  return checkDepth({ place, values });
+}
+
+export function checkDepth(row: Row): Row {
+  if (isDeeperThan(row.values, MAX_DEPTH)) throw invalid(`${capitalized(row.place)} ${TOO_DEEP}.`);
+  return row;
 }
 
 function tableOf(rows: Row[], notes: string[]): Table {
   return {
     columns: [...new Set(rows.flatMap((row) => Object.keys(row.values)))],
     rows,
-    textOnly: false,
+
     notes,
   };
 }

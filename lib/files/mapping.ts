@@ -1,3 +1,4 @@
+import { splitColumn } from "@/lib/core/dataset/columns";
 import { invalid } from "@/lib/core/errors";
 import { isJsonObject } from "@/lib/core/json";
 import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
@@ -24,9 +25,12 @@ export const KNOWN_COLUMNS = new Set(
   ["id", "input", "question", "prompt", "query", "output", "rater", ...METADATA, ...SPEC_KEYS].map(columnKey),
 );
 
-function defaultRole(column: string, table: Table, inCaseForm: boolean): ColumnRole {
+export function defaultRole(column: string, columns: readonly string[], inCaseForm = false): ColumnRole {
+  const prefixed = splitColumn(column);
+  if (prefixed) return prefixed.part;
+
   if (columnKey(column) === "id") return "id";
-  if (column === findColumn(table.columns, EXPECTED)) return "expected";
+  if (column === findColumn(columns, EXPECTED)) return "expected";
   if (findColumn([column], METADATA)) return "metadata";
   if (findColumn([column], SPEC_KEYS) || (inCaseForm && column === "spec")) return "spec";
   // Beside a ready-made `input`, other fields are notes about the case, and the agent must not see them.
@@ -43,7 +47,7 @@ export function resolveMapping(table: Table, chosen: ColumnMapping = []): Column
   );
 
   return table.columns.map((column) => {
-    const suggested = defaultRole(column, table, inCaseForm);
+    const suggested = defaultRole(column, table.columns, inCaseForm);
     return [column, roles.get(column) ?? (taken.has(suggested) ? "metadata" : suggested)];
   });
 }

@@ -10,8 +10,6 @@ export interface Row {
 export interface Table {
   columns: string[];
   rows: Row[];
-  /** Whether the format has only text, so that a blank cell cannot be told from a missing value. */
-  textOnly: boolean;
   /** What was passed over, to be shown in the preview. */
   notes: string[];
 }

@@ -2,6 +2,7 @@
 const BENCHMARKS = {
   "false-winners": () => import("./false-winners"),
   annotate: () => import("./annotate"),
+  dataset: () => import("./dataset"),
   experiment: () => import("./experiment"),
 };
 

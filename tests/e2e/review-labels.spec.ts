@@ -213,10 +213,7 @@ test("a blind reviewer's browser receives nothing hidden, and an editor settles 
   await tab(admin, "Overview");
   await expect(admin.getByRole("region", { name: "Results" })).toContainText(/provisional, 1 of 2.*0\.0%/);
   await expectAccessible(admin);
-  const [download] = await Promise.all([
-    admin.waitForEvent("download"),
-    admin.getByRole("link", { name: "Export JSONL" }).click(),
-  ]);
+  const [download] = await Promise.all([admin.waitForEvent("download"), press(admin, "Export JSONL")]);
   expect(download.suggestedFilename()).toBe("Blind labels.jsonl");
   const labels = readFileSync(await download.path(), "utf8")
     .trim()

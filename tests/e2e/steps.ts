@@ -73,9 +73,10 @@ export async function addEvaluator(page, name, { kind = "Assertion", check, fiel
   await save(page, "evaluator", name);
 }
 
-export async function launch(page, { dataset, baseline, candidate = "None", fields = {} }) {
+export async function launch(page, { dataset, slice, baseline, candidate = "None", fields = {} }) {
   await openForm(page, "Experiments", "New experiment");
   if (dataset) await field(page, "Dataset").selectOption({ label: dataset });
+  if (slice) await field(page, "Slice").selectOption({ label: slice });
   await field(page, "Baseline").selectOption({ label: baseline });
   await field(page, "Candidate").selectOption({ label: candidate });
   for (const [label, text] of Object.entries(fields)) await field(page, label).fill(text);

@@ -1,21 +1,17 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { stringifyJson } from "@/lib/core/json";
-import { casesFromTable } from "@/lib/files/cases";
-import { resolveMapping } from "@/lib/files/mapping";
-import { readTable } from "@/lib/files/read-table";
+import { casesIn } from "../support/files";
 import { referenceJson, referencePath } from "./data";
 
 test.each(Object.entries(referenceJson("inputs/expected.json")))(
   "%s",
-  (name, { cases, keepsText, refusedNaming = [] }) => {
-    function read() {
-      const table = readTable({ name, bytes: readFileSync(referencePath(`inputs/${name}`)) });
-      return casesFromTable(table, resolveMapping(table));
-    }
+  async (name, { cases, keepsText, refusedNaming = [] }) => {
+    const read = () => casesIn({ name, bytes: readFileSync(referencePath(`inputs/${name}`)) });
 
-    if (cases) expect(read().map(({ id, input, expected }) => ({ id, input, expected }))).toEqual(cases);
-    if (keepsText) expect(stringifyJson(read())).toContain(keepsText);
-    for (const cause of refusedNaming) expect(read).toThrow(new RegExp(`\\b${cause}\\b`));
+    if (cases)
+      expect((await read()).map(({ id, input, expected }) => ({ id, input, expected }))).toEqual(cases);
+    if (keepsText) expect(stringifyJson(await read())).toContain(keepsText);
+    for (const cause of refusedNaming) await expect(read()).rejects.toThrow(new RegExp(`\\b${cause}\\b`));
   },
 );

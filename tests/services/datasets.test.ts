@@ -8,10 +8,11 @@ import { listDatasets } from "@/lib/services/datasets/list-datasets";
 import { previewImport } from "@/lib/services/datasets/preview-import";
 import { echoCases, fileOf, jsonLines, range } from "../support/files";
 import { givenAdmin, givenDataset } from "../support/given";
+import { gridOf } from "../support/grid";
 
 const fileWith = (cases) => fileOf("cases.jsonl", jsonLines(cases));
 
-const inputs = async (admin, query) => (await listCases(admin, query)).rows.map(({ input }) => input);
+const inputs = async (admin, query) => (await gridOf(admin, query)).map((row) => Object.values(row)[1]);
 
 test("an import merges by id into a new version, and the old one stays readable", async () => {
   const admin = await givenAdmin();
@@ -25,9 +26,9 @@ test("an import merges by id into a new version, and the old one stays readable"
 
   expect(await inputs(admin, { datasetId })).toEqual(["q0", "changed", "q2", "added"]);
   expect(await inputs(admin, { datasetId, version: 1 })).toEqual(["q0", "q1", "q2"]);
-  expect((await getDataset(admin, { datasetId })).versions[0]).toMatchObject({
-    caseCount: 4,
-    fields: ["question", "topic"],
+  expect(await listCases(admin, { datasetId, version: 2 })).toMatchObject({
+    total: 4,
+    columns: ["input.question", "input.topic", "expected"],
   });
   expect(await runtime().db.caseRevision.count({ where: { datasetId } })).toBe(5);
 });
@@ -69,7 +70,10 @@ test("what an interrupted import staged is never seen", async () => {
     datasetId,
   );
   await runtime().db.datasetVersion.deleteMany({ where: { datasetId, version: 2 } });
-  await runtime().db.dataset.update({ where: { id: datasetId }, data: { version: 1 } });
+  await runtime().db.dataset.update({
+    where: { id: datasetId },
+    data: { version: 1, stagingKey: datasetId },
+  });
 
   expect(await inputs(admin, { datasetId })).toEqual(["q0", "q1"]);
   await expect(listCases(admin, { datasetId, version: 2 })).rejects.toMatchObject({ code: "not_found" });
@@ -93,7 +97,8 @@ test("of imports at the same moment, each is stored whole or refused whole", asy
   const refused = results.filter(({ status }) => status === "rejected");
   expect(refused.length).toBeLessThan(3);
   for (const { reason } of refused) expect(reason.code).toBe("revision_conflict");
-  expect((await listCases(admin, { datasetId })).total).toBe(1 + 2200 * (3 - refused.length));
+  const { version } = await getDataset(admin, { datasetId });
+  expect((await listCases(admin, { datasetId, version })).total).toBe(1 + 2200 * (3 - refused.length));
 });
 
 test.each(["100%", "a_b", '"quoted"', "back\\slash", "ÉCOLE", "'; DROP TABLE"])(

@@ -86,6 +86,8 @@ test("another team's ids name nothing", async () => {
     ["attempt", "snapshot", "evaluator", "upload"].map((model) => db[model].findFirst({ where })),
   );
   const { connectionId, connection, model } = theirs.provider;
+  const wholeSlice = { datasetId: dataset.id, name: "All", cases: { by: "filter" } };
+  const slice = await USE_CASES.saveSlice(theirs.admin, wholeSlice);
 
   const admin = await givenAdmin();
   const snapshotId = await givenRecorded(admin, [{ id: "c0", output: "x" }]);
@@ -98,7 +100,18 @@ test("another team's ids name nothing", async () => {
   const theirModel = { kind: "model", model, prompt: "x" };
 
   const calls = [
-    ...["getDataset", "listCases"].map((name) => [name, { datasetId: dataset.id }]),
+    ...["getDataset", "listVersions", "listSlices"].map((name) => [name, { datasetId: dataset.id }]),
+    ...["listCases", "listCaseIds", "restoreVersion"].map((name) => [
+      name,
+      { datasetId: dataset.id, version: 1 },
+    ]),
+    ["exportDataset", { datasetId: dataset.id, format: "csv" }],
+    ["exportResults", { experimentId, format: "csv" }],
+    ["diffVersions", { datasetId: dataset.id, from: 0, to: 1 }],
+    ["saveEdit", { datasetId: dataset.id, baseVersion: 1, archived: ["c0"] }],
+    ["saveSlice", wholeSlice],
+    ["listCases", { datasetId: plan.datasetId, version: 1, sliceId: slice.id }],
+    ["addToDataset", { from: { attemptId: attempt.id }, datasetId: plan.datasetId, expected: "x" }],
     ...["importCases", "previewImport"].map((name) => [name, { datasetId: dataset.id, file }]),
     ...[
       "getRun",
@@ -112,17 +125,21 @@ test("another team's ids name nothing", async () => {
       name,
       { ...connection, connectionId, apiKey: undefined },
     ]),
-    ...[{ datasetId: dataset.id }, { snapshotIds: [snapshot.id] }, { evaluatorIds: [evaluator.id] }].map(
-      (part) => ["launchExperiments", { ...plan, ...part }],
-    ),
+    ...[
+      { datasetId: dataset.id },
+      { sliceId: slice.id },
+      { snapshotIds: [snapshot.id] },
+      { evaluatorIds: [evaluator.id] },
+    ].map((part) => ["launchExperiments", { ...plan, ...part }]),
     ...Object.entries({
       Dataset: dataset.id,
+      Slice: slice.id,
       Agent: agent.id,
       Evaluator: evaluator.id,
       Connection: connectionId,
       Experiment: experimentId,
     }).map(([noun, id]) => [`archive${noun}`, { id, archived: true }]),
-    ["getCase", { revisionId: attempt.revisionId }],
+    ["getCase", { datasetId: dataset.id, version: 1, caseId: "c0" }],
     ["getAttempt", { attemptId: attempt.id }],
     ["getAttempt", { attemptId: "not an id" }],
     ["getAgent", { agentId: agent.id }],

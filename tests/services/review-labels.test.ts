@@ -267,3 +267,25 @@ describe("files of labels", () => {
     expect((await report()).progress.labels).toBe(0);
   });
 });
+
+test("a file imported again does not undo a settlement, and a member named in it is not a second rater", async () => {
+  const {
+    admin,
+    reviewers: [reviewer],
+    reviewId,
+    scenarioIds: [scenarioId],
+    experiment,
+    contentOf,
+  } = await givenOutputsToReview(1, { labelsPerScenario: 2 });
+  const { email } = await runtime().db.user.findUnique({ where: { id: reviewer.userId } });
+  const file = fileOf("labels.csv", `id,rater,kind,Good\nc0,${email},rating,yes\nc0,Lead,settlement,yes`);
+  await importLabels(admin, { reviewId, file });
+  expect((await dealScenarios(reviewer, { reviewId })).scenarioIds).toEqual([]);
+
+  await settleScenario(admin, { scenarioId, content: contentOf([false]) });
+  expect(await importLabels(admin, { reviewId, file })).toEqual({ added: 0, unchanged: 2 });
+  expect(await experiment.series()).toMatchObject([{ figure: 0 }]);
+  await expect(
+    importLabels(admin, { reviewId, file: fileOf("labels.csv", `id,rater,Good\nc0,${email},no`) }),
+  ).rejects.toThrow("Only they can change it");
+});

@@ -165,3 +165,16 @@ test("Run does not wait behind experiments that fill every slot and have slowed 
   replies.open({ body: { text: "done" } });
   for (const experiment of experiments) await experiment.settled();
 });
+
+test("a long rate limit fails a Run at once, and sends nothing more until it ends", async () => {
+  const { admin, app, scenarioId, ran } = await givenOnDemand(() => ({
+    status: 429,
+    headers: { "retry-after": "300" },
+    body: "",
+  }));
+  for (const runs of [0, 1]) {
+    await runScenario(admin, { scenarioId, runs });
+    expect((await ran(admin)).failure).toContain("is limiting requests for another");
+  }
+  expect(app.requests).toHaveLength(1);
+});

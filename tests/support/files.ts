@@ -1,3 +1,7 @@
+import { casesFromTable } from "@/lib/files/cases";
+import { resolveMapping } from "@/lib/files/mapping";
+import { readTable } from "@/lib/files/read-table";
+
 export const fileOf = (name, text) => ({
   name,
   bytes: typeof text === "string" ? new TextEncoder().encode(text) : text,
@@ -17,3 +21,11 @@ export async function downloaded({ fileName, chunks }) {
   for await (const chunk of chunks) parts.push(Buffer.from(chunk));
   return fileOf(fileName, new Uint8Array(Buffer.concat(parts)));
 }
+
+export async function casesIn(file, mapping) {
+  const table = await readTable(file);
+  return casesFromTable(table, resolveMapping(table, mapping));
+}
+
+/** A file's rows, as objects. */
+export const recordsIn = async (file) => (await readTable(file)).rows.map(({ values }) => ({ ...values }));

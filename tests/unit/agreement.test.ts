@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { agreedValues } from "@/lib/core/review/standing";
 import { cohenKappa, krippendorffAlpha } from "@/lib/core/stats/agreement";
 import { SEEDED } from "../support/random";
 
@@ -44,4 +45,18 @@ test("kappa is 1 for full agreement, 0 for chance, and undefined for one answer 
     -1,
     null,
   ]);
+});
+
+test("a settlement starts from what the raters agree on", () => {
+  const fields = [
+    { id: "a", type: "boolean" },
+    { id: "b", type: "integer" },
+    { id: "c", type: "multiple_choice" },
+  ];
+  const contents = [
+    { values: { a: true, b: 3, c: ["x", "y"] } },
+    { values: { a: false, b: 3, c: ["y"] } },
+    { values: {} },
+  ];
+  expect(agreedValues(fields, contents)).toEqual({ b: 3, c: ["y"] });
 });

@@ -2,18 +2,14 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { parseJson, stringifyJson } from "@/lib/core/json";
-import { casesFromTable } from "@/lib/files/cases";
 import { caseHash } from "@/lib/files/content-hash";
-import { resolveMapping } from "@/lib/files/mapping";
+import { guard } from "@/lib/files/formula-guard";
 import { readTable } from "@/lib/files/read-table";
 import { recordedFromTable } from "@/lib/files/recorded";
-import { fileOf, jsonLines } from "../support/files";
+import { casesIn, fileOf, jsonLines } from "../support/files";
 import { SEEDED } from "../support/random";
 
-function read(name, text, mapping) {
-  const table = readTable(fileOf(name, text));
-  return casesFromTable(table, resolveMapping(table, mapping));
-}
+const read = (name, text, mapping) => casesIn(fileOf(name, text), mapping);
 
 const RECORDS = [
   { id: "01", question: "Tea, or coffee?", expected: "0070" },
@@ -59,19 +55,29 @@ describe("the same table reads the same", () => {
     ["a.json", "lines", jsonLines(RECORDS)],
     ["a.jsonl", "lines with blanks", `\ufeff\r\n${jsonLines(RECORDS).replace("\n", "\r\n\r\n")}\r\n`],
     ["a.jsonl", "cases in their own form", jsonLines(CASES)],
-  ])("%s with %s", (name, _, text) => {
-    expect(read(name, text)).toEqual(CASES);
+    [
+      "a.yml",
+      "values as people type them",
+      '# Drinks\r\n- id: 01\r\n  question: Tea, or coffee?\r\n  expected: 0070\r\n- id: 02\r\n  question: |-\r\n    Say "é"; twice\r\n    please\r\n  expected: =A1\r\n',
+    ],
+    ["a.yaml", "a list inside an object", `---\ncases: ${JSON.stringify(RECORDS)}`],
+  ])("%s with %s", async (name, _, text) => {
+    expect(await read(name, text)).toEqual(CASES);
   });
 
-  test("any text survives CSV, whatever the separator", () => {
+  test("any text survives CSV, whatever the separator", async () => {
     const text = fc.string({ unit: fc.constantFrom(..."ab ,;|\t\"'\n=é語👍0") });
     const rows = fc.array(fc.record({ question: text, expected: text }), { minLength: 1, maxLength: 8 });
-    fc.assert(
-      fc.property(rows, fc.constantFrom(",", ";", "\t", "|"), (records, delimiter) => {
-        const cases = read(
+    await fc.assert(
+      fc.asyncProperty(rows, fc.constantFrom(",", ";", "\t", "|"), async (records, delimiter) => {
+        const cases = await read(
           "a.csv",
           Papa.unparse(
-            records.map((record, id) => ({ id, ...record })),
+            records.map(({ question, expected }, id) => ({
+              id,
+              question: guard(question),
+              expected: guard(expected),
+            })),
             { delimiter },
           ),
         );
@@ -81,10 +87,10 @@ describe("the same table reads the same", () => {
     );
   });
 
-  test("any JSON value survives reading and storing", () => {
-    fc.assert(
-      fc.property(fc.jsonValue({ maxDepth: 3, stringUnit: "binary" }), (value) => {
-        const [{ expected }] = read("a.jsonl", JSON.stringify({ question: "q", expected: value }));
+  test("any JSON value survives reading and storing", async () => {
+    await fc.assert(
+      fc.asyncProperty(fc.jsonValue({ maxDepth: 3, stringUnit: "binary" }), async (value) => {
+        const [{ expected }] = await read("a.jsonl", JSON.stringify({ question: "q", expected: value }));
         expect(JSON.stringify(JSON.parse(stringifyJson(parseJson(stringifyJson(expected)))))).toBe(
           JSON.stringify(value),
         );
@@ -95,8 +101,8 @@ describe("the same table reads the same", () => {
 });
 
 describe("values", () => {
-  test("0, false, null and the empty text are expectations, and a missing one is not", () => {
-    const cases = read(
+  test("0, false, null and the empty text are expectations, and a missing one is not", async () => {
+    const cases = await read(
       "a.jsonl",
       jsonLines([0, false, null, "", undefined].map((expected, id) => ({ id, question: "q", expected }))),
     );
@@ -104,8 +110,8 @@ describe("values", () => {
     expect(new Set(cases.map(caseHash)).size).toBe(5);
   });
 
-  test("long numbers keep every digit", () => {
-    const [item] = read(
+  test("long numbers keep every digit", async () => {
+    const [item] = await read(
       "a.jsonl",
       '{"id": 12345678901234567891, "account": 98765432109876543211, "rate": 0.12345678901234567891}',
     );
@@ -113,22 +119,22 @@ describe("values", () => {
     expect(stringifyJson(item.input)).toBe('{"account":98765432109876543211,"rate":0.12345678901234567891}');
   });
 
-  test("one column keeps the commas in its sentences", () => {
+  test("one column keeps the commas in its sentences", async () => {
     expect(
-      read("a.csv", "question\nTea, or coffee?\nHot, or cold?").map(({ input }) => input.question),
+      (await read("a.csv", "question\nTea, or coffee?\nHot, or cold?")).map(({ input }) => input.question),
     ).toEqual(["Tea, or coffee?", "Hot, or cold?"]);
-    expect(read("a.csv", "Frage\nWas?\nTee, oder Kaffee?\nWo?")).toHaveLength(3);
+    expect(await read("a.csv", "Frage\nWas?\nTee, oder Kaffee?\nWo?")).toHaveLength(3);
   });
 
-  test("a column may be called __proto__", () => {
-    expect(stringifyJson(read("a.csv", "__proto__,constructor\na,b")[0].input)).toBe(
+  test("a column may be called __proto__", async () => {
+    expect(stringifyJson((await read("a.csv", "__proto__,constructor\na,b"))[0].input)).toBe(
       '{"__proto__":"a","constructor":"b"}',
     );
   });
 
-  test("without an id, the order of rows and columns changes no id", () => {
-    const ids = (text) => read("a.csv", text).map(({ id }) => id);
-    expect(ids("a,b\n1,2\n3,4")).toEqual(ids("b,a\n4,3\n2,1").toReversed());
+  test("without an id, the order of rows and columns changes no id", async () => {
+    const ids = async (text) => (await read("a.csv", text)).map(({ id }) => id);
+    expect(await ids("a,b\n1,2\n3,4")).toEqual((await ids("b,a\n4,3\n2,1")).toReversed());
   });
 
   test("metadata is no part of a case's hash", () => {
@@ -138,8 +144,8 @@ describe("values", () => {
 });
 
 describe("the mapping", () => {
-  test("the first name for the expected answer wins, and the others never reach the agent", () => {
-    expect(read("a.csv", "answer,Ground Truth,tags,Max Turns,q\na,g,t,3,x")[0]).toMatchObject({
+  test("the first name for the expected answer wins, and the others never reach the agent", async () => {
+    expect((await read("a.csv", "answer,Ground Truth,tags,Max Turns,q\na,g,t,3,x"))[0]).toMatchObject({
       input: { q: "x" },
       expected: "g",
       metadata: { answer: "a", tags: "t" },
@@ -147,13 +153,13 @@ describe("the mapping", () => {
     });
   });
 
-  test("a chosen role overrides the name", () => {
+  test("a chosen role overrides the name", async () => {
     const mapping = [
       ["key", "id"],
       ["gold", "expected"],
       ["note", "ignore"],
     ];
-    expect(read("a.csv", "key,id,q,gold,answer,note\nk,1,x,g,a,n", mapping)).toEqual([
+    expect(await read("a.csv", "key,id,q,gold,answer,note\nk,1,x,g,a,n", mapping)).toEqual([
       { id: "k", input: { q: "x" }, expected: "g", metadata: { id: "1", answer: "a" }, spec: {} },
     ]);
   });
@@ -180,16 +186,20 @@ test.each([
   ["a.jsonl", `{"q": ${"[".repeat(100)}${"]".repeat(100)}}`, /nested more than 64/],
   ["a.jsonl", `{"q": ${"[".repeat(100_000)}`, /nested more than 64/],
   ["a.json", '[\n{"q": 1},\n{"q": 2,}\n]', /Line 3 is not valid JSON/],
+  ["a.yaml", "- q: 1\n- q: 2\n  q: 3", /Line 3 is not valid YAML/],
+  ["a.yaml", "- q: 1\n---\n- q: 2", /Line 2 is not valid YAML/],
+  ["a.yaml", "- &a { q: *a }", /cannot be read/],
+  ["a.yaml", `- q: ${"[".repeat(100)}${"]".repeat(100)}`, /nested more than 64/],
   ["a.json", '{"train": [{"q": 1}], "test": [{"q": 2}]}', /several lists: “train” and “test”/],
-])("refusal %#, of %s, names its cause", (name, text, cause) => {
-  expect(() => read(name, text)).toThrow(cause);
+])("refusal %#, of %s, names its cause", async (name, text, cause) => {
+  await expect(read(name, text)).rejects.toThrow(cause);
 });
 
 describe("a file of outputs", () => {
-  const recorded = (name, text) => recordedFromTable(readTable(fileOf(name, text)));
+  const recorded = async (name, text) => recordedFromTable(await readTable(fileOf(name, text)));
 
-  test("offers each column that could be a score, and says why not the others", () => {
-    const { rows, scoreColumns, notes } = recorded(
+  test("offers each column that could be a score, and says why not the others", async () => {
+    const { rows, scoreColumns, notes } = await recorded(
       "a.csv",
       "ID,Output,ok,stars,cost,remark\na,,TRUE,4,0.5,fine\nb,x,no,,1,2",
     );
@@ -211,7 +221,7 @@ describe("a file of outputs", () => {
     ["id,output,repetition\na,x,0", /repetition on line 2 is “0”/],
     ["id,output\n,x", /line 2 has no id/],
     ["id,output,tool_calls\na,x,search", /tool calls on line 2/],
-  ])("%j is refused", (text, cause) => {
-    expect(() => recorded("a.csv", text)).toThrow(cause);
+  ])("%j is refused", async (text, cause) => {
+    await expect(recorded("a.csv", text)).rejects.toThrow(cause);
   });
 });

@@ -44,10 +44,12 @@ interface Props {
   isActive: boolean;
   disabled: boolean;
   onFocus(): void;
+  /** A number was typed, and the focus has left the form. */
+  onTyped(): void;
   onChange(value: LabelValue): void;
 }
 
-export function FieldInput({ field, value, error, isActive, disabled, onFocus, onChange }: Props) {
+export function FieldInput({ field, value, error, isActive, disabled, onFocus, onTyped, onChange }: Props) {
   const id = useId();
   const choices = choicesOf(field);
   const isMultiple = field.type === "multiple_choice";
@@ -104,6 +106,9 @@ export function FieldInput({ field, value, error, isActive, disabled, onFocus, o
             inputMode={(field.min ?? 0) < 0 ? "text" : "decimal"}
             placeholder={`${field.min} to ${field.max}`}
             className="h-9"
+            onBlur={({ relatedTarget, target }) =>
+              target.value !== "" && !relatedTarget?.closest("form") && onTyped()
+            }
             onChange={(event) => onChange(event.target.value)}
           />
         )}

@@ -1,4 +1,4 @@
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { ReviewView, ScenarioView } from "@/lib/actions/views";
 import {
   MAX_LABEL_TEXT,
@@ -25,6 +25,9 @@ const DRAFT_NOTES: Record<DraftStatus, string> = {
   local: "Draft kept on this device",
 };
 
+/** Keys that follow each other within this time belong together. */
+const MOMENT_MS = 600;
+
 interface Props {
   review: ReviewView;
   scenario: ScenarioView;
@@ -39,7 +42,7 @@ export function LabelForm({
   kind,
   onSubmit,
 }: Props) {
-  const { content, status, write } = useDraft(scenario, kind);
+  const { content, status, write } = useDraft(scenario, kind, fields);
   const save = useSave();
   const form = useRef<HTMLFormElement>(null);
   const [wasTried, setTried] = useState(false);
@@ -51,7 +54,16 @@ export function LabelForm({
   );
   const [hadCorrection] = useState(content.corrected !== "");
 
+  const [isFresh, setFresh] = useState(true);
+  const lastOne = useRef<{ index: number; at: number }>(null);
+
+  useEffect(() => {
+    const timer = setTimeout(() => setFresh(false), MOMENT_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
   const { errors } = readLabel(fields, content);
+  const isLabelled = kind === "rating" && scenario.history.length > 0;
   const change = (part: Partial<LabelContent>) => write({ ...content, ...part });
   const focus = (selector: string) => form.current?.querySelector<HTMLElement>(selector)?.focus();
 
@@ -61,6 +73,9 @@ export function LabelForm({
   }
 
   function submit() {
+    // Where no answer is required, a double press would label a scenario that nobody has seen.
+    if (isFresh && status === "none" && Object.keys(errors).length === 0) return;
+
     const unanswered = fields.findIndex(({ id }) => errors[id]);
     setTried(true);
     if (unanswered !== -1) return setActive(unanswered);
@@ -69,7 +84,16 @@ export function LabelForm({
     onSubmit();
   }
 
-  function digit(pressed: number) {
+  function digit(pressed: number, { timeStamp }: KeyboardEvent) {
+    // On a scale from 0 to 10, a 1 and then a 0 is ten.
+    const scale =
+      lastOne.current && timeStamp - lastOne.current.at < MOMENT_MS
+        ? fields[lastOne.current.index]
+        : undefined;
+    lastOne.current = pressed === 1 ? { index: active, at: timeStamp } : null;
+    if (pressed === 0 && scale?.type === "integer" && scale.max === 10 && choicesOf(scale).length > 0)
+      return answer(scale.id, 10);
+
     const field = fields[active];
     if (!field) return;
 
@@ -115,6 +139,7 @@ export function LabelForm({
           isActive={index === active && fields.length > 1 && !isClosed}
           disabled={isClosed}
           onFocus={() => setActive(index)}
+          onTyped={() => step(1)}
           onChange={(value) => answer(field.id, value)}
         />
       ))}
@@ -164,7 +189,15 @@ export function LabelForm({
             {kind === "rating" ? "Save and next" : "Settle and next"} <Kbd>{submitKeys()}</Kbd>
           </Button>
           <span className="text-xs text-muted">
-            {DRAFT_NOTES[status] || (kind === "rating" && scenario.history.length > 0 && "Labelled")}
+            {isLabelled ? (
+              status === "none" ? (
+                "Labelled"
+              ) : (
+                <span className="font-medium text-warn">Changed, and not saved yet</span>
+              )
+            ) : (
+              DRAFT_NOTES[status]
+            )}
           </span>
         </div>
       )}

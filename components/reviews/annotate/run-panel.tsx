@@ -52,7 +52,7 @@ export function RunPanel({
     : "Your role cannot run scenarios.";
   const advice = hasFailed
     ? (run.error?.message ?? scenario.failure ?? "Try again. If it keeps failing, tell an editor.")
-    : "This makes one call to the agent.";
+    : "This asks the agent for one output.";
 
   const button = (
     <Button

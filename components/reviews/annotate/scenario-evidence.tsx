@@ -28,10 +28,11 @@ export const ScenarioEvidence = memo(function ScenarioEvidence({
       </Card>
 
       <div className={cn("grid grid-cols-1 gap-3 empty:hidden", isPair && "@3xl:grid-cols-2")}>
-        {outputs.map(({ output, context, toolCalls }, index) => {
+        {outputs.map(({ output, conversation, context, toolCalls }, index) => {
           const side = isPair ? ` ${"AB"[index]}` : "";
           return (
             <Card key={index} className={cn(CARD, "border-control/50 shadow-xs")}>
+              {conversation && <EvidenceView label={`Conversation${side}`} evidence={conversation} />}
               <EvidenceView label={`Output${side}`} evidence={output} />
               {toolCalls.length > 0 && (
                 <Labelled label="Tool calls">

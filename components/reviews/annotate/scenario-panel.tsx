@@ -5,6 +5,7 @@ import { toast } from "sonner";
 import type { ReviewView, ScenarioView } from "@/lib/actions/views";
 import type { LabelKind } from "@/lib/core/review/label";
 import { formatCount } from "@/lib/core/text";
+import { AddToDataset } from "../../datasets/add-to-dataset";
 import { useCan } from "../../shell/viewer";
 import { Button } from "../../ui/button";
 import { Callout } from "../../ui/callout";
@@ -159,6 +160,7 @@ function Workspace({ review, scenario, kind, onSubmit, onReveal }: WorkspaceProp
             <LabelHistory labels={scenario.history} fields={review.fields} />
           </Disclosure>
         )}
+        {isReady && <AddToDataset from={{ scenarioId: scenario.id }} answer={correctedAnswer(scenario)} />}
         {isReady && scenario.canReveal && (
           <Button variant="ghost" className="justify-self-start" icon={<Eye />} onClick={onReveal}>
             Show other labels
@@ -167,4 +169,11 @@ function Workspace({ review, scenario, kind, onSubmit, onReveal }: WorkspaceProp
       </div>
     </div>
   );
+}
+
+/** The settled correction, or the viewer's own, or anyone's. Failing those, the output as it is. */
+function correctedAnswer({ revealed, history, outputs }: ScenarioView): string {
+  const labels = [revealed?.settlement, history[0], ...(revealed?.ratings ?? [])];
+  const corrected = labels.map((label) => label?.content.corrected).find(Boolean);
+  return corrected ?? (outputs.length === 1 ? (outputs[0]?.output.raw ?? "") : "");
 }

@@ -1,7 +1,8 @@
 import { useAtom } from "jotai";
 import { useEffect, useEffectEvent, useState } from "react";
 import type { ScenarioView } from "@/lib/actions/views";
-import { EMPTY_LABEL, type LabelContent, type LabelKind } from "@/lib/core/review/label";
+import { EMPTY_LABEL, type Field, type LabelContent, type LabelKind } from "@/lib/core/review/label";
+import { agreedValues } from "@/lib/core/review/standing";
 import { useRequest } from "../../data/use-request";
 import { useViewer } from "../../shell/viewer";
 import { localDraftAtom, type LocalDraft } from "./local-draft";
@@ -13,7 +14,7 @@ const RETRY_AFTER_MS = 4000;
 export type DraftStatus = "none" | "sending" | "saved" | "local";
 
 /** What is in the form: the newer of this device's draft and the server's, or else the label as it was saved. */
-export function useDraft(scenario: ScenarioView, kind: LabelKind) {
+export function useDraft(scenario: ScenarioView, kind: LabelKind, fields: Field[]) {
   const request = useRequest();
   const [stored, setStored] = useAtom(localDraftAtom(useViewer().userId, scenario.id, kind));
   const [sentAt, setSentAt] = useState(0);
@@ -23,7 +24,15 @@ export function useDraft(scenario: ScenarioView, kind: LabelKind) {
   const remote = kind === "rating" ? scenario.draft : { content: null, editedAt: 0 };
   const local = stored && stored.editedAt > remote.editedAt ? stored : null;
   const saved = kind === "rating" ? scenario.history[0] : scenario.revealed?.settlement;
-  const content = local?.content ?? remote.content ?? saved?.content ?? EMPTY_LABEL;
+  const ratings = kind === "settlement" ? (scenario.revealed?.ratings ?? []) : [];
+  const blank = {
+    ...EMPTY_LABEL,
+    values: agreedValues(
+      fields,
+      ratings.map((rating) => rating.content),
+    ),
+  };
+  const content = local?.content ?? remote.content ?? saved?.content ?? blank;
   const unsent = kind === "rating" && local && local.editedAt > sentAt ? local : null;
 
   const send = useEffectEvent(() => {

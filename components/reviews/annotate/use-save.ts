@@ -1,7 +1,9 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { atom, useStore } from "jotai";
 import { RESET } from "jotai/utils";
+import { useRouter } from "next/navigation";
 import type { ScenarioView } from "@/lib/actions/views";
+import { AppError } from "@/lib/core/errors";
 import type { LabelKind } from "@/lib/core/review/label";
 import { useRequest } from "../../data/use-request";
 import { useViewer } from "../../shell/viewer";
@@ -26,6 +28,7 @@ export const lastSavedAtom = atom<number | null>(null);
 export function useSave() {
   const request = useRequest();
   const client = useQueryClient();
+  const router = useRouter();
   const store = useStore();
   const { userId, name } = useViewer();
 
@@ -41,7 +44,11 @@ export function useSave() {
 
     onMutate: () => store.set(lastSavedAtom, null),
 
-    onError: (error, save) => store.set(failedSavesAtom, [...others(save), { save, error }]),
+    onError(error, save) {
+      store.set(failedSavesAtom, [...others(save), { save, error }]);
+      // The review has been closed since this page was loaded.
+      if (error instanceof AppError && error.code === "resource_conflict") router.refresh();
+    },
 
     onSuccess(_, save) {
       const { scenarioId, kind, content, editedAt } = save;

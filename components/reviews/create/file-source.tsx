@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import type { ColumnMapping } from "@/lib/core/schemas/import";
+import { FILE_FORMATS, type ColumnMapping } from "@/lib/core/schemas/import";
 import { plural } from "@/lib/core/text";
 import { holdFile } from "../../data/read-file";
 import { useRequest } from "../../data/use-request";
@@ -27,9 +27,7 @@ export function FileSource({ reading }: { reading: ReturnType<typeof useAnswersF
       <FileDrop
         label="File of questions and answers"
         hint={
-          data
-            ? plural(data.rowCount, "row")
-            : "CSV, TSV, JSON or JSONL, with a question and its answer in each row."
+          data ? plural(data.rowCount, "row") : `${FILE_FORMATS}, with a question and its answer in each row.`
         }
         chosen={variables?.file.name}
         busy={isPending}

@@ -27,4 +27,5 @@ export const LABEL_COLUMNS = [
   "cannot_judge",
   "note",
   "corrected",
+  "shown_as_a",
 ] as const;

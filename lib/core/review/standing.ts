@@ -62,3 +62,16 @@ export function hasFigure({ type, options = [] }: Definition): boolean {
 export function numberOf({ options }: Definition, value: LabelValue): number {
   return Number(options ? options.some((option) => option.passes && option.label === value) : value);
 }
+
+/** What every rater answered alike, for a settlement to start from. Of several choices, those that all ticked. */
+export function agreedValues(fields: Field[], contents: LabelContent[]): LabelContent["values"] {
+  const agreed = fields.flatMap(({ id, type }): [string, LabelContent["values"][string]][] => {
+    const [first, ...rest] = contents.map(({ values }) => values[id]).filter((value) => value !== undefined);
+    if (Array.isArray(first))
+      return [[id, first.filter((option) => rest.every((other) => [other].flat().includes(option)))]];
+    return type !== "text" && first !== undefined && rest.every((other) => other === first)
+      ? [[id, first]]
+      : [];
+  });
+  return Object.fromEntries(agreed);
+}

@@ -4,7 +4,15 @@ export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 export const FILE_TOO_LARGE = "The file is larger than 16 MiB. Split it, and import the parts one by one.";
 
-export const FILE_EXTENSIONS = ["csv", "tsv", "json", "jsonl", "ndjson"] as const;
+export const FILE_EXTENSIONS = ["csv", "tsv", "xlsx", "json", "jsonl", "ndjson", "yaml", "yml"] as const;
+
+export const FILE_FORMATS = "CSV, TSV, XLSX, JSON, JSONL or YAML";
+
+export const MAX_ROWS = 500_000;
+
+export const MAX_COLUMNS = 500;
+
+export const MAX_DEPTH = 64;
 
 export type FileExtension = (typeof FILE_EXTENSIONS)[number];
 

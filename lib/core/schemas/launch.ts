@@ -7,6 +7,10 @@ const distinct = (ids: string[]) => new Set(ids).size === ids.length;
 
 export const launchPlan = z.strictObject({
   datasetId: id,
+  /** Without it, the latest. */
+  datasetVersion: integerBetween(1, 2 ** 31 - 1).optional(),
+  /** Runs only the cases of this slice's latest version. */
+  sliceId: id.optional(),
   /** The first is the baseline. */
   snapshotIds: z.array(id).min(1, "Choose an agent.").max(2, "Choose at most two agents."),
   /** The first gives the primary score. */

@@ -1,5 +1,5 @@
 import { forField, invalid } from "@/lib/core/errors";
-import { stringifyJson, tryParseJson, valueAtPath } from "@/lib/core/json";
+import { stringifyJson, tryParseJson, valueAtPath, type JsonObject } from "@/lib/core/json";
 import type { AgentConfigOf } from "@/lib/core/schemas/agent";
 import { clip, quote } from "@/lib/core/text";
 import type { Answer } from "../calls/call";
@@ -7,7 +7,7 @@ import type { Endpoint } from "../calls/endpoint";
 import type { HttpReply } from "../calls/problem";
 import { readDocument } from "../document";
 import { compileDocument } from "../template";
-import type { CalledAgent } from "./agent";
+import type { CalledAgent, Turn } from "./agent";
 
 export function appHeaders({ apiKey }: Endpoint): Record<string, string> {
   return { accept: "application/json, text/plain", ...(apiKey ? { authorization: `Bearer ${apiKey}` } : {}) };
@@ -25,8 +25,17 @@ export function httpAgent(config: AgentConfigOf<"http">, endpoint: Endpoint): Ca
 
   return {
     endpoint,
-    prepare(input) {
-      const body = stringifyJson(bodyOf ? bodyOf(input) : input);
+    prepare(input, turn) {
+      const scope = turn ? { ...input, ...turnFields(turn) } : input;
+      const body = stringifyJson(bodyOf ? bodyOf(scope) : scope);
+      if (
+        turn &&
+        bodyOf &&
+        body === stringifyJson(bodyOf({ ...input, ...turnFields({ ...turn, text: `${turn.text}.` }) }))
+      ) {
+        throw invalid("It is a conversation, so the body must include {{turn}} or {{messages}}.");
+      }
+
       return {
         endpoint,
         model: null,
@@ -40,6 +49,10 @@ export function httpAgent(config: AgentConfigOf<"http">, endpoint: Endpoint): Ca
       };
     },
   };
+}
+
+function turnFields({ text, history, conversationId }: Turn): JsonObject {
+  return { turn: text, messages: [...history, { role: "user", content: text }], conversationId };
 }
 
 /** The admin chose where the connection's key may go, so a path cannot climb out of its base URL. */

@@ -1,14 +1,30 @@
-import { forField } from "@/lib/core/errors";
+import { forField, invalid } from "@/lib/core/errors";
+import type { JsonObject } from "@/lib/core/json";
 import type { AgentConfigOf } from "@/lib/core/schemas/agent";
 import type { Endpoint } from "../calls/endpoint";
 import { createModel } from "../calls/model-call";
 import { compileTemplate } from "../template";
-import type { CalledAgent } from "./agent";
+import type { CalledAgent, Turn } from "./agent";
 
 export function modelAgent(config: AgentConfigOf<"model">, endpoint: Endpoint): CalledAgent {
   const model = createModel(config, config.model.model, endpoint);
   const system = forField("system", () => compileTemplate(config.system ?? ""));
   const prompt = forField("prompt", () => compileTemplate(config.prompt));
 
-  return { endpoint, prepare: (input) => model({ system: system(input), prompt: prompt(input) }) };
+  function prepareTurn(input: JsonObject, { text, history }: Turn) {
+    const say = (turn: string) => prompt({ ...input, turn });
+    if (say("a") === say("b")) throw invalid("It is a conversation, so the prompt must include {{turn}}.");
+
+    const messages = history.map(({ role, content }) => ({
+      role,
+      content: role === "user" ? say(content) : content,
+    }));
+    return model({ system: system({ ...input, turn: text }), history: messages, prompt: say(text) });
+  }
+
+  return {
+    endpoint,
+    prepare: (input, turn) =>
+      turn ? prepareTurn(input, turn) : model({ system: system(input), prompt: prompt(input) }),
+  };
 }

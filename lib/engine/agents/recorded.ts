@@ -16,5 +16,5 @@ export function replay(recording: Recording | undefined): Completed {
     detail: asText(call.arguments),
   }));
 
-  return { status: "completed", answer, trace, latencyMs: null, charge: null };
+  return { status: "completed", answer, trace, latencyMs: null, charges: [] };
 }

@@ -12,6 +12,9 @@ const MAX_TRIES = 5;
 /** A provider that asks for a longer wait than this pauses the work instead. */
 const MAX_WAIT_MS = 10 * 60_000;
 
+/** The same, for a call that a person is watching. */
+const MAX_URGENT_WAIT_MS = 15_000;
+
 export type Answer = { output: Json; context?: Json; truncated?: boolean } | { failure: Failure };
 
 export interface Reply {
@@ -33,7 +36,7 @@ export interface Completed {
   trace: TraceStep[];
   /** Of the last try alone, without any wait. */
   latencyMs: number | null;
-  charge: Charge | null;
+  charges: Charge[];
 }
 
 /** Nothing was done or paid for, so the work can go back in the queue. */
@@ -70,7 +73,16 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Co
   let [limits, faults] = [0, 0];
   let answersSeen = gate.answers;
 
-  while (await gate.enter(urgency)) {
+  for (;;) {
+    if (urgency.isUrgent && gate.closedUntil - Date.now() > MAX_URGENT_WAIT_MS) {
+      const seconds = Math.ceil((gate.closedUntil - Date.now()) / 1000);
+      return {
+        status: "returned",
+        pauseReason: `${call.endpoint.name} is limiting requests for another ${seconds} s.`,
+      };
+    }
+    if (!(await gate.enter(urgency))) return { status: "returned" };
+
     let outcome: Try;
     let [tries, waitMs] = [0, 0];
     try {
@@ -96,21 +108,21 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Co
         ...done,
         answer,
         trace: [...trace, ...steps],
-        charge: chargeFor(call.endpoint, call.model, usage),
+        charges: [chargeFor(call.endpoint, call.model, usage)],
       };
     }
 
     const { problem } = outcome;
     const { message } = problem;
     if (problem.kind === "failure") {
-      const charge = problem.mayBeCharged ? chargeFor(call.endpoint, call.model) : null;
-      return { ...done, answer: { failure: { code: problem.code, message } }, charge };
+      const charges = problem.mayBeCharged ? [chargeFor(call.endpoint, call.model)] : [];
+      return { ...done, answer: { failure: { code: problem.code, message } }, charges };
     }
     if (problem.kind === "server_error" && tries >= MAX_TRIES) {
-      return { ...done, answer: { failure: { code: "provider_error", message } }, charge: null };
+      return { ...done, answer: { failure: { code: "provider_error", message } }, charges: [] };
     }
     if (problem.kind === "fatal" || tries >= MAX_TRIES) return { status: "returned", pauseReason: message };
-    if (waitMs > MAX_WAIT_MS) {
+    if (waitMs > (urgency.isUrgent && problem.kind !== "rate_limit" ? MAX_URGENT_WAIT_MS : MAX_WAIT_MS)) {
       return {
         status: "returned",
         pauseReason: `${message} It asks to wait ${Math.ceil(waitMs / 60_000)} minutes.`,
@@ -125,7 +137,6 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Co
     if (problem.kind !== "rate_limit")
       await sleep(waitMs, undefined, { signal: urgency.stop }).catch(() => {});
   }
-  return { status: "returned" };
 }
 
 function waitAfter(problem: Problem, tries: number): number {

@@ -1,5 +1,6 @@
 import type { LanguageModelV3GenerateResult, LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { FailureCode, TraceStep } from "@/lib/core/attempts";
+import type { Message } from "@/lib/core/conversation";
 import { invalid } from "@/lib/core/errors";
 import { CONNECTION_KINDS } from "@/lib/core/schemas/connection";
 import { REASONING_EFFORTS, type ModelSettings } from "@/lib/core/schemas/model";
@@ -10,7 +11,7 @@ import { CallError } from "./problem";
 import { PROVIDERS } from "./providers";
 import type { Send } from "./transport";
 
-export type Model = (messages: { system?: string; prompt: string }) => PreparedCall;
+export type Model = (messages: { system?: string; history?: Message[]; prompt: string }) => PreparedCall;
 
 /** Refuses settings that the connection cannot serve. */
 export function createModel(settings: Omit<ModelSettings, "model">, name: string, endpoint: Endpoint): Model {
@@ -28,12 +29,19 @@ export function createModel(settings: Omit<ModelSettings, "model">, name: string
   const provider = PROVIDERS[kind];
   const providerOptions = reasoningEffort && provider.effort(reasoningEffort);
 
-  return ({ system, prompt: text }) => ({
+  return ({ system, history = [], prompt: text }) => ({
     endpoint,
     model: name,
     async run(send) {
-      const prompt: LanguageModelV3Prompt = [{ role: "user", content: [{ type: "text", text }] }];
-      if (system) prompt.unshift({ role: "system", content: system });
+      const instructions = [system, ...history.map(({ role, content }) => role === "system" && content)]
+        .filter(Boolean)
+        .join("\n\n");
+      const prompt: LanguageModelV3Prompt = [...history, { role: "user" as const, content: text }].flatMap(
+        ({ role, content }) =>
+          role === "system" ? [] : [{ role, content: [{ type: "text" as const, text: content }] }],
+      );
+      // Anthropic and Google take instructions only at the start.
+      if (instructions) prompt.unshift({ role: "system", content: instructions });
 
       const { fetch, received } = fetchThrough(send);
       const model = provider.model(name, { baseURL: endpoint.baseUrl, apiKey: endpoint.apiKey, fetch });

@@ -6,6 +6,7 @@ import { id, integerBetween } from "@/lib/core/schemas/common";
 import { listOf, quote } from "@/lib/core/text";
 import { createAgent } from "@/lib/engine/agents/create-agent";
 import { previewCall } from "@/lib/engine/calls/call";
+import { firstCall } from "@/lib/engine/converse";
 import { agentFault } from "@/lib/engine/readiness";
 import { endpointFinder } from "../connections/endpoints";
 import { findDataset } from "../datasets/find-dataset";
@@ -31,7 +32,7 @@ export const previewRequest = useCase({
     const fault = agentFault(agent, item);
     if (fault) throw invalid(`${fault.message} It has ${listOf(Object.keys(item.input).map(quote))}.`);
 
-    const { body = "", ...request } = await previewCall(agent.prepare(item.input));
+    const { body = "", ...request } = await previewCall(firstCall(agent, item.input));
     return { caseId: item.id, ...request, body: asText(tryParseJson(body) ?? body, 2) };
   },
 });

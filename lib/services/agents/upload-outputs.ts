@@ -21,7 +21,7 @@ export const uploadOutputs = useCase({
   permission: "agent.manage",
   input: z.strictObject({ file: uploadedFile }),
   async run({ file }, context) {
-    const recorded = recordedFromTable(readTable(file));
+    const recorded = recordedFromTable(await readTable(file));
     return { ...describeUpload(await storeUpload(context, file.name, recorded)), notes: recorded.notes };
   },
 });

@@ -7,3 +7,17 @@ export async function findDataset(db: Db, teamId: string, id: string) {
 
 /** Versions are published in order, so the newest is the dataset as it stands. */
 export const LATEST_VERSION = { versions: { orderBy: { version: "desc" }, take: 1 } } as const;
+
+/** A published version, or the latest. Version 0 is the dataset before it had a case. */
+export async function findVersion(db: Db, teamId: string, datasetId: string, wanted?: number) {
+  const dataset = await findDataset(db, teamId, datasetId);
+  const version = wanted ?? dataset.version;
+  const row =
+    version === 0
+      ? { columns: [], caseCount: 0 }
+      : await db.datasetVersion.findUnique({ where: { datasetId_version: { datasetId, version } } });
+  const { columns, caseCount } = found(row, "version");
+  return { dataset, version, columns: columns as string[], caseCount };
+}
+
+export type FoundVersion = Awaited<ReturnType<typeof findVersion>>;

@@ -1,14 +1,19 @@
 import { z } from "zod";
+import { columnsOf, valueAt } from "@/lib/core/dataset/columns";
 import { id } from "@/lib/core/schemas/common";
+import { caseId, version } from "@/lib/core/schemas/dataset";
+import { show } from "@/lib/core/shown";
 import { found, useCase } from "../use-case";
-import { caseOf, showCase } from "./revisions";
+import { findVersion } from "./find-dataset";
+import { caseOf, findRevisions } from "./revisions";
 
+/** Each of a case's values, whole, with its column. */
 export const getCase = useCase({
   permission: "evaluation.read",
-  input: z.strictObject({ revisionId: id }),
-  async run({ revisionId }, { db, teamId }) {
-    return showCase(
-      caseOf(found(await db.caseRevision.findFirst({ where: { id: revisionId, teamId } }), "case")),
-    );
+  input: z.strictObject({ datasetId: id, version, caseId }),
+  async run({ datasetId, version, caseId }, { db, teamId }) {
+    await findVersion(db, teamId, datasetId, version);
+    const item = caseOf(found((await findRevisions(db, datasetId, version, [caseId])).get(caseId), "case"));
+    return columnsOf(item).map((column) => [column, show(valueAt(item, column) ?? null)] as const);
   },
 });

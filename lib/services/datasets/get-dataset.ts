@@ -8,11 +8,11 @@ export const getDataset = useCase({
   input: z.strictObject({ datasetId: id }),
   async run({ datasetId }, { db, teamId }) {
     const { id, name, version, sample, archivedAt } = await findDataset(db, teamId, datasetId);
-    const versions = await db.datasetVersion.findMany({
-      where: { datasetId },
-      orderBy: { version: "desc" },
-      select: { version: true, message: true, caseCount: true, fields: true, createdAt: true },
+    const slices = await db.slice.findMany({
+      where: { datasetId, archivedAt: null },
+      select: { id: true, name: true },
+      orderBy: { name: "asc" },
     });
-    return { id, name, version, sample, archived: archivedAt !== null, versions };
+    return { id, name, version, sample, slices, archived: archivedAt !== null };
   },
 });

@@ -8,7 +8,7 @@ import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 import { findDataset } from "./find-dataset";
 import { mappingFor } from "./mapping-for";
-import { writeVersion } from "./write-version";
+import { mergeCases } from "./merge-cases";
 
 /** Into the dataset with `datasetId`, or else into a new one called `name`. */
 export const importCases = useCase({
@@ -22,7 +22,7 @@ export const importCases = useCase({
   async run({ file, mapping: chosen, datasetId, ...rest }, context) {
     const { db, teamId } = context;
     const existing = datasetId ? await findDataset(db, teamId, datasetId) : null;
-    const table = readTable(file);
+    const table = await readTable(file);
     const mapping = await mappingFor(db, existing?.id, table, chosen);
     const cases = casesFromTable(table, mapping);
 
@@ -32,7 +32,7 @@ export const importCases = useCase({
 
     return {
       datasetId: dataset.id,
-      ...(await writeVersion(context, dataset, cases, { message: `Imported ${file.name}`, mapping })),
+      ...(await mergeCases(context, dataset, cases, { message: `Imported ${file.name}`, mapping })),
     };
   },
 });

@@ -1,26 +1,44 @@
-import { id, integerBetween, pageQuery } from "@/lib/core/schemas/common";
-import { pageOf } from "../lists";
-import { found, useCase } from "../use-case";
-import { findDataset } from "./find-dataset";
-import { caseOf, inVersion, matchingCase, previewCase } from "./revisions";
+import { gridCell } from "@/lib/core/dataset/cell";
+import { valueAt } from "@/lib/core/dataset/columns";
+import { GRID_PAGE_SIZE } from "@/lib/core/paging";
+import { pageQuery } from "@/lib/core/schemas/common";
+import { caseQuery } from "@/lib/core/schemas/dataset";
+import { useCase } from "../use-case";
+import { findVersion } from "./find-dataset";
+import { caseOf } from "./revisions";
+import { revisionsAt, selectCaseIds, selectCases } from "./select-cases";
 
+/** One page of the grid. A row's cells are in the order of `columns`. */
 export const listCases = useCase({
   permission: "evaluation.read",
-  input: pageQuery.extend({ datasetId: id, version: integerBetween(0, 2 ** 31 - 1).optional() }),
-  async run({ datasetId, search, page, ...query }, { db, teamId }) {
-    const dataset = await findDataset(db, teamId, datasetId);
-    const { version = dataset.version } = query;
-    found(version <= dataset.version || null, "version");
+  input: caseQuery.extend({ page: pageQuery.shape.page }),
+  async run({ page, ...query }, { db, teamId }) {
+    const { columns } = await findVersion(db, teamId, query.datasetId, query.version);
+    const positions = await selectCases(db, query);
 
-    const where = { AND: [inVersion(datasetId, version), matchingCase(search)] };
-    const revisions = await db.caseRevision.findMany({
-      where,
-      orderBy: { position: "asc" },
-      ...pageOf(page),
-    });
-    return {
-      rows: revisions.map((revision) => ({ revisionId: revision.id, ...previewCase(caseOf(revision)) })),
-      total: await db.caseRevision.count({ where }),
-    };
+    const rows = [];
+    for await (const revisions of revisionsAt(
+      db,
+      query,
+      positions.slice((page - 1) * GRID_PAGE_SIZE, page * GRID_PAGE_SIZE),
+    )) {
+      rows.push(
+        ...revisions.map(caseOf).map((item) => ({
+          caseId: item.id,
+          cells: columns.map((column) => gridCell(valueAt(item, column))),
+        })),
+      );
+    }
+    return { columns, rows, total: positions.length };
+  },
+});
+
+/** Every match, for "select all". */
+export const listCaseIds = useCase({
+  permission: "evaluation.read",
+  input: caseQuery,
+  async run(query, { db, teamId }) {
+    await findVersion(db, teamId, query.datasetId, query.version);
+    return selectCaseIds(db, query);
   },
 });

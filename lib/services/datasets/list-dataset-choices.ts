@@ -1,20 +1,31 @@
 import { z } from "zod";
+import { fieldsIn } from "@/lib/core/dataset/columns";
 import { NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
 import { LATEST_VERSION } from "./find-dataset";
 
-/** The datasets that a picker offers: those with cases, and not archived. */
+/** The datasets that a picker offers: not the archived ones nor, unless asked, the empty ones. */
 export const listDatasetChoices = useCase({
   permission: "evaluation.read",
-  input: z.strictObject({}),
-  async run(_, { db, teamId }) {
+  input: z.strictObject({ withEmpty: z.boolean().default(false) }),
+  async run({ withEmpty }, { db, teamId }) {
     const datasets = await db.dataset.findMany({
       where: { teamId, archivedAt: null },
-      include: LATEST_VERSION,
+      include: {
+        ...LATEST_VERSION,
+        slices: { where: { archivedAt: null }, select: { id: true, name: true }, orderBy: { name: "asc" } },
+      },
       orderBy: NEWEST_FIRST,
     });
-    return datasets.flatMap(({ id, name, versions }) =>
-      versions.map(({ caseCount, fields }) => ({ id, name, caseCount, fields })),
-    );
+    return datasets
+      .map(({ id, name, version, slices, versions: [latest] }) => ({
+        id,
+        name,
+        version,
+        slices,
+        caseCount: latest?.caseCount ?? 0,
+        fields: fieldsIn(latest?.columns ?? [], "input"),
+      }))
+      .filter(({ caseCount }) => withEmpty || caseCount > 0);
   },
 });

@@ -1,3 +1,4 @@
+import { fieldsIn } from "@/lib/core/dataset/columns";
 import { listQuery } from "@/lib/core/schemas/common";
 import { listed, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
@@ -21,7 +22,7 @@ export const listDatasets = useCase({
       version,
       sample,
       caseCount: latest?.caseCount ?? 0,
-      fields: latest?.fields ?? [],
+      fields: fieldsIn(latest?.columns ?? [], "input"),
       changedAt: latest?.createdAt ?? createdAt,
     }));
     return { rows, total: await db.dataset.count({ where }) };

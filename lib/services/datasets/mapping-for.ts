@@ -1,4 +1,5 @@
-import type { ColumnMapping } from "@/lib/core/schemas/import";
+import { splitColumn } from "@/lib/core/dataset/columns";
+import { SINGLE_ROLES, type ColumnMapping } from "@/lib/core/schemas/import";
 import { resolveMapping } from "@/lib/files/mapping";
 import type { Table } from "@/lib/files/table";
 import type { Db } from "@/lib/platform/database/client";
@@ -10,15 +11,19 @@ export async function mappingFor(
   table: Table,
   chosen?: ColumnMapping,
 ): Promise<ColumnMapping> {
-  if (chosen || !datasetId) return resolveMapping(table, chosen);
+  // A column such as `input.answer` marks an export, which says for itself how it is to be read.
+  if (chosen || !datasetId || table.columns.some(splitColumn)) return resolveMapping(table, chosen);
 
   const last = await db.datasetVersion.findFirst({
     where: { datasetId, mapping: { not: null } },
     orderBy: { version: "desc" },
   });
   const remembered = JSON.parse(last?.mapping ?? "[]") as ColumnMapping;
+  const isLaidOutAlike = remembered.every(
+    ([column, role]) => table.columns.includes(column) || !SINGLE_ROLES.includes(role),
+  );
   return resolveMapping(
     table,
-    remembered.filter(([column]) => table.columns.includes(column)),
+    isLaidOutAlike ? remembered.filter(([column]) => table.columns.includes(column)) : [],
   );
 }

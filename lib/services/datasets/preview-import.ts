@@ -9,7 +9,7 @@ import { cellAt, type Table } from "@/lib/files/table";
 import { useCase } from "../use-case";
 import { findDataset } from "./find-dataset";
 import { mappingFor } from "./mapping-for";
-import { planMerge } from "./plan-merge";
+import { planMerge } from "./merge-cases";
 
 const SHOWN_ROWS = 8;
 
@@ -27,16 +27,22 @@ export const previewImport = useCase({
   input: z.strictObject({ file: uploadedFile, mapping: columnMapping.optional(), datasetId: id.optional() }),
   async run({ file, mapping: chosen, datasetId }, { db, teamId }) {
     const dataset = datasetId ? await findDataset(db, teamId, datasetId) : null;
-    const table = readTable(file);
+    const table = await readTable(file);
     const mapping = await mappingFor(db, dataset?.id, table, chosen);
 
     const preview = previewTable(table, mapping);
 
     try {
-      const { counts } = await planMerge(db, dataset, casesFromTable(table, mapping));
-      return { ...preview, counts, problem: null };
+      const { counts, writes } = await planMerge(db, dataset, casesFromTable(table, mapping));
+      const idsOf = (isChange: boolean) =>
+        writes
+          .filter(({ replaces }) => !!replaces === isChange)
+          .slice(0, SHOWN_ROWS)
+          .map(({ item }) => item.id);
+      return { ...preview, counts, examples: { added: idsOf(false), changed: idsOf(true) }, problem: null };
     } catch (error) {
-      if (error instanceof AppError) return { ...preview, counts: null, problem: error.message };
+      if (error instanceof AppError)
+        return { ...preview, counts: null, examples: null, problem: error.message };
       throw error;
     }
   },

@@ -1,9 +1,11 @@
 import type { Case } from "@/lib/core/cases";
-import { parseJson, type JsonObject } from "@/lib/core/json";
+import { folded, searchTextOf } from "@/lib/core/dataset/filter";
+import { parseJson, stringifyJson, type JsonObject } from "@/lib/core/json";
 import { previewInput, previewValue, show, showFields } from "@/lib/core/shown";
+import { caseHash } from "@/lib/files/content-hash";
 import type { CaseRevision, Db, Prisma } from "@/lib/platform/database/client";
-import { CHUNK } from "../insert-rows";
-import { containing, containingInJson } from "../lists";
+import { CHUNK, chunksOf } from "../insert-rows";
+import { containing } from "../lists";
 
 export type StoredCase = Pick<CaseRevision, "caseId" | "input" | "expected" | "metadata" | "spec">;
 
@@ -43,29 +45,66 @@ export function inVersion(datasetId: string, version: number): Prisma.CaseRevisi
 }
 
 export function matchingCase(search: string): Prisma.CaseRevisionWhereInput {
-  if (search.trim() === "") return {};
+  return search.trim() === "" ? {} : { searchText: { contains: containing(folded(search)).contains } };
+}
+
+export function revisionRow(item: Case) {
   return {
-    OR: [
-      { caseId: containing(search) },
-      { input: containingInJson(search) },
-      { expected: containingInJson(search) },
-    ],
+    caseId: item.id,
+    input: stringifyJson(item.input),
+    expected: item.expected === undefined ? null : stringifyJson(item.expected),
+    metadata: stringifyJson(item.metadata),
+    spec: stringifyJson(item.spec),
+    contentHash: caseHash(item),
+    searchText: searchTextOf(item),
   };
 }
 
-/** A version's revisions in order, a chunk at a time. */
+export type Revision = Omit<CaseRevision, "searchText">;
+
+/** These cases as they are in a version, by id. */
+export async function findRevisions(
+  db: Db,
+  datasetId: string,
+  version: number,
+  caseIds: string[],
+): Promise<Map<string, Revision>> {
+  const revisions: Revision[] = [];
+  for (const chunk of chunksOf(caseIds)) {
+    // By the unique index alone, which the planner would pass over if it were also asked for the version.
+    const rows = await db.$queryRaw<Revision[]>`
+      SELECT r.* FROM unnest(${chunk}::text[]) AS wanted(id), LATERAL (
+        SELECT * FROM "CaseRevision" WHERE "datasetId" = ${datasetId}::uuid AND "caseId" = wanted.id AND "fromVersion" <= ${version}
+        ORDER BY "fromVersion" DESC LIMIT 1) r`;
+    revisions.push(...rows.filter(({ toVersion }) => toVersion === null || toVersion > version));
+  }
+  return new Map(revisions.map((revision) => [revision.caseId, revision]));
+}
+
+/** The first position that no case of the dataset has ever had. */
+export async function nextPosition(db: Db, datasetId: string): Promise<number> {
+  const [{ next }] = await db.$queryRaw<[{ next: number }]>`
+    SELECT coalesce(max(position) + 1, 0) AS next FROM "CaseRevision" WHERE "datasetId" = ${datasetId}::uuid`;
+  return next;
+}
+
+/** A version's revisions in order, a chunk at a time. With `only`, those with these case ids. */
 export async function* revisionsOf(
   db: Db,
   datasetId: string,
   version: number,
-): AsyncGenerator<CaseRevision[]> {
-  const { _max } = await db.caseRevision.aggregate({ where: { datasetId }, _max: { position: true } });
+  only?: readonly string[],
+): AsyncGenerator<Revision[]> {
+  const wanted = only && new Set(only);
+  const end = await nextPosition(db, datasetId);
 
   // Ranges of positions cost the same whether or not the planner has statistics, which a LIMIT does not.
-  for (let from = 0; from <= (_max.position ?? -1); from += CHUNK) {
-    yield await db.caseRevision.findMany({
+  for (let from = 0; from < end; from += CHUNK) {
+    const revisions = await db.caseRevision.findMany({
       where: { ...inVersion(datasetId, version), position: { gte: from, lt: from + CHUNK } },
       orderBy: { position: "asc" },
+      omit: { searchText: true },
     });
+    yield wanted ? revisions.filter(({ caseId }) => wanted.has(caseId)) : revisions;
   }
 }

@@ -25,6 +25,10 @@ export async function describeExperiment(db: Db, experiment: PlannedExperiment) 
       snapshotNumber: snapshot.number,
       kind: configOf(snapshot).kind,
     },
+    slice: experiment.sliceVersion && {
+      name: experiment.sliceVersion.slice.name,
+      version: experiment.sliceVersion.version,
+    },
     caseCount,
     repetitions,
     status,

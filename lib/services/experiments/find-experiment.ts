@@ -6,6 +6,7 @@ import { found } from "../use-case";
 
 export const WITH_PLAN = {
   dataset: true,
+  sliceVersion: { select: { version: true, slice: { select: { name: true } } } },
   snapshot: { include: { agent: true } },
   series: {
     where: {

@@ -19,7 +19,7 @@ export const launchExperiments = useCase({
 export async function launch({ name, requestKey, ...plan }: z.output<typeof launchInput>, context: Context) {
   const { db, teamId, userId } = context;
   const { queue } = runtime();
-  const { dataset, arms, graders, summary } = await planLaunch(context, plan);
+  const { dataset, datasetVersion, sliceVersionId, arms, graders, summary } = await planLaunch(context, plan);
 
   try {
     const experimentIds = await db.$transaction(async (tx) => {
@@ -32,7 +32,8 @@ export async function launch({ name, requestKey, ...plan }: z.output<typeof laun
             teamId,
             name: name ?? dataset.name,
             datasetId: dataset.id,
-            datasetVersion: dataset.version,
+            datasetVersion,
+            sliceVersionId,
             snapshotId: arm.snapshot.id,
             groupId: group?.id,
             groupPosition,

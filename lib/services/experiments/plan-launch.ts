@@ -1,14 +1,16 @@
 import type { Case } from "@/lib/core/cases";
+import { fieldsIn } from "@/lib/core/dataset/columns";
 import { invalid, type AppError } from "@/lib/core/errors";
 import { MAX_ATTEMPTS, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { formatCount, listOf, plural, quote } from "@/lib/core/text";
 import { agentFault, evaluatorFault } from "@/lib/engine/readiness";
 import { MissingFieldError } from "@/lib/engine/template";
-import type { DatasetVersion, Db } from "@/lib/platform/database/client";
+import type { Db } from "@/lib/platform/database/client";
 import { loadAgent } from "../agents/load-agent";
 import { configOf, recordedDefinitions } from "../agents/snapshots";
-import { findDataset } from "../datasets/find-dataset";
-import { caseOf, revisionsOf } from "../datasets/revisions";
+import { findVersion } from "../datasets/find-dataset";
+import { caseOf, findRevisions, revisionsOf } from "../datasets/revisions";
+import { latestSliceVersion } from "../datasets/slices/find-slice";
 import { LATEST_VERSION, loadEvaluator } from "../evaluators/versions";
 import { found, type Context } from "../use-case";
 
@@ -16,11 +18,8 @@ const UNSCORED = "With no evaluator, the outputs have no score until people revi
 
 /** Resolves a plan and tries it on every case without calling anything. It refuses what could not run. */
 export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan) {
-  const dataset = await findDataset(db, teamId, plan.datasetId);
-  const version = await db.datasetVersion.findFirst({
-    where: { datasetId: dataset.id, version: dataset.version },
-  });
-  if (!version?.caseCount) throw invalid(`${dataset.name} has no cases. Import some first.`, "datasetId");
+  const version = await selectionOf(db, teamId, plan);
+  const { dataset } = version;
   if (version.caseCount * plan.repetitions > MAX_ATTEMPTS) {
     throw invalid(
       `An experiment can have at most ${formatCount(MAX_ATTEMPTS)} attempts. Use fewer repetitions.`,
@@ -69,6 +68,8 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan) {
   const repetitions = (list: typeof arms) => list.reduce((total, arm) => total + arm.repetitions, 0);
   return {
     dataset,
+    datasetVersion: version.version,
+    sliceVersionId: version.slice?.id,
     arms,
     graders,
     summary: {
@@ -83,8 +84,23 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan) {
   };
 }
 
-async function planArm(db: Db, version: DatasetVersion, snapshotId: string, wanted: number) {
-  const where = { id: snapshotId, teamId: version.teamId };
+/** The version, narrowed to the slice if there is one. An empty selection is an error, never a pass. */
+async function selectionOf(db: Db, teamId: string, { datasetId, datasetVersion, sliceId }: LaunchPlan) {
+  const version = await findVersion(db, teamId, datasetId, datasetVersion);
+  if (version.caseCount === 0)
+    throw invalid(`${version.dataset.name} has no cases. Import some first.`, "datasetId");
+  if (!sliceId) return { ...version, slice: null };
+
+  const slice = await latestSliceVersion(db, datasetId, sliceId);
+  const caseCount = (await findRevisions(db, datasetId, version.version, slice.caseIds)).size;
+  if (caseCount === 0) throw invalid(`Version ${version.version} has none of this slice's cases.`, "sliceId");
+  return { ...version, slice, caseCount };
+}
+
+type Selection = Awaited<ReturnType<typeof selectionOf>>;
+
+async function planArm(db: Db, version: Selection, snapshotId: string, wanted: number) {
+  const where = { id: snapshotId, teamId: version.dataset.teamId };
   const snapshot = found(
     await db.snapshot.findFirst({ where, include: { agent: true, upload: true } }),
     "agent",
@@ -106,8 +122,9 @@ async function planArm(db: Db, version: DatasetVersion, snapshotId: string, want
       SELECT count(*)::int AS matched FROM "RecordedOutput" o
       WHERE o."uploadId" = ${upload.id}::uuid AND o.repetition <= ${repetitions} AND o."caseId" IN (
         SELECT "caseId" FROM "CaseRevision"
-        WHERE "datasetId" = ${version.datasetId}::uuid AND "fromVersion" <= ${version.version}
-          AND ("toVersion" IS NULL OR "toVersion" > ${version.version}))`;
+        WHERE "datasetId" = ${version.dataset.id}::uuid AND "fromVersion" <= ${version.version}
+          AND ("toVersion" IS NULL OR "toVersion" > ${version.version}))
+        AND (${!version.slice} OR o."caseId" IN (SELECT unnest(${version.slice?.caseIds ?? []}::text[])))`;
     if (matched === 0)
       throw invalid(`No id in ${upload.fileName} is the id of a case in this dataset.`, "snapshotIds");
 
@@ -143,13 +160,14 @@ interface Faults {
   caseId: string;
 }
 
-async function countFaults(
-  db: Db,
-  version: DatasetVersion,
-  trials: ((item: Case) => AppError | undefined)[],
-) {
+async function countFaults(db: Db, version: Selection, trials: ((item: Case) => AppError | undefined)[]) {
   const faults: (Faults | undefined)[] = trials.map(() => undefined);
-  for await (const revisions of revisionsOf(db, version.datasetId, version.version)) {
+  for await (const revisions of revisionsOf(
+    db,
+    version.dataset.id,
+    version.version,
+    version.slice?.caseIds,
+  )) {
     for (const item of revisions.map(caseOf)) {
       for (const [index, trial] of trials.entries()) {
         const first = trial(item);
@@ -160,11 +178,11 @@ async function countFaults(
   return faults;
 }
 
-function describeFaults({ count, first, caseId }: Faults, { caseCount, fields }: DatasetVersion): string {
+function describeFaults({ count, first, caseId }: Faults, { caseCount, columns }: Selection): string {
   const some = `${formatCount(count)} of ${plural(caseCount, "case")}, such as ${quote(caseId)}`;
   if (!(first instanceof MissingFieldError)) return `it fails on ${some}. ${first.message}`;
 
   const variable = quote(first.variable);
   if (count < caseCount) return `it needs ${variable}, which is missing from ${some}.`;
-  return `it needs ${variable}, which no case has. The input fields are ${listOf(fields.map(quote))}.`;
+  return `it needs ${variable}, which no case has. The input fields are ${listOf(fieldsIn(columns, "input").map(quote))}.`;
 }

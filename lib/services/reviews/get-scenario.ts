@@ -90,9 +90,15 @@ export const getScenario = useCase({
 });
 
 function outputOf({ output, context, trace }: AttemptBody) {
-  const calls = (JSON.parse(trace) as TraceStep[]).filter(({ kind }) => kind === "tool_call");
+  const steps = JSON.parse(trace) as TraceStep[];
+  const calls = steps.filter(({ kind }) => kind === "tool_call");
+  const said = steps
+    .filter(({ kind }) => kind === "user" || kind === "assistant")
+    .map(({ kind, detail = "" }) => ({ role: kind, content: detail }));
   return {
     output: evidenceOf(parseJson(output ?? "null")),
+    /** For a conversation: all that led up to the output. */
+    conversation: said.length > 1 ? evidenceOf(said.slice(0, -1)) : null,
     context: context === null ? null : contextEvidenceOf(parseJson(context)),
     toolCalls: calls.map(({ title, detail = "" }) => ({
       name: title,

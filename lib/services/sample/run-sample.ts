@@ -2,7 +2,7 @@ import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import type { EvaluatorConfig } from "@/lib/core/schemas/evaluator";
 import { takeSnapshot } from "../agents/snapshots";
-import { writeVersion } from "../datasets/write-version";
+import { mergeCases } from "../datasets/merge-cases";
 import { addEvaluatorVersion } from "../evaluators/versions";
 import { launch } from "../experiments/launch-experiments";
 import { isUniqueViolation } from "../unique-name";
@@ -82,7 +82,7 @@ export const runSample = useCase({
         "This team already uses one of the sample's names for something of its own.",
       );
     });
-    await writeVersion(context, dataset, SAMPLE_CASES, { message: "The sample's cases" });
+    await mergeCases(context, dataset, SAMPLE_CASES, { message: "The sample's cases" });
     return launch(
       { ...plan, datasetId: dataset.id, repetitions: 1, concurrency: 4, requestKey: "sample" },
       context,

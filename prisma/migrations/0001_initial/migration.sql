@@ -136,7 +136,8 @@ CREATE TABLE "DatasetVersion" (
     "version" INTEGER NOT NULL,
     "message" TEXT NOT NULL,
     "caseCount" INTEGER NOT NULL,
-    "fields" TEXT[],
+    "columns" TEXT[],
+    "renames" TEXT,
     "mapping" TEXT,
     "authorId" UUID,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -156,6 +157,7 @@ CREATE TABLE "CaseRevision" (
     "metadata" TEXT NOT NULL,
     "spec" TEXT NOT NULL,
     "contentHash" TEXT NOT NULL,
+    "searchText" TEXT NOT NULL,
     "fromVersion" INTEGER NOT NULL,
     "toVersion" INTEGER,
 

@@ -17,7 +17,7 @@ export default async function Datasets({ params, searchParams }: PageProps) {
       description="The cases that agents are tested on. Every change makes a version."
       total={total}
       create={{ label: "Import cases", href: paths.create("datasets"), needs: "evaluation.manage" }}
-      empty={{ icon: <Database />, advice: "Import a CSV, JSON or JSONL file with one case in each row." }}
+      empty={{ icon: <Database />, advice: "Import a spreadsheet or a JSON file with one case in each row." }}
     >
       <ItemTable
         label="Datasets"

@@ -16,5 +16,7 @@ export async function GET(
     if (!Object.hasOwn(DOWNLOADS, name)) throw new AppError("not_found");
     return DOWNLOADS[name as DownloadName](actor, tryParseJson(searchParams.get("input") ?? "") as never);
   });
+  // A browser would save a refusal as if it were the file, so the console asks first.
+  if (result.ok && searchParams.has("check")) return reply({ ok: true, data: null });
   return result.ok ? download(result.data) : reply(result);
 }

@@ -5,9 +5,17 @@ import { chunksOf, insertRows } from "../../insert-rows";
 
 /** Gives every case and repetition its row. Cut short, it can be run again. */
 export async function createAttempts(db: Db, experiment: Experiment): Promise<void> {
-  const { id: experimentId, teamId, repetitions } = experiment;
+  const { id: experimentId, teamId, repetitions, sliceVersionId } = experiment;
+  const slice = sliceVersionId
+    ? await db.sliceVersion.findUniqueOrThrow({ where: { id: sliceVersionId } })
+    : null;
 
-  for await (const revisions of revisionsOf(db, experiment.datasetId, experiment.datasetVersion)) {
+  for await (const revisions of revisionsOf(
+    db,
+    experiment.datasetId,
+    experiment.datasetVersion,
+    slice?.caseIds,
+  )) {
     const attempts = revisions.flatMap(({ id: revisionId, position }) =>
       Array.from({ length: repetitions }, (_, index): Attempt => ({
         id: newId(),

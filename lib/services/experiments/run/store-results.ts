@@ -2,6 +2,7 @@ import { v7 as newId } from "uuid";
 import { stringifyJson } from "@/lib/core/json";
 import type { Grade } from "@/lib/core/scores";
 import { previewValue } from "@/lib/core/shown";
+import { sum } from "@/lib/core/stats/moments";
 import { preview, storable } from "@/lib/core/text";
 import type { Completed } from "@/lib/engine/calls/call";
 import type { Charge } from "@/lib/engine/calls/endpoint";
@@ -33,7 +34,7 @@ export async function storeAttempts(tx: Db, run: Run, finished: FinishedAttempt[
     if (!takenIds.has(attemptId) || result.status === "returned") continue;
 
     bodies.push({ attemptId, teamId, ...bodyColumns(result) });
-    if (result.charge) calls.push(callRow(run, "generation", attemptId, result.charge));
+    calls.push(...result.charges.map((charge) => callRow(run, "generation", attemptId, charge)));
     for (const { seriesId, grade } of grades) {
       const unset = { otherAttemptId: null, reference: "", ratings: null, runKey: null };
       scores.push({
@@ -73,8 +74,8 @@ export async function storeGradings(tx: Db, run: Run, finished: FinishedGrading[
   const takenIds = new Set(taken.map(({ id }) => id));
 
   const calls = finished.flatMap(({ scoreId, attemptId, result }) =>
-    takenIds.has(scoreId) && result.status === "completed" && result.charge
-      ? [callRow(run, "grading", attemptId, result.charge)]
+    takenIds.has(scoreId) && result.status === "completed"
+      ? result.charges.map((charge) => callRow(run, "grading", attemptId, charge))
       : [],
   );
   await insertRows(tx, "Call", calls);
@@ -83,16 +84,21 @@ export async function storeGradings(tx: Db, run: Run, finished: FinishedGrading[
 function attemptColumns({ attemptId: id, result }: FinishedAttempt) {
   if (result.status === "returned") return { id, status: "queued" };
 
-  const { answer, latencyMs, charge } = result;
+  const { answer, latencyMs, charges } = result;
+  // Of a conversation's calls. If one is unknown, so is the total.
+  const total = (key: "inputTokens" | "outputTokens" | "costUsd") => {
+    const known = charges.flatMap((charge) => charge[key] ?? []);
+    return known.length > 0 && known.length === charges.length ? sum(known) : null;
+  };
   const outcome =
     "failure" in answer ? { status: "failed", errorCode: answer.failure.code } : { status: "succeeded" };
   return {
     id,
     ...outcome,
     latencyMs,
-    inputTokens: charge?.inputTokens,
-    outputTokens: charge?.outputTokens,
-    costUsd: charge?.costUsd,
+    inputTokens: total("inputTokens"),
+    outputTokens: total("outputTokens"),
+    costUsd: total("costUsd"),
   };
 }
 

@@ -5,7 +5,7 @@ import { readTable } from "@/lib/files/read-table";
 import type { Prisma } from "@/lib/platform/database/client";
 import { takeSnapshot } from "../../agents/snapshots";
 import { storeUpload } from "../../agents/upload-outputs";
-import { writeVersion } from "../../datasets/write-version";
+import { mergeCases } from "../../datasets/merge-cases";
 import { findExperiment, type PlannedExperiment } from "../../experiments/find-experiment";
 import { planLaunch } from "../../experiments/plan-launch";
 import { createAttempts } from "../../experiments/run/create-attempts";
@@ -81,7 +81,7 @@ export async function experimentFromFile(
   if (!context.can("evaluation.manage") || !context.can("agent.manage")) throw new AppError("not_authorized");
   if (!file) throw invalid("Choose a file of questions and answers.");
 
-  const table = readTable(file);
+  const table = await readTable(file);
   const { cases, rows } = answersFromTable(table, resolveAnswerMapping(table, mapping));
   const upload = await storeUpload(context, file.name, { rows, scoreColumns: [] });
 
@@ -93,7 +93,7 @@ export async function experimentFromFile(
     }),
   }));
   const { dataset, snapshot } = await withUniqueName("dataset or agent", name, parts);
-  await writeVersion(context, dataset, cases, { message: `Imported ${file.name}` });
+  await mergeCases(context, dataset, cases, { message: `Imported ${file.name}` });
 
   const { id } = await createExperiment(context, {
     name,

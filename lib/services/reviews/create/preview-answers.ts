@@ -11,7 +11,7 @@ export const previewAnswers = useCase({
   permission: "review.manage",
   input: z.strictObject({ file: uploadedFile, mapping: columnMapping.optional() }),
   async run({ file, mapping: chosen }) {
-    const table = readTable(file);
+    const table = await readTable(file);
     const mapping = resolveAnswerMapping(table, chosen);
     try {
       answersFromTable(table, mapping);

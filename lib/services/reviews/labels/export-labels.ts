@@ -26,6 +26,7 @@ export const exportLabels = useCase({
       "cannot_judge",
       "note",
       "corrected",
+      ...(review.isPairwise ? ["shown_as_a"] : []),
     ];
     return writeTable(`${review.name} labels`, format, columns, rowsOf(context.db, review));
   },
@@ -33,7 +34,7 @@ export const exportLabels = useCase({
 
 async function* rowsOf(
   db: Db,
-  { id: reviewId, teamId, scenarioCount, fields }: OpenedReview,
+  { id: reviewId, teamId, scenarioCount, fields, isPairwise }: OpenedReview,
 ): AsyncGenerator<(Json | undefined)[][]> {
   const users = await db.user.findMany({
     where: { raters: { some: { teamId } } },
@@ -45,11 +46,15 @@ async function* rowsOf(
     const scenarios = await db.scenario.findMany({
       where: { reviewId, position: { gte: from, lt: from + CHUNK } },
       orderBy: { position: "asc" },
-      select: { id: true, attempt: { select: { repetition: true, revision: { select: { caseId: true } } } } },
+      select: {
+        id: true,
+        swapped: true,
+        attempt: { select: { repetition: true, revision: { select: { caseId: true } } } },
+      },
     });
     const histories = await labelHistories(db, { scenarioId: { in: scenarios.map(({ id }) => id) } });
 
-    yield scenarios.flatMap(({ id, attempt }) => {
+    yield scenarios.flatMap(({ id, swapped, attempt }) => {
       const history = histories.get(id) ?? [];
       const { ratings, settlement } = standingOf(history);
       return history.map((label) => {
@@ -69,6 +74,7 @@ async function* rowsOf(
           content.cannotJudge,
           content.note,
           content.corrected,
+          ...(isPairwise ? [swapped ? "candidate" : "baseline"] : []),
         ];
       });
     });

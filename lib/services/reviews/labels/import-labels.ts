@@ -5,11 +5,13 @@ import { uploadedFile } from "@/lib/core/schemas/import";
 import { formatCount, quote } from "@/lib/core/text";
 import { labelsFromTable, type LabelRow } from "@/lib/files/labels";
 import { readTable } from "@/lib/files/read-table";
-import type { Db } from "@/lib/platform/database/client";
+import type { Db, Rater } from "@/lib/platform/database/client";
 import { chunksOf } from "../../insert-rows";
 import { useCase } from "../../use-case";
 import { findReview, lockOpenReview, type OpenedReview } from "../find-review";
+import { ratersFor } from "../raters";
 import { appendLabels, type NewLabel } from "./append-labels";
+import { labelHistories } from "./histories";
 
 /** They are stored in one transaction, which holds up the embedded database while it lasts. */
 const MAX_LABELS = 20_000;
@@ -20,7 +22,7 @@ export const importLabels = useCase({
   input: z.strictObject({ reviewId: id, file: uploadedFile }),
   async run({ reviewId, file }, context) {
     const review = await findReview(context, reviewId);
-    const rows = labelsFromTable(readTable(file), review.fields);
+    const rows = labelsFromTable(await readTable(file), review.fields);
     if (rows.length > MAX_LABELS)
       throw invalid(`A file can hold at most ${formatCount(MAX_LABELS)} labels. Import it in parts.`);
 
@@ -52,37 +54,43 @@ async function resolveRows(
     ]),
   );
 
-  // An export names members by email. Their labels come back as they went out, and are not counted twice.
-  const members = await tx.label.findMany({
-    where: { reviewId, rater: { userId: { not: null } } },
-    include: { rater: { include: { user: true } } },
+  // An export names members by email, and one person must not count as two raters.
+  const members = await tx.user.findMany({
+    where: { memberships: { some: { teamId } } },
+    select: { id: true, email: true },
   });
-  const memberEmails = new Set(members.map(({ rater }) => rater.user?.email));
-  const given = new Set(
-    members.map(
-      ({ scenarioId, kind, rater, content }) => `${scenarioId} ${kind} ${rater.user?.email} ${content}`,
-    ),
-  );
+  async function raterNamed(name: string) {
+    const member = members.find(({ email }) => email === name.toLowerCase());
+    const data = { teamId, name, userId: null };
+    const [rater] = member
+      ? await ratersFor(tx, teamId, [member.id])
+      : [await tx.rater.findFirst({ where: data })];
+    return rater ?? (await tx.rater.create({ data }));
+  }
 
-  const raterIds = new Map<string, string>();
+  const histories = await labelHistories(tx, { reviewId });
+  const raters = new Map<string, Rater>();
   const labels: NewLabel[] = [];
+
   for (const { place, caseId, repetition, rater: name, kind, content } of rows) {
     const scenario = byCase.get(`${repetition} ${caseId}`);
     if (scenario?.attempt.status !== "succeeded")
       throw invalid(`The id ${quote(caseId)} on ${place} has no output in this review.`);
 
-    if (given.has(`${scenario.id} ${kind} ${name.toLowerCase()} ${JSON.stringify(content)}`)) continue;
-    if (memberEmails.has(name.toLowerCase()))
+    const rater = raters.get(name) ?? (await raterNamed(name));
+    raters.set(name, rater);
+
+    // What a file has said before is not news, even where it has been overruled since.
+    const own =
+      histories.get(scenario.id)?.filter((label) => label.raterId === rater.id && label.kind === kind) ?? [];
+    const known = rater.userId ? own : own.slice(-1);
+    if (known.some((label) => JSON.stringify(label.content) === JSON.stringify(content))) continue;
+    if (rater.userId && own.length > 0)
       throw invalid(
-        `The label on ${place} is in the name of ${name}, who labels here. Only they can give or change theirs.`,
+        `The label on ${place} differs from the one that ${name} gave here. Only they can change it.`,
       );
 
-    const data = { teamId, name, userId: null };
-    const raterId =
-      raterIds.get(name) ??
-      ((await tx.rater.findFirst({ where: data })) ?? (await tx.rater.create({ data }))).id;
-    raterIds.set(name, raterId);
-    labels.push({ scenario, raterId, kind, content });
+    labels.push({ scenario, raterId: rater.id, kind, content });
   }
   return labels;
 }

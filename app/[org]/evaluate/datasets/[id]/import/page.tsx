@@ -10,7 +10,7 @@ export default async function ImportMore({ params }: PageProps<{ id: string }>) 
   return (
     <>
       <PageHeader
-        parent={{ label: name, href: paths.item("datasets", id) }}
+        parent={{ label: name, href: paths.dataset(id) }}
         title="Import cases"
         description="A case replaces the one with its id, and the others stay. Earlier versions and experiments do not change."
       />

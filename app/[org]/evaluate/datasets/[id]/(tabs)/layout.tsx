@@ -1,0 +1,52 @@
+import { Upload } from "lucide-react";
+import type { ReactNode } from "react";
+import { ExportMenu } from "@/components/datasets/export-menu";
+import { LaunchLink } from "@/components/experiments/launch-link";
+import { ArchiveButton } from "@/components/shell/archive-button";
+import { ItemBadges } from "@/components/shell/item-badges";
+import { Allowed } from "@/components/shell/viewer";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import { Tabs } from "@/components/ui/tabs";
+import { archiveDatasetAction } from "@/lib/actions/datasets";
+import { openDataset, type DatasetPageProps } from "./open-dataset";
+
+const TABS = [["Cases"], ["Versions", "versions"], ["Changes", "changes"], ["Slices", "slices"]] as const;
+
+export default async function DatasetLayout({
+  params,
+  children,
+}: Pick<DatasetPageProps, "params"> & { children: ReactNode }) {
+  const { dataset, paths } = await openDataset(params);
+  const badges = (
+    <>
+      <Badge>{dataset.version > 0 ? `Version ${dataset.version}` : "Empty"}</Badge>
+      <ItemBadges item={dataset} />
+    </>
+  );
+
+  return (
+    <>
+      <PageHeader
+        parent={{ label: "Datasets", href: paths.list("datasets") }}
+        title={dataset.name}
+        badges={badges}
+      >
+        <Allowed to="evaluation.manage">
+          <ArchiveButton action={archiveDatasetAction} item={dataset} />
+          <ButtonLink icon={<Upload />} href={paths.dataset(dataset.id, "import")}>
+            Import more
+          </ButtonLink>
+        </Allowed>
+        <ExportMenu datasetId={dataset.id} />
+        <LaunchLink draft={{ datasetId: dataset.id }} />
+      </PageHeader>
+      <Tabs
+        label="Dataset"
+        tabs={TABS.map(([label, tab]) => ({ label, href: paths.dataset(dataset.id, tab) }))}
+      />
+      {children}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { useMutation } from "@tanstack/react-query";
+import { ListPlus } from "lucide-react";
+import { useState } from "react";
+import type { RequestInput } from "@/lib/actions/requests";
+import { useRequest, useRequestQuery } from "../data/use-request";
+import { useCan } from "../shell/viewer";
+import { Button } from "../ui/button";
+import { Callout, ErrorCallout } from "../ui/callout";
+import { Card } from "../ui/card";
+import { Field } from "../ui/field";
+import { Select, Textarea } from "../ui/inputs";
+
+interface Props {
+  from: RequestInput<"addToDataset">["from"];
+  /** What the expected answer starts as: a correction if there is one, or else the output. */
+  answer: string;
+}
+
+export function AddToDataset(props: Props) {
+  const [isOpen, setOpen] = useState(false);
+  if (!useCan("evaluation.manage")) return null;
+  if (isOpen) return <AddForm {...props} onClose={() => setOpen(false)} />;
+
+  return (
+    <Button variant="ghost" className="justify-self-start" icon={<ListPlus />} onClick={() => setOpen(true)}>
+      Add to dataset
+    </Button>
+  );
+}
+
+function AddForm({ from, answer, onClose }: Props & { onClose(): void }) {
+  const request = useRequest();
+  const { data: datasets = [], error } = useRequestQuery("listDatasetChoices", { withEmpty: true });
+  const [datasetId, setDatasetId] = useState("");
+  const [expected, setExpected] = useState(answer);
+  const add = useMutation({ mutationFn: () => request("addToDataset", { from, datasetId, expected }) });
+
+  return (
+    <Card
+      role="group"
+      aria-label="Add to dataset"
+      className="grid grid-cols-1 gap-3 p-3"
+      onChange={() => add.reset()}
+    >
+      <Field label="Dataset" hint="If the case is there already, only its expected answer changes.">
+        {(control) => (
+          <Select {...control} value={datasetId} onChange={(event) => setDatasetId(event.target.value)}>
+            <option value="">Choose…</option>
+            {datasets.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </Select>
+        )}
+      </Field>
+      <Field label="Expected answer">
+        {(control) => (
+          <Textarea {...control} value={expected} onChange={(event) => setExpected(event.target.value)} />
+        )}
+      </Field>
+      <ErrorCallout error={add.error ?? error} />
+      {add.data && (
+        <Callout tone="good">
+          {add.data.isNew ? "Added" : "Updated"} {add.data.caseId}. The dataset is at version{" "}
+          {add.data.version}.
+        </Callout>
+      )}
+      <div className="flex gap-2">
+        <Button
+          variant="primary"
+          disabled={!datasetId || add.isSuccess}
+          busy={add.isPending}
+          onClick={() => add.mutate()}
+        >
+          Add
+        </Button>
+        <Button onClick={onClose}>Close</Button>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,80 @@
+import type { RequestInput } from "@/lib/actions/requests";
+import type { Column } from "@/lib/core/dataset/columns";
+import { tryParseJson } from "@/lib/core/json";
+import type { Shown } from "@/lib/core/shown";
+
+/** A row is a case's id or, for a new case, a key that no id can be. A column keeps its first name until the save. */
+export type Change =
+  | { type: "set"; row: string; column: Column; cell: Shown | null }
+  | { type: "add"; row: string }
+  | { type: "archive"; rows: string[]; archived: boolean }
+  | { type: "addColumn"; column: Column }
+  | { type: "rename"; column: Column; to: Column | null };
+
+/** Unsaved work on one version. Each step is one press of Undo. */
+export interface Draft {
+  baseVersion: number;
+  steps: Change[][];
+}
+
+/** Not a column of a case, but it is typed into like one while the case is new. */
+export const ID_COLUMN = "id";
+
+export const newRowKey = () => `\n${Date.now()}.${Math.random()}`;
+
+export const isNewRow = (row: string) => row.startsWith("\n");
+
+/** What a draft's steps add up to. */
+export function applySteps(steps: Change[][]) {
+  const cells = new Map<string, Map<Column, Shown | null>>();
+  const added = new Set<string>();
+  const archived = new Set<string>();
+  const columns: Column[] = [];
+  const renames = new Map<Column, Column | null>();
+
+  for (const change of steps.flat()) {
+    if (change.type === "set")
+      cells.set(change.row, (cells.get(change.row) ?? new Map()).set(change.column, change.cell));
+    if (change.type === "add") added.add(change.row);
+    if (change.type === "addColumn") columns.push(change.column);
+    if (change.type === "rename") renames.set(change.column, change.to);
+    if (change.type === "archive") {
+      for (const row of change.rows) {
+        if (isNewRow(row)) added.delete(row);
+        else archived[change.archived ? "add" : "delete"](row);
+      }
+    }
+  }
+  return { cells, added: [...added], archived, columns, renames };
+}
+
+export type Edits = ReturnType<typeof applySteps>;
+
+export function editInput({
+  cells,
+  added,
+  archived,
+  renames,
+}: Edits): Omit<RequestInput<"saveEdit">, "datasetId" | "baseVersion"> {
+  const cellsOf = (row: string) => [...(cells.get(row) ?? [])].filter(([column]) => column !== ID_COLUMN);
+  return {
+    changed: [...cells.keys()]
+      .filter((row) => !isNewRow(row) && !archived.has(row))
+      .map((caseId) => ({ caseId, cells: cellsOf(caseId) })),
+    added: added.map((row) => ({
+      caseId: cells.get(row)?.get(ID_COLUMN)?.text.trim() || undefined,
+      cells: cellsOf(row),
+    })),
+    archived: [...archived],
+    renames: [...renames].filter(([from, to]) => from !== to),
+  };
+}
+
+/**
+ * What typing or pasting makes of a cell, or undefined for no change. Text stays text, so 007 keeps its zeros.
+ * Only a cell that already holds JSON takes it as JSON.
+ */
+export function typedInto(current: (Shown & { isCut?: boolean }) | null, text: string): Shown | undefined {
+  if (text === (current?.text ?? "") && !current?.isCut) return undefined;
+  return { text, isJson: !!current?.isJson && tryParseJson(text.trim()) !== undefined };
+}

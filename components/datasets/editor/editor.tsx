@@ -1,0 +1,119 @@
+"use client";
+
+import { useIsMutating, useMutation } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import type { DatasetView } from "@/lib/actions/views";
+import type { Column } from "@/lib/core/dataset/columns";
+import { useDebounced } from "../../data/use-debounced";
+import { useRequest } from "../../data/use-request";
+import { useCan } from "../../shell/viewer";
+import { Button } from "../../ui/button";
+import { Callout, ErrorCallout } from "../../ui/callout";
+import { CaseSheet } from "./case-sheet";
+import { ColumnDialog } from "./column-dialog";
+import { applySteps } from "./draft";
+import { Grid } from "./grid";
+import { SAVE_EDIT_KEY, SaveBar } from "./save-bar";
+import { SelectionBar } from "./selection-bar";
+import { Toolbar } from "./toolbar";
+import { useDraft } from "./use-draft";
+import { useFilter } from "./use-filter";
+import { useSheet, type SheetRow } from "./use-sheet";
+
+const NO_EDITS = applySteps([]);
+
+export function Editor({ dataset: fromServer }: { dataset: DatasetView }) {
+  const request = useRequest();
+  const router = useRouter();
+  const [filter, setFilter] = useFilter();
+  const [savedVersion, setSavedVersion] = useState(0);
+  const [selected, setSelected] = useState(new Set<string>());
+  const [openRow, setOpenRow] = useState<SheetRow | null>(null);
+  const [openColumn, setOpenColumn] = useState<{ column: Column | null } | null>(null);
+
+  const dataset = { ...fromServer, version: Math.max(fromServer.version, savedVersion) };
+  const oldVersion = filter.version !== null && filter.version < dataset.version ? filter.version : null;
+  const ownDraft = useDraft(dataset);
+  const draft = useCan("evaluation.manage") && oldVersion === null ? ownDraft : null;
+  // An edit made while the draft is on its way would be cleared with it.
+  const isSaving = useIsMutating({ mutationKey: SAVE_EDIT_KEY }) > 0;
+
+  const source = { datasetId: dataset.id, version: oldVersion ?? draft?.baseVersion ?? dataset.version };
+  const query = {
+    ...source,
+    search: useDebounced(filter.search).value,
+    conditions: filter.conditions,
+    sliceId: filter.slice ?? undefined,
+  };
+  const sheet = useSheet(query, draft?.edits ?? NO_EDITS);
+
+  const clearSelection = () => setSelected(new Set());
+  const selectAll = useMutation({
+    mutationFn: () => request("listCaseIds", query),
+    onSuccess: (ids) => setSelected(new Set(ids)),
+  });
+  const toggle = ({ key }: SheetRow) =>
+    setSelected(
+      new Set(selected.has(key) ? [...selected].filter((other) => other !== key) : [...selected, key]),
+    );
+
+  return (
+    <div className="-mb-12 grid grid-cols-1 gap-3">
+      {oldVersion !== null && (
+        <Callout action={<Button onClick={() => setFilter({ version: null })}>Show the latest</Button>}>
+          This is version {oldVersion}, which never changes.
+        </Callout>
+      )}
+      {draft && draft.baseVersion < dataset.version && (
+        <Callout tone="warn">
+          Your draft is on version {draft.baseVersion}, and version {dataset.version} has been saved since.
+          Saving keeps both sets of changes.
+        </Callout>
+      )}
+
+      <div inert={isSaving} className="grid grid-cols-1 gap-3">
+        {draft && selected.size > 0 ? (
+          <SelectionBar dataset={dataset} draft={draft} rows={[...selected]} onClear={clearSelection} />
+        ) : (
+          <Toolbar
+            dataset={dataset}
+            sheet={sheet}
+            onAddColumn={draft ? () => setOpenColumn({ column: null }) : undefined}
+          />
+        )}
+        <ErrorCallout error={sheet.error ?? selectAll.error} />
+        <Grid
+          {...{ sheet, selected }}
+          draft={sheet.isLoading || sheet.error ? null : draft}
+          onToggle={toggle}
+          onToggleAll={() => (selected.size > 0 ? clearSelection() : selectAll.mutate())}
+          onOpen={setOpenRow}
+          onColumn={(column) => setOpenColumn({ column })}
+        />
+      </div>
+
+      {draft && (
+        <SaveBar
+          datasetId={dataset.id}
+          draft={draft}
+          onSaved={(version) => {
+            setSavedVersion(version);
+            clearSelection();
+            void setFilter({ version: null });
+            router.refresh();
+          }}
+        />
+      )}
+      {openRow && <CaseSheet {...{ source, sheet, draft }} row={openRow} onClose={() => setOpenRow(null)} />}
+      {openColumn && draft && (
+        <ColumnDialog
+          column={openColumn.column}
+          sheet={sheet}
+          onChange={draft.apply}
+          onClose={() => setOpenColumn(null)}
+        />
+      )}
+    </div>
+  );
+}

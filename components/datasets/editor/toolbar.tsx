@@ -1,0 +1,90 @@
+import { Columns3, ListFilter, X } from "lucide-react";
+import { useState } from "react";
+import type { DatasetView } from "@/lib/actions/views";
+import { describeCondition } from "@/lib/core/dataset/filter";
+import { plural } from "@/lib/core/text";
+import { Button } from "../../ui/button";
+import { Select } from "../../ui/inputs";
+import { SearchBox } from "../../ui/search-box";
+import { FilterDialog } from "./filter-dialog";
+import { SliceDialog } from "./slice-dialog";
+import { useFilter } from "./use-filter";
+import type { Sheet } from "./use-sheet";
+
+/** Without `onAddColumn`, the sheet is only for reading. */
+export function Toolbar({
+  dataset,
+  sheet,
+  onAddColumn,
+}: {
+  dataset: DatasetView;
+  sheet: Sheet;
+  onAddColumn?(): void;
+}) {
+  const [{ search, conditions, slice }, setFilter] = useFilter();
+  const [dialog, setDialog] = useState<"filter" | "slice" | null>(null);
+  const close = () => setDialog(null);
+
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <SearchBox
+        label="Search cases"
+        value={search}
+        busy={sheet.isLoading}
+        onChange={(text) => setFilter({ search: text })}
+      />
+      {dataset.slices.length > 0 && (
+        <Select
+          aria-label="Slice"
+          className="max-w-48"
+          value={slice ?? ""}
+          onChange={({ target }) => setFilter({ slice: target.value || null })}
+        >
+          <option value="">All cases</option>
+          {dataset.slices.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </Select>
+      )}
+      <Button icon={<ListFilter />} onClick={() => setDialog("filter")}>
+        Filter
+      </Button>
+      {conditions.map((condition, index) => (
+        <Button
+          key={index}
+          variant="ghost"
+          className="max-w-64 bg-accent-soft text-accent-ink"
+          title="Remove this filter"
+          onClick={() => setFilter({ conditions: conditions.toSpliced(index, 1) })}
+        >
+          <span className="truncate">{describeCondition(condition)}</span> <X aria-hidden />
+        </Button>
+      ))}
+      {onAddColumn && !slice && (search.trim() || conditions.length > 0) && (
+        <Button variant="ghost" onClick={() => setDialog("slice")}>
+          Save as slice
+        </Button>
+      )}
+
+      <p role="status" className="ml-auto text-muted">
+        {!sheet.isLoading && plural(sheet.savedCount, "case")}
+      </p>
+      {onAddColumn && (
+        <Button icon={<Columns3 />} onClick={onAddColumn}>
+          Add column
+        </Button>
+      )}
+
+      {dialog === "filter" && (
+        <FilterDialog
+          columns={sheet.savedColumns}
+          onAdd={(condition) => setFilter({ conditions: [...conditions, condition] })}
+          onClose={close}
+        />
+      )}
+      {dialog === "slice" && <SliceDialog dataset={dataset} cases={{ search, conditions }} onClose={close} />}
+    </div>
+  );
+}

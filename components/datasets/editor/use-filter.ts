@@ -1,0 +1,14 @@
+import { parseAsInteger, parseAsJson, parseAsString, useQueryStates } from "nuqs";
+import { caseFilter } from "@/lib/core/schemas/dataset";
+
+const PARAMS = {
+  version: parseAsInteger,
+  slice: parseAsString,
+  search: parseAsString.withDefault(""),
+  conditions: parseAsJson((value) => caseFilter.shape.conditions.parse(value)).withDefault([]),
+};
+
+/** Which cases are on screen. It lives in the address. */
+export function useFilter() {
+  return useQueryStates(PARAMS);
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import { DropdownMenu } from "radix-ui";
+import type { ReactNode } from "react";
+
+export const MENU = "z-30 min-w-48 rounded-lg border bg-surface p-1 shadow-lg";
+
+export const MENU_ITEM =
+  "flex h-8 cursor-pointer items-center gap-2 rounded px-2 outline-none data-highlighted:bg-raised";
+
+/** `children` is the button that opens it. */
+export function Menu({
+  items,
+  children,
+}: {
+  items: { label: string; onSelect(): void }[];
+  children: ReactNode;
+}) {
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content align="end" sideOffset={4} collisionPadding={8} className={MENU}>
+          {items.map(({ label, onSelect }) => (
+            <DropdownMenu.Item key={label} className={MENU_ITEM} onSelect={onSelect}>
+              {label}
+            </DropdownMenu.Item>
+          ))}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}

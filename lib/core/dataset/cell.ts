@@ -1,0 +1,16 @@
+import { asText, type Json } from "../json";
+import type { Shown } from "../shown";
+
+/** A longer value is edited in the side sheet, which loads it whole. */
+const IN_GRID = 1000;
+
+export interface GridCell extends Shown {
+  isCut?: boolean;
+}
+
+/** Null for a missing value. */
+export function gridCell(value: Json | undefined, limit = IN_GRID): GridCell | null {
+  if (value === undefined) return null;
+  const [text, isJson] = [asText(value), typeof value !== "string"];
+  return text.length > limit ? { text: text.slice(0, limit), isJson, isCut: true } : { text, isJson };
+}

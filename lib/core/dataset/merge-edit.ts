@@ -1,0 +1,65 @@
+import type { Case } from "../cases";
+import { canonicalJson, type Json } from "../json";
+import { columnsOf, valueAt, withValue, type Column } from "./columns";
+
+export type Resolution = "both" | "mine" | "theirs";
+
+/** What one editor did to one case. An undefined value empties its cell. */
+export type CaseEdit = { cells: [Column, Json | undefined][] } | "archive";
+
+export function sameValue(a: Json | undefined, b: Json | undefined): boolean {
+  return a === undefined || b === undefined ? a === b : canonicalJson(a) === canonicalJson(b);
+}
+
+/** The columns in which two states of a case differ. */
+export function changedColumns(a: Case | undefined, b: Case | undefined): Column[] {
+  const columns = new Set([a, b].flatMap((item) => (item ? columnsOf(item) : [])));
+  return [...columns].filter((column) => !sameValue(a && valueAt(a, column), b && valueAt(b, column)));
+}
+
+export function applyEdit(id: string, item: Case | undefined, edit: CaseEdit): Case | undefined {
+  if (edit === "archive") return undefined;
+  return edit.cells.reduce(
+    (result, [column, value]) => withValue(result, column, value),
+    item ?? { id, input: {}, metadata: {}, spec: {} },
+  );
+}
+
+export interface Merged {
+  /** The case with both editors' changes and, where they clash, mine. Undefined where I archived it. */
+  mine: Case | undefined;
+  /** The same, with theirs where they clash. */
+  theirs: Case | undefined;
+  /** The columns that we changed in different ways. None means that there is nothing to decide. */
+  clashes: Column[];
+}
+
+/** Lays my edit, made on `base`, over `head`, which someone else may have changed since. */
+export function mergeEdit(
+  id: string,
+  base: Case | undefined,
+  head: Case | undefined,
+  edit: CaseEdit,
+): Merged {
+  const theirColumns = changedColumns(base, head);
+  if (edit === "archive") return { mine: undefined, theirs: head, clashes: head ? theirColumns : [] };
+
+  const alone = applyEdit(id, base, edit);
+  const myColumns = changedColumns(base, alone);
+  if (base && !head)
+    return { mine: myColumns.length > 0 ? alone : undefined, theirs: undefined, clashes: myColumns };
+  // We each added a case with this id, and they are not two halves of one.
+  if (!base && head) return { mine: alone, theirs: head, clashes: changedColumns(alone, head) };
+
+  const cells = edit.cells.filter(([column]) => myColumns.includes(column));
+  const clashes = cells
+    .filter(
+      ([column, value]) => theirColumns.includes(column) && !sameValue(value, head && valueAt(head, column)),
+    )
+    .map(([column]) => column);
+  return {
+    mine: applyEdit(id, head, { cells }),
+    theirs: applyEdit(id, head, { cells: cells.filter(([column]) => !clashes.includes(column)) }),
+    clashes,
+  };
+}

@@ -1,0 +1,150 @@
+// The shapes in which an experiment's results leave Assay.
+import type { SeriesInfo } from "./compare/compare-arms";
+import type { Json } from "./json";
+import { isGraded, type Absence, type Cell } from "./stats/cells";
+import { mean, standardDeviation } from "./stats/moments";
+import { summarize } from "./stats/summarize";
+
+export interface ExportedScore {
+  name: string;
+  /** Null where there is no score, and then the comment says why. */
+  value: number | boolean | null;
+  data_type: "BOOLEAN" | "NUMERIC";
+  comment: string | null;
+}
+
+export interface ExportedAttempt {
+  trace_id: string;
+  question_id: string;
+  repetition: number;
+  question: Json;
+  ground_truth_answer: Json | undefined;
+  llm_answer: Json | undefined;
+  status: string;
+  error: string | null;
+  latency_ms: number | null;
+  cost_usd: number | null;
+  scores: ExportedScore[];
+}
+
+export type NamedSeries = SeriesInfo & { name: string };
+
+/** Series are never merged, so two of one name are told apart by their source. */
+export function nameSeries(series: SeriesInfo[]): NamedSeries[] {
+  const taken = new Set<string>();
+  return series.map((info) => {
+    let [name, count] = [info.definition.name, 0];
+    while (taken.has(name)) name = `${info.definition.name} (${info.source}${count++ ? ` ${count}` : ""})`;
+    taken.add(name);
+    return { ...info, name };
+  });
+}
+
+/** Several raters' yes and no average to a share, so a human series is always numeric. */
+const dataTypeOf = ({ definition, source }: SeriesInfo) =>
+  definition.type === "boolean" && source !== "human" ? "BOOLEAN" : "NUMERIC";
+
+const REASONS: Record<Absence, string> = {
+  failed: "No output",
+  errored: "Grading error",
+  missing: "Not scored",
+  skipped: "Skipped",
+};
+
+export function exportScore(series: NamedSeries, cell: Cell | null, comment: string | null): ExportedScore {
+  const data_type = dataTypeOf(series);
+  if (cell === null || !isGraded(cell)) {
+    const reason = cell === null ? "Not in the review's sample" : REASONS[cell];
+    return { name: series.name, value: null, data_type, comment: comment ? `${reason}: ${comment}` : reason };
+  }
+  const value = mean([cell].flat());
+  return { name: series.name, value: data_type === "BOOLEAN" ? value === 1 : value, data_type, comment };
+}
+
+/** As everywhere, the case is the unit: `avg` and `std` are over case means. */
+export function summaryScore(series: NamedSeries, cases: Cell[][]) {
+  const { mean: avg, coverage } = summarize(cases, series.definition);
+  const caseMeans = cases
+    .map((cells) => cells.filter(isGraded).map((cell) => mean([cell].flat())))
+    .filter((values) => values.length > 0)
+    .map(mean);
+  return {
+    name: series.name,
+    data_type: dataTypeOf(series),
+    avg,
+    std: caseMeans.length > 1 ? standardDeviation(caseMeans) : null,
+    total_pairs: coverage.graded,
+    errored: coverage.errored,
+    missing: coverage.failed + coverage.missing,
+  };
+}
+
+const NUMBER = /^-?\d+(\.\d+)?$/;
+
+const natural = new Intl.Collator("en", { numeric: true });
+
+/** Numbers first and in numeric order, then the rest as people would sort them, with q2 before q10. */
+export function compareIds(a: string, b: string): number {
+  const [first, second] = [a, b].map((id) => (NUMBER.test(id) ? Number(id) : Infinity)) as [number, number];
+  return (first === second ? 0 : first - second) || natural.compare(a, b) || (a < b ? -1 : Number(a > b));
+}
+
+export function rowRecord({ ground_truth_answer = null, llm_answer = null, ...attempt }: ExportedAttempt) {
+  return { ...attempt, ground_truth_answer, llm_answer };
+}
+
+/** One case's attempts, with an entry in each list for every repetition. */
+export function groupRecord(attempts: ExportedAttempt[]) {
+  const [first] = attempts;
+  return {
+    question_id: first?.question_id,
+    question: first?.question,
+    ground_truth_answer: first?.ground_truth_answer ?? null,
+    llm_answers: attempts.map(({ llm_answer = null }) => llm_answer),
+    trace_ids: attempts.map(({ trace_id }) => trace_id),
+    statuses: attempts.map(({ status }) => status),
+    scores: attempts.map(({ scores }) => scores),
+  };
+}
+
+/** A sheet's columns. Grouped, those of an attempt come once for each repetition. */
+export function sheetColumns(series: NamedSeries[], repetitions: number | null): string[] {
+  const own = [
+    "llm_answer",
+    "trace_id",
+    "status",
+    "error",
+    "latency_ms",
+    "cost_usd",
+    ...series.flatMap(({ name }) => [`${name} score`, `${name} comment`]),
+  ];
+  const numbered = (repetition: number) => own.map((column) => `${column} ${repetition}`);
+  const rest =
+    repetitions === null
+      ? ["repetition", ...own]
+      : Array.from({ length: repetitions }, (_, index) => numbered(index + 1)).flat();
+  return ["question_id", "question", "ground_truth_answer", ...rest];
+}
+
+/** The row of one attempt or, grouped, of all of a case's. */
+export function sheetRow(attempts: ExportedAttempt[], isGrouped: boolean): (Json | undefined)[] {
+  const [first] = attempts;
+  const own = attempts.flatMap(({ llm_answer, trace_id, status, error, latency_ms, cost_usd, scores }) => [
+    llm_answer,
+    ...[
+      trace_id,
+      status,
+      error,
+      latency_ms,
+      cost_usd,
+      ...scores.flatMap(({ value, comment }) => [value, comment]),
+    ].map((cell) => cell ?? undefined),
+  ]);
+  return [
+    first?.question_id,
+    first?.question,
+    first?.ground_truth_answer,
+    ...(isGrouped ? [] : [first?.repetition]),
+    ...own,
+  ];
+}

@@ -1,0 +1,60 @@
+import { LosslessNumber } from "lossless-json";
+import { LineCounter, parseDocument, stringify, visit, type ScalarTag } from "yaml";
+import { invalid, messageOf } from "@/lib/core/errors";
+import { isJsonNumber, parseJson, stringifyJson, tryParseJson, type Json } from "@/lib/core/json";
+import { tableOfDocument } from "./json-records";
+import type { Table } from "./table";
+
+export function readYaml(text: string): Table {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    resolveKnownTags: false,
+    stringKeys: true,
+  });
+
+  const [fault] = [...document.errors, ...document.warnings];
+  if (fault)
+    throw invalid(`Line ${lineCounter.linePos(fault.pos[0]).line} is not valid YAML: ${fault.message}.`);
+
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value !== "number") return;
+      // A number is what JSON would call one, with all its digits. 007 and 0x1F stay as they were typed.
+      const number = tryParseJson(node.source ?? "");
+      node.value = isJsonNumber(number) ? number : node.source;
+    },
+  });
+
+  let value: Json;
+  try {
+    // Through its text, so that a value which holds itself is refused here.
+    value = parseJson(stringifyJson(document.toJS({ maxAliasCount: 100_000 }) ?? []));
+  } catch (error) {
+    throw invalid(`The file's YAML cannot be read: ${messageOf(error)}.`);
+  }
+  return tableOfDocument(value);
+}
+
+const LONG_NUMBER: ScalarTag = {
+  tag: "tag:yaml.org,2002:float",
+  default: true,
+  identify: (value) => value instanceof LosslessNumber,
+  resolve: parseJson,
+  stringify: ({ value }) => String(value),
+};
+
+/** Every text is quoted on one line, which no YAML reader can take for anything else. */
+export function writeYaml(value: unknown): string {
+  return stringify(value, {
+    customTags: (tags) => [LONG_NUMBER, ...tags],
+    compat: "yaml-1.1",
+    aliasDuplicateObjects: false,
+    lineWidth: 0,
+    defaultKeyType: "PLAIN",
+    defaultStringType: "QUOTE_DOUBLE",
+    doubleQuotedAsJSON: true,
+  });
+}

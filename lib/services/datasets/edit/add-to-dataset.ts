@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { columnsOf, valueAt } from "@/lib/core/dataset/columns";
+import { sameValue } from "@/lib/core/dataset/merge-edit";
+import { AppError, parseInput } from "@/lib/core/errors";
+import { stringifyJson, tryParseJson } from "@/lib/core/json";
+import { id } from "@/lib/core/schemas/common";
+import { datasetEdit } from "@/lib/core/schemas/dataset";
+import { derivedId } from "@/lib/files/content-hash";
+import { found, useCase } from "../../use-case";
+import { findDataset } from "../find-dataset";
+import { caseOf, findRevisions } from "../revisions";
+import { applyDraft } from "./save-edit";
+
+/** Puts an attempt's case into a dataset with a new expected answer. If the case is there, only that changes. */
+export const addToDataset = useCase({
+  permission: ["evaluation.manage", "evaluation.read"],
+  input: z.strictObject({
+    from: z.union([z.strictObject({ attemptId: id }), z.strictObject({ scenarioId: id })]),
+    datasetId: id,
+    expected: z.string(),
+  }),
+  async run({ from, datasetId, expected: text }, context) {
+    const { db, teamId } = context;
+    const { version } = await findDataset(db, teamId, datasetId);
+    const attemptId =
+      "attemptId" in from
+        ? from.attemptId
+        : found(await db.scenario.findFirst({ where: { id: from.scenarioId, teamId } }), "scenario")
+            .attemptId;
+    const { revision, body } = found(
+      await db.attempt.findFirst({
+        where: { id: attemptId, teamId },
+        include: { revision: true, body: true },
+      }),
+      "attempt",
+    );
+    const item = caseOf(revision);
+
+    // Where the output was JSON, so is its correction, if it reads as JSON.
+    const expected = {
+      text,
+      isJson: body?.output?.startsWith('"') === false && tryParseJson(text.trim()) !== undefined,
+    };
+
+    // Another case may have this id in the other dataset, and must not be overwritten.
+    const present = await findRevisions(db, datasetId, version, [item.id, derivedId(item.input)]);
+    const caseId = [item.id, derivedId(item.input)].find((candidate) => {
+      const other = present.get(candidate);
+      return !other || sameValue(caseOf(other).input, item.input);
+    });
+    if (!caseId) throw new AppError("resource_conflict", "Other cases in that dataset have this one's id.");
+
+    const copied = columnsOf(item).map((column) => [
+      column,
+      { text: stringifyJson(valueAt(item, column)), isJson: true },
+    ]);
+    const isNew = !present.has(caseId);
+    const change = { caseId, cells: [...(isNew ? copied : []), ["expected", expected]] };
+    const message = `${isNew ? "Added" : "Set the expected answer of"} ${caseId}`;
+
+    const result = await applyDraft(
+      parseInput(datasetEdit, {
+        datasetId,
+        baseVersion: version,
+        message,
+        [isNew ? "added" : "changed"]: [change],
+      }),
+      context,
+    );
+    if (result.status === "conflict") throw new AppError("revision_conflict");
+    return { caseId, isNew, version: result.version };
+  },
+});

@@ -1,0 +1,148 @@
+import type { Case } from "@/lib/core/cases";
+import { columnsOf, columnTitle, renamed, withRenames, type Renames } from "@/lib/core/dataset/columns";
+import { changedColumns, mergeEdit } from "@/lib/core/dataset/merge-edit";
+import { AppError, invalid } from "@/lib/core/errors";
+import { datasetEdit, type DatasetEdit } from "@/lib/core/schemas/dataset";
+import { quote } from "@/lib/core/text";
+import { tidySpec } from "@/lib/files/cases";
+import { checkDepth } from "@/lib/files/json-records";
+import { useCase, type Context } from "../../use-case";
+import { sideBySide } from "../diff-versions";
+import { findVersion, type FoundVersion } from "../find-dataset";
+import { caseOf, findRevisions, nextPosition, revisionsOf, type Revision } from "../revisions";
+import { writeVersion, type Write } from "../write-version";
+import { followRenames, readEdit, renamesSince } from "./read-edit";
+
+const TRIES = 4;
+
+/**
+ * Saves a draft as one version. What others saved meanwhile is kept. Where they changed the same cell, nothing is
+ * stored until the editor has said what to keep.
+ */
+export const saveEdit = useCase({ permission: "evaluation.manage", input: datasetEdit, run: applyDraft });
+
+export async function applyDraft(draft: DatasetEdit, context: Context) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await saveOnce(draft, context);
+    } catch (error) {
+      // Someone saved between reading and writing, so the draft is laid over their version instead.
+      if (!(error instanceof AppError) || error.code !== "revision_conflict" || tries === TRIES) throw error;
+    }
+  }
+}
+
+async function saveOnce(draft: DatasetEdit, context: Context) {
+  const { db, teamId } = context;
+  const { datasetId, baseVersion } = draft;
+  await findVersion(db, teamId, datasetId, baseVersion);
+  const head = await findVersion(db, teamId, datasetId);
+  const since = await renamesSince(db, datasetId, baseVersion, head.version);
+
+  const { results, heads, conflicts } = await mergeDraft(context, draft, head, since);
+  if (conflicts.length > 0) return { status: "conflict", headVersion: head.version, conflicts } as const;
+
+  const renames: Renames = draft.renames.map(([from, to]) => [followRenames(from, since), to]);
+  const columns = [
+    ...new Set([...head.columns, ...[...results.values()].flatMap((item) => (item ? columnsOf(item) : []))]),
+  ].flatMap((column) => renamed(column, renames) ?? []);
+  const repeated = columns.find((column, index) => columns.indexOf(column) < index);
+  if (repeated) throw invalid(`Two columns would be called ${quote(columnTitle(repeated))}.`);
+
+  // A rename reaches every case. Any other edit reads only its own.
+  for await (const revisions of renames.length > 0 ? revisionsOf(db, datasetId, head.version) : []) {
+    for (const revision of revisions.filter(({ caseId }) => !results.has(caseId))) {
+      heads.set(revision.caseId, revision);
+      results.set(revision.caseId, caseOf(revision));
+    }
+  }
+
+  let position = await nextPosition(db, datasetId);
+  const writes = [...results].flatMap(([caseId, result]): Write[] => {
+    const [old, item] = [heads.get(caseId), result && checked(withRenames(result, renames))];
+    if (changedColumns(old && caseOf(old), item).length === 0) return [];
+    return [{ item, position: old?.position ?? position++, replaces: old?.id }];
+  });
+
+  const caseCount =
+    head.caseCount +
+    writes.filter(({ item }) => item).length -
+    writes.filter(({ replaces }) => replaces).length;
+  const about = {
+    caseCount,
+    columns,
+    message: draft.message || "Edited",
+    renames: renames.length > 0 ? renames : undefined,
+  };
+  return {
+    status: "saved",
+    version: await writeVersion(context, head.dataset, { writes, ...about }),
+    isMerged: head.version > baseVersion,
+  } as const;
+}
+
+/** Only what a file could hold, so that every dataset can be exported and imported again. */
+function checked(item: Case): Case {
+  if (Object.keys(item.input).length === 0)
+    throw invalid(`The case ${quote(item.id)} has no input. Give it one, or archive it.`);
+  const { input, expected = null, metadata, spec } = item;
+  checkDepth({ place: `the case ${quote(item.id)}`, values: { input, expected, metadata, spec } });
+  return { ...item, spec: tidySpec(spec) };
+}
+
+/** Each edited case as it should now be, or undefined where it is archived. */
+async function mergeDraft({ db }: Context, draft: DatasetEdit, head: FoundVersion, since: Renames[]) {
+  const { edits, addedIds } = readEdit(draft, since);
+  const find = (version: number, ids: string[]) => findRevisions(db, draft.datasetId, version, ids);
+  const heads = await find(head.version, [...edits.keys()]);
+  const bases = draft.baseVersion === head.version ? heads : await find(draft.baseVersion, [...edits.keys()]);
+  const choices = new Map(draft.resolved?.headVersion === head.version ? draft.resolved.choices : []);
+
+  // The case that the editor saw, under today's column names.
+  const asSeen = (revision: Revision | undefined) =>
+    revision &&
+    since.reduce(
+      (item, renames) =>
+        withRenames(
+          item,
+          renames.filter(([, to]) => to !== null),
+        ),
+      caseOf(revision),
+    );
+
+  const results = new Map<string, Case | undefined>();
+  const conflicts = [];
+
+  for (const [caseId, edit] of edits) {
+    if (bases.has(caseId) === addedIds.has(caseId)) {
+      throw invalid(
+        addedIds.has(caseId)
+          ? `There already is a case with the id ${quote(caseId)}.`
+          : `There is no case ${quote(caseId)}.`,
+      );
+    }
+    const current = heads.get(caseId);
+    const { mine, theirs, clashes } = mergeEdit(
+      caseId,
+      asSeen(bases.get(caseId)),
+      current && caseOf(current),
+      edit,
+    );
+    const choice = clashes.length === 0 ? "mine" : choices.get(caseId);
+    if (!choice)
+      conflicts.push({
+        caseId,
+        archivedBy: !mine ? "me" : !theirs ? "them" : null,
+        columns: sideBySide(clashes, theirs, mine),
+      } as const);
+
+    results.set(caseId, choice === "both" ? (theirs ?? mine) : choice === "theirs" ? theirs : mine);
+    if (choice === "both" && mine && theirs) {
+      let [count, id] = [1, caseId];
+      while (edits.has(id) || results.has(id) || (await find(head.version, [id])).size > 0)
+        id = `${caseId.slice(0, 190).toWellFormed()}-${++count}`;
+      results.set(id, { ...mine, id });
+    }
+  }
+  return { results, heads, conflicts };
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { invalid } from "@/lib/core/errors";
+import { parseJson, stringifyJson } from "@/lib/core/json";
+import {
+  compareIds,
+  exportScore,
+  groupRecord,
+  nameSeries,
+  rowRecord,
+  sheetColumns,
+  sheetRow,
+  summaryScore,
+  type ExportedAttempt,
+  type NamedSeries,
+} from "@/lib/core/results-export";
+import { id } from "@/lib/core/schemas/common";
+import { cellOf } from "@/lib/core/stats/cells";
+import { downloadOf, mapBatches, writeJsonList, writeTable } from "@/lib/files/write-table";
+import type { Db } from "@/lib/platform/database/client";
+import { caseOf } from "../datasets/revisions";
+import { useCase } from "../use-case";
+import { describeExperiment } from "./describe-experiment";
+import { findExperiment, type PlannedExperiment } from "./find-experiment";
+import { loadArm, type StoredArmCase } from "./load-arm";
+
+/** About how many attempts, with their outputs, are in memory at once. */
+const BATCH = 200;
+
+export const exportResults = useCase({
+  permission: "evaluation.read",
+  input: z.strictObject({
+    experimentId: id,
+    layout: z.enum(["row", "grouped"]).default("row"),
+    format: z.enum(["csv", "xlsx", "json"]),
+  }),
+  async run({ experimentId, layout, format }, { db, teamId }) {
+    const experiment = await findExperiment(db, teamId, experimentId);
+    const { status, moving, agent } = await describeExperiment(db, experiment);
+    if (moving) throw invalid("The experiment is still running. Export it once it has stopped.");
+
+    const arm = await loadArm(db, experiment);
+    const series = nameSeries(arm.series);
+    const isGrouped = layout === "grouped";
+    const cases = attemptsByCase(
+      db,
+      experiment,
+      series,
+      arm.cases.toSorted((a, b) => compareIds(a.caseId, b.caseId)),
+    );
+    const records = isGrouped ? cases : flattened(cases);
+    const name = `${experiment.name}, ${agent.name}${isGrouped ? ", by question" : ""}`;
+
+    if (format !== "json") {
+      const columns = sheetColumns(series, isGrouped ? experiment.repetitions : null);
+      return writeTable(
+        name,
+        format,
+        columns,
+        mapBatches(records, (attempts) => sheetRow(attempts, isGrouped)),
+      );
+    }
+
+    const summaries = series.map((info, index) =>
+      summaryScore(
+        info,
+        arm.cases.map(({ cells }) => cells[index] ?? []),
+      ),
+    );
+    const before = `{"id":"${experiment.id}","status":"${status}","score":{"summary_scores":${stringifyJson(summaries)},"traces":`;
+    const recordOf = (attempts: ExportedAttempt[]) =>
+      isGrouped ? groupRecord(attempts) : attempts.map(rowRecord)[0];
+    return downloadOf(name, format, writeJsonList(before, records, recordOf, "}}"));
+  },
+});
+
+/** Each attempt as a group of its own. */
+async function* flattened(batches: AsyncIterable<ExportedAttempt[][]>) {
+  for await (const groups of batches) yield groups.flat().map((attempt) => [attempt]);
+}
+
+async function* attemptsByCase(
+  db: Db,
+  experiment: PlannedExperiment,
+  series: NamedSeries[],
+  cases: StoredArmCase[],
+): AsyncGenerator<ExportedAttempt[][]> {
+  const size = Math.ceil(BATCH / experiment.repetitions);
+
+  for (let from = 0; from < cases.length; from += size) {
+    const batch = cases.slice(from, from + size);
+    const attempts = await db.attempt.findMany({
+      where: { id: { in: batch.flatMap(({ attemptIds }) => attemptIds) } },
+      include: {
+        revision: { omit: { searchText: true } },
+        body: { select: { output: true, error: true } },
+        scores: true,
+      },
+      orderBy: { repetition: "asc" },
+    });
+
+    const exported = attempts.map(
+      ({ id, repetition, status, latencyMs, costUsd, revision, body, scores }): ExportedAttempt => {
+        const { input, expected } = caseOf(revision);
+        const values = Object.values(input);
+        return {
+          trace_id: id,
+          question_id: revision.caseId,
+          repetition,
+          question: values.length === 1 ? (values[0] ?? null) : input,
+          ground_truth_answer: expected,
+          llm_answer: body?.output ? parseJson(body.output) : undefined,
+          status,
+          error: body?.error ?? null,
+          latency_ms: latencyMs,
+          cost_usd: costUsd,
+          scores: series.map((info, index) => {
+            const score = scores.find(({ seriesId }) => seriesId === experiment.series[index]?.id);
+            return exportScore(info, cellOf(info.source, status, score), score?.comment ?? null);
+          }),
+        };
+      },
+    );
+    yield batch.map(({ caseId }) => exported.filter(({ question_id }) => question_id === caseId));
+  }
+}
