@@ -32,7 +32,7 @@ export function Providers({ children }: { children: ReactNode }) {
           <NuqsAdapter>{children}</NuqsAdapter>
         </JotaiProvider>
       </QueryClientProvider>
-      <Toaster style={TOAST_COLOURS as CSSProperties} />
+      <Toaster position="bottom-center" style={TOAST_COLOURS as CSSProperties} />
     </ThemeProvider>
   );
 }

@@ -2,7 +2,15 @@ import Papa from "papaparse";
 import { invalid } from "@/lib/core/errors";
 import { plural, quote } from "@/lib/core/text";
 import { unguard } from "./formula-guard";
-import { filled, findHeader, HEADER_WITHIN, isKnown, tableOfGrid, type GridRow } from "./grid";
+import {
+  filled,
+  findHeader,
+  findLoneHeader,
+  HEADER_WITHIN,
+  isKnown,
+  tableOfGrid,
+  type GridRow,
+} from "./grid";
 import type { Table } from "./table";
 
 const SEPARATORS = [",", ";", "\t", "|"];
@@ -108,6 +116,6 @@ function findLayout(text: string): { delimiter: string; headerLine: number; padd
 
   // One column. No separator splits it, so a comma in a sentence is only a comma.
   const delimiter = "\x1f";
-  const named = parseRows(text, delimiter, HEADER_WITHIN).find((row) => row.cells.some(isKnown));
+  const named = findLoneHeader(parseRows(text, delimiter, HEADER_WITHIN));
   return { delimiter, headerLine: named?.line ?? 1 };
 }

@@ -32,9 +32,24 @@ export function findHeader<R extends GridRow>(rows: R[]): R | undefined {
     return named.cells.length > 1 ? named : undefined;
   }
 
-  const isTitle =
-    filled(wide.cells).length < filled(named.cells).length || named.cells.filter(isKnown).length > 1;
-  return isTitle ? named : wide;
+  if (filled(wide.cells).length < filled(named.cells).length) return named;
+  // Otherwise `named` may be a case that happens to hold such a word.
+  const isHeader =
+    named.cells.filter(isKnown).length > 1 &&
+    isKnown(filled(named.cells)[0] ?? "") &&
+    mayFollowTitles(top, named);
+  return isHeader ? named : wide;
+}
+
+/** A header comes straight after one title, or after a blank row. */
+function mayFollowTitles(rows: GridRow[], row: GridRow): boolean {
+  const index = rows.indexOf(row);
+  return index < 2 || row.line > (rows[index - 1]?.line ?? 0) + 1;
+}
+
+/** The header of a table of one column, where it has a name that Assay knows. */
+export function findLoneHeader(rows: GridRow[]): GridRow | undefined {
+  return rows.slice(0, HEADER_WITHIN).find((row) => row.cells.some(isKnown) && mayFollowTitles(rows, row));
 }
 
 /** From the rows that hold anything. `unit` is what the format calls them. */

@@ -7,7 +7,8 @@ import type { Table } from "./table";
 
 export function readYaml(text: string): Table {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
+  // YAML counts a lone carriage return as a line end, and the parser does not.
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
     lineCounter,
     prettyErrors: false,
     merge: true,

@@ -145,22 +145,42 @@ test("a long dataset is scrolled, searched and sliced, and the slice's results a
   await expect(page.getByText("Updated c1990. The dataset is at version 2.")).toBeVisible();
 });
 
-test("a conversation is written turn by turn in the side sheet", async ({ admin: page }) => {
-  await importCases(
-    page,
-    "Chats",
-    upload("a.yaml", "- id: chat\n  turns: [Hello]\n  expected: { ok: false }"),
-  );
+test("turns are edited in the side sheet without losing a field, and a copied case keeps its JSON", async ({
+  admin: page,
+}) => {
+  const file =
+    "- { id: chat, turns: [Hello], expected: { ok: false } }\n- { id: named, turns: [{ content: Hi, name: a }] }";
+  await importCases(page, "Chats", upload("a.yaml", file));
+  await page.getByRole("gridcell", { name: /Hi/ }).dblclick();
+  await expect(field(page, "Value of input · turns")).toHaveValue(/"name"/);
+  await press(page, "Done");
+
   await page.getByRole("gridcell", { name: /Hello/ }).dblclick();
   await press(page, "Add a turn");
   await field(page, "Turn 2").fill("And then?");
   await expectAccessible(page);
   await press(page, "Done");
+
+  await page.getByRole("gridcell", { name: /Hello/ }).click();
+  for (const key of [
+    "Shift+ArrowRight",
+    "ControlOrMeta+c",
+    "ControlOrMeta+ArrowDown",
+    "ArrowLeft",
+    "ControlOrMeta+v",
+  ])
+    await page.keyboard.press(key);
+  await press(page, "Add column");
+  await field(page, "Name").fill("topic");
+  await press(page, "Add");
+  await press(page, "Save version");
+  await expect(page.getByText("The new column “topic” is empty.")).toBeVisible();
+  await press(page, "Undo");
   await save(page, 2);
-  expect(await casesIn(await exported(page, "YAML"))).toMatchObject([
-    {
-      input: { turns: [{ content: "Hello" }, { role: "user", content: "And then?" }] },
-      expected: { ok: false },
-    },
-  ]);
+
+  const chat = {
+    input: { turns: [{ content: "Hello" }, { role: "user", content: "And then?" }] },
+    expected: { ok: false },
+  };
+  expect(await casesIn(await exported(page, "YAML"))).toMatchObject([chat, { id: "named" }, chat]);
 });

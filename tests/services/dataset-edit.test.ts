@@ -76,6 +76,16 @@ test.each([
   expect(await grid()).toHaveLength(3);
 });
 
+test("a new case may have the input that an edited one once had, but not one that a case still has", async () => {
+  const { save, grid } = await givenEditor(1);
+  const added = [typed(undefined, { [Q]: "first" })];
+  await save({ added });
+  await expect(save({ baseVersion: 2, added })).rejects.toThrow(/same input/);
+  await save({ baseVersion: 2, changed: [typed((await grid())[1].id, { [Q]: "edited" })] });
+  await save({ baseVersion: 3, added });
+  expect((await grid()).map((row) => row[Q])).toEqual(["q0", "edited", "first"]);
+});
+
 describe("two editors", () => {
   test("who change different cells at the same moment both keep their work", async () => {
     const { save, grid } = await givenEditor();
@@ -111,6 +121,20 @@ describe("two editors", () => {
     expect(await save({ changed, resolved: { headVersion: 2, choices: [["c0", "mine"]] } })).toMatchObject({
       conflicts: [{ caseId: "c0" }, { caseId: "c1", archivedBy: "them" }],
     });
+  });
+
+  test.each([
+    ["mine", [undefined, undefined, undefined]],
+    ["theirs", ["theirs", undefined, undefined]],
+  ])("get a conflict when one removes a column that the other edited, and keep %s", async (choice, notes) => {
+    const { save, grid } = await givenEditor();
+    await save({ changed: ["c0", "c1"].map((id) => typed(id, { "input.note": "old" })) });
+    await save({ baseVersion: 2, changed: [typed("c0", { "input.note": "theirs" })] });
+
+    const draft = { baseVersion: 2, renames: [["input.note", null]] };
+    expect(await save(draft)).toMatchObject({ conflicts: [{ caseId: "c0" }] });
+    await save({ ...draft, resolved: { headVersion: 3, choices: [["c0", choice]] } });
+    expect((await grid()).map((row) => row["input.note"])).toEqual(notes);
   });
 
   test("find an edit under the name that the other gave its column", async () => {

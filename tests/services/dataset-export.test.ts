@@ -6,10 +6,12 @@ import { expect, test } from "vitest";
 import { DATASET_FORMATS } from "@/lib/core/dataset/formats";
 import { canonicalJson, stringifyJson } from "@/lib/core/json";
 import { writeCases } from "@/lib/files/write-cases";
+import { saveEdit } from "@/lib/services/datasets/edit/save-edit";
 import { exportDataset } from "@/lib/services/datasets/export-dataset";
 import { importCases } from "@/lib/services/datasets/import-cases";
 import { casesIn, downloaded, fileOf } from "../support/files";
 import { givenAdmin, givenDataset } from "../support/given";
+import { typed } from "../support/grid";
 import { SEEDED } from "../support/random";
 
 const FORMATS = Object.keys(DATASET_FORMATS);
@@ -143,6 +145,22 @@ test("export and then import makes no new version, in any format", async () => {
     }),
     { ...SEEDED, numRuns: 12, examples: [[everyValue], [everyText]] },
   );
+});
+
+test.each([
+  [["notes", "metadata"], { renames: [["metadata.notes", "input.notes"]] }],
+  [["notes", "ignore"], { changed: [typed("c0", { "input.notes": "new" })] }],
+  [["expected", "ignore"], { changed: [typed("c0", { expected: "new" })] }],
+])("nor does it after an import with %j and an edit of that column", async (use, draft) => {
+  const admin = await givenAdmin();
+  const file = fileOf("a.csv", "id,question,notes,expected\nc0,q,n,e");
+  const { datasetId } = await importCases(admin, { name: "A", file, mapping: [use] });
+  await saveEdit(admin, { datasetId, baseVersion: 1, ...draft });
+
+  for (const format of FORMATS) {
+    const exported = await downloaded(await exportDataset(admin, { datasetId, format }));
+    expect((await importCases(admin, { datasetId, file: exported })).version, format).toBe(2);
+  }
 });
 
 test("no exported cell opens as a formula, and a CSV says that it is UTF-8", async () => {

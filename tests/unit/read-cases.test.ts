@@ -60,6 +60,7 @@ describe("the same table reads the same", () => {
       "values as people type them",
       '# Drinks\r\n- id: 01\r\n  question: Tea, or coffee?\r\n  expected: 0070\r\n- id: 02\r\n  question: |-\r\n    Say "é"; twice\r\n    please\r\n  expected: =A1\r\n',
     ],
+    ["a.yaml", "old Mac line ends", RECORDS.map((record) => `- ${JSON.stringify(record)}`).join("\r")],
     ["a.yaml", "a list inside an object", `---\ncases: ${JSON.stringify(RECORDS)}`],
   ])("%s with %s", async (name, _, text) => {
     expect(await read(name, text)).toEqual(CASES);
@@ -124,6 +125,13 @@ describe("values", () => {
       (await read("a.csv", "question\nTea, or coffee?\nHot, or cold?")).map(({ input }) => input.question),
     ).toEqual(["Tea, or coffee?", "Hot, or cold?"]);
     expect(await read("a.csv", "Frage\nWas?\nTee, oder Kaffee?\nWo?")).toHaveLength(3);
+  });
+
+  test.each([
+    "text,intent,lang\nhello,greeting,en\napa kabar?,question,id\nbye,other,en",
+    "Sentence\nHello\nanswer\nBye",
+  ])("a case that holds a column's name is not the header of %j", async (text) => {
+    expect(await read("a.csv", text)).toHaveLength(3);
   });
 
   test("a column may be called __proto__", async () => {

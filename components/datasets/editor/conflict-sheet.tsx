@@ -46,12 +46,7 @@ export function ConflictSheet({ conflict: { conflicts, headVersion }, isSaving, 
     </Button>
   );
   return (
-    <Sheet
-      wide
-      title={`Someone else changed ${plural(conflicts.length, "case")} that you changed too`}
-      tools={save}
-      onClose={onClose}
-    >
+    <Sheet wide title={plural(conflicts.length, "conflict")} tools={save} onClose={onClose}>
       <Callout
         action={
           conflicts.length > 1 && (
@@ -64,8 +59,8 @@ export function ConflictSheet({ conflict: { conflicts, headVersion }, isSaving, 
           )
         }
       >
-        Nothing is saved yet, and nothing is lost: theirs is in version {headVersion}, and your other edits
-        will join it. Keep both saves yours as a copy of the case.
+        Someone else changed what you changed. Theirs is in version {headVersion}, and your other edits will
+        join it when you save. Keep both saves yours as a copy of the case.
       </Callout>
       {conflicts.slice(0, SHOWN).map(({ caseId, archivedBy, columns }) => (
         <section key={caseId} aria-label={caseId} className="grid grid-cols-1 gap-2 border-t pt-4">

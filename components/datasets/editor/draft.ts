@@ -50,6 +50,14 @@ export function applySteps(steps: Change[][]) {
 
 export type Edits = ReturnType<typeof applySteps>;
 
+/** A column is stored as its values, so a new one that has none cannot be saved. */
+export function emptyColumn({ columns, cells, renames }: Edits): Column | undefined {
+  const column = columns.find(
+    (added) => renames.get(added) !== null && ![...cells.values()].some((row) => row.get(added)),
+  );
+  return column && (renames.get(column) ?? column);
+}
+
 export function editInput({
   cells,
   added,

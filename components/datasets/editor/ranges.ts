@@ -1,6 +1,8 @@
 // What can be done to a rectangle of cells: paste into it, copy it, clear it.
-import Papa from "papaparse";
+import type { GridCell } from "@/lib/core/dataset/cell";
+import { readClipboard, writeClipboard } from "@/lib/core/dataset/clipboard";
 import { invalid } from "@/lib/core/errors";
+import type { Shown } from "@/lib/core/shown";
 import { formatCount, plural, quote } from "@/lib/core/text";
 import { ID_COLUMN, newRowKey, typedInto, type Change } from "./draft";
 import type { Sheet } from "./use-sheet";
@@ -34,25 +36,24 @@ function loadRange(sheet: Sheet, top: number, bottom: number) {
   return sheet.loadRows(top, bottom);
 }
 
-/** Spreadsheets put tabs between cells, and quote only a cell that holds a tab or a line break. */
-function readClipboard(text: string): string[][] {
-  const body = text.replace(/\r\n?/g, "\n").replace(/\n$/, "");
-  const { data, errors } = Papa.parse<string[]>(body, { delimiter: "\t", newline: "\n" });
-  return errors.length === 0 && data.length > 0 ? data : body.split("\n").map((line) => line.split("\t"));
-}
+/** Beside its text, a copy from the grid carries its cells, so that JSON and missing values stay what they are. */
+const CELLS_TYPE = "application/x-assay-cells";
+
+type Pasted = string | Shown | null;
 
 /** Fills from the range's corner, and adds cases past the last row. One value fills the whole range. */
 export async function pasteChanges(
   sheet: Sheet,
   { top, left, bottom, right }: Range,
-  text: string,
+  clipboard: DataTransfer,
 ): Promise<Change[]> {
-  const pasted = readClipboard(text);
-  const [only, ...others] = pasted.flat();
+  const cells = clipboard.getData(CELLS_TYPE);
+  const pasted = cells ? (JSON.parse(cells) as Pasted[][]) : readClipboard(clipboard.getData("text/plain"));
+  const [only = "", ...others] = pasted.flat();
   const block =
     others.length > 0
       ? pasted
-      : Array.from({ length: bottom - top + 1 }, () => Array<string>(right - left + 1).fill(only ?? ""));
+      : Array.from({ length: bottom - top + 1 }, () => Array<Pasted>(right - left + 1).fill(only));
 
   const width = block.reduce((most, cells) => Math.max(most, cells.findLastIndex(Boolean) + 1), 0);
   const lacking = left + width - sheet.columns.length;
@@ -62,20 +63,29 @@ export async function pasteChanges(
     );
 
   const rows = await loadRange(sheet, top, top + block.length - 1);
-  return block.flatMap((texts, offset): Change[] => {
+  return block.flatMap((values, offset): Change[] => {
     const row = rows[offset];
     const key = row?.key ?? newRowKey();
 
-    const changes = sheet.columns.slice(left, left + texts.length).flatMap((column, index): Change[] => {
-      const cell = typedInto(row?.cellAt(column) ?? null, texts[index] ?? "");
-      if (cell && column === ID_COLUMN && row && !row.isNew)
+    const changes = sheet.columns.slice(left, left + values.length).flatMap((column, index): Change[] => {
+      const cell = pastedInto(row?.cellAt(column) ?? null, values[index] ?? null);
+      if (cell === undefined) return [];
+      if (column === ID_COLUMN && row && !row.isNew)
         throw invalid(
           `The id of ${quote(key)} cannot be changed. Paste over other columns, or into a new row.`,
         );
-      return cell ? [{ type: "set", row: key, column, cell }] : [];
+      return [{ type: "set", row: key, column, cell }];
     });
     return row || changes.length === 0 ? changes : [{ type: "add", row: key }, ...changes];
   });
+}
+
+/** Undefined for no change. */
+function pastedInto(current: GridCell | null, value: Pasted): Shown | null | undefined {
+  if (typeof value === "string") return typedInto(current, value);
+  return !current?.isCut && value?.text === current?.text && value?.isJson === current?.isJson
+    ? undefined
+    : value;
 }
 
 export async function clearChanges(sheet: Sheet, { top, left, bottom, right }: Range): Promise<Change[]> {
@@ -91,12 +101,12 @@ export async function clearChanges(sheet: Sheet, { top, left, bottom, right }: R
 }
 
 /** A copy cannot wait for the network, so it takes only what is loaded and whole. */
-export function copyText(sheet: Sheet, { top, left, bottom, right }: Range): string {
+export function copyRange(sheet: Sheet, { top, left, bottom, right }: Range, clipboard: DataTransfer): void {
   const rows = Array.from({ length: bottom - top + 1 }, (_, offset) => sheet.rowAt(top + offset));
   const cells = rows.map((row) => sheet.columns.slice(left, right + 1).map((column) => row?.cellAt(column)));
   if (cells.flat().some((cell) => cell === undefined || cell?.isCut))
     throw invalid("Not all of that is loaded. Open the case, or export the dataset.");
 
-  const quoted = (text = "") => (/[\t\n\r]|^"/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-  return cells.map((row) => row.map((cell) => quoted(cell?.text)).join("\t")).join("\n");
+  clipboard.setData("text/plain", writeClipboard(cells.map((row) => row.map((cell) => cell?.text ?? ""))));
+  clipboard.setData(CELLS_TYPE, JSON.stringify(cells));
 }

@@ -3,13 +3,15 @@ import { Redo2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
 import type { RequestInput } from "@/lib/actions/requests";
-import { listOf, plural } from "@/lib/core/text";
+import { columnTitle } from "@/lib/core/dataset/columns";
+import { invalid } from "@/lib/core/errors";
+import { listOf, plural, quote } from "@/lib/core/text";
 import { useRequest } from "../../data/use-request";
 import { Button } from "../../ui/button";
 import { ErrorCallout } from "../../ui/callout";
 import { Input } from "../../ui/inputs";
 import { ConflictSheet, type Conflict } from "./conflict-sheet";
-import { editInput } from "./draft";
+import { editInput, emptyColumn } from "./draft";
 import type { DraftControls } from "./use-draft";
 
 const KEYS =
@@ -33,8 +35,12 @@ export function SaveBar({
 
   const save = useMutation({
     mutationKey: SAVE_EDIT_KEY,
-    mutationFn: (resolved: RequestInput<"saveEdit">["resolved"]) =>
-      request("saveEdit", { ...input, datasetId, baseVersion: draft.baseVersion, message, resolved }),
+    mutationFn(resolved: RequestInput<"saveEdit">["resolved"]) {
+      const empty = emptyColumn(draft.edits);
+      if (empty)
+        throw invalid(`The new column ${quote(columnTitle(empty))} is empty. Give it a value, or remove it.`);
+      return request("saveEdit", { ...input, datasetId, baseVersion: draft.baseVersion, message, resolved });
+    },
     onError: () => setConflict(null),
     onSuccess(result) {
       setConflict(result.status === "conflict" ? result : null);

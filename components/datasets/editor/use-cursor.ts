@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useState, type KeyboardEvent, type RefObject
 import { toast } from "sonner";
 import { messageOf } from "@/lib/core/errors";
 import { ID_COLUMN, typedInto, type Change } from "./draft";
-import { clearChanges, copyText, pasteChanges, rangeBetween, type Place } from "./ranges";
+import { clearChanges, copyRange, pasteChanges, rangeBetween, type Place } from "./ranges";
 import type { DraftControls } from "./use-draft";
 import type { Sheet, SheetRow } from "./use-sheet";
 
@@ -130,9 +130,9 @@ export function useCursor({ sheet, draft, grid, onOpen, onToggle }: Options) {
     if (document.activeElement !== grid.current || !event.clipboardData) return;
     event.preventDefault();
     if (event.type === "paste")
-      return void (draft && attempt(pasteChanges(sheet, range, event.clipboardData.getData("text/plain"))));
+      return void (draft && attempt(pasteChanges(sheet, range, event.clipboardData)));
     try {
-      event.clipboardData.setData("text/plain", copyText(sheet, range));
+      copyRange(sheet, range, event.clipboardData);
     } catch (error) {
       toast.error(messageOf(error));
     }

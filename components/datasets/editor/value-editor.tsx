@@ -1,6 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { messagesIn, type Message } from "@/lib/core/conversation";
-import { tryParseJson } from "@/lib/core/json";
+import { isJsonObject, tryParseJson } from "@/lib/core/json";
 import type { Shown } from "@/lib/core/shown";
 import { Button } from "../../ui/button";
 import { cn } from "../../ui/cn";
@@ -17,6 +17,15 @@ export function isReadable(cell: Shown | null): boolean {
   return !cell?.isJson || tryParseJson(cell.text.trim()) !== undefined;
 }
 
+/** Turns that hold more than a speaker and a text are edited as JSON, where all of it shows. */
+function plainTurns(text: string | undefined): Message[] | undefined {
+  if (!text) return [];
+  const keys = [tryParseJson(text.trim())]
+    .flat()
+    .flatMap((turn) => (isJsonObject(turn) ? Object.keys(turn) : []));
+  return keys.every((key) => key === "role" || key === "content") ? messagesIn(text) : undefined;
+}
+
 interface Props {
   label: string;
   cell: Shown | null;
@@ -26,7 +35,7 @@ interface Props {
 }
 
 export function ValueEditor({ label, cell, isConversation, onChange }: Props) {
-  const turns = isConversation ? (cell?.text ? messagesIn(cell.text) : []) : undefined;
+  const turns = isConversation ? plainTurns(cell?.text) : undefined;
 
   return (
     <section aria-label={label} className="grid grid-cols-1 gap-1.5">

@@ -6,6 +6,7 @@ import type { DatasetEdit } from "@/lib/core/schemas/dataset";
 import { quote } from "@/lib/core/text";
 import { derivedId } from "@/lib/files/content-hash";
 import type { Db } from "@/lib/platform/database/client";
+import { caseOf, findRevisions } from "../revisions";
 
 /** What has happened to each column's name since a version. */
 export async function renamesSince(
@@ -27,10 +28,11 @@ export function followRenames(column: Column, since: Renames[]): Column {
 }
 
 /** An editor's draft as one edit for each case. */
-export function readEdit(
-  { changed, added, archived }: DatasetEdit,
+export async function readEdit(
+  db: Db,
+  { datasetId, baseVersion, changed, added, archived }: DatasetEdit,
   since: Renames[],
-): { edits: Map<string, CaseEdit>; addedIds: Set<string> } {
+): Promise<{ edits: Map<string, CaseEdit>; addedIds: Set<string> }> {
   const read = (cells: DatasetEdit["changed"][number]["cells"]): CaseEdit => ({
     cells: cells.map(([column, cell]): [Column, Json | undefined] => {
       const value = cell?.isJson ? tryParseJson(cell.text.trim()) : cell?.text;
@@ -42,13 +44,27 @@ export function readEdit(
   const edits = new Map<string, CaseEdit>(changed.map(({ caseId, cells }) => [caseId, read(cells)]));
   for (const caseId of archived) edits.set(caseId, "archive");
 
-  const addedIds = new Set<string>();
   // A row that was added and never typed in is no case.
-  for (const { caseId, cells } of added.filter(
-    (row) => row.caseId || row.cells.some(([, cell]) => cell?.text),
-  )) {
-    const edit = read(cells);
-    const id = caseId ?? derivedId(applyEdit("", undefined, edit)?.input ?? {});
+  const rows = added
+    .filter((row) => row.caseId || row.cells.some(([, cell]) => cell?.text))
+    .map(({ caseId, cells }) => {
+      const edit = read(cells);
+      return { caseId, edit, derived: derivedId(applyEdit("", undefined, edit)?.input ?? {}) };
+    });
+  const holders = await findRevisions(
+    db,
+    datasetId,
+    baseVersion,
+    rows.flatMap(({ caseId, derived }) => (caseId ? [] : [derived])),
+  );
+
+  const addedIds = new Set<string>();
+  for (const { caseId, edit, derived } of rows) {
+    // A case keeps the id made from its first input, so it may hold this one.
+    const holder = caseId ? undefined : holders.get(derived);
+    if (holder && !edits.has(derived) && derivedId(caseOf(holder).input) === derived)
+      throw invalid(`A new case has the same input as ${quote(derived)}. Give it an id, or remove it.`);
+    const id = caseId ?? (holder ? `${derived}-${baseVersion + 1}` : derived);
     if (edits.has(id))
       throw invalid(
         caseId

@@ -1,17 +1,24 @@
 import type { Case } from "@/lib/core/cases";
-import { columnsOf, columnTitle, renamed, withRenames, type Renames } from "@/lib/core/dataset/columns";
-import { changedColumns, mergeEdit } from "@/lib/core/dataset/merge-edit";
+import {
+  columnsOf,
+  columnTitle,
+  renamed,
+  valueAt,
+  withRenames,
+  type Renames,
+} from "@/lib/core/dataset/columns";
+import { changedColumns } from "@/lib/core/dataset/merge-edit";
 import { AppError, invalid } from "@/lib/core/errors";
 import { datasetEdit, type DatasetEdit } from "@/lib/core/schemas/dataset";
 import { quote } from "@/lib/core/text";
 import { tidySpec } from "@/lib/files/cases";
 import { checkDepth } from "@/lib/files/json-records";
 import { useCase, type Context } from "../../use-case";
-import { sideBySide } from "../diff-versions";
-import { findVersion, type FoundVersion } from "../find-dataset";
-import { caseOf, findRevisions, nextPosition, revisionsOf, type Revision } from "../revisions";
+import { findVersion } from "../find-dataset";
+import { caseOf, nextPosition, revisionsOf } from "../revisions";
 import { writeVersion, type Write } from "../write-version";
-import { followRenames, readEdit, renamesSince } from "./read-edit";
+import { mergeDraft } from "./merge-draft";
+import { followRenames, renamesSince } from "./read-edit";
 
 const TRIES = 4;
 
@@ -39,15 +46,14 @@ async function saveOnce(draft: DatasetEdit, context: Context) {
   const head = await findVersion(db, teamId, datasetId);
   const since = await renamesSince(db, datasetId, baseVersion, head.version);
 
-  const { results, heads, conflicts } = await mergeDraft(context, draft, head, since);
+  const { results, heads, conflicts, contested } = await mergeDraft(db, draft, head, since);
   if (conflicts.length > 0) return { status: "conflict", headVersion: head.version, conflicts } as const;
 
   const renames: Renames = draft.renames.map(([from, to]) => [followRenames(from, since), to]);
-  const columns = [
+  const spared = (caseId: string) => contested.get(caseId)?.columns ?? [];
+  const named = [
     ...new Set([...head.columns, ...[...results.values()].flatMap((item) => (item ? columnsOf(item) : []))]),
   ].flatMap((column) => renamed(column, renames) ?? []);
-  const repeated = columns.find((column, index) => columns.indexOf(column) < index);
-  if (repeated) throw invalid(`Two columns would be called ${quote(columnTitle(repeated))}.`);
 
   // A rename reaches every case. Any other edit reads only its own.
   for await (const revisions of renames.length > 0 ? revisionsOf(db, datasetId, head.version) : []) {
@@ -57,9 +63,18 @@ async function saveOnce(draft: DatasetEdit, context: Context) {
     }
   }
 
+  // A removed column stays for as long as it holds what someone else put there.
+  const kept = [...results.values()].flatMap((item) =>
+    item ? spared(item.id).filter((column) => valueAt(item, column) !== undefined) : [],
+  );
+  const columns = [...named, ...new Set(kept)];
+  const repeated = columns.find((column, index) => columns.indexOf(column) < index);
+  if (repeated) throw invalid(`Two columns would be called ${quote(columnTitle(repeated))}.`);
+
   let position = await nextPosition(db, datasetId);
   const writes = [...results].flatMap(([caseId, result]): Write[] => {
-    const [old, item] = [heads.get(caseId), result && checked(withRenames(result, renames))];
+    const own = renames.filter(([from]) => !spared(caseId).includes(from));
+    const [old, item] = [heads.get(caseId), result && checked(withRenames(result, own))];
     if (changedColumns(old && caseOf(old), item).length === 0) return [];
     return [{ item, position: old?.position ?? position++, replaces: old?.id }];
   });
@@ -88,61 +103,4 @@ function checked(item: Case): Case {
   const { input, expected = null, metadata, spec } = item;
   checkDepth({ place: `the case ${quote(item.id)}`, values: { input, expected, metadata, spec } });
   return { ...item, spec: tidySpec(spec) };
-}
-
-/** Each edited case as it should now be, or undefined where it is archived. */
-async function mergeDraft({ db }: Context, draft: DatasetEdit, head: FoundVersion, since: Renames[]) {
-  const { edits, addedIds } = readEdit(draft, since);
-  const find = (version: number, ids: string[]) => findRevisions(db, draft.datasetId, version, ids);
-  const heads = await find(head.version, [...edits.keys()]);
-  const bases = draft.baseVersion === head.version ? heads : await find(draft.baseVersion, [...edits.keys()]);
-  const choices = new Map(draft.resolved?.headVersion === head.version ? draft.resolved.choices : []);
-
-  // The case that the editor saw, under today's column names.
-  const asSeen = (revision: Revision | undefined) =>
-    revision &&
-    since.reduce(
-      (item, renames) =>
-        withRenames(
-          item,
-          renames.filter(([, to]) => to !== null),
-        ),
-      caseOf(revision),
-    );
-
-  const results = new Map<string, Case | undefined>();
-  const conflicts = [];
-
-  for (const [caseId, edit] of edits) {
-    if (bases.has(caseId) === addedIds.has(caseId)) {
-      throw invalid(
-        addedIds.has(caseId)
-          ? `There already is a case with the id ${quote(caseId)}.`
-          : `There is no case ${quote(caseId)}.`,
-      );
-    }
-    const current = heads.get(caseId);
-    const { mine, theirs, clashes } = mergeEdit(
-      caseId,
-      asSeen(bases.get(caseId)),
-      current && caseOf(current),
-      edit,
-    );
-    const choice = clashes.length === 0 ? "mine" : choices.get(caseId);
-    if (!choice)
-      conflicts.push({
-        caseId,
-        archivedBy: !mine ? "me" : !theirs ? "them" : null,
-        columns: sideBySide(clashes, theirs, mine),
-      } as const);
-
-    results.set(caseId, choice === "both" ? (theirs ?? mine) : choice === "theirs" ? theirs : mine);
-    if (choice === "both" && mine && theirs) {
-      let [count, id] = [1, caseId];
-      while (edits.has(id) || results.has(id) || (await find(head.version, [id])).size > 0)
-        id = `${caseId.slice(0, 190).toWellFormed()}-${++count}`;
-      results.set(id, { ...mine, id });
-    }
-  }
-  return { results, heads, conflicts };
 }

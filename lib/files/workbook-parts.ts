@@ -1,0 +1,105 @@
+// What the workbook reader does not tell: which sheets are hidden, which cells are merged or in error, and how
+// much there is to read.
+import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from "fflate";
+import { invalid } from "@/lib/core/errors";
+import { formatCount } from "@/lib/core/text";
+
+const MAX_UNPACKED_MIB = 128;
+
+/** Counted to the furthest cell that holds anything, empty ones included. */
+const MAX_CELLS = 10_000_000;
+
+export interface SheetFacts {
+  /** What the reader would quietly take for an empty cell. */
+  fault?: string;
+  merges: { column: number; top: number; bottom: number }[];
+}
+
+const tagsOf = (name: string) => new RegExp(`<(?:\\w+:)?${name}\\s[^>]*>`, "g");
+
+const attribute = (tag: string, name: string) =>
+  new RegExp(`[\\s:]${name}=["']([^"']*)`).exec(tag)?.[1] ?? "";
+
+/** Both count from 1. */
+function placeOf(reference: string) {
+  const [, letters = "A", row = "1"] = /^([A-Z]+)(\d+)/.exec(reference) ?? [];
+  return {
+    row: Number(row),
+    column: [...letters].reduce((total, letter) => total * 26 + letter.charCodeAt(0) - 64, 0),
+  };
+}
+
+/** The workbook's XML, unpacked into no more memory than it declares. */
+function unpack(bytes: Uint8Array): Unzipped {
+  let size = 0;
+  return unzipSync(bytes, {
+    filter({ name, originalSize }) {
+      if (!/\.(xml|rels)$/.test(name)) return false;
+      size += originalSize;
+      if (size > MAX_UNPACKED_MIB * 2 ** 20)
+        throw invalid(
+          `The workbook unpacks to more than ${MAX_UNPACKED_MIB} MiB. Split it, or save it as CSV.`,
+        );
+      return true;
+    },
+  });
+}
+
+function inspect(xml: string): SheetFacts & { area: number } {
+  let [rows, columns] = [0, 0];
+  let fault: string | undefined;
+  for (const [tag] of xml.matchAll(tagsOf("c"))) {
+    const reference = /\sr=["'](\w+)/.exec(tag)?.[1] ?? "";
+    if (/\st=["']e["']/.test(tag))
+      fault ??= `cell ${reference} holds an error such as #N/A. Correct or clear it.`;
+    const { row, column } = placeOf(reference);
+    [rows, columns] = [Math.max(rows, row), Math.max(columns, column)];
+  }
+  if (
+    /(<\/f>|<f\b[^>]*\/>)(<v\s*\/>|<v><\/v>)?<\/c>/.test(xml.replace(/<c\s[^>]*t="str"[^>]*>.*?<\/c>/gs, ""))
+  )
+    fault ??= "some formulas were never worked out. Open it in a spreadsheet program and save it again.";
+
+  const merges = [...xml.matchAll(tagsOf("mergeCell"))].map(([tag]) => {
+    const [from = "", to = from] = attribute(tag, "ref").split(":");
+    return { column: placeOf(from).column, top: placeOf(from).row, bottom: Math.min(rows, placeOf(to).row) };
+  });
+  return { fault, merges, area: rows * columns };
+}
+
+/** The workbook with only its visible sheets of cells, and the facts of each, in order. */
+export function openWorkbook(bytes: Uint8Array): { workbook: Uint8Array; facts: SheetFacts[] } {
+  const files = unpack(bytes);
+  const textOf = (name: string) => strFromU8(files[name] ?? new Uint8Array());
+  const targets = new Map(
+    [...textOf("xl/_rels/workbook.xml.rels").matchAll(tagsOf("Relationship"))]
+      .filter(([tag]) => attribute(tag, "Type").endsWith("/worksheet"))
+      .map(([tag]) => [attribute(tag, "Id"), attribute(tag, "Target").replace(/^(\/?xl\/)?/, "xl/")]),
+  );
+
+  const facts: ReturnType<typeof inspect>[] = [];
+  const index = textOf("xl/workbook.xml").replace(
+    /<(?:\w+:)?sheet\s(?:[^>"]|"[^"]*")*>(?:<\/(?:\w+:)?sheet>)?/g,
+    (tag) => {
+      const name = targets.get(attribute(tag, "id"));
+      // A part that two sheets name is read once.
+      targets.delete(attribute(tag, "id"));
+      if (!name) return "";
+      if (/hidden/i.test(attribute(tag, "state"))) {
+        files[name] = strToU8("<worksheet><sheetData/></worksheet>");
+        return "";
+      }
+      // Formatting alone can stretch a sheet to a million empty rows.
+      const xml = textOf(name).replace(/<(?:\w+:)?(dimension\s[^>]*|c\s[^>]*\br=[^>]*)\/>/g, "");
+      files[name] = strToU8(xml);
+      facts.push(inspect(xml));
+      return tag;
+    },
+  );
+
+  if (facts.reduce((cells, { area }) => cells + area, 0) > MAX_CELLS)
+    throw invalid(
+      `The workbook spans more than ${formatCount(MAX_CELLS)} cells. Remove any stray value far from the table.`,
+    );
+  return { workbook: zipSync({ ...files, "xl/workbook.xml": strToU8(index) }, { level: 0 }), facts };
+}

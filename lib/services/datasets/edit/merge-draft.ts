@@ -1,0 +1,105 @@
+import type { Case } from "@/lib/core/cases";
+import { valueAt, withRenames } from "@/lib/core/dataset/columns";
+import type { Renames, Column } from "@/lib/core/dataset/columns";
+import { mergeEdit, sameValue } from "@/lib/core/dataset/merge-edit";
+import { invalid } from "@/lib/core/errors";
+import type { DatasetEdit } from "@/lib/core/schemas/dataset";
+import { quote } from "@/lib/core/text";
+import type { Db } from "@/lib/platform/database/client";
+import { revisionChanges, sideBySide } from "../diff-versions";
+import type { FoundVersion } from "../find-dataset";
+import { caseOf, findRevisions, type Revision } from "../revisions";
+import { followRenames, readEdit } from "./read-edit";
+
+/** The case that the editor saw, under today's column names. */
+function asSeen(revision: Revision | undefined, since: Renames[]): Case | undefined {
+  return (
+    revision &&
+    since.reduce(
+      (item, renames) =>
+        withRenames(
+          item,
+          renames.filter(([, to]) => to !== null),
+        ),
+      caseOf(revision),
+    )
+  );
+}
+
+/** By case, the columns that the draft removes and in which others have saved a value since. */
+async function contestedRemovals(db: Db, draft: DatasetEdit, head: FoundVersion, since: Renames[]) {
+  const removed = draft.renames.flatMap(([from, to]) => (to === null ? [followRenames(from, since)] : []));
+  const changes =
+    removed.length > 0 ? await revisionChanges(db, draft.datasetId, draft.baseVersion, head.version) : [];
+
+  const contested = new Map<string, { columns: Column[]; wasSeen: boolean }>();
+  for (const { before, after } of changes) {
+    if (!after) continue;
+    const [seen, now] = [asSeen(before, since), caseOf(after)];
+    const columns = removed.filter(
+      (column) =>
+        valueAt(now, column) !== undefined && !sameValue(valueAt(now, column), seen && valueAt(seen, column)),
+    );
+    if (columns.length > 0) contested.set(now.id, { columns, wasSeen: seen !== undefined });
+  }
+  return contested;
+}
+
+/** Each edited case as it should now be, or undefined where it is archived. */
+export async function mergeDraft(db: Db, draft: DatasetEdit, head: FoundVersion, since: Renames[]) {
+  const { edits, addedIds } = await readEdit(db, draft, since);
+
+  // There, removing the column is an edit of that cell like any other.
+  const contested = await contestedRemovals(db, draft, head, since);
+  for (const [caseId, { columns, wasSeen }] of contested) {
+    const edit = edits.get(caseId) ?? { cells: [] };
+    if (wasSeen && edit !== "archive")
+      edits.set(caseId, {
+        cells: [
+          ...edit.cells.filter(([column]) => !columns.includes(column)),
+          ...columns.map((column): [Column, undefined] => [column, undefined]),
+        ],
+      });
+  }
+
+  const find = (version: number, ids: string[]) => findRevisions(db, draft.datasetId, version, ids);
+  const heads = await find(head.version, [...edits.keys()]);
+  const bases = draft.baseVersion === head.version ? heads : await find(draft.baseVersion, [...edits.keys()]);
+  const choices = new Map(draft.resolved?.headVersion === head.version ? draft.resolved.choices : []);
+
+  const results = new Map<string, Case | undefined>();
+  const conflicts = [];
+
+  for (const [caseId, edit] of edits) {
+    if (bases.has(caseId) === addedIds.has(caseId)) {
+      throw invalid(
+        addedIds.has(caseId)
+          ? `There already is a case with the id ${quote(caseId)}.`
+          : `There is no case ${quote(caseId)}.`,
+      );
+    }
+    const current = heads.get(caseId);
+    const { mine, theirs, clashes } = mergeEdit(
+      caseId,
+      asSeen(bases.get(caseId), since),
+      current && caseOf(current),
+      edit,
+    );
+    const choice = clashes.length === 0 ? "mine" : choices.get(caseId);
+    if (!choice)
+      conflicts.push({
+        caseId,
+        archivedBy: !mine ? "me" : !theirs ? "them" : null,
+        columns: sideBySide(clashes, theirs, mine),
+      } as const);
+
+    results.set(caseId, choice === "both" ? (theirs ?? mine) : choice === "theirs" ? theirs : mine);
+    if (choice === "both" && mine && theirs) {
+      let [count, id] = [1, caseId];
+      while (edits.has(id) || results.has(id) || (await find(head.version, [id])).size > 0)
+        id = `${caseId.slice(0, 190).toWellFormed()}-${++count}`;
+      results.set(id, { ...mine, id });
+    }
+  }
+  return { results, heads, conflicts, contested };
+}
