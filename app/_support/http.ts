@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { httpStatus, invalid, type Result } from "@/lib/core/errors";
+import { AppError, httpStatus, invalid, type Result } from "@/lib/core/errors";
 import type { Download } from "@/lib/files/write-table";
 
 export function reply(result: Result<unknown>): Response {
@@ -44,8 +44,7 @@ export function download({ fileName, contentType, chunks }: Download): Response 
   });
 }
 
+/** A body that cannot be read, also one that a browser gave up sending, is no fault of the server's. */
 export function malformed(error: unknown): never {
-  throw error instanceof TypeError || error instanceof SyntaxError
-    ? invalid("The request's body cannot be read.")
-    : error;
+  throw error instanceof AppError ? error : invalid("The request's body cannot be read.");
 }
