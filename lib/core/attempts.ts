@@ -45,3 +45,14 @@ export const ATTEMPT_FILTERS = {
 } as const;
 
 export type AttemptFilter = keyof typeof ATTEMPT_FILTERS;
+
+/** An attempt that waits its turn, whether for the first time or again. */
+export const QUEUED = {
+  status: "queued",
+  runKey: null,
+  errorCode: null,
+  latencyMs: null,
+  inputTokens: null,
+  outputTokens: null,
+  costUsd: null,
+} as const;

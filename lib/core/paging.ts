@@ -2,3 +2,8 @@ export const PAGE_SIZE = 50;
 
 /** How many rows the dataset editor loads at a time. */
 export const GRID_PAGE_SIZE = 100;
+
+/** Pages count from 1. */
+export function slicePage<T>(items: T[], page: number, size = PAGE_SIZE): T[] {
+  return items.slice((page - 1) * size, page * size);
+}

@@ -27,3 +27,8 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 export function listOf(items: readonly string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }
+
+/** The text with one kind of line end, whichever system wrote it. */
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}

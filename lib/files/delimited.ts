@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { invalid } from "@/lib/core/errors";
-import { plural, quote } from "@/lib/core/text";
+import { plural, quote, withLineFeeds } from "@/lib/core/text";
 import { unguard } from "./formula-guard";
 import {
   filled,
@@ -22,7 +22,7 @@ interface TextRow extends GridRow {
 /** Reads CSV and its relatives. Every cell stays the text that it is. */
 export function readDelimited(original: string): Table {
   // One kind of line end, inside cells too, so that a case is the same whichever system saved the file.
-  const text = original.replace(/\r\n?/g, "\n");
+  const text = withLineFeeds(original);
   const { delimiter, headerLine, padded } = findLayout(text);
 
   const all = parseRows(padded ? withoutPadding(text, delimiter) : text, delimiter);

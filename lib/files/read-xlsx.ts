@@ -1,6 +1,6 @@
 import readWorkbook from "read-excel-file/universal";
 import { AppError, invalid } from "@/lib/core/errors";
-import { quote } from "@/lib/core/text";
+import { quote, withLineFeeds } from "@/lib/core/text";
 import {
   filled,
   findHeader,
@@ -25,7 +25,7 @@ const DAY_ZERO = Date.UTC(1899, 11, 30);
 function textOf(cell: unknown): string {
   if (cell === null || cell === undefined) return "";
   if (typeof cell === "boolean") return cell ? "TRUE" : "FALSE";
-  if (!(cell instanceof Date)) return String(cell).replace(/\r\n?/g, "\n");
+  if (!(cell instanceof Date)) return withLineFeeds(String(cell));
 
   const time = new Date(Math.round(cell.getTime() / 1000) * 1000);
   if (time.getUTCFullYear() > 1900)

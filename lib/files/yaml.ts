@@ -2,13 +2,14 @@ import { LosslessNumber } from "lossless-json";
 import { LineCounter, parseDocument, stringify, visit, type ScalarTag } from "yaml";
 import { invalid, messageOf } from "@/lib/core/errors";
 import { isJsonNumber, parseJson, stringifyJson, tryParseJson, type Json } from "@/lib/core/json";
+import { withLineFeeds } from "@/lib/core/text";
 import { tableOfDocument } from "./json-records";
 import type { Table } from "./table";
 
 export function readYaml(text: string): Table {
   const lineCounter = new LineCounter();
   // YAML counts a lone carriage return as a line end, and the parser does not.
-  const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
+  const document = parseDocument(withLineFeeds(text), {
     lineCounter,
     prettyErrors: false,
     merge: true,

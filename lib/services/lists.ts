@@ -6,13 +6,20 @@ import { storable } from "@/lib/core/text";
 /** The id breaks ties, so that rows which share a timestamp keep their order from page to page. */
 export const NEWEST_FIRST = [{ createdAt: "desc" as const }, { id: "desc" as const }];
 
+/** Includes only the newest version of a dataset, a slice or an evaluator. */
+export const LATEST_VERSION = { versions: { orderBy: { version: "desc" }, take: 1 } } as const;
+
 export function pageOf(page: number) {
   return { skip: (page - 1) * PAGE_SIZE, take: PAGE_SIZE };
 }
 
+export function escapeLike(text: string): string {
+  return text.replace(/[\\%_]/g, "\\$&");
+}
+
 /** Finds the text as typed. Prisma would pass `%` and `_` on as wildcards. */
 export function containing(search: string) {
-  return { contains: storable(search.trim()).replace(/[\\%_]/g, "\\$&"), mode: "insensitive" as const };
+  return { contains: escapeLike(storable(search.trim())), mode: "insensitive" as const };
 }
 
 /** The same, in a column of JSON text. */

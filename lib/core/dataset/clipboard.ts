@@ -1,12 +1,14 @@
 // Spreadsheets put tabs between cells, and quote a cell only where it could not be told from its neighbours.
 // That is not CSV: a cell such as `"Hamlet" is a play` comes as it is.
 
+import { withLineFeeds } from "../text";
+
 const QUOTED = /"([^"]*(?:""[^"]*)*)"(?=[\t\n]|$)/y;
 
 const PLAIN = /[^\t\n]*/y;
 
 export function readClipboard(original: string): string[][] {
-  const text = original.replace(/\r\n?/g, "\n").replace(/\n$/, "");
+  const text = withLineFeeds(original).replace(/\n$/, "");
   const rows: string[][] = [];
 
   for (let at = 0; at <= text.length; at++) {

@@ -3,7 +3,7 @@ import { gridCell } from "@/lib/core/dataset/cell";
 import { orderColumns, valueAt, type Column } from "@/lib/core/dataset/columns";
 import { folded, searchTextOf } from "@/lib/core/dataset/filter";
 import { changedColumns } from "@/lib/core/dataset/merge-edit";
-import { PAGE_SIZE } from "@/lib/core/paging";
+import { slicePage } from "@/lib/core/paging";
 import { id, pageQuery } from "@/lib/core/schemas/common";
 import { version } from "@/lib/core/schemas/dataset";
 import type { Db } from "@/lib/platform/database/client";
@@ -71,13 +71,11 @@ export const diffVersions = useCase({
     return {
       counts: { added: count("added"), changed: count("changed"), archived: count("archived") },
       total: shown.length,
-      rows: shown
-        .slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)
-        .map(({ caseId, kind, before, after, columns }) => ({
-          caseId,
-          kind,
-          columns: sideBySide(columns, before, after),
-        })),
+      rows: slicePage(shown, page).map(({ caseId, kind, before, after, columns }) => ({
+        caseId,
+        kind,
+        columns: sideBySide(columns, before, after),
+      })),
     };
   },
 });

@@ -5,9 +5,6 @@ export async function findDataset(db: Db, teamId: string, id: string) {
   return found(await db.dataset.findFirst({ where: { id, teamId } }), "dataset");
 }
 
-/** Versions are published in order, so the newest is the dataset as it stands. */
-export const LATEST_VERSION = { versions: { orderBy: { version: "desc" }, take: 1 } } as const;
-
 /** A published version, or the latest. Version 0 is the dataset before it had a case. */
 export async function findVersion(db: Db, teamId: string, datasetId: string, wanted?: number) {
   const dataset = await findDataset(db, teamId, datasetId);

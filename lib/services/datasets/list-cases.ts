@@ -1,6 +1,6 @@
 import { gridCell } from "@/lib/core/dataset/cell";
 import { valueAt } from "@/lib/core/dataset/columns";
-import { GRID_PAGE_SIZE } from "@/lib/core/paging";
+import { GRID_PAGE_SIZE, slicePage } from "@/lib/core/paging";
 import { pageQuery } from "@/lib/core/schemas/common";
 import { caseQuery } from "@/lib/core/schemas/dataset";
 import { useCase } from "../use-case";
@@ -17,11 +17,7 @@ export const listCases = useCase({
     const positions = await selectCases(db, query);
 
     const rows = [];
-    for await (const revisions of revisionsAt(
-      db,
-      query,
-      positions.slice((page - 1) * GRID_PAGE_SIZE, page * GRID_PAGE_SIZE),
-    )) {
+    for await (const revisions of revisionsAt(db, query, slicePage(positions, page, GRID_PAGE_SIZE))) {
       rows.push(
         ...revisions.map(caseOf).map((item) => ({
           caseId: item.id,

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { fieldsIn } from "@/lib/core/dataset/columns";
-import { NEWEST_FIRST } from "../lists";
+import { LATEST_VERSION, NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
-import { LATEST_VERSION } from "./find-dataset";
 
 /** The datasets that a picker offers: not the archived ones nor, unless asked, the empty ones. */
 export const listDatasetChoices = useCase({

@@ -1,8 +1,7 @@
 import { fieldsIn } from "@/lib/core/dataset/columns";
 import { listQuery } from "@/lib/core/schemas/common";
-import { listed, NEWEST_FIRST, pageOf } from "../lists";
+import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
-import { LATEST_VERSION } from "./find-dataset";
 
 export const listDatasets = useCase({
   permission: "evaluation.read",

@@ -2,6 +2,7 @@ import { folded, meets, takesValue } from "@/lib/core/dataset/filter";
 import type { CaseQuery } from "@/lib/core/schemas/dataset";
 import type { Db } from "@/lib/platform/database/client";
 import { chunksOf } from "../insert-rows";
+import { escapeLike } from "../lists";
 import { caseOf, inVersion, type Revision } from "./revisions";
 import { latestSliceVersion } from "./slices/find-slice";
 
@@ -25,7 +26,7 @@ export async function selectCases(db: Db, query: CaseQuery): Promise<number[]> {
   const patterns = texts
     .map((text) => folded(text).trim())
     .filter(Boolean)
-    .map((text) => `%${text.replace(/[\\%_]/g, "\\$&")}%`);
+    .map((text) => `%${escapeLike(text)}%`);
 
   const [{ list }] = await db.$queryRaw<[{ list: string | null }]>`
     SELECT json_agg(position)::text AS list FROM "CaseRevision"
@@ -38,11 +39,10 @@ export async function selectCases(db: Db, query: CaseQuery): Promise<number[]> {
   if (conditions.length > 0) {
     const kept: number[] = [];
     for await (const revisions of revisionsAt(db, query, positions)) {
-      kept.push(
-        ...revisions
-          .filter((revision) => conditions.every((condition) => meets(caseOf(revision), condition)))
-          .map(({ position }) => position),
-      );
+      for (const revision of revisions) {
+        const item = caseOf(revision);
+        if (conditions.every((condition) => meets(item, condition))) kept.push(revision.position);
+      }
     }
     positions = kept;
   }

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { NEWEST_FIRST } from "../lists";
+import { LATEST_VERSION, NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
 import { evaluatorRows } from "./list-evaluators";
-import { LATEST_VERSION } from "./versions";
 
 /** The evaluators that the launch page offers. */
 export const listEvaluatorChoices = useCase({

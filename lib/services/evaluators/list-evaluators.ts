@@ -2,9 +2,9 @@ import { listQuery } from "@/lib/core/schemas/common";
 import { describeEvaluator } from "@/lib/core/schemas/evaluator";
 import { preview } from "@/lib/core/text";
 import type { Evaluator, EvaluatorVersion } from "@/lib/platform/database/client";
-import { listed, NEWEST_FIRST, pageOf } from "../lists";
+import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
-import { evaluatorConfigOf, LATEST_VERSION } from "./versions";
+import { evaluatorConfigOf } from "./versions";
 
 export function evaluatorRows({ id, name, sample, versions }: Evaluator & { versions: EvaluatorVersion[] }) {
   return versions.map((latest) => {

@@ -4,8 +4,7 @@ import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
 import type { Connection, Db, EvaluatorVersion, ScoreDefinition } from "@/lib/platform/database/client";
 import { addressOf, checkAddress, endpointFinder, findConnection } from "../connections/endpoints";
-
-export const LATEST_VERSION = { versions: { orderBy: { version: "desc" }, take: 1 } } as const;
+import { LATEST_VERSION } from "../lists";
 
 export function evaluatorConfigOf(version: EvaluatorVersion): EvaluatorConfig {
   return JSON.parse(version.config) as EvaluatorConfig;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CHANGES, compareArms, type Change, type ComparedCase } from "@/lib/core/compare/compare-arms";
 import { headlineOf, type ArmNames } from "@/lib/core/compare/headline";
 import { invalid } from "@/lib/core/errors";
-import { PAGE_SIZE } from "@/lib/core/paging";
+import { slicePage } from "@/lib/core/paging";
 import { id, pageQuery } from "@/lib/core/schemas/common";
 import type { Db } from "@/lib/platform/database/client";
 import { caseOf, matchingCase, previewCase } from "../datasets/revisions";
@@ -50,7 +50,7 @@ export const compareExperiments = useCase({
       counts: Object.fromEntries(counts) as Record<Change, number>,
       cases: {
         total: shown.length,
-        rows: await withPreviews(db, shown.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)),
+        rows: await withPreviews(db, slicePage(shown, page)),
       },
     };
     return { names, runs, result };

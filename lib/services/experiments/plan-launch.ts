@@ -11,7 +11,8 @@ import { configOf, recordedDefinitions } from "../agents/snapshots";
 import { findVersion } from "../datasets/find-dataset";
 import { caseOf, findRevisions, revisionsOf } from "../datasets/revisions";
 import { latestSliceVersion } from "../datasets/slices/find-slice";
-import { LATEST_VERSION, loadEvaluator } from "../evaluators/versions";
+import { loadEvaluator } from "../evaluators/versions";
+import { LATEST_VERSION } from "../lists";
 import { found, type Context } from "../use-case";
 
 const UNSCORED = "With no evaluator, the outputs have no score until people review them.";

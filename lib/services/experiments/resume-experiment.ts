@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
+import { MAX_GRADING_TRIES, QUEUED } from "@/lib/core/attempts";
 import { id } from "@/lib/core/schemas/common";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
@@ -44,15 +44,7 @@ export async function requeueAttempts(tx: Db, attempts: Prisma.AttemptWhereInput
   await tx.attemptBody.deleteMany({ where: { attempt: attempts } });
   await tx.attempt.updateMany({
     where: attempts,
-    data: {
-      status: "queued",
-      runKey: null,
-      errorCode: null,
-      latencyMs: null,
-      inputTokens: null,
-      outputTokens: null,
-      costUsd: null,
-    },
+    data: QUEUED,
   });
 }
 

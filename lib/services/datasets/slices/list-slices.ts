@@ -1,8 +1,8 @@
 import type { CaseFilter } from "@/lib/core/dataset/filter";
 import { id, listQuery } from "@/lib/core/schemas/common";
-import { listed, NEWEST_FIRST, pageOf } from "../../lists";
+import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../../lists";
 import { useCase } from "../../use-case";
-import { findDataset, LATEST_VERSION } from "../find-dataset";
+import { findDataset } from "../find-dataset";
 
 export const listSlices = useCase({
   permission: "evaluation.read",

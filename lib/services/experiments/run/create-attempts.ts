@@ -1,4 +1,5 @@
 import { v7 as newId } from "uuid";
+import { QUEUED } from "@/lib/core/attempts";
 import type { Attempt, Db, Experiment } from "@/lib/platform/database/client";
 import { revisionsOf } from "../../datasets/revisions";
 import { chunksOf, insertRows } from "../../insert-rows";
@@ -24,13 +25,7 @@ export async function createAttempts(db: Db, experiment: Experiment): Promise<vo
         revisionId,
         position,
         repetition: index + 1,
-        status: "queued",
-        runKey: null,
-        errorCode: null,
-        latencyMs: null,
-        inputTokens: null,
-        outputTokens: null,
-        costUsd: null,
+        ...QUEUED,
       })),
     );
     for (const chunk of chunksOf(attempts)) await insertRows(db, "Attempt", chunk);
