@@ -26,7 +26,7 @@ const WRITING_CODE = /\b(?:write|append)File|\.write_(?:text|bytes)\(|\bopen\([^
 
 export interface Act {
   skills: string[];
-  /** A command of the shell and, where that is its last, the whole script. */
+  /** The forms of a command of the shell and, where that is its last, the whole script. */
   commands: string[];
   isWrite: boolean;
 }
@@ -44,13 +44,13 @@ export function actsIn({ name, arguments: given, failed }: NonNullable<Outcome["
 
   const script = scriptOf(argument("command"));
   const commands = commandsIn(script);
-  return commands.map(({ text, unquoted }, index) => {
+  return commands.map(({ text, unquoted, forms }, index) => {
     const isLast = index === commands.length - 1;
     const isWrite =
       WRITING_COMMAND.test(unquoted) ||
       (/^(?:node|python)/.test(text) && WRITING_CODE.test(argument("command")));
     // A script's exit code is that of its last command.
     const isRead = /^(?:cat|sed|head|nl|less)\b/.test(text) && !isWrite && !(failed && isLast);
-    return { skills: isRead ? skillsIn(text) : [], commands: isLast ? [text, script] : [text], isWrite };
+    return { skills: isRead ? skillsIn(text) : [], commands: isLast ? [...forms, script] : forms, isWrite };
   });
 }
