@@ -20,3 +20,9 @@ export function percentiles(times) {
   const at = (share) => sorted[Math.ceil(share * sorted.length) - 1];
   return { "median (ms)": at(0.5), "p95 (ms)": at(0.95), "slowest (ms)": at(1) };
 }
+
+/** One row with the median of each figure, from an odd number of rows. */
+export function medians(rows) {
+  const median = (key) => rows.map((row) => row[key]).sort((a, b) => a - b)[rows.length >> 1];
+  return Object.fromEntries(Object.keys(rows[0]).map((key) => [key, median(key)]));
+}

@@ -4,11 +4,11 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { stringify } from "yaml";
-import { echoCases, jsonLines } from "../support/files";
+import { echoCases, jsonLines, range } from "../support/files";
 import { BIN, scratchFolder } from "../support/process";
 import { bareClient } from "./bare-client";
 import { forkProvider } from "./bench-provider";
-import { CHECKS, ratio, seconds, WORKLOADS } from "./measure";
+import { CHECKS, medians, ratio, seconds, WORKLOADS } from "./measure";
 
 const REPORT_MEMORY =
   'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
@@ -65,7 +65,11 @@ export default async function suite() {
     { cases: 1, latencyMs: 0, concurrency: 1 },
     ...WORKLOADS,
     { cases: 100_000, latencyMs: 0, concurrency: 32 },
-  ])
-    rows.push(await measure(workload));
+  ]) {
+    const runs = [];
+    for (const _ of range(workload.cases < 100_000 ? 5 : 1)) runs.push(await measure(workload));
+    const ratios = runs.map((run) => run.ratio);
+    rows.push({ ...medians(runs), "least ratio": Math.min(...ratios), "most ratio": Math.max(...ratios) });
+  }
   console.table(rows);
 }

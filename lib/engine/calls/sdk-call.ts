@@ -13,6 +13,22 @@ export function providerOf({ kind, name }: Endpoint): ProviderKind {
   return kind;
 }
 
+/** As much of a `Response` as the SDKs read. A real one's stream takes a fifth of a call's work. */
+function responseOf(text: string): Response {
+  const chunks = [Buffer.from(text)];
+  const reader = {
+    read: async () => ({ done: chunks.length === 0, value: chunks.pop() }),
+    cancel() {},
+    releaseLock() {},
+  };
+  return {
+    ok: true,
+    status: 200,
+    headers: new Map(),
+    body: { getReader: () => reader },
+  } as unknown as Response;
+}
+
 interface Client<Model> {
   model: Promise<Model>;
   send: Send;
@@ -36,7 +52,7 @@ export function sdkCaller<Model>(endpoint: Endpoint, create: (settings: Provider
         body: String(init?.body),
       });
       client.received.push(text);
-      return new Response(text);
+      return responseOf(text);
     };
     const client: Client<Model> = {
       send,

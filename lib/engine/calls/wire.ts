@@ -1,4 +1,5 @@
-import { Agent, errors, request } from "undici";
+import type { Dispatcher } from "undici";
+import Agent from "undici/lib/dispatcher/agent.js";
 import type { FailureCode } from "@/lib/core/attempts";
 import { messageOf } from "@/lib/core/errors";
 import { ForbiddenAddressError, guardedConnect } from "./address-guard";
@@ -15,6 +16,8 @@ const dispatcher = new Agent({
   maxResponseSize: MAX_REPLY_MIB * 2 ** 20,
 });
 
+const decoder = new TextDecoder();
+
 export interface HttpRequest {
   method: "GET" | "POST";
   url: string;
@@ -25,21 +28,37 @@ export interface HttpRequest {
 type Target = Pick<Endpoint, "name" | "timeoutSeconds">;
 
 /** Every request that leaves Assay for a connection goes through here. It follows no redirect. */
-export async function overTheWire(target: Target, { url, ...options }: HttpRequest): Promise<HttpReply> {
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), target.timeoutSeconds * 1000);
-  try {
-    const { statusCode, headers, body } = await request(url, {
-      ...options,
-      dispatcher,
-      signal: timeout.signal,
-    });
-    return { status: statusCode, headers, text: await body.text() };
-  } catch (error) {
-    throw networkError(target, error, timeout.signal.aborted);
-  } finally {
-    clearTimeout(timer);
-  }
+export function overTheWire(target: Target, { url, ...options }: HttpRequest): Promise<HttpReply> {
+  return new Promise((resolve, reject) => {
+    const { origin, pathname, search } = new URL(url);
+    const chunks: Buffer[] = [];
+    let head: Omit<HttpReply, "text">;
+    let started: Dispatcher.DispatchController | undefined;
+    let timeout: Error | undefined;
+
+    function fail(error: Error) {
+      clearTimeout(timer);
+      reject(networkError(target, error, !!timeout));
+    }
+    const timer = setTimeout(() => {
+      fail((timeout = new Error("The time is up.")));
+      started?.abort(timeout);
+    }, target.timeoutSeconds * 1000);
+
+    dispatcher.dispatch(
+      { ...options, origin, path: pathname + search },
+      {
+        onRequestStart: (controller) => (timeout ? controller.abort(timeout) : void (started = controller)),
+        onResponseStart: (_, status, headers) => void (head = { status, headers }),
+        onResponseData: (_, chunk) => void chunks.push(chunk),
+        onResponseEnd() {
+          clearTimeout(timer);
+          resolve({ ...head, text: decoder.decode(Buffer.concat(chunks)) });
+        },
+        onResponseError: (_, error) => fail(error),
+      },
+    );
+  });
 }
 
 function networkError({ name, timeoutSeconds }: Target, error: unknown, timedOut: boolean): CallError {
@@ -52,10 +71,10 @@ function networkError({ name, timeoutSeconds }: Target, error: unknown, timedOut
       kind: "fatal",
       message: `${name} leads to a link-local or metadata address, which Assay never calls.`,
     });
-  if (error instanceof errors.ResponseExceededMaxSizeError)
-    return failure("reply_too_large", `${name} sent more than ${MAX_REPLY_MIB} MiB.`);
 
   const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
+  if (cause === "UND_ERR_RES_EXCEEDED_MAX_SIZE")
+    return failure("reply_too_large", `${name} sent more than ${MAX_REPLY_MIB} MiB.`);
   if (wasNeverSent(error))
     return new CallError({ kind: "unreachable", message: `${name} cannot be reached (${cause}).` });
   return failure(
