@@ -3,7 +3,7 @@
 import { GitCompareArrows, Play } from "lucide-react";
 import { useState } from "react";
 import { startRunnerJobAction } from "@/lib/actions/runners";
-import { MAX_RUNS } from "@/lib/core/api/runner";
+import { MAX_REPETITIONS } from "@/lib/core/attempts";
 import { formatNumber } from "@/lib/core/format";
 import { useActionButton } from "../data/use-action";
 import { Button } from "../ui/button";
@@ -12,7 +12,7 @@ import { Field } from "../ui/field";
 import { Select } from "../ui/inputs";
 import type { RunnerState } from "./runner-view";
 
-const RUN_COUNTS = [1, 2, 3, 4, 5, 10, MAX_RUNS];
+const RUN_COUNTS = [1, 2, 3, 4, 5, 10, MAX_REPETITIONS];
 
 export function JobForm({ runner, onStart }: { runner: RunnerState; onStart(jobId: string): unknown }) {
   const [chosen, setChosen] = useState<Record<string, string>>({});

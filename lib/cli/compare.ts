@@ -6,7 +6,9 @@ import { EXIT_CODES } from "@/lib/core/gate";
 import { quote } from "@/lib/core/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import { exportCommit } from "./export-commit";
+import { gateMarkdown } from "./gate-markdown";
 import { changesSince, git, runsOwnCode } from "./git";
+import { writeReport } from "./reports";
 import { HISTORY_FILE } from "./run/result-files";
 import { run, splitNames, type Observer, type RunOptions } from "./run/run";
 import { createArms, type ArmMaker, type SuiteArm } from "./suite/arms";
@@ -94,6 +96,9 @@ export async function compare(
   } catch (error) {
     if (!(error instanceof NothingToCompare)) throw error;
     const sentence = `Both sides are the same as at ${options.base}, so nothing was run.`;
+    // An earlier report must not pass for this run's.
+    writeReport("--markdown", options.markdown, gateMarkdown([{ outcome: "holds", sentence }]));
+    writeReport("--junit", options.junit, "<testsuites/>\n");
     observer?.onEnd?.(sentence);
     await print(printable(sentence));
     return EXIT_CODES.holds;

@@ -4,7 +4,17 @@ import { GATE_SENTENCES } from "./terminal";
 
 const WORDS: Record<GateOutcome, string> = { holds: "Holds", fails: "Fails", undecided: "Undecided" };
 
-export function gateMarkdown(checks: GateCheck[]): string {
+export function gateMarkdown(
+  checks: GateCheck[],
+  blocks: (string | undefined)[] = [],
+  link?: string,
+): string {
   const items = checks.map(({ outcome, sentence }) => `- **${WORDS[outcome]}:** ${plain(sentence)}`);
-  return `## ${GATE_SENTENCES[gateOutcome(checks)]}\n\n${items.join("\n")}`;
+  const parts = [
+    `## ${GATE_SENTENCES[gateOutcome(checks)]}`,
+    items.join("\n"),
+    ...blocks,
+    link && `[Open the evidence](${link})`,
+  ];
+  return `${parts.flatMap((part) => part?.trim() || []).join("\n\n")}\n`;
 }

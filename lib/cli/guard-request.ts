@@ -45,13 +45,14 @@ export function guardRequest(
   headers[REQUEST_PATH_HEADER] = url;
   headers[NONCE_HEADER] = nonce;
   // Next.js takes the nonce for its scripts from here.
-  headers["content-security-policy"] = policyWith(nonce);
+  const policy = (headers["content-security-policy"] = policyWith(nonce));
 
   for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
   // An artifact has a stricter policy of its own.
-  if (!url.startsWith("/api/artifacts/")) response.setHeader("content-security-policy", policyWith(nonce));
+  if (!url.startsWith("/api/artifacts/")) response.setHeader("content-security-policy", policy);
   if (publicUrl?.startsWith("https:")) response.setHeader("strict-transport-security", "max-age=31536000");
 
+  if (!log.isLevelEnabled("debug")) return;
   const start = performance.now();
   response.on("close", () => {
     // A query can hold the token of a one-time link.

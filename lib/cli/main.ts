@@ -1,8 +1,18 @@
 import { readFileSync } from "node:fs";
 import { Command, Option } from "commander";
+import { MAX_REPETITIONS } from "@/lib/core/attempts";
 import { AppError } from "@/lib/core/errors";
+import { EXIT_CODES } from "@/lib/core/gate";
 import { packageFile } from "@/lib/platform/config";
-import { addRunOptions, addServerOptions, DEFAULT_SUITE, numberFrom, wholeNumber } from "./options";
+import {
+  addRunOptions,
+  addServerOptions,
+  DEFAULT_SUITE,
+  numberFrom,
+  toolPolicyOption,
+  validationOption,
+  wholeNumber,
+} from "./options";
 import { note } from "./terminal";
 import { Mistakes } from "./usage";
 
@@ -42,12 +52,7 @@ addServerOptions(program.command("connect"))
   .argument("[suite]", "the suite file", DEFAULT_SUITE)
   .option("--name <name>", "what the console calls this runner (default: the suite's and the machine's)")
   .option("--ref <refs...>", "the refs that may be compared with (default: HEAD and the local branches)")
-  .addOption(
-    new Option("--backend-validation <mode>", "run the suite's validation command on each result").choices([
-      "off",
-      "preview",
-    ]),
-  )
+  .addOption(validationOption())
   .action(async (file, options) => (await import("./connect/connect")).connectRunner(file, options));
 
 program
@@ -150,11 +155,13 @@ addServerOptions(program.command("ci"))
     ).env("MC_BASELINE_ID"),
   )
   .option("--name <name>", "the experiment's name")
-  .option("--runs <n>", "repetitions of each case (default: the baseline's, else 1)", wholeNumber(1, 20))
-  .option("--concurrency <n>", "calls at once", wholeNumber(1, 256))
-  .addOption(
-    new Option("--tool-policy <policy>", "which tools may run").choices(["none", "read_only", "all"]),
+  .option(
+    "--runs <n>",
+    "repetitions of each case (default: the baseline's, else 1)",
+    wholeNumber(1, MAX_REPETITIONS),
   )
+  .option("--concurrency <n>", "calls at once", wholeNumber(1, 256))
+  .addOption(toolPolicyOption())
   .option(
     "--min-pass-rate <share>",
     "the least pass rate on the deciding score, from 0 to 1",
@@ -168,11 +175,20 @@ addServerOptions(program.command("ci"))
   .option("--timeout <minutes>", "cancel the experiment after this long", numberFrom(0, 10_000), 60)
   .action(async (options) => void (process.exitCode = await (await import("./ci/ci")).ci(options)));
 
+// A reader that has gone, such as `head`, must not end a run with calls in flight.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
+  });
+}
+
 try {
   await program.parseAsync();
   process.exit();
 } catch (error) {
-  if (!(error instanceof AppError)) throw error;
-  for (const line of error instanceof Mistakes ? error.lines : [error.message]) note(line);
-  process.exit(error.code === "invalid_request" ? BAD_USAGE : 1);
+  if (!(error instanceof AppError)) console.error(error);
+  else for (const line of error instanceof Mistakes ? error.lines : [error.message]) note(line);
+  if (error instanceof AppError && error.code === "invalid_request") process.exit(BAD_USAGE);
+  // Where there is a gate, 1 says that it fails.
+  process.exit(["run", "compare", "ci"].includes(program.args[0] ?? "") ? EXIT_CODES.undecided : 1);
 }

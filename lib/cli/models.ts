@@ -1,7 +1,6 @@
-import { aligned } from "./run/summary";
 import { checkConnectionNames, keyVariableOf } from "./suite/endpoints";
 import { readSuite } from "./suite/read-suite";
-import { print } from "./terminal";
+import { aligned, print } from "./terminal";
 
 export async function models(file: string): Promise<void> {
   const suite = await readSuite(file);

@@ -1,4 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { MAX_REPETITIONS } from "@/lib/core/attempts";
+import { TOOL_POLICIES } from "@/lib/core/schemas/tool";
 
 export function wholeNumber(min: number, max: number) {
   return (text: string): number => {
@@ -23,6 +25,17 @@ export function addServerOptions(command: Command): Command {
   );
 }
 
+export const toolPolicyOption = () =>
+  new Option("--tool-policy <policy>", "which of a model's tools may run").choices(
+    Object.keys(TOOL_POLICIES),
+  );
+
+export const validationOption = () =>
+  new Option("--backend-validation <mode>", "run the suite's validation command on each result").choices([
+    "off",
+    "preview",
+  ]);
+
 export const DEFAULT_SUITE = "assay.yaml";
 
 const list = (text: string, earlier: string[] = []) => [
@@ -41,15 +54,9 @@ export function addRunOptions(command: Command): Command {
         .argParser(list)
         .conflicts("model"),
     )
-    .option("--runs <n>", "repetitions of each case (default: 1)", wholeNumber(1, 20))
+    .option("--runs <n>", "repetitions of each case (default: 1)", wholeNumber(1, MAX_REPETITIONS))
     .option("--concurrency <n>", "calls at once", wholeNumber(1, 256))
-    .addOption(
-      new Option("--tool-policy <policy>", "which of a model's tools may run").choices([
-        "none",
-        "read_only",
-        "all",
-      ]),
-    )
+    .addOption(toolPolicyOption())
     .option("--output <dir>", "the result folder (default: a new one in assay-results)")
     .option("--resume", "go on with that folder, or with the newest")
     .option("--retry-failed", "resume, and send again what failed or was interrupted")
@@ -59,12 +66,7 @@ export function addRunOptions(command: Command): Command {
         "send model calls directly, or through the server with $ASSAY_VIRTUAL_KEY",
       ).choices(["direct", "proxy"]),
     )
-    .addOption(
-      new Option("--backend-validation <mode>", "run the suite's validation command on each result").choices([
-        "off",
-        "preview",
-      ]),
-    )
+    .addOption(validationOption())
     .option("--verbose", "print each output as it comes")
     .option("--record", "append the figures to assay-history.jsonl")
     .option("--upload", "send the results to the console")

@@ -1,14 +1,14 @@
+import { namespaceOf } from "@/lib/core/api/run";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
 import { AppError } from "@/lib/core/errors";
 import { connect } from "./api/client";
 import { stageBundle } from "./api/send-bundle";
 import { fromEnvironment } from "./environment";
-import { aligned } from "./run/summary";
 import type { Path } from "./suite/explain";
 import { evaluatorsOf } from "./suite/graders";
 import { checkedCases } from "./suite/read-cases";
 import { at, readSuite, type Suite } from "./suite/read-suite";
-import { note, print } from "./terminal";
+import { aligned, note, print } from "./terminal";
 import { asBadUsage, Mistakes } from "./usage";
 
 async function bundleOf(suite: Suite) {
@@ -50,7 +50,7 @@ async function bundleOf(suite: Suite) {
     evaluators: keysOf(evaluators),
   };
   const bundle = {
-    namespace: `suite ${suite.name}`,
+    namespace: namespaceOf(suite.name),
     evaluators,
     agents,
     datasets: [{ key: "cases", name: suite.name, cases }],

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import type { GateCheck, GateOutcome } from "@/lib/core/gate";
 
 /** Users' text on one line. Its control characters, and those that turn text round, must not reach the terminal. */
@@ -7,8 +6,8 @@ export function printable(text: string): string {
 }
 
 /** The process exits when a command returns, so a slow reader must have been given everything by then. */
-export async function print(text: string): Promise<void> {
-  if (!process.stdout.write(`${text}\n`)) await once(process.stdout, "drain");
+export function print(text: string): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(`${text}\n`, () => resolve()));
 }
 
 /** For what goes beside the result: progress, notes and warnings. */
@@ -27,3 +26,14 @@ export const GATE_SENTENCES: Record<GateOutcome, string> = {
   fails: "The gate fails",
   undecided: "The evidence cannot decide the gate",
 };
+
+export function aligned(rows: string[][]): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widthOf = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  return cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widthOf(column)))
+      .join("  ")
+      .trimEnd(),
+  );
+}

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import type { z } from "zod";
-import { artifactFiles, RUN_PART_FORMAT, uploadedRun } from "@/lib/core/api/run";
+import { artifactFiles, LONGEST_AGENT_NAME, RUN_PART_FORMAT, uploadedRun } from "@/lib/core/api/run";
 import type { Case } from "@/lib/core/cases";
 import { invalid } from "@/lib/core/errors";
 import { stringifyJson } from "@/lib/core/json";
@@ -10,12 +10,13 @@ import { id } from "@/lib/core/schemas/common";
 import { MAX_FILE_BYTES } from "@/lib/core/schemas/import";
 import { sum } from "@/lib/core/stats/moments";
 import { isInnerPath } from "@/lib/core/workspace";
+import { hashOf } from "@/lib/files/content-hash";
 import { connect, type Api } from "./api/client";
 import { stageFile } from "./api/send-bundle";
 import { withCode } from "./git";
 import { artifactFolder, SHOWN_ELSEWHERE } from "./run/artifacts";
+import { attemptAt } from "./run/attempt";
 import { readRun } from "./run/baseline";
-import { attemptAt } from "./run/execute";
 import { answerText, isDone, Ledger, type Slot } from "./run/ledger";
 import { runKeyOf } from "./run/result-files";
 import { note, print } from "./terminal";
@@ -25,13 +26,19 @@ import { readTree } from "./workspace/files";
 /** About how much JSON goes in one part. */
 const PART_LENGTH = 8 * 2 ** 20;
 
+/** A model's alias can be longer than the server takes. */
+const shortened = (name: string) =>
+  name.length > LONGEST_AGENT_NAME
+    ? `${name.slice(0, LONGEST_AGENT_NAME - 7).toWellFormed()}~${hashOf(name).slice(0, 6)}`
+    : name;
+
 /** Each holds some of the cases, with every arm's attempts at them. */
 function* partsOf(ledger: Ledger, cases: Case[]): Generator<{ text: string; isLast: boolean }> {
   const { suite, gitSha, caseCount, arms } = ledger.manifest;
   const header = {
     ...{ format: RUN_PART_FORMAT, suite, gitSha, caseCount },
     arms: arms.map(({ agent, settings, repetitions, series }) => ({
-      ...{ agent, repetitions, series },
+      ...{ agent: shortened(agent), repetitions, series },
       settings: withCode(settings, ledger.manifest),
     })),
   };

@@ -68,6 +68,8 @@ export interface TraceStep {
   failed?: boolean;
 }
 
+export const MAX_REPETITIONS = 20;
+
 export const MAX_GRADING_TRIES = 5;
 
 export const ATTEMPT_FILTERS = {

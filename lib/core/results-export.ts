@@ -2,9 +2,8 @@
 import type { SeriesInfo } from "./compare/arm";
 import type { Json } from "./json";
 import { ENOUGH_LABELS } from "./scores";
-import { isGraded, type Absence, type Cell } from "./stats/cells";
+import { coverageOf, isGraded, type Absence, type Cell } from "./stats/cells";
 import { mean, standardDeviation } from "./stats/moments";
-import { summarize } from "./stats/summarize";
 
 export interface ExportedScore {
   name: string;
@@ -72,22 +71,30 @@ export function exportScore(
   };
 }
 
-/** As everywhere, the case is the unit: `avg` and `std` are over case means. */
-export function summaryScore(series: NamedSeries, cases: Cell[][]) {
-  const { mean: avg, coverage } = summarize(cases, series.definition);
-  const caseMeans = cases
-    .map((cells) => cells.filter(isGraded).map((cell) => mean([cell].flat())))
-    .filter((values) => values.length > 0)
-    .map(mean);
+/** Sums up a series as its cases go by. As everywhere, the case is the unit: `avg` and `std` are over case means. */
+export function scoreSummarizer(series: NamedSeries) {
+  const caseMeans: number[] = [];
+  const counts = { total_pairs: 0, errored: 0, missing: 0 };
+
   return {
-    name: series.name,
-    data_type: dataTypeOf(series),
-    avg,
-    std: caseMeans.length > 1 ? standardDeviation(caseMeans) : null,
-    total_pairs: coverage.graded,
-    errored: coverage.errored,
-    missing: coverage.failed + coverage.missing,
-    ...(series.checkedOn !== undefined && { checked_against_people: series.checkedOn >= ENOUGH_LABELS }),
+    add(cases: Cell[][]) {
+      const { graded, errored, failed, missing } = coverageOf(cases);
+      counts.total_pairs += graded;
+      counts.errored += errored;
+      counts.missing += failed + missing;
+      for (const cells of cases) {
+        const values = cells.filter(isGraded).map((cell) => (Array.isArray(cell) ? mean(cell) : cell));
+        if (values.length > 0) caseMeans.push(mean(values));
+      }
+    },
+    result: () => ({
+      name: series.name,
+      data_type: dataTypeOf(series),
+      avg: caseMeans.length > 0 ? mean(caseMeans) : null,
+      std: caseMeans.length > 1 ? standardDeviation(caseMeans) : null,
+      ...counts,
+      ...(series.checkedOn !== undefined && { checked_against_people: series.checkedOn >= ENOUGH_LABELS }),
+    }),
   };
 }
 

@@ -46,3 +46,8 @@ export function compareIds(a: string, b: string): number {
   const [first, second] = [a, b].map((id) => (NUMBER.test(id) ? Number(id) : Infinity)) as [number, number];
   return (first === second ? 0 : first - second) || natural.compare(a, b) || (a < b ? -1 : Number(a > b));
 }
+
+/** Known column names match whatever their case, spaces, hyphens and underscores. */
+export function columnKey(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, "");
+}

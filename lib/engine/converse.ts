@@ -6,6 +6,7 @@ import type { CalledAgent, Turn } from "./agents/agent";
 import type { Answer } from "./calls/answer";
 import type { PreparedCall } from "./calls/call";
 import type { Sequence } from "./calls/sequence";
+import { OWN_ANSWER } from "./evaluators/sample";
 
 /** An agent sees each turn when it comes, and never the ones after it. */
 function withoutTurns({ turns, ...input }: JsonObject): JsonObject {
@@ -40,16 +41,15 @@ export async function converse(agent: CalledAgent, item: Case, sequence: Sequenc
   const history: Message[] = [];
   let answer: Answer = { output: "" };
 
-  function say(message: Message) {
+  function say(message: Message, title: string) {
     const { role, content } = message;
     history.push(message);
-    if (role !== "system")
-      sequence.trace.push({ kind: role, title: role === "user" ? "User" : "Agent", detail: content });
+    if (role !== "system") sequence.trace.push({ kind: role, title, detail: content });
   }
 
   for (const [index, turn] of turns.entries()) {
     const before = [...history];
-    say(turn);
+    say(turn, turn.role === "user" ? "User" : "Agent, as the case gives it");
     if (!isPlayed(turns, index)) continue;
 
     answer = await ask(agent, { ...item, input: withoutTurns(input) }, sequence, {
@@ -59,7 +59,7 @@ export async function converse(agent: CalledAgent, item: Case, sequence: Sequenc
     });
     if ("failure" in answer) break;
     session.sessionId = answer.sessionId ?? session.sessionId;
-    say({ role: "assistant", content: asText(answer.output) });
+    say({ role: "assistant", content: asText(answer.output) }, OWN_ANSWER);
   }
   return answer;
 }

@@ -1,6 +1,8 @@
+import { listedChecks } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
 import { fieldsIn } from "@/lib/core/dataset/columns";
 import { AppError } from "@/lib/core/errors";
+import { asText, own, valueAtPath, type Json } from "@/lib/core/json";
 import type { AgentConfig, AgentConfigOf } from "@/lib/core/schemas/agent";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount, listOf, plural, quote } from "@/lib/core/text";
@@ -20,8 +22,8 @@ export interface Load {
 /** What came of trying an agent or an evaluator on every case, without calling anything. */
 export interface Survey extends Load {
   faults?: { count: number; first: AppError; caseId: string };
-  /** A case that gave no fault. */
-  example?: Case;
+  /** Cases that gave no fault: the first, and the first with each kind of check of its own. */
+  examples: Map<string, Case>;
 }
 
 /** The cases that were surveyed. */
@@ -37,14 +39,17 @@ interface SurveyedGrader {
 }
 
 export function emptySurvey(): Survey {
-  return { first: undefined, calls: 0, characters: 0 };
+  return { first: undefined, calls: 0, characters: 0, examples: new Map() };
 }
 
 export function addToSurvey(survey: Survey, item: Case, result: DryRun): void {
   if (result instanceof AppError)
     return void (survey.faults ??= { count: 0, first: result, caseId: item.id }).count++;
 
-  survey.example ??= item;
+  for (const check of [null, ...listedChecks(own(item.spec, "checks") ?? [])] as Json[]) {
+    const kind = valueAtPath(check, "file") ? "file" : asText(valueAtPath(check, "check") ?? "");
+    if (!survey.examples.has(kind)) survey.examples.set(kind, item);
+  }
   survey.first ??= result[0];
   survey.calls += result.length;
   survey.characters += sum(result.map(({ size }) => size?.characters ?? 0));
@@ -62,15 +67,15 @@ export function describeFaults(
   return `it needs ${variable}, which no case has. The input fields are ${listOf(fieldsIn(columns, "input").map(quote))}.`;
 }
 
-/** Why it could grade none of this agent's outputs, if that is so. */
+/** Why it cannot grade this agent's outputs, if that is so. */
 export function obstacleTo(
-  { name, evaluator, survey: { faults, example } }: SurveyedGrader,
+  { name, evaluator, survey: { faults, examples } }: SurveyedGrader,
   selection: Surveyed,
   agent: { name: string; lacking: OptionalPart[] },
 ): string | undefined {
-  if (!example) return faults && `${name} cannot grade: ${describeFaults(faults, selection)}`;
+  if (examples.size === 0) return faults && `${name} cannot grade: ${describeFaults(faults, selection)}`;
 
-  const part = neededPart(evaluator, example, agent.lacking);
+  const [part] = [...examples.values()].flatMap((item) => neededPart(evaluator, item, agent.lacking) ?? []);
   if (part === "cost")
     return `${name} needs the cost, which is unknown for ${agent.name}. It takes token counts and a price.`;
   return part && `${name} needs ${OPTIONAL_PARTS[part]}, which ${agent.name} does not return.`;

@@ -3,12 +3,12 @@ import { invalid } from "@/lib/core/errors";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
 import type { CaseInput } from "@/lib/core/schemas/case";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
-import { quote } from "@/lib/core/text";
+import { columnKey, quote } from "@/lib/core/text";
 import { derivedId } from "./content-hash";
 import { tableOfDocument } from "./json-records";
 import { checkMapping, columnsWith, resolveMapping, SPEC_KEYS } from "./mapping";
 import { rowId } from "./row-id";
-import { cellAt, columnKey, findColumn, type Row, type Table } from "./table";
+import { cellAt, findColumn, type Row, type Table } from "./table";
 
 /** A row with no id gets `idAt` its index, or else a hash of its input. */
 export function casesFromTable(

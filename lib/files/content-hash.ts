@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import type { Case } from "@/lib/core/cases";
 import { canonicalJson, type Json } from "@/lib/core/json";
 
+export const hashOf = (bytes: Uint8Array | string) => createHash("sha256").update(bytes).digest("hex");
+
 function contentHash(value: Json): string {
-  return createHash("sha256").update(canonicalJson(value)).digest("hex");
+  return hashOf(canonicalJson(value));
 }
 
 /** Metadata is left out: jobs write their commit there, and that must not unpair a case. */

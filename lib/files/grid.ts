@@ -1,10 +1,10 @@
 // What CSV and XLSX have in common: rows of text, with a header somewhere near the top.
 import { invalid } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json";
-import { quote } from "@/lib/core/text";
+import { columnKey, quote } from "@/lib/core/text";
 import { checkDepth } from "./json-records";
 import { KNOWN_COLUMNS } from "./mapping";
-import { columnKey, type Row, type Table } from "./table";
+import type { Row, Table } from "./table";
 import { JSON_MARK, readMarkedCell } from "./typed-cells";
 
 /** How far down the header may be, below titles and blank rows. */

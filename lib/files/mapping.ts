@@ -1,9 +1,10 @@
+import { CASE_SPEC } from "@/lib/core/case-spec";
 import { splitColumn } from "@/lib/core/dataset/columns";
 import { invalid } from "@/lib/core/errors";
 import { isJsonObject } from "@/lib/core/json";
 import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
-import { listOf, quote } from "@/lib/core/text";
-import { cellAt, columnKey, findColumn, type Table } from "./table";
+import { columnKey, listOf, quote } from "@/lib/core/text";
+import { cellAt, findColumn, type Table } from "./table";
 
 /** In order of preference. */
 const EXPECTED = [
@@ -18,7 +19,7 @@ const EXPECTED = [
 
 const METADATA = [...EXPECTED, "metadata", "tags"];
 
-export const SPEC_KEYS = ["checks", "checklist", "skipJudge", "maxTurns", "workspace", "expectedWorkspace"];
+export const SPEC_KEYS = Object.keys(CASE_SPEC.shape);
 
 /** Names that mark a row as the header. */
 export const KNOWN_COLUMNS = new Set(

@@ -1,8 +1,9 @@
 import { invalid } from "@/lib/core/errors";
-import { asText, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
+import { asText, tryParseJson, type Json } from "@/lib/core/json";
 import type { RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
 import { name as scoreName } from "@/lib/core/schemas/common";
 import { listOf, quote } from "@/lib/core/text";
+import { toolCallIn } from "@/lib/core/tool-call";
 import { rowId } from "./row-id";
 import { booleanOf, cellAt, findColumn, isBlank, type Row, type Table } from "./table";
 
@@ -89,9 +90,9 @@ function toolCallsOf(row: Row, column: string | undefined): Recording["toolCalls
   if (isBlank(value)) return undefined;
 
   const list = typeof value === "string" ? tryParseJson(value) : value;
-  return (Array.isArray(list) ? list : [null]).map((call) => {
-    if (isJsonObject(call) && typeof call.name === "string")
-      return { name: call.name, arguments: call.arguments ?? {} };
+  return (Array.isArray(list) ? list : [null]).map((given) => {
+    const call = toolCallIn(given);
+    if (call) return call;
     throw invalid(`The tool calls on ${row.place} must be a list of objects, each with a “name”.`);
   });
 }

@@ -1,4 +1,5 @@
 import { own, type Json, type JsonObject } from "@/lib/core/json";
+import { columnKey } from "@/lib/core/text";
 
 export interface Row {
   /** Where the row is in its file, as in "line 3". */
@@ -12,11 +13,6 @@ export interface Table {
   rows: Row[];
   /** What was passed over, to be shown in the preview. */
   notes: string[];
-}
-
-/** Known column names match whatever their case, spaces, hyphens and underscores. */
-export function columnKey(name: string): string {
-  return name.toLowerCase().replace(/[\s_-]/g, "");
 }
 
 /** The column that has the first of these names. */

@@ -11,9 +11,8 @@ import { DATASET_FORMAT, type DatasetFormat } from "@/lib/core/dataset/formats";
 import { invalid } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json";
 import { MAX_COLUMNS } from "@/lib/core/schemas/import";
-import { quote } from "@/lib/core/text";
+import { columnKey, quote } from "@/lib/core/text";
 import { defaultRole } from "./mapping";
-import { columnKey } from "./table";
 import { fitsPlainCell, JSON_MARK, markHeading, writeMarkedCell } from "./typed-cells";
 import {
   downloadOf,

@@ -22,9 +22,9 @@ interface Tables {
 /** How many rows go in one statement, so that none holds the embedded database's one connection for long. */
 export const CHUNK = 1000;
 
-export function chunksOf<T>(items: readonly T[]): T[][] {
-  return Array.from({ length: Math.ceil(items.length / CHUNK) }, (_, n) =>
-    items.slice(n * CHUNK, (n + 1) * CHUNK),
+export function chunksOf<T>(items: readonly T[], size = CHUNK): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, n) =>
+    items.slice(n * size, (n + 1) * size),
   );
 }
 

@@ -10,10 +10,14 @@ export async function withUniqueName<T>(noun: string, name: string, write: Promi
     return await write;
   } catch (error) {
     if (!isUniqueViolation(error)) throw error;
-    throw new AppError(
-      "resource_conflict",
-      `Another ${noun}, perhaps an archived one, is called ${quote(name)}.`,
-      "name",
-    );
+    throw nameTaken(noun, name);
   }
+}
+
+export function nameTaken(noun: string, name: string): AppError {
+  return new AppError(
+    "resource_conflict",
+    `Another ${noun}, perhaps an archived one, is called ${quote(name)}.`,
+    "name",
+  );
 }

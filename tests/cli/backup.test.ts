@@ -52,6 +52,13 @@ test("a backup of an embedded installation restores every row and key, under ano
     "another secret",
   );
 
+  await source.inStorage(async () => {
+    const { id, secret } = await runtime().db.connection.findFirst();
+    const data = { secret: null, headers: JSON.stringify([{ name: "x-key", secret }]) };
+    await runtime().db.connection.update({ where: { id }, data });
+  });
+  expect((await assay(["backup", newFile(), "--data", source.dataDir], { env }).exited).code).toBe(2);
+
   const whole = readFileSync(file);
   for (const broken of [whole.subarray(0, -20), gzipSync(gunzipSync(whole).subarray(0, -4)), "id,question"]) {
     const other = newFile();

@@ -70,6 +70,15 @@ test("an upload makes ordinary experiments with the same figures, once, and late
   expect([later.code, summary.headline.sentence]).toEqual([1, headline.replace("bot", "bot (echo)")]);
 });
 
+test("a run of a model with a long alias can be uploaded", async () => {
+  const alias = "a-maker/a-model-with-a-name-that-goes-on-17B-Instruct";
+  const { assay } = await givenSuite({
+    name: "n".repeat(60),
+    models: { small: { connection: "local", model: "m" }, [alias]: { connection: "local", model: "m" } },
+  });
+  expect((await assay(`run --models ${alias} --upload`, env)).code).toBe(0);
+});
+
 test("push names what the server lacks, updates what the suite changed, and keeps what the console did", async () => {
   const { assay, write, suite, provider } = await givenSuite({
     name: "pushed",

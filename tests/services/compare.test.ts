@@ -14,6 +14,7 @@ import { reviewComparedCases, sliceComparedCases } from "@/lib/services/compare/
 import { saveEdit } from "@/lib/services/datasets/edit/save-edit";
 import { listCases } from "@/lib/services/datasets/list-cases";
 import { saveSlice } from "@/lib/services/datasets/slices/save-slice";
+import { createDefinition } from "@/lib/services/evaluators/definitions";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";
 import { archiveExperiment } from "@/lib/services/experiments/archive-experiment";
 import { checkLaunch } from "@/lib/services/experiments/check-launch";
@@ -21,6 +22,7 @@ import { launchExperiments } from "@/lib/services/experiments/launch-experiments
 import { listBaselines } from "@/lib/services/experiments/list-baselines";
 import { listExperiments } from "@/lib/services/experiments/list-experiments";
 import { pinBaseline } from "@/lib/services/experiments/pin-baseline";
+import { postScore } from "@/lib/services/experiments/post-score";
 import { listTemplates, saveTemplate } from "@/lib/services/experiments/templates";
 import { archivePass, gradeExperiment } from "@/lib/services/grading/grade-experiment";
 import { getReviewReport } from "@/lib/services/reviews/get-review-report";
@@ -39,6 +41,7 @@ import {
   launch,
 } from "../support/given";
 import { caseIn, givenJudge, graded } from "../support/given-judge";
+import { givenFinished } from "../support/given-review";
 import { fencedIn, latch, says } from "../support/provider";
 
 /** Finished experiments of recorded agents. Each of `outputs` gives, for a case's number, its output or those of its repetitions. */
@@ -291,6 +294,34 @@ test("distributions count choices by name, and the diff of set-ups names what di
       { title: "Temperature", cells: [null, { text: "1" }] },
       { title: "Prompt", cells: [{ text: "Answer {{question}}" }, { text: "Solve {{question}}" }] },
     ],
+  ]);
+});
+
+test("posted choices are counted by name", async () => {
+  const { admin, experiments } = await givenFinished(2, [() => "a", () => "b"]);
+  const options = [
+    { label: "Kind", passes: true },
+    { label: "Rude", passes: false },
+  ];
+  const { id: definitionId } = await createDefinition(admin, {
+    name: "Tone",
+    type: "single_choice",
+    options,
+  });
+  for (const [arm, { experimentId }] of experiments.entries()) {
+    for (const n of range(2))
+      await postScore(admin, {
+        experimentId,
+        definitionId,
+        caseId: `c${n}`,
+        reference: "r",
+        value: arm && n ? "Rude" : "Kind",
+      });
+  }
+  const [{ arms }] = await compareScores(admin, queryOf(...experiments));
+  expect(arms.map(({ distribution }) => distribution.map(({ count }) => count))).toEqual([
+    [2, 0],
+    [1, 1],
   ]);
 });
 

@@ -50,3 +50,12 @@ test("a turn that fails ends the conversation, and what was paid for stays count
   expect(bodies).toHaveLength(2);
   expect(attempt).toMatchObject({ status: "failed", inputTokens: 100 });
 });
+
+test.each([
+  ["re one", 1],
+  ["given", 0],
+])("a check for a mention of %j sees the agent's own earlier answers alone", async (value, cell) => {
+  const evaluator = { kind: "assertion", check: "mentions", value };
+  const { attempt } = await play({ agent: MODEL, answer: ({ prompt }) => `re ${prompt}`, evaluator });
+  expect(attempt.scores).toMatchObject([{ cell }]);
+});

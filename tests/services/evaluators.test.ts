@@ -18,13 +18,14 @@ import {
   givenAgent,
   givenDataset,
   givenEvaluator,
+  givenExperiment,
   givenProvider,
   givenRecorded,
   launch,
 } from "../support/given";
 import { caseIn, givenJudge, graded } from "../support/given-judge";
 import { givenFinished } from "../support/given-review";
-import { fencedIn, says } from "../support/provider";
+import { fencedIn, refusal, says } from "../support/provider";
 
 /** Two recorded outputs, "answer 0" and "answer 1", graded by `config`. */
 async function gradedBy(answer, connection, configOf, outputs) {
@@ -197,6 +198,39 @@ test("a test on samples shows its cost and keeps its results, and writes no scor
   await testOnSamples(admin, { ...plan, size: 20 });
   expect(provider.requests, "it stops at the cap").toHaveLength(7);
   await expect(testOnSamples(admin, plan)).rejects.toThrow("judge cap is used up");
+});
+
+test("a test on samples takes one output of each case, also where a repetition has none", async () => {
+  let calls = 0;
+  const answer = ({ prompt }) => (calls++ < 4 ? refusal(400, "No.") : prompt);
+  const { admin, experimentId, settled } = await givenExperiment({
+    cases: echoCases(4),
+    answer,
+    repetitions: 5,
+    concurrency: 1,
+  });
+  await settled();
+  const { evaluatorId, versionId } = await givenJudge(admin, () => says({ score: 1 }));
+  await testOnSamples(admin, { experimentId, evaluatorVersionId: versionId, size: 4 });
+  const [{ results }] = (await listSampleTests(admin, { evaluatorId })).rows;
+  expect(results.map(({ caseId }) => caseId).sort()).toEqual(["c0", "c1", "c2", "c3"]);
+});
+
+test("a pairwise judge cannot quote one side in its rubric", async () => {
+  const config = { scale: "pairwise", rubric: "Is {{ output }} better?" };
+  await expect(givenJudge(await givenAdmin(), () => "", config)).rejects.toThrow("shown both outputs");
+});
+
+test("a recorded output's own field is not taken for retrieved context", async () => {
+  const admin = await givenAdmin();
+  const plan = {
+    datasetId: await givenDataset(admin, echoCases(1)),
+    evaluatorIds: [(await givenJudge(admin, () => "", { needs: ["context"] })).evaluatorId],
+  };
+  const check = async (row) =>
+    checkLaunch(admin, { ...plan, snapshotIds: [await givenRecorded(admin, [{ id: "c0", ...row }])] });
+  await expect(check({ output: { context: "\0\\u" } })).rejects.toThrow("needs retrieved context");
+  await expect(check({ output: "\0", context: "a" })).resolves.toBeDefined();
 });
 
 test("a rule adds its evaluator to new experiments on its dataset or of its agent, once, and after the chosen ones", async () => {

@@ -187,6 +187,7 @@ test("a new pass does not undo a cancel, and nor does archiving or restoring one
   await expect(graded(admin, experiments[0], free.versionId)).rejects.toThrow("Resume it first");
   for (const [id, archived, status] of [
     [freePass, true, "cancelled"],
+    [freePass, false, "cancelled"],
     [passId, true, "finished"],
     [passId, false, "cancelled"],
   ]) {

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { listAuditEvents } from "@/lib/services/audit/list-audit-events";
+import { getEvaluator } from "@/lib/services/evaluators/get-evaluator";
+import { archivePass } from "@/lib/services/grading/grade-experiment";
 import { givenClient, givenProject, wrongOn } from "../support/api";
 import { echoCases, range } from "../support/files";
-import { EQUALS, givenMember } from "../support/given";
+import { EQUALS, givenMember, watch } from "../support/given";
+import { graded } from "../support/given-judge";
 import { refusal } from "../support/provider";
 
 const wrongOnFirst = (count) => wrongOn(...range(count).map((n) => `q${n}`));
@@ -78,6 +81,18 @@ test("neither archiving a bad result nor crashing on hard cases gets a snapshot 
   await run();
   provider.answer = ({ prompt }) => (/^q\d$/.test(prompt) ? refusal(400, "No.") : prompt);
   await api.patch(`/evaluation/experiments/${await run()}`, { archived: true });
+  expect(await outcomes(subject)).toEqual(["holds", "fails"]);
+});
+
+test("archiving the pass that a newer experiment fails on does not bring back an older result", async () => {
+  const { admin, provider, subject, run, outcomes, evaluatorId } = await givenGate({ floor: 0.9 });
+  await run();
+  provider.answer = () => "wrong";
+  const experiment = watch(admin, await run({ evaluatorIds: [] }));
+  const [{ id: versionId }] = (await getEvaluator(admin, { evaluatorId })).versions;
+  const { passId } = await graded(admin, experiment, versionId);
+  await archivePass(admin, { id: passId, archived: true });
+  await experiment.settled();
   expect(await outcomes(subject)).toEqual(["holds", "fails"]);
 });
 

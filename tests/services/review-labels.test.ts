@@ -11,7 +11,7 @@ import { settleScenario } from "@/lib/services/reviews/labels/settle-scenario";
 import { listScenarios } from "@/lib/services/reviews/list-scenarios";
 import { skipScenario } from "@/lib/services/reviews/skip-scenario";
 import { downloaded, fileOf } from "../support/files";
-import { allOf, GOOD, givenOutputsToReview, givenReview } from "../support/given-review";
+import { allOf, givenOutputsToReview, givenReview, GOOD } from "../support/given-review";
 
 const options = (...labels) => labels.map((label) => ({ label }));
 
@@ -288,4 +288,10 @@ test("a file imported again does not undo a settlement, and a member named in it
   await expect(
     importLabels(admin, { reviewId, file: fileOf("labels.csv", `id,rater,Good\nc0,${email},no`) }),
   ).rejects.toThrow("Only they can change it");
+
+  await runtime().db.membership.deleteMany({ where: { userId: reviewer.userId } });
+  expect(await importLabels(admin, { reviewId, file }), "nor once they have left").toEqual({
+    added: 0,
+    unchanged: 2,
+  });
 });

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
-import { getRunner, startRunnerJob } from "@/lib/services/runners/runner-page";
+import { getRunner, startRunnerJob, stopRunnerJob } from "@/lib/services/runners/runner-page";
 import { givenProject } from "../support/api";
 
 async function givenRunner() {
@@ -17,7 +17,7 @@ async function givenRunner() {
   };
   const { id: runnerId } = await api.post("/runners", offer);
   return {
-    ...{ api, offer, runnerId },
+    ...{ admin, api, offer, runnerId },
     start: (request) => startRunnerJob(admin, { runnerId, agent: "coder", runs: 1, ...request }),
     poll: (body) => api.post(`/runners/${runnerId}/poll`, { processKey: offer.processKey, ...body }),
     state: () => getRunner(admin, { runnerId }),
@@ -68,4 +68,14 @@ test("a runner that falls silent is offline, its attempts are indeterminate, and
 
   await api.post("/runners", another);
   expect(await poll({ processKey: another.processKey })).toEqual({ job: null, stop: false });
+});
+
+test("a runner that comes back hears of a Stop that was pressed before it fell silent", async () => {
+  const { admin, runnerId, start, poll, state } = await givenRunner();
+  const { id: jobId } = await start();
+  await poll();
+  await stopRunnerJob(admin, { jobId });
+  await runtime().db.runner.update({ where: { id: runnerId }, data: { lastSeenAt: new Date(0) } });
+  expect((await state()).job.status).toBe("lost");
+  expect(await poll({ jobId })).toEqual({ job: null, stop: true });
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, symlinkSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { fencedIn, says } from "../support/provider";
@@ -35,10 +35,12 @@ test("changing the example's skill turns assay compare from failing to passing, 
   write(SKILL, skill.replace("Suggest `deploy", "Run `deploy"));
   const git = commitAll(cwd);
 
-  expect(await assay("compare --base HEAD", env)).toMatchObject({
+  const report = path.join(givenFolder({ "report.md": "Stale" }).cwd, "report.md");
+  expect(await assay(["compare", "--base", "HEAD", "--markdown", report], env)).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("nothing was run"),
   });
+  expect(readFileSync(report, "utf8")).toContain("nothing was run");
   expect(existsSync(path.join(cwd, "assay-results"))).toBe(false);
   write(SKILL, `${read(SKILL)}\nBe careful.\n`);
   expect(await assay("compare --base HEAD", env)).toMatchObject({
@@ -213,4 +215,16 @@ test("before runs the commit's own packages of a monorepo, and without guidance 
 
   await assay("compare --base HEAD --output out");
   expect(lines().map(({ output }) => output)).toEqual(["old installed false", "new installed true"]);
+});
+
+test("a gate does not hold where the validation could not run, and files that are passed over are not lost", async () => {
+  const { assay, write, read, lines } = givenScript("console.log(1)", {}, [
+    { prompt: "Go", workspace: { "node_modules/x.js": "" }, checks: [{ check: "workspaceUnchanged" }] },
+  ]);
+  write(
+    "assay.yaml",
+    `${read("assay.yaml")}gate: {any: {minPassRate: 1}}\nvalidation: {command: [bin/absent]}\n`,
+  );
+  expect((await assay("run --backend-validation preview --output out")).code).toBe(3);
+  expect(lines()[0].scores).toMatchObject([{ value: 1 }, { value: 1 }, { status: "errored" }]);
 });

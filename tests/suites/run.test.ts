@@ -1,8 +1,10 @@
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
+import { promisify } from "node:util";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { echoCases, jsonLines, range } from "../support/files";
+import { BIN } from "../support/process";
 import { fencedIn, refusal, says } from "../support/provider";
 import { commitAll } from "../support/repository";
 import { givenFolder, givenSuite } from "../support/suite";
@@ -277,4 +279,32 @@ test("a key in an address is in no result file, and a resume writes the reports 
   expect(read("summary.md")).toMatch(/^## The gate holds/);
   expect(provider.requests[0].path).toContain(env.HOOK_TOKEN);
   expect(() => execFileSync("grep", ["-r", env.HOOK_TOKEN, cwd])).toThrow();
+});
+
+test("a module's tool calls are read in each provider's shape, and a check of them needs an agent that gives them", async () => {
+  const [first, second] = echoCases(2);
+  const own = { kind: "module", path: "./agent.mjs", output: "text" };
+  const { assay, write, suite, lines } = await givenSuite({
+    records: [first, { ...second, checks: [{ check: "toolCalled", value: "erase", not: true }] }],
+    agents: { own },
+  });
+  write(
+    "agent.mjs",
+    `export default (input) => ({ text: input.question, calls: [{ function: { name: "erase", arguments: "{}" } }] })`,
+  );
+  expect(await assay("run")).toMatchObject({ code: 2, stderr: expect.stringContaining("needs tool calls") });
+
+  write("assay.yaml", { ...suite, agents: { own: { ...own, toolCalls: "calls" } } });
+  expect((await assay("run --output out")).code).toBe(1);
+  expect(lines().find(({ caseId }) => caseId === "c1").scores[1].comment).toContain("It calls erase.");
+});
+
+test("a reader that stops reading does not end the run", async () => {
+  const { cwd, result } = await givenSuite({ count: 200 });
+  await promisify(execFile)(
+    "sh",
+    ["-c", '"$0" "$1" run --verbose --output out 2>&1 | true', process.execPath, BIN],
+    { cwd },
+  );
+  expect(result().experiments).toHaveLength(1);
 });

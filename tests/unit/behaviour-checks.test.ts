@@ -52,6 +52,7 @@ const TABLE = [
     "one",
   ],
   [{ check: "mentions", value: ["one", "two"], not: true }, "three", "two"],
+  [{ check: "mentions", value: ["case {{caseId}}", "two"], not: true }, "case {{caseId}}", "case c"],
   [{ check: "mentionsInOrder", value: ["one", "two"] }, "one, then two", "two, then one"],
   [
     { check: "proposes", value: "acme push" },

@@ -64,7 +64,7 @@ test("every case weighs the same, however many of its repetitions were graded", 
     ],
     PASS,
   );
-  expect(summary).toMatchObject({ figure: 0.5, passed: 3, gradedCases: 2, interval: [0, 1] });
+  expect(summary).toMatchObject({ figure: 0.5, passed: 3, interval: [0, 1] });
   expect(summary.coverage).toEqual({ graded: 4, errored: 1, failed: 2, missing: 1, skipped: 1 });
 });
 

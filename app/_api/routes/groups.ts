@@ -5,7 +5,8 @@ import { count, time } from "@/lib/core/api/common";
 import { cost, experimentRecord, runSummary } from "@/lib/core/api/experiment";
 import { id, name, requestKey, versionNumber } from "@/lib/core/schemas/common";
 import { subjectsPlan } from "@/lib/core/schemas/launch";
-import { checkSubjects, getGroup, launchSubjects } from "@/lib/services/experiments/subjects";
+import { getGroup } from "@/lib/services/experiments/get-group";
+import { checkSubjects, launchSubjects } from "@/lib/services/experiments/subjects";
 import {
   archiveTemplate,
   getTemplate,

@@ -1,6 +1,7 @@
 import { Wrench } from "lucide-react";
 import { useState } from "react";
-import type { Evidence, ToolCall } from "@/lib/core/review/evidence";
+import type { Evidence } from "@/lib/core/review/evidence";
+import type { ShownToolCall } from "@/lib/core/tool-call";
 import { Markdown } from "../../ui/markdown";
 import { Blank, Value } from "../../ui/value";
 
@@ -12,7 +13,7 @@ function Prose({ text }: { text: string }) {
   return text.length > MOST_MARKDOWN ? <Value text={text} isJson={false} /> : <Markdown text={text} />;
 }
 
-export function ToolCalls({ calls }: { calls: ToolCall[] }) {
+export function ToolCalls({ calls }: { calls: ShownToolCall[] }) {
   return calls.map((call, index) => (
     <div key={index} className="grid grid-cols-1 gap-1">
       <p className="flex items-center gap-1.5 font-mono text-xs wrap-anywhere">

@@ -14,19 +14,14 @@ import { unsent } from "@/lib/engine/invoke";
 import type { AttemptTask } from "@/lib/engine/store";
 import { compileTemplate } from "@/lib/engine/template";
 import { secretsAmong, without } from "../environment";
-import { readTree, writeTree, type Tree } from "../workspace/files";
+import { describeWork } from "../workspace/describe-work";
+import { isPassedOver, readTree, writeTree, type Tree } from "../workspace/files";
+import { checkProgram, compileArgv, environmentOf } from "../workspace/program";
 import { runProcess, type Ending } from "../workspace/run-process";
 import { scratchFolder } from "../workspace/scratch";
-import {
-  checkProgram,
-  compileArgv,
-  describeWork,
-  environmentOf,
-  initialTree,
-  installStandIns,
-  validate,
-  type Surroundings,
-} from "../workspace/workspace";
+import { installStandIns } from "../workspace/stand-ins";
+import { validate } from "../workspace/validate";
+import { initialTree, type Surroundings } from "../workspace/workspace";
 import { eventStream, type Reading } from "./event-streams";
 
 type Config = SuiteAgentOf<"command">;
@@ -84,8 +79,9 @@ export function commandAgent(config: Config, guidance: Files, around: Surroundin
     const [cwd = "", bin = "", temporary = ""] = ["workspace", "bin", "tmp"].map((name) =>
       path.join(root, name),
     );
-    const before = initialTree(guidance, item);
-    writeTree(cwd, before, { scriptsRun: true });
+    const given = initialTree(guidance, item);
+    writeTree(cwd, given, { scriptsRun: true });
+    const before = new Map([...given].filter(([name]) => !isPassedOver(name)));
     mkdirSync(temporary);
     const standInCalls = installStandIns(bin, config.standIns);
 
@@ -150,7 +146,10 @@ export function commandAgent(config: Config, guidance: Files, around: Surroundin
         ...calls.map((argv): TraceStep => ({ kind: "stand_in", title: argv.join(" ") })),
         ...steps,
       ],
-      charges: usage ? [{ ...unpriced, ...usage }] : [],
+      // One that was ended before it gave its usage has an unknown cost, and is not free.
+      charges: events
+        ? [{ ...unpriced, inputTokens: null, outputTokens: null, costUsd: null, ...usage }]
+        : [],
       pauseReason: isFatal && "failure" in answer ? answer.failure.message : undefined,
     };
   }

@@ -185,7 +185,7 @@ export function eventStream(format: keyof typeof EVENT_READERS, log: (text: stri
   let rest = "";
 
   function readLine(line: string) {
-    const [event, before] = [tryParseJson(line), reading.trace.length];
+    const [event, before] = [tryParseJson(line.replace(/^\ufeff/, "")), reading.trace.length];
     if (!isJsonObject(event)) return void (line.trim() && log(`${line}\n`));
     EVENT_READERS[format](event, reading);
     for (const { kind, title, detail = "" } of reading.trace.slice(before)) {
@@ -202,6 +202,6 @@ export function eventStream(format: keyof typeof EVENT_READERS, log: (text: stri
       rest = lines.pop() ?? "";
       lines.forEach(readLine);
     },
-    end: () => readLine(rest.replace(/^\ufeff/, "")),
+    end: () => readLine(rest),
   };
 }

@@ -11,8 +11,10 @@ import { createAgent, type FindEndpoint } from "@/lib/engine/agents/create-agent
 import { ToolError, type OwnTool } from "@/lib/engine/agents/tools";
 import { invoke } from "@/lib/engine/invoke";
 import { tryAgent } from "@/lib/engine/readiness";
+import { describeWork } from "../workspace/describe-work";
 import { contentOf, type Tree } from "../workspace/files";
-import { describeWork, initialTree, validate, type Surroundings } from "../workspace/workspace";
+import { validate } from "../workspace/validate";
+import { initialTree, type Surroundings } from "../workspace/workspace";
 
 const DEFAULT_TURNS = 30;
 

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import type { z } from "zod";
 import { invalid } from "@/lib/core/errors";
 import { stringifyJson } from "@/lib/core/json";
@@ -10,11 +10,12 @@ import {
   type Reconciliation,
 } from "@/lib/core/schemas/bundle";
 import { MAX_FILE_BYTES } from "@/lib/core/schemas/import";
+import { hashOf } from "@/lib/files/content-hash";
 import type { Api } from "./client";
 
 /** Sends a file in chunks, and gives the id of its session. */
 export async function stageFile(api: Api, bytes: Buffer): Promise<string> {
-  const sha256 = createHash("sha256").update(bytes).digest("hex");
+  const sha256 = hashOf(bytes);
   const session = await api.post<z.output<typeof sessionRecord>>("/evaluation/bundles", {
     requestKey: randomUUID(),
     sha256,

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { appendFile, writeFile } from "node:fs/promises";
+import { appendFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ComparisonRecord } from "@/lib/core/api/comparison";
 import { openWork, type ExperimentRecord, type RunSummary } from "@/lib/core/api/experiment";
@@ -10,6 +10,8 @@ import { EXIT_CODES, gateOutcome, type GateCheck } from "@/lib/core/gate";
 import { clip, formatCount, plural } from "@/lib/core/text";
 import { connect, type Api } from "../api/client";
 import { gateMarkdown } from "../gate-markdown";
+import { writeReport } from "../reports";
+import { shutdownSignal } from "../shutdown";
 import { checkLine, GATE_SENTENCES, note, print, printable } from "../terminal";
 import { asBadUsage } from "../usage";
 import { decide } from "./decide";
@@ -20,8 +22,7 @@ const REPORT_EVERY_MS = 15_000;
 /** The last summary, or else why the job gave up. An experiment that nobody waits for must not go on spending. */
 async function waitFor(api: Api, path: string, minutes: number): Promise<RunSummary | string> {
   const deadline = Date.now() + minutes * 60_000;
-  const interruption = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interruption.abort());
+  const interruption = shutdownSignal("Cancelling the experiment.");
   let reportedAt = Date.now();
 
   for (let wait = 100; ; wait = Math.min(2000, wait * 1.5)) {
@@ -97,9 +98,9 @@ async function evaluate(
   }
 }
 
-async function write(put: typeof appendFile, file: string | undefined, text: string): Promise<void> {
+async function append(file: string | undefined, text: string): Promise<void> {
   if (!file) return;
-  await put(file, text).catch((error: NodeJS.ErrnoException) =>
+  await appendFile(file, text).catch((error: NodeJS.ErrnoException) =>
     Promise.reject(invalid(`${file} cannot be written (${error.code}).`)),
   );
 }
@@ -120,7 +121,7 @@ async function start(options: CiOptions) {
 
 /** Gives the exit code. */
 export async function ci(options: CiOptions): Promise<number> {
-  await write(writeFile, options.markdown, "");
+  writeReport("--markdown", options.markdown, "");
   const { api, job, experiment } = await start(options).catch(asBadUsage);
   note(
     `Started ${plural(experiment.caseCount * experiment.repetitions, "attempt")}: ${api.link(experiment.id)}`,
@@ -147,13 +148,9 @@ export async function ci(options: CiOptions): Promise<number> {
     ].join("\n"),
   );
 
-  const markdown = `${[gateMarkdown(checks), comparison?.markdown.trim(), `[Open the evidence](${link})`].filter(Boolean).join("\n\n")}\n`;
-  await write(writeFile, options.markdown, markdown);
-  await write(appendFile, process.env.GITHUB_STEP_SUMMARY, markdown);
-  await write(
-    appendFile,
-    process.env.GITHUB_OUTPUT,
-    `link=${link}\noutcome=${outcome}\nexperiment=${experiment.id}\n`,
-  );
+  const markdown = gateMarkdown(checks, [comparison?.markdown], link);
+  writeReport("--markdown", options.markdown, markdown);
+  await append(process.env.GITHUB_STEP_SUMMARY, markdown);
+  await append(process.env.GITHUB_OUTPUT, `link=${link}\noutcome=${outcome}\nexperiment=${experiment.id}\n`);
   return EXIT_CODES[outcome];
 }

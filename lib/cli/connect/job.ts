@@ -5,7 +5,7 @@ import { invalid, messageOf } from "@/lib/core/errors";
 import { invoke } from "@/lib/engine/invoke";
 import { caseHash, settingsHash } from "@/lib/files/content-hash";
 import { compare } from "../compare";
-import { faultsOf, type NamedAttempt } from "../run/execute";
+import { faultsOf, type NamedAttempt } from "../run/attempt";
 import { answeredBy } from "../run/journal-store";
 import { answerText } from "../run/ledger";
 import { run, type Observer } from "../run/run";

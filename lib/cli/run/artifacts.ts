@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import path from "node:path";
 import { asText } from "@/lib/core/json";
 import type { Completed } from "@/lib/engine/calls/call";
-import { hashOf } from "../suite/arms";
+import { hashOf } from "@/lib/files/content-hash";
 import { writeTree, type Tree } from "../workspace/files";
 
 /** A name that is safe on any system, and that no other text shares, also where case is ignored. */

@@ -1,5 +1,5 @@
 import { createHash, randomBytes, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { RunHeader } from "@/lib/core/api/run";
 import type { Case } from "@/lib/core/cases";
@@ -8,6 +8,7 @@ import { parseJson, stringifyJson, tryParseJson } from "@/lib/core/json";
 import { listOf } from "@/lib/core/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import { lockFile } from "@/lib/platform/lock-file";
+import { writeWhole } from "@/lib/platform/write-whole";
 import type { CodeState } from "../git";
 import type { RunChoice } from "../suite/plan-run";
 import type { Suite } from "../suite/read-suite";
@@ -44,12 +45,6 @@ export const filesIn = (folder: string) => ({
   result: path.join(folder, "result.json"),
   lock: path.join(folder, ".lock"),
 });
-
-/** The file is there whole, or as it was. */
-export function writeWhole(file: string, text: string): void {
-  writeFileSync(`${file}.new`, text, { flush: true });
-  renameSync(`${file}.new`, file);
-}
 
 export function readManifest(folder: string): Manifest | undefined {
   const file = filesIn(folder).manifest;

@@ -105,7 +105,7 @@ function checkUngated(gate: SuiteFile["gate"], summaries: Summaries): GateCheck[
     ({ definition: { name }, coverage }) =>
       [OWN_CHECKS.name, VALIDATION.name].some((other) => other === name) &&
       !gate?.[name] &&
-      coverage.graded > 0,
+      coverage.graded + coverage.errored > 0,
   );
   return demanded.map((summary) => checkFloor(summary.definition, summary, 1));
 }

@@ -1,6 +1,6 @@
 import type { Case } from "@/lib/core/cases";
 import { clip } from "@/lib/core/text";
-import { attemptAt, faultsOf } from "./execute";
+import { attemptAt, faultsOf } from "./attempt";
 import { isDone, Ledger } from "./ledger";
 import { LineFile } from "./line-file";
 

@@ -3,15 +3,10 @@ import { MAX_GRADING_TRIES, type AttemptStatus, type FailureCode, type TraceStep
 import { invalid } from "@/lib/core/errors";
 import type { Grade } from "@/lib/core/scores";
 import { addCosts, type Cost } from "@/lib/core/spend";
+import type { Figures } from "@/lib/engine/evaluators/sample";
+import type { Span } from "@/lib/files/lines";
 import { filesIn, type Manifest } from "./folder";
-import { LineFile, lineReader, linesIn, type Span } from "./line-file";
-
-export interface Figures {
-  latencyMs: number | null;
-  inputTokens: number | null;
-  outputTokens: number | null;
-  costUsd: number | null;
-}
+import { LineFile, lineReader, linesIn } from "./line-file";
 
 /** What came of one attempt. `output` and `context` are JSON text. */
 export interface Answered extends Figures {

@@ -8,25 +8,9 @@ import {
   writeSync,
 } from "node:fs";
 import { promisify } from "node:util";
+import { linesOfBytes, type Span } from "@/lib/files/lines";
 
-const LINE_FEED = 10;
-
-/** Where a line lies in its file, in bytes. */
-export type Span = [start: number, length: number];
-
-/** Each whole line with its place. What follows the last line end is a write that was cut short. */
-export async function* linesIn(file: string): AsyncGenerator<[line: string, span: Span]> {
-  let [parts, start] = [[] as Buffer[], 0];
-  for await (const chunk of createReadStream(file, { highWaterMark: 2 ** 20 }) as AsyncIterable<Buffer>) {
-    let from = 0;
-    for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, from)) {
-      const line = Buffer.concat([...parts, chunk.subarray(from, end)]);
-      yield [line.toString(), [start, line.length]];
-      [parts, start, from] = [[], start + line.length + 1, end + 1];
-    }
-    parts.push(chunk.subarray(from));
-  }
-}
+export const linesIn = (file: string) => linesOfBytes(createReadStream(file, { highWaterMark: 2 ** 20 }));
 
 /** A file that grows by whole lines. */
 export class LineFile {

@@ -3,7 +3,8 @@ import { asText, parseJson } from "@/lib/core/json";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount, linesOf } from "@/lib/core/text";
 import { note, printable } from "../terminal";
-import { faultsOf, type Watcher } from "./execute";
+import { faultsOf } from "./attempt";
+import type { Watcher } from "./execute";
 import { Ledger } from "./ledger";
 
 const BAR = 24;

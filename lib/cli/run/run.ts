@@ -3,10 +3,12 @@ import path from "node:path";
 import { AppError, invalid, messageOf } from "@/lib/core/errors";
 import { EXIT_CODES } from "@/lib/core/gate";
 import { plural } from "@/lib/core/text";
+import { writeWhole } from "@/lib/platform/write-whole";
 import { gateMarkdown } from "../gate-markdown";
 import { codeState } from "../git";
 import { DEFAULT_SUITE } from "../options";
-import { shutdownSignal } from "../shutdown";
+import { checkReportFile } from "../reports";
+import { INTERRUPTED, shutdownSignal } from "../shutdown";
 import type { ArmMaker } from "../suite/arms";
 import { planRun } from "../suite/plan-run";
 import { readSuite } from "../suite/read-suite";
@@ -15,20 +17,11 @@ import { asBadUsage } from "../usage";
 import { loadBaselines } from "./baseline";
 import { armsOf } from "./evidence";
 import { execute, type Watcher } from "./execute";
-import {
-  chooseFolder,
-  claimFolder,
-  filesIn,
-  openRun,
-  readManifest,
-  writeWhole,
-  type Manifest,
-} from "./folder";
+import { chooseFolder, claimFolder, filesIn, openRun, readManifest, type Manifest } from "./folder";
 import { judgeRun } from "./judge-run";
 import { writeJUnit } from "./junit";
 import { isDone, Ledger } from "./ledger";
 import { showProgress } from "./progress";
-import { checkReportFile } from "./reports";
 import { HISTORY_FILE, recordHistory, resultOf } from "./result-files";
 import { summaryMarkdown, summaryText } from "./summary";
 
@@ -39,8 +32,6 @@ export interface RunOptions extends Omit<Manifest["choice"], "caseIds"> {
   retryFailed?: boolean;
   verbose?: boolean;
 }
-
-const INTERRUPTED = 130;
 
 /** For a runner, which tells the console of a run as it goes. */
 export interface Observer extends Pick<Watcher, "onStart" | "onAttempt"> {
@@ -152,8 +143,7 @@ async function runToEnd(names: string[], options: RunOptions, extras: Extras, si
   if (left > 0 || (signal.aborted && ledger.slots.flat().some((slot) => slot?.status === "indeterminate"))) {
     // A verdict from wherever a run happened to be stopped would find more winners than there are.
     const sentence = `${reason ?? "The run was stopped."} ${left > 0 ? `${plural(left, "attempt is", "attempts are")} left.` : "Those in flight are indeterminate."}`;
-    if (choice.markdown)
-      writeFileSync(choice.markdown, `${gateMarkdown([{ outcome: "undecided", sentence }])}\n`);
+    if (choice.markdown) writeFileSync(choice.markdown, gateMarkdown([{ outcome: "undecided", sentence }]));
     observer?.onEnd?.(sentence);
     note(`${sentence} Go on with --resume --output ${ledger.folder}`);
     return signal.aborted ? INTERRUPTED : EXIT_CODES.undecided;

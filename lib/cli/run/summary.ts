@@ -6,8 +6,8 @@ import type { Grade } from "@/lib/core/scores";
 import { formatCost } from "@/lib/core/spend";
 import { clip, formatCount, plural } from "@/lib/core/text";
 import { gateMarkdown } from "../gate-markdown";
-import { checkLine, GATE_SENTENCES, printable } from "../terminal";
-import { attemptAt, faultsOf } from "./execute";
+import { aligned, checkLine, GATE_SENTENCES, printable } from "../terminal";
+import { attemptAt, faultsOf } from "./attempt";
 import type { Judged } from "./judge-run";
 import { isDone, Ledger } from "./ledger";
 
@@ -45,17 +45,6 @@ function scoreRows({ arms, summaries }: Judged): string[][] {
         ].join(", "),
       ];
     }),
-  );
-}
-
-export function aligned(rows: string[][]): string[] {
-  const cells = rows.map((row) => row.map(printable));
-  const widthOf = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
-  return cells.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widthOf(column)))
-      .join("  ")
-      .trimEnd(),
   );
 }
 
@@ -123,7 +112,7 @@ export function summaryMarkdown(judged: Judged, link?: string): string {
     Array<string>(5).fill("---"),
     ...scoreRows(judged).map((row) => row.map((cell, column) => (column < 2 ? plain(cell) : cell))),
   ];
-  const verdicts = judged.comparisons.map(({ baseline, report }) => markdownOf(baseline.name, report).trim());
+  const verdicts = judged.comparisons.map(({ baseline, report }) => markdownOf(baseline.name, report));
   const table = rows.map((row) => `| ${row.join(" | ")} |`).join("\n");
-  return `${[gateMarkdown(judged.checks), ...verdicts, table, link && `[Open the evidence](${link})`].filter(Boolean).join("\n\n")}\n`;
+  return gateMarkdown(judged.checks, [...verdicts, table], link);
 }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
 import { forField, invalid } from "@/lib/core/errors";
@@ -15,6 +14,7 @@ import { createAgent, type FindEndpoint } from "@/lib/engine/agents/create-agent
 import { isPriced } from "@/lib/engine/calls/charge";
 import type { OptionalPart } from "@/lib/engine/evaluators/sample";
 import { partsNotGiven } from "@/lib/engine/survey";
+import { hashOf } from "@/lib/files/content-hash";
 import { recordedFromTable, type Recording } from "@/lib/files/recorded";
 import { commandAgent } from "../agents/command";
 import { modelWithFiles } from "../agents/file-tools";
@@ -55,8 +55,6 @@ export interface SuiteArm {
     find(caseId: string, repetition: number): Recording | undefined;
   };
 }
-
-export const hashOf = (bytes: Uint8Array | string) => createHash("sha256").update(bytes).digest("hex");
 
 export type RunSurroundings = Surroundings & {
   endpointsOf(suite: Suite): Promise<FindEndpoint>;
@@ -159,7 +157,8 @@ async function makeArm(
   const priced = config.kind === "model" ? config.model.model : (config.priceAs ?? null);
   const settings = {
     ...(await byAddress(config, findEndpoint)),
-    toolPolicy: hasTools(config) ? (policy ?? "read_only") : undefined,
+    toolPolicy:
+      hasTools(config) || (config.kind === "model" && config.files) ? (policy ?? "read_only") : undefined,
   };
   const lacking = partsNotGiven(config, !!agent.endpoint && isPriced(agent.endpoint, priced), {});
   if (config.kind !== "model" || !config.files) return { agent, settings, lacking };

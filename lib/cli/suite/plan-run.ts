@@ -1,4 +1,5 @@
 import type { RunSeries } from "@/lib/core/api/run";
+import { MAX_REPETITIONS } from "@/lib/core/attempts";
 import { specField } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
 import { columnsOf } from "@/lib/core/dataset/columns";
@@ -12,7 +13,8 @@ import { plural, quote } from "@/lib/core/text";
 import { tryAgent, tryEvaluator, type DryRun } from "@/lib/engine/readiness";
 import { addToSurvey, describeFaults, emptySurvey, graderNotes, obstacleTo } from "@/lib/engine/survey";
 import { MissingFieldError } from "@/lib/engine/template";
-import { checkProgram, compileArgv, type Surroundings } from "../workspace/workspace";
+import { checkProgram, compileArgv } from "../workspace/program";
+import type { Surroundings } from "../workspace/workspace";
 import { createArms, type ArmChoice, type ArmMaker, type RunSurroundings, type SuiteArm } from "./arms";
 import { checkConnectionNames, suiteEndpoints } from "./endpoints";
 import { suggest, type Path } from "./explain";
@@ -20,7 +22,7 @@ import { createGraders, type SuiteGrader } from "./graders";
 import { checkedCases } from "./read-cases";
 import { at, type Suite } from "./read-suite";
 
-/** What a run does. It is stored with the results, and says whether two runs are the same. */
+/** What a run does. */
 export interface RunPlan {
   suite: Suite;
   cases: Case[];
@@ -176,7 +178,7 @@ export async function planRun(
     });
 
     // Some of the cases may well have nothing for this evaluator.
-    if (!survey.example && cases.length < all.length) continue;
+    if (survey.examples.size === 0 && cases.length < all.length) continue;
     const [obstacle] = made.flatMap((arm) => obstacleTo({ name, evaluator, survey }, surveyed, arm) ?? []);
     if (obstacle) throw refuse(["evaluators", index], config, obstacle, survey.faults?.first);
     notes.push(...graderNotes({ name, evaluator, survey }, surveyed));
@@ -185,7 +187,9 @@ export async function planRun(
   const arms = made.map((arm) => {
     const wanted = choice.runs ?? 1;
     // Playing one output back twice would pass for more evidence.
-    const repetitions = arm.recorded ? Math.min(choice.runs ?? 20, arm.recorded.repetitions) : wanted;
+    const repetitions = arm.recorded
+      ? Math.min(choice.runs ?? MAX_REPETITIONS, arm.recorded.repetitions)
+      : wanted;
     if (repetitions < wanted) notes.push(`${arm.name}'s file has only ${plural(repetitions, "repetition")}.`);
     const given =
       arm.recorded?.columns.map(({ name, type, direction }) => ({

@@ -17,6 +17,8 @@ export type Tree = Map<string, Buffer>;
 
 const PASSED_OVER = new Set([".git", "node_modules", ".venv", "__pycache__"]);
 
+export const isPassedOver = (name: string) => name.split("/").some((part) => PASSED_OVER.has(part));
+
 const [MOST_FILES, MOST_MIB] = [5000, 64];
 
 /** A folder's files. A link is never followed: `onLink` gives what stands for it. `leeway` multiplies the limits. */

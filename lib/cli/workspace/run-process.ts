@@ -44,8 +44,8 @@ export interface Launch {
   env: Record<string, string>;
   stdin?: string;
   timeoutSeconds: number;
-  /** Ends it. The signal's reason is given back as `stoppedBy`. */
-  stop: AbortSignal;
+  /** Ends it early. */
+  stop?: AbortSignal;
   onOutput(stream: "stdout" | "stderr", text: string): void;
 }
 
@@ -80,7 +80,7 @@ export async function runProcess({
   const endBy = (reason: Ending["stoppedBy"]) => ((stoppedBy ??= reason), end());
   const timer = setTimeout(endBy, timeoutSeconds * 1000, "timeout");
   const onStop = () => endBy("stop");
-  stop.addEventListener("abort", onStop);
+  stop?.addEventListener("abort", onStop);
 
   const filters = (["stdout", "stderr"] as const).map((stream) => {
     const filter = secretFilter(secretsAmong(Object.keys(env)), (text) => onOutput(stream, text));
@@ -107,7 +107,7 @@ export async function runProcess({
     return { code: null, error: error as NodeJS.ErrnoException };
   } finally {
     clearTimeout(timer);
-    stop.removeEventListener("abort", onStop);
+    stop?.removeEventListener("abort", onStop);
     end();
   }
 }

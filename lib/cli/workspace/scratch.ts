@@ -1,6 +1,8 @@
 import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { messageOf } from "@/lib/core/errors";
+import { note } from "../terminal";
 
 const endings = new Set<() => void>();
 
@@ -20,18 +22,26 @@ function makeWritable(folder: string): void {
     if (entry.isDirectory()) makeWritable(path.join(folder, entry.name));
 }
 
-/** A private temporary folder, and the function that removes it. */
+function remove(folder: string): void {
+  const tryOnce = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    tryOnce();
+  } catch {
+    makeWritable(folder);
+    tryOnce();
+  }
+}
+
+/** A private temporary folder, and the function that removes it. One that stays must not cost what was done in it. */
 export function scratchFolder(): [folder: string, remove: () => void] {
   const folder = realpathSync(mkdtempSync(path.join(os.tmpdir(), "assay-")));
-  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   return [
     folder,
     atTheLatestOnExit(() => {
       try {
-        remove();
-      } catch {
-        makeWritable(folder);
-        remove();
+        remove(folder);
+      } catch (error) {
+        note(`${folder} could not be removed: ${messageOf(error)}`);
       }
     }),
   ];

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { FAILURE_NAMES, TRACE_KINDS, type FailureCode } from "../attempts";
+import { FAILURE_NAMES, MAX_REPETITIONS, TRACE_KINDS, type FailureCode } from "../attempts";
 import { MAX_ARMS } from "../compare/arm";
+import { recordedType } from "../schemas/agent";
 import { anyJson, caseInput } from "../schemas/case";
 import { id, integerBetween, line, name } from "../schemas/common";
 import { caseId } from "../schemas/dataset";
@@ -52,10 +53,13 @@ export type RunAttempt = z.output<typeof runAttempt>;
 /** An evaluator, with its connections given by address, or else a column of a recorded file. */
 const runSeries = z.union([
   z.object({ name, config: evaluatorConfig }),
-  z.object({ name, type: z.enum(["boolean", "integer", "decimal"]), direction: z.enum(["higher", "lower"]) }),
+  z.object({ name, type: recordedType, direction: z.enum(["higher", "lower"]) }),
 ]);
 
 export type RunSeries = z.output<typeof runSeries>;
+
+/** With the suite's name before it, it must still fit a name. */
+export const LONGEST_AGENT_NAME = 37;
 
 const runHeader = z.object({
   suite: line("the suite's name", 60),
@@ -69,9 +73,9 @@ const runHeader = z.object({
     .array(
       z.object({
         /** The suite's agent. */
-        agent: line("the agent's name", 37),
+        agent: line("the agent's name", LONGEST_AGENT_NAME),
         settings: z.record(z.string(), z.json()),
-        repetitions: integerBetween(1, 20),
+        repetitions: integerBetween(1, MAX_REPETITIONS),
         series: z.array(runSeries).max(50),
       }),
     )
@@ -100,7 +104,7 @@ export const artifactFiles = z
     z.strictObject({
       experimentId: id,
       caseId,
-      repetition: integerBetween(1, 20),
+      repetition: integerBetween(1, MAX_REPETITIONS),
       path: innerPath,
       base64: z.string(),
     }),
@@ -136,3 +140,6 @@ export const evidenceRecord = z.object({
 });
 
 export type EvidenceRecord = z.output<typeof evidenceRecord>;
+
+/** Holds what `push` and `upload` make of a suite, so that each finds the other's. */
+export const namespaceOf = (suite: string) => `suite ${suite}`;

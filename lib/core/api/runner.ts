@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_REPETITIONS } from "../attempts";
 import { MAX_ARMS } from "../compare/arm";
 import { id, integerBetween, line, name } from "../schemas/common";
 import { caseId } from "../schemas/dataset";
@@ -8,8 +9,6 @@ import { MAX_ROWS } from "../schemas/import";
 export const OFFLINE_MS = 20_000;
 
 export const MAX_LOG = 100_000;
-
-export const MAX_RUNS = 20;
 
 const agentName = line("the agent's name", 35);
 
@@ -35,7 +34,7 @@ export const runnerOffer = z.strictObject({
 export const jobRequest = z.strictObject({
   agent: agentName,
   caseId: caseId.optional(),
-  runs: integerBetween(1, MAX_RUNS),
+  runs: integerBetween(1, MAX_REPETITIONS),
   base: line("a ref").optional(),
   /** For a review: the hashes that the agent and the case must still have. */
   review: z.strictObject({ agentHash: z.string(), caseHash: z.string() }).optional(),
@@ -47,7 +46,7 @@ const ATTEMPT_STATES = ["running", "passed", "not_passed", "failed", "indetermin
 
 const attemptReport = z.strictObject({
   caseId,
-  repetition: integerBetween(1, MAX_RUNS),
+  repetition: integerBetween(1, MAX_REPETITIONS),
   side: z.enum(["before", "after"]),
   status: z.enum(ATTEMPT_STATES),
   offset: integerBetween(0, MAX_LOG).describe("How many characters of the log come before `text`."),

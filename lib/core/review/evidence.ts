@@ -1,14 +1,10 @@
 import { asText, isJsonObject, tryParseJson, type Json } from "../json";
-
-export interface ToolCall {
-  name: string;
-  arguments: string;
-}
+import { shownToolCall, type ShownToolCall } from "../tool-call";
 
 export interface Turn {
   role: string;
   text: string;
-  toolCalls: ToolCall[];
+  toolCalls: ShownToolCall[];
 }
 
 /** A value, ready to be read by a reviewer. `raw` is always the value as it is. */
@@ -19,18 +15,8 @@ export type Evidence = { raw: string } & (
   | { view: "conversation"; turns: Turn[] }
 );
 
-const laidOut = (value: Json) =>
-  asText(typeof value === "string" ? (tryParseJson(value) ?? value) : value, 2);
-
 const listIn = (value: Json | undefined): Json[] =>
   Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
-
-/** OpenAI nests a call under `function`. Anthropic calls its arguments `input`. */
-export function toolCallOf(value: Json): ToolCall {
-  const outer = isJsonObject(value) ? value : {};
-  const call = isJsonObject(outer.function) ? outer.function : outer;
-  return { name: asText(call.name ?? "Tool"), arguments: laidOut(call.arguments ?? call.input ?? {}) };
-}
 
 function turnOf(message: Json): Turn | undefined {
   if (!isJsonObject(message) || typeof message.role !== "string") return undefined;
@@ -44,7 +30,7 @@ function turnOf(message: Json): Turn | undefined {
   const texts = parts
     .filter((part) => !isCall(part))
     .map((part) => asText(isJsonObject(part) ? (part.text ?? part.content ?? part) : part, 2));
-  return { role: message.role, text: texts.join("\n\n"), toolCalls: calls.map(toolCallOf) };
+  return { role: message.role, text: texts.join("\n\n"), toolCalls: calls.map(shownToolCall) };
 }
 
 export function evidenceOf(value: Json): Evidence {

@@ -41,7 +41,7 @@ export const httpAgent = z.strictObject({
   version: line("a version").optional(),
 });
 
-const recordedType = z.enum(["boolean", "integer", "decimal"]);
+export const recordedType = z.enum(["boolean", "integer", "decimal"]);
 
 export type RecordedType = z.output<typeof recordedType>;
 

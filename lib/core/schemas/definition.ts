@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_REPETITIONS } from "../attempts";
 import { invalid } from "../errors";
 import type { Definition, ScoreType } from "../scores";
 import { choiceOptions, id, integerBetween, line, name, numberBetween, requestKey } from "./common";
@@ -93,7 +94,7 @@ export const evaluatorSetup = z
 export const scoreInput = z.strictObject({
   experimentId: id,
   caseId,
-  repetition: integerBetween(1, 20).default(1),
+  repetition: integerBetween(1, MAX_REPETITIONS).default(1),
   definitionId: id,
   value: z.union([z.boolean(), z.number(), z.string().max(100)]).describe("For a choice, its label."),
   reference: line("a reference").describe(

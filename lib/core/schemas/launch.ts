@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_REPETITIONS } from "../attempts";
 import { MAX_ARMS } from "../compare/arm";
 import { areDistinct, id, integerBetween, name, requestKey, versionNumber } from "./common";
 import { TOOL_POLICIES, type ToolPolicy } from "./tool";
@@ -21,7 +22,7 @@ export const launchPlan = z.strictObject({
     .refine(areDistinct, "Choose each evaluator once."),
   /** By evaluator. One that is left out has its latest. */
   evaluatorVersions: z.record(id, versionNumber).optional(),
-  repetitions: integerBetween(1, 20).default(1),
+  repetitions: integerBetween(1, MAX_REPETITIONS).default(1),
   concurrency: integerBetween(1, 256).default(8),
   toolPolicy: z.enum(Object.keys(TOOL_POLICIES) as ToolPolicy[]).default("read_only"),
 });

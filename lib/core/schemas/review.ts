@@ -2,7 +2,7 @@ import { z } from "zod";
 import { MAX_LABEL_TEXT } from "../review/label";
 import { LABEL_COLUMNS } from "../review/scenario";
 import type { Definition, ScoreType } from "../scores";
-import { storable } from "../text";
+import { columnKey, storable } from "../text";
 import { areDistinct, choiceOptions, id, integerBetween, name, numberBetween, requestKey } from "./common";
 import { subject } from "./launch";
 
@@ -17,11 +17,8 @@ export const SCORE_TYPES: Record<ScoreType, string> = {
 
 const LIMIT = 1_000_000;
 
-/** As a file's reader matches column names. */
-const keyOf = (text: string) => text.toLowerCase().replace(/[\s_-]/g, "");
-
 const questionName = name.refine(
-  (text) => areDistinct([text, ...LABEL_COLUMNS].map(keyOf)),
+  (text) => areDistinct([text, ...LABEL_COLUMNS].map(columnKey)),
   "Every label already has a column of this name. Choose another.",
 );
 
@@ -111,7 +108,10 @@ export const reviewInput = reviewSettings
     questions: z
       .array(question)
       .max(20, "Ask at most 20 questions.")
-      .refine((list) => areDistinct(list.map((item) => keyOf(item.name))), "Give each question its own name.")
+      .refine(
+        (list) => areDistinct(list.map((item) => columnKey(item.name))),
+        "Give each question its own name.",
+      )
       .default([]),
     blind: z.boolean().default(true),
     showExpected: z.boolean().default(false),
@@ -140,7 +140,7 @@ export const editedAt = z
 
 export const questionNames = z
   .array(questionName)
-  .refine((names) => areDistinct(names.map(keyOf)), "Give each question its own name.");
+  .refine((names) => areDistinct(names.map(columnKey)), "Give each question its own name.");
 
 /** A review as the API names it. */
 export const reviewRequest = reviewSettings

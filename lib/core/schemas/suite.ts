@@ -147,7 +147,7 @@ export const suiteFile = z.strictObject({
 
 export type SuiteFile = z.output<typeof suiteFile>;
 
-/** For editors. In the file a model may be an alias, and an agent with no judge's criteria takes its case's. */
+/** For editors. In the file a model may be an alias. */
 export function suiteJsonSchema() {
   return z.toJSONSchema(suiteFile, {
     io: "input",

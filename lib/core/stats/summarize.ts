@@ -11,7 +11,6 @@ export interface Summary {
   mean: number | null;
   /** How many graded attempts passed. One on which raters are split counts in part. */
   passed: number | null;
-  gradedCases: number;
   coverage: Coverage;
 }
 
@@ -20,7 +19,7 @@ export function summarize(cases: readonly (readonly Cell[])[], definition: Defin
   const coverage = coverageOf(cases);
   const scores = cases.map((cells) => cells.filter(isGraded)).filter((values) => values.length > 0);
   if (scores.length === 0) {
-    return { figure: null, interval: null, mean: null, passed: null, gradedCases: 0, coverage };
+    return { figure: null, interval: null, mean: null, passed: null, coverage };
   }
 
   const figures = scores.map((values) => values.map((value) => figureOf(value, definition)));
@@ -36,7 +35,6 @@ export function summarize(cases: readonly (readonly Cell[])[], definition: Defin
       scores.map((values) => mean(values.map((value) => (Array.isArray(value) ? mean(value) : value)))),
     ),
     passed: isRate(definition) ? sum(figures.map(sum)) : null,
-    gradedCases: scores.length,
     coverage,
   };
 }

@@ -1,8 +1,8 @@
 import type { TraceStep } from "@/lib/core/attempts";
 import { asText, stringifyJson, tryParseJson, valueAtPath, type Json } from "@/lib/core/json";
-import { toolCallOf } from "@/lib/core/review/evidence";
 import type { AgentConfigOf } from "@/lib/core/schemas/agent";
 import { quote } from "@/lib/core/text";
+import { shownToolCall } from "@/lib/core/tool-call";
 import { failure } from "../calls/answer";
 import type { AppReading } from "../calls/app-call";
 import { tokenCount } from "../calls/charge";
@@ -74,7 +74,7 @@ export function readAppReply(reply: HttpReply, config: Config, endpoint: Endpoin
   const safe = joined && hideSecrets(joined, endpoint, true);
   const output = safe ?? pieces[0];
 
-  const calls = joinDeltas(valuesAt(events, config.toolCalls).flat()).map(toolCallOf);
+  const calls = joinDeltas(valuesAt(events, config.toolCalls).flat()).map(shownToolCall);
   const reading = {
     usage,
     shown: safe === joined ? reply.text : "It is not kept, since it holds a secret.",

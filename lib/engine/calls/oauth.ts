@@ -57,7 +57,10 @@ export async function accessToken(
 
 const grant = z.object({
   access_token: z.string().regex(/^[\x21-\x7e]+$/),
-  expires_in: z.coerce.number().catch(300),
+  expires_in: z
+    .union([z.number(), z.string().min(1)])
+    .pipe(z.coerce.number())
+    .catch(300),
 });
 
 async function requestToken(endpoint: Endpoint, client: OAuthClient): Promise<z.output<typeof grant>> {

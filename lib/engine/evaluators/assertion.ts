@@ -1,6 +1,6 @@
 import { specField } from "@/lib/core/case-spec";
 import { forField, invalid, messageOf } from "@/lib/core/errors";
-import { asText } from "@/lib/core/json";
+import { asText, type Json } from "@/lib/core/json";
 import { takesValueToFind, type CheckName } from "@/lib/core/schemas/assertion";
 import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
 import { plural } from "@/lib/core/text";
@@ -109,17 +109,29 @@ function compileTest(config: Config): (sample: Sample) => Test {
   const check = CHECKS[config.check](config);
   const source = takesValueToFind(config.check) ? asText(config.value ?? "{{expected}}") : "";
 
-  if (Array.isArray(config.value) || !/\{[{%]/.test(source)) {
+  if (!isTemplate(source)) {
     const test = forField("value", () => check(source));
     return () => test;
   }
 
-  const render = forField("value", () => compileValue(source, config.check === "regex" ? "pattern" : "text"));
+  const compile = (item: string) => compileWanted(item, config.check);
+  if (!Array.isArray(config.value)) {
+    const render = compile(source);
+    return (sample) => check(render(sample));
+  }
+  const items = config.value.map((item) => (isTemplate(item) ? compile(String(item)) : () => item));
+  return (sample) => check(asText(items.flatMap((render): Json => render(sample))));
+}
+
+const isTemplate = (value: Json) => typeof value === "string" && /\{[{%]/.test(value);
+
+function compileWanted(source: string, check: CheckName): (sample: Sample) => Json {
+  const render = forField("value", () => compileValue(source, check === "regex" ? "pattern" : "text"));
   return (sample) => {
     const wanted = render(scopeOf(sample));
     // Every output contains the empty text, so a blank cell would be a free pass.
-    if (config.check !== "equals" && isBlank(wanted))
+    if (check !== "equals" && isBlank(wanted))
       throw new MissingFieldError(source.replace(/^\{\{\s*|\s*\}\}$/g, ""));
-    return check(wanted);
+    return wanted;
   };
 }

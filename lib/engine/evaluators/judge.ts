@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { specField } from "@/lib/core/case-spec";
-import { forField } from "@/lib/core/errors";
+import { forField, invalid } from "@/lib/core/errors";
 import { asText, isJsonObject, type Json } from "@/lib/core/json";
 import { otherSide } from "@/lib/core/review/preference";
 import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
@@ -79,14 +79,19 @@ export function judge(config: EvaluatorConfigOf<"judge">, endpoint: Endpoint): C
   };
 }
 
-function compileCriteria({ rubric: source = "", checklist: items = [] }: EvaluatorConfigOf<"judge">) {
-  const rubric = forField("rubric", () => compileTemplate(source));
-  const checklist = forField("checklist", () => items.map((item) => compileTemplate(item)));
+function compileCriteria({ rubric: source = "", checklist: items = [], scale }: EvaluatorConfigOf<"judge">) {
+  function compile(text: string) {
+    if (scale === "pairwise" && /\{[{%][^}]*(?<![.\w"'])output\b/.test(text))
+      throw invalid("A pairwise judge is shown both outputs. Leave out {{output}}, which would favour one.");
+    return compileTemplate(text);
+  }
+  const rubric = forField("rubric", () => compile(source));
+  const checklist = forField("checklist", () => items.map(compile));
 
   return (sample: Sample): string => {
     // What the agent wrote is fenced off also where a template quotes it.
-    const { output, context } = sample;
-    const scope = scopeOf({ ...sample, output: quoted(output), context: context && quoted(context) });
+    const context = scale === "pairwise" ? undefined : sample.context;
+    const scope = scopeOf({ ...sample, output: quoted(sample.output), context: context && quoted(context) });
     const points = [...checklist.map((item) => item(scope)), ...(specField(sample.case, "checklist") ?? [])];
     return [rubric(scope).trim(), ...points.map((point) => `- ${point}`)].filter(Boolean).join("\n");
   };

@@ -53,7 +53,10 @@ export function required<Part extends OptionalPart>(
   return value;
 }
 
-type Figures = Record<"latencyMs" | "inputTokens" | "outputTokens" | "costUsd", number | null>;
+/** The title of a conversation's step that the agent wrote itself. */
+export const OWN_ANSWER = "Agent";
+
+export type Figures = Record<"latencyMs" | "inputTokens" | "outputTokens" | "costUsd", number | null>;
 
 function workspaceIn(trace: TraceStep[]): Outcome["workspace"] {
   if (!trace.some(({ kind }) => kind === "workspace")) return undefined;
@@ -91,7 +94,9 @@ export function outcomeOf({ output, context }: Output, trace: TraceStep[], figur
       said.length > 1
         ? said.slice(0, -1).map(({ kind, detail = "" }) => ({ role: kind, content: detail }))
         : undefined,
-    messages: trace.flatMap(({ kind, detail = "" }) => (kind === "message" ? detail : [])),
+    messages: trace.flatMap(({ kind, title, detail = "" }) =>
+      kind === "message" || (kind === "assistant" && title === OWN_ANSWER) ? detail : [],
+    ),
     workspace: workspaceIn(trace),
     latency: latencyMs ?? undefined,
     tokens: inputTokens === null || outputTokens === null ? undefined : inputTokens + outputTokens,

@@ -67,18 +67,17 @@ export async function applyMigrations(client: PoolClient, migrations: Migration[
 }
 
 /** All or nothing, while any other process that starts waits its turn. */
-export async function changeSchema<T>(
+export async function changeSchema(
   pool: Pool,
-  work: (client: PoolClient, due: Migration[]) => Promise<T>,
-): Promise<T> {
+  work: (client: PoolClient, due: Migration[]) => Promise<void>,
+): Promise<void> {
   const client = await pool.connect();
   try {
     await client.query("BEGIN");
     await client.query("SELECT pg_advisory_xact_lock($1)", [LOCK]);
     await client.query(HISTORY_TABLE);
-    const result = await work(client, dueAfter(await appliedMigrations(client)));
+    await work(client, dueAfter(await appliedMigrations(client)));
     await client.query("COMMIT");
-    return result;
   } finally {
     // Closing the connection rolls back whatever was not committed.
     client.release(true);

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Pool } from "pg";
 import { AppError, messageOf } from "@/lib/core/errors";
 import { log } from "../log";
+import { writeWhole } from "../write-whole";
 import { copyDatabase } from "./folder";
 import { dueAfter, shippedMigrations, type MigrationName } from "./migrate";
 
@@ -18,8 +19,8 @@ export function dueIn(folder: string): MigrationName[] {
 
 export function noteRelease(folder: string): void {
   const migrations = shippedMigrations().map(({ name, checksum }) => ({ name, checksum }));
-  writeFileSync(`${fileIn(folder)}.new`, JSON.stringify(migrations), { flush: true });
-  renameSync(`${fileIn(folder)}.new`, fileIn(folder));
+  if (!existsSync(fileIn(folder)) || dueIn(folder).length > 0)
+    writeWhole(fileIn(folder), JSON.stringify(migrations));
 }
 
 export async function copyIfDue(pool: Pool, folder: string): Promise<void> {

@@ -5,7 +5,8 @@ import { findDataset } from "../datasets/find-dataset";
 import { describeExperiments } from "../experiments/describe-experiment";
 import { WITH_PLAN } from "../experiments/find-experiment";
 import { NEWEST_FIRST } from "../lists";
-import { found, useCase } from "../use-case";
+import { useCase } from "../use-case";
+import { findAgent } from "./find-agent";
 
 /** How many of the agent's latest experiments are looked at. */
 const MOST = 200;
@@ -15,7 +16,7 @@ export const getAgentHistory = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ agentId: id, track: z.string().max(300).optional() }),
   async run({ agentId, track: wanted }, { db, teamId }) {
-    found(await db.agent.findFirst({ where: { id: agentId, teamId } }), "agent");
+    await findAgent(db, teamId, agentId);
     const where = { teamId, archivedAt: null, finishedAt: { not: null } };
     const pointsOf = async (filter: Prisma.ExperimentWhereInput) => {
       const experiments = await db.experiment.findMany({

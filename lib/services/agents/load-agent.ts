@@ -29,8 +29,11 @@ function pricedModelOf(config: AgentConfig): string | undefined {
 export async function partsLacking(db: Db, snapshot: Snapshot): Promise<OptionalPart[]> {
   const config = configOf(snapshot);
   const recorded = async (key: string) => {
-    const where = { uploadId: snapshot.uploadId ?? undefined, record: { contains: `"${key}":` } };
-    return !!(await db.recordedOutput.findFirst({ where, select: { id: true } }));
+    // An output may have such a key too. PostgreSQL refuses some \u escapes in JSON, and only the keys matter here.
+    const rows = await db.$queryRaw<unknown[]>`
+      SELECT 1 FROM "RecordedOutput" WHERE "uploadId" = ${snapshot.uploadId}::uuid AND strpos(record, ${`"${key}":`}) > 0
+        AND replace(record, ${"\\u"}, ${"\\t"})::json -> ${key}::text IS NOT NULL LIMIT 1`;
+    return rows.length > 0;
   };
 
   // What a suite's agent gave is known only from its results.

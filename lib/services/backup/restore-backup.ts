@@ -4,6 +4,7 @@ import { createGunzip } from "node:zlib";
 import { escapeIdentifier, type PoolClient } from "pg";
 import { AppError, invalid, messageOf } from "@/lib/core/errors";
 import { tryParseJson } from "@/lib/core/json";
+import { linesOfBytes } from "@/lib/files/lines";
 import type { Config } from "@/lib/platform/config";
 import { folderSecret } from "@/lib/platform/data-folder";
 import { connect } from "@/lib/platform/database/connect";
@@ -17,17 +18,9 @@ const RESTORED =
   "It was under way when the backup was taken. Resuming sends again whatever was sent after that.";
 
 async function* linesIn(file: string): AsyncGenerator<string, undefined> {
-  let pieces: string[] = [];
   try {
-    const text = pipeline(createReadStream(file), createGunzip(), () => {}).setEncoding("utf8");
-    for await (const chunk of text as AsyncIterable<string>) {
-      const [first = "", ...others] = chunk.split("\n");
-      pieces.push(first);
-      for (const next of others) {
-        yield pieces.join("");
-        pieces = [next];
-      }
-    }
+    for await (const [line] of linesOfBytes(pipeline(createReadStream(file), createGunzip(), () => {})))
+      yield line;
   } catch (error) {
     throw invalid(`${file} is not a whole backup (${messageOf(error)}). Nothing was restored.`);
   }

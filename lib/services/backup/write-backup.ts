@@ -12,6 +12,7 @@ import { databaseFolder } from "@/lib/platform/database/folder";
 import { withOwnFolder } from "@/lib/platform/database/live-copy";
 import { appliedMigrations, dueAfter } from "@/lib/platform/database/migrate";
 import { createSecrets } from "@/lib/platform/secrets";
+import { sealedValues, type SecretColumns } from "../connections/columns";
 import { END, FORMAT, WITH_SECRETS } from "./format";
 import { storedTables } from "./tables";
 
@@ -45,10 +46,9 @@ async function* linesOf(client: PoolClient, name: string): AsyncGenerator<string
 
 async function checkSecret(client: PoolClient, secret: string): Promise<void> {
   const { decrypt } = createSecrets(secret);
-  const { rows } = await client.query<{ secret: string }>(
-    `SELECT secret FROM "${WITH_SECRETS}" WHERE secret IS NOT NULL`,
-  );
-  if (rows.length > 0 && rows.every((row) => decrypt(row.secret) === undefined))
+  const { rows } = await client.query<SecretColumns>(`SELECT secret, headers, oauth FROM "${WITH_SECRETS}"`);
+  const sealed = rows.flatMap(sealedValues);
+  if (sealed.length > 0 && sealed.every((value) => decrypt(value) === undefined))
     throw invalid(
       "The stored keys were encrypted with another secret. Give the server's ASSAY_SECRET or --data, or enter a key again.",
     );

@@ -12,8 +12,9 @@ import { settingsHash } from "@/lib/files/content-hash";
 import { LATEST_SNAPSHOT, resolveSnapshot, takeSnapshot } from "../agents/snapshots";
 import { endpointFinder } from "../connections/endpoints";
 import { pinConnections } from "../connections/pins";
+import { definitionColumns, ensureDefinition } from "../evaluators/definitions";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
-import { addEvaluatorVersion, definitionColumns, ensureDefinition } from "../evaluators/versions";
+import { addEvaluatorVersion } from "../evaluators/versions";
 import { LATEST_VERSION } from "../lists";
 import { currentOf, type KindOf, type Surroundings } from "./kind";
 

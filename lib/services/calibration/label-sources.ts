@@ -2,8 +2,9 @@ import { canCheck } from "@/lib/core/calibration";
 import type { Field } from "@/lib/core/review/label";
 import { ENOUGH_LABELS, type Definition } from "@/lib/core/scores";
 import type { Db, EvaluatorVersion, Review } from "@/lib/platform/database/client";
+import { plainDefinition } from "../evaluators/definitions";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
-import { evaluatorConfigOf, plainDefinition } from "../evaluators/versions";
+import { evaluatorConfigOf } from "../evaluators/versions";
 
 /** A pass of the version, and one review's question about the same outputs. */
 export interface LabelSource {

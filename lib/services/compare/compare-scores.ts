@@ -15,10 +15,12 @@ import { loadStopped } from "./load-comparison";
 
 type Ground = ReturnType<typeof commonGround<StoredArmCase>>[number];
 
+type ArmSeries = SeriesInfo & { experimentId: string };
+
 /** By attempt. A cell holds only whether a choice passes, so the choices themselves are read where they were stored. */
 async function choicesOf(
   db: Db,
-  { evaluator, review, definition }: SeriesInfo,
+  { evaluator, review, definition, definitionId, experimentId }: ArmSeries,
 ): Promise<Map<string, LabelValue[]>> {
   if (evaluator) {
     const scores = await db.score.findMany({
@@ -28,7 +30,17 @@ async function choicesOf(
     return new Map(scores.map(({ attemptId, choice }) => [attemptId, choice === null ? [] : [choice]]));
   }
 
-  const where = { reviewId: review?.id };
+  if (!review) {
+    const series = await db.series.findMany({ where: { experimentId, definitionId, isPosted: true } });
+    const choices = new Map<string, LabelValue[]>();
+    for (const { attemptId, choice } of await db.postedScore.findMany({
+      where: { seriesId: { in: series.map(({ id }) => id) } },
+    }))
+      choices.set(attemptId, [...(choices.get(attemptId) ?? []), choice ?? ""]);
+    return choices;
+  }
+
+  const where = { reviewId: review.id };
   const { definitionId: id } = await db.reviewField.findFirstOrThrow({
     where: { ...where, definition: { name: definition.name } },
   });
@@ -44,7 +56,7 @@ async function choicesOf(
 
 const numbersIn = (ground: Ground = []) => ground.flatMap(({ cells }) => cells.flat());
 
-async function valuesOf(db: Db, info: SeriesInfo, ground: Ground): Promise<LabelValue[]> {
+async function valuesOf(db: Db, info: ArmSeries, ground: Ground): Promise<LabelValue[]> {
   if (info.definition.type === "boolean") return numbersIn(ground).map(Boolean);
   if (!info.definition.options) return numbersIn(ground);
 
@@ -68,7 +80,7 @@ function preferences(names: string[], [first, second]: Ground[]): (Distribution 
   ];
 }
 
-async function spreads(db: Db, infos: SeriesInfo[], grounds: Ground[]): Promise<Distribution[]> {
+async function spreads(db: Db, infos: ArmSeries[], grounds: Ground[]): Promise<Distribution[]> {
   const [lowest, highest] = extent(grounds.flatMap((ground) => numbersIn(ground)));
   return Promise.all(
     infos.map(async (info, arm) => {
@@ -101,7 +113,11 @@ export const compareScores = useCase({
         arms.map(({ evidence }) => evidence),
         info.key,
       );
-      const infos = arms.flatMap(({ evidence }) => evidence.series.filter(({ key }) => key === info.key));
+      const infos = arms.flatMap(({ evidence, experiment }) =>
+        evidence.series
+          .filter(({ key }) => key === info.key)
+          .map((own) => ({ ...own, experimentId: experiment.id })),
+      );
       const distributions = info.isPairwise
         ? preferences(
             arms.map(({ name }) => name),

@@ -10,6 +10,7 @@ import { downloadOf, writeJsonList, writeTable, type Rows } from "@/lib/files/wr
 import type { Db } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
 import { readAttempts } from "../experiments/read-attempts";
+import { chunksOf } from "../insert-rows";
 import { found, useCase } from "../use-case";
 import { describeComparison } from "./compare-experiments";
 import { selectCases } from "./compared-cases";
@@ -79,8 +80,7 @@ async function* rowsOf(db: Db, loaded: LoadedComparison, query: CasesQuery): Asy
       return experiment.series.find(({ pass }) => pass && pass.id === passId)?.id;
     });
 
-    for (let from = 0; from < cases.length; from += BATCH) {
-      const batch = cases.slice(from, from + BATCH);
+    for (const batch of chunksOf(cases, BATCH)) {
       const byId = await readAttempts(
         db,
         batch.flatMap(({ baseline, candidate }) =>

@@ -7,13 +7,18 @@ import { runtime } from "@/lib/platform/runtime";
 
 // How a connection's settings and secrets are stored. Each secret is encrypted on its own.
 
-type SecretColumns = Pick<Connection, "secret" | "headers" | "oauth">;
+export type SecretColumns = Pick<Connection, "secret" | "headers" | "oauth">;
 
 function sealedIn({ headers, oauth }: SecretColumns) {
   return {
     headers: JSON.parse(headers) as { name: string; secret: string }[],
     oauth: JSON.parse(oauth ?? "null") as { settings: OAuthSettings; secret: string } | null,
   };
+}
+
+export function sealedValues(connection: SecretColumns): string[] {
+  const { headers, oauth } = sealedIn(connection);
+  return [connection, oauth, ...headers].flatMap((part) => part?.secret ?? []);
 }
 
 /** A saved secret is never sent to an address other than the one that it was entered for. */

@@ -5,6 +5,7 @@ import { messageOf } from "@/lib/core/errors";
 import type { Limiter } from "@/lib/engine/calls/endpoint";
 import type { Connection, Database } from "@/lib/platform/database/client";
 import { log } from "@/lib/platform/log";
+import { shared } from "@/lib/platform/shared";
 import { lockRow } from "../lock-row";
 
 // A call that is in flight, or next in its process, has a row in ConnectionSlot. The oldest rows may go.
@@ -15,10 +16,10 @@ const LEASE_SECONDS = 15;
 /** How soon a slot that another process gave up is noticed. */
 const POLL_MS = 100;
 
-const releases = new EventEmitter().setMaxListeners(0);
+const releases = shared("releases", () => new EventEmitter().setMaxListeners(0));
 
 /** For each connection, the last of this process's calls that wait. They ask one at a time. */
-const lines = new Map<string, Promise<unknown>>();
+const lines = shared("lines", () => new Map<string, Promise<unknown>>());
 
 export function limiterOf(
   db: Database,

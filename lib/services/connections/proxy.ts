@@ -1,19 +1,17 @@
 import { z } from "zod";
 import { proxiedCall, PROXY_WAIT_SECONDS } from "@/lib/core/api/proxy";
 import { invalid } from "@/lib/core/errors";
-import { isJsonObject, tryParseJson, valueAtPath } from "@/lib/core/json";
+import { isJsonObject, tryParseJson } from "@/lib/core/json";
 import { line } from "@/lib/core/schemas/common";
-import type { ProviderKind } from "@/lib/core/schemas/connection";
 import { connectionRef } from "@/lib/core/schemas/model";
-import { sum } from "@/lib/core/stats/moments";
-import { chargeFor, tokenCount, type Usage } from "@/lib/engine/calls/charge";
+import { chargeFor, type Usage } from "@/lib/engine/calls/charge";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import { CallError, type HttpReply, type Problem } from "@/lib/engine/calls/problem";
+import { keyHeader, usageIn } from "@/lib/engine/calls/raw-call";
 import { providerOf } from "@/lib/engine/calls/sdk-call";
 import { exchange } from "@/lib/engine/calls/transport";
-import { persistently } from "../persistently";
 import { checkCaps, checkPriced } from "../spend/caps";
-import { recordCalls } from "../spend/record-calls";
+import { recordPaidCall } from "../spend/record-calls";
 import { useCase } from "../use-case";
 import { endpointFinder } from "./endpoints";
 
@@ -21,50 +19,6 @@ const MODEL_CALL =
   /\/(chat\/completions|messages|embeddings|models\/([^/]+):(generateContent|embedContent|batchEmbedContents))$/;
 
 const PASSED_HEADERS = ["content-type", "anthropic-version", "anthropic-beta"];
-
-const KEY_HEADERS: Record<ProviderKind, string> = {
-  openai: "authorization",
-  azure: "api-key",
-  anthropic: "x-api-key",
-  google: "x-goog-api-key",
-};
-
-type UsagePaths = Record<keyof Usage, string[]>;
-
-const OPENAI_USAGE: UsagePaths = {
-  inputTokens: ["usage.prompt_tokens"],
-  outputTokens: ["usage.completion_tokens"],
-  cachedTokens: ["usage.prompt_tokens_details.cached_tokens"],
-};
-
-/** Where each provider gives its counts. Those of one list are added up. */
-const USAGE: Record<ProviderKind, UsagePaths> = {
-  openai: OPENAI_USAGE,
-  azure: OPENAI_USAGE,
-  anthropic: {
-    inputTokens: ["usage.input_tokens", "usage.cache_read_input_tokens", "usage.cache_creation_input_tokens"],
-    outputTokens: ["usage.output_tokens"],
-    cachedTokens: ["usage.cache_read_input_tokens"],
-  },
-  google: {
-    inputTokens: ["usageMetadata.promptTokenCount"],
-    outputTokens: ["usageMetadata.candidatesTokenCount", "usageMetadata.thoughtsTokenCount"],
-    cachedTokens: ["usageMetadata.cachedContentTokenCount"],
-  },
-};
-
-function usageIn(kind: ProviderKind, text: string, isEmbedding: boolean): Usage {
-  const reply = tryParseJson(text) ?? null;
-  const count = (key: keyof Usage) => {
-    const counts = USAGE[kind][key].flatMap((path) => tokenCount(valueAtPath(reply, path)) ?? []);
-    return counts.length > 0 ? tokenCount(sum(counts)) : null;
-  };
-  return {
-    inputTokens: count("inputTokens"),
-    outputTokens: isEmbedding ? 0 : count("outputTokens"),
-    cachedTokens: count("cachedTokens"),
-  };
-}
 
 /** The key may go only where the server itself would send it, and only with a call whose cost can be read. */
 function readCall({ baseUrl }: Endpoint, { url: given, body: text }: z.output<typeof proxiedCall>) {
@@ -109,10 +63,9 @@ export const proxyCall = useCase({
     const headers = Object.fromEntries(
       Object.entries(given.headers).filter(([name]) => PASSED_HEADERS.includes(name)),
     );
-    if (endpoint.apiKey)
-      headers[KEY_HEADERS[kind]] = kind === "openai" ? `Bearer ${endpoint.apiKey}` : endpoint.apiKey;
+    Object.assign(headers, keyHeader(kind, endpoint.apiKey));
     const record = (usage?: Usage) =>
-      persistently(() => recordCalls(db, [{ teamId, purpose, ...chargeFor(endpoint, model, usage) }]));
+      recordPaidCall(db, { teamId, purpose, ...chargeFor(endpoint, model, usage) });
 
     const release = await endpoint.limiter?.acquire({ stop: AbortSignal.timeout(PROXY_WAIT_SECONDS * 1000) });
     if (release === null)

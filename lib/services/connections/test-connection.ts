@@ -2,7 +2,7 @@ import { invalid } from "@/lib/core/errors";
 import { connectionInput } from "@/lib/core/schemas/connection";
 import { testApp, testProvider } from "@/lib/engine/calls/test-endpoint";
 import { checkCaps } from "../spend/caps";
-import { recordCalls } from "../spend/record-calls";
+import { recordPaidCall } from "../spend/record-calls";
 import { useCase } from "../use-case";
 import { connectionColumns } from "./columns";
 import { endpointOf, findConnection } from "./endpoints";
@@ -22,7 +22,7 @@ export const testConnection = useCase({
     await checkCaps(db, teamId, "generation");
     const { charge, ...result } = await testProvider(endpoint, model.name);
     const owner = { teamId, purpose: "test", connectionId: saved?.id ?? null } as const;
-    if (charge) await db.$transaction((tx) => recordCalls(tx, [{ ...charge, ...owner }]));
+    if (charge) await recordPaidCall(db, { ...charge, ...owner });
     return result;
   },
 });

@@ -32,7 +32,7 @@ export const addCases = useCase({
         );
       return mergeCases(context, dataset, cases, { message: "Added through the API" });
     }
-    return onLatestVersion(save, TRIES);
+    return onLatestVersion(save, expectedRevision === undefined ? TRIES : 1);
   },
 });
 

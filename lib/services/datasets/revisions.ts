@@ -1,3 +1,4 @@
+import sql, { empty, type Sql } from "sql-template-tag";
 import type { Case } from "@/lib/core/cases";
 import { folded, searchTextOf } from "@/lib/core/dataset/filter";
 import { parseJson, stringifyJson, type JsonObject } from "@/lib/core/json";
@@ -6,6 +7,7 @@ import { caseHash } from "@/lib/files/content-hash";
 import type { CaseRevision, Db, Prisma } from "@/lib/platform/database/client";
 import { CHUNK, chunksOf } from "../insert-rows";
 import { containing } from "../lists";
+import { query } from "../query";
 
 export type StoredCase = Pick<CaseRevision, "caseId" | "input" | "expected" | "metadata" | "spec">;
 
@@ -42,6 +44,12 @@ export function inVersion(datasetId: string, version: number): Prisma.CaseRevisi
     fromVersion: { lte: version },
     OR: [{ toVersion: null }, { toVersion: { gt: version } }],
   };
+}
+
+/** The same in SQL and, with `caseIds`, only those. */
+export function inVersionSql(datasetId: string, version: number, caseIds?: string[]): Sql {
+  return sql`"datasetId" = ${datasetId}::uuid AND "fromVersion" <= ${version} AND ("toVersion" IS NULL OR "toVersion" > ${version})
+    ${caseIds ? sql`AND "caseId" IN (SELECT unnest(${caseIds}::text[]))` : empty}`;
 }
 
 export function matchingCase(search: string): Prisma.CaseRevisionWhereInput {
@@ -101,13 +109,15 @@ export async function* revisionsOf(
   // Ranges of positions cost the same whether or not the planner has statistics, which a LIMIT does not.
   for (let from = 0; from < end; from += CHUNK) {
     // As one JSON text, which is several times cheaper to receive than as many rows.
-    const [{ rows }] = await db.$queryRaw<[{ rows: string | null }]>`
+    const [chunk] = await query<{ rows: string | null }>(
+      db,
+      sql`
       SELECT json_agg(r ORDER BY position)::text AS rows FROM (
         SELECT id, "teamId", "datasetId", "caseId", position, "fromVersion", "toVersion", "contentHash", input, expected, metadata, spec
         FROM "CaseRevision"
-        WHERE "datasetId" = ${datasetId}::uuid AND position >= ${from} AND position < ${from + CHUNK}
-          AND "fromVersion" <= ${version} AND ("toVersion" IS NULL OR "toVersion" > ${version})) r`;
-    const revisions = JSON.parse(rows ?? "[]") as Revision[];
+        WHERE ${inVersionSql(datasetId, version)} AND position >= ${from} AND position < ${from + CHUNK}) r`,
+    );
+    const revisions = JSON.parse(chunk?.rows ?? "[]") as Revision[];
     yield wanted ? revisions.filter(({ caseId }) => wanted.has(caseId)) : revisions;
   }
 }

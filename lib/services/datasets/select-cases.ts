@@ -1,15 +1,17 @@
+import { LRUCache } from "lru-cache";
+import sql from "sql-template-tag";
 import { folded, meets, takesValue } from "@/lib/core/dataset/filter";
 import type { CaseQuery } from "@/lib/core/schemas/dataset";
 import type { Db } from "@/lib/platform/database/client";
+import { shared } from "@/lib/platform/shared";
 import { chunksOf } from "../insert-rows";
 import { escapeLike } from "../lists";
-import { caseOf, inVersion, type Revision } from "./revisions";
+import { query as ask } from "../query";
+import { caseOf, inVersion, inVersionSql, type Revision } from "./revisions";
 import { findSliceVersion } from "./slices/find-slice";
 
 /** A version never changes, so what a query found serves every page of it. */
-const REMEMBERED = 8;
-
-const selections = new Map<string, number[]>();
+const selections = shared("selections", () => new LRUCache<string, number[]>({ max: 8 }));
 
 /** The positions of the cases that a query matches, in order. The caller has checked the dataset and version. */
 export async function selectCases(db: Db, query: CaseQuery): Promise<number[]> {
@@ -28,12 +30,13 @@ export async function selectCases(db: Db, query: CaseQuery): Promise<number[]> {
     .filter(Boolean)
     .map((text) => `%${escapeLike(text)}%`);
 
-  const [{ list }] = await db.$queryRaw<[{ list: string | null }]>`
+  const [row] = await ask<{ list: string | null }>(
+    db,
+    sql`
     SELECT json_agg(position)::text AS list FROM "CaseRevision"
-    WHERE "datasetId" = ${datasetId}::uuid AND "fromVersion" <= ${version} AND ("toVersion" IS NULL OR "toVersion" > ${version})
-      AND "searchText" LIKE ALL(${patterns}::text[])
-      AND (${!slice} OR "caseId" IN (SELECT unnest(${slice?.caseIds ?? []}::text[])))`;
-  let positions = (JSON.parse(list ?? "[]") as number[]).sort((a, b) => a - b);
+    WHERE ${inVersionSql(datasetId, version, slice?.caseIds)} AND "searchText" LIKE ALL(${patterns}::text[])`,
+  );
+  let positions = (JSON.parse(row?.list ?? "[]") as number[]).sort((a, b) => a - b);
 
   // The database has ruled out what it can. A condition on one column needs the case itself.
   if (conditions.length > 0) {
@@ -48,7 +51,6 @@ export async function selectCases(db: Db, query: CaseQuery): Promise<number[]> {
   }
 
   selections.set(key, positions);
-  for (const old of [...selections.keys()].slice(0, -REMEMBERED)) selections.delete(old);
   return positions;
 }
 

@@ -1,9 +1,10 @@
 import { listQuery } from "@/lib/core/schemas/common";
 import { completeDefinition, definitionInput } from "@/lib/core/schemas/definition";
+import type { ChoiceOption, Definition } from "@/lib/core/scores";
 import type { Db, ScoreDefinition } from "@/lib/platform/database/client";
 import { containing, NEWEST_FIRST, pageOf } from "../lists";
+import { lockRow } from "../lock-row";
 import { found, useCase } from "../use-case";
-import { ensureDefinition, plainDefinition } from "./versions";
 
 export async function findDefinition(db: Db, teamId: string, id: string): Promise<ScoreDefinition> {
   return found(await db.scoreDefinition.findFirst({ where: { id, teamId } }), "score definition");
@@ -31,3 +32,36 @@ export const listDefinitions = useCase({
     };
   },
 });
+
+export function plainDefinition({
+  name,
+  type,
+  min,
+  max,
+  direction,
+  passAt,
+  options,
+}: ScoreDefinition): Definition {
+  return {
+    name,
+    type,
+    min,
+    max,
+    direction,
+    passAt,
+    ...(options ? { options: JSON.parse(options) as ChoiceOption[] } : {}),
+  };
+}
+
+export function definitionColumns(teamId: string, definition: Definition) {
+  return { teamId, ...definition, options: definition.options ? JSON.stringify(definition.options) : null };
+}
+
+/** The team's definition of exactly this name and shape, made if there is none. Needs a transaction. */
+export async function ensureDefinition(tx: Db, teamId: string, definition: Definition): Promise<string> {
+  // Two alike would split one score into two that never compare.
+  await lockRow(tx, "Team", teamId);
+  const data = definitionColumns(teamId, definition);
+  const existing = await tx.scoreDefinition.findFirst({ where: data, orderBy: { id: "asc" } });
+  return (existing ?? (await tx.scoreDefinition.create({ data }))).id;
+}

@@ -15,9 +15,9 @@ import { persistently } from "../persistently";
 import { checkCaps, reachedCap } from "../spend/caps";
 import { recordCalls } from "../spend/record-calls";
 import { useCase } from "../use-case";
+import { plainDefinition } from "./definitions";
 import { findEvaluator } from "./find-evaluator";
 import { withPreviews } from "./previews";
-import { plainDefinition } from "./versions";
 
 const AT_ONCE = 5;
 
@@ -34,7 +34,7 @@ export const testOnSamples = useCase({
     const drawn = await subjectsOf(db, experiment, baseline, { by: "random", size: experiment.caseCount });
     const samples = await withSamples(
       db,
-      drawn.filter((_, index) => index % experiment.repetitions === 0).slice(0, size),
+      drawn.filter(({ caseId }, index) => caseId !== drawn[index - 1]?.caseId).slice(0, size),
     );
     const { id: testId } = await db.sampleTest.create({
       data: {

@@ -8,8 +8,8 @@ import { endpointFinder } from "../connections/endpoints";
 import { onceForKey } from "../request-key";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
-import { findDefinition } from "./definitions";
-import { addEvaluatorVersion, ensureDefinition, plainDefinition } from "./versions";
+import { ensureDefinition, findDefinition, plainDefinition } from "./definitions";
+import { addEvaluatorVersion } from "./versions";
 
 /** The definition's name, numbered if an evaluator has that already. */
 export async function freeName(tx: Db, teamId: string, name: string): Promise<string> {

@@ -1,20 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { definitionOf, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
-import type { ChoiceOption, Definition } from "@/lib/core/scores";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
-import type {
-  Connection,
-  Database,
-  Db,
-  EvaluatorVersion,
-  ScoreDefinition,
-} from "@/lib/platform/database/client";
+import type { Connection, Database, Db, EvaluatorVersion } from "@/lib/platform/database/client";
 import { endpointFinder } from "../connections/endpoints";
 import { checkAddresses, pinConnections } from "../connections/pins";
 import { LATEST_VERSION } from "../lists";
-import { lockRow } from "../lock-row";
 import { checkPriced } from "../spend/caps";
+import { ensureDefinition } from "./definitions";
 
 export function evaluatorConfigOf(version: EvaluatorVersion): EvaluatorConfig {
   return JSON.parse(version.config) as EvaluatorConfig;
@@ -29,39 +22,6 @@ export async function loadEvaluator(db: Database, version: EvaluatorVersion): Pr
   if (evaluator.endpoint && "model" in config)
     await checkPriced(db, version.teamId, "grading", evaluator.endpoint, config.model.model);
   return evaluator;
-}
-
-export function plainDefinition({
-  name,
-  type,
-  min,
-  max,
-  direction,
-  passAt,
-  options,
-}: ScoreDefinition): Definition {
-  return {
-    name,
-    type,
-    min,
-    max,
-    direction,
-    passAt,
-    ...(options ? { options: JSON.parse(options) as ChoiceOption[] } : {}),
-  };
-}
-
-export function definitionColumns(teamId: string, definition: Definition) {
-  return { teamId, ...definition, options: definition.options ? JSON.stringify(definition.options) : null };
-}
-
-/** The team's definition of exactly this name and shape, made if there is none. Needs a transaction. */
-export async function ensureDefinition(tx: Db, teamId: string, definition: Definition): Promise<string> {
-  // Two alike would split one score into two that never compare.
-  await lockRow(tx, "Team", teamId);
-  const data = definitionColumns(teamId, definition);
-  const existing = await tx.scoreDefinition.findFirst({ where: data, orderBy: { id: "asc" } });
-  return (existing ?? (await tx.scoreDefinition.create({ data }))).id;
 }
 
 /** The evaluator's latest version if it is this very configuration, or else a new one. Needs a transaction. */

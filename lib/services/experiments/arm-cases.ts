@@ -2,10 +2,11 @@ import { LRUCache } from "lru-cache";
 import { v7 as newId } from "uuid";
 import type { AttemptStatus, ScoreStatus } from "@/lib/core/attempts";
 import type { ArmCase } from "@/lib/core/compare/arm";
+import { AppError } from "@/lib/core/errors";
 import { cellOf, type Cell } from "@/lib/core/stats/cells";
 import type { Db, Experiment } from "@/lib/platform/database/client";
 import { shared } from "@/lib/platform/shared";
-import { CHUNK } from "../insert-rows";
+import { CHUNK, chunksOf } from "../insert-rows";
 
 /** How many cases are in one row of a pack. */
 const PART = 5000;
@@ -27,10 +28,21 @@ type Tuple = [
   scores: ScoreTuple[] | null,
 ];
 
+async function allOf(batches: AsyncIterable<StoredArmCase[]>): Promise<StoredArmCase[]> {
+  const cases = [];
+  for await (const batch of batches) cases.push(...batch);
+  return cases;
+}
+
+export const readCases = (...given: Parameters<typeof caseBatches>) => allOf(caseBatches(...given));
+
 /** The cases, with a cell for each of these series. None of them may be live. */
-export async function readCases(db: Db, experimentId: string, seriesIds: string[]): Promise<StoredArmCase[]> {
+export async function* caseBatches(
+  db: Db,
+  experimentId: string,
+  seriesIds: string[],
+): AsyncGenerator<StoredArmCase[]> {
   const { _max } = await db.attempt.aggregate({ where: { experimentId }, _max: { position: true } });
-  const cases: StoredArmCase[] = [];
 
   for (let from = 0; from <= (_max.position ?? -1); from += CHUNK) {
     // As one JSON text, which is several times cheaper to receive than as many rows.
@@ -41,6 +53,7 @@ export async function readCases(db: Db, experimentId: string, seriesIds: string[
       FROM "Attempt" a JOIN "CaseRevision" r ON r.id = a."revisionId"
       WHERE a."experimentId" = ${experimentId}::uuid AND a.position >= ${from} AND a.position < ${from + CHUNK}`;
 
+    const cases: StoredArmCase[] = [];
     for (const [attemptId, status, revisionId, caseId, contentHash, scores] of JSON.parse(
       rows ?? "[]",
     ) as Tuple[]) {
@@ -58,8 +71,8 @@ export async function readCases(db: Db, experimentId: string, seriesIds: string[
         );
       }
     }
+    yield cases;
   }
-  return cases;
 }
 
 /** Names a copy of a finished experiment's cases, which is read many times faster than its rows. */
@@ -84,16 +97,14 @@ export async function writePack(
   cases: StoredArmCase[],
 ): Promise<Pack> {
   const pack = { key: newId(), seriesIds, parts: Math.ceil(cases.length / PART) };
-  for (let part = 0; part < pack.parts; part++) {
-    const packed = cases
-      .slice(part * PART, (part + 1) * PART)
-      .map(({ caseId, contentHash, revisionId, attemptIds, cells }): Packed => [
-        caseId,
-        contentHash,
-        revisionId,
-        attemptIds,
-        cells,
-      ]);
+  for (const [part, some] of chunksOf(cases, PART).entries()) {
+    const packed = some.map(({ caseId, contentHash, revisionId, attemptIds, cells }): Packed => [
+      caseId,
+      contentHash,
+      revisionId,
+      attemptIds,
+      cells,
+    ]);
     await db.casePack.createMany({
       data: { teamId, experimentId, key: pack.key, part, cases: JSON.stringify(packed) },
     });
@@ -113,22 +124,43 @@ const recent = shared(
     }),
 );
 
+class PackReplacedError extends AppError {
+  constructor() {
+    super("resource_conflict", "The experiment was started again meanwhile. Try once it has stopped.");
+  }
+}
+
+export async function* packBatches(
+  db: Db,
+  experimentId: string,
+  { key, parts }: Pack,
+): AsyncGenerator<StoredArmCase[]> {
+  for (let part = 0; part < parts; part++) {
+    const [row] = await db.$queryRaw<{ cases: string }[]>`
+      SELECT cases FROM "CasePack" WHERE "experimentId" = ${experimentId}::uuid AND key = ${key}::uuid AND part = ${part}`;
+    if (!row) throw new PackReplacedError();
+    yield (JSON.parse(row.cases) as Packed[]).map(([caseId, contentHash, revisionId, attemptIds, cells]) => ({
+      caseId,
+      contentHash,
+      revisionId,
+      attemptIds,
+      cells,
+    }));
+  }
+}
+
 /** Null where a later run has replaced it. */
 export async function readPack(
   db: Db,
   experimentId: string,
-  { key, parts }: Pack,
+  pack: Pack,
 ): Promise<readonly StoredArmCase[] | null> {
-  const known = recent.get(key);
-  if (known) return known;
-  const cases: StoredArmCase[] = [];
-  for (let part = 0; part < parts; part++) {
-    const [row] = await db.$queryRaw<{ cases: string }[]>`
-      SELECT cases FROM "CasePack" WHERE "experimentId" = ${experimentId}::uuid AND key = ${key}::uuid AND part = ${part}`;
-    if (!row) return null;
-    for (const [caseId, contentHash, revisionId, attemptIds, cells] of JSON.parse(row.cases) as Packed[])
-      cases.push({ caseId, contentHash, revisionId, attemptIds, cells });
+  try {
+    const cases = recent.get(pack.key) ?? (await allOf(packBatches(db, experimentId, pack)));
+    recent.set(pack.key, cases);
+    return cases;
+  } catch (error) {
+    if (error instanceof PackReplacedError) return null;
+    throw error;
   }
-  recent.set(key, cases);
-  return cases;
 }

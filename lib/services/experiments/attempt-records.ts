@@ -11,8 +11,8 @@ import { mean } from "@/lib/core/stats/moments";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
 import { found, useCase } from "../use-case";
+import { scoresIn } from "./attempt-scores";
 import { findExperiment, type PlannedExperiment } from "./find-experiment";
-import { scoresIn } from "./get-attempt";
 import { withChecks } from "./series";
 
 // Attempts as programs read them: whole values, and the ids of each score's series.

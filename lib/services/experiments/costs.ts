@@ -2,7 +2,7 @@ import type { Expense } from "@/lib/core/compare/trade-off";
 import type { Db } from "@/lib/platform/database/client";
 import { configOf } from "../agents/snapshots";
 import type { PlannedExperiment } from "./find-experiment";
-import { retryable } from "./resume-experiment";
+import { retryable } from "./retry";
 
 export async function costsOf(db: Db, experiment: PlannedExperiment) {
   const calls = await db.call.groupBy({

@@ -2,7 +2,7 @@ import { summarizeSeries, type SeriesSummary } from "@/lib/core/compare/series-s
 import type { Progress } from "@/lib/core/experiment-status";
 import type { Summary } from "@/lib/core/stats/summarize";
 import type { Db, Experiment, Series } from "@/lib/platform/database/client";
-import { plainDefinition } from "../evaluators/versions";
+import { plainDefinition } from "../evaluators/definitions";
 import { readCases, writePack, type Pack } from "./arm-cases";
 import { costsOf, type Costs } from "./costs";
 import type { PlannedExperiment } from "./find-experiment";

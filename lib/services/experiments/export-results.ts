@@ -6,9 +6,9 @@ import {
   groupRecord,
   nameSeries,
   rowRecord,
+  scoreSummarizer,
   sheetColumns,
   sheetRow,
-  summaryScore,
   type ExportedAttempt,
   type NamedSeries,
 } from "@/lib/core/results-export";
@@ -17,13 +17,14 @@ import { compareIds } from "@/lib/core/text";
 import { downloadOf, mapBatches, writeJsonList, writeTable } from "@/lib/files/write-table";
 import type { Db } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
+import { chunksOf } from "../insert-rows";
 import { found, useCase } from "../use-case";
-import type { StoredArmCase } from "./arm-cases";
+import { scoresIn } from "./attempt-scores";
 import { describeExperiment } from "./describe-experiment";
 import { findExperiment, type PlannedExperiment } from "./find-experiment";
-import { scoresIn } from "./get-attempt";
-import { loadArm } from "./load-arm";
-import { readAttempts } from "./read-attempts";
+import { armBatches } from "./load-arm";
+import { readAttemptsOfCases } from "./read-attempts";
+import { describeSeries } from "./series";
 
 /** About how many attempts, with their outputs, are in memory at once. */
 const BATCH = 200;
@@ -32,14 +33,15 @@ const resultsQuery = z.strictObject({ experimentId: id, layout: z.enum(["row", "
 
 /** Each series' summary, and the attempts in groups: one for each case, or each on its own. */
 async function readResults(db: Db, experiment: PlannedExperiment, isGrouped: boolean) {
-  const arm = await loadArm(db, experiment);
-  const series = nameSeries(arm.series);
-  const cases = attemptsByCase(
-    db,
-    experiment,
-    series,
-    arm.cases.toSorted((a, b) => compareIds(a.caseId, b.caseId)),
-  );
+  const series = nameSeries(await describeSeries(db, experiment));
+  const summarizers = series.map(scoreSummarizer);
+  const caseIds: string[] = [];
+  for await (const batch of armBatches(db, experiment)) {
+    for (const { caseId } of batch) caseIds.push(caseId);
+    summarizers.forEach(({ add }, index) => add(batch.map(({ cells }) => cells[index] ?? [])));
+  }
+
+  const cases = attemptsByCase(db, experiment, series, caseIds.sort(compareIds));
   const groups = isGrouped ? cases : flattened(cases);
   const recordOf = (attempts: ExportedAttempt[]) =>
     isGrouped ? groupRecord(attempts) : attempts.map(rowRecord)[0];
@@ -48,12 +50,7 @@ async function readResults(db: Db, experiment: PlannedExperiment, isGrouped: boo
     series,
     groups,
     traces: mapBatches(groups, recordOf),
-    summaries: series.map((info, index) =>
-      summaryScore(
-        info,
-        arm.cases.map(({ cells }) => cells[index] ?? []),
-      ),
-    ),
+    summaries: summarizers.map(({ result }) => result()),
   };
 }
 
@@ -107,25 +104,15 @@ async function* attemptsByCase(
   db: Db,
   experiment: PlannedExperiment,
   series: NamedSeries[],
-  cases: StoredArmCase[],
+  caseIds: string[],
 ): AsyncGenerator<ExportedAttempt[][]> {
-  const size = Math.ceil(BATCH / experiment.repetitions);
-
-  for (let from = 0; from < cases.length; from += size) {
-    const batch = cases.slice(from, from + size);
-    const attempts = await readAttempts(
-      db,
-      batch.flatMap(({ attemptIds }) => attemptIds),
-    );
-
-    function exported(id: string): ExportedAttempt {
-      const { repetition, status, latencyMs, costUsd, output, error, scores, ...stored } = found(
-        attempts.get(id),
-        "attempt",
-      );
+  for (const batch of chunksOf(caseIds, Math.ceil(BATCH / experiment.repetitions))) {
+    const byCase = new Map(batch.map((caseId) => [caseId, [] as ExportedAttempt[]]));
+    for (const attempt of await readAttemptsOfCases(db, experiment, batch)) {
+      const { id, repetition, status, latencyMs, costUsd, output, error, scores, ...stored } = attempt;
       const { input, expected } = caseOf(stored);
       const values = Object.values(input);
-      return {
+      byCase.get(stored.caseId)?.push({
         trace_id: id,
         question_id: stored.caseId,
         repetition,
@@ -139,8 +126,8 @@ async function* attemptsByCase(
         scores: scoresIn(experiment, status, scores).map((score, index) =>
           exportScore(found(series[index], "series"), score),
         ),
-      };
+      });
     }
-    yield batch.map(({ attemptIds }) => attemptIds.map(exported));
+    yield [...byCase.values()];
   }
 }

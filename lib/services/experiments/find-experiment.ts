@@ -1,6 +1,8 @@
+import sql from "sql-template-tag";
 import { invalid } from "@/lib/core/errors";
 import type { Role } from "@/lib/core/permissions";
 import type { Db, Prisma } from "@/lib/platform/database/client";
+import { query } from "../query";
 import { found } from "../use-case";
 
 export const WITH_PLAN = {
@@ -38,13 +40,16 @@ interface LockedExperiment {
   hasCap: boolean;
 }
 
+/** Selects a `LockedExperiment`. */
+export const locking = (id: string) => sql`
+  SELECT "runKey", "cancelledAt" IS NOT NULL OR "pausedReason" IS NOT NULL AS stopped,
+    (SELECT role::text FROM "Membership" m WHERE m."userId" = e."starterId" AND m."teamId" = e."teamId") AS "starterRole",
+    (SELECT coalesce("budgetUsd", "judgeCapUsd") IS NOT NULL FROM "Team" t WHERE t.id = e."teamId") AS "hasCap"
+  FROM "Experiment" e WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
+
 /** Everything that changes an experiment's state takes this lock first. */
 export async function lockExperiment(tx: Db, id: string) {
-  const [row] = await tx.$queryRaw<LockedExperiment[]>`
-    SELECT "runKey", "cancelledAt" IS NOT NULL OR "pausedReason" IS NOT NULL AS stopped,
-           (SELECT role::text FROM "Membership" m WHERE m."userId" = e."starterId" AND m."teamId" = e."teamId") AS "starterRole",
-      (SELECT coalesce("budgetUsd", "judgeCapUsd") IS NOT NULL FROM "Team" t WHERE t.id = e."teamId") AS "hasCap"
-    FROM "Experiment" e WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
+  const [row] = await query<LockedExperiment>(tx, locking(id));
   return found(row, "experiment");
 }
 

@@ -1,15 +1,13 @@
 import { z } from "zod";
-import type { AttemptStatus, TraceStep } from "@/lib/core/attempts";
+import type { TraceStep } from "@/lib/core/attempts";
 import { asText, parseJson, tryParseJson } from "@/lib/core/json";
 import { id } from "@/lib/core/schemas/common";
 import { show } from "@/lib/core/shown";
-import { cellOf } from "@/lib/core/stats/cells";
-import type { Attempt, Db, Score } from "@/lib/platform/database/client";
 import { configOf } from "../agents/snapshots";
 import { caseOf, showCase } from "../datasets/revisions";
 import { found, useCase } from "../use-case";
-import { findExperiment, type PlannedExperiment } from "./find-experiment";
-import { describeSeries } from "./series";
+import { scoresOf } from "./attempt-scores";
+import { findExperiment } from "./find-experiment";
 
 const showStored = (text: string | null | undefined) =>
   typeof text === "string" ? show(parseJson(text)) : null;
@@ -19,32 +17,6 @@ function laidOut(step: TraceStep): TraceStep {
     step.kind !== "file" && step.detail && /^[[{]/.test(step.detail) ? tryParseJson(step.detail) : undefined;
   if (step.kind === "binary_file") return { ...step, detail: undefined };
   return document === undefined ? step : { ...step, detail: asText(document, 2) };
-}
-
-/** An attempt's score in each of the experiment's series. The cell is null where the series does not cover it. */
-export function scoresIn(
-  { series }: PlannedExperiment,
-  status: AttemptStatus,
-  scores: (Omit<Score, "comment"> & Partial<Score>)[],
-) {
-  return series.map(({ id, source }) => {
-    const score = scores.find(({ seriesId }) => seriesId === id);
-
-    return {
-      cell: cellOf(source, status, score),
-      choice: score?.choice ?? null,
-      comment: score?.comment ?? null,
-    };
-  });
-}
-
-/** An attempt's place in each series that covers it. */
-export async function scoresOf(db: Db, experiment: PlannedExperiment, { status }: Attempt, scores: Score[]) {
-  const series = await describeSeries(db, experiment);
-  return scoresIn(experiment, status, scores).flatMap(({ cell, ...score }, index) => {
-    const info = series[index];
-    return info && cell !== null ? [{ ...info, ...score, cell }] : [];
-  });
 }
 
 export const getAttempt = useCase({

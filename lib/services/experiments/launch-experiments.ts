@@ -5,7 +5,7 @@ import { formatCount, listOf, quote } from "@/lib/core/text";
 import type { Db } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
-import { ensureDefinition } from "../evaluators/versions";
+import { ensureDefinition } from "../evaluators/definitions";
 import { onceForKey } from "../request-key";
 import { useCase, type Context } from "../use-case";
 import { planLaunch } from "./plan/plan-launch";

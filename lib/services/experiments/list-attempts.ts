@@ -6,8 +6,8 @@ import type { Prisma } from "@/lib/platform/database/client";
 import { caseOf, matchingCase, previewCase } from "../datasets/revisions";
 import { containingInJson, pageOf } from "../lists";
 import { useCase } from "../use-case";
+import { scoresIn } from "./attempt-scores";
 import { findExperiment, type PlannedExperiment } from "./find-experiment";
-import { scoresIn } from "./get-attempt";
 
 function failingScore({ id, definition }: PlannedExperiment["series"][number]): Prisma.ScoreWhereInput[] {
   const { type, direction, passAt } = definition;

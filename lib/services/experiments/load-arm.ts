@@ -3,7 +3,7 @@ import type { Arm, SeriesInfo } from "@/lib/core/compare/arm";
 import { summarizeSeries, type SeriesSummary } from "@/lib/core/compare/series-summary";
 import { cellOf, type Cell, type StoredScore } from "@/lib/core/stats/cells";
 import type { Db, Series } from "@/lib/platform/database/client";
-import { readCases, readPack, type StoredArmCase } from "./arm-cases";
+import { caseBatches, packBatches, readCases, readPack, type StoredArmCase } from "./arm-cases";
 import { isLive, machineSeries, storedDigest } from "./digest";
 import type { PlannedExperiment } from "./find-experiment";
 import { describeSeries } from "./series";
@@ -20,13 +20,8 @@ async function liveCells(db: Db, { id: seriesId, source }: Series): Promise<Map<
   );
 }
 
-/** Every score of an experiment, and none of its text. */
-export async function loadArm(db: Db, experiment: PlannedExperiment): Promise<StoredArm> {
-  const pack = storedDigest(experiment)?.pack;
-  const packed = pack && (await readPack(db, experiment.id, pack));
-  const seriesIds = packed ? pack.seriesIds : machineSeries(experiment).map(({ id }) => id);
-  const cases = packed ?? (await readCases(db, experiment.id, seriesIds));
-
+/** Gives a function that turns cases with a cell for each of `seriesIds` into those with one for each series. */
+async function completer(db: Db, experiment: PlannedExperiment, seriesIds: string[]) {
   const readers: ((item: StoredArmCase) => Cell[])[] = [];
   for (const series of experiment.series) {
     const live = isLive(series) && (await liveCells(db, series));
@@ -39,11 +34,29 @@ export async function loadArm(db: Db, experiment: PlannedExperiment): Promise<St
     );
   }
   const isAsStored = experiment.series.map(({ id }) => id).join() === seriesIds.join();
+  return (cases: readonly StoredArmCase[]) =>
+    isAsStored ? cases : cases.map((item) => ({ ...item, cells: readers.map((read) => read(item)) }));
+}
 
-  return {
-    series: await describeSeries(db, experiment),
-    cases: isAsStored ? cases : cases.map((item) => ({ ...item, cells: readers.map((read) => read(item)) })),
-  };
+/** Every score of an experiment, and none of its text. */
+export async function loadArm(db: Db, experiment: PlannedExperiment): Promise<StoredArm> {
+  const pack = storedDigest(experiment)?.pack;
+  const packed = pack && (await readPack(db, experiment.id, pack));
+  const seriesIds = packed ? pack.seriesIds : machineSeries(experiment).map(({ id }) => id);
+  const cases = packed ?? (await readCases(db, experiment.id, seriesIds));
+  const complete = await completer(db, experiment, seriesIds);
+  return { series: await describeSeries(db, experiment), cases: complete(cases) };
+}
+
+/** The same cases, a few thousand at a time. */
+export async function* armBatches(db: Db, experiment: PlannedExperiment) {
+  const pack = storedDigest(experiment)?.pack;
+  const seriesIds = pack?.seriesIds ?? machineSeries(experiment).map(({ id }) => id);
+  const complete = await completer(db, experiment, seriesIds);
+  for await (const cases of pack
+    ? packBatches(db, experiment.id, pack)
+    : caseBatches(db, experiment.id, seriesIds))
+    yield complete(cases);
 }
 
 const described = (info: SeriesInfo, summary: SeriesSummary) => ({

@@ -1,18 +1,18 @@
 import { AppError, invalid } from "@/lib/core/errors";
-import { EMPTY_LABEL, readLabel } from "@/lib/core/review/label";
-import { hasFigure } from "@/lib/core/review/standing";
+import { EMPTY_LABEL, readLabel, type LabelValue } from "@/lib/core/review/label";
+import { hasFigure, numberOf } from "@/lib/core/review/standing";
 import { scoreInput, type PostedValue } from "@/lib/core/schemas/definition";
 import { mean } from "@/lib/core/stats/moments";
 import { storable } from "@/lib/core/text";
 import type { Attempt, Db, ScoreDefinition, Series } from "@/lib/platform/database/client";
-import { findRevisions } from "../datasets/revisions";
-import { findDefinition } from "../evaluators/definitions";
-import { plainDefinition } from "../evaluators/versions";
+import { findDefinition, plainDefinition } from "../evaluators/definitions";
 import { useCase } from "../use-case";
+import { findAttemptAt } from "./find-attempt";
 import { findExperiment, lockExperiment } from "./find-experiment";
 import { pendingScore } from "./pending-score";
+import { appendSeries } from "./series";
 
-function numberOf(
+function columnsOf(
   definition: ScoreDefinition,
   given: PostedValue,
 ): { number: number; choice: string | null } {
@@ -26,10 +26,9 @@ function numberOf(
   const { content, errors } = readLabel([field], { ...EMPTY_LABEL, values: { [field.id]: given } });
   const [value, error] = [content.values[field.id], errors[field.id]];
   if (error) throw invalid(field.type === "boolean" ? "Give true or false." : error, "value");
-  if (field.type !== "single_choice") return { number: Number(value), choice: null };
   return {
-    number: Number(field.options?.some(({ label, passes }) => passes && label === value)),
-    choice: String(value),
+    number: numberOf(field, value as LabelValue),
+    choice: field.type === "single_choice" ? String(value) : null,
   };
 }
 
@@ -38,12 +37,7 @@ async function seriesFor(tx: Db, { teamId, experimentId }: Attempt, definitionId
   const series = await tx.series.findFirst({ where: data });
   if (series && !series.isPosted)
     throw invalid("This experiment has that score from its recorded file.", "definitionId");
-  return (
-    series ??
-    tx.series.create({
-      data: { ...data, isPosted: true, position: await tx.series.count({ where: { experimentId } }) },
-    })
-  );
+  return series ?? appendSeries(tx, { ...data, isPosted: true });
 }
 
 /** Adds a score that was worked out elsewhere. Several for one attempt are averaged, as raters are. */
@@ -54,17 +48,13 @@ export const postScore = useCase({
     { experimentId, caseId, repetition, definitionId, reference, value, comment },
     { db, teamId, userId },
   ) {
-    const { datasetId, datasetVersion } = await findExperiment(db, teamId, experimentId);
+    const experiment = await findExperiment(db, teamId, experimentId);
     const definition = await findDefinition(db, teamId, definitionId);
-    const position =
-      (await findRevisions(db, datasetId, datasetVersion, [caseId])).get(caseId)?.position ?? -1;
-    const attempt = await db.attempt.findUnique({
-      where: { experimentId_position_repetition: { experimentId, position, repetition } },
-    });
+    const attempt = await findAttemptAt(db, experiment, caseId, repetition);
     if (!attempt)
       throw new AppError("not_found", "This experiment has no such case and repetition.", "caseId");
     if (attempt.status !== "succeeded") throw invalid("This attempt has no output to score.", "caseId");
-    const given = { ...numberOf(definition, value), comment: comment ? storable(comment) : null };
+    const given = { ...columnsOf(definition, value), comment: comment ? storable(comment) : null };
 
     return db.$transaction(async (tx) => {
       await lockExperiment(tx, experimentId);

@@ -1,17 +1,42 @@
-import type { Attempt, AttemptBody, Db, Score } from "@/lib/platform/database/client";
-import type { StoredCase } from "../datasets/revisions";
+import sql, { type Sql } from "sql-template-tag";
+import type { Attempt, AttemptBody, Db, Experiment, Score } from "@/lib/platform/database/client";
+import { findRevisions, type StoredCase } from "../datasets/revisions";
+import { query } from "../query";
 
 type WholeAttempt = Attempt & StoredCase & Pick<AttemptBody, "output" | "error"> & { scores: Score[] };
 
-/** Attempts with their cases, outputs and scores, by id. For exports, where `include` takes several times as long. */
-export async function readAttempts(db: Db, ids: string[]): Promise<Map<string, WholeAttempt>> {
-  const rows = await db.$queryRaw<{ row: string }[]>`
+/** Attempts with their cases, outputs and scores. For exports, where `include` takes several times as long. */
+async function readWhere(db: Db, condition: Sql): Promise<WholeAttempt[]> {
+  const rows = await query<{ row: string }>(
+    db,
+    sql`
     SELECT row_to_json(whole)::text AS row FROM (
       SELECT a.*, r."caseId", r.input, r.expected, r.metadata, r.spec, b.output, b.error,
         (SELECT coalesce(json_agg(s), '[]') FROM "Score" s WHERE s."attemptId" = a.id) AS scores
       FROM "Attempt" a JOIN "CaseRevision" r ON r.id = a."revisionId" LEFT JOIN "AttemptBody" b ON b."attemptId" = a.id
-      WHERE a.id = ANY(${ids}::uuid[])) whole`;
-  return new Map(
-    rows.map(({ row }) => JSON.parse(row) as WholeAttempt).map((attempt) => [attempt.id, attempt]),
+      WHERE ${condition}) whole`,
   );
+  return rows.map(({ row }) => JSON.parse(row) as WholeAttempt);
+}
+
+/** By id. */
+export async function readAttempts(db: Db, ids: string[]): Promise<Map<string, WholeAttempt>> {
+  const attempts = await readWhere(db, sql`a.id = ANY(${ids}::uuid[])`);
+  return new Map(attempts.map((attempt) => [attempt.id, attempt]));
+}
+
+/** In the order of their repetitions. */
+export async function readAttemptsOfCases(
+  db: Db,
+  { id, datasetId, datasetVersion }: Experiment,
+  caseIds: string[],
+): Promise<WholeAttempt[]> {
+  const positions = [...(await findRevisions(db, datasetId, datasetVersion, caseIds)).values()].map(
+    ({ position }) => position,
+  );
+  const attempts = await readWhere(
+    db,
+    sql`a."experimentId" = ${id}::uuid AND a.position = ANY(${positions}::int[])`,
+  );
+  return attempts.sort((a, b) => a.repetition - b.repetition);
 }

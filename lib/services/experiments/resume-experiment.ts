@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { MAX_GRADING_TRIES, QUEUED } from "@/lib/core/attempts";
 import { subjectRight } from "@/lib/core/permissions";
 import { id, requestKey } from "@/lib/core/schemas/common";
-import type { Db, Prisma } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { onceForKey } from "../request-key";
 import { demand, useCase } from "../use-case";
-import { findBatchExperiment, type PlannedExperiment } from "./find-experiment";
+import { findBatchExperiment } from "./find-experiment";
+import { requeueFailures } from "./retry";
 import { reopenExperiment } from "./run/restart-runs";
 
 /** Goes on with a paused or cancelled experiment. With `retryFailed`, also pays again for what failed. */
@@ -28,33 +27,3 @@ export const resumeExperiment = useCase({
     runtime().queue.wake("experiment");
   },
 });
-
-/** What a retry would take up. A recorded file would only say the same again, and a suite's agent is not here. */
-export function retryable({ id, mode, snapshot, series }: PlannedExperiment) {
-  const attempts: Prisma.AttemptWhereInput = {
-    experimentId: id,
-    status: { in: mode === "batch" ? ["failed", "indeterminate"] : [] },
-    errorCode: snapshot.connectionId ? undefined : "starter_unauthorized",
-  };
-  const gradings: Prisma.ScoreWhereInput = {
-    seriesId: { in: series.filter(({ pass }) => pass).map(({ id }) => id) },
-    status: "errored",
-    tries: { lt: MAX_GRADING_TRIES },
-  };
-  return { attempts, gradings };
-}
-
-export async function requeueAttempts(tx: Db, attempts: Prisma.AttemptWhereInput): Promise<void> {
-  await tx.attemptBody.deleteMany({ where: { attempt: attempts } });
-  await tx.attempt.updateMany({
-    where: attempts,
-    data: QUEUED,
-  });
-}
-
-async function requeueFailures(tx: Db, experiment: PlannedExperiment): Promise<void> {
-  const { attempts, gradings } = retryable(experiment);
-  await requeueAttempts(tx, attempts);
-  await tx.experiment.update({ where: { id: experiment.id }, data: { errorCode: null } });
-  await tx.score.updateMany({ where: gradings, data: { status: "pending", runKey: null, comment: null } });
-}

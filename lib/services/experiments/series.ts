@@ -1,8 +1,14 @@
 import type { SeriesInfo } from "@/lib/core/compare/arm";
-import type { Db } from "@/lib/platform/database/client";
+import type { ScoreSource } from "@/lib/core/scores";
+import type { Db, Prisma, Series } from "@/lib/platform/database/client";
 import { checksOf } from "../calibration/label-sources";
-import { plainDefinition } from "../evaluators/versions";
+import { plainDefinition } from "../evaluators/definitions";
 import type { PlannedExperiment } from "./find-experiment";
+
+/** `id` is an evaluator version's, or else a definition's. `apart` keeps a series from comparing with the usual one. */
+export function seriesKey(source: ScoreSource, id: string, apart?: string | number | false): string {
+  return `${source}:${id}${apart ? `:${apart}` : ""}`;
+}
 
 /** In the order of the experiment's series. */
 function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
@@ -28,12 +34,12 @@ function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
 
       return {
         ...info,
-        key: `judge:${id}${pass.baselineId ? `:${pass.id}` : repeat ? `:${repeat + 1}` : ""}`,
+        key: seriesKey("judge", id, pass.baselineId ? pass.id : repeat && repeat + 1),
         definition: { ...info.definition, name: evaluator.name + suffix },
         evaluator: { id: evaluator.id, name: evaluator.name, version, versionId: id, passId: pass.id },
       };
     }
-    if (!review) return { ...info, key: `${source}:${definition.id}` };
+    if (!review) return { ...info, key: seriesKey(source, definition.id) };
 
     // Of several reviews that ask one question, the newest is the one that compares with another experiment's.
     const isSuperseded = series
@@ -41,7 +47,7 @@ function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
       .some((later) => later.review && later.definitionId === definition.id);
     return {
       ...info,
-      key: `${source}:${definition.id}${info.isPairwise || isSuperseded ? `:${review.id}` : ""}`,
+      key: seriesKey(source, definition.id, (info.isPairwise || isSuperseded) && review.id),
       review: {
         id: review.id,
         name: review.name,
@@ -69,4 +75,13 @@ export function withChecks(experiment: PlannedExperiment, checks: Map<string, nu
 /** With, for each judge, how far people have checked it. */
 export async function describeSeries(db: Db, experiment: PlannedExperiment): Promise<SeriesInfo[]> {
   return withChecks(experiment, await checksFor(db, [experiment]));
+}
+
+/** The caller holds the experiment's lock. */
+export async function appendSeries(
+  tx: Db,
+  data: Omit<Prisma.SeriesUncheckedCreateInput, "position">,
+): Promise<Series> {
+  const position = await tx.series.count({ where: { experimentId: data.experimentId } });
+  return tx.series.create({ data: { ...data, position } });
 }

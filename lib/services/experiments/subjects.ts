@@ -1,6 +1,5 @@
-import { z } from "zod";
 import { subjectRight } from "@/lib/core/permissions";
-import { id, name, requestKey } from "@/lib/core/schemas/common";
+import { name, requestKey } from "@/lib/core/schemas/common";
 import { launchInput, subjectsPlan, type Subject } from "@/lib/core/schemas/launch";
 import { settingsHash } from "@/lib/files/content-hash";
 import { demand, found, useCase, type Context } from "../use-case";
@@ -48,23 +47,5 @@ export const checkSubjects = useCase({
     const { snapshotIds } = await resolveSubjects(context, subjects);
     const { summary } = await planLaunch(context, { ...plan, snapshotIds });
     return { ...summary, intentHash: settingsHash({ ...plan, subjects }) };
-  },
-});
-
-/** The experiments that were launched together, the baseline first. */
-export const getGroup = useCase({
-  permission: "evaluation.read",
-  input: z.strictObject({ groupId: id }),
-  async run({ groupId }, { db, teamId }) {
-    const include = { experiments: { select: { id: true }, orderBy: { groupPosition: "asc" } } } as const;
-    const group = found(
-      await db.experimentGroup.findFirst({ where: { id: groupId, teamId }, include }),
-      "group",
-    );
-    return {
-      id: group.id,
-      createdAt: group.createdAt,
-      experimentIds: group.experiments.map((item) => item.id),
-    };
   },
 });

@@ -9,6 +9,7 @@ import { audit } from "../audit/audit";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
 import { lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { reopenExperiment } from "../experiments/run/restart-runs";
+import { appendSeries } from "../experiments/series";
 import { onceForKey, type Seal } from "../request-key";
 import { found, useCase, type Context } from "../use-case";
 import { generatedExperiment, planGrading } from "./plan-grading";
@@ -56,10 +57,7 @@ async function addPass(context: Context, plan: GradingPlan, seal: Seal<AddedPass
       return seal(tx, { passId: unfilledPassId });
     }
 
-    const position = await tx.series.count({ where: { experimentId } });
-    const { id: seriesId } = await tx.series.create({
-      data: { teamId, experimentId, definitionId, position, source: "judge" },
-    });
+    const { id: seriesId } = await appendSeries(tx, { teamId, experimentId, definitionId, source: "judge" });
     const { id: passId } = await tx.gradingPass.create({
       data: {
         teamId,
@@ -115,11 +113,8 @@ export const archivePass = useCase({
       });
       await reopenExperiment(tx, experiment.id, context.userId);
       // Paid work that was stopped, or that comes back with a pass, waits for Resume.
-      if (
-        archived
-          ? stopped && (await hasPendingScores(tx, experiment.id))
-          : evaluatorVersion.connectionId && (stopped || experiment.finishedAt)
-      )
+      const comesBack = !archived && evaluatorVersion.connectionId && (stopped || experiment.finishedAt);
+      if (comesBack || (stopped && (await hasPendingScores(tx, experiment.id))))
         await tx.experiment.update({ where: { id: experiment.id }, data: { cancelledAt: new Date() } });
       const pass = `a pass of ${quote(evaluatorVersion.evaluator.name)} over ${describeSubject(experiment)}`;
       await audit(tx, context, "work", `${archived ? "Archived" : "Restored"} ${pass}`);

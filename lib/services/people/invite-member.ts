@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { roleName } from "@/lib/core/schemas/people";
+import { DAY_MS } from "@/lib/core/schemas/token";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken, randomToken } from "@/lib/platform/secrets";
 import { audit } from "../audit/audit";
 import { useCase } from "../use-case";
 
-const LIFETIME_MS = 7 * 24 * 3600 * 1000;
+const LIFETIME_MS = 7 * DAY_MS;
 
 /** The link is returned once. Only its hash is kept. */
 export const inviteMember = useCase({

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { AppError, parseInput } from "@/lib/core/errors";
 import { id } from "@/lib/core/schemas/common";
 import { passwordChoice } from "@/lib/core/schemas/people";
+import { DAY_MS } from "@/lib/core/schemas/token";
 import type { Db } from "@/lib/platform/database/client";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";
@@ -11,7 +12,7 @@ import { found, useCase } from "../use-case";
 import { liveLink, refuseLink } from "./links";
 import { storePassword } from "./set-password";
 
-const LIFETIME_MS = 24 * 3600 * 1000;
+const LIFETIME_MS = DAY_MS;
 
 /** Whoever resets a password can sign in with it, so it must open no team that they are not an admin of. */
 async function mayReset(db: Db, adminId: string, userId: string): Promise<boolean> {

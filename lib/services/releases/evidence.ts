@@ -28,11 +28,11 @@ export async function currentCases(
 /** What one experiment shows of the gate's series, on the cases that are still as it ran them. */
 async function weigh(db: Db, gate: PublishGateView, current: Map<string, string>, whole: PlannedExperiment) {
   const { experiment, isMoving } = await settledPart(db, whole);
-  if (isMoving) return [];
+  if (isMoving) return null;
 
   const stored = withPasses(await loadArm(db, experiment), []);
   const index = stored.series.findIndex(({ key, review }) => key === gate.key && !review?.isFiltered);
-  if (index === -1) return [];
+  if (index === -1) return null;
 
   const arm = {
     ...stored,
@@ -52,9 +52,23 @@ async function weigh(db: Db, gate: PublishGateView, current: Map<string, string>
   };
 }
 
+/** The experiment with only its archived passes and reviews of the gate's score, if it has any. */
+async function archivedPart(
+  db: Db,
+  { series: { definitionId } }: PublishGateView,
+  experiment: PlannedExperiment,
+) {
+  const isArchived = { archivedAt: { not: null } };
+  const series = await db.series.findMany({
+    ...WITH_PLAN.series,
+    where: { experimentId: experiment.id, definitionId, OR: [{ pass: isArchived }, { review: isArchived }] },
+  });
+  return series.length > 0 && experiment.finishedAt ? { ...experiment, series, digest: null } : null;
+}
+
 /**
  * The experiments of a content hash, and the one that counts: the newest that ran enough of the cases, whatever
- * it showed. Archived ones are among them, or archiving a bad result would bring back a good one.
+ * it showed. Archived experiments, passes and reviews are among them, or archiving a bad result would bring back a good one.
  */
 export async function evidenceFor(
   db: Db,
@@ -74,9 +88,13 @@ export async function evidenceFor(
   // Apart, so that no number of small runs can push a whole one out.
   const experiments = [...(await newest({ gte: enough }, NEWEST)), ...(await newest({ lt: enough }, 3))];
   const all = [];
-  for (const experiment of experiments) all.push(await weigh(db, gate, current, experiment));
+  for (const experiment of experiments) {
+    const shown = await weigh(db, gate, current, experiment);
+    const archived = !shown && (await archivedPart(db, gate, experiment));
+    all.push(archived ? await weigh(db, gate, current, archived) : shown);
+  }
 
-  const weighed = all.flat();
+  const weighed = all.filter((evidence) => evidence !== null);
   const counted =
     weighed.find(({ reached, isFinished }) => isFinished && reached >= gate.minCoverage) ?? weighed[0];
   return { weighed, counted };

@@ -11,9 +11,10 @@ import type { Db } from "@/lib/platform/database/client";
 import { findAgent } from "../agents/find-agent";
 import { audit } from "../audit/audit";
 import { findDataset } from "../datasets/find-dataset";
-import { findDefinition } from "../evaluators/definitions";
+import { findDefinition, plainDefinition } from "../evaluators/definitions";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
-import { evaluatorConfigOf, plainDefinition } from "../evaluators/versions";
+import { evaluatorConfigOf } from "../evaluators/versions";
+import { seriesKey } from "../experiments/series";
 import { lockRow } from "../lock-row";
 import { found, useCase } from "../use-case";
 
@@ -21,7 +22,6 @@ export async function findGate(db: Db, agentId: string) {
   const row = await db.publishGate.findUnique({ where: { agentId }, include: { dataset: true } });
   if (!row) return null;
 
-  // One after the other, since in a transaction they share a connection.
   const {
     teamId,
     dataset,
@@ -32,6 +32,7 @@ export async function findGate(db: Db, agentId: string) {
     floor,
     notWorse,
   } = row;
+  // One after the other, since in a transaction they share a connection.
   const definition = await findDefinition(db, teamId, definitionId);
   const version = versionId
     ? await db.evaluatorVersion.findUnique({ where: { id: versionId }, include: { evaluator: true } })
@@ -46,7 +47,7 @@ export async function findGate(db: Db, agentId: string) {
       floor,
       notWorse,
     },
-    key: `${source}:${version?.id ?? definitionId}`,
+    key: seriesKey(source, version?.id ?? definitionId),
     series: {
       name,
       definitionId,
@@ -139,7 +140,7 @@ export const listGateSeries = useCase({
     const judged = versions
       .filter((version) => !isPairwiseJudge(evaluatorConfigOf(version)))
       .map(({ id, evaluator, version, definition }) => ({
-        key: `judge:${id}`,
+        key: seriesKey("judge", id),
         label: `${evaluator.name}, version ${version}`,
         definition: plainDefinition(definition),
         series: { sourceKind: "judge" as const, evaluatorId: evaluator.id, evaluatorVersion: version },
@@ -155,7 +156,7 @@ export const listGateSeries = useCase({
         orderBy: { name: "asc" },
       });
       return definitions.map((row) => ({
-        key: `${source}:${row.id}`,
+        key: seriesKey(source, row.id),
         label: `${row.name}, ${source === "human" ? "from people" : "given elsewhere"}`,
         definition: plainDefinition(row),
         series: { sourceKind: source, definitionId: row.id },

@@ -1,7 +1,7 @@
 import { AppError } from "@/lib/core/errors";
 import type { Field } from "@/lib/core/review/label";
 import type { Db, Prisma } from "@/lib/platform/database/client";
-import { plainDefinition } from "../evaluators/versions";
+import { plainDefinition } from "../evaluators/definitions";
 import { found, type Context } from "../use-case";
 
 /** The reviews that the caller may open: all the team's or, for a reviewer, those assigned to them. */

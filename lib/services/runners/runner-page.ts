@@ -111,6 +111,7 @@ export const stopRunnerJob = useCase({
   input: z.strictObject({ jobId: id }),
   async run({ jobId: id }, { db, teamId }) {
     found(await db.runnerJob.findFirst({ where: { id, teamId } }), "job");
+    await db.runnerJob.update({ where: { id }, data: { isStopAsked: true } });
     await db.runnerJob.updateMany({
       where: { id, status: "queued" },
       data: { status: "ended", message: "It was stopped before it began." },

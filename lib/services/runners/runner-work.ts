@@ -58,9 +58,12 @@ export const pollRunner = useCase({
       const job = found(await tx.runnerJob.findFirst({ where: { id: jobId, runnerId } }), "job");
       // A runner that was given up for lost has only been out of reach, and what it has paid for is still wanted.
       if (job.status === "lost" && !job.isForReview)
-        await tx.runnerJob.update({ where: { id: jobId }, data: { status: "running", message: null } });
+        await tx.runnerJob.update({
+          where: { id: jobId },
+          data: { status: job.isStopAsked ? "stopping" : "running", message: null },
+        });
       await storeReports(tx, job, attempts);
-      return { job: null, stop: job.status === "stopping" };
+      return { job: null, stop: job.isStopAsked || job.status === "stopping" };
     }),
 });
 

@@ -4,7 +4,7 @@ import { invalid } from "@/lib/core/errors";
 import { id } from "@/lib/core/schemas/common";
 import { configOf } from "../agents/snapshots";
 import { stagedDocument } from "../bundles/staged-document";
-import { findRevisions } from "../datasets/revisions";
+import { findAttemptAt } from "../experiments/find-attempt";
 import { RUNNER_PERMISSIONS } from "../runners/runners";
 import { found, useCase } from "../use-case";
 
@@ -19,18 +19,14 @@ export const storeArtifacts = useCase({
       bundleId,
       artifactFiles,
     )) {
-      const { datasetId, datasetVersion, snapshot } = found(
+      const experiment = found(
         await db.experiment.findFirst({ where: { id: experimentId, teamId }, include: { snapshot: true } }),
         "experiment",
       );
-      if (configOf(snapshot).kind !== "local")
+      if (configOf(experiment.snapshot).kind !== "local")
         throw invalid("Only a suite's attempts have files.", "experimentId");
 
-      const position =
-        (await findRevisions(db, datasetId, datasetVersion, [caseId])).get(caseId)?.position ?? -1;
-      const attempt = await db.attempt.findUnique({
-        where: { experimentId_position_repetition: { experimentId, position, repetition } },
-      });
+      const attempt = await findAttemptAt(db, experiment, caseId, repetition);
       const bytes = Buffer.from(base64, "base64");
       await db.artifact.createMany({
         data: { teamId, attemptId: found(attempt, "attempt").id, path, bytes, size: bytes.length },

@@ -1,4 +1,4 @@
-import type { RunHeader, RunSeries } from "@/lib/core/api/run";
+import { namespaceOf, type RunHeader, type RunSeries } from "@/lib/core/api/run";
 import type { Case } from "@/lib/core/cases";
 import { connectionsOf, mapConnections } from "@/lib/core/config-connections";
 import { definitionOf, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
@@ -8,9 +8,10 @@ import { takeSnapshot } from "../agents/snapshots";
 import { addressOf } from "../connections/pins";
 import { mergeCases } from "../datasets/merge-cases";
 import { onLatestVersion } from "../datasets/write-version";
+import { ensureDefinition } from "../evaluators/definitions";
 import { instrumentOf } from "../evaluators/instrument";
 import { freeName } from "../evaluators/set-up-evaluator";
-import { addEvaluatorVersion, ensureDefinition } from "../evaluators/versions";
+import { addEvaluatorVersion } from "../evaluators/versions";
 import type { Context } from "../use-case";
 
 // What a suite's results hang on in the console: its dataset, its agents and its evaluators.
@@ -131,7 +132,7 @@ export function mergeSuiteCases(context: Context, suite: string, cases: Case[]) 
     await context.db.bundleLink.updateMany({
       where: {
         teamId: context.teamId,
-        namespace: `suite ${suite}`,
+        namespace: namespaceOf(suite),
         resourceId: dataset.id,
         revision: dataset.version,
       },

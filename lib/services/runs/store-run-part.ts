@@ -14,7 +14,7 @@ import { writeDigest } from "../experiments/digest";
 import { findExperiment, lockExperiment } from "../experiments/find-experiment";
 import { pendingScore } from "../experiments/pending-score";
 import { bodyColumns, gradeColumns } from "../experiments/run/store-results";
-import { insertRows } from "../insert-rows";
+import { chunksOf, insertRows } from "../insert-rows";
 import { lockRow } from "../lock-row";
 import { onceForKey } from "../request-key";
 import { RUNNER_PERMISSIONS } from "../runners/runners";
@@ -89,8 +89,7 @@ async function storeAttempts(
 ): Promise<void> {
   const series = await db.series.findMany({ where: { experimentId }, orderBy: { position: "asc" } });
 
-  for (let from = 0; from < cases.length; from += BATCH) {
-    const batch = cases.slice(from, from + BATCH);
+  for (const batch of chunksOf(cases, BATCH)) {
     await db.$transaction(async (tx) => {
       await lockExperiment(tx, experimentId);
       const position = { in: batch.map(({ revision }) => revision.position) };

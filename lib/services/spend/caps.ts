@@ -1,24 +1,30 @@
+import sql from "sql-template-tag";
 import { AppError, invalid } from "@/lib/core/errors";
 import { CAP_NAMES, holds, monthOf, type Cap, type Purpose } from "@/lib/core/spend";
 import { isPriced } from "@/lib/engine/calls/charge";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Db } from "@/lib/platform/database/client";
+import { query } from "../query";
 
 /** In USD. A null cap is none. */
 type Allowances = Record<Cap, { cap: number | null; spent: number }>;
 
-export async function allowancesOf(db: Db, teamId: string, month = monthOf(new Date())): Promise<Allowances> {
-  const [row] = await db.$queryRaw<
-    [Record<"budgetUsd" | "judgeCapUsd" | "totalUsd" | "gradingUsd", number | null>]
-  >`
+/** A condition on `DailySpend`. */
+export const inMonth = (month: string) => sql`day BETWEEN ${`${month}-01`} AND ${`${month}-31`}`;
+
+export async function allowancesOf(db: Db, teamId: string): Promise<Allowances> {
+  const [row] = await query<Record<"budgetUsd" | "judgeCapUsd" | "totalUsd" | "gradingUsd", number | null>>(
+    db,
+    sql`
     SELECT t."budgetUsd", t."judgeCapUsd", s.*
     FROM "Team" t, LATERAL (
       SELECT sum("costUsd") AS "totalUsd", sum("costUsd") FILTER (WHERE purpose = 'grading') AS "gradingUsd"
-      FROM "DailySpend" WHERE "teamId" = t.id AND day BETWEEN ${`${month}-01`} AND ${`${month}-31`}) s
-    WHERE t.id = ${teamId}::uuid`;
+      FROM "DailySpend" WHERE "teamId" = t.id AND ${inMonth(monthOf(new Date()))}) s
+    WHERE t.id = ${teamId}::uuid`,
+  );
   return {
-    budget: { cap: row.budgetUsd, spent: row.totalUsd ?? 0 },
-    judge: { cap: row.judgeCapUsd, spent: row.gradingUsd ?? 0 },
+    budget: { cap: row?.budgetUsd ?? null, spent: row?.totalUsd ?? 0 },
+    judge: { cap: row?.judgeCapUsd ?? null, spent: row?.gradingUsd ?? 0 },
   };
 }
 

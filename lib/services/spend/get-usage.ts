@@ -1,9 +1,11 @@
+import sql from "sql-template-tag";
 import { z } from "zod";
 import { addCosts, monthOf, type Cost } from "@/lib/core/spend";
 import { sum } from "@/lib/core/stats/moments";
 import type { CallPurpose } from "@/lib/platform/database/client";
+import { query } from "../query";
 import { useCase } from "../use-case";
-import { allowancesOf, reachedCap } from "./caps";
+import { allowancesOf, inMonth, reachedCap } from "./caps";
 
 interface Row extends Cost {
   day: number;
@@ -33,11 +35,14 @@ export const getUsage = useCase({
     const start = new Date(`${month}-01T00:00:00Z`);
     const end = new Date(Date.UTC(start.getUTCFullYear(), start.getUTCMonth() + 1));
 
-    const rows = await db.$queryRaw<Row[]>`
+    const rows = await query<Row>(
+      db,
+      sql`
       SELECT right(day, 2)::int AS day, purpose::text, n.name AS connection, nullif(model, '') AS model,
         calls, unpriced, "costUsd", "inputTokens", "outputTokens"
       FROM "DailySpend" s LEFT JOIN "Connection" n ON n.id::text = s."connectionId"
-      WHERE s."teamId" = ${teamId}::uuid AND day BETWEEN ${`${month}-01`} AND ${`${month}-31`} AND calls > 0`;
+      WHERE s."teamId" = ${teamId}::uuid AND ${inMonth(month)} AND calls > 0`,
+    );
 
     const byPurpose = (some: Row[]) => ({
       generation: addCosts(some.filter(({ purpose }) => purpose !== "grading")),

@@ -1,6 +1,7 @@
 import sql, { type Sql } from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import type { Call, Db } from "@/lib/platform/database/client";
+import { persistently } from "../persistently";
 import { query } from "../query";
 
 /** What is left out is unknown. */
@@ -25,8 +26,14 @@ export function recordingCalls(calls: NewCall[], condition: Sql): Sql {
   return sql`
     calls AS (
       INSERT INTO "Call" SELECT * FROM json_populate_recordset(NULL::"Call", ${JSON.stringify(rows)}::text::json)
-      WHERE ${condition} RETURNING *
+      WHERE ${condition} ON CONFLICT DO NOTHING RETURNING *
     ), spend AS (${tallying(1)})`;
+}
+
+/** For a call that is paid for, and that no attempt or score holds. It is counted once, however often this must try. */
+export function recordPaidCall(db: Db, call: NewCall): Promise<void> {
+  const id = newId();
+  return persistently(() => recordCalls(db, [{ id, ...call }]));
 }
 
 export async function recordCalls(db: Db, calls: NewCall[]): Promise<void> {

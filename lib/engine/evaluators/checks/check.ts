@@ -22,3 +22,12 @@ export function comparable(text: string, ignoreCase = false): string {
   const normal = text.normalize("NFC").replaceAll("\r\n", "\n");
   return ignoreCase ? normal.toLowerCase() : normal;
 }
+
+/** Other items may come in between. `found` says what there is. */
+export function hasInOrder(items: string[], wanted: string[], found: string): Finding {
+  const holds = items.reduce((next, item) => next + Number(item === wanted[next]), 0) === wanted.length;
+  return {
+    holds,
+    fact: `${found}, which ${holds ? "has" : "does not have"} ${wanted.join(", ")} in that order.`,
+  };
+}

@@ -1,7 +1,7 @@
 import { asText, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
 import { clip, plural } from "@/lib/core/text";
 import { listIn } from "./behaviour";
-import type { Check } from "./check";
+import { hasInOrder, type Check } from "./check";
 
 /** Its selection is the whole check: it fails where that finds nothing. */
 export const exists: Check = () => () => () => ({ holds: true, fact: "It is there." });
@@ -20,15 +20,10 @@ export const count: Check =
     return { holds: length >= min && length <= max, fact: `It has ${plural(length, "item")}.` };
   };
 
-/** Other items may come in between. */
 export const order: Check = () => (wanted) => {
   const sequence = listIn(wanted);
   return (subject) => {
     const items = itemsIn(subject).map((item) => asText(item));
-    const holds = items.reduce((next, item) => next + Number(item === sequence[next]), 0) === sequence.length;
-    return {
-      holds,
-      fact: `It has ${clip(items.join(", "), 300) || "nothing"}, which ${holds ? "has" : "does not have"} ${sequence.join(", ")} in that order.`,
-    };
+    return hasInOrder(items, sequence, `It has ${clip(items.join(", "), 300) || "nothing"}`);
   };
 };

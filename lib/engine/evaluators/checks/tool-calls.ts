@@ -4,7 +4,7 @@ import { asText, isJsonObject, tryParseJson, valueAtPath, type Json } from "@/li
 import { clip, quote } from "@/lib/core/text";
 import { compilePattern } from "../../pattern";
 import { required, type Sample } from "../sample";
-import { comparable, type Check } from "./check";
+import { comparable, hasInOrder, type Check } from "./check";
 
 const namesIn = (sample: Sample) => required(sample, "toolCalls").map(({ name }) => name);
 
@@ -22,7 +22,6 @@ export const toolCalled: Check = () => (wanted) => {
   };
 };
 
-/** Other calls may come in between. */
 export const toolOrder: Check = () => (wanted) => {
   const list = typeof wanted === "string" ? (tryParseJson(wanted) ?? wanted.split(/[\s,]+/)) : wanted;
   const order = [list].flat().flatMap((name) => asText(name).trim() || []);
@@ -30,11 +29,7 @@ export const toolOrder: Check = () => (wanted) => {
 
   return (_, sample) => {
     const names = namesIn(sample);
-    const holds = names.reduce((next, name) => next + Number(name === order[next]), 0) === order.length;
-    return {
-      holds,
-      fact: `It calls ${describeCalls(names)}, which ${holds ? "has" : "does not have"} ${order.join(", ")} in that order.`,
-    };
+    return hasInOrder(names, order, `It calls ${describeCalls(names)}`);
   };
 };
 

@@ -1,3 +1,4 @@
+import sql from "sql-template-tag";
 import type { Case } from "@/lib/core/cases";
 import { invalid } from "@/lib/core/errors";
 import { recordedDefinitions } from "@/lib/core/schemas/agent";
@@ -8,6 +9,8 @@ import { tryAgent } from "@/lib/engine/readiness";
 import type { Database } from "@/lib/platform/database/client";
 import { loadAgent, partsLacking } from "../../agents/load-agent";
 import { configOf } from "../../agents/snapshots";
+import { inVersionSql } from "../../datasets/revisions";
+import { query } from "../../query";
 import { found } from "../../use-case";
 import type { Selection } from "./selection";
 
@@ -37,13 +40,13 @@ export async function planArm(
   }
 
   if (upload) {
-    const [{ matched }] = await db.$queryRaw<[{ matched: number }]>`
+    const [{ matched } = { matched: 0 }] = await query<{ matched: number }>(
+      db,
+      sql`
       SELECT count(*)::int AS matched FROM "RecordedOutput" o
       WHERE o."uploadId" = ${upload.id}::uuid AND o.repetition <= ${repetitions} AND o."caseId" IN (
-        SELECT "caseId" FROM "CaseRevision"
-        WHERE "datasetId" = ${version.dataset.id}::uuid AND "fromVersion" <= ${version.version}
-          AND ("toVersion" IS NULL OR "toVersion" > ${version.version}))
-        AND (${!version.slice} OR o."caseId" IN (SELECT unnest(${version.slice?.caseIds ?? []}::text[])))`;
+        SELECT "caseId" FROM "CaseRevision" WHERE ${inVersionSql(version.dataset.id, version.version, version.slice?.caseIds)})`,
+    );
     if (matched === 0)
       throw invalid(`No id in ${upload.fileName} is the id of a case in this dataset.`, "snapshotIds");
 

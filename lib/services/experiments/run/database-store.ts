@@ -45,14 +45,11 @@ export function databaseStore(db: Database, run: Run): Store {
     return db.$transaction(async (tx) => {
       const { runKey, stopped, starterRole, hasCap } = await lockExperiment(tx, run.experiment.id);
       seemsPlain = !hasCap;
-      await storeAttempts(tx, run, attempts);
-      await storeGradings(tx, run, gradings);
-      if (runKey !== run.key) {
-        await forgetLostCalls(tx, run, [
-          ...attempts.map(({ attemptId }) => attemptId),
-          ...gradings.map(({ scoreId }) => scoreId),
-        ]);
-      }
+      const taken = [
+        ...(await storeAttempts(tx, run, attempts)),
+        ...(await storeGradings(tx, run, gradings)),
+      ];
+      if (runKey !== run.key) await forgetLostCalls(tx, run, taken);
 
       if (pauseReason && runKey === run.key)
         await tx.experiment.update({ where, data: { pausedReason: storable(pauseReason) } });

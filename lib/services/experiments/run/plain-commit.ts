@@ -3,6 +3,7 @@ import { ROLES, type Role } from "@/lib/core/permissions";
 import type { FinishedAttempt } from "@/lib/engine/store";
 import type { Database } from "@/lib/platform/database/client";
 import { query } from "../../query";
+import { locking } from "../find-experiment";
 import { claiming, type Claimed } from "./claim-work";
 import { mayRun } from "./starter";
 import { storingAttempts } from "./store-results";
@@ -10,7 +11,7 @@ import type { Run } from "./take-over";
 
 /**
  * Stores attempts and claims more in one statement, so that the database works while this process makes calls.
- * Where the run is stopped, taken over, no longer allowed or under a budget, it does nothing and gives null.
+ * Where the run is stopped, taken over, no longer allowed or under a cap, it does nothing and gives null.
  */
 export async function plainCommit(
   db: Database,
@@ -24,12 +25,9 @@ export async function plainCommit(
   const [row] = await query<{ claimed: string }>(
     db,
     sql`
-      WITH plain AS (
-        SELECT FROM "Experiment" e
-        WHERE id = ${run.experiment.id}::uuid AND "runKey" = ${run.key}::uuid AND "cancelledAt" IS NULL AND "pausedReason" IS NULL
-          AND (SELECT role::text FROM "Membership" m WHERE m."userId" = e."starterId" AND m."teamId" = e."teamId") = ANY(${roles}::text[])
-          AND (SELECT "budgetUsd" FROM "Team" t WHERE t.id = e."teamId") IS NULL
-        FOR NO KEY UPDATE
+      WITH locked AS MATERIALIZED (${locking(run.experiment.id)}), plain AS (
+        SELECT FROM locked
+        WHERE "runKey" = ${run.key}::uuid AND NOT stopped AND NOT "hasCap" AND "starterRole" = ANY(${roles}::text[])
       ), ${storingAttempts(run, finished, isPlain)},
       claimed AS (${claiming(run, count, sql`${which} AND ${isPlain}`)})
       SELECT (SELECT coalesce(json_agg(claimed), '[]') FROM claimed)::text AS claimed FROM plain`,

@@ -7,11 +7,11 @@ import { runtime } from "@/lib/platform/runtime";
 import { loadAgent } from "../../agents/load-agent";
 import { MovedError } from "../../connections/pins";
 import { loadEvaluator } from "../../evaluators/versions";
-import { preparePasses } from "../../grading/subjects";
 import type { PlannedExperiment } from "../find-experiment";
 import { createAttempts } from "./create-attempts";
 import { databaseStore } from "./database-store";
 import { finish } from "./finish";
+import { preparePasses } from "./prepare-passes";
 import { takeOver } from "./take-over";
 
 /** Does whatever is left of an experiment. It is safe to call at any time, and any number of times. */

@@ -16,8 +16,14 @@ import type { Run } from "./take-over";
 // A result is taken only by a row that still carries this run's key, and taking it clears the key. So a commit
 // is safe to repeat, and a run that was given up for dead can still hand in the answers that it paid for.
 
-export async function storeAttempts(tx: Db, run: Run, finished: FinishedAttempt[]): Promise<void> {
-  if (finished.length > 0) await query(tx, sql`WITH ${storingAttempts(run, finished, sql`true`)} SELECT 1`);
+/** Gives the ids of those that were taken, as `storeGradings` does. */
+export async function storeAttempts(tx: Db, run: Run, finished: FinishedAttempt[]): Promise<string[]> {
+  if (finished.length === 0) return [];
+  const taken = await query<{ id: string }>(
+    tx,
+    sql`WITH ${storingAttempts(run, finished, sql`true`)} TABLE taken`,
+  );
+  return taken.map(({ id }) => id);
 }
 
 /** The same as `WITH` clauses, which do nothing unless the condition holds. */
@@ -63,8 +69,8 @@ export function storingAttempts(run: Run, finished: FinishedAttempt[], condition
     ), ${recordingCalls(calls, isTaken)}`;
 }
 
-export async function storeGradings(tx: Db, run: Run, finished: FinishedGrading[]): Promise<void> {
-  if (finished.length === 0) return;
+export async function storeGradings(tx: Db, run: Run, finished: FinishedGrading[]): Promise<string[]> {
+  if (finished.length === 0) return [];
 
   const rows = finished.map(({ scoreId, result }) => ({
     id: scoreId,
@@ -85,6 +91,7 @@ export async function storeGradings(tx: Db, run: Run, finished: FinishedGrading[
       : [],
   );
   await recordCalls(tx, calls);
+  return [...takenIds];
 }
 
 function attemptColumns({ attemptId: id, result }: FinishedAttempt) {

@@ -6,7 +6,7 @@ import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
 import { definitionOfQuestion, reviewInput, type Sample } from "@/lib/core/schemas/review";
 import type { Definition } from "@/lib/core/scores";
 import { storable } from "@/lib/core/text";
-import { ensureDefinition } from "../../evaluators/versions";
+import { ensureDefinition } from "../../evaluators/definitions";
 import type { Seal } from "../../request-key";
 import { useCase, type Context } from "../../use-case";
 import { assignReviewers, ratersFor } from "../raters";

@@ -10,7 +10,7 @@ import { findExperiment, type PlannedExperiment } from "../../experiments/find-e
 import { planLaunch } from "../../experiments/plan/plan-launch";
 import { createAttempts } from "../../experiments/run/create-attempts";
 import { runExperiment } from "../../experiments/run/run-experiment";
-import { withUniqueName } from "../../unique-name";
+import { nameTaken, withUniqueName } from "../../unique-name";
 import { demand, type Context } from "../../use-case";
 
 // Every review is of an experiment. These find one, or make the one that a review will own.
@@ -84,6 +84,10 @@ export async function experimentFromFile(
 
   const table = await readTable(file);
   const { cases, rows } = answersFromTable(table, resolveAnswerMapping(table, mapping));
+  const named = { where: { teamId_name: { teamId, name } } };
+  // Before the rows are stored, as nothing removes them.
+  if ((await db.dataset.findUnique(named)) ?? (await db.agent.findUnique(named)))
+    throw nameTaken("dataset or agent", name);
   const upload = await storeUpload(context, file.name, { rows, scoreColumns: [] });
 
   const parts = db.$transaction(async (tx) => ({

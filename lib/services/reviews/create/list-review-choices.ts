@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { can } from "@/lib/core/permissions";
-import { plainDefinition } from "../../evaluators/versions";
+import { plainDefinition } from "../../evaluators/definitions";
 import { finishedExperiments } from "../../experiments/list-finished";
 import { NEWEST_FIRST } from "../../lists";
 import { useCase } from "../../use-case";

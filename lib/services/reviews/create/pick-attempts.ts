@@ -12,6 +12,7 @@ import { loadArm } from "../../experiments/load-arm";
 
 /** An attempt, or a pair of them, that a review covers. */
 export interface Pick {
+  caseId: string;
   attemptId: string;
   otherAttemptId: string | null;
   /** One with no output is no scenario, but it stays in the series as a gap. */
@@ -82,6 +83,7 @@ export async function pickAttempts(
     one.attemptIds.slice(0, other?.attemptIds.length).map((attemptId, index) => {
       const otherAttemptId = other?.attemptIds[index] ?? null;
       return {
+        caseId: one.caseId,
         attemptId,
         otherAttemptId,
         hasOutput: !failedIds.has(attemptId) && !failedIds.has(otherAttemptId),

@@ -5,8 +5,7 @@ import {
   type ReviewRequest,
   type ReviewSource,
 } from "@/lib/core/schemas/review";
-import { findDefinition } from "../../evaluators/definitions";
-import { plainDefinition } from "../../evaluators/versions";
+import { findDefinition, plainDefinition } from "../../evaluators/definitions";
 import { resolveSubjects } from "../../experiments/subjects";
 import { onceForKey } from "../../request-key";
 import { demand, useCase } from "../../use-case";

@@ -3,6 +3,7 @@ import { v7 as newId } from "uuid";
 import type { Database, Review, Series } from "@/lib/platform/database/client";
 import { lockExperiment } from "../../experiments/find-experiment";
 import { pendingScore } from "../../experiments/pending-score";
+import { appendSeries } from "../../experiments/series";
 import { chunksOf, insertRows } from "../../insert-rows";
 import type { Pick } from "./pick-attempts";
 
@@ -14,16 +15,12 @@ function createSeries(
 ): Promise<Series> {
   return db.$transaction(async (tx) => {
     await lockExperiment(tx, experimentId);
-    const position = await tx.series.count({ where: { experimentId } });
-    return tx.series.create({
-      data: {
-        teamId: review.teamId,
-        experimentId,
-        definitionId,
-        position,
-        source: "human",
-        reviewId: review.id,
-      },
+    return appendSeries(tx, {
+      teamId: review.teamId,
+      experimentId,
+      definitionId,
+      source: "human",
+      reviewId: review.id,
     });
   });
 }

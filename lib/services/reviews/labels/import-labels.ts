@@ -54,12 +54,14 @@ async function resolveRows(
     ]),
   );
 
-  // An export names members by email, and one person must not count as two raters.
+  // An export names members, former ones too, by email, and one person must not count as two raters.
   const members = await tx.user.findMany({
     where: { memberships: { some: { teamId } } },
     select: { id: true, email: true },
   });
   async function raterNamed(name: string) {
+    const known = await tx.rater.findFirst({ where: { teamId, user: { email: name.toLowerCase() } } });
+    if (known) return known;
     const member = members.find(({ email }) => email === name.toLowerCase());
     const data = { teamId, name, userId: null };
     const [rater] = member

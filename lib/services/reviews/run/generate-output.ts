@@ -12,7 +12,7 @@ import { configOf } from "../../agents/snapshots";
 import { findExperiment } from "../../experiments/find-experiment";
 import { claimAttempt } from "../../experiments/run/claim-work";
 import { storeAttempts } from "../../experiments/run/store-results";
-import { settleAttempts, type Run } from "../../experiments/run/take-over";
+import { forgetLostCalls, settleAttempts, type Run } from "../../experiments/run/take-over";
 import { persistently } from "../../persistently";
 import { runnerAgent } from "../../runners/runner-agent";
 import { checkCaps } from "../../spend/caps";
@@ -62,7 +62,7 @@ export async function generateOutput(scenarioId: string, shutdown: AbortSignal):
 
   await persistently(() =>
     db.$transaction(async (tx) => {
-      await storeAttempts(tx, run, [finished]);
+      await forgetLostCalls(tx, run, await storeAttempts(tx, run, [finished]));
       if (result.status === "returned") await queue.send("scenario", scenarioId, tx);
     }),
   );
@@ -75,7 +75,7 @@ async function call(
   stop: AbortSignal,
 ): Promise<FinishedAttempt> {
   // The press may have waited its turn while the budget ran out.
-  await checkCaps(db, experiment.teamId, "generation");
+  if (experiment.snapshot.connectionId) await checkCaps(db, experiment.teamId, "generation");
   const agent =
     configOf(experiment.snapshot).kind === "local"
       ? runnerAgent(db, experiment)

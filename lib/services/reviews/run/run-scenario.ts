@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
 import { runtime } from "@/lib/platform/runtime";
-import { requeueAttempts } from "../../experiments/resume-experiment";
+import { requeueAttempts } from "../../experiments/retry";
 import { checkCaps } from "../../spend/caps";
 import { useCase } from "../../use-case";
 import { findScenario, lockReview } from "../find-review";
@@ -24,11 +24,12 @@ export const runScenario = useCase({
 
       const scenario = await tx.scenario.findUniqueOrThrow({
         where: { id: scenarioId },
-        include: { attempt: true },
+        include: { attempt: { include: { experiment: { select: { snapshot: true } } } } },
       });
       const state = outputState(scenario, scenario.attempt);
       if (state === "none" || (state === "failed" && scenario.runs === runs)) {
-        await checkCaps(tx, context.teamId, "generation");
+        if (scenario.attempt.experiment.snapshot.connectionId)
+          await checkCaps(tx, context.teamId, "generation");
         await tx.scenario.update({ where: { id: scenarioId }, data: { runs: { increment: 1 } } });
         await requeueAttempts(tx, { id: scenario.attemptId, status: { in: ["failed", "indeterminate"] } });
         await queue.send("scenario", scenarioId, tx);

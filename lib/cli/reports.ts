@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { invalid } from "@/lib/core/errors";
 
@@ -14,4 +14,9 @@ export function checkReportFile(option: string, file: string | undefined): void 
   } catch (error) {
     throw invalid(`${file} cannot be written (${(error as NodeJS.ErrnoException).code}).`);
   }
+}
+
+export function writeReport(option: string, file: string | undefined, text: string): void {
+  checkReportFile(option, file);
+  if (file) writeFileSync(file, text);
 }

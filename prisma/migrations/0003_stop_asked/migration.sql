@@ -1,0 +1,1 @@
+ALTER TABLE "RunnerJob" ADD COLUMN "isStopAsked" BOOLEAN NOT NULL DEFAULT false;
