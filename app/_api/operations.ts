@@ -1,6 +1,7 @@
 import { runnerRoutes } from "@/app/_api/routes/runners";
-import { agentRoutes, connectionRoutes } from "./routes/agents";
+import { agentRoutes } from "./routes/agents";
 import { bundleRoutes } from "./routes/bundles";
+import { connectionRoutes } from "./routes/connections";
 import { datasetRoutes } from "./routes/datasets";
 import { evaluatorRoutes } from "./routes/evaluators";
 import { experimentRoutes } from "./routes/experiments";

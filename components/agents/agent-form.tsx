@@ -13,10 +13,9 @@ import { useAction } from "../data/use-action";
 import { launchDraftAtom } from "../experiments/launch-draft";
 import { useAfterCreate } from "../shell/use-after-create";
 import { useCan, usePaths } from "../shell/viewer";
-import { Button } from "../ui/button";
 import { Panel, WithAside } from "../ui/card";
 import { ChoiceCards } from "../ui/choice-cards";
-import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { agentValues, configInput } from "./agent-values";
 import { HttpFields } from "./http-fields";
 import { PromptFields } from "./prompt-fields";
@@ -84,9 +83,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
 
         <FormError />
         <div className="flex flex-wrap items-center gap-3">
-          <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
-            Save agent
-          </Button>
+          <SubmitButton>Save agent</SubmitButton>
           {saved && (
             <span className="text-muted">
               A change becomes a new snapshot, which you can compare with this one.

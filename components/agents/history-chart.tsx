@@ -107,9 +107,7 @@ export function HistoryChart({
               <RowLink className="text-ink" href={paths.item("experiments", id)}>
                 Snapshot #{agent.snapshotNumber}
               </RowLink>
-              <span className="font-medium text-ink">
-                {score.figure === null ? "—" : formatFigure(score.figure, definition)}
-              </span>
+              <span className="font-medium text-ink">{formatFigure(score.figure, definition)}</span>
               <span>{describeInterval(score.interval, definition)}</span>
               <span className="mr-auto text-xs">
                 {describeCoverage(score.coverage)} · dataset version {dataset.version}

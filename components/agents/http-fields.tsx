@@ -20,7 +20,7 @@ export function HttpFields({ connections }: { connections: ConnectionChoice[] })
   return (
     <Panel title="Request and reply" hint="Each case is one POST to your app.">
       <div className="grid gap-4 sm:grid-cols-2">
-        <AppFields at="config" connections={connections} from="agent" />
+        <AppFields at="config" connections={connections} />
       </div>
       <TextareaField
         name="config.body"
@@ -72,7 +72,12 @@ export function HttpFields({ connections }: { connections: ConnectionChoice[] })
           {path("session", "Session id field", "session_id", "Sent with the next turn as {{sessionId}}.")}
           {path("usage.input", "Input tokens field", "usage.input_tokens")}
           {path("usage.output", "Output tokens field", "usage.output_tokens")}
-          <SelectField name="config.priceAs" label="Priced as" hint="One of the connection's models.">
+          <SelectField
+            name="config.priceAs"
+            label="Priced as"
+            among={models}
+            hint="One of the connection's models."
+          >
             <option value="">Unknown</option>
             {models.map((model) => (
               <option key={model}>{model}</option>

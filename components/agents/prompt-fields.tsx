@@ -37,7 +37,7 @@ export function PromptFields({ connections, fields }: { connections: ConnectionC
 
   return (
     <Panel title="Model and prompt">
-      <ModelFields connections={connections} from="agent" />
+      <ModelFields connections={connections} />
       <TextareaField name="config.system" label="System prompt" optional />
       <TextareaField name="config.prompt" label="Prompt" hint={hint} />
     </Panel>

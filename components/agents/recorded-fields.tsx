@@ -8,10 +8,9 @@ import { baseName, holdFile } from "../data/read-file";
 import { useRequest } from "../data/use-request";
 import { Callout, ErrorCallout } from "../ui/callout";
 import { Panel } from "../ui/card";
-import { Field } from "../ui/field";
 import { FileDrop } from "../ui/file-drop";
 import { FormError } from "../ui/form";
-import { Select } from "../ui/inputs";
+import { LabelledSelect } from "../ui/labelled";
 import type { AgentValues } from "./agent-values";
 
 type Scores = NonNullable<AgentConfigOf<"recorded">["scores"]>;
@@ -88,18 +87,18 @@ function ScoreChoice({ column: { name, types } }: { column: ScoreColumn }) {
   }
 
   return (
-    <Field label={`Column ${name}`}>
-      {(control) => (
-        <Select {...control} value={chosen} onChange={(event) => choose(options[Number(event.target.value)])}>
-          <option value={-1}>Not a score</option>
-          {options.map((option, index) => (
-            <option key={index} value={index}>
-              {MEANINGS[option.type][option.direction]}
-            </option>
-          ))}
-        </Select>
-      )}
-    </Field>
+    <LabelledSelect
+      label={`Column ${name}`}
+      value={chosen}
+      onChange={(event) => choose(options[Number(event.target.value)])}
+    >
+      <option value={-1}>Not a score</option>
+      {options.map((option, index) => (
+        <option key={index} value={index}>
+          {MEANINGS[option.type][option.direction]}
+        </option>
+      ))}
+    </LabelledSelect>
   );
 }
 

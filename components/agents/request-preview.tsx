@@ -10,7 +10,7 @@ import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
 import { Disclosure } from "../ui/disclosure";
-import { Select } from "../ui/inputs";
+import { Options, Select } from "../ui/inputs";
 import { Spinner } from "../ui/spinner";
 import { Labelled, Value } from "../ui/value";
 import { configInput, type AgentValues } from "./agent-values";
@@ -56,11 +56,7 @@ export function RequestPreview({ datasets, dataset, onDataset }: Props) {
             setCaseIndex(0);
           }}
         >
-          {datasets.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
+          <Options items={datasets} />
         </Select>
         <Button
           aria-label="Previous case"

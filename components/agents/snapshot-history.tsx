@@ -5,7 +5,7 @@ import { Time } from "../ui/time";
 
 interface Props {
   shown: number;
-  entries: { number: number; createdAt: Date; note?: string; isLive: boolean }[];
+  entries: { number: number; createdAt: Date; note: string; isLive: boolean }[];
 }
 
 /** The snapshots of an agent, the newest first. */

@@ -94,7 +94,7 @@ function Tool({
           <Options labels={{ reply: "A fixed reply", connection: "An HTTP app" }} />
         </SelectField>
         {source === "connection" ? (
-          <AppFields at={at} connections={connections} from="agent" />
+          <AppFields at={at} connections={connections} />
         ) : (
           <TextareaField
             name={`${at}.reply`}

@@ -4,12 +4,14 @@ import { X } from "lucide-react";
 import type { ExperimentRun } from "@/lib/actions/views";
 import { armLetter } from "@/lib/core/compare/arm";
 import { ANSWERS } from "@/lib/core/compare/trade-off";
+import { isFinished } from "@/lib/core/experiment-status";
 import { formatUsd } from "@/lib/core/format";
 import { addCosts, formatCost } from "@/lib/core/spend";
 import type { Coverage } from "@/lib/core/stats/cells";
 import { formatCount } from "@/lib/core/text";
 import { RunControls } from "../experiments/run-controls";
-import { RunNotices, RunProgress } from "../experiments/run-progress";
+import { RunNotices } from "../experiments/run-notices";
+import { RunProgress } from "../experiments/run-progress";
 import { StatusBadge } from "../experiments/status-badge";
 import { useLiveRun } from "../experiments/use-live-run";
 import { describeCoverage, describeLatency } from "../experiments/wording";
@@ -67,7 +69,7 @@ export function ArmCard({ index, ids, name, coverage, isAwaited, ...fromServer }
           <StatusBadge status={run.status} />
         </p>
       )}
-      {(isAwaited || !run.status.startsWith("finished")) && <RunProgress {...run} />}
+      {(isAwaited || !isFinished(run.status)) && <RunProgress {...run} />}
       <Facts
         items={{
           [`Cost of ${formatCount(ANSWERS)} answers`]: costUsd !== null && formatUsd(costUsd * ANSWERS),

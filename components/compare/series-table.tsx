@@ -16,7 +16,7 @@ import { DifferenceRow, DifferenceTable, Figure } from "./difference-row";
 import { reachOf } from "./interval-plot";
 
 function figureOf({ figure }: Summary, definition: Definition): string {
-  return figure === null ? "—" : formatFigure(figure, definition);
+  return formatFigure(figure, definition);
 }
 
 /** How many passed, the mean of a score with a pass mark, and any gaps. The last is the one that matters most. */

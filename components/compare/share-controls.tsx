@@ -1,19 +1,12 @@
 "use client";
 
-import { Gavel, Share } from "lucide-react";
+import { Share } from "lucide-react";
 import { useQueryStates } from "nuqs";
-import { useState } from "react";
-import { recordDecisionAction } from "@/lib/actions/compare";
 import type { ComparisonQuery } from "@/lib/core/schemas/compare";
-import { useAction } from "../data/use-action";
 import { useDownload } from "../data/use-download";
-import { Allowed } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { copyText } from "../ui/copy-text";
-import { Field } from "../ui/field";
-import { Select, Textarea } from "../ui/inputs";
 import { LazyMenu } from "../ui/lazy-menu";
-import { LazyPromptDialog } from "../ui/lazy-prompt-dialog";
 import { casesFilterOf, COMPARE_PARAMS } from "./compare-params";
 
 const CHOICES = {
@@ -56,52 +49,5 @@ export function ShareMenu({ query, markdown }: { query: ComparisonQuery; markdow
         </Button>
       )}
     </LazyMenu>
-  );
-}
-
-interface Props {
-  query: ComparisonQuery;
-  arms: { id: string; name: string }[];
-  /** The arm that the verdict speaks for, if any. */
-  suggested: number | null;
-}
-
-export function DecisionButton({ query, arms, suggested }: Props) {
-  const record = useAction(recordDecisionAction);
-  const [isOpen, setOpen] = useState(false);
-
-  return (
-    <Allowed to="decision.record">
-      <Button variant="primary" icon={<Gavel />} onClick={() => setOpen(true)}>
-        Decide
-      </Button>
-      {isOpen && (
-        <LazyPromptDialog
-          title="Record a decision"
-          confirm="Record"
-          onSubmit={({ chosenId, note = "" }) => record({ ...query, chosenId: chosenId || null, note })}
-          onClose={() => setOpen(false)}
-        >
-          <Field label="Decision">
-            {(control) => (
-              <Select {...control} name="chosenId" defaultValue={arms[suggested ?? -1]?.id ?? ""}>
-                {arms.map(({ id, name }, index) => (
-                  <option key={id} value={id}>
-                    {index === 0 ? "Keep" : "Use"} {name}
-                  </option>
-                ))}
-                <option value="">Get more evidence</option>
-              </Select>
-            )}
-          </Field>
-          <Field
-            label="Note"
-            hint="It is kept with the verdict as it reads now, and shown to whoever opens this comparison."
-          >
-            {(control) => <Textarea {...control} name="note" maxLength={5000} />}
-          </Field>
-        </LazyPromptDialog>
-      )}
-    </Allowed>
   );
 }

@@ -1,24 +1,41 @@
+import { usePathname, useRouter } from "next/navigation";
+import { useFormState } from "react-hook-form";
 import type { ConnectionChoice } from "@/lib/actions/views";
 import { useCan, usePaths } from "../shell/viewer";
 import { SelectField, TextField } from "../ui/form";
+import { Options } from "../ui/inputs";
 import { Link } from "../ui/link";
 
 interface Props {
   name: string;
   connections: ConnectionChoice[];
-  /** The form to come back to after adding a connection. */
-  from: "agent" | "evaluator";
 }
 
-export function ConnectionField({ name, connections, from }: Props) {
-  const paths = usePaths();
-  const add = useCan("connection.manage") ? (
-    <Link href={`${paths.create("connections")}?from=${from}`} className="link">
+/** From a blank form it comes back. Anything else stays open, and hears of the connection when the person returns. */
+function AddConnection() {
+  const [paths, router, pathname] = [usePaths(), useRouter(), usePathname()];
+  const origin = { [paths.create("agents")]: "agent", [paths.create("evaluators")]: "evaluator" }[pathname];
+  const from = !useFormState().isDirty && origin;
+  const href = paths.create("connections");
+
+  return from ? (
+    <Link href={`${href}?from=${from}`} className="link">
       Add a connection
     </Link>
   ) : (
-    "An admin can add one."
+    <Link
+      href={href}
+      className="link"
+      target="_blank"
+      onClick={() => window.addEventListener("focus", () => router.refresh(), { once: true })}
+    >
+      Add a connection
+    </Link>
   );
+}
+
+export function ConnectionField({ name, connections }: Props) {
+  const add = useCan("connection.manage") ? <AddConnection /> : "An admin can add one.";
 
   return (
     <SelectField
@@ -27,11 +44,7 @@ export function ConnectionField({ name, connections, from }: Props) {
       hint={connections.length === 0 && <>There is none of this kind yet. {add}</>}
     >
       <option value="">Choose…</option>
-      {connections.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
+      <Options items={connections} />
     </SelectField>
   );
 }
@@ -43,10 +56,10 @@ export function defaultApp(connections: ConnectionChoice[]): string {
 }
 
 /** An HTTP app and a path below it, under `at`. */
-export function AppFields({ at, connections, from }: Omit<Props, "name"> & { at: string }) {
+export function AppFields({ at, connections }: Omit<Props, "name"> & { at: string }) {
   return (
     <>
-      <ConnectionField name={`${at}.connection`} connections={appsIn(connections)} from={from} />
+      <ConnectionField name={`${at}.connection`} connections={appsIn(connections)} />
       <TextField name={`${at}.path`} label="Path" optional mono placeholder="/answer" />
     </>
   );

@@ -14,7 +14,15 @@ import { usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
-import { Form, FormError, SelectField, showRefusal, TextField, useSchemaForm } from "../ui/form";
+import {
+  Form,
+  FormError,
+  SelectField,
+  showRefusal,
+  SubmitButton,
+  TextField,
+  useSchemaForm,
+} from "../ui/form";
 import { connectionInputOf, connectionValues } from "./connection-values";
 import { ModelList } from "./model-list";
 import { SecretFields } from "./secret-fields";
@@ -103,9 +111,7 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
         <FormError />
         {test.data && <Callout tone={test.data.works ? "good" : "bad"}>{test.data.message}</Callout>}
         <div className="flex gap-2">
-          <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
-            Save connection
-          </Button>
+          <SubmitButton>Save connection</SubmitButton>
           <Button busy={test.isPending} onClick={form.handleSubmit((input) => test.mutate(input))}>
             Test
           </Button>

@@ -25,7 +25,6 @@ export function modelSettingsOf(values: Partial<ModelSettings>) {
 
 interface Props {
   connections: ConnectionChoice[];
-  from: "agent" | "evaluator";
 }
 
 function useConnection(connections: ConnectionChoice[]) {
@@ -33,13 +32,13 @@ function useConnection(connections: ConnectionChoice[]) {
   return connections.find(({ id }) => id === connectionId);
 }
 
-export function ModelChoice({ connections, from }: Props) {
+export function ModelChoice({ connections }: Props) {
   const listId = useId();
   const connection = useConnection(connections);
 
   return (
     <div className="grid gap-4 sm:grid-cols-2">
-      <ConnectionField name="config.model.connection" connections={providersIn(connections)} from={from} />
+      <ConnectionField name="config.model.connection" connections={providersIn(connections)} />
       <TextField name="config.model.model" label="Model" mono list={listId} />
       <datalist id={listId}>
         {connection?.models.map((model) => (
@@ -51,7 +50,7 @@ export function ModelChoice({ connections, from }: Props) {
 }
 
 /** The fields that a model agent and a judge share, under `config`. */
-export function ModelFields({ connections, from }: Props) {
+export function ModelFields({ connections }: Props) {
   const connection = useConnection(connections);
   const efforts = connection && connection.kind !== "http" ? REASONING_EFFORTS[connection.kind] : [];
 
@@ -62,14 +61,14 @@ export function ModelFields({ connections, from }: Props) {
 
   return (
     <>
-      <ModelChoice connections={connections} from={from} />
+      <ModelChoice connections={connections} />
       <Disclosure title="Parameters" open={isInUse}>
         <div className="grid grid-cols-2 gap-4 sm:grid-cols-3">
           <TextField name="config.temperature" label="Temperature" numeric />
           <TextField name="config.topP" label="Top P" numeric />
           <TextField name="config.maxOutputTokens" label="Token limit" numeric />
           <TextField name="config.seed" label="Seed" numeric />
-          <SelectField name="config.reasoningEffort" label="Reasoning effort">
+          <SelectField name="config.reasoningEffort" label="Reasoning effort" among={connection && efforts}>
             <option value="">Not set</option>
             {efforts.map((effort) => (
               <option key={effort}>{effort}</option>

@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, type UseMutationOptions } from "@tanstack/react-query";
 import { toast } from "sonner";
 import type { Action } from "@/lib/actions/action";
 import { AppError, unwrap } from "@/lib/core/errors";
@@ -14,14 +14,18 @@ export function useAction<Input, Output>(action: Action<Input, Output>): (input:
   return async (input) => unwrap(await action(teamId, input).catch(unreachable));
 }
 
-/** For an action behind a button, whose refusal has no field to stand beside. */
+/** For work behind a button or a key, whose failure has no field to stand beside. */
+export function useToastMutation<Output, Input = void>(options: UseMutationOptions<Output, Error, Input>) {
+  return useMutation({ ...options, onError: (error) => toast.error(error.message) });
+}
+
+/** The same for a server action. */
 export function useActionButton<Input, Output>(
   action: Action<Input, Output>,
   onSuccess?: (output: Output, input: Input) => unknown,
 ) {
-  return useMutation<Output, Error, Input>({
+  return useToastMutation<Output, Input>({
     mutationFn: useAction(action),
     onSuccess: (output, input) => onSuccess?.(output, input),
-    onError: (error) => toast.error(error.message),
   });
 }

@@ -7,8 +7,8 @@ import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Callout, ErrorCallout } from "../ui/callout";
 import { Card } from "../ui/card";
-import { Field } from "../ui/field";
-import { Select, Textarea } from "../ui/inputs";
+import { Options } from "../ui/inputs";
+import { LabelledSelect, LabelledTextarea } from "../ui/labelled";
 
 interface Props {
   from: RequestInput<"addToDataset">["from"];
@@ -42,23 +42,20 @@ function AddForm({ from, answer, onClose }: Props & { onClose(): void }) {
       className="grid grid-cols-1 gap-3 p-3"
       onChange={() => add.reset()}
     >
-      <Field label="Dataset" hint="If the case is there already, only its expected answer changes.">
-        {(control) => (
-          <Select {...control} value={datasetId} onChange={(event) => setDatasetId(event.target.value)}>
-            <option value="">Choose…</option>
-            {datasets.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-          </Select>
-        )}
-      </Field>
-      <Field label="Expected answer">
-        {(control) => (
-          <Textarea {...control} value={expected} onChange={(event) => setExpected(event.target.value)} />
-        )}
-      </Field>
+      <LabelledSelect
+        label="Dataset"
+        hint="If the case is there already, only its expected answer changes."
+        value={datasetId}
+        onChange={(event) => setDatasetId(event.target.value)}
+      >
+        <option value="">Choose…</option>
+        <Options items={datasets} />
+      </LabelledSelect>
+      <LabelledTextarea
+        label="Expected answer"
+        value={expected}
+        onChange={(event) => setExpected(event.target.value)}
+      />
       <ErrorCallout error={add.error ?? error} />
       {add.data && (
         <Callout tone="good">

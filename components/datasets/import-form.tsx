@@ -1,46 +1,45 @@
 "use client";
 
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { toast } from "sonner";
-import { FILE_FORMATS, type ColumnMapping } from "@/lib/core/schemas/import";
+import { FILE_FORMATS } from "@/lib/core/schemas/import";
 import { formatCount, plural } from "@/lib/core/text";
-import { baseName, holdFile } from "../data/read-file";
+import { baseName } from "../data/read-file";
+import { useFilePreview } from "../data/use-file-preview";
 import { useRequest } from "../data/use-request";
 import { useAfterCreate } from "../shell/use-after-create";
 import { usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Callout, ErrorCallout } from "../ui/callout";
 import { Card } from "../ui/card";
-import { Field } from "../ui/field";
 import { FileDrop } from "../ui/file-drop";
-import { Input } from "../ui/inputs";
+import { LabelledInput } from "../ui/labelled";
 import { Loading } from "../ui/spinner";
 import { MappingTable } from "./mapping-table";
 
+function useCasesFile(datasetId: string | undefined) {
+  const request = useRequest();
+  return useFilePreview(["previewImport", datasetId], (mapping, options) =>
+    request("previewImport", { mapping, datasetId }, options),
+  );
+}
+
 /** Imports into the dataset with `datasetId`, or else into a new one. */
 export function ImportForm({ datasetId }: { datasetId?: string }) {
-  const choice = useMutation({ mutationFn: holdFile });
+  const reading = useCasesFile(datasetId);
+  const { file, fileKey, error, drop } = reading;
 
   return (
     <>
       <FileDrop
         label="File of cases"
         hint={`${FILE_FORMATS}, up to 16 MiB, with a case in each row.`}
-        chosen={choice.variables?.name}
-        busy={choice.isPending}
-        onChoose={choice.mutate}
+        {...drop}
       />
-      <ErrorCallout error={choice.error} />
-      {choice.data && (
-        <ImportPreview
-          key={choice.submittedAt}
-          fileKey={choice.submittedAt}
-          file={choice.data}
-          datasetId={datasetId}
-        />
-      )}
+      <ErrorCallout error={error} />
+      {file && !error && <ImportPreview key={fileKey} {...{ file, reading, datasetId }} />}
     </>
   );
 }
@@ -49,20 +48,22 @@ function describe(count: number, what: string, ids: string[] = []): string {
   return `${formatCount(count)} ${what}${count > 0 ? ` (${ids.join(", ")}${count > ids.length ? ", …" : ""})` : ""}`;
 }
 
-function ImportPreview({ file, fileKey, datasetId }: { file: File; fileKey: number; datasetId?: string }) {
+interface PreviewProps {
+  file: File;
+  reading: ReturnType<typeof useCasesFile>;
+  datasetId?: string;
+}
+
+function ImportPreview({
+  file,
+  reading: { preview, mapping, setMapping, isReading },
+  datasetId,
+}: PreviewProps) {
   const request = useRequest();
   const paths = usePaths();
   const router = useRouter();
   const afterCreate = useAfterCreate();
-  const [chosen, setChosen] = useState<ColumnMapping>();
   const [name, setName] = useState(baseName(file.name));
-
-  const preview = useQuery({
-    queryKey: ["previewImport", fileKey, datasetId, chosen],
-    queryFn: ({ signal }) => request("previewImport", { mapping: chosen, datasetId }, { file, signal }),
-    placeholderData: keepPreviousData,
-  });
-  const mapping = chosen ?? preview.data?.mapping;
 
   const commit = useMutation({
     mutationFn: () => request("importCases", { mapping, datasetId, name }, { file }),
@@ -74,10 +75,9 @@ function ImportPreview({ file, fileKey, datasetId }: { file: File; fileKey: numb
     },
   });
 
-  if (preview.error) return <ErrorCallout error={preview.error} />;
-  if (!preview.data || !mapping) return <Loading label="Reading the file…" />;
+  if (!preview || !mapping) return <Loading label="Reading the file…" />;
 
-  const { rows, rowCount, notes, counts, examples, problem } = preview.data;
+  const { rows, rowCount, notes, counts, examples, problem } = preview;
   const writes = counts ? counts.added + counts.changed : 0;
   const hasRole = (wanted: string) => mapping.some(([, role]) => role === wanted);
 
@@ -91,7 +91,7 @@ function ImportPreview({ file, fileKey, datasetId }: { file: File; fileKey: numb
             {!hasRole("id") && " With no id column, each case gets an id made from its input."}
             {!hasRole("expected") && " No column is the expected answer."}
           </p>
-          <MappingTable rows={rows} mapping={mapping} onChange={setChosen} />
+          <MappingTable rows={rows} mapping={mapping} onChange={setMapping} />
         </Card>
       )}
       {notes.map((note) => (
@@ -108,22 +108,19 @@ function ImportPreview({ file, fileKey, datasetId }: { file: File; fileKey: numb
 
       <div className="flex flex-wrap items-end gap-3">
         {!datasetId && (
-          <Field label="Dataset name" className="w-full sm:w-80">
-            {(control) => (
-              <Input
-                {...control}
-                value={name}
-                maxLength={100}
-                onChange={(event) => setName(event.target.value)}
-              />
-            )}
-          </Field>
+          <LabelledInput
+            label="Dataset name"
+            className="w-full sm:w-80"
+            value={name}
+            maxLength={100}
+            onChange={(event) => setName(event.target.value)}
+          />
         )}
         <Button
           type="submit"
           variant="primary"
           disabled={writes === 0}
-          busy={preview.isFetching || commit.isPending || commit.isSuccess}
+          busy={isReading || commit.isPending || commit.isSuccess}
         >
           {writes > 0 ? `Import ${plural(writes, "case")}` : "Import"}
         </Button>

@@ -1,12 +1,11 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
-import { toast } from "sonner";
 import { archiveSliceAction } from "@/lib/actions/datasets";
 import type { SliceRow } from "@/lib/actions/views";
 import { describeFilter } from "@/lib/core/dataset/filter";
 import { formatCount } from "@/lib/core/text";
+import { useToastMutation } from "../data/use-action";
 import { LaunchLink } from "../experiments/launch-link";
 import { ArchiveButton } from "../shell/archive-button";
 import { Allowed, usePaths } from "../shell/viewer";
@@ -17,7 +16,7 @@ import { useSaveSlice } from "./use-save-slice";
 
 export function SlicesTable({ datasetId, rows }: { datasetId: string; rows: SliceRow[] }) {
   const paths = usePaths();
-  const refresh = useMutation({ mutationFn: useSaveSlice(), onError: (error) => toast.error(error.message) });
+  const refresh = useToastMutation({ mutationFn: useSaveSlice() });
 
   return (
     <Table label="Slices" className="min-w-220">

@@ -9,6 +9,7 @@ import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
 import { Field } from "../ui/field";
 import { Textarea } from "../ui/inputs";
+import { LabelledTextarea } from "../ui/labelled";
 import { configInput, type EvaluatorValues } from "./evaluator-values";
 
 export function AssertionTrial() {
@@ -28,11 +29,11 @@ export function AssertionTrial() {
 
   return (
     <Panel title="Try it" hint="Paste an output to see how it would be graded.">
-      <Field label="Example output">
-        {(control) => (
-          <Textarea {...control} value={output} onChange={(event) => setOutput(event.target.value)} />
-        )}
-      </Field>
+      <LabelledTextarea
+        label="Example output"
+        value={output}
+        onChange={(event) => setOutput(event.target.value)}
+      />
       <Field label="Example expected answer">
         {(control) => (
           <Textarea

@@ -10,10 +10,9 @@ import { evaluatorInput, type EvaluatorConfig, type EvaluatorKind } from "@/lib/
 import { useAction } from "../data/use-action";
 import { useAfterCreate } from "../shell/use-after-create";
 import { useCan, usePaths } from "../shell/viewer";
-import { Button } from "../ui/button";
 import { Panel, WithAside } from "../ui/card";
 import { ChoiceCards } from "../ui/choice-cards";
-import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { AssertionTrial } from "./assertion-trial";
 import { configInput, evaluatorValues, KIND_DEFAULTS } from "./evaluator-values";
 import { KindFields, KindHelp } from "./kind-fields";
@@ -84,9 +83,7 @@ export function EvaluatorForm({ saved, connections }: Props) {
 
         <FormError />
         <div className="flex flex-wrap items-center gap-3">
-          <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
-            Save evaluator
-          </Button>
+          <SubmitButton>Save evaluator</SubmitButton>
           {saved && (
             <span className="text-muted">
               A change becomes a new version. Stored scores stay as they are.

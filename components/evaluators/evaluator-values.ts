@@ -1,5 +1,5 @@
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { asText } from "@/lib/core/json";
+import { asText, tryParseJson } from "@/lib/core/json";
 import { isTextCheck, takesValueToFind } from "@/lib/core/schemas/assertion";
 import type { EvaluatorConfig, EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/schemas/evaluator";
 import { linesOf } from "@/lib/core/text";
@@ -15,10 +15,15 @@ type Fields<Kind extends EvaluatorKind> = Partial<
 /** Lists are typed one item to a line. */
 type Texts = Record<"value" | "schema" | "checklist" | "allowedPrefixes" | "forbiddenPrefixes", string>;
 
-/** The form keeps the fields of every kind, so that switching kinds loses nothing that was typed. */
+/** The form keeps the fields of every kind, so that switching kinds loses only the path, the scale and the pass mark. */
 export interface EvaluatorValues {
   name: string;
-  config: { kind: EvaluatorKind; connection: string } & Texts &
+  config: {
+    kind: EvaluatorKind;
+    connection: string;
+    /** An assertion's value may be a list or a number, which its text alone would not say. */
+    savedValue?: EvaluatorConfigOf<"assertion">["value"];
+  } & Texts &
     OptionValues &
     Fields<"assertion"> &
     Fields<"judge">;
@@ -53,6 +58,7 @@ export function evaluatorValues(
       ...config,
       ...optionValues(config && "options" in config ? config.options : []),
       value: asText(assertion?.value ?? EXPECTED),
+      savedValue: assertion?.value,
       schema: asText(assertion?.schema ?? "", 2),
       allowedPrefixes: assertion?.allowedPrefixes?.join("\n") ?? "",
       forbiddenPrefixes: assertion?.forbiddenPrefixes?.join("\n") ?? "",
@@ -62,6 +68,14 @@ export function evaluatorValues(
 }
 
 const unlessEmpty = <Item>(list: Item[] | false | undefined) => (list && list.length > 0 ? list : undefined);
+
+/** It keeps the type that it was saved with, for as long as its text reads as one. */
+function valueOf({ value, savedValue = "" }: EvaluatorValues["config"]) {
+  const typed = typeof savedValue === "string" ? undefined : tryParseJson(value);
+  return typeof typed === typeof savedValue && Array.isArray(typed) === Array.isArray(savedValue)
+    ? typed
+    : value;
+}
 
 function assertionInput(config: EvaluatorValues["config"]) {
   const {
@@ -90,7 +104,7 @@ function assertionInput(config: EvaluatorValues["config"]) {
   return {
     kind,
     check,
-    ...(!takesValueToFind(check) || value === EXPECTED ? {} : { value }),
+    ...(!takesValueToFind(check) || value === EXPECTED ? {} : { value: valueOf(config) }),
     ...filledIn({
       not,
       ...(isTextCheck(check) && { ignoreCase, extract, path, file: config.file }),

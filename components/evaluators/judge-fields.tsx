@@ -22,7 +22,7 @@ export function JudgeFields({ connections, isNew }: { connections: ConnectionCho
   return (
     <>
       <Panel title="Model and criteria">
-        <ModelFields connections={connections} from="evaluator" />
+        <ModelFields connections={connections} />
         {isNew && (
           <div role="group" aria-label="Templates" className="flex flex-wrap items-center gap-2">
             <span className="text-muted">Start from</span>
@@ -45,6 +45,9 @@ export function JudgeFields({ connections, isNew }: { connections: ConnectionCho
           </Checkbox>
           <Checkbox value="context" {...register("config.needs")}>
             Needs retrieved context
+          </Checkbox>
+          <Checkbox value="checklist" {...register("config.needs")}>
+            Needs the case&apos;s own points
           </Checkbox>
         </div>
       </Panel>

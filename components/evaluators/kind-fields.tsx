@@ -25,10 +25,7 @@ export function KindFields({
     case "similarity":
       return (
         <Panel title="Embedding model">
-          <ModelChoice
-            connections={connections.filter(({ kind }) => kind !== "anthropic")}
-            from="evaluator"
-          />
+          <ModelChoice connections={connections.filter(({ kind }) => kind !== "anthropic")} />
           <div className="grid gap-4 sm:grid-cols-2">
             <PassMark />
           </div>
@@ -39,7 +36,7 @@ export function KindFields({
         <>
           <Panel title="Validator">
             <div className="grid gap-4 sm:grid-cols-2">
-              <AppFields at="config" connections={connections} from="evaluator" />
+              <AppFields at="config" connections={connections} />
             </div>
           </Panel>
           <ScoreFields scales={VALIDATOR_SCALES} />

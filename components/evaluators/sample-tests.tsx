@@ -11,14 +11,13 @@ import { formatCost } from "@/lib/core/spend";
 import { plural } from "@/lib/core/text";
 import { useRequest, useRequestQuery } from "../data/use-request";
 import { ExperimentOptions } from "../experiments/experiment-options";
-import { GradingCheck } from "../experiments/grade-dialog";
+import { GradingCheck } from "../experiments/grading-check";
 import { ScoreChip } from "../experiments/score-chip";
 import { agentLabel } from "../experiments/wording";
 import { Button } from "../ui/button";
 import { ErrorCallout } from "../ui/callout";
 import { Card, Panel } from "../ui/card";
-import { Field } from "../ui/field";
-import { Select } from "../ui/inputs";
+import { LabelledSelect } from "../ui/labelled";
 import { Time } from "../ui/time";
 import { JudgedOutput } from "./judged-output";
 
@@ -57,31 +56,24 @@ export function SampleTestForm({ version, experiments }: Props) {
       hint="Grades a few outputs that an experiment has stored. It keeps the results here, and writes no score."
     >
       <div className="flex flex-wrap gap-4">
-        <Field label="Outputs of" className="flex-1 basis-64">
-          {(control) => (
-            <Select {...control} {...bind("experimentId")}>
-              <ExperimentOptions experiments={experiments} />
-            </Select>
-          )}
-        </Field>
+        <LabelledSelect label="Outputs of" className="flex-1 basis-64" {...bind("experimentId")}>
+          <ExperimentOptions experiments={experiments} />
+        </LabelledSelect>
         {isPairwise && (
-          <Field label="Against" className="flex-1 basis-64">
-            {(control) => (
-              <Select {...control} {...bind("baselineId")} value={baselineId}>
-                <ExperimentOptions experiments={baselines} />
-              </Select>
-            )}
-          </Field>
+          <LabelledSelect
+            label="Against"
+            className="flex-1 basis-64"
+            {...bind("baselineId")}
+            value={baselineId}
+          >
+            <ExperimentOptions experiments={baselines} />
+          </LabelledSelect>
         )}
-        <Field label="Samples" className="w-24">
-          {(control) => (
-            <Select {...control} {...bind("size")}>
-              {[1, 5, 10, MAX_SAMPLES].map((size) => (
-                <option key={size}>{size}</option>
-              ))}
-            </Select>
-          )}
-        </Field>
+        <LabelledSelect label="Samples" className="w-24" {...bind("size")}>
+          {[1, 5, 10, MAX_SAMPLES].map((size) => (
+            <option key={size}>{size}</option>
+          ))}
+        </LabelledSelect>
       </div>
       <GradingCheck check={check} />
       <ErrorCallout error={test.error} />

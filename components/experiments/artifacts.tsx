@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
+import { unwrap } from "@/lib/core/errors";
 import { mediaTypeOf } from "@/lib/core/media";
 import { formatCount, plural } from "@/lib/core/text";
 import { unreachable } from "../data/use-action";
@@ -28,7 +29,11 @@ function TextFile({ href }: { href: string }) {
     queryKey: [href],
     staleTime: Infinity,
     queryFn: () =>
-      fetch(href).then((response) => (response.ok ? response.text() : unreachable()), unreachable),
+      fetch(href).then(
+        async (response) =>
+          response.ok ? response.text() : unwrap<string>(await response.json().catch(unreachable)),
+        unreachable,
+      ),
   });
   if (data === undefined) return error ? <ErrorCallout error={error} /> : <Spinner />;
   return data.includes("\0") ? (

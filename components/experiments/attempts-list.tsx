@@ -9,12 +9,8 @@ import { formatDuration } from "@/lib/core/format";
 import { areDistinct } from "@/lib/core/schemas/common";
 import { useDebounced } from "../data/use-debounced";
 import { useRequestQuery } from "../data/use-request";
-import { ErrorCallout } from "../ui/callout";
-import { Card } from "../ui/card";
-import { EmptyState } from "../ui/empty-state";
 import { PAGE_PARAMS } from "../ui/list-params";
-import { Pager } from "../ui/pager";
-import { SearchBox } from "../ui/search-box";
+import { LiveList } from "../ui/live-list";
 import { Segmented } from "../ui/segmented";
 import { Loading } from "../ui/spinner";
 import { RowButton, Table, Td, Th, Tr } from "../ui/table";
@@ -38,58 +34,42 @@ export function AttemptsList({ run, series }: { run: ExperimentRun; series: Seri
   const hasTwoPasses = !areDistinct(
     series.flatMap(({ evaluator, isPairwise }) => (evaluator && !isPairwise ? evaluator.id : [])),
   );
-  const { data, error, isPlaceholderData } = useRequestQuery(
+  const query = useRequestQuery(
     "listAttempts",
     { experimentId: run.id, search: useDebounced(search).value, page, filter },
     { placeholderData: keepPreviousData, refetchInterval: run.moving && 1500 },
   );
 
   return (
-    <div className="grid grid-cols-1 gap-3">
-      <div className="flex flex-wrap gap-2">
-        <SearchBox
-          label="Search attempts"
-          value={search}
-          busy={isPlaceholderData}
-          onChange={(text) => setParams({ search: text, page: null })}
-        />
-        <Segmented
-          label="Show"
-          value={filter}
-          options={FILTERS.filter(({ value }) => value !== "differing" || hasTwoPasses)}
-          onChange={(next) => setParams({ filter: next, page: null })}
-        />
-      </div>
-      {!run.moving && <ErrorCallout error={error} />}
-
-      <Card>
-        {!data || (data.total === 0 && run.status === "queued") ? (
-          !error && <Loading />
-        ) : data.total === 0 ? (
-          <EmptyState title="No attempts match">Try another filter or other words.</EmptyState>
-        ) : (
-          <AttemptsTable
-            rows={data.rows}
-            run={run}
-            series={series}
-            onOpen={(id) => setParams({ attempt: id })}
+    <>
+      <LiveList
+        noun="attempts"
+        // The page above already says when a running experiment is out of reach.
+        query={{
+          data: query.data,
+          isPlaceholderData: query.isPlaceholderData,
+          error: run.moving ? null : query.error,
+        }}
+        tools={
+          <Segmented
+            label="Show"
+            value={filter}
+            options={FILTERS.filter(({ value }) => value !== "differing" || hasTwoPasses)}
+            onChange={(next) => setParams({ filter: next, page: null })}
           />
-        )}
-      </Card>
-      <Pager
-        page={page}
-        total={data?.total ?? 0}
-        onChange={(next) => setParams({ page: next }, { history: "push" })}
-      />
-
+        }
+        empty={run.status === "queued" && <Loading />}
+      >
+        {(rows) => <AttemptsTable {...{ rows, run, series }} onOpen={(id) => setParams({ attempt: id })} />}
+      </LiveList>
       {attempt && (
         <AttemptSheet
           attemptId={attempt}
-          siblings={data?.rows.map(({ id }) => id) ?? []}
+          siblings={query.data?.rows.map(({ id }) => id) ?? []}
           onShow={(id) => setParams({ attempt: id })}
         />
       )}
-    </div>
+    </>
   );
 }
 

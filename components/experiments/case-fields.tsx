@@ -1,7 +1,7 @@
 import type { DatasetChoice } from "@/lib/actions/views";
 import { plural } from "@/lib/core/text";
-import { Field } from "../ui/field";
-import { Select } from "../ui/inputs";
+import { Options } from "../ui/inputs";
+import { LabelledSelect } from "../ui/labelled";
 import type { LaunchDraft } from "./launch-draft";
 
 interface Props {
@@ -15,57 +15,42 @@ export function CaseFields({ datasets, draft: { datasetId, datasetVersion, slice
 
   return (
     <div className="grid gap-4 sm:grid-cols-2">
-      <Field label="Dataset" className="col-span-full">
-        {(control) => (
-          <Select
-            {...control}
-            value={datasetId}
-            onChange={({ target }) => onChange({ datasetId: target.value, datasetVersion: "", sliceId: "" })}
-          >
-            {datasets.length === 0 && <option value="">None yet</option>}
-            {datasets.map(({ id, name, caseCount }) => (
-              <option key={id} value={id}>
-                {name} ({plural(caseCount, "case")})
-              </option>
-            ))}
-          </Select>
-        )}
-      </Field>
+      <LabelledSelect
+        label="Dataset"
+        className="col-span-full"
+        value={datasetId}
+        onChange={({ target }) => onChange({ datasetId: target.value, datasetVersion: "", sliceId: "" })}
+      >
+        {!datasetId && <option value="">{datasets.length === 0 ? "None yet" : "Choose…"}</option>}
+        {datasets.map(({ id, name, caseCount }) => (
+          <option key={id} value={id}>
+            {name} ({plural(caseCount, "case")})
+          </option>
+        ))}
+      </LabelledSelect>
 
       {latest > 1 && (
-        <Field label="Version">
-          {(control) => (
-            <Select
-              {...control}
-              value={datasetVersion}
-              onChange={({ target }) => onChange({ datasetId, datasetVersion: target.value })}
-            >
-              <option value="">The latest, {latest}</option>
-              {Array.from({ length: latest - 1 }, (_, index) => (
-                <option key={index}>{latest - 1 - index}</option>
-              ))}
-            </Select>
-          )}
-        </Field>
+        <LabelledSelect
+          label="Version"
+          value={datasetVersion}
+          onChange={({ target }) => onChange({ datasetId, datasetVersion: target.value })}
+        >
+          <option value="">The latest, {latest}</option>
+          {Array.from({ length: latest - 1 }, (_, index) => (
+            <option key={index}>{latest - 1 - index}</option>
+          ))}
+        </LabelledSelect>
       )}
 
       {slices.length > 0 && (
-        <Field label="Slice">
-          {(control) => (
-            <Select
-              {...control}
-              value={sliceId}
-              onChange={({ target }) => onChange({ datasetId, sliceId: target.value })}
-            >
-              <option value="">All cases</option>
-              {slices.map(({ id, name }) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
-            </Select>
-          )}
-        </Field>
+        <LabelledSelect
+          label="Slice"
+          value={sliceId}
+          onChange={({ target }) => onChange({ datasetId, sliceId: target.value })}
+        >
+          <option value="">All cases</option>
+          <Options items={slices} />
+        </LabelledSelect>
       )}
     </div>
   );

@@ -50,8 +50,8 @@ function Snippets({ run: { id, dataset, agent, pins } }: { run: ExperimentRun })
   return (
     <>
       <p>
-        This runs the latest snapshot of {agent.name} on the same cases, with this experiment as the baseline.
-        It fails the job if that is worse. Put a token from{" "}
+        This runs the latest snapshot of {agent.name} on the latest version of these cases, with this
+        experiment as the baseline. It fails the job if that is worse. Put a token from{" "}
         <Link className="link" href={paths.access}>
           Access
         </Link>{" "}

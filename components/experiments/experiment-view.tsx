@@ -4,6 +4,7 @@ import { GitCompareArrows, UserCheck } from "lucide-react";
 import { archiveExperimentAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { ExperimentRun, PassRow } from "@/lib/actions/views";
+import { isFinished } from "@/lib/core/experiment-status";
 import { TOOL_POLICIES } from "@/lib/core/schemas/tool";
 import { plural } from "@/lib/core/text";
 import { useRequestQuery } from "../data/use-request";
@@ -25,7 +26,8 @@ import { PassList } from "./pass-list";
 import { PinButton } from "./pin-button";
 import { ReliabilityTable } from "./reliability-table";
 import { RunControls } from "./run-controls";
-import { RunNotices, RunProgress } from "./run-progress";
+import { RunNotices } from "./run-notices";
+import { RunProgress } from "./run-progress";
 import { SeriesSummaries } from "./series-summaries";
 import { StatusBadge } from "./status-badge";
 import { useLiveRun } from "./use-live-run";
@@ -88,15 +90,15 @@ export function ExperimentView({ compareHref, passes, ...fromServer }: Props) {
       >
         {!run.moving && (
           <Allowed to="evaluation.manage">
-            {run.status.startsWith("finished") && <PinButton run={run} />}
+            {isFinished(run.status) && <PinButton run={run} />}
             <ArchiveButton action={archiveExperimentAction} item={run} />
           </Allowed>
         )}
         <RunControls run={run} />
         {!run.moving && <ExportResults experimentId={run.id} />}
-        {run.status.startsWith("finished") && <CiSnippet run={run} />}
-        {run.status.startsWith("finished") && <GradeButton experimentId={run.id} />}
-        {run.status.startsWith("finished") && (
+        {isFinished(run.status) && <CiSnippet run={run} />}
+        {isFinished(run.status) && <GradeButton experimentId={run.id} />}
+        {isFinished(run.status) && (
           <Allowed to="review.manage">
             <ButtonLink icon={<UserCheck />} href={`${paths.create("reviews")}?experiment=${run.id}`}>
               Review

@@ -26,9 +26,7 @@ export function Figures({ row: { scores, progress }, most = 1 }: { row: Experime
           className="flex min-w-0 items-center gap-1"
           title={`${definition.name}: ${describeInterval(interval, definition)}. ${describeCoverage(coverage)}`}
         >
-          <span className="font-medium text-ink">
-            {figure === null ? "—" : formatFigure(figure, definition)}
-          </span>
+          <span className="font-medium text-ink">{formatFigure(figure, definition)}</span>
           {gapCount(coverage) > 0 && (
             <span className="text-warn"> ({formatCount(gapCount(coverage))} missing)</span>
           )}{" "}

@@ -1,56 +1,19 @@
 "use client";
 
-import type { UseQueryResult } from "@tanstack/react-query";
 import { Scale } from "lucide-react";
 import { useState } from "react";
 import { v4 as newKey } from "uuid";
 import { gradeExperimentAction } from "@/lib/actions/experiments";
-import type { RequestOutput } from "@/lib/actions/requests";
-import { formatCost, type Cost } from "@/lib/core/spend";
-import { formatCount, quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/text";
 import { useAction } from "../data/use-action";
 import { useRequestQuery } from "../data/use-request";
 import { Allowed, useCan, usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Callout, ErrorCallout } from "../ui/callout";
-import { Facts } from "../ui/facts";
-import { Field } from "../ui/field";
-import { Select } from "../ui/inputs";
+import { LabelledSelect } from "../ui/labelled";
 import { LazyPromptDialog } from "../ui/lazy-prompt-dialog";
 import { Link } from "../ui/link";
-import { Spinner } from "../ui/spinner";
-export function describeEstimate(cost: Cost): string {
-  return cost.costUsd ? `About ${formatCost(cost)}` : formatCost(cost);
-}
-
-/** What a pass or a test on samples would do, or why it would be refused. */
-export function GradingCheck({
-  check: { data, error, isLoading },
-}: {
-  check: UseQueryResult<RequestOutput<"checkGrading">>;
-}) {
-  return (
-    <>
-      {isLoading && <Facts items={{ Checking: <Spinner /> }} />}
-      <ErrorCallout error={error} />
-      {data && (
-        <Facts
-          items={{
-            Outputs: formatCount(data.outputs),
-            Calls: formatCount(data.estimate.calls),
-            Cost: describeEstimate(data.estimate),
-          }}
-        />
-      )}
-      {data?.notes.map((note) => (
-        <Callout key={note} tone="warn">
-          {note}
-        </Callout>
-      ))}
-    </>
-  );
-}
-
+import { GradingCheck } from "./grading-check";
 interface Props {
   experimentId: string;
   /** With it, the evaluators offered are the pairwise judges. */
@@ -128,21 +91,17 @@ function GradeDialog({
           </Link>
         </Callout>
       ) : (
-        <Field label="Evaluator">
-          {(control) => (
-            <Select
-              {...control}
-              value={evaluatorVersionId}
-              onChange={({ target }) => setChosen(target.value)}
-            >
-              {versions?.map(({ id, label }) => (
-                <option key={id} value={id}>
-                  {label}
-                </option>
-              ))}
-            </Select>
-          )}
-        </Field>
+        <LabelledSelect
+          label="Evaluator"
+          value={evaluatorVersionId}
+          onChange={({ target }) => setChosen(target.value)}
+        >
+          {versions?.map(({ id, label }) => (
+            <option key={id} value={id}>
+              {label}
+            </option>
+          ))}
+        </LabelledSelect>
       )}
       <GradingCheck check={check} />
     </LazyPromptDialog>

@@ -33,7 +33,7 @@ export const launchDraftAtom = atomWithStorage<Partial<LaunchDraft>>(
   createJSONStorage(() => sessionStorage),
 );
 
-/** Fills in what has not been chosen, or no longer exists, from the newest things: most often those are meant. */
+/** Fills in what has not been chosen from the newest things, as most often those are meant. What is gone is left empty. */
 export function completeDraft(
   chosen: Partial<LaunchDraft>,
   { datasets, agents, evaluators }: LaunchChoices,
@@ -46,7 +46,7 @@ export function completeDraft(
     own[0] && own[0].snapshots.length > 1 ? own[0].snapshots : own.map((agent) => agent.snapshots[0]);
   const [baseline, candidate] = second ? [second, newest] : [newest, undefined];
 
-  const dataset = datasets.find(({ id }) => id === chosen.datasetId) ?? datasets[0];
+  const dataset = chosen.datasetId ? datasets.find(({ id }) => id === chosen.datasetId) : datasets[0];
 
   return {
     repetitions: "1",
@@ -58,7 +58,7 @@ export function completeDraft(
     datasetId: dataset?.id ?? "",
     datasetVersion: (dataset?.id === chosen.datasetId && chosen.datasetVersion) || "",
     sliceId: valid(chosen.sliceId, dataset?.slices ?? []) ?? "",
-    baselineId: valid(chosen.baselineId, snapshots) ?? baseline?.id ?? "",
+    baselineId: (chosen.baselineId ? valid(chosen.baselineId, snapshots) : baseline?.id) ?? "",
     candidateIds:
       chosen.candidateIds?.filter((id) => valid(id, snapshots)) ?? (candidate ? [candidate.id] : []),
     evaluatorIds:
@@ -68,4 +68,10 @@ export function completeDraft(
         .slice(0, 1)
         .map(({ id }) => id),
   };
+}
+
+/** Whether something that was chosen is no longer on offer. */
+export function lostChoice(chosen: Partial<LaunchDraft>, draft: LaunchDraft): boolean {
+  const keys = ["datasetId", "sliceId", "baselineId", "candidateIds", "evaluatorIds"] as const;
+  return keys.some((key) => chosen[key] && String(chosen[key]) !== String(draft[key]));
 }

@@ -11,12 +11,13 @@ import { SnapshotOptions } from "../agents/snapshot-options";
 import { CheckBadge } from "../evaluators/check-badge";
 import { usePaths } from "../shell/viewer";
 import { Badge, SampleBadge } from "../ui/badge";
-import { ButtonLink } from "../ui/button";
+import { Button, ButtonLink } from "../ui/button";
+import { Callout } from "../ui/callout";
 import { Panel, WithAside } from "../ui/card";
-import { Field } from "../ui/field";
-import { Checkbox, Input, Options, Select } from "../ui/inputs";
+import { Checkbox, Options } from "../ui/inputs";
+import { LabelledInput, LabelledSelect } from "../ui/labelled";
 import { CaseFields } from "./case-fields";
-import { completeDraft, launchDraftAtom, type LaunchChoices } from "./launch-draft";
+import { completeDraft, launchDraftAtom, lostChoice, type LaunchChoices } from "./launch-draft";
 import { LaunchSummary } from "./launch-summary";
 import { LaunchTemplates } from "./launch-templates";
 
@@ -42,6 +43,24 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
   return (
     <WithAside aside={<LaunchSummary draft={draft} onLaunched={() => setChosen(RESET)} />}>
       <LaunchTemplates {...{ templates, choices, draft }} onApply={setChosen} />
+      {lostChoice(chosen, draft) && (
+        <Callout tone="warn">Something that you chose is archived or cannot run, and is left out.</Callout>
+      )}
+      {(draft.sliceVersion || Object.keys(draft.evaluatorVersions).length > 0) && (
+        <Callout
+          action={
+            <Button
+              onClick={() =>
+                setChosen({ ...draft, datasetVersion: "", sliceVersion: undefined, evaluatorVersions: {} })
+              }
+            >
+              Use the latest
+            </Button>
+          }
+        >
+          Pinned versions are in use, and may not be the latest.
+        </Callout>
+      )}
       <Panel title="Cases" action={<AddLink section="datasets">Import</AddLink>}>
         <CaseFields
           datasets={datasets}
@@ -54,37 +73,28 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
 
       <Panel title="Agents" action={<AddLink section="agents">New agent</AddLink>}>
         <div className="grid gap-4 sm:grid-cols-2">
-          <Field label="Baseline" hint="What you have now.">
-            {(control) => (
-              <Select {...control} {...bind("baselineId")}>
-                {agents.length === 0 && <option value="">None yet</option>}
-                <SnapshotOptions agents={agents} />
-              </Select>
-            )}
-          </Field>
+          <LabelledSelect label="Baseline" hint="What you have now." {...bind("baselineId")}>
+            {!draft.baselineId && <option value="">{agents.length === 0 ? "None yet" : "Choose…"}</option>}
+            <SnapshotOptions agents={agents} />
+          </LabelledSelect>
           {[...draft.candidateIds, ""].slice(0, MAX_ARMS - 1).map((id, index) => (
-            <Field
+            <LabelledSelect
               key={index}
               label={index === 0 ? "Candidate" : `Candidate ${index + 1}`}
               optional
               hint={index === 0 && "The change that you hope is better."}
+
+              value={id}
+              onChange={({ target }) =>
+                setChosen({
+                  ...chosen,
+                  candidateIds: draft.candidateIds.toSpliced(index, 1, target.value).filter(Boolean),
+                })
+              }
             >
-              {(control) => (
-                <Select
-                  {...control}
-                  value={id}
-                  onChange={({ target }) =>
-                    setChosen({
-                      ...chosen,
-                      candidateIds: draft.candidateIds.toSpliced(index, 1, target.value).filter(Boolean),
-                    })
-                  }
-                >
-                  <option value="">None</option>
-                  <SnapshotOptions agents={agents} />
-                </Select>
-              )}
-            </Field>
+              <option value="">None</option>
+              <SnapshotOptions agents={agents} />
+            </LabelledSelect>
           ))}
         </div>
       </Panel>
@@ -120,27 +130,34 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
 
       <Panel title="Settings">
         <div className="grid grid-cols-2 gap-4 sm:grid-cols-[1fr_1fr_2fr]">
-          <Field label="Repetitions" hint="Calls for each case.">
-            {(control) => <Input {...control} inputMode="numeric" {...bind("repetitions")} />}
-          </Field>
-          <Field label="Calls at once" hint="For each agent.">
-            {(control) => <Input {...control} inputMode="numeric" {...bind("concurrency")} />}
-          </Field>
-          <Field label="Name" optional className="max-sm:col-span-full">
-            {(control) => <Input {...control} maxLength={100} {...bind("name")} />}
-          </Field>
+          <LabelledInput
+            label="Repetitions"
+            hint="Calls for each case."
+            inputMode="numeric"
+            {...bind("repetitions")}
+          />
+          <LabelledInput
+            label="Calls at once"
+            hint="For each agent."
+            inputMode="numeric"
+            {...bind("concurrency")}
+          />
+          <LabelledInput
+            label="Name"
+            optional
+            className="max-sm:col-span-full"
+            maxLength={100}
+            {...bind("name")}
+          />
           {hasTools && (
-            <Field
+            <LabelledSelect
               label="Tool policy"
               className="col-span-2"
               hint="A blocked call shows in the trace, and the model is told."
+              {...bind("toolPolicy")}
             >
-              {(control) => (
-                <Select {...control} {...bind("toolPolicy")}>
-                  <Options labels={TOOL_POLICIES} />
-                </Select>
-              )}
-            </Field>
+              <Options labels={TOOL_POLICIES} />
+            </LabelledSelect>
           )}
         </div>
       </Panel>

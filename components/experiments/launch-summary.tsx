@@ -6,7 +6,7 @@ import { v4 as newKey } from "uuid";
 import { launchExperimentsAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
 import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
-import { launchPlan, type LaunchPlan } from "@/lib/core/schemas/launch";
+import { launchPlan, RULE_ADDS, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { addCosts, formatCost, type Cost } from "@/lib/core/spend";
 import { formatCount, plural } from "@/lib/core/text";
 import { useActionButton } from "../data/use-action";
@@ -19,9 +19,9 @@ import { Panel } from "../ui/card";
 import { Facts } from "../ui/facts";
 import { PromptDialog } from "../ui/prompt-dialog";
 import { Spinner } from "../ui/spinner";
-import { describeEstimate } from "./grade-dialog";
 import type { LaunchDraft } from "./launch-draft";
 import { SaveTemplateButton } from "./launch-templates";
+import { describeEstimate } from "./wording";
 
 const FIELD_NAMES: Record<PropertyKey, string> = {
   repetitions: "Repetitions: ",
@@ -29,8 +29,8 @@ const FIELD_NAMES: Record<PropertyKey, string> = {
 };
 
 function planOf(draft: LaunchDraft): { plan: LaunchPlan } | { todo: string } {
-  if (!draft.datasetId) return { todo: "Import a dataset to begin." };
-  if (!draft.baselineId) return { todo: "Add an agent to test." };
+  if (!draft.datasetId) return { todo: "Choose or import a dataset." };
+  if (!draft.baselineId) return { todo: "Choose or add an agent to test." };
 
   const { data, error } = launchPlan.safeParse({
     datasetId: draft.datasetId,
@@ -142,7 +142,7 @@ function Summary({ caseCount, attempts, estimates, hasTools, notes }: RequestOut
         }}
       />
       {notes.map((note) => (
-        <Callout key={note} tone={note.startsWith("A rule adds") ? "neutral" : "warn"}>
+        <Callout key={note} tone={note.startsWith(RULE_ADDS) ? "neutral" : "warn"}>
           {note}
         </Callout>
       ))}

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { toast } from "sonner";
 import { archiveTemplateAction, saveTemplateAction } from "@/lib/actions/experiments";
 import type { TemplateRow } from "@/lib/actions/views";
@@ -8,9 +7,9 @@ import { ArchiveButton } from "../shell/archive-button";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
-import { Field } from "../ui/field";
-import { Input, Select } from "../ui/inputs";
-import { PromptDialog } from "../ui/prompt-dialog";
+import { Select } from "../ui/inputs";
+import { LabelledInput } from "../ui/labelled";
+import { PromptButton } from "../ui/prompt-button";
 import { completeDraft, type LaunchChoices, type LaunchDraft } from "./launch-draft";
 
 interface Props {
@@ -82,21 +81,6 @@ export function LaunchTemplates({ templates, choices, draft, onApply }: Props) {
             The form no longer matches the template.
           </Callout>
         )}
-        {(draft.sliceVersion || Object.keys(draft.evaluatorVersions).length > 0) && (
-          <Callout
-            action={
-              <Button
-                onClick={() =>
-                  onApply({ ...draft, datasetVersion: "", sliceVersion: undefined, evaluatorVersions: {} })
-                }
-              >
-                Use the latest
-              </Button>
-            }
-          >
-            Versions from the template are in use, and may not be the latest.
-          </Callout>
-        )}
       </Panel>
     )
   );
@@ -104,7 +88,6 @@ export function LaunchTemplates({ templates, choices, draft, onApply }: Props) {
 
 export function SaveTemplateButton({ plan, name }: { plan: LaunchPlan | null; name: string }) {
   const save = useAction(saveTemplateAction);
-  const [isOpen, setOpen] = useState(false);
 
   async function submit(fields: Record<string, string>) {
     const saved = plan && (await save({ name: fields.name ?? "", plan }));
@@ -112,25 +95,20 @@ export function SaveTemplateButton({ plan, name }: { plan: LaunchPlan | null; na
   }
 
   return (
-    <>
-      <Button disabled={!plan} onClick={() => setOpen(true)}>
-        Save as a template
-      </Button>
-      {isOpen && (
-        <PromptDialog
-          title="Save as a template"
-          confirm="Save"
-          onSubmit={submit}
-          onClose={() => setOpen(false)}
-        >
-          <Field
-            label="Template name"
-            hint="It keeps today's versions of the cases, agents and evaluators. A name that is in use gets a new version."
-          >
-            {(control) => <Input {...control} name="name" maxLength={100} defaultValue={name} />}
-          </Field>
-        </PromptDialog>
-      )}
-    </>
+    <PromptButton
+      label="Save as a template"
+      button={{ disabled: !plan }}
+      title="Save as a template"
+      confirm="Save"
+      onSubmit={submit}
+    >
+      <LabelledInput
+        label="Template name"
+        hint="It keeps today's versions of the cases, agents and evaluators. A name that is in use gets a new version."
+        name="name"
+        maxLength={100}
+        defaultValue={name}
+      />
+    </PromptButton>
   );
 }

@@ -21,7 +21,7 @@ export function SeriesSummaries({ series }: { series: RequestOutput<"summarizeEx
             </p>
             <p className="flex flex-wrap items-baseline gap-x-2 text-muted">
               <span className="text-2xl font-semibold tracking-tight text-ink">
-                {figure === null ? "—" : formatFigure(figure, definition)}
+                {formatFigure(figure, definition)}
               </span>
               {figure !== null && <span title="95% interval">{describeInterval(interval, definition)}</span>}
             </p>

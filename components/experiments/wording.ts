@@ -2,7 +2,7 @@ import type { ExperimentRow, ExperimentRun } from "@/lib/actions/views";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
 import { formatDuration, formatFigure } from "@/lib/core/format";
 import type { Definition } from "@/lib/core/scores";
-import { formatCost } from "@/lib/core/spend";
+import { formatCost, type Cost } from "@/lib/core/spend";
 import type { Coverage } from "@/lib/core/stats/cells";
 import type { Interval } from "@/lib/core/stats/intervals";
 import { formatCount } from "@/lib/core/text";
@@ -68,4 +68,8 @@ export function describeTokens({
   return inputTokens === null || outputTokens === null
     ? null
     : `${formatCount(inputTokens)} in, ${formatCount(outputTokens)} out`;
+}
+
+export function describeEstimate(cost: Cost): string {
+  return cost.costUsd ? `About ${formatCost(cost)}` : formatCost(cost);
 }

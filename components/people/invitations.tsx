@@ -9,8 +9,7 @@ import { useActionButton } from "../data/use-action";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
-import { Field } from "../ui/field";
-import { Select } from "../ui/inputs";
+import { LabelledSelect } from "../ui/labelled";
 import { Time } from "../ui/time";
 import { OneTimeLink } from "./one-time-link";
 import { RoleOptions } from "./role-options";
@@ -34,13 +33,15 @@ export function Invitations({ invitations, linksAreLocal }: Pick<Members, "invit
       )}
 
       <div className="flex items-start gap-2">
-        <Field label="Role" hint={ROLES[role]} className="flex-1">
-          {(control) => (
-            <Select {...control} value={role} onChange={(event) => setRole(event.target.value as Role)}>
-              <RoleOptions />{" "}
-            </Select>
-          )}
-        </Field>
+        <LabelledSelect
+          label="Role"
+          hint={ROLES[role]}
+          className="flex-1"
+          value={role}
+          onChange={(event) => setRole(event.target.value as Role)}
+        >
+          <RoleOptions />{" "}
+        </LabelledSelect>
         <Button
           variant="primary"
           className="mt-6.5"

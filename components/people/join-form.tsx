@@ -9,7 +9,7 @@ import { newAccount } from "@/lib/core/schemas/people";
 import { unreachable } from "../data/use-action";
 import { Button } from "../ui/button";
 import { ErrorCallout } from "../ui/callout";
-import { Form, FormError, useSchemaForm } from "../ui/form";
+import { Form, FormError, SubmitButton, useSchemaForm } from "../ui/form";
 import { AccountFields } from "./account-fields";
 import { signInTo, signOutTo } from "./sign-in";
 
@@ -25,9 +25,7 @@ export function JoinForm({ token }: { token: string }) {
     <Form form={form} onSubmit={submit}>
       <AccountFields />
       <FormError />
-      <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
-        Join
-      </Button>
+      <SubmitButton>Join</SubmitButton>
     </Form>
   );
 }

@@ -1,8 +1,7 @@
 "use client";
 
 import { credentials } from "@/lib/core/schemas/people";
-import { Button } from "../ui/button";
-import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { signInTo } from "./sign-in";
 
 export function LoginForm({ next }: { next: string }) {
@@ -13,9 +12,7 @@ export function LoginForm({ next }: { next: string }) {
       <TextField name="email" label="Email" type="email" autoComplete="username" autoFocus />
       <TextField name="password" label="Password" type="password" autoComplete="current-password" />
       <FormError />
-      <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
-        Sign in
-      </Button>
+      <SubmitButton>Sign in</SubmitButton>
     </Form>
   );
 }

@@ -7,9 +7,8 @@ import { changePasswordAction, resetPasswordAction } from "@/lib/actions/account
 import { unwrap } from "@/lib/core/errors";
 import { passwordChange, passwordChoice } from "@/lib/core/schemas/people";
 import { unreachable } from "../data/use-action";
-import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
-import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { NewPasswordField } from "./account-fields";
 import { signInTo, startSession } from "./sign-in";
 
@@ -43,14 +42,9 @@ export function PasswordForm({ email, hasPassword }: { email: string; hasPasswor
           )}
           <NewPasswordField label="New password" />
           <FormError />
-          <Button
-            type="submit"
-            variant="primary"
-            className="justify-self-start"
-            busy={form.formState.isSubmitting}
-          >
+          <SubmitButton className="justify-self-start">
             {hasPassword ? "Change password" : "Set a password"}
-          </Button>
+          </SubmitButton>
         </Panel>
       </Form>
     </div>
@@ -69,9 +63,7 @@ export function ResetForm({ token, email }: { token: string; email: string }) {
     <Form form={form} onSubmit={submit}>
       <NewPasswordField label="New password" />
       <FormError />
-      <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
-        Save and sign in
-      </Button>
+      <SubmitButton>Save and sign in</SubmitButton>
     </Form>
   );
 }

@@ -5,8 +5,7 @@ import { completeSetupAction } from "@/lib/actions/accounts";
 import { unwrap } from "@/lib/core/errors";
 import { firstAdmin } from "@/lib/core/schemas/people";
 import { unreachable } from "../data/use-action";
-import { Button } from "../ui/button";
-import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { AccountFields } from "./account-fields";
 import { signInTo } from "./sign-in";
 
@@ -26,9 +25,7 @@ export function SetupForm({ token }: { token: string }) {
         <TextField name="team" label="Team" />
       </div>
       <FormError />
-      <Button type="submit" variant="primary" busy={form.formState.isSubmitting}>
-        Create the admin
-      </Button>
+      <SubmitButton>Create the admin</SubmitButton>
     </Form>
   );
 }

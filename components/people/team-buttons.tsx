@@ -7,8 +7,7 @@ import { consolePaths } from "@/lib/core/paths";
 import { useAction } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
 import { Button } from "../ui/button";
-import { Field } from "../ui/field";
-import { Input } from "../ui/inputs";
+import { LabelledInput } from "../ui/labelled";
 import { PromptDialog } from "../ui/prompt-dialog";
 
 export function TeamButtons() {
@@ -38,15 +37,15 @@ export function TeamButtons() {
           onSubmit={submit}
           onClose={() => setOpen(undefined)}
         >
-          <Field
+          <LabelledInput
             label="Team name"
             hint={
               open === "create" &&
               "It has its own members, data, connections and budget. You will be its admin."
             }
-          >
-            {(control) => <Input {...control} name="name" defaultValue={open === "rename" ? teamName : ""} />}
-          </Field>
+            name="name"
+            defaultValue={open === "rename" ? teamName : ""}
+          />
         </PromptDialog>
       )}
     </>

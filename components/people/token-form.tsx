@@ -9,7 +9,7 @@ import { useAction } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
-import { Form, FormError, SelectField, TextField, useSchemaForm } from "../ui/form";
+import { Form, FormError, SelectField, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { Checkbox } from "../ui/inputs";
 import { Segmented } from "../ui/segmented";
 import { OneTimeLink } from "./one-time-link";
@@ -93,14 +93,7 @@ export function TokenForm() {
         </fieldset>
         <FormError name="scopes" />
         <FormError />
-        <Button
-          type="submit"
-          variant="primary"
-          className="justify-self-start"
-          busy={form.formState.isSubmitting}
-        >
-          Create the token
-        </Button>
+        <SubmitButton className="justify-self-start">Create the token</SubmitButton>
       </Panel>
     </Form>
   );

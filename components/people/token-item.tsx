@@ -1,19 +1,16 @@
 "use client";
 
-import { useState } from "react";
 import { revokeTokenAction } from "@/lib/actions/people";
 import type { TokenRow } from "@/lib/actions/views";
 import { TOKEN_SCOPES } from "@/lib/core/schemas/token";
 import { useAction } from "../data/use-action";
 import { Badge } from "../ui/badge";
-import { Button } from "../ui/button";
-import { PromptDialog } from "../ui/prompt-dialog";
+import { PromptButton } from "../ui/prompt-button";
 import { Time } from "../ui/time";
 
 export function TokenItem({ token }: { token: TokenRow }) {
   const { id: tokenId, name, owner, scopes, isLive, expiresSoon, expiresAt, revokedAt, lastUsedAt } = token;
   const revoke = useAction(revokeTokenAction);
-  const [isAsking, setAsking] = useState(false);
 
   return (
     <li className="flex items-start gap-3 px-4 py-3">
@@ -38,19 +35,15 @@ export function TokenItem({ token }: { token: TokenRow }) {
         </p>
       </div>
       {isLive && (
-        <Button variant="ghost" aria-label={`Revoke ${name}`} onClick={() => setAsking(true)}>
-          Revoke
-        </Button>
-      )}
-      {isAsking && (
-        <PromptDialog
+        <PromptButton
+          label="Revoke"
+          button={{ variant: "ghost", "aria-label": `Revoke ${name}` }}
           title={`Revoke ${name}?`}
           confirm="Revoke"
           onSubmit={() => revoke({ tokenId })}
-          onClose={() => setAsking(false)}
         >
           <p>Jobs that use it, or a token that it made, are refused from now on. This cannot be undone.</p>
-        </PromptDialog>
+        </PromptButton>
       )}
     </li>
   );

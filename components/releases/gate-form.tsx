@@ -10,7 +10,15 @@ import { useAction, useActionButton } from "../data/use-action";
 import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
-import { CheckboxField, Form, FormError, SelectField, TextField, useSchemaForm } from "../ui/form";
+import {
+  CheckboxField,
+  Form,
+  FormError,
+  SelectField,
+  SubmitButton,
+  TextField,
+  useSchemaForm,
+} from "../ui/form";
 import { Options } from "../ui/inputs";
 
 interface Props {
@@ -81,9 +89,7 @@ export function GateForm({ agentId, gate, datasets, choices }: Props) {
         <FormError />
         {canEdit && (
           <div className="flex gap-2">
-            <Button type="submit" busy={form.formState.isSubmitting}>
-              {gate ? "Save the gate" : "Set the gate"}
-            </Button>
+            <SubmitButton variant="secondary">{gate ? "Save the gate" : "Set the gate"}</SubmitButton>
             {gate && (
               <Button variant="ghost" busy={remove.isPending} onClick={() => remove.mutate({ agentId })}>
                 Remove it

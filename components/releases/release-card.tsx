@@ -1,7 +1,6 @@
 "use client";
 
 import { GitCompareArrows, Rocket } from "lucide-react";
-import { useState } from "react";
 import { publishSnapshotAction } from "@/lib/actions/agents";
 import type { ReleaseView } from "@/lib/actions/views";
 import { formatFigure, formatPercent } from "@/lib/core/format";
@@ -10,12 +9,11 @@ import { LaunchLink } from "../experiments/launch-link";
 import { describeInterval } from "../experiments/wording";
 import { useCan, usePaths } from "../shell/viewer";
 import { Badge } from "../ui/badge";
-import { Button, ButtonLink } from "../ui/button";
+import { ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
-import { Field } from "../ui/field";
-import { Textarea } from "../ui/inputs";
-import { PromptDialog } from "../ui/prompt-dialog";
+import { LabelledTextarea } from "../ui/labelled";
+import { PromptButton } from "../ui/prompt-button";
 import { RowLink, Table, Td, Th, Tr } from "../ui/table";
 import { Time } from "../ui/time";
 import { TONE_FILL, TONE_TEXT } from "../ui/tone";
@@ -29,34 +27,27 @@ interface Props {
 
 function PublishButton({ agentId, number, release: { snapshotId, outcome } }: Props) {
   const publish = useAction(publishSnapshotAction);
-  const [isAsking, setAsking] = useState(false);
   const isOverride = outcome !== "holds";
   if (!useCan(isOverride ? "gate.manage" : "deployment.manage")) return null;
 
   return (
-    <>
-      <Button variant={isOverride ? "ghost" : "primary"} icon={<Rocket />} onClick={() => setAsking(true)}>
-        {isOverride ? "Publish anyway" : "Publish"}
-      </Button>
-      {isAsking && (
-        <PromptDialog
-          title={`Publish snapshot #${number}?`}
-          confirm={isOverride ? "Override and publish" : "Publish"}
-          onSubmit={({ overrideReason }) => publish({ agentId, snapshotId, overrideReason })}
-          onClose={() => setAsking(false)}
-        >
-          <p>It becomes the live deployment, which later releases are measured against.</p>
-          {isOverride && (
-            <Field
-              label="Why override the gate?"
-              hint="This goes in the audit log, with the checks that do not hold."
-            >
-              {(control) => <Textarea {...control} name="overrideReason" required />}
-            </Field>
-          )}
-        </PromptDialog>
+    <PromptButton
+      label={isOverride ? "Publish anyway" : "Publish"}
+      button={{ variant: isOverride ? "ghost" : "primary", icon: <Rocket /> }}
+      title={`Publish snapshot #${number}?`}
+      confirm={isOverride ? "Override and publish" : "Publish"}
+      onSubmit={({ overrideReason }) => publish({ agentId, snapshotId, overrideReason })}
+    >
+      <p>It becomes the live deployment, which later releases are measured against.</p>
+      {isOverride && (
+        <LabelledTextarea
+          label="Why override the gate?"
+          hint="This goes in the audit log, with the checks that do not hold."
+          name="overrideReason"
+          required
+        />
       )}
-    </>
+    </PromptButton>
   );
 }
 
@@ -83,7 +74,7 @@ function EvidenceTable({ release: { gate, evidence } }: Pick<Props, "release">) 
               {counts && <Badge tone="accent">Counts</Badge>}
             </Td>
             <Td>
-              {figure === null ? "—" : formatFigure(figure, gate.definition)}{" "}
+              {formatFigure(figure, gate.definition)}{" "}
               <span className="text-muted">
                 {figure !== null && describeInterval(interval, gate.definition)}
               </span>

@@ -11,15 +11,11 @@ import { plural } from "@/lib/core/text";
 import { useDebounced } from "../data/use-debounced";
 import { useRequestQuery } from "../data/use-request";
 import { Button } from "../ui/button";
-import { ErrorCallout } from "../ui/callout";
-import { Card } from "../ui/card";
 import { EmptyState } from "../ui/empty-state";
 import { PAGE_PARAMS } from "../ui/list-params";
-import { Pager } from "../ui/pager";
-import { SearchBox } from "../ui/search-box";
+import { LiveList } from "../ui/live-list";
 import { Segmented } from "../ui/segmented";
 import { Sheet } from "../ui/sheet";
-import { Loading } from "../ui/spinner";
 import { SaveFailures } from "./annotate/save-status";
 import { ScenarioPanel } from "./annotate/scenario-panel";
 import { useScenarioOptions } from "./annotate/use-scenario";
@@ -47,9 +43,10 @@ export function ScenariosList({ review, kind }: { review: ReviewView; kind: Labe
     filters.find(({ value }) => value === params.filter)?.value ?? (isQueue ? "disputed" : "all");
 
   const query = { reviewId: review.id, search: useDebounced(search).value, page, filter };
-  const { data, error, isPlaceholderData, refetch } = useRequestQuery("listScenarios", query, {
+  const list = useRequestQuery("listScenarios", query, {
     placeholderData: keepPreviousData,
   });
+  const { data, refetch } = list;
   const [first] = data?.rows ?? [];
 
   function show(id: string | null) {
@@ -59,48 +56,32 @@ export function ScenariosList({ review, kind }: { review: ReviewView; kind: Labe
     if (id === null) void refetch();
   }
 
-  return (
-    <div className="grid grid-cols-1 gap-3">
-      <div className="flex flex-wrap gap-2">
-        <SearchBox
-          label="Search scenarios"
-          value={search}
-          busy={isPlaceholderData}
-          onChange={(text) => setParams({ search: text, page: null })}
-        />
-        <Segmented
-          label="Show"
-          value={filter}
-          options={filters}
-          onChange={(next) => setParams({ filter: next, page: null })}
-        />
-        {isQueue && filter === "disputed" && first && !review.isClosed && (
-          <Button variant="primary" className="ml-auto" onClick={() => setParams({ scenario: first.id })}>
-            Settle {plural(data?.total ?? 0, "disagreement")}
-          </Button>
-        )}
-      </div>
-      <ErrorCallout error={error} />
-
-      <Card className="empty:hidden">
-        {!data && !error && <Loading />}
-        {data?.total === 0 && (
-          <EmptyState
-            title={filter === "disputed" && !search ? "No disagreements to settle" : "No scenarios match"}
-          >
-            {filter === "disputed" && !search
-              ? "A scenario comes here when two reviewers answer it differently."
-              : "Try another filter or other words."}
-          </EmptyState>
-        )}
-        {data && data.total > 0 && <ScenariosTable review={review} rows={data.rows} onOpen={show} />}
-      </Card>
-      <Pager
-        page={page}
-        total={data?.total ?? 0}
-        onChange={(next) => setParams({ page: next }, { history: "push" })}
+  const tools = (
+    <>
+      <Segmented
+        label="Show"
+        value={filter}
+        options={filters}
+        onChange={(next) => setParams({ filter: next, page: null })}
       />
+      {isQueue && filter === "disputed" && first && !review.isClosed && (
+        <Button variant="primary" className="ml-auto" onClick={() => setParams({ scenario: first.id })}>
+          Settle {plural(data?.total ?? 0, "disagreement")}
+        </Button>
+      )}
+    </>
+  );
+  const allAgree = filter === "disputed" && !search && (
+    <EmptyState title="No disagreements to settle">
+      A scenario comes here when two reviewers answer it differently.
+    </EmptyState>
+  );
 
+  return (
+    <>
+      <LiveList noun="scenarios" query={list} tools={tools} empty={allAgree}>
+        {(rows) => <ScenariosTable review={review} rows={rows} onOpen={show} />}
+      </LiveList>
       {scenario && (
         <ScenarioSheet
           {...{ review, kind }}
@@ -109,7 +90,7 @@ export function ScenariosList({ review, kind }: { review: ReviewView; kind: Labe
           onShow={show}
         />
       )}
-    </div>
+    </>
   );
 }
 

@@ -6,8 +6,7 @@ import { updateReviewAction } from "@/lib/actions/reviews";
 import type { ReviewChoices, ReviewView } from "@/lib/actions/views";
 import { reviewSettings } from "@/lib/core/schemas/review";
 import { useAction } from "../data/use-action";
-import { Button } from "../ui/button";
-import { Form, FormError, useSchemaForm } from "../ui/form";
+import { Form, FormError, SubmitButton, useSchemaForm } from "../ui/form";
 import { AboutFields, ReviewerFields } from "./settings-fields";
 
 export function SettingsForm({ review, members }: { review: ReviewView } & Pick<ReviewChoices, "members">) {
@@ -27,14 +26,7 @@ export function SettingsForm({ review, members }: { review: ReviewView } & Pick<
         <AboutFields />
         <ReviewerFields members={members} />
         <FormError />
-        <Button
-          type="submit"
-          variant="primary"
-          className="justify-self-start"
-          busy={form.formState.isSubmitting}
-        >
-          Save settings
-        </Button>
+        <SubmitButton className="justify-self-start">Save settings</SubmitButton>
       </Form>
     </div>
   );

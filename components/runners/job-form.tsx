@@ -8,8 +8,7 @@ import { formatNumber } from "@/lib/core/format";
 import { useActionButton } from "../data/use-action";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
-import { Field } from "../ui/field";
-import { Select } from "../ui/inputs";
+import { LabelledSelect } from "../ui/labelled";
 import type { RunnerState } from "./runner-view";
 
 const RUN_COUNTS = [1, 2, 3, 4, 5, 10, MAX_REPETITIONS];
@@ -45,21 +44,19 @@ export function JobForm({ runner, onStart }: { runner: RunnerState; onStart(jobI
       {(Object.keys(fields) as (keyof typeof fields)[])
         .filter((key) => fields[key].options.length > 0)
         .map((key) => (
-          <Field key={key} label={fields[key].label} className={key === "runs" ? "w-20" : "flex-1 basis-36"}>
-            {(control) => (
-              <Select
-                {...control}
-                value={valueOf(key)}
-                onChange={({ target }) => setChosen({ ...chosen, [key]: target.value })}
-              >
-                {fields[key].options.map(([value, label]) => (
-                  <option key={value} value={value}>
-                    {label}
-                  </option>
-                ))}
-              </Select>
-            )}
-          </Field>
+          <LabelledSelect
+            key={key}
+            label={fields[key].label}
+            className={key === "runs" ? "w-20" : "flex-1 basis-36"}
+            value={valueOf(key)}
+            onChange={({ target }) => setChosen({ ...chosen, [key]: target.value })}
+          >
+            {fields[key].options.map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </LabelledSelect>
         ))}
       <div className="flex gap-2">
         <Button icon={<Play />} disabled={isDisabled} onClick={() => start.mutate(request)}>

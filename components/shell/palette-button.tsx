@@ -1,17 +1,15 @@
 "use client";
 
 import { Search } from "lucide-react";
-import { lazy, Suspense, useEffect, useState, useSyncExternalStore } from "react";
+import { lazy, Suspense, useEffect, useState } from "react";
 import { Kbd } from "../ui/kbd";
-import { commandKey } from "../ui/use-shortcuts";
+import { useCommandKey } from "../ui/use-shortcuts";
 
 const Palette = lazy(() => import("./palette"));
 
-const never = () => () => {};
-
 export function PaletteButton() {
   const [isOpen, setOpen] = useState(false);
-  const modifier = useSyncExternalStore(never, commandKey, () => "Ctrl");
+  const modifier = useCommandKey();
 
   useEffect(() => {
     function onKey(event: KeyboardEvent) {

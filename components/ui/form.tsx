@@ -1,7 +1,7 @@
 "use client";
 
 import { zodResolver } from "@hookform/resolvers/zod";
-import type { ComponentProps, ReactNode } from "react";
+import { useEffect, type ComponentProps, type ReactNode } from "react";
 import {
   FormProvider,
   get,
@@ -17,10 +17,11 @@ import {
 } from "react-hook-form";
 import type { z } from "zod";
 import { AppError, messageOf } from "@/lib/core/errors";
+import { Button } from "./button";
 import { ErrorCallout } from "./callout";
 import { cn } from "./cn";
-import { Field, type FieldLook } from "./field";
-import { Checkbox, Input, Select, Textarea } from "./inputs";
+import { Checkbox } from "./inputs";
+import { LabelledInput, LabelledSelect, LabelledTextarea, type LabelledProps } from "./labelled";
 
 /** A form checked by the schema that the server uses. `toInput` turns what is typed into what that schema takes. */
 export function useSchemaForm<Values extends FieldValues, Output extends FieldValues>(
@@ -101,70 +102,47 @@ export function FormError({ name = "root" }: { name?: string }) {
   return <ErrorCallout error={{ message: useFieldError(name) }} />;
 }
 
-type BoundProps<Control> = FieldLook & Omit<Control, "name"> & { name: string; mono?: boolean };
+type BoundProps<Tag extends "input" | "textarea" | "select"> = LabelledProps<Tag> & { name: string };
 
 /** Anything but a number reaches the schema as NaN, and is refused there. */
 const asNumber = (value: unknown) => (String(value ?? "").trim() === "" ? undefined : Number(value));
 
-export function TextField({
-  name,
-  label,
-  hint,
-  optional,
-  className,
-  mono,
-  numeric,
-  ...props
-}: BoundProps<ComponentProps<"input">> & { numeric?: boolean }) {
-  const { register } = useFormContext();
+export function TextField({ name, numeric, ...props }: BoundProps<"input"> & { numeric?: boolean }) {
   return (
-    <Field {...{ label, hint, optional, className }} error={useFieldError(name)}>
-      {(control) => (
-        <Input
-          {...control}
-          inputMode={numeric ? "decimal" : undefined}
-          spellCheck={false}
-          className={cn(mono && "font-mono")}
-          {...props}
-          {...register(name, numeric ? { setValueAs: asNumber } : {})}
-        />
-      )}
-    </Field>
+    <LabelledInput
+      error={useFieldError(name)}
+      inputMode={numeric ? "decimal" : undefined}
+      spellCheck={false}
+      {...props}
+      {...useFormContext().register(name, numeric ? { setValueAs: asNumber } : {})}
+    />
   );
 }
 
-export function TextareaField({
-  name,
-  label,
-  hint,
-  optional,
-  className,
-  mono,
-  ...props
-}: BoundProps<ComponentProps<"textarea">>) {
-  const { register } = useFormContext();
-  return (
-    <Field {...{ label, hint, optional, className }} error={useFieldError(name)}>
-      {(control) => (
-        <Textarea {...control} className={cn(mono && "font-mono")} {...props} {...register(name)} />
-      )}
-    </Field>
-  );
+export function TextareaField({ name, ...props }: BoundProps<"textarea">) {
+  return <LabelledTextarea error={useFieldError(name)} {...props} {...useFormContext().register(name)} />;
 }
 
-export function SelectField({
-  name,
-  label,
-  hint,
-  optional,
-  className,
-  ...props
-}: BoundProps<ComponentProps<"select">>) {
-  const { register } = useFormContext();
+/** With `among`, the values now on offer, a choice that is no longer one of them is cleared. */
+export function SelectField({ name, among, ...props }: BoundProps<"select"> & { among?: readonly string[] }) {
+  const { register, getValues, setValue } = useFormContext();
+  useEffect(() => {
+    if (among && getValues(name) && !among.includes(getValues(name))) setValue(name, "");
+  }, [among, name, getValues, setValue]);
+  return <LabelledSelect error={useFieldError(name)} {...props} {...register(name)} />;
+}
+
+/** A form that cannot be changed shows none. */
+export function SubmitButton({ className, ...props }: ComponentProps<typeof Button>) {
+  const { isSubmitting } = useFormState();
   return (
-    <Field {...{ label, hint, optional, className }} error={useFieldError(name)}>
-      {(control) => <Select {...control} {...props} {...register(name)} />}
-    </Field>
+    <Button
+      type="submit"
+      variant="primary"
+      busy={isSubmitting}
+      className={cn("[fieldset:disabled_&]:hidden", className)}
+      {...props}
+    />
   );
 }
 

@@ -29,8 +29,12 @@ export function Select({ className, ...props }: ComponentProps<"select">) {
   );
 }
 
-export function Options({ labels }: { labels: Record<string, string> }) {
-  return Object.entries(labels).map(([value, label]) => (
+export function Options(
+  props: { labels: Record<string, string> } | { items: { id: string; name: string }[] },
+) {
+  const entries =
+    "items" in props ? props.items.map(({ id, name }) => [id, name]) : Object.entries(props.labels);
+  return entries.map(([value, label]) => (
     <option key={value} value={value}>
       {label}
     </option>

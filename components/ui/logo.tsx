@@ -1,4 +1,4 @@
-export function Logo({ className = "size-6" }: { className?: string }) {
+export function Logo({ className }: { className: string }) {
   return (
     <svg viewBox="0 0 24 24" className={`shrink-0 ${className}`} aria-hidden>
       <rect width="24" height="24" rx="6" className="fill-accent" />

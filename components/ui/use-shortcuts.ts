@@ -1,13 +1,13 @@
 import { useAtomValue } from "jotai";
 import { atomWithStorage } from "jotai/utils";
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
 import { isTyping } from "./is-typing";
 
 /** People who use speech input can turn off the keys that need no modifier. */
 export const singleKeysAtom = atomWithStorage("assay-single-keys", true);
 
 interface Shortcuts {
-  /** Cmd or Ctrl with Enter: the only one that fires while text is being typed. */
+  /** Cmd or Ctrl with Enter: the only one that fires while text is typed, and then only in a form marked `data-shortcut-submits`. */
   submit?(): void;
   digit?(digit: number, event: KeyboardEvent): void;
   keys?: Record<string, (() => void) | undefined>;
@@ -21,7 +21,8 @@ export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
     if (event.repeat || event.isComposing) return;
 
     if (event.metaKey || event.ctrlKey) {
-      if (event.key !== "Enter" || !submit) return;
+      const isElsewhere = isTyping(event) && !(event.target as Element).closest("[data-shortcut-submits]");
+      if (event.key !== "Enter" || !submit || isElsewhere) return;
       event.preventDefault();
       return submit();
     }
@@ -47,6 +48,14 @@ export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
   }, []);
 }
 
-export const commandKey = () => (/Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl");
+const commandKey = () => (/Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl");
 
 export const submitKeys = () => `${commandKey()} ↵`;
+
+/** For what the server renders too. */
+export const useCommandKey = () =>
+  useSyncExternalStore(
+    () => () => {},
+    commandKey,
+    () => "Ctrl",
+  );

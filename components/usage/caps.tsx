@@ -8,10 +8,9 @@ import { capsInput } from "@/lib/core/schemas/spend";
 import { CAP_NAMES } from "@/lib/core/spend";
 import { useAction } from "../data/use-action";
 import { useCan } from "../shell/viewer";
-import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
-import { Form, FormError, TextField, useSchemaForm } from "../ui/form";
+import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { Meter } from "../ui/meter";
 
 const FIELDS = [
@@ -65,16 +64,7 @@ export function Caps({
           hint="Above this, the console asks before it launches several agents together, and a token is refused."
         />
         <FormError />
-        {canEdit && (
-          <Button
-            type="submit"
-            variant="primary"
-            className="justify-self-start"
-            busy={form.formState.isSubmitting}
-          >
-            Save caps
-          </Button>
-        )}
+        {canEdit && <SubmitButton className="justify-self-start">Save caps</SubmitButton>}
       </Panel>
     </Form>
   );

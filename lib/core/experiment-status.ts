@@ -59,3 +59,8 @@ export type ExperimentStage = keyof typeof EXPERIMENT_STAGES;
 
 /** From this many attempts, reading them all takes long enough to notice. */
 export const LARGE_EXPERIMENT = 5000;
+
+export const isFinished = (status: ExperimentStatus) => status.startsWith("finished");
+
+/** For each worker. */
+export const EXPERIMENTS_AT_ONCE = 16;

@@ -25,7 +25,8 @@ export function formatPercent(share: number): string {
 }
 
 /** A series' figure: a percentage where the definition has passes, otherwise a plain mean. */
-export function formatFigure(value: number, definition: Definition): string {
+export function formatFigure(value: number | null, definition: Definition): string {
+  if (value === null) return "—";
   return isRate(definition) ? formatPercent(value) : formatNumber(value);
 }
 

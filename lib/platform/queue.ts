@@ -1,11 +1,12 @@
 import { fromPrisma, PgBoss } from "pg-boss";
+import { EXPERIMENTS_AT_ONCE } from "@/lib/core/experiment-status";
 import type { Db } from "./database/client";
 import type { OpenDatabase } from "./database/open";
 import { log } from "./log";
 
 /** A job says only "there is work here". Rows say what is left of it, so a job is safe to repeat. */
 const QUEUES = {
-  experiment: { slots: 16 },
+  experiment: { slots: EXPERIMENTS_AT_ONCE },
   /** Apart from experiments, so that a press of Run never waits behind one. */
   scenario: { slots: 16 },
 } as const;

@@ -3,7 +3,8 @@ import { createFirstAdmin } from "@/lib/services/people/create-first-admin";
 import { createReview } from "@/lib/services/reviews/create/create-review";
 import { fileOf, jsonLines, range } from "../support/files";
 import { ADMIN, scratchFolder } from "../support/process";
-import { inBrowser, scriptKilobytes } from "./browser";
+import { scriptKilobytes } from "../support/script-size";
+import { inBrowser } from "./browser";
 import { percentiles } from "./measure";
 
 const SCENARIOS = 10_000;

@@ -1,5 +1,4 @@
 import { rmSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { findChromium } from "../../scripts/chromium.js";
 import { serve } from "../support/process";
@@ -27,17 +26,4 @@ export async function inBrowser(dataDir, teamId, work) {
     await server.stop();
     rmSync(dataDir, { recursive: true });
   }
-}
-
-/** Opens the page, and gives the gzipped size of the script that it has loaded by the time that `ready` is there. */
-export async function scriptKilobytes(page, url, ready) {
-  const scripts = [];
-  const note = (response) => response.request().resourceType() === "script" && scripts.push(response.body());
-  page.on("response", note);
-  await page.goto(url, { waitUntil: "networkidle" });
-  await ready.waitFor();
-  page.off("response", note);
-
-  const bytes = (await Promise.all(scripts)).reduce((total, body) => total + gzipSync(body).length, 0);
-  return Math.round(bytes / 1000);
 }

@@ -8,7 +8,8 @@ import { runExperiment } from "@/lib/services/experiments/run/run-experiment";
 import { createFirstAdmin } from "@/lib/services/people/create-first-admin";
 import { fileOf, jsonLines, range } from "../support/files";
 import { ADMIN, scratchFolder } from "../support/process";
-import { inBrowser, scriptKilobytes } from "./browser";
+import { scriptKilobytes } from "../support/script-size";
+import { inBrowser } from "./browser";
 import { percentiles } from "./measure";
 
 const CASES = 10_000;

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
+import { scriptKilobytes } from "../support/script-size";
 import { createAdmin, expect, test } from "./fixtures";
-import { expectAccessibleBothWays, field, heading, openSection, press, runSample } from "./steps";
+import { expectAccessibleBothWays, field, heading, openSection, press, runSample, verdict } from "./steps";
 
 const PAGES = readdirSync("app/[org]/evaluate", { recursive: true })
   .filter((file) => file.endsWith("page.tsx"))
@@ -9,6 +10,9 @@ const PAGES = readdirSync("app/[org]/evaluate", { recursive: true })
   .filter((route) => route !== "runners/[id]");
 
 const ID = /[\da-f-]{36}/;
+
+/** For the two pages that people spend their time on. */
+const MOST_SCRIPT_KB = 250;
 
 test.use({ serverEnv: {} });
 
@@ -21,6 +25,7 @@ test("every page is accessible, fits and logs no error, in light and dark", asyn
   await expectAccessibleBothWays(page);
 
   await runSample(page);
+  const comparison = page.url();
   const ids = { experiments: ID.exec(page.url())[0] };
   await page.getByRole("list", { name: "Cases" }).getByRole("button").first().click();
   await expect(page.getByRole("dialog")).toContainText("Trace");
@@ -31,6 +36,12 @@ test("every page is accessible, fits and logs no error, in light and dark", asyn
   await field(page, "Name").fill("Which is better?");
   await press(page, "Create review");
   await expect(heading(page, "Which is better?")).toBeVisible();
+  const annotate = `${page.url().replace(/\/scenarios$/, "")}/annotate`;
+  expect(await scriptKilobytes(page, comparison, verdict(page))).toBeLessThanOrEqual(MOST_SCRIPT_KB);
+  expect(
+    await scriptKilobytes(page, annotate, page.getByRole("form", { name: "Your label" })),
+  ).toBeLessThanOrEqual(MOST_SCRIPT_KB);
+
   for (const section of ["Reviews", "Datasets", "Agents", "Evaluators", "Connections"]) {
     await openSection(page, section);
     const link = page.getByRole("table").getByRole("link").first();

@@ -1,78 +1,17 @@
 import { z } from "zod";
-import { archiving, byAge, listing, newestFirst, route } from "@/app/_api/operation";
+import { archiving, listing, route } from "@/app/_api/operation";
+import { byAge, newestFirst } from "@/app/_api/paging";
 import { count, created, time } from "@/lib/core/api/common";
 import { stringifyJson, type Json } from "@/lib/core/json";
 import { agentConfig, agentInput } from "@/lib/core/schemas/agent";
 import { anyJson } from "@/lib/core/schemas/case";
 import { id, name } from "@/lib/core/schemas/common";
-import { connectionSettings } from "@/lib/core/schemas/connection";
 import { caseId } from "@/lib/core/schemas/dataset";
 import { archiveAgent } from "@/lib/services/agents/archive-agent";
 import { getAgent } from "@/lib/services/agents/get-agent";
 import { listAgents } from "@/lib/services/agents/list-agents";
 import { saveAgent } from "@/lib/services/agents/save-agent";
 import { uploadOutputs } from "@/lib/services/agents/upload-outputs";
-import { archiveConnection } from "@/lib/services/connections/archive-connection";
-import { getConnection } from "@/lib/services/connections/get-connection";
-import { listConnections } from "@/lib/services/connections/list-connections";
-import { saveConnection } from "@/lib/services/connections/save-connection";
-
-const connectionRecord = z
-  .object({
-    id,
-    name: z.string(),
-    kind: connectionSettings.shape.kind,
-    baseUrl: z.string(),
-    hasKey: z.boolean(),
-    headerNames: z.array(z.string()),
-    timeoutSeconds: count,
-    maxConcurrency: count.nullable(),
-    requestsPerMinute: count.nullable(),
-    models: connectionSettings.shape.models,
-    archived: z.boolean(),
-  })
-  .meta({ id: "Connection" });
-
-export const connectionRoutes = [
-  listing({
-    at: "GET /connections",
-    summary: "List connections. No secret is ever sent back",
-    uses: [listConnections],
-    input: byAge,
-    row: connectionRecord,
-    run: (query, caller) => newestFirst(listConnections, caller, query),
-  }),
-  route({
-    at: "POST /connections",
-    summary: "Add a connection",
-    uses: [saveConnection],
-    input: connectionSettings,
-    status: 201,
-    data: connectionRecord,
-    run: async (input, caller) =>
-      getConnection(caller, { connectionId: (await saveConnection(caller, input)).id }),
-  }),
-  route({
-    at: "GET /connections/{id}",
-    summary: "Read a connection",
-    uses: [getConnection],
-    input: z.strictObject({ id }),
-    data: connectionRecord,
-    run: ({ id: connectionId }, caller) => getConnection(caller, { connectionId }),
-  }),
-  route({
-    at: "PUT /connections/{id}",
-    summary: "Replace a connection's settings. A secret that is left out stays, unless the address changes",
-    uses: [saveConnection],
-    input: connectionSettings.safeExtend({ id }),
-    data: connectionRecord,
-    async run({ id: connectionId, ...input }, caller) {
-      await saveConnection(caller, { ...input, connectionId });
-      return getConnection(caller, { connectionId });
-    },
-  }),
-  archiving("a connection", "/connections", archiveConnection),
-];
 
 const agentRecord = z.object({
   id,

@@ -1,14 +1,6 @@
 import { z } from "zod";
-import {
-  archiving,
-  byAge,
-  byPlace,
-  listing,
-  newestFirst,
-  route,
-  streaming,
-  placeOf,
-} from "@/app/_api/operation";
+import { archiving, listing, route, streaming } from "@/app/_api/operation";
+import { byAge, byPlace, newestFirst, placeOf } from "@/app/_api/paging";
 import { download } from "@/app/_support/http";
 import { count, datasetRecord } from "@/lib/core/api/common";
 import { DATASET_FORMAT, DATASET_FORMATS, type DatasetFormat } from "@/lib/core/dataset/formats";

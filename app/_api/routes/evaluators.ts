@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { archiving, byAge, listing, newestFirst, route } from "@/app/_api/operation";
+import { archiving, listing, route } from "@/app/_api/operation";
+import { byAge, newestFirst } from "@/app/_api/paging";
 import { count, time } from "@/lib/core/api/common";
 import { definitionShape } from "@/lib/core/api/series";
 import type { Json } from "@/lib/core/json";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { experimentRecordOf, readExperiment, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
-import { archiving, byAge, command, listing, newestFirst, route } from "@/app/_api/operation";
+import { archiving, command, listing, route } from "@/app/_api/operation";
+import { byAge, newestFirst } from "@/app/_api/paging";
 import { count, time } from "@/lib/core/api/common";
 import { experimentRecord, runSummary } from "@/lib/core/api/experiment";
 import { id, name, requestKey } from "@/lib/core/schemas/common";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { readExperiment, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
-import { archiving, byAge, listing, newestFirst, route } from "@/app/_api/operation";
+import { archiving, listing, route } from "@/app/_api/operation";
+import { byAge, newestFirst } from "@/app/_api/paging";
 import { count, time } from "@/lib/core/api/common";
 import { cost, experimentRecord, runSummary } from "@/lib/core/api/experiment";
 import { id, name, requestKey, versionNumber } from "@/lib/core/schemas/common";

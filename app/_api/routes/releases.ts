@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { byAge, command, listing, newestFirst, route } from "@/app/_api/operation";
+import { command, listing, route } from "@/app/_api/operation";
+import { byAge, newestFirst } from "@/app/_api/paging";
 import { created } from "@/lib/core/api/common";
 import { deploymentRecord, gateInput, gateRecord, publishInput, releaseRecord } from "@/lib/core/api/release";
 import { id } from "@/lib/core/schemas/common";

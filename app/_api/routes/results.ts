@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { experimentRecordOf, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
-import { byPlace, jsonReply, listing, placeOf, route, streamedList, streaming } from "@/app/_api/operation";
+import { jsonReply, listing, route, streamedList, streaming } from "@/app/_api/operation";
+import { byPlace, placeOf } from "@/app/_api/paging";
 import { count } from "@/lib/core/api/common";
 import { comparisonRecord } from "@/lib/core/api/comparison";
 import {

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { archiving, byAge, command, listing, newestFirst, route, streaming } from "@/app/_api/operation";
+import { archiving, command, listing, route, streaming } from "@/app/_api/operation";
+import { byAge, newestFirst } from "@/app/_api/paging";
 import { download } from "@/app/_support/http";
 import { count, created } from "@/lib/core/api/common";
 import { id } from "@/lib/core/schemas/common";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { byAge, command, listing, newestFirst, route } from "@/app/_api/operation";
+import { command, listing, route } from "@/app/_api/operation";
+import { byAge, newestFirst } from "@/app/_api/paging";
 import { time, tokenRecord } from "@/lib/core/api/common";
 import { id } from "@/lib/core/schemas/common";
 import { tokenInput } from "@/lib/core/schemas/token";

@@ -7,6 +7,7 @@ import type { ComparisonResult } from "@/lib/actions/views";
 import { PAGE_SIZE } from "@/lib/core/paging";
 import type { ComparisonQuery } from "@/lib/core/schemas/compare";
 import type { Definition } from "@/lib/core/scores";
+import { useToastMutation } from "../../data/use-action";
 import { useDebounced } from "../../data/use-debounced";
 import { useRequest, useRequestQuery } from "../../data/use-request";
 import { ErrorCallout } from "../../ui/callout";
@@ -70,10 +71,12 @@ export function ComparedCases({ query, first, sides, definition }: Props) {
     if (next) await show(next.caseId, page);
   }
 
+  const { mutate: move } = useToastMutation({ mutationFn: step });
+
   useShortcuts({
     keys: {
-      j: () => void step(1),
-      k: () => void step(-1),
+      j: () => move(1),
+      k: () => move(-1),
       x: () => [rows[position()]].forEach((row) => row && toggle(row.caseId)),
     },
   });
@@ -129,7 +132,7 @@ export function ComparedCases({ query, first, sides, definition }: Props) {
       </Card>
       <Pager page={params.page} total={total} onChange={(page) => setParams({ page }, { history: "push" })} />
       <Suspense>
-        {open && <PairSheet row={open} {...{ sides, definition }} onStep={step} onClose={() => show(null)} />}
+        {open && <PairSheet row={open} {...{ sides, definition }} onStep={move} onClose={() => show(null)} />}
       </Suspense>
     </div>
   );

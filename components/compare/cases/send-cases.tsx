@@ -1,6 +1,5 @@
 import { Send } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
 import { toast } from "sonner";
 import type { z } from "zod";
 import { reviewComparedCasesAction, sliceComparedCasesAction } from "@/lib/actions/compare";
@@ -9,10 +8,9 @@ import type { caseSelection } from "@/lib/core/schemas/compare";
 import { formatCount, plural } from "@/lib/core/text";
 import { useAction } from "../../data/use-action";
 import { Allowed, usePaths } from "../../shell/viewer";
-import { Button } from "../../ui/button";
-import { Field } from "../../ui/field";
-import { Input, Options, Select } from "../../ui/inputs";
-import { LazyPromptDialog } from "../../ui/lazy-prompt-dialog";
+import { Options } from "../../ui/inputs";
+import { LabelledInput, LabelledSelect } from "../../ui/labelled";
+import { PromptButton } from "../../ui/prompt-button";
 
 interface Props {
   selection: Omit<z.input<typeof caseSelection>, "name">;
@@ -26,7 +24,6 @@ const TARGETS = { review: "A side-by-side review", slice: "A slice of the datase
 export function SendCases({ selection, count, onSent }: Props) {
   const router = useRouter();
   const paths = usePaths();
-  const [isOpen, setOpen] = useState(false);
   const toReview = useAction(reviewComparedCasesAction);
   const toSlice = useAction(sliceComparedCasesAction);
 
@@ -39,38 +36,27 @@ export function SendCases({ selection, count, onSent }: Props) {
 
   return (
     <Allowed to="review.manage">
-      <Button icon={<Send />} disabled={count === 0} onClick={() => setOpen(true)}>
-        Send {formatCount(count)}
-      </Button>
-      {isOpen && (
-        <LazyPromptDialog
-          title={`Send ${plural(count, "case")}`}
-          confirm="Send"
-          onSubmit={send}
-          onClose={() => setOpen(false)}
+      <PromptButton
+        label={`Send ${formatCount(count)}`}
+        button={{ icon: <Send />, disabled: count === 0 }}
+        title={`Send ${plural(count, "case")}`}
+        confirm="Send"
+        onSubmit={send}
+      >
+        <LabelledSelect
+          label="To"
+          hint="Cases that were picked for how they came out give examples to read, but no verdict."
+          name="target"
         >
-          <Field
-            label="To"
-            hint="Cases that were picked for how they came out give examples to read, but no verdict."
-          >
-            {(control) => (
-              <Select {...control} name="target">
-                <Options labels={TARGETS} />
-              </Select>
-            )}
-          </Field>
-          <Field label="Name">
-            {(control) => (
-              <Input
-                {...control}
-                name="name"
-                maxLength={100}
-                defaultValue={selection.change && CASE_FILTERS[selection.change]}
-              />
-            )}
-          </Field>
-        </LazyPromptDialog>
-      )}
+          <Options labels={TARGETS} />
+        </LabelledSelect>
+        <LabelledInput
+          label="Name"
+          name="name"
+          maxLength={100}
+          defaultValue={selection.change && CASE_FILTERS[selection.change]}
+        />
+      </PromptButton>
     </Allowed>
   );
 }

@@ -2,8 +2,8 @@ import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/column
 import { invalid } from "@/lib/core/errors";
 import { quote } from "@/lib/core/text";
 import { Button } from "../../ui/button";
-import { Field } from "../../ui/field";
-import { Input, Options, Select } from "../../ui/inputs";
+import { Options } from "../../ui/inputs";
+import { LabelledInput, LabelledSelect } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import type { Change } from "./draft";
 import type { Sheet } from "./use-sheet";
@@ -46,22 +46,22 @@ export function ColumnDialog({ column, sheet, onChange, onClose }: Props) {
       onClose={onClose}
       extra={remove}
     >
-      <Field label="Name" hint="An input called turns makes each case a conversation.">
-        {(control) => <Input {...control} name="name" maxLength={100} defaultValue={field} />}
-      </Field>
-      <Field label="Use">
-        {(control) => (
-          <Select {...control} name="use" defaultValue={part}>
-            <Options
-              labels={{
-                input: "Input, which agents see",
-                metadata: "Metadata, which they do not",
-                ...(part === "spec" ? { spec: "Case setting" } : {}),
-              }}
-            />
-          </Select>
-        )}
-      </Field>
+      <LabelledInput
+        label="Name"
+        hint="An input called turns makes each case a conversation."
+        name="name"
+        maxLength={100}
+        defaultValue={field}
+      />
+      <LabelledSelect label="Use" name="use" defaultValue={part}>
+        <Options
+          labels={{
+            input: "Input, which agents see",
+            metadata: "Metadata, which they do not",
+            ...(part === "spec" ? { spec: "Case setting" } : {}),
+          }}
+        />
+      </LabelledSelect>
     </PromptDialog>
   );
 }

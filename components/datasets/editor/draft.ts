@@ -51,10 +51,13 @@ export function applySteps(steps: Change[][]) {
 export type Edits = ReturnType<typeof applySteps>;
 
 /** A column is stored as its values, so a new one that has none cannot be saved. */
-export function emptyColumn({ columns, cells, renames }: Edits): Column | undefined {
-  const column = columns.find(
-    (added) => renames.get(added) !== null && ![...cells.values()].some((row) => row.get(added)),
+export function emptyColumn(edits: Edits): Column | undefined {
+  const { columns, renames } = edits;
+  const { changed = [], added = [] } = editInput(edits);
+  const filled = new Set(
+    [...changed, ...added].flatMap(({ cells }) => cells.flatMap(([column, cell]) => (cell ? column : []))),
   );
+  const column = columns.find((one) => renames.get(one) !== null && !filled.has(one));
   return column && (renames.get(column) ?? column);
 }
 

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { columnTitle, type Column } from "@/lib/core/dataset/columns";
 import { OPERATORS, takesValue, type Condition } from "@/lib/core/dataset/filter";
-import { Field } from "../../ui/field";
-import { Input, Options, Select } from "../../ui/inputs";
+import { Options } from "../../ui/inputs";
+import { LabelledInput, LabelledSelect } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 
 export function FilterDialog({
@@ -24,28 +24,18 @@ export function FilterDialog({
       onSubmit={({ column = "", value = "" }) => onAdd({ column, operator, value })}
     >
       <div className="grid grid-cols-2 gap-3">
-        <Field label="Column">
-          {(control) => (
-            <Select {...control} name="column">
-              <Options labels={Object.fromEntries(columns.map((column) => [column, columnTitle(column)]))} />
-            </Select>
-          )}
-        </Field>
-        <Field label="Condition">
-          {(control) => (
-            <Select
-              {...control}
-              value={operator}
-              onChange={({ target }) => setOperator(target.value as Condition["operator"])}
-            >
-              <Options labels={OPERATORS} />
-            </Select>
-          )}
-        </Field>
+        <LabelledSelect label="Column" name="column">
+          <Options labels={Object.fromEntries(columns.map((column) => [column, columnTitle(column)]))} />
+        </LabelledSelect>
+        <LabelledSelect
+          label="Condition"
+          value={operator}
+          onChange={({ target }) => setOperator(target.value as Condition["operator"])}
+        >
+          <Options labels={OPERATORS} />
+        </LabelledSelect>
       </div>
-      {takesValue(operator) && (
-        <Field label="Value">{(control) => <Input {...control} name="value" maxLength={200} />}</Field>
-      )}
+      {takesValue(operator) && <LabelledInput label="Value" name="value" maxLength={200} />}
     </PromptDialog>
   );
 }

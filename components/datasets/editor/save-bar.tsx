@@ -10,6 +10,7 @@ import { useRequest } from "../../data/use-request";
 import { Button } from "../../ui/button";
 import { ErrorCallout } from "../../ui/callout";
 import { Input } from "../../ui/inputs";
+import { useCommandKey } from "../../ui/use-shortcuts";
 import { ConflictSheet, type Conflict } from "./conflict-sheet";
 import { editInput, emptyColumn } from "./draft";
 import type { DraftControls } from "./use-draft";
@@ -28,6 +29,7 @@ export function SaveBar({
   draft: DraftControls;
   onSaved(version: number): void;
 }) {
+  const modifier = useCommandKey();
   const request = useRequest();
   const [message, setMessage] = useState("");
   const [conflict, setConflict] = useState<Conflict | null>(null);
@@ -79,14 +81,14 @@ export function SaveBar({
       >
         <Button
           aria-label="Undo"
-          title="Undo (Ctrl+Z)"
+          title={`Undo (${modifier}+Z)`}
           icon={<Undo2 />}
           disabled={!isDirty || save.isPending}
           onClick={draft.undo}
         />
         <Button
           aria-label="Redo"
-          title="Redo (Ctrl+Shift+Z)"
+          title={`Redo (${modifier}+Shift+Z)`}
           icon={<Redo2 />}
           disabled={!draft.canRedo || save.isPending}
           onClick={draft.redo}

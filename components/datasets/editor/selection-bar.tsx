@@ -1,9 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
 import { Archive, ArchiveRestore } from "lucide-react";
 import { useState } from "react";
-import { toast } from "sonner";
 import type { DatasetView } from "@/lib/actions/views";
 import { formatCount } from "@/lib/core/text";
+import { useToastMutation } from "../../data/use-action";
 import { Button } from "../../ui/button";
 import { useSaveSlice } from "../use-save-slice";
 import { isNewRow } from "./draft";
@@ -22,10 +21,9 @@ interface Props {
 export function SelectionBar({ dataset, draft, rows, onClear }: Props) {
   const [{ slice: sliceId }] = useFilter();
   const [isNaming, setNaming] = useState(false);
-  const change = useMutation({
+  const change = useToastMutation({
     mutationFn: useSaveSlice(),
     onSuccess: onClear,
-    onError: (error) => toast.error(error.message),
   });
 
   const slice = dataset.slices.find(({ id }) => id === sliceId);

@@ -2,8 +2,7 @@ import { useId } from "react";
 import type { DatasetView } from "@/lib/actions/views";
 import { describeFilter, type CaseFilter } from "@/lib/core/dataset/filter";
 import { plural } from "@/lib/core/text";
-import { Field } from "../../ui/field";
-import { Input } from "../../ui/inputs";
+import { LabelledInput } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import { useSaveSlice } from "../use-save-slice";
 
@@ -38,12 +37,13 @@ export function SliceDialog({ dataset, cases, onClose }: Props) {
           The cases of the latest version where {describeFilter(cases)}.
         </p>
       )}
-      <Field
+      <LabelledInput
         label="Slice"
         hint="A new name makes a slice. The name of one that exists gives it a new version."
-      >
-        {(control) => <Input {...control} name="name" maxLength={100} list={listId} />}
-      </Field>
+        name="name"
+        maxLength={100}
+        list={listId}
+      />
       <datalist id={listId}>
         {dataset.slices.map(({ id, name }) => (
           <option key={id} value={name} />

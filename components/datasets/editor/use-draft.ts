@@ -55,11 +55,12 @@ export function useDraft({ id, version }: DatasetView) {
       update((current) => [...current, ...undone.slice(-1)]);
       setUndone(undone.slice(0, -1));
     },
-    /** Gives the function that brings the draft back. */
+    /** Gives the function that brings the draft back, before whatever has been edited since. */
     clear() {
       setDraft(RESET);
       setUndone([]);
-      return () => setDraft(draft);
+      return () =>
+        setDraft((since) => (draft ? { ...draft, steps: [...draft.steps, ...(since?.steps ?? [])] } : since));
     },
   };
 }

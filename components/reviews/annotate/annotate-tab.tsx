@@ -1,11 +1,12 @@
 "use client";
 
-import { useIsMutating, useMutation } from "@tanstack/react-query";
+import { useIsMutating } from "@tanstack/react-query";
 import { useAtomValue } from "jotai";
 import { CircleCheck, Lock } from "lucide-react";
 import { useEffect } from "react";
 import type { ReviewView } from "@/lib/actions/views";
 import { formatCount, plural } from "@/lib/core/text";
+import { useToastMutation } from "../../data/use-action";
 import { usePaths } from "../../shell/viewer";
 import { Button, ButtonLink } from "../../ui/button";
 import { ErrorCallout } from "../../ui/callout";
@@ -46,8 +47,8 @@ function Finished({
 }) {
   const paths = usePaths();
   const isSaving = useIsMutating({ mutationKey: SAVE_KEY }) > 0;
-  const hasUnsaved = useAtomValue(failedSavesAtom).length > 0;
-  const takeBack = useMutation({ mutationFn: unskip });
+  const hasUnsaved = useAtomValue(failedSavesAtom).some(({ save }) => save.reviewId === review.id);
+  const takeBack = useToastMutation({ mutationFn: unskip });
   useShortcuts({ keys: { k: previous } });
 
   const { refetch } = deal;

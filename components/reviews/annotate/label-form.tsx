@@ -126,6 +126,7 @@ export function LabelForm({
   return (
     <form
       ref={form}
+      data-shortcut-submits
       aria-label={kind === "rating" ? "Your label" : "Settlement"}
       onSubmit={(event) => (event.preventDefault(), submit())}
       className="grid grid-cols-1 gap-4 rounded-lg border bg-surface p-4"

@@ -1,7 +1,7 @@
 "use client";
 
 import { useIsMutating } from "@tanstack/react-query";
-import { useAtomValue } from "jotai";
+import { useAtom, useAtomValue } from "jotai";
 import { Check } from "lucide-react";
 import { useEffect } from "react";
 import { AppError } from "@/lib/core/errors";
@@ -23,9 +23,9 @@ export function SaveStatus() {
   );
 }
 
-/** Stays until each failed save has gone through. Leaving the page meanwhile asks first. */
+/** Stays until each failed save has gone through, or is put aside as a draft. Leaving the page meanwhile asks first. */
 export function SaveFailures() {
-  const failures = useAtomValue(failedSavesAtom);
+  const [failures, setFailures] = useAtom(failedSavesAtom);
   const isUnsafe = useIsMutating({ mutationKey: SAVE_KEY }) > 0 || failures.length > 0;
   const retry = useSave();
   const paths = usePaths();
@@ -55,6 +55,12 @@ export function SaveFailures() {
           </ButtonLink>
           <Button busy={retry.isPending} onClick={() => retry.mutate(save)}>
             Save again
+          </Button>
+          <Button
+            variant="ghost"
+            onClick={() => setFailures(failures.filter((other) => other.save !== save))}
+          >
+            Dismiss
           </Button>
         </div>
       }

@@ -1,13 +1,11 @@
-import { Plus } from "lucide-react";
 import { useFieldArray, useWatch } from "react-hook-form";
 import { SCORE_TYPES } from "@/lib/core/schemas/review";
 import type { Definition } from "@/lib/core/scores";
 import { OptionsFields } from "../../evaluators/options-fields";
-import { Button } from "../../ui/button";
 import { ErrorCallout } from "../../ui/callout";
 import { Panel } from "../../ui/card";
 import { SelectField, TextField, useOwnError } from "../../ui/form";
-import { RemoveButton } from "../../ui/form-rows";
+import { AddButton, RemoveButton } from "../../ui/form-rows";
 import { Options, Select } from "../../ui/inputs";
 import { questionValues, type QuestionValues, type ReviewValues } from "./review-values";
 
@@ -25,9 +23,7 @@ export function QuestionList({ earlier }: { earlier: Definition[] }) {
       <ErrorCallout error={{ message: useOwnError("questions") }} />
 
       <div className="flex flex-wrap gap-2">
-        <Button icon={<Plus />} onClick={() => append(questionValues({}))}>
-          Add a question
-        </Button>
+        <AddButton onClick={() => append(questionValues({}))}>Add a question</AddButton>
         {earlier.length > 0 && (
           <Select
             aria-label="Reuse a question"

@@ -35,6 +35,9 @@ export function AgentSource({ datasets, agents }: { datasets: DatasetChoice[]; a
 export function ExperimentSource({ experiments }: Pick<ReviewChoices, "experiments">) {
   const { kind, experimentId, sample } = useWatch<ReviewValues, "source">({ name: "source" });
   const first = experiments.find(({ id }) => id === experimentId);
+  const others = experiments.filter(
+    ({ id, datasetId }) => id !== first?.id && datasetId === first?.datasetId,
+  );
 
   const optionsFor = (list: typeof experiments) => [
     <option key="" value="">
@@ -53,10 +56,8 @@ export function ExperimentSource({ experiments }: Pick<ReviewChoices, "experimen
         {optionsFor(experiments)}
       </SelectField>
       {kind === "pair" && (
-        <SelectField name="source.otherExperimentId" label="Candidate">
-          {optionsFor(
-            experiments.filter(({ id, datasetId }) => id !== first?.id && datasetId === first?.datasetId),
-          )}
+        <SelectField name="source.otherExperimentId" label="Candidate" among={others.map(({ id }) => id)}>
+          {optionsFor(others)}
         </SelectField>
       )}
 

@@ -35,7 +35,7 @@ function scoreRows({ arms, summaries }: Judged): string[][] {
       return [
         name,
         definition.name,
-        figure === null ? "—" : formatFigure(figure, definition),
+        formatFigure(figure, definition),
         interval?.map((limit) => formatFigure(limit, definition)).join(" to ") ?? "",
         [
           count,

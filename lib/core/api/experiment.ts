@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ATTEMPT_STATUSES } from "../attempts";
-import { EXPERIMENT_STATUSES, type ExperimentStatus, type Progress } from "../experiment-status";
+import { EXPERIMENT_STATUSES, isFinished, type ExperimentStatus, type Progress } from "../experiment-status";
 import { anyJson } from "../schemas/case";
 import { id } from "../schemas/common";
 import { subject } from "../schemas/launch";
@@ -152,7 +152,7 @@ export function stagesOf(
     };
   }
 
-  const isOver = status === "failed" || status.startsWith("finished");
+  const isOver = status === "failed" || isFinished(status);
   const stages = {
     generation: { ...generation, cancelled: 0 },
     grading: { ...grading, delayed: isOver ? 0 : rowless, cancelled: 0 },

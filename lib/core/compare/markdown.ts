@@ -20,7 +20,7 @@ function seriesRow(name: string, series: ComparedSeries): string {
   const { definition, estimate, summaries, verdict } = series;
   const figures = [summaries.baseline, summaries.candidate].map(({ figure, coverage }) => {
     const gaps = gapCount(coverage) > 0 ? ` (${formatCount(gapCount(coverage))} missing)` : "";
-    return (figure === null ? "—" : formatFigure(figure, definition)) + gaps;
+    return formatFigure(figure, definition) + gaps;
   });
   const difference = estimate && describeDifference(series);
   return row([plain(definition.name), plain(name), ...figures, difference ?? "—", verdict]);

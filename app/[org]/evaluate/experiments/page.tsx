@@ -1,7 +1,8 @@
 import { FlaskConical } from "lucide-react";
 import { createLoader, parseAsString, parseAsStringEnum } from "nuqs/server";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
-import { ExperimentsTable, SelectedExperiments } from "@/components/experiments/experiments-table";
+import { ExperimentsTable } from "@/components/experiments/experiments-table";
+import { SelectedExperiments } from "@/components/experiments/selected-experiments";
 import { ListPage } from "@/components/shell/list-page";
 import { LIST_PARAMS } from "@/components/ui/list-params";
 import { ParamSelect } from "@/components/ui/param-select";
@@ -60,7 +61,7 @@ export default async function Experiments({ params, searchParams }: PageProps) {
       >
         <ExperimentsTable rows={rows} />
       </ListPage>
-      <SelectedExperiments />
+      <SelectedExperiments rows={rows} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
 import { AppError, invalid } from "@/lib/core/errors";
-import { MAX_ATTEMPTS, type LaunchPlan } from "@/lib/core/schemas/launch";
+import { MAX_ATTEMPTS, RULE_ADDS, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { addCosts, type Cost, type Purpose } from "@/lib/core/spend";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount } from "@/lib/core/text";
@@ -69,7 +69,7 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
       notes.push(
         ruleObstacle
           ? `A rule is passed over. ${ruleObstacle}`
-          : `A rule adds ${grader.name} to ${arm.name}.`,
+          : `${RULE_ADDS} ${grader.name} to ${arm.name}.`,
       );
       if (!ruleObstacle) graders.push(grader);
     }

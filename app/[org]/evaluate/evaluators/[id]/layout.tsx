@@ -27,7 +27,9 @@ export default async function EvaluatorLayout({
   const isPairwise = isPairwiseJudge(shown.config);
   const badges = (
     <>
-      <Badge>Version {shown.number}</Badge>
+      <Badge>
+        {shown.number > 1 ? "Latest: version" : "Version"} {shown.number}
+      </Badge>
       <CheckBadge checkedOn={shown.checkedOn} />
       <ItemBadges item={evaluator} />
     </>

@@ -1,5 +1,6 @@
 import { FlaskConical } from "lucide-react";
 import { SampleTest, SampleTestForm } from "@/components/evaluators/sample-tests";
+import { VersionSelect } from "@/components/evaluators/version-select";
 import { Allowed } from "@/components/shell/viewer";
 import { EmptyState } from "@/components/ui/empty-state";
 import { ParamPager } from "@/components/ui/param-pager";
@@ -16,6 +17,11 @@ export default async function Test(props: EvaluatorPageProps) {
     <>
       {experiments.length > 0 && (
         <Allowed to="evaluation.execute">
+          {evaluator.versions.length > 1 && (
+            <div className="flex">
+              <VersionSelect versions={evaluator.versions} shown={shown.number} />
+            </div>
+          )}
           <SampleTestForm version={shown} experiments={experiments} />
         </Allowed>
       )}

@@ -9,7 +9,8 @@ import {
   serializeCompareParams,
 } from "@/components/compare/compare-params";
 import { Comparison } from "@/components/compare/comparison";
-import { DecisionButton, ShareMenu } from "@/components/compare/share-controls";
+import { DecisionButton } from "@/components/compare/decision-button";
+import { ShareMenu } from "@/components/compare/share-controls";
 import { GradeButton } from "@/components/experiments/grade-dialog";
 import { agentLabel } from "@/components/experiments/wording";
 import { Allowed } from "@/components/shell/viewer";

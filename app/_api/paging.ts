@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { MAX_PAGE_SIZE } from "@/lib/core/paging";
+import { integerBetween } from "@/lib/core/schemas/common";
+import type { Actor } from "@/lib/services/use-case";
+
+const limit = integerBetween(1, MAX_PAGE_SIZE).default(100);
+
+const cursorOf = (pattern: RegExp) =>
+  z
+    .string()
+    .regex(pattern, "Pass a `nextCursor` as it was given.")
+    .optional()
+    .describe("The last page's `nextCursor`.");
+
+/** The query of a list in an order of its own, whose cursor is a pair of numbers. */
+export const byPlace = z.strictObject({ limit, cursor: cursorOf(/^\d{1,9}\.\d{1,9}$/) });
+
+export const placeOf = (cursor: string | undefined) =>
+  cursor?.split(".").map(Number) as [number, number] | undefined;
+
+/** The query of a list that has the newest first. */
+export const byAge = z.strictObject({
+  limit,
+  cursor: cursorOf(z.regexes.uuid()),
+  search: z.string().max(200).default("").describe("Part of the name."),
+  archived: z.boolean().default(false).describe("Lists the archived ones instead."),
+});
+
+/** Reads such a list from a use case. */
+export async function newestFirst<
+  Query extends { limit: number; cursor?: string },
+  Row extends { id: string },
+>(
+  list: (
+    caller: Actor,
+    query: Omit<Query, "limit" | "cursor"> & { size: number; before?: string },
+  ) => Promise<{ rows: Row[]; total: number }>,
+  caller: Actor,
+  { limit: size, cursor: before, ...query }: Query,
+) {
+  const { rows, total } = await list(caller, { ...query, size, before });
+  return { rows, next: total > rows.length ? rows.at(-1)?.id : undefined };
+}
+
+/** Answers `{data: […], nextCursor}`. */

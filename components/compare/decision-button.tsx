@@ -1,0 +1,47 @@
+"use client";
+
+import { Gavel } from "lucide-react";
+import { recordDecisionAction } from "@/lib/actions/compare";
+import type { ComparisonQuery } from "@/lib/core/schemas/compare";
+import { useAction } from "../data/use-action";
+import { Allowed } from "../shell/viewer";
+import { LabelledSelect, LabelledTextarea } from "../ui/labelled";
+import { PromptButton } from "../ui/prompt-button";
+
+interface Props {
+  query: ComparisonQuery;
+  arms: { id: string; name: string }[];
+  /** The arm that the verdict speaks for, if any. */
+  suggested: number | null;
+}
+
+export function DecisionButton({ query, arms, suggested }: Props) {
+  const record = useAction(recordDecisionAction);
+
+  return (
+    <Allowed to="decision.record">
+      <PromptButton
+        label="Decide"
+        button={{ variant: "primary", icon: <Gavel /> }}
+        title="Record a decision"
+        confirm="Record"
+        onSubmit={({ chosenId, note = "" }) => record({ ...query, chosenId: chosenId || null, note })}
+      >
+        <LabelledSelect label="Decision" name="chosenId" defaultValue={arms[suggested ?? -1]?.id ?? ""}>
+          {arms.map(({ id, name }, index) => (
+            <option key={id} value={id}>
+              {index === 0 ? "Keep" : "Use"} {name}
+            </option>
+          ))}
+          <option value="">Get more evidence</option>
+        </LabelledSelect>
+        <LabelledTextarea
+          label="Note"
+          hint="It is kept with the verdict as it reads now, and shown to whoever opens this comparison."
+          name="note"
+          maxLength={5000}
+        />
+      </PromptButton>
+    </Allowed>
+  );
+}

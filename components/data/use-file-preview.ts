@@ -1,0 +1,41 @@
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import type { ColumnMapping } from "@/lib/core/schemas/import";
+import { holdFile } from "./read-file";
+
+type Read<Preview> = (
+  mapping: ColumnMapping | undefined,
+  options: { file: File; signal: AbortSignal },
+) => Promise<Preview>;
+
+/** A chosen file, as the server reads it under the chosen mapping. The last reading stays while the next is fetched. */
+export function useFilePreview<Preview extends { mapping: ColumnMapping }>(
+  key: unknown[],
+  read: Read<Preview>,
+) {
+  const [chosen, setMapping] = useState<ColumnMapping>();
+  const choice = useMutation({ mutationFn: holdFile, onMutate: () => setMapping(undefined) });
+  const { data: file, submittedAt } = choice;
+
+  const preview = useQuery<Preview>({
+    queryKey: [submittedAt, ...key, chosen],
+    enabled: !!file,
+    queryFn: ({ signal }) => read(chosen, { file: file as File, signal }),
+    placeholderData: (last, query) =>
+      query?.queryKey[0] === submittedAt ? keepPreviousData(last) : undefined,
+  });
+
+  return {
+    ...{ file, setMapping, fileKey: submittedAt },
+    preview: preview.data,
+    mapping: chosen ?? preview.data?.mapping,
+    error: choice.error ?? preview.error,
+    isReading: preview.isFetching,
+    /** For `FileDrop`. */
+    drop: {
+      chosen: choice.variables?.name,
+      busy: choice.isPending || preview.isLoading,
+      onChoose: choice.mutate,
+    },
+  };
+}
