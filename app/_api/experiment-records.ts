@@ -11,7 +11,7 @@ import type { Subject } from "@/lib/core/schemas/launch";
 import { addCosts, CAP_NAMES, type Purpose } from "@/lib/core/spend";
 import { listFailures } from "@/lib/services/experiments/attempt-records";
 import type { DescribedExperiment, ExperimentRun } from "@/lib/services/experiments/describe-experiment";
-import { getRun } from "@/lib/services/experiments/get-run";
+import { getExperiment, getRun } from "@/lib/services/experiments/get-run";
 import { summarizeExperiment } from "@/lib/services/experiments/summarize-experiment";
 import type { Actor } from "@/lib/services/use-case";
 
@@ -40,7 +40,7 @@ export function experimentRecordOf({
 }
 
 export async function readExperiment(caller: Actor, experimentId: string) {
-  return experimentRecordOf(await getRun(caller, { experimentId }));
+  return experimentRecordOf(await getExperiment(caller, { experimentId }));
 }
 
 function waitingOf({ pausedReason, heldBy, waitingUntil, isStalled }: ExperimentRun): RunSummary["waiting"] {

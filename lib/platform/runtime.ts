@@ -9,6 +9,7 @@ import { shared } from "./shared";
 export interface Runtime {
   db: Database;
   pool: Pool;
+  isEmbedded: boolean;
   queue: Queue;
   secrets: Secrets;
   /** Where this process serves the console, as seen from its own machine. */

@@ -16,6 +16,7 @@ export async function startRuntime(config: Config, localUrl?: string): Promise<(
   setRuntime({
     db: database.db,
     pool: database.pool,
+    isEmbedded: database.embedded !== null,
     queue,
     secrets,
     oidc: config.oidc,

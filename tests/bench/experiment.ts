@@ -1,7 +1,8 @@
+import { range } from "../support/files";
 import { bareClient } from "./bare-client";
 import { forkProvider } from "./bench-provider";
 import { STORAGES, withInstallation } from "./installation";
-import { ratio, seconds, WORKLOADS } from "./measure";
+import { medians, ratio, seconds, WORKLOADS } from "./measure";
 
 async function measure({ planOf, launch, finished }, workload) {
   const provider = await forkProvider(workload.latencyMs);
@@ -10,17 +11,19 @@ async function measure({ planOf, launch, finished }, workload) {
   const run = async () => ({ expense } = await finished(await launch(plan), 200));
 
   await bareClient(provider.url, { cases: 5 * workload.concurrency, concurrency: workload.concurrency });
-  const bare = await seconds(() => bareClient(provider.url, workload));
-  const [first, second] = [await seconds(run), await seconds(run)];
+  const runs = [];
+  for (const _ of range(5)) {
+    const bare = await seconds(() => bareClient(provider.url, workload));
+    const time = await seconds(run);
+    runs.push({
+      "bare fetch (s)": bare,
+      "experiment (s)": time,
+      ratio: ratio(time, bare),
+      "recorded latency (ms)": expense.median,
+    });
+  }
   provider.close();
-  return {
-    ...workload,
-    "bare fetch (s)": bare,
-    "first run (s)": first,
-    "second run (s)": second,
-    "slower ratio": ratio(Math.max(first, second), bare),
-    "recorded latency (ms)": expense.median,
-  };
+  return { ...workload, ...medians(runs), "each ratio": runs.map((one) => one.ratio).join(" ") };
 }
 
 /** From the launch until the API says that it has finished, beside a client that only makes the calls. */

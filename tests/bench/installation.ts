@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { echoCases, jsonLines } from "../support/files";
 import { startPostgres } from "../support/postgres";
 import { scratchFolder } from "../support/process";
@@ -68,8 +67,7 @@ export async function withInstallation(storage, work) {
     launch: async (plan) => (await api("POST", "/evaluation/experiments", plan)).id,
 
     async finished(experimentId, everyMs = 100) {
-      const status = async () => (await api("GET", `/evaluation/experiments/${experimentId}`)).overallStatus;
-      while (["queued", "running"].includes(await status())) await sleep(everyMs);
+      await served.stopped(experimentId, everyMs);
       const run = await request("getRun", { experimentId });
       if (run.status !== "finished") throw new Error(`The experiment ended as ${run.status}.`);
       return run;

@@ -68,8 +68,7 @@ export default async function suite() {
   ]) {
     const runs = [];
     for (const _ of range(workload.cases < 100_000 ? 5 : 1)) runs.push(await measure(workload));
-    const ratios = runs.map((run) => run.ratio);
-    rows.push({ ...medians(runs), "least ratio": Math.min(...ratios), "most ratio": Math.max(...ratios) });
+    rows.push({ ...medians(runs), "each ratio": runs.map((run) => run.ratio).join(" ") });
   }
   console.table(rows);
 }

@@ -46,7 +46,7 @@ const ALLOWED = {
     listTokens readTraces reviewRelease revokeToken streamAttemptRecords compareGroups compareScores compareSetups exportComparison getAgentHistory listComparedCases
     listDecisions listTemplates recordDecision
     compareExperiments describeVersion diffVersions exportDataset exportLabels exportResults getAgent
-    getAttempt getCalibration getCase getDataset getEvaluator getOverview getRun getUsage listAgentChoices listAgents
+    getAttempt getCalibration getCase getDataset getEvaluator getExperiment getOverview getRun getUsage listAgentChoices listAgents
     listAttempts listBaselines listCaseIds listCases listConnectionChoices listDatasetChoices listDatasets
     listEvaluatorChoices listEvaluators listExperiments listFinishedExperiments listPasses listRules listSampleTests
     listSlices listVersions summarizeExperiment`,
@@ -228,6 +228,7 @@ test("another team's ids name nothing", async () => {
     ["addToDataset", { from: { attemptId: attempt.id }, datasetId: plan.datasetId, expected: "x" }],
     ...["importCases", "previewImport"].map((name) => [name, { datasetId: dataset.id, file }]),
     ...[
+      "getExperiment",
       "getRun",
       "summarizeExperiment",
       "listAttempts",

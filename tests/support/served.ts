@@ -21,12 +21,13 @@ export async function startServed({ dataDir = scratchFolder(), env } = {}) {
     return data;
   }
 
-  async function run(plan) {
-    const { id } = await api("POST", "/evaluation/experiments", plan);
+  async function stopped(id, everyMs = 50) {
     while (["queued", "running"].includes((await api("GET", `/evaluation/experiments/${id}`)).overallStatus))
-      await sleep(50);
+      await sleep(everyMs);
     return id;
   }
+
+  const run = async (plan) => stopped((await api("POST", "/evaluation/experiments", plan)).id);
 
   async function stop() {
     await provider.close();
@@ -34,7 +35,7 @@ export async function startServed({ dataDir = scratchFolder(), env } = {}) {
     rmSync(dataDir, { recursive: true, force: true });
     return stderr;
   }
-  return { ...access, url: server.url, pid: server.pid, provider, api, run, stop };
+  return { ...access, url: server.url, pid: server.pid, provider, api, run, stopped, stop };
 }
 
 /**

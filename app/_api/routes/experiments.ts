@@ -9,7 +9,7 @@ import { passInput } from "@/lib/core/schemas/grading";
 import { subject, subjectsPlan } from "@/lib/core/schemas/launch";
 import { archiveExperiment } from "@/lib/services/experiments/archive-experiment";
 import { cancelExperiment } from "@/lib/services/experiments/cancel-experiment";
-import { getRun } from "@/lib/services/experiments/get-run";
+import { getExperiment } from "@/lib/services/experiments/get-run";
 import { listExperiments } from "@/lib/services/experiments/list-experiments";
 import { pinBaseline } from "@/lib/services/experiments/pin-baseline";
 import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
@@ -23,7 +23,7 @@ function resuming(verb: string, summary: string, retryFailed: boolean) {
   return route({
     at: `POST /evaluation/experiments/{experimentId}/${verb}`,
     summary,
-    uses: [resumeExperiment, getRun],
+    uses: [resumeExperiment, getExperiment],
     input: ofExperiment.extend({ requestKey }),
     data: experimentRecord,
     async run(input, caller) {
@@ -38,7 +38,7 @@ export const experimentRoutes = [
     at: "POST /evaluation/experiments",
     summary:
       "Start an experiment. A snapshot also needs agent.test, and a published version deployment.execute",
-    uses: [launchSubjects, getRun],
+    uses: [launchSubjects, getExperiment],
     input: subjectsPlan.omit({ subjects: true }).extend({ name: name.optional(), subject, requestKey }),
     fields: { snapshotIds: "subject" },
     status: 201,
@@ -62,7 +62,7 @@ export const experimentRoutes = [
   route({
     at: "GET /evaluation/experiments/{id}",
     summary: "Read an experiment",
-    uses: [getRun],
+    uses: [getExperiment],
     input: z.strictObject({ id }),
     data: experimentRecord,
     run: ({ id }, caller) => readExperiment(caller, id),
@@ -79,7 +79,7 @@ export const experimentRoutes = [
   route({
     at: "POST /evaluation/experiments/{experimentId}/cancel",
     summary: "Start nothing more. Calls in flight finish",
-    uses: [cancelExperiment, getRun],
+    uses: [cancelExperiment, getExperiment],
     input: ofExperiment,
     data: experimentRecord,
     run: (input, caller) =>

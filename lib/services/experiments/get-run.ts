@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
 import { useCase } from "../use-case";
-import { describeRun } from "./describe-experiment";
+import { describeExperiment, describeRun } from "./describe-experiment";
 import { findExperiment } from "./find-experiment";
 
 /** An experiment's progress and spend, for a page to poll. */
@@ -10,4 +10,12 @@ export const getRun = useCase({
   input: z.strictObject({ experimentId: id }),
   run: async ({ experimentId }, { db, teamId }) =>
     describeRun(db, await findExperiment(db, teamId, experimentId)),
+});
+
+/** Without its spend, which takes longer to add up. */
+export const getExperiment = useCase({
+  permission: "evaluation.read",
+  input: z.strictObject({ experimentId: id }),
+  run: async ({ experimentId }, { db, teamId }) =>
+    describeExperiment(db, await findExperiment(db, teamId, experimentId)),
 });

@@ -45,7 +45,7 @@ export async function planGrading(
   const { datasetId, datasetVersion, sliceVersionId } = experiment;
   const slice = sliceVersionId ? await db.sliceVersion.findUnique({ where: { id: sliceVersionId } }) : null;
   const selection = await selectionOf(db, teamId, datasetId, datasetVersion, slice);
-  const grader = found((await survey(db, selection, [planned]))[0], "evaluator");
+  const grader = found((await survey(db, selection, [planned]))[0][0], "evaluator");
 
   const sides = baseline ? [experiment, baseline] : [experiment];
   for (const { snapshot } of sides) {

@@ -34,10 +34,19 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
       "repetitions",
     );
 
-  const planned = await survey(
+  const agents = await Promise.all(
+    plan.snapshotIds.map((id) => planArm(db, selection, id, plan, isForReview)),
+  );
+  const agentIds = agents.map(({ snapshot }) => snapshot.agentId);
+  const notes = agents.flatMap((arm) => arm.notes);
+  const [planned, chosen, ruled] = await survey(
     db,
     selection,
-    await Promise.all(plan.snapshotIds.map((id) => planArm(db, selection, id, plan, isForReview))),
+    agents,
+    await Promise.all(
+      plan.evaluatorIds.map((id) => chosenGrader(db, teamId, id, plan.evaluatorVersions?.[id])),
+    ),
+    isForReview ? [] : await ruledGraders(db, plan, agentIds, notes),
   );
   for (const {
     name,
@@ -45,17 +54,6 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
   } of planned) {
     if (faults) throw invalid(`${name} cannot run: ${describeFaults(faults, selection)}`, "snapshotIds");
   }
-
-  const notes = planned.flatMap((arm) => arm.notes);
-  const chosen = await survey(
-    db,
-    selection,
-    await Promise.all(
-      plan.evaluatorIds.map((id) => chosenGrader(db, teamId, id, plan.evaluatorVersions?.[id])),
-    ),
-  );
-  const agentIds = planned.map(({ snapshot }) => snapshot.agentId);
-  const ruled = isForReview ? [] : await survey(db, selection, await ruledGraders(db, plan, agentIds, notes));
 
   const arms = [];
   const costs: Record<Purpose, Cost[]> = { generation: [], grading: [] };

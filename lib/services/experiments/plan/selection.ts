@@ -26,22 +26,27 @@ export async function selectionOf(
 
 export type Selection = Awaited<ReturnType<typeof selectionOf>>;
 
-/** Reads the cases once for all the subjects. */
-export async function survey<Subject extends { tryOn(item: Case): DryRun }>(
+interface Subject {
+  tryOn(item: Case): DryRun;
+}
+
+type Surveyed<Group> = Group extends (infer Item)[] ? (Item & { survey: Survey })[] : never;
+
+/** Reads the cases once for all the groups of subjects. */
+export async function survey<Groups extends Subject[][]>(
   db: Db,
   { dataset, version, slice }: Selection,
-  subjects: Subject[],
-): Promise<(Subject & { survey: Survey })[]> {
-  const surveyed = subjects.map((subject) => ({
-    ...subject,
-    survey: emptySurvey(),
-  }));
-  if (subjects.length === 0) return surveyed;
+  ...groups: Groups
+) {
+  const surveyed = groups.map((subjects) =>
+    subjects.map((subject) => ({ ...subject, survey: emptySurvey() })),
+  );
+  const all = surveyed.flat();
 
   for await (const revisions of revisionsOf(db, dataset.id, version, slice?.caseIds)) {
     for (const item of revisions.map(caseOf)) {
-      for (const { tryOn, survey } of surveyed) addToSurvey(survey, item, tryOn(item));
+      for (const { tryOn, survey } of all) addToSurvey(survey, item, tryOn(item));
     }
   }
-  return surveyed;
+  return surveyed as { [Index in keyof Groups]: Surveyed<Groups[Index]> };
 }

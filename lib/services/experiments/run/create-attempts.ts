@@ -1,9 +1,11 @@
+import sql from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import { QUEUED } from "@/lib/core/attempts";
 import type { Attempt, Db, Experiment } from "@/lib/platform/database/client";
 import { giveWay } from "@/lib/platform/foreground";
-import { revisionsOf } from "../../datasets/revisions";
+import { inVersionSql } from "../../datasets/revisions";
 import { chunksOf, insertRows } from "../../insert-rows";
+import { query } from "../../query";
 
 /** Gives every case and repetition its row. Cut short, it can be run again. */
 export async function createAttempts(db: Db, experiment: Experiment): Promise<void> {
@@ -12,13 +14,15 @@ export async function createAttempts(db: Db, experiment: Experiment): Promise<vo
     ? await db.sliceVersion.findUniqueOrThrow({ where: { id: sliceVersionId } })
     : null;
 
-  for await (const revisions of revisionsOf(
+  const [row] = await query<{ revisions: string | null }>(
     db,
-    experiment.datasetId,
-    experiment.datasetVersion,
-    slice?.caseIds,
-  )) {
-    const attempts = revisions.flatMap(({ id: revisionId, position }) =>
+    sql`
+    SELECT json_agg(json_build_array(id, position) ORDER BY position)::text AS revisions FROM "CaseRevision"
+    WHERE ${inVersionSql(experiment.datasetId, experiment.datasetVersion, slice?.caseIds)}`,
+  );
+
+  for (const revisions of chunksOf(JSON.parse(row?.revisions ?? "[]") as [string, number][])) {
+    const attempts = revisions.flatMap(([revisionId, position]) =>
       Array.from({ length: repetitions }, (_, index): Attempt => ({
         id: newId(),
         teamId,

@@ -37,7 +37,7 @@ export function databaseStore(db: Database, run: Run): Store {
     const isOnlyAttempts =
       gradings.length + wanted.gradings.length === 0 && !pauseReason && waitingUntil?.getTime() === shownWait;
     const rows =
-      seemsPlain && isOnlyAttempts && (await plainCommit(db, run, attempts, wanted.attempts, onwards()));
+      seemsPlain && isOnlyAttempts && (await plainCommit(run, attempts, wanted.attempts, onwards()));
     return rows ? { attempts: advance(rows, wanted.attempts), gradings: [], stop: false } : fullCommit(given);
   }
 

@@ -1,8 +1,7 @@
 import sql, { type Sql } from "sql-template-tag";
 import { ROLES, type Role } from "@/lib/core/permissions";
 import type { FinishedAttempt } from "@/lib/engine/store";
-import type { Database } from "@/lib/platform/database/client";
-import { query } from "../../query";
+import { frequentQuery } from "../../query";
 import { locking } from "../find-experiment";
 import { claiming, type Claimed } from "./claim-work";
 import { mayRun } from "./starter";
@@ -14,7 +13,6 @@ import type { Run } from "./take-over";
  * Where the run is stopped, taken over, no longer allowed or under a cap, it does nothing and gives null.
  */
 export async function plainCommit(
-  db: Database,
   run: Run,
   finished: FinishedAttempt[],
   count: number,
@@ -22,8 +20,7 @@ export async function plainCommit(
 ): Promise<Claimed[] | null> {
   const roles = (Object.keys(ROLES) as Role[]).filter((role) => mayRun(role, run.experiment));
   const isPlain = sql`EXISTS (TABLE plain)`;
-  const [row] = await query<{ claimed: string }>(
-    db,
+  const [row] = await frequentQuery<{ claimed: string }>(
     sql`
       WITH locked AS MATERIALIZED (${locking(run.experiment.id)}), plain AS (
         SELECT FROM locked

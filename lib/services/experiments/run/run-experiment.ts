@@ -7,6 +7,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { loadAgent } from "../../agents/load-agent";
 import { MovedError } from "../../connections/pins";
 import { loadEvaluator } from "../../evaluators/versions";
+import { planAfresh } from "../../query";
 import type { PlannedExperiment } from "../find-experiment";
 import { createAttempts } from "./create-attempts";
 import { databaseStore } from "./database-store";
@@ -23,6 +24,7 @@ export async function runExperiment(experimentId: string, shutdown: AbortSignal)
   const { experiment } = run;
   if (!experiment.startedAt) await createAttempts(db, experiment);
   await preparePasses(db, experiment);
+  await planAfresh();
 
   try {
     await schedule(await planOf(db, experiment), databaseStore(db, run), shutdown);
