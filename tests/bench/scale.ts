@@ -20,8 +20,7 @@ async function exported({ get, teamId, pid }, experimentId) {
       memory.push(residentMiB(pid));
     }
   });
-  const growth = memory.reduce((a, b) => Math.max(a, b)) - memory[0];
-  return { time, size: Math.round(bytes / 2 ** 20), growth };
+  return { time, size: Math.round(bytes / 2 ** 20), peak: memory.reduce((a, b) => Math.max(a, b)) };
 }
 
 async function measure(installation) {
@@ -74,17 +73,17 @@ async function measure(installation) {
     rows[name] = { "first (ms)": await milliseconds(read), "again (ms)": await milliseconds(read) };
   console.table(rows);
 
-  const [little, large] = [
-    await exported(installation, small.id),
-    await exported(installation, candidate.id),
-  ];
-  const pair = (a, b) => ({ "10,000": a, "100,000": b, ratio: ratio(b, a) });
   console.table({
-    "run (s)": pair(small.time, candidate.time),
-    "export (s)": pair(little.time, large.time),
-    "export (MiB)": pair(little.size, large.size),
-    "the server's growth meanwhile (MiB)": { "10,000": little.growth, "100,000": large.growth },
+    "run (s)": { "10,000": small.time, "100,000": candidate.time, ratio: ratio(candidate.time, small.time) },
   });
+
+  // Memory that an export keeps shows as a peak that rises from one to the next.
+  const exports = [];
+  for (const { id } of [small, candidate, candidate, candidate]) {
+    const { time, size, peak } = await exported(installation, id);
+    exports.push({ "export (MiB)": size, "time (s)": time, "the server's peak (MiB)": peak });
+  }
+  console.table(exports);
 }
 
 /** Runs a million attempts, then reads them. It takes about ten minutes for each storage. */

@@ -42,7 +42,8 @@ export function compareArms(
   const deciding = Math.max(1, shared.filter(({ review }) => !review?.isFiltered).length);
 
   const series = shared.map((info, index): ComparedSeries => {
-    const pairs = paired.map(cellsReader(baseline, candidate, info.key)).map(align);
+    const cellsOf = cellsReader(baseline, candidate, info.key);
+    const pairs = paired.map((sides) => align(cellsOf(sides)));
     const summaryOf = (side: 0 | 1) =>
       summarize(
         pairs.map((pair) => pair[side]),

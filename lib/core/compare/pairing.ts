@@ -13,11 +13,14 @@ export interface Pairing<T> {
 
 export function pairCases<T extends Identity>(baseline: readonly T[], candidate: readonly T[]): Pairing<T> {
   const pairing: Pairing<T> = { paired: [], revised: [], onlyBaseline: [], onlyCandidate: [] };
-  const unpaired = new Map(baseline.map((item) => [item.caseId, item]));
+  // Mostly both have the same cases in the same order, and those need no looking up.
+  const parting = candidate.findIndex(({ caseId }, index) => caseId !== baseline[index]?.caseId);
+  const inStep = parting === -1 ? candidate.length : parting;
+  const unpaired = new Map(baseline.slice(inStep).map((item) => [item.caseId, item]));
 
-  for (const item of candidate) {
-    const other = unpaired.get(item.caseId);
-    unpaired.delete(item.caseId);
+  for (const [index, item] of candidate.entries()) {
+    const other = index < inStep ? baseline[index] : unpaired.get(item.caseId);
+    if (index >= inStep) unpaired.delete(item.caseId);
     if (!other) pairing.onlyCandidate.push(item);
     else if (other.contentHash === item.contentHash) pairing.paired.push([other, item]);
     else pairing.revised.push([other, item]);

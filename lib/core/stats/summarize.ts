@@ -17,24 +17,33 @@ export interface Summary {
 /** Sums up a series from each case's repetitions. Every case weighs the same. */
 export function summarize(cases: readonly (readonly Cell[])[], definition: Definition): Summary {
   const coverage = coverageOf(cases);
-  const scores = cases.map((cells) => cells.filter(isGraded)).filter((values) => values.length > 0);
-  if (scores.length === 0) {
-    return { figure: null, interval: null, mean: null, passed: null, coverage };
-  }
+  const caseFigures: number[] = [];
+  let [passed, sumOfMeans] = [0, 0];
 
-  const figures = scores.map((values) => values.map((value) => figureOf(value, definition)));
-  const caseFigures = figures.map(mean);
+  // In one pass with no lists in between, as a comparison sums up millions of cells.
+  for (const cells of cases) {
+    let count = 0;
+    let figures = 0;
+    let values = 0;
+    for (const cell of cells) {
+      if (!isGraded(cell)) continue;
+      count++;
+      figures += figureOf(cell, definition);
+      values += Array.isArray(cell) ? mean(cell) : cell;
+    }
+    if (count === 0) continue;
+    caseFigures.push(figures / count);
+    passed += figures;
+    sumOfMeans += values / count;
+  }
+  if (caseFigures.length === 0) return { figure: null, interval: null, mean: null, passed: null, coverage };
+
+  const isRepeated = coverage.graded > caseFigures.length || !caseFigures.every(Number.isInteger);
   return {
     figure: mean(caseFigures),
-    interval: intervalOf(
-      caseFigures,
-      definition,
-      coverage.graded > scores.length || !caseFigures.every(Number.isInteger),
-    ),
-    mean: mean(
-      scores.map((values) => mean(values.map((value) => (Array.isArray(value) ? mean(value) : value)))),
-    ),
-    passed: isRate(definition) ? sum(figures.map(sum)) : null,
+    interval: intervalOf(caseFigures, definition, isRepeated),
+    mean: sumOfMeans / caseFigures.length,
+    passed: isRate(definition) ? passed : null,
     coverage,
   };
 }

@@ -68,9 +68,12 @@ async function serve(port: MessagePort): Promise<void> {
   await db.exec("ROLLBACK");
   await db.exec("DISCARD ALL");
 
-  port.on("message", (bytes: Uint8Array) => {
-    const reply = db.execProtocolRawSync(bytes);
-    if (reply.length > 0) port.postMessage(reply, [reply.buffer as ArrayBuffer]);
+  port.on("message", async (bytes: Uint8Array) => {
+    // PGlite's other raw calls also parse each reply, and keep every row of it for ever.
+    const parts: Uint8Array[] = [];
+    await db.execProtocolRawStream(bytes, { syncToFs: false, onRawData: (part) => parts.push(part.slice()) });
+    const reply = new Uint8Array(Buffer.concat(parts));
+    if (reply.length > 0) port.postMessage(reply, [reply.buffer]);
   });
 }
 

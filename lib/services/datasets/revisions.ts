@@ -70,6 +70,16 @@ export function revisionRow(item: Case) {
 
 export type Revision = Omit<CaseRevision, "searchText">;
 
+/** A table `found` of the version's revisions of these cases. */
+export function revisionsById(datasetId: string, version: number, caseIds: string[]): Sql {
+  // By the unique index alone, which the planner would pass over if it were also asked for the version's end.
+  return sql`(
+    SELECT r.* FROM unnest(${caseIds}::text[]) AS wanted(id), LATERAL (
+      SELECT * FROM "CaseRevision" WHERE "datasetId" = ${datasetId}::uuid AND "caseId" = wanted.id AND "fromVersion" <= ${version}
+      ORDER BY "fromVersion" DESC LIMIT 1) r
+    WHERE "toVersion" IS NULL OR "toVersion" > ${version}) found`;
+}
+
 /** These cases as they are in a version, by id. */
 export async function findRevisions(
   db: Db,
@@ -79,12 +89,9 @@ export async function findRevisions(
 ): Promise<Map<string, Revision>> {
   const revisions: Revision[] = [];
   for (const chunk of chunksOf(caseIds)) {
-    // By the unique index alone, which the planner would pass over if it were also asked for the version.
-    const rows = await db.$queryRaw<Revision[]>`
-      SELECT r.* FROM unnest(${chunk}::text[]) AS wanted(id), LATERAL (
-        SELECT * FROM "CaseRevision" WHERE "datasetId" = ${datasetId}::uuid AND "caseId" = wanted.id AND "fromVersion" <= ${version}
-        ORDER BY "fromVersion" DESC LIMIT 1) r`;
-    revisions.push(...rows.filter(({ toVersion }) => toVersion === null || toVersion > version));
+    revisions.push(
+      ...(await query<Revision>(db, sql`SELECT * FROM ${revisionsById(datasetId, version, chunk)}`)),
+    );
   }
   return new Map(revisions.map((revision) => [revision.caseId, revision]));
 }

@@ -1,6 +1,6 @@
 import sql, { type Sql } from "sql-template-tag";
 import type { Attempt, AttemptBody, Db, Experiment, Score } from "@/lib/platform/database/client";
-import { findRevisions, type StoredCase } from "../datasets/revisions";
+import { revisionsById, type StoredCase } from "../datasets/revisions";
 import { query } from "../query";
 
 type WholeAttempt = Attempt & StoredCase & Pick<AttemptBody, "output" | "error"> & { scores: Score[] };
@@ -31,12 +31,10 @@ export async function readAttemptsOfCases(
   { id, datasetId, datasetVersion }: Experiment,
   caseIds: string[],
 ): Promise<WholeAttempt[]> {
-  const positions = [...(await findRevisions(db, datasetId, datasetVersion, caseIds)).values()].map(
-    ({ position }) => position,
-  );
+  const positions = sql`SELECT position FROM ${revisionsById(datasetId, datasetVersion, caseIds)}`;
   const attempts = await readWhere(
     db,
-    sql`a."experimentId" = ${id}::uuid AND a.position = ANY(${positions}::int[])`,
+    sql`a."experimentId" = ${id}::uuid AND a.position = ANY(ARRAY(${positions}))`,
   );
   return attempts.sort((a, b) => a.repetition - b.repetition);
 }
