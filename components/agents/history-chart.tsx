@@ -46,7 +46,7 @@ export function HistoryChart({
     <Panel
       title="Over time"
       hint="Each experiment's figure and its 95% interval. Whether a step is real, a comparison says. A hollow point has scores missing."
-      action={<CheckBadge checkedOn={series.checkedOn} />}
+      action={<CheckBadge judgeCheck={series.judgeCheck} />}
     >
       <ParamSelect
         param="track"

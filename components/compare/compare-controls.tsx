@@ -39,9 +39,10 @@ export function ArmPicker({
   const format = useTimeFormat();
   const [baselineId, ...candidateIds] = ids.length > 1 ? ids : ["", ...ids];
   const optionsOf = (list: BaselineChoice[], prefix = "") =>
-    list.map(({ id, agent, createdAt, isPinned }) => (
+    list.map(({ id, agent, createdAt, isPinned, isFromReview }) => (
       <option key={id} value={id}>
         {prefix + agentLabel(agent)}
+        {isFromReview && " in a review"}
         {isPinned ? " (pinned)" : `, ${format(createdAt, { second: "2-digit", year: undefined })}`}
       </option>
     ));

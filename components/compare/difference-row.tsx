@@ -4,6 +4,7 @@ import type { SeriesComparison } from "@/lib/core/compare/compare-series";
 import { formatDelta, formatNumber, formatSignedDelta } from "@/lib/core/format";
 import { isRate } from "@/lib/core/scores";
 import { gapCount } from "@/lib/core/stats/cells";
+import { ALPHA } from "@/lib/core/stats/intervals";
 import { plural } from "@/lib/core/text";
 import { Badge } from "../ui/badge";
 import { cn } from "../ui/cn";
@@ -98,6 +99,7 @@ export function DifferenceRow({
   const limits = estimate && (
     <span title={`${formatNumber(confidence * 100)}% interval`}>
       {estimate.interval.map((limit) => formatDelta(limit, definition, 2)).join(" to ")}
+      {confidence > 1 - ALPHA && `, at ${formatNumber(confidence * 100)}%`}
       {hasGaps && `, on ${plural(pairedCases, "case")}`}
     </span>
   );

@@ -94,7 +94,7 @@ function DistributionPanel({ series, arms }: { series: Series; arms: Arms }) {
     <Panel
       title={`How ${series.definition.name} is spread`}
       hint={`${sourceOf(series)}. ${describeGround(series)}`}
-      action={<CheckBadge checkedOn={series.checkedOn} />}
+      action={<CheckBadge judgeCheck={series.judgeCheck} />}
     >
       <dl className="grid grid-cols-[fit-content(35%)_minmax(0,1fr)] gap-x-4 gap-y-3">
         {labels.map(({ label, row }) => (

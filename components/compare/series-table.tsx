@@ -93,7 +93,7 @@ export function SeriesTable({ baseline, contests }: { baseline: string; contests
               reach={reachOf(isRate(definition) ? rates : rows)}
               title={repeated(
                 <>
-                  {definition.name} <CheckBadge checkedOn={row.checkedOn} />
+                  {definition.name} <CheckBadge judgeCheck={row.judgeCheck} />
                 </>,
               )}
               note={repeated(aboutOf(row, arm, position === 0 && keys.length > 1))}

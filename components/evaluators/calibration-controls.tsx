@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { sendSampleToReviewAction, setCalibrationQuestionAction } from "@/lib/actions/evaluators";
 import type { CalibrationView, EvaluatorView } from "@/lib/actions/views";
-import { ENOUGH_LABELS } from "@/lib/core/scores";
+import { ENOUGH_LABELS } from "@/lib/core/judge-check";
 import { quote } from "@/lib/core/text";
 import { useActionButton } from "../data/use-action";
 import { ExperimentOptions } from "../experiments/experiment-options";

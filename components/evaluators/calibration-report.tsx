@@ -1,8 +1,8 @@
 import { Fragment } from "react";
 import type { CalibrationView } from "@/lib/actions/views";
 import { formatCoefficient, formatNumber, formatPercent } from "@/lib/core/format";
+import { ENOUGH_LABELS, WEAK_KAPPA } from "@/lib/core/judge-check";
 import type { ConsolePaths } from "@/lib/core/paths";
-import { ENOUGH_LABELS } from "@/lib/core/scores";
 import { formatCount, plural } from "@/lib/core/text";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
@@ -11,14 +11,14 @@ import { Link } from "../ui/link";
 import { ParamPager } from "../ui/param-pager";
 import { JudgedOutput } from "./judged-output";
 
-/** After Landis and Koch, whose "substantial" begins at 0.61 and whose "moderate" at 0.41. */
+/** After Landis and Koch, whose "substantial" begins at 0.61. */
 function readingOf({ kappa, total }: CalibrationView): string {
   if (total < ENOUGH_LABELS) return `That is too few to tell. Check at least ${ENOUGH_LABELS}.`;
   if (kappa === null) return "Every answer is the same, so agreement cannot be told from chance.";
   if (kappa > 0.6) return "That is well beyond what chance would give.";
-  return kappa > 0.4
+  return kappa > WEAK_KAPPA
     ? "That is only moderately beyond chance. Read the disagreements before you rely on it."
-    : "That is little more than chance would give. Do not rely on it.";
+    : `That is ${kappa > 0 ? "little" : "no"} more than chance would give. Do not rely on it.`;
 }
 
 export function CalibrationReport({ report, paths }: { report: CalibrationView; paths: ConsolePaths }) {

@@ -48,10 +48,10 @@ export function AttemptView({ attempt, marked }: { attempt: Attempt; marked?: Re
       {output && (
         <Labelled label="Scores">
           <ul className="divide-y rounded-md border">
-            {scores.map(({ key, definition, cell, choice, comment, checkedOn }) => (
+            {scores.map(({ key, definition, cell, choice, comment, judgeCheck }) => (
               <li key={key} className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 px-3 py-2">
                 <span className="truncate font-medium">
-                  {definition.name} <CheckBadge checkedOn={checkedOn} />
+                  {definition.name} <CheckBadge judgeCheck={judgeCheck} />
                 </span>
                 <ScoreChip cell={cell} choice={choice} definition={definition} />
                 {comment && (

@@ -6,8 +6,9 @@ import type { ExperimentRow } from "@/lib/actions/views";
 import { formatCount } from "@/lib/core/text";
 import { NameCell } from "../shell/name-cell";
 import { usePaths } from "../shell/viewer";
+import { cn } from "../ui/cn";
 import { Checkbox } from "../ui/inputs";
-import { Table, Td, Th, Tr } from "../ui/table";
+import { Table, Td, Th, Tr, WIDE_ONLY } from "../ui/table";
 import { Time } from "../ui/time";
 import { Figures } from "./figures";
 import { KeepFresh } from "./keep-fresh";
@@ -24,18 +25,18 @@ export function ExperimentsTable({ rows }: { rows: ExperimentRow[] }) {
   return (
     <>
       {rows.some((row) => row.moving) && <KeepFresh />}
-      <Table label="Experiments" className="min-w-260">
+      <Table label="Experiments" className="min-w-260 max-sm:min-w-0">
         <thead>
           <tr>
             <Th className="w-10">
               <span className="sr-only">Select</span>
             </Th>
             <Th>Agent</Th>
-            <Th>Run on</Th>
-            <Th className="w-22 text-right">Cases</Th>
-            <Th className="w-[30%]">Scores</Th>
-            <Th className="w-42">Status</Th>
-            <Th className="w-42">Launched</Th>
+            <Th className={WIDE_ONLY}>Run on</Th>
+            <Th className={cn("w-22 text-right", WIDE_ONLY)}>Cases</Th>
+            <Th className="w-[45%] sm:w-[30%]">Scores</Th>
+            <Th className={cn("w-42", WIDE_ONLY)}>Status</Th>
+            <Th className={cn("w-42", WIDE_ONLY)}>Launched</Th>
           </tr>
         </thead>
         <tbody>
@@ -57,21 +58,21 @@ export function ExperimentsTable({ rows }: { rows: ExperimentRow[] }) {
                   <Pin role="img" aria-label="The dataset's baseline" className="text-accent-ink" />
                 )}
               </NameCell>
-              <Td className="text-muted">
+              <Td className={cn("text-muted", WIDE_ONLY)}>
                 {row.name === row.dataset.name ? row.name : `${row.name} · ${row.dataset.name}`}
                 {row.slice && ` · ${row.slice.name}`}
               </Td>
-              <Td className="text-right text-muted">
+              <Td className={cn("text-right text-muted", WIDE_ONLY)}>
                 {formatCount(row.caseCount)}
                 {row.repetitions > 1 && ` × ${row.repetitions}`}
               </Td>
               <Td>
                 <Figures row={row} most={2} />
               </Td>
-              <Td>
+              <Td className={WIDE_ONLY}>
                 <StatusBadge status={row.status} />
               </Td>
-              <Td className="text-muted">
+              <Td className={cn("text-muted", WIDE_ONLY)}>
                 <Time value={row.createdAt} />
               </Td>
             </Tr>

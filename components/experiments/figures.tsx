@@ -1,8 +1,8 @@
 import type { ExperimentRow } from "@/lib/actions/views";
 import { formatFigure } from "@/lib/core/format";
+import { doubtAbout } from "@/lib/core/judge-check";
 import { gapCount } from "@/lib/core/stats/cells";
 import { formatCount } from "@/lib/core/text";
-import { describeCheck } from "../evaluators/check-badge";
 import { describeCoverage, describeInterval } from "./wording";
 
 /** An experiment's first `most` figures or, until it has any, how far it has got. */
@@ -20,7 +20,7 @@ export function Figures({ row: { scores, progress }, most = 1 }: { row: Experime
   const shown = scores.slice(0, scores.some(({ coverage }) => gapCount(coverage) > 0) ? 1 : most);
   return (
     <span className="flex items-center gap-x-4 overflow-hidden whitespace-nowrap text-muted">
-      {shown.map(({ key, figure, interval, definition, coverage, checkedOn }) => (
+      {shown.map(({ key, figure, interval, definition, coverage, judgeCheck }) => (
         <span
           key={key}
           className="flex min-w-0 items-center gap-1"
@@ -31,7 +31,7 @@ export function Figures({ row: { scores, progress }, most = 1 }: { row: Experime
             <span className="text-warn"> ({formatCount(gapCount(coverage))} missing)</span>
           )}{" "}
           <span className="truncate">{definition.name}</span>
-          {describeCheck(checkedOn) && <span className="text-xs text-warn">unchecked</span>}
+          <span className="text-xs text-warn empty:hidden">{doubtAbout(judgeCheck)?.word}</span>
         </span>
       ))}
       {most > 1 && scores.length > shown.length && <span>+{scores.length - shown.length}</span>}

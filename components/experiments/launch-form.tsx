@@ -105,7 +105,7 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
         action={<AddLink section="evaluators">New evaluator</AddLink>}
       >
         <div className="max-h-72 divide-y overflow-y-auto rounded-md border empty:hidden">
-          {evaluators.map(({ id, name, description, sample, checkedOn, version }) => (
+          {evaluators.map(({ id, name, description, sample, judgeCheck, version }) => (
             <Checkbox
               key={id}
               className="h-10 px-3 hover:bg-raised"
@@ -119,7 +119,7 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
                   : `Version ${draft.evaluatorVersions[id]} of ${version}`}
               </span>
               <span className="max-sm:hidden">
-                <CheckBadge checkedOn={checkedOn} />
+                <CheckBadge judgeCheck={judgeCheck} />
               </span>
               <SampleBadge sample={sample} />
               {draft.evaluatorIds[0] === id && <Badge tone="accent">Primary</Badge>}

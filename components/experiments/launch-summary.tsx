@@ -127,7 +127,7 @@ function Summary({ caseCount, attempts, estimates, hasTools, notes }: RequestOut
         </p>
         {total.calls > 0 && (
           <p className="text-muted">
-            {total.costUsd === null
+            {total.unpriced === total.calls
               ? "Their cost is unknown, since they have no price."
               : `${describeEstimate(total)}, by a rough count of tokens.`}
           </p>

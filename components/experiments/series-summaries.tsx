@@ -17,7 +17,7 @@ export function SeriesSummaries({ series }: { series: RequestOutput<"summarizeEx
               <span className="font-medium">{definition.name}</span>{" "}
               <span className="ml-1 text-xs text-muted">{sourceOf(item)}</span>{" "}
               {provisional && <Badge tone="warn">{provisional}</Badge>}
-              <CheckBadge checkedOn={item.checkedOn} />
+              <CheckBadge judgeCheck={item.judgeCheck} />
             </p>
             <p className="flex flex-wrap items-baseline gap-x-2 text-muted">
               <span className="text-2xl font-semibold tracking-tight text-ink">

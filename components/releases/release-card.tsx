@@ -4,12 +4,14 @@ import { GitCompareArrows, Rocket } from "lucide-react";
 import { publishSnapshotAction } from "@/lib/actions/agents";
 import type { ReleaseView } from "@/lib/actions/views";
 import { formatFigure, formatPercent } from "@/lib/core/format";
+import { doubtAbout } from "@/lib/core/judge-check";
 import { useAction } from "../data/use-action";
 import { LaunchLink } from "../experiments/launch-link";
 import { describeInterval } from "../experiments/wording";
 import { useCan, usePaths } from "../shell/viewer";
 import { Badge } from "../ui/badge";
 import { ButtonLink } from "../ui/button";
+import { Callout } from "../ui/callout";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
 import { LabelledTextarea } from "../ui/labelled";
@@ -94,6 +96,7 @@ export function ReleaseCard(props: Props) {
   const isLive = liveSnapshotId === snapshotId;
   const { tone, Icon } = OUTCOME_LOOKS[outcome];
   const counted = evidence.find(({ counts }) => counts);
+  const doubt = doubtAbout(props.release.judgeCheck);
   const states = {
     holds: gate ? "is ready to publish" : "has no gate to pass",
     fails: "fails the gate",
@@ -130,6 +133,11 @@ export function ReleaseCard(props: Props) {
           {!isLive ? states[outcome] : outcome === "holds" ? "is live" : `is live, but ${states[outcome]}`}
         </h2>
         <GateChecks checks={checks} />
+        {doubt && (
+          <Callout tone="warn">
+            {gate?.series.name} comes from a judge that {doubt.clause}
+          </Callout>
+        )}
         <div className="flex flex-wrap gap-2 empty:hidden">
           {!isLive && outcome === "holds" && <PublishButton {...props} />}
           {draft && outcome === "undecided" && <LaunchLink draft={draft}>Run the experiment</LaunchLink>}

@@ -9,7 +9,7 @@ function readingOf(alpha: number): string {
   if (alpha >= 0.8) return "Reviewers agree well.";
   return alpha >= 0.667
     ? "Reviewers agree fairly well."
-    : "Reviewers often disagree. Clearer guidelines may help.";
+    : "Allowing for chance, reviewers agree too little. Clearer guidelines may help.";
 }
 
 interface Props {

@@ -2,7 +2,8 @@ import { Check } from "lucide-react";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { ReviewView } from "@/lib/actions/views";
 import { Badge } from "../ui/badge";
-import { RowButton, Table, Td, Th, Tr } from "../ui/table";
+import { cn } from "../ui/cn";
+import { RowButton, Table, Td, Th, Tr, WIDE_ONLY } from "../ui/table";
 import { Preview } from "../ui/value";
 
 type Row = RequestOutput<"listScenarios">["rows"][number];
@@ -31,14 +32,14 @@ export function ScenariosTable({
   onOpen(scenarioId: string): void;
 }) {
   return (
-    <Table label="Scenarios" className="min-w-220">
+    <Table label="Scenarios" className="min-w-220 max-sm:min-w-0">
       <thead>
         <tr>
-          <Th className="w-44">Scenario</Th>
+          <Th className="w-21 sm:w-44">Scenario</Th>
           <Th className="w-32">Status</Th>
           <Th>Input</Th>
-          {!review.isPairwise && <Th>Output</Th>}
-          <Th>{review.seesOthers ? "Labels" : "Your label"}</Th>
+          {!review.isPairwise && <Th className={WIDE_ONLY}>Output</Th>}
+          <Th className={WIDE_ONLY}>{review.seesOthers ? "Labels" : "Your label"}</Th>
         </tr>
       </thead>
       <tbody>
@@ -56,11 +57,11 @@ export function ScenariosTable({
               <Preview text={row.input} />
             </Td>
             {!review.isPairwise && (
-              <Td className="text-muted">
+              <Td className={cn("text-muted", WIDE_ONLY)}>
                 <Preview text={row.output} />
               </Td>
             )}
-            <Td className="space-x-1">
+            <Td className={cn("space-x-1", WIDE_ONLY)}>
               {row.labels.map(({ kind, rater, isMine, text }, index) => (
                 <Badge key={index} tone={kind === "settlement" ? "accent" : "neutral"}>
                   {review.seesOthers && (

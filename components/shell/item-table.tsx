@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
-import { Table, Td, Th, Tr } from "../ui/table";
+import { cn } from "../ui/cn";
+import { Table, Td, Th, Tr, WIDE_ONLY } from "../ui/table";
 import { NameCell } from "./name-cell";
 
 interface Props<Row> {
   label: string;
   rows: Row[];
   hrefOf(row: Row): string;
-  /** Those after the name. `width` is a class. */
+  /** Those after the name, of which a phone shows the first. `width` is a class. */
   columns: { title: string; width?: string; cell(row: Row): ReactNode }[];
 }
 
@@ -18,12 +19,12 @@ export function ItemTable<Row extends { id: string; name: string; sample: boolea
   columns,
 }: Props<Row>) {
   return (
-    <Table label={label} className="min-w-200">
+    <Table label={label} className="min-w-200 max-sm:min-w-0">
       <thead>
         <tr>
           <Th>Name</Th>
-          {columns.map(({ title, width }) => (
-            <Th key={title} className={width}>
+          {columns.map(({ title, width }, index) => (
+            <Th key={title} className={cn(width, index > 0 && WIDE_ONLY)}>
               {title}
             </Th>
           ))}
@@ -33,8 +34,8 @@ export function ItemTable<Row extends { id: string; name: string; sample: boolea
         {rows.map((row) => (
           <Tr key={row.id}>
             <NameCell href={hrefOf(row)} item={row} />
-            {columns.map(({ title, cell }) => (
-              <Td key={title} className="text-muted">
+            {columns.map(({ title, cell }, index) => (
+              <Td key={title} className={cn("text-muted", index > 0 && WIDE_ONLY)}>
                 {cell(row)}
               </Td>
             ))}

@@ -50,8 +50,8 @@ export function FieldDiff({
   );
 }
 
-/** Each side's text, with the words marked that the other lacks. */
-export function markedTexts([first, second]: Cells) {
+/** Each side's text, with the words marked that the other lacks. Beside scores, red and green would read as a verdict. */
+export function markedTexts([first, second]: Cells, isNeutral = false) {
   const parts =
     first?.text && second?.text && diffWordsWithSpace(first.text, second.text, { maxEditLength: MOST_EDITS });
   if (!parts) return [first?.text, second?.text];
@@ -65,7 +65,13 @@ export function markedTexts([first, second]: Cells) {
 
     return side.map(({ value }, index) =>
       isMarked(index) ? (
-        <Mark key={index} className={cn("no-underline", own === "removed" ? "bg-bad/20" : "bg-good/20")}>
+        <Mark
+          key={index}
+          className={cn(
+            "no-underline",
+            isNeutral ? "bg-accent/20" : own === "removed" ? "bg-bad/20" : "bg-good/20",
+          )}
+        >
           {value}
         </Mark>
       ) : (

@@ -16,6 +16,9 @@ export function Table({ label, className, ...props }: ComponentProps<"table"> & 
   );
 }
 
+/** For a column that a phone does without. Its table also takes `max-sm:min-w-0`. */
+export const WIDE_ONLY = "max-sm:hidden";
+
 export function Th({ className, ...props }: ComponentProps<"th">) {
   return (
     <th

@@ -1,7 +1,7 @@
 // The shapes in which an experiment's results leave Assay.
 import type { SeriesInfo } from "./compare/arm";
 import type { Json } from "./json";
-import { ENOUGH_LABELS } from "./scores";
+import { ENOUGH_LABELS } from "./judge-check";
 import { coverageOf, isGraded, type Absence, type Cell } from "./stats/cells";
 import { mean, standardDeviation } from "./stats/moments";
 
@@ -93,7 +93,9 @@ export function scoreSummarizer(series: NamedSeries) {
       avg: caseMeans.length > 0 ? mean(caseMeans) : null,
       std: caseMeans.length > 1 ? standardDeviation(caseMeans) : null,
       ...counts,
-      ...(series.checkedOn !== undefined && { checked_against_people: series.checkedOn >= ENOUGH_LABELS }),
+      ...(series.judgeCheck !== undefined && {
+        checked_against_people: series.judgeCheck.labelled >= ENOUGH_LABELS,
+      }),
     }),
   };
 }

@@ -62,7 +62,4 @@ export function figureSign(definition: Definition): 1 | -1 {
   return isRate(definition) || definition.direction === "higher" ? 1 : -1;
 }
 
-/** Under this many labels, a judge's agreement with people is known only to within about 17 points. */
-export const ENOUGH_LABELS = 30;
-
 export const SCORE_SOURCES = ["judge", "human", "api"] as const;

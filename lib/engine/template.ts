@@ -59,6 +59,11 @@ export function compileTemplate(source: string, target: keyof typeof ENGINES = "
   return (scope) => rendering(() => String(liquid.renderSync(parsed, { ...scope })));
 }
 
+/** The names that it reads from its scope. */
+export function variablesIn(source: string): string[] {
+  return ENGINES.text.globalVariablesSync(parse(ENGINES.text, source));
+}
+
 /** Like `compileTemplate`, but a template that is one variable and nothing else keeps that variable's type. */
 export function compileValue(source: string, target?: keyof typeof ENGINES): Template<Json> {
   const asTemplate = compileTemplate(source, target);

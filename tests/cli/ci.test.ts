@@ -138,6 +138,10 @@ test("a file makes the dataset once, and a mistake costs nothing", async () => {
     code: 2,
     stderr: expect.stringContaining("bad.yaml: config.model"),
   });
+  expect(await ci("mistakes", [])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Nothing would grade"),
+  });
   expect(served.provider.requests).toHaveLength(calls);
 });
 
@@ -155,7 +159,7 @@ test("a verdict on few of the cases, or a drop that allows everything, passes no
 test("a job that is stopped cancels its experiment", async () => {
   const { datasetId } = await givenBaseline(served, "stopped");
   served.provider.answer = never;
-  const job = start("stopped", []);
+  const job = start("stopped", ["--evaluator", "stopped"]);
   await expect.poll(() => job.output.stderr).toContain("Started");
 
   expect(await job.stop()).toMatchObject({ code: 3, stdout: expect.stringContaining("cancelled") });

@@ -1,13 +1,17 @@
 import { expect, test } from "vitest";
 import { sendSampleToReview, setCalibrationQuestion } from "@/lib/services/calibration/check-with-people";
 import { getCalibration } from "@/lib/services/calibration/get-calibration";
+import { compareExperiments } from "@/lib/services/compare/compare-experiments";
 import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";
 import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
 import { getReview } from "@/lib/services/reviews/get-review";
 import { getScenario } from "@/lib/services/reviews/get-scenario";
+import { importLabels } from "@/lib/services/reviews/labels/import-labels";
 import { saveLabel } from "@/lib/services/reviews/labels/save-label";
 import { settleScenario } from "@/lib/services/reviews/labels/settle-scenario";
+import { queryOf } from "../support/compare";
+import { fileOf, range } from "../support/files";
 import { givenMember } from "../support/given";
 import { caseIn, givenJudge, graded } from "../support/given-judge";
 import { allOf, givenFinished, givenReview } from "../support/given-review";
@@ -22,7 +26,7 @@ test("a judge is set against the settled label or else the majority, with what c
     says({ score: scores[caseIn(prompt)] }),
   );
   await graded(admin, experiments[0], versionId);
-  expect(await experiments[0].series()).toMatchObject([{ checkedOn: 0 }]);
+  expect(await experiments[0].series()).toMatchObject([{ judgeCheck: { labelled: 0 } }]);
 
   const { reviewers, scenarioIds, label, contentOf } = await givenReview(admin, allOf(experiments[0]), {
     reviewers: 3,
@@ -57,7 +61,7 @@ test("a judge is set against the settled label or else the majority, with what c
       ],
     },
   });
-  expect((await experiments[0].series())[0].checkedOn).toBe(5);
+  expect((await experiments[0].series())[0].judgeCheck.labelled).toBe(4);
 
   // The labels are of the outputs, so they check a new version as soon as it has graded them.
   const second = await saveEvaluator(admin, {
@@ -88,7 +92,7 @@ test("a filter's sample and another question check nothing, until that question 
   await stars.label(admin, stars.scenarioIds[0], [3]);
 
   expect(await calibration(admin, versionId)).toMatchObject({ total: 0, questions: ["Good", "Stars"] });
-  expect((await listEvaluators(admin, {})).rows).toMatchObject([{ checkedOn: 0 }]);
+  expect((await listEvaluators(admin, {})).rows).toMatchObject([{ judgeCheck: { labelled: 0 } }]);
   await setCalibrationQuestion(admin, { evaluatorId, question: "Stars" });
   expect(await calibration(admin, versionId)).toMatchObject({ agree: 0, total: 1 });
 });
@@ -149,6 +153,22 @@ test.each([false, true])(
         [0, 0, 0],
       ],
     });
-    expect((await experiments[1].series())[0].checkedOn).toBe(6);
+    expect((await experiments[1].series())[0].judgeCheck.labelled).toBe(6);
   },
 );
+
+test("a judge that people disagree with is warned of, and its open check is not made twice", async () => {
+  const { admin, experiments } = await givenFinished(30, [() => "a", () => "b"]);
+  const { versionId } = await givenJudge(admin, (prompt) => says({ score: 100 * (caseIn(prompt) % 2) }));
+  const [{ passId }] = [
+    await graded(admin, experiments[0], versionId),
+    await graded(admin, experiments[1], versionId),
+  ];
+  const { id: reviewId } = await sendSampleToReview(admin, { passId });
+  expect(await sendSampleToReview(admin, { passId })).toEqual({ id: reviewId });
+
+  const rows = range(30).map((n) => `c${n},Vendor,${n % 2 ? "no" : "yes"}`);
+  await importLabels(admin, { reviewId, file: fileOf("labels.csv", ["id,rater,Good", ...rows].join("\n")) });
+  const { result } = await compareExperiments(admin, queryOf(...experiments));
+  expect(result.caveats).toContainEqual(expect.stringContaining("too little to be relied on"));
+});

@@ -187,7 +187,9 @@ test("a test on samples shows its cost and keeps its results, and writes no scor
   );
   expect(await runtime().db.score.count({ where: { teamId: admin.teamId } })).toBe(0);
   expect((await experiments[0].run()).spend).toEqual([]);
-  expect((await getEvaluator(admin, { evaluatorId })).versions).toMatchObject([{ checkedOn: 0 }]);
+  expect((await getEvaluator(admin, { evaluatorId })).versions).toMatchObject([
+    { judgeCheck: { labelled: 0 } },
+  ]);
 
   await setCaps(admin, { judgeCapUsd: 0.002 });
   await saveConnection(admin, {

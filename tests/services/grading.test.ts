@@ -136,7 +136,7 @@ describe("a pairwise judge", () => {
     ]);
     expect(await compareTwo(admin, baseline, candidate)).toMatchObject({
       verdict: "better",
-      series: [{ estimate: { difference: 0.75 }, checkedOn: 0 }],
+      series: [{ estimate: { difference: 0.75 }, judgeCheck: { labelled: 0 } }],
     });
     expect(await compareTwo(admin, candidate, baseline)).toMatchObject({
       verdict: "worse",

@@ -5,7 +5,7 @@ import { archivePass } from "@/lib/services/grading/grade-experiment";
 import { givenClient, givenProject, wrongOn } from "../support/api";
 import { echoCases, range } from "../support/files";
 import { EQUALS, givenMember, watch } from "../support/given";
-import { graded } from "../support/given-judge";
+import { givenJudge, graded } from "../support/given-judge";
 import { refusal } from "../support/provider";
 
 const wrongOnFirst = (count) => wrongOn(...range(count).map((n) => `q${n}`));
@@ -94,6 +94,10 @@ test("archiving the pass that a newer experiment fails on does not bring back an
   await archivePass(admin, { id: passId, archived: true });
   await experiment.settled();
   expect(await outcomes(subject)).toEqual(["holds", "fails"]);
+
+  const stuck = await givenJudge(admin, () => refusal(401, "Wrong key"));
+  await graded(admin, experiment, stuck.versionId);
+  expect(await outcomes(subject), "nor while another pass is open").toEqual(["holds", "fails"]);
 });
 
 test("an override needs an admin and a reason, is audited, and leaves the next release needing evidence of live", async () => {

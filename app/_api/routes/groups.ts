@@ -51,9 +51,9 @@ const templateRecord = z
 export const groupRoutes = [
   route({
     at: "POST /evaluation/groups/readiness",
-    summary: "Check a group without calling anything. One that could not run is a 400",
+    summary: "Check a group, or one subject, without calling anything. One that could not run is a 400",
     uses: [checkSubjects],
-    input: groupPlan,
+    input: subjectsPlan,
     fields: { snapshotIds: "subjects" },
     data: z.object({
       ready: z.boolean().describe("False where it could need more calls than the team's limit."),

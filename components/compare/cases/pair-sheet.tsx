@@ -49,7 +49,7 @@ export default function PairSheet({ row, sides, definition, onStep, onClose }: P
   const outputs = attempts.map(({ data }) => data?.output);
   const isDiffed =
     params.diff && outputs.every((output) => output?.text && output.text.length <= LONGEST_DIFFED);
-  const marked = isDiffed ? markedTexts(outputs) : [];
+  const marked = isDiffed ? markedTexts(outputs, true) : [];
   const sharedCase = row.mismatch ? undefined : attempts.findLast(({ data }) => data)?.data?.case;
 
   const tools = (

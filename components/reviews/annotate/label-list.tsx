@@ -69,9 +69,9 @@ export function Revealed({
       {agent && (
         <p className="flex flex-wrap items-center gap-x-4 gap-y-1 border-b px-4 py-2.5">
           <span className="font-medium wrap-anywhere">{agent.name}</span>
-          {agent.scores.map(({ key, checkedOn, ...score }) => (
+          {agent.scores.map(({ key, judgeCheck, ...score }) => (
             <span key={key} className="flex items-center gap-1.5 text-muted">
-              {score.definition.name} <ScoreChip {...score} /> <CheckBadge checkedOn={checkedOn} />
+              {score.definition.name} <ScoreChip {...score} /> <CheckBadge judgeCheck={judgeCheck} />
             </span>
           ))}
         </p>

@@ -4,7 +4,7 @@ import type { ExperimentRecord, RunSummary } from "@/lib/core/api/experiment";
 import type { ReleaseRecord } from "@/lib/core/api/release";
 import { AppError, invalid } from "@/lib/core/errors";
 import { asText, isJsonObject, type Json } from "@/lib/core/json";
-import type { Subject } from "@/lib/core/schemas/launch";
+import { UNSCORED, type Subject } from "@/lib/core/schemas/launch";
 import { isRate } from "@/lib/core/scores";
 import { quote } from "@/lib/core/text";
 import { readText } from "@/lib/files/read-table";
@@ -161,6 +161,17 @@ export async function planJob(api: Api, options: CiOptions) {
   const pins = (named.length > 0 ? [...named, ...gated] : usual).filter(
     (pin, index, all) => all.findIndex((other) => other.evaluatorId === pin.evaluatorId) === index,
   );
+  if (pins.length === 0) {
+    // A rule or a recorded file may still give it a score.
+    const plan = {
+      datasetId: dataset.id,
+      sliceId: slice ? slice.id : undefined,
+      subjects: [subject],
+      evaluatorIds: [],
+    };
+    if ((await api.post<{ notes: string[] }>("/evaluation/groups/readiness", plan)).notes.includes(UNSCORED))
+      throw invalid("Nothing would grade this run. Give --evaluator, or a --baseline that has one.");
+  }
   if (options.strict && !baseline)
     throw invalid("--strict needs a baseline. Give --baseline, or pin one on the dataset.");
   if (options.maxDrop !== undefined && !baseline)

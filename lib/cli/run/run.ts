@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { AppError, invalid, messageOf } from "@/lib/core/errors";
+import { invalid, messageOf } from "@/lib/core/errors";
 import { EXIT_CODES } from "@/lib/core/gate";
 import { plural } from "@/lib/core/text";
 import { writeWhole } from "@/lib/platform/write-whole";
@@ -145,7 +145,13 @@ async function runToEnd(names: string[], options: RunOptions, extras: Extras, si
     const sentence = `${reason ?? "The run was stopped."} ${left > 0 ? `${plural(left, "attempt is", "attempts are")} left.` : "Those in flight are indeterminate."}`;
     if (choice.markdown) writeFileSync(choice.markdown, gateMarkdown([{ outcome: "undecided", sentence }]));
     observer?.onEnd?.(sentence);
-    note(`${sentence} Go on with --resume --output ${ledger.folder}`);
+    const command = [
+      choice.base ? `compare --base ${choice.base}` : "run",
+      suite.file !== DEFAULT_SUITE && suite.file,
+    ];
+    note(
+      `${sentence} Go on with: assay ${command.filter(Boolean).join(" ")} --resume --output ${ledger.folder}`,
+    );
     return signal.aborted ? INTERRUPTED : EXIT_CODES.undecided;
   }
 
@@ -159,16 +165,15 @@ async function runToEnd(names: string[], options: RunOptions, extras: Extras, si
   release();
 
   if (api) {
-    const { links, experiments } = await (
-      await import("../upload")
-    )
-      .sendRun(api, ledger, cases)
-      .catch((error: unknown) => {
-        throw new AppError(
-          "unavailable",
-          `The results are safe, but not uploaded. ${messageOf(error)} Try: assay upload ${ledger.folder}`,
-        );
-      });
+    const { sendRun } = await import("../upload");
+    const sent = await sendRun(api, ledger, cases).catch((error: unknown) => {
+      const sentence = `The results are safe, but not uploaded. ${messageOf(error)} Try: assay upload ${ledger.folder}`;
+      observer?.onEnd?.(sentence);
+      note(sentence);
+    });
+    if (!sent) return EXIT_CODES[judged.outcome === "fails" ? "fails" : "undecided"];
+
+    const { links, experiments } = sent;
     if (choice.markdown) writeFileSync(choice.markdown, summaryMarkdown(judged, links.at(-1)));
     await print(links.join("\n"));
     const headline = judged.comparisons[0]?.report.headline.sentence;

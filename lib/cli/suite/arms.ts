@@ -158,7 +158,9 @@ async function makeArm(
   const settings = {
     ...(await byAddress(config, findEndpoint)),
     toolPolicy:
-      hasTools(config) || (config.kind === "model" && config.files) ? (policy ?? "read_only") : undefined,
+      hasTools(config) || (config.kind === "model" && config.files && policy === "none")
+        ? (policy ?? "read_only")
+        : undefined,
   };
   const lacking = partsNotGiven(config, !!agent.endpoint && isPriced(agent.endpoint, priced), {});
   if (config.kind !== "model" || !config.files) return { agent, settings, lacking };

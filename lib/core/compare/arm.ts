@@ -1,3 +1,4 @@
+import type { JudgeCheck } from "../judge-check";
 import type { Definition, ScoreSource } from "../scores";
 import type { Cell } from "../stats/cells";
 import type { CasePair } from "./case-pair";
@@ -11,8 +12,7 @@ export interface SeriesInfo {
   /** Each side's figure is then the share of pairs that it won. */
   isPairwise: boolean;
   evaluator?: { id: string; name: string; version: number; versionId: string; passId: string };
-  /** For a judge: on how many outputs people have checked it, counted up to enough. */
-  checkedOn?: number;
+  judgeCheck?: JudgeCheck;
   /** For a human series. */
   review?: { id: string; name: string; isOpen: boolean; isFiltered: boolean };
 }

@@ -1,4 +1,4 @@
-import { ENOUGH_LABELS } from "../scores";
+import { doubtAbout } from "../judge-check";
 import { gapCount } from "../stats/cells";
 import { listOf, plural } from "../text";
 import { sourceOf, type SeriesInfo } from "./arm";
@@ -8,6 +8,8 @@ export interface ArmFacts {
   name: string;
   status: string;
   repetitions: number;
+  /** A review's own run takes no evaluator. */
+  isFromReview?: boolean;
   /** Whatever else a reader should know of it. */
   notes?: string[];
   /** The evaluator versions whose later passes are not done, and so are left out. */
@@ -19,19 +21,18 @@ const SIDES = ["baseline", "candidate"] as const;
 type Arms = Record<(typeof SIDES)[number], ArmFacts>;
 
 function seriesCaveats(arms: Arms, series: ComparedSeries[], isHeadline: boolean): string[] {
-  return series.flatMap(({ definition: { name }, coverage, verdict, review, checkedOn }, index) => {
+  return series.flatMap(({ definition: { name }, coverage, verdict, review, judgeCheck }, index) => {
     const gaps = SIDES.filter((side) => gapCount(coverage[side]) > 0).map(
       (side) => `${arms[side].name} lacks ${plural(gapCount(coverage[side]), "score")}`,
     );
     const isSaid = isHeadline && index === 0 && verdict === "incomplete";
-    const isUnchecked = checkedOn !== undefined && checkedOn < ENOUGH_LABELS;
+    const doubt = doubtAbout(judgeCheck);
 
     return [
       !isHeadline && index > 0 && verdict === "worse" && `${arms.candidate.name} is worse on ${name}.`,
       review?.isOpen && !review.isFiltered && `${name} is provisional, since its review is still open.`,
       !review?.isOpen && !isSaid && gaps.length > 0 && `On ${name}, ${listOf(gaps)}.`,
-      isUnchecked &&
-        `${name} comes from a judge that people have ${checkedOn === 0 ? "never checked" : "hardly checked"}, so it may not match their view.`,
+      doubt && `${name} comes from a judge that ${doubt.clause}`,
     ].filter((caveat) => typeof caveat === "string");
   });
 }

@@ -30,7 +30,14 @@ function seriesRow(name: string, series: ComparedSeries): string {
 export function markdownOf(baseline: string, { headline, tradeOff, caveats, contests }: Report): string {
   const rows = contests.flatMap(({ name, series }) => series.map((item) => seriesRow(name, item)));
   const table = [
-    row(["Score", "Candidate", plain(baseline), "Its figure", "Difference", "Verdict"]),
+    row([
+      "Score",
+      "Candidate",
+      `Baseline (${plain(baseline)})`,
+      "Candidate's figure",
+      "Difference",
+      "Verdict",
+    ]),
     row(Array(6).fill("---")),
     ...rows,
   ];

@@ -69,7 +69,13 @@ export function reportOf(
 
   const evaluator = primary?.isPairwise ? undefined : primary?.evaluator;
   const remedies = [baseline, ...candidates].flatMap((arm, index): Remedy[] => {
-    if (!evaluator || !lacks(arm) || arm.unfinished.some(({ id }) => id === evaluator.versionId)) return [];
+    if (
+      !evaluator ||
+      !lacks(arm) ||
+      arm.isFromReview ||
+      arm.unfinished.some(({ id }) => id === evaluator.versionId)
+    )
+      return [];
     const label = `Grade ${index === 0 ? "the baseline" : arm.name} with version ${evaluator.version}`;
     return [{ arm: index, evaluatorVersionId: evaluator.versionId, label }];
   });

@@ -54,3 +54,5 @@ export const subjectsPlan = launchPlan.omit({ snapshotIds: true }).extend({
 
 /** Begins the one kind of note on a launch that is no warning. */
 export const RULE_ADDS = "A rule adds";
+
+export const UNSCORED = "With no evaluator, the outputs have no score until people review them.";

@@ -9,7 +9,7 @@ import type { FileContent } from "@/lib/core/workspace";
 import { isBlank } from "@/lib/files/table";
 import type { Endpoint } from "../calls/endpoint";
 import { createModel } from "../calls/model-call";
-import { compileTemplate, MissingFieldError } from "../template";
+import { compileTemplate, MissingFieldError, variablesIn } from "../template";
 import { resultingFiles } from "./checks/files";
 import { SkippedError, type CalledEvaluator, type GradedValue, type Question } from "./evaluator";
 import { readVerdict } from "./judge-verdict";
@@ -81,8 +81,12 @@ export function judge(config: EvaluatorConfigOf<"judge">, endpoint: Endpoint): C
 
 function compileCriteria({ rubric: source = "", checklist: items = [], scale }: EvaluatorConfigOf<"judge">) {
   function compile(text: string) {
-    if (scale === "pairwise" && /\{[{%][^}]*(?<![.\w"'])output\b/.test(text))
-      throw invalid("A pairwise judge is shown both outputs. Leave out {{output}}, which would favour one.");
+    const oneSided =
+      scale === "pairwise" && variablesIn(text).find((name) => ["output", "context"].includes(name));
+    if (oneSided)
+      throw invalid(
+        `A pairwise judge is shown both outputs with their context. Leave out {{${oneSided}}}, which would favour one.`,
+      );
     return compileTemplate(text);
   }
   const rubric = forField("rubric", () => compile(source));
@@ -90,8 +94,8 @@ function compileCriteria({ rubric: source = "", checklist: items = [], scale }: 
 
   return (sample: Sample): string => {
     // What the agent wrote is fenced off also where a template quotes it.
-    const context = scale === "pairwise" ? undefined : sample.context;
-    const scope = scopeOf({ ...sample, output: quoted(sample.output), context: context && quoted(context) });
+    const { output, context } = sample;
+    const scope = scopeOf({ ...sample, output: quoted(output), context: context && quoted(context) });
     const points = [...checklist.map((item) => item(scope)), ...(specField(sample.case, "checklist") ?? [])];
     return [rubric(scope).trim(), ...points.map((point) => `- ${point}`)].filter(Boolean).join("\n");
   };

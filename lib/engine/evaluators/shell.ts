@@ -1,22 +1,32 @@
 // Enough of the shell's grammar to tell its commands apart. Nothing is expanded.
 
-const HEREDOC = /^([^\n]*?(?<!<)<<-? *(['"\\]?)(\w+)\b[^\n]*)([^]*?)(?:(\n\t*\3$)|(?![^]))/gm;
+const HEREDOC = /^([^\n]*?(?<!<)<<-? *(['"\\]?)([A-Za-z_]\w*)\b[^\n]*)([^]*?)(?:(\n\t*\3$)|(?![^]))/gm;
 
-const SHELL = /(?:^|[\s|;&(/])(?:(?:ba|z|da|k|s)?sh|source)(?=[\s<]|$)/;
+const SHELL = String.raw`(?:\S*/)?(?:ba|z|da|k)?sh(?: +(?:-\w*o +\w+|-[\w-]+))*`;
+
+/** A command that runs what it reads. */
+const READS_SCRIPT = new RegExp(
+  String.raw`^(?:(?:${SHELL}|(?:source|\.) /dev/stdin|ssh \S+) *(?:\d?[<>]|$)|${SHELL} -s\b)`,
+);
 
 /** A shell that is given its script as one word. */
-const NESTED =
-  /^(?:(?:\S*\/)?(?:ba|z|da|k)?sh(?: +-[\w-]+)* +(?:-\w*c|<<<) *|eval +)((?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|[\w./-])+)(?: +\d?>\S+)*$/s;
+const NESTED = new RegExp(
+  String.raw`^(?:${SHELL} +(?:-\w*c +|<<< *)|eval +)((?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\s\\'";&|<>()\x60])+)`,
+  "s",
+);
 
 const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
 
-const SUBSTITUTION = /\$\([^()]*\)|`[^`]*`/g;
+const SUBSTITUTION = /(?<!\\)(?:\$\([^()]*\)|`[^`]*`)/g;
 
 const SEPARATOR = /&&|\|\||\$\(|(?<![<>])&(?!>)|[;|\n()`]/g;
 
 /** Words after which another command begins. */
 const LEAD_IN =
   /^(?:if|then|elif|else|while|until|do|time|sudo|exec|eval|env|nohup|nice|timeout|xargs|npx|[!{$]|\w+=.*|-.*|[\d.]+[smhd]?)$/;
+
+/** Of those programs' options, the ones whose value is not a number. */
+const TAKES_VALUE = /^(?:-[ugIsCd]|--(?:user|group|signal|chdir|package))$/;
 
 /** Keeps the cost in step with the script's length. */
 const MOST_FORMS = 20;
@@ -37,14 +47,21 @@ function withoutQuotes(word: string): string {
   });
 }
 
+/** Whether the here-document that this line begins goes to a shell, directly or down a pipe. */
+function feedsShell(line: string): boolean {
+  const commands = commandsIn(line, DEEPEST);
+  const from = commands.findIndex(({ unquoted }) => unquoted.includes("<<"));
+  return commands.slice(from).some(({ forms }) => forms.some((form) => READS_SCRIPT.test(form)));
+}
+
 /** Without a shell around the whole of it, as Codex gives. Of a here-document, only what is run stays. */
 export function scriptOf(line: string): string {
-  const word = NESTED.exec(line.trim())?.[1];
-  return (word ? withoutQuotes(word) : line).replace(
+  const [nested, word = ""] = NESTED.exec(line.trim()) ?? [];
+  return (nested === line.trim() ? withoutQuotes(word) : line).replace(
     HEREDOC,
     (whole, start: string, quote: string, _, body: string, end?: string) => {
       if (!end) return whole;
-      const run = SHELL.test(start) ? [body] : quote ? [] : (body.match(SUBSTITUTION) ?? []);
+      const run = feedsShell(start) ? [body] : quote ? [] : (body.match(SUBSTITUTION) ?? []);
       return [start, ...run].join("\n");
     },
   );
@@ -60,12 +77,12 @@ function blanked(script: string): string {
   );
 }
 
-/** Where the command may begin. The word after an option may be its value, or else the program. */
+/** Where the command may begin. What looks like an option's value may be the program. */
 function startsIn(unquoted: string): { all: number[]; program: number } {
   const words = [...unquoted.matchAll(/\S+/g)];
   const leadsIn = (at: number) => LEAD_IN.test(words[at]?.[0] ?? "");
   const first = words.findIndex((_, at) => !leadsIn(at));
-  const last = words.findIndex((_, at) => !leadsIn(at) && !words[at - 1]?.[0].startsWith("-"));
+  const last = words.findIndex((_, at) => !leadsIn(at) && !TAKES_VALUE.test(words[at - 1]?.[0] ?? ""));
   const all = (last === -1 ? words : words.slice(0, last + 1)).map(({ index }) => index);
   return { all: [...all.slice(0, 1), ...all.slice(1).slice(-MOST_FORMS)], program: words[first]?.index ?? 0 };
 }
@@ -80,7 +97,7 @@ export function commandsIn(script: string, depth = 0): Command[] {
     const forms = all.map(from);
     if (forms.length === 0) return [];
 
-    const nested = depth < DEEPEST ? forms.find((form) => NESTED.test(form)) : undefined;
+    const nested = depth < DEEPEST && forms.map((form) => NESTED.exec(form)?.[0]).find(Boolean);
     return [
       { text: from(program), unquoted: plain.slice(start + program, end), forms },
       ...(nested ? commandsIn(scriptOf(nested), depth + 1) : []),

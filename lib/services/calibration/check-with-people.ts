@@ -7,6 +7,7 @@ import { audit } from "../audit/audit";
 import { plainDefinition } from "../evaluators/definitions";
 import { findEvaluator, findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { evaluatorConfigOf } from "../evaluators/versions";
+import { findExperiment } from "../experiments/find-experiment";
 import { makeReview } from "../reviews/create/create-review";
 import { usualReviewers } from "../reviews/raters";
 import { found, useCase } from "../use-case";
@@ -44,7 +45,19 @@ export const sendSampleToReview = useCase({
             ],
           }),
     });
-    return makeReview(review, context);
+
+    // The same size draws the same cases, and people would label them twice.
+    const { caseCount, repetitions } = await findExperiment(db, teamId, experimentId);
+    const open = await db.review.findFirst({
+      where: {
+        ...{ teamId, name: review.name, closedAt: null, archivedAt: null },
+        experimentId: pass.baselineId ?? experimentId,
+        otherExperimentId: pass.baselineId && experimentId,
+        scenarioCount: { gte: Math.min(size, caseCount) * repetitions },
+      },
+      select: { id: true },
+    });
+    return open ?? makeReview(review, context);
   },
 });
 

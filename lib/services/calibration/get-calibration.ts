@@ -1,80 +1,14 @@
-import { calibrate, categoriesOf, majorityOf, passCategory } from "@/lib/core/calibration";
+import { calibrate, categoriesOf } from "@/lib/core/calibration";
 import { PAGE_SIZE, slicePage } from "@/lib/core/paging";
-import { otherSide } from "@/lib/core/review/preference";
-import { numberOf, standingOf, valuesFor, type StoredLabel } from "@/lib/core/review/standing";
 import { id, pageQuery } from "@/lib/core/schemas/common";
-import type { Definition } from "@/lib/core/scores";
-import { preview } from "@/lib/core/text";
-import type { Db, Score } from "@/lib/platform/database/client";
 import { plainDefinition } from "../evaluators/definitions";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { withPreviews } from "../evaluators/previews";
 import { experimentChoice, WITH_NAMES } from "../experiments/list-finished";
-import type { Subject } from "../experiments/run/load-samples";
 import { NEWEST_FIRST } from "../lists";
-import { labelHistories } from "../reviews/labels/histories";
 import { useCase } from "../use-case";
-import { answering, labelSources, type LabelSource } from "./label-sources";
-
-interface Item extends Subject {
-  caseKey: string;
-  score: Score;
-  /** Each rater's latest answer. */
-  ratings: Map<string, string>;
-  settled?: string;
-  notes: Set<string>;
-}
-
-/** One item for each output or pair that has both a verdict and a label, however many reviews and passes cover it. */
-async function itemsOf(db: Db, sources: LabelSource[], definition: Definition): Promise<Item[]> {
-  const items = new Map<string, Item>();
-
-  for (const { seriesId, review, field, isFlipped } of sources) {
-    const histories = await labelHistories(db, { reviewId: review.id });
-    const side = review.otherExperimentId && !isFlipped ? "otherAttemptId" : "attemptId";
-    const rows = await db.$queryRaw<(Score & { scenarioId: string; caseKey: string })[]>`
-      SELECT s.*, n.id AS "scenarioId", r."datasetId" || r."caseId" AS "caseKey"
-      FROM "Scenario" n
-      JOIN "Score" s ON s."seriesId" = ${seriesId}::uuid
-        AND s."attemptId" = CASE WHEN ${side} = 'attemptId' THEN n."attemptId" ELSE n."otherAttemptId" END
-      JOIN "Attempt" a ON a.id = s."attemptId" JOIN "CaseRevision" r ON r.id = a."revisionId"
-      WHERE n."reviewId" = ${review.id}::uuid AND s.status IN ('graded', 'errored') AND (n."labelCount" > 0 OR n.settled)
-      ORDER BY a.position, a.repetition`;
-
-    const categoryIn = (label: StoredLabel) =>
-      valuesFor(field, [label]).map((value) =>
-        definition.options
-          ? String(isFlipped ? otherSide(value) : value)
-          : passCategory(numberOf(field, value), field),
-      )[0];
-
-    for (const { scenarioId, caseKey, ...score } of rows) {
-      const { attemptId, otherAttemptId } = score;
-      const key = `${attemptId} ${otherAttemptId}`;
-      const item: Item = items.get(key) ?? {
-        attemptId,
-        otherAttemptId,
-        caseKey,
-        score,
-        ratings: new Map(),
-        notes: new Set(),
-      };
-      // The first pass that could be read counts.
-      if (item.score.status !== "graded") item.score = score;
-
-      const { ratings, settlement } = standingOf(histories.get(scenarioId) ?? []);
-      for (const label of [...ratings, ...(settlement ? [settlement] : [])]) {
-        const category = categoryIn(label);
-        if (category && label === settlement) item.settled = category;
-        else if (category) item.ratings.set(label.raterId, category);
-        if (label.content.note) item.notes.add(preview(label.content.note));
-      }
-      // A settlement that nobody can judge it overrules the ratings.
-      if (!settlement?.content.cannotJudge && (item.settled || item.ratings.size > 0)) items.set(key, item);
-    }
-  }
-  return [...items.values()];
-}
+import { judgementsOf } from "./judgements";
+import { answering, labelSources } from "./label-sources";
 
 /** A version against people, on the outputs that both have judged. */
 export const getCalibration = useCase({
@@ -86,17 +20,7 @@ export const getCalibration = useCase({
     const possible = await labelSources(db, evaluatorVersionId, definition);
     const sources = answering(possible, version.evaluator.question);
 
-    const judgements = (await itemsOf(db, sources, definition)).map(
-      ({ score, ratings, settled, notes, ...item }) => ({
-        ...item,
-        people: settled ?? majorityOf([...ratings.values()]),
-        evaluator:
-          score.number === null ? undefined : (score.choice ?? passCategory(score.number, definition)),
-        number: score.number,
-        comment: score.comment,
-        notes: [...notes],
-      }),
-    );
+    const judgements = await judgementsOf(db, sources, definition);
     const disagreements = judgements.filter(
       ({ people, evaluator }) => people && evaluator && people !== evaluator,
     );

@@ -1,10 +1,8 @@
 import { canCheck } from "@/lib/core/calibration";
 import type { Field } from "@/lib/core/review/label";
-import { ENOUGH_LABELS, type Definition } from "@/lib/core/scores";
-import type { Db, EvaluatorVersion, Review } from "@/lib/platform/database/client";
+import type { Definition } from "@/lib/core/scores";
+import type { Db, Review } from "@/lib/platform/database/client";
 import { plainDefinition } from "../evaluators/definitions";
-import { findEvaluatorVersion } from "../evaluators/find-evaluator";
-import { evaluatorConfigOf } from "../evaluators/versions";
 
 /** A pass of the version, and one review's question about the same outputs. */
 export interface LabelSource {
@@ -53,32 +51,4 @@ export function answering(sources: LabelSource[], question: string): LabelSource
   return sources.filter(
     ({ review, field }) => review.otherExperimentId || field.name.toLowerCase() === question.toLowerCase(),
   );
-}
-
-/** For each judge among the versions: on how many outputs people have checked it, counted up to enough. */
-export async function checksOf(db: Db, versions: EvaluatorVersion[]): Promise<Map<string, number>> {
-  const checks = new Map<string, number>();
-  for (const { id, teamId } of versions.filter((version) => evaluatorConfigOf(version).kind === "judge")) {
-    const { evaluator, definition } = await findEvaluatorVersion(db, teamId, id);
-    const attemptIds = new Set<string>();
-
-    for (const { seriesId, humanSeriesId } of answering(
-      await labelSources(db, id, plainDefinition(definition)),
-      evaluator.question,
-    )) {
-      if (attemptIds.size >= ENOUGH_LABELS) break;
-      const labelled = await db.score.findMany({
-        where: {
-          seriesId: humanSeriesId,
-          status: "graded",
-          attempt: { scores: { some: { seriesId, status: "graded" } } },
-        },
-        select: { attemptId: true },
-        take: ENOUGH_LABELS,
-      });
-      for (const { attemptId } of labelled) attemptIds.add(attemptId);
-    }
-    checks.set(id, Math.min(ENOUGH_LABELS, attemptIds.size));
-  }
-  return checks;
 }

@@ -55,7 +55,7 @@ export async function describeComparison(context: Context, query: ComparisonQuer
     const {
       name,
       evidence,
-      experiment: { sliceVersion },
+      experiment: { sliceVersion, mode },
     } = arm;
     const run = arms[index]?.run;
     const unfinished =
@@ -63,7 +63,13 @@ export async function describeComparison(context: Context, query: ComparisonQuer
         id,
         name: `version ${version} of ${evaluator.name}`,
       })) ?? [];
+    const isFromReview = mode === "on_demand";
     const notes = [
+      ...(isFromReview
+        ? [
+            `${name} is a review's own run. It has outputs only where Run was pressed, and takes no evaluator. Launch the agent to have it graded.`,
+          ]
+        : []),
       ...repeatedPasses(arm)
         .filter(({ number }) => number > 1)
         .map((pass) => `For ${name}, pass ${pass.number} of ${pass.name} counts in place of the first.`),
@@ -79,6 +85,7 @@ export async function describeComparison(context: Context, query: ComparisonQuer
             name,
             evidence,
             notes,
+            isFromReview,
             unfinished,
             status: run.status,
             repetitions: run.repetitions,

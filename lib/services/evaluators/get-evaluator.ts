@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
-import { checksOf } from "../calibration/label-sources";
+import { checksOf } from "../calibration/judge-checks";
 import { useCase } from "../use-case";
 import { findEvaluator } from "./find-evaluator";
 import { evaluatorConfigOf } from "./versions";
@@ -21,7 +21,7 @@ export const getEvaluator = useCase({
         definitionId: row.definitionId,
         createdAt: row.createdAt,
         config: evaluatorConfigOf(row),
-        checkedOn: checks.get(row.id),
+        judgeCheck: checks.get(row.id),
       })),
     };
   },

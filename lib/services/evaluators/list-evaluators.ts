@@ -2,7 +2,7 @@ import { listQuery } from "@/lib/core/schemas/common";
 import { describeEvaluator, isPairwiseJudge } from "@/lib/core/schemas/evaluator";
 import { preview } from "@/lib/core/text";
 import type { Db, Evaluator, EvaluatorVersion } from "@/lib/platform/database/client";
-import { checksOf } from "../calibration/label-sources";
+import { checksOf } from "../calibration/judge-checks";
 import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { evaluatorConfigOf } from "./versions";
@@ -22,7 +22,7 @@ export async function evaluatorRows(db: Db, evaluators: (Evaluator & { versions:
         kind: config.kind,
         description: preview(describeEvaluator(config)),
         isPairwise: isPairwiseJudge(config),
-        checkedOn: checks.get(latest.id),
+        judgeCheck: checks.get(latest.id),
         version: latest.version,
         definitionId: latest.definitionId,
         changedAt: latest.createdAt,

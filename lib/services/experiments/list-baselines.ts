@@ -41,6 +41,7 @@ export const listBaselines = useCase({
         (experiment) => ({
           ...experimentChoice(experiment),
           isPinned: experiment === pinned,
+          isFromReview: experiment.mode === "on_demand",
         }),
       ),
     };

@@ -1,7 +1,8 @@
 import type { SeriesInfo } from "@/lib/core/compare/arm";
+import type { JudgeCheck } from "@/lib/core/judge-check";
 import type { ScoreSource } from "@/lib/core/scores";
 import type { Db, Prisma, Series } from "@/lib/platform/database/client";
-import { checksOf } from "../calibration/label-sources";
+import { checksOf } from "../calibration/judge-checks";
 import { plainDefinition } from "../evaluators/definitions";
 import type { PlannedExperiment } from "./find-experiment";
 
@@ -58,17 +59,17 @@ function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
   });
 }
 
-export function checksFor(db: Db, experiments: PlannedExperiment[]): Promise<Map<string, number>> {
+export function checksFor(db: Db, experiments: PlannedExperiment[]): Promise<Map<string, JudgeCheck>> {
   const versions = experiments.flatMap(({ series }) =>
     series.flatMap(({ pass }) => pass?.evaluatorVersion ?? []),
   );
   return checksOf(db, [...new Map(versions.map((version) => [version.id, version])).values()]);
 }
 
-export function withChecks(experiment: PlannedExperiment, checks: Map<string, number>): SeriesInfo[] {
+export function withChecks(experiment: PlannedExperiment, checks: Map<string, JudgeCheck>): SeriesInfo[] {
   return seriesOf(experiment).map((info) => ({
     ...info,
-    checkedOn: checks.get(info.evaluator?.versionId ?? ""),
+    judgeCheck: checks.get(info.evaluator?.versionId ?? ""),
   }));
 }
 

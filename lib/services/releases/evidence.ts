@@ -63,7 +63,8 @@ async function archivedPart(
     ...WITH_PLAN.series,
     where: { experimentId: experiment.id, definitionId, OR: [{ pass: isArchived }, { review: isArchived }] },
   });
-  return series.length > 0 && experiment.finishedAt ? { ...experiment, series, digest: null } : null;
+  // These will get no more scores, whatever other work is open.
+  return series.length > 0 ? { ...experiment, series, digest: null, finishedAt: new Date() } : null;
 }
 
 /**
@@ -96,7 +97,9 @@ export async function evidenceFor(
 
   const weighed = all.filter((evidence) => evidence !== null);
   const counted =
-    weighed.find(({ reached, isFinished }) => isFinished && reached >= gate.minCoverage) ?? weighed[0];
+    weighed.find(
+      ({ reached, covered, isFinished }) => (isFinished ? reached : covered) >= gate.minCoverage,
+    ) ?? weighed[0];
   return { weighed, counted };
 }
 

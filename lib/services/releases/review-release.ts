@@ -70,7 +70,15 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
   };
   const label = `snapshot #${snapshot.number} of ${quote(snapshot.agent.name)}`;
   if (!gate)
-    return { ...about, label, outcome: gateOutcome([]), checks: [], evidence: [], liveExperimentId: null };
+    return {
+      ...about,
+      label,
+      outcome: gateOutcome([]),
+      checks: [],
+      evidence: [],
+      liveExperimentId: null,
+      judgeCheck: undefined,
+    };
 
   const current = await currentCases(db, gate);
   const { weighed, counted } = await evidenceFor(db, gate, current, contentHash);
@@ -91,6 +99,7 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
     label,
     outcome: gateOutcome(checks),
     checks,
+    judgeCheck: counted?.arm.series.find(({ key }) => key === gate.key)?.judgeCheck,
     evidence: weighed.map(({ experimentId, createdAt, summary: { figure, interval }, covered }) => ({
       ...{ experimentId, createdAt, figure, interval, covered },
       counts: experimentId === counted?.experimentId,

@@ -118,6 +118,6 @@ async function agentOf(db: Db, teamId: string, attempt: Attempt) {
   // Without comments, which can quote the expected answer or a provider's error.
   const automatic = scores
     .filter(({ source }) => source !== "human")
-    .map(({ key, definition, cell, choice, checkedOn }) => ({ key, definition, cell, choice, checkedOn }));
+    .map(({ key, definition, cell, choice, judgeCheck }) => ({ key, definition, cell, choice, judgeCheck }));
   return { name: experiment.snapshot.agent.name, scores: automatic };
 }

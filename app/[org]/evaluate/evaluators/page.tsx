@@ -5,8 +5,8 @@ import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
 import { loadListParams } from "@/components/ui/list-params";
 import { Time } from "@/components/ui/time";
+import { doubtAbout } from "@/lib/core/judge-check";
 import { EVALUATOR_KINDS } from "@/lib/core/schemas/evaluator";
-import { ENOUGH_LABELS } from "@/lib/core/scores";
 import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
 
 export default async function Evaluators({ params, searchParams }: PageProps) {
@@ -30,9 +30,9 @@ export default async function Evaluators({ params, searchParams }: PageProps) {
           { title: "Passes when", cell: (row) => row.description },
           {
             title: "Calibration",
-            width: "w-52",
-            cell: ({ checkedOn }) =>
-              checkedOn === ENOUGH_LABELS ? "Checked" : <CheckBadge checkedOn={checkedOn} />,
+            width: "w-60",
+            cell: ({ judgeCheck }) =>
+              judgeCheck && !doubtAbout(judgeCheck) ? "Checked" : <CheckBadge judgeCheck={judgeCheck} />,
           },
           { title: "Version", width: "w-24", cell: (row) => row.version },
           { title: "Changed", width: "w-44", cell: (row) => <Time value={row.changedAt} /> },

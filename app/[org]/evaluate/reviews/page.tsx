@@ -34,7 +34,7 @@ export default async function Reviews({ params, searchParams }: PageProps) {
             title: "Labels",
             cell: ({ progress: { labels, wanted } }) => (
               <div className="flex items-center gap-3">
-                <Meter value={labels} of={wanted} className="w-24" /> {formatCount(labels)} of{" "}
+                <Meter value={labels} of={wanted} className="w-10 sm:w-24" /> {formatCount(labels)} of{" "}
                 {formatCount(wanted)}
               </div>
             ),

@@ -1,6 +1,6 @@
 import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
 import { AppError, invalid } from "@/lib/core/errors";
-import { MAX_ATTEMPTS, RULE_ADDS, type LaunchPlan } from "@/lib/core/schemas/launch";
+import { MAX_ATTEMPTS, RULE_ADDS, UNSCORED, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { addCosts, type Cost, type Purpose } from "@/lib/core/spend";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount } from "@/lib/core/text";
@@ -16,8 +16,6 @@ import { found, type Context } from "../../use-case";
 import { planArm } from "./plan-arm";
 import { planGrader, type Grader } from "./plan-grader";
 import { selectionOf, survey } from "./selection";
-
-const UNSCORED = "With no evaluator, the outputs have no score until people review them.";
 
 /**
  * Resolves a plan and tries it on every case without calling anything. It refuses what could not run. Rules pass

@@ -30,7 +30,7 @@ export default async function EvaluatorLayout({
       <Badge>
         {shown.number > 1 ? "Latest: version" : "Version"} {shown.number}
       </Badge>
-      <CheckBadge checkedOn={shown.checkedOn} />
+      <CheckBadge judgeCheck={shown.judgeCheck} />
       <ItemBadges item={evaluator} />
     </>
   );

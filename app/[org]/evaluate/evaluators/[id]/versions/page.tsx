@@ -20,7 +20,7 @@ export default async function Versions(props: EvaluatorPageProps) {
       <div className="flex flex-wrap items-center gap-3 text-muted">
         <VersionSelect versions={evaluator.versions} shown={shown.number} />
         <Time value={shown.createdAt} />
-        <CheckBadge checkedOn={shown.checkedOn} />
+        <CheckBadge judgeCheck={shown.judgeCheck} />
         <ButtonLink
           className="ml-auto text-ink"
           href={paths.evaluator(evaluator.id, undefined, shown.number)}

@@ -19,7 +19,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
-import { markdownOf } from "@/lib/core/compare/markdown";
+import { markdownOf, plain } from "@/lib/core/compare/markdown";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
 import { listDecisions } from "@/lib/services/compare/decisions";
 import { getRun } from "@/lib/services/experiments/get-run";
@@ -68,6 +68,10 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
   const focusId = arms[result?.focus ?? 1]?.run.id ?? experimentId;
   const query = { ...asked, primary: result?.primary?.key, focusId };
 
+  const decisions = compared?.ok ? await read(listDecisions, query) : [];
+  const decided = decisions.find(({ experimentIds }) => experimentIds.join() === ids.join());
+  const decision = decided ? `\n**Decided:** ${plain(`${decided.outcome}. ${decided.note}`)}\n` : "";
+
   const tools = result && (
     <>
       {arms.length > 2 && ["cases", "groups"].includes(chosen.view) && (
@@ -96,7 +100,7 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
         {hasOthers && <ArmPicker ids={ids} choices={choices} primary={query.primary} />}
         {result && (
           <>
-            <ShareMenu query={query} markdown={markdownOf(arms[0]?.name ?? "", result)} />
+            <ShareMenu query={query} markdown={markdownOf(arms[0]?.name ?? "", result) + decision} />
             <DecisionButton
               query={query}
               arms={arms.map(({ name, run: { id } }) => ({ id, name }))}
@@ -109,7 +113,7 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
       </PageHeader>
 
       {compared?.ok ? (
-        <Comparison view={compared.data} decisions={await read(listDecisions, query)} tools={tools}>
+        <Comparison view={compared.data} decisions={decisions} tools={tools}>
           {result && <OpenView {...{ read, query, arms, result }} params={chosen} />}
         </Comparison>
       ) : (

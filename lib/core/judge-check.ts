@@ -1,0 +1,29 @@
+/** Under this many labels, a judge's agreement with people is known only to within about 17 points. */
+export const ENOUGH_LABELS = 30;
+
+/** After Landis and Koch, whose "moderate" agreement begins above it. */
+export const WEAK_KAPPA = 0.4;
+
+/** How far people have checked a judge's version. */
+export interface JudgeCheck {
+  /** Outputs, counted up to enough. */
+  labelled: number;
+  /** On enough of them, it agrees with people too little to be relied on. */
+  disagrees: boolean;
+}
+
+/** What to say against a judge: in a word, on a badge, and after its name. Null where there is nothing. */
+export function doubtAbout(check: JudgeCheck | undefined) {
+  if (check?.disagrees)
+    return {
+      word: "unreliable",
+      label: "Judge disagrees with people",
+      clause: "agrees with people too little to be relied on. Its Calibration tab shows where.",
+    };
+  if (!check || check.labelled >= ENOUGH_LABELS) return null;
+  return {
+    word: "unchecked",
+    label: check.labelled === 0 ? "Unchecked judge" : `Judge checked on only ${check.labelled}`,
+    clause: `people have ${check.labelled === 0 ? "never" : "hardly"} checked, so it may not match their view.`,
+  };
+}
