@@ -23,7 +23,7 @@ export function Figures({ row: { scores, progress }, most = 1 }: { row: Experime
       {shown.map(({ key, figure, interval, definition, coverage, judgeCheck }) => (
         <span
           key={key}
-          className="flex min-w-0 items-center gap-1"
+          className="flex min-w-0 items-center gap-1 max-sm:not-first:hidden"
           title={`${definition.name}: ${describeInterval(interval, definition)}. ${describeCoverage(coverage)}`}
         >
           <span className="font-medium text-ink">{formatFigure(figure, definition)}</span>
@@ -34,7 +34,9 @@ export function Figures({ row: { scores, progress }, most = 1 }: { row: Experime
           <span className="text-xs text-warn empty:hidden">{doubtAbout(judgeCheck)?.word}</span>
         </span>
       ))}
-      {most > 1 && scores.length > shown.length && <span>+{scores.length - shown.length}</span>}
+      {most > 1 && scores.length > shown.length && (
+        <span className="max-sm:hidden">+{scores.length - shown.length}</span>
+      )}
     </span>
   );
 }

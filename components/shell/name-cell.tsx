@@ -16,7 +16,9 @@ export function NameCell({
       <span className="flex items-center gap-2">
         <RowLink href={href}>{item.name}</RowLink>
         {children}
-        <SampleBadge sample={item.sample} />
+        <span className="contents max-sm:hidden">
+          <SampleBadge sample={item.sample} />
+        </span>
       </span>
     </Td>
   );

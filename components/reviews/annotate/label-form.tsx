@@ -185,7 +185,7 @@ export function LabelForm({
       {isClosed ? (
         <Callout>This review is closed, so labels cannot be changed.</Callout>
       ) : (
-        <div className="bottom-0 -my-2 flex flex-wrap items-center gap-x-3 gap-y-1 bg-surface py-2 max-sm:sticky">
+        <div className="bottom-0 -my-2 flex flex-wrap items-center gap-x-3 gap-y-1 bg-surface py-2 max-sm:sticky max-sm:-mx-4 max-sm:rounded-b-lg max-sm:border-t max-sm:px-4">
           <Button type="submit" variant="primary" className="h-9 pointer-coarse:h-11 pointer-coarse:w-full">
             {kind === "rating" ? "Save and next" : "Settle and next"} <Kbd>{submitKeys()}</Kbd>
           </Button>
