@@ -32,6 +32,7 @@ async function measure(installation) {
   };
 
   const tenth = await planOf(provider, { cases: CASES / 10, concurrency: 32 });
+  await run(tenth);
   const [warm, small] = [await run(tenth), await run(tenth)];
   const plan = await planOf(provider, { cases: CASES, concurrency: 32 });
   const [baseline, candidate] = [await run(plan), await run(plan)];
@@ -73,9 +74,8 @@ async function measure(installation) {
     rows[name] = { "first (ms)": await milliseconds(read), "again (ms)": await milliseconds(read) };
   console.table(rows);
 
-  console.table({
-    "run (s)": { "10,000": small.time, "100,000": candidate.time, ratio: ratio(candidate.time, small.time) },
-  });
+  const [few, many] = [ratio(warm.time + small.time, 2), ratio(baseline.time + candidate.time, 2)];
+  console.table({ "the mean of two runs (s)": { "10,000": few, "100,000": many, ratio: ratio(many, few) } });
 
   // Memory that an export keeps shows as a peak that rises from one to the next.
   const exports = [];
