@@ -99,11 +99,11 @@ test("a group is launched from a template, and a viewer reads every view of it a
   await pm.keyboard.press("j");
   await expect(pm.getByRole("dialog", { name: "c35" })).toContainText("The answer is unknown");
   await pm.keyboard.press("]");
+  await expectAccessible(pm);
   await expect(pm).toHaveURL(/repetition=2/);
   await lasting(pm, () =>
     expect(pm.getByRole("dialog", { name: "c35" }).getByRole("radio", { name: "2" })).toBeChecked(),
   );
-  await expectAccessible(pm);
   await pm.keyboard.press("Escape");
 
   await press(pm, "Where it changed");

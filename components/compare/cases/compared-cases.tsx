@@ -57,21 +57,24 @@ export function ComparedCases({ query, first, sides, definition }: Props) {
       ? rows.indexOf(open)
       : buttons().findIndex((button) => button.closest("li")?.contains(document.activeElement));
 
+  const turnPage = useToastMutation({
+    async mutationFn(by: 1 | -1) {
+      const page = params.page + by;
+      if (page < 1 || (page - 1) * PAGE_SIZE >= total) return;
+      const next = (await request("listComparedCases", { ...query, ...filter, page })).rows.at(
+        by === 1 ? 0 : -1,
+      );
+      if (next) await show(next.caseId, page);
+    },
+  });
+
   /** Moves the focus or the open case. An open case goes on into the next page. */
-  async function step(by: 1 | -1) {
+  function move(by: 1 | -1): void {
     const index = position() + by;
-    if (!open) return buttons()[Math.max(0, index)]?.focus();
-    if (rows[index]) return show(rows[index].caseId);
-
-    const page = params.page + by;
-    if (page < 1 || (page - 1) * PAGE_SIZE >= total) return;
-    const next = (await request("listComparedCases", { ...query, ...filter, page })).rows.at(
-      by === 1 ? 0 : -1,
-    );
-    if (next) await show(next.caseId, page);
+    if (!open) buttons()[Math.max(0, index)]?.focus();
+    else if (rows[index]) void show(rows[index].caseId);
+    else turnPage.mutate(by);
   }
-
-  const { mutate: move } = useToastMutation({ mutationFn: step });
 
   useShortcuts({
     keys: {
