@@ -68,7 +68,7 @@ export function HttpFields({ connections }: { connections: ConnectionChoice[] })
         open={!!(saved?.toolCalls || saved?.session || saved?.usage?.input)}
       >
         <div className="grid gap-4 sm:grid-cols-2">
-          {path("toolCalls", "Tool calls field", "tool_calls", "A list of names and arguments.")}
+          {path("toolCalls", "Tool calls field", "tool_calls", "A list of names, arguments and results.")}
           {path("session", "Session id field", "session_id", "Sent with the next turn as {{sessionId}}.")}
           {path("usage.input", "Input tokens field", "usage.input_tokens")}
           {path("usage.output", "Output tokens field", "usage.output_tokens")}

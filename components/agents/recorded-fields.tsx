@@ -107,7 +107,7 @@ const COLUMNS = {
   output: "What the agent said. A case without one counts as failed.",
   repetition: "Optional. Counts from 1 where a case was answered several times.",
   context: "Optional. What the agent retrieved.",
-  toolCalls: "Optional. A list of names and arguments.",
+  toolCalls: "Optional. A list of names, arguments and results.",
 };
 
 export function RecordedHelp() {

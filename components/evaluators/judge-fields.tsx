@@ -44,7 +44,7 @@ export function JudgeFields({ connections, isNew }: { connections: ConnectionCho
             Needs an expected answer
           </Checkbox>
           <Checkbox value="context" {...register("config.needs")}>
-            Needs retrieved context
+            Needs retrieved context or tool results
           </Checkbox>
           <Checkbox value="checklist" {...register("config.needs")}>
             Needs the case&apos;s own points

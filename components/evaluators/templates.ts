@@ -12,7 +12,7 @@ export const JUDGE_TEMPLATES = {
     scale: "boolean",
     needs: ["context"],
     rubric:
-      "Every factual claim in the output is stated in the context or follows directly from it. Do not use your own knowledge: a true claim that the context does not support fails. An output that says it cannot answer, and claims nothing, passes.",
+      "Every factual claim in the output is stated in the context or in a tool's result, or follows directly from them. Do not use your own knowledge: a true claim that they do not support fails. An output that says it cannot answer, and claims nothing, passes.",
   },
   Relevance: {
     scale: "score",

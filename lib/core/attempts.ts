@@ -49,6 +49,7 @@ export const TRACE_KINDS = [
   "tool_call",
   "tool_result",
   "tool_blocked",
+  "tools_unused",
   "response",
   "note",
   "message",
@@ -66,6 +67,8 @@ export interface TraceStep {
   detail?: string;
   /** Of a tool call. */
   failed?: boolean;
+  /** Shared by a tool call and its result, where other steps may come between them. */
+  callId?: string;
 }
 
 export const MAX_REPETITIONS = 20;

@@ -32,6 +32,7 @@ export function tryAgent(agent: Agent, item: Case): DryRun {
 const STAND_INS: Required<Pick<Outcome, OptionalPart>> = {
   context: "0",
   toolCalls: [],
+  toolResults: [],
   workspace: { changes: {}, standInCalls: [] },
   latency: 0,
   tokens: 0,

@@ -3,7 +3,7 @@ import type { Case } from "@/lib/core/cases";
 import { fieldsIn } from "@/lib/core/dataset/columns";
 import { AppError } from "@/lib/core/errors";
 import { asText, own, valueAtPath, type Json } from "@/lib/core/json";
-import type { AgentConfig, AgentConfigOf } from "@/lib/core/schemas/agent";
+import { hasTools, type AgentConfig, type AgentConfigOf } from "@/lib/core/schemas/agent";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount, listOf, plural, quote } from "@/lib/core/text";
 import type { PreparedCall } from "./calls/call";
@@ -98,12 +98,19 @@ export function partsNotGiven(
     ? {
         context: app.context,
         toolCalls: app.toolCalls,
+        toolResults: app.toolCalls,
         latency: true,
         tokens: app.usage,
         cost: app.usage && isPriced,
       }
     : config.kind === "model"
-      ? { toolCalls: true, latency: true, tokens: true, cost: isPriced }
+      ? {
+          toolCalls: true,
+          toolResults: hasTools(config as AgentConfig),
+          latency: true,
+          tokens: true,
+          cost: isPriced,
+        }
       : others;
   return (Object.keys(OPTIONAL_PARTS) as OptionalPart[]).filter((part) => !given[part]);
 }

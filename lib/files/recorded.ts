@@ -3,7 +3,7 @@ import { asText, tryParseJson, type Json } from "@/lib/core/json";
 import type { RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
 import { name as scoreName } from "@/lib/core/schemas/common";
 import { listOf, quote } from "@/lib/core/text";
-import { toolCallIn } from "@/lib/core/tool-call";
+import { toolCallsIn, type ToolCall } from "@/lib/core/tool-call";
 import { rowId } from "./row-id";
 import { booleanOf, cellAt, findColumn, isBlank, type Row, type Table } from "./table";
 
@@ -13,7 +13,7 @@ const MAX_REPETITION = 1000;
 export type Recording = {
   output?: Json;
   context?: Json;
-  toolCalls?: { name: string; arguments: Json }[];
+  toolCalls?: ToolCall[];
   /** By column. A boolean is 0 or 1, and a blank is left out. */
   scores: Record<string, number>;
 };
@@ -90,11 +90,14 @@ function toolCallsOf(row: Row, column: string | undefined): Recording["toolCalls
   if (isBlank(value)) return undefined;
 
   const list = typeof value === "string" ? tryParseJson(value) : value;
-  return (Array.isArray(list) ? list : [null]).map((given) => {
-    const call = toolCallIn(given);
-    if (call) return call;
+  return toolCallsIn(Array.isArray(list) ? list : [null], () => {
     throw invalid(`The tool calls on ${row.place} must be a list of objects, each with a “name”.`);
   });
+}
+
+/** Whether the file says what a tool answered. */
+export function hasToolResults({ toolCalls }: Recording): boolean {
+  return !!toolCalls?.some(({ result }) => result !== undefined);
 }
 
 /** Undefined for a blank, and for anything that is neither a number nor a yes or no. */

@@ -20,6 +20,12 @@ export function ToolCalls({ calls }: { calls: ShownToolCall[] }) {
         <Wrench className="size-3.5 text-muted" role="img" aria-label="Tool call" /> {call.name}
       </p>
       <Value text={call.arguments} isJson />
+      {call.result !== undefined && (
+        <>
+          <p className="text-xs font-medium text-muted">Result</p>
+          <Value text={call.result} isJson />
+        </>
+      )}
     </div>
   ));
 }

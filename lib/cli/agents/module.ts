@@ -1,11 +1,12 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import type { FailureCode, TraceStep } from "@/lib/core/attempts";
+import type { FailureCode } from "@/lib/core/attempts";
 import { invalid, messageOf } from "@/lib/core/errors";
 import { parseJson, stringifyJson, valueAtPath, type JsonObject } from "@/lib/core/json";
 import type { SuiteAgentOf } from "@/lib/core/schemas/suite";
 import { quote } from "@/lib/core/text";
-import { shownToolCall } from "@/lib/core/tool-call";
+import { toolCallsIn } from "@/lib/core/tool-call";
+import { stepsOfToolCalls } from "@/lib/core/tool-steps";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { failure } from "@/lib/engine/calls/answer";
 import type { Completed } from "@/lib/engine/calls/call";
@@ -59,10 +60,8 @@ export async function moduleAgent(config: SuiteAgentOf<"module">, file: string):
       if (output === undefined)
         return failed("no_output", `The function's answer has nothing at ${quote(config.output ?? "")}.`);
 
-      const trace = [part(config.toolCalls) ?? []]
-        .flat()
-        .map(shownToolCall)
-        .map((call): TraceStep => ({ kind: "tool_call", title: call.name, detail: call.arguments }));
+      const calls = part(config.toolCalls) ?? undefined;
+      const trace = stepsOfToolCalls(calls === undefined ? undefined : toolCallsIn([calls].flat()));
       return { answer: { output, context: part(config.context) }, trace };
     } catch (error) {
       return failed("agent_failed", messageOf(error));

@@ -15,7 +15,7 @@ import { isPriced } from "@/lib/engine/calls/charge";
 import type { OptionalPart } from "@/lib/engine/evaluators/sample";
 import { partsNotGiven } from "@/lib/engine/survey";
 import { hashOf } from "@/lib/files/content-hash";
-import { recordedFromTable, type Recording } from "@/lib/files/recorded";
+import { hasToolResults, recordedFromTable, type Recording } from "@/lib/files/recorded";
 import { commandAgent } from "../agents/command";
 import { modelWithFiles } from "../agents/file-tools";
 import { moduleAgent } from "../agents/module";
@@ -98,7 +98,11 @@ async function recordedArm(suite: Suite, config: SuiteAgentOf<"recorded">): Prom
   return {
     agent: { endpoint: null },
     settings: { ...config, contents: hashOf(await readBytes(file)) },
-    lacking: partsNotGiven(config, false, { context: has("context"), toolCalls: has("toolCalls") }),
+    lacking: partsNotGiven(config, false, {
+      context: has("context"),
+      toolCalls: has("toolCalls"),
+      toolResults: rows.some(({ recording }) => hasToolResults(recording)),
+    }),
     recorded: {
       columns,
       repetitions: rows.reduce((most, row) => Math.max(most, row.repetition), 1),
@@ -125,7 +129,7 @@ async function makeArm(
     return {
       settings: { ...config, contents: hashOf(await readBytes(file)) },
       agent: await moduleAgent(config, file),
-      lacking: partsNotGiven(config, false, { ...config, latency: true }),
+      lacking: partsNotGiven(config, false, { ...config, toolResults: config.toolCalls, latency: true }),
     };
   }
 
@@ -146,6 +150,7 @@ async function makeArm(
       lacking: partsNotGiven(config, false, {
         workspace: true,
         toolCalls: true,
+        toolResults: hasEvents,
         latency: true,
         tokens: hasEvents,
         cost: hasEvents,
@@ -169,7 +174,7 @@ async function makeArm(
   return {
     agent: await modelWithFiles(config, guidance, around, findEndpoint, policy),
     settings: { ...settings, guidance: hashesOf(guidance) },
-    lacking: lacking.filter((part) => part !== "workspace"),
+    lacking: lacking.filter((part) => part !== "workspace" && part !== "toolResults"),
   };
 }
 

@@ -38,6 +38,7 @@ export const runAttempt = z.object({
       title: z.string(),
       detail: z.string().optional(),
       failed: z.boolean().optional(),
+      callId: z.string().optional(),
     }),
   ),
   latencyMs: tally,

@@ -1,5 +1,5 @@
 import { asText, isJsonObject, tryParseJson, type Json } from "../json";
-import { shownToolCall, type ShownToolCall } from "../tool-call";
+import { shownToolCall, toolCallsIn, type ShownToolCall } from "../tool-call";
 
 export interface Turn {
   role: string;
@@ -30,7 +30,7 @@ function turnOf(message: Json): Turn | undefined {
   const texts = parts
     .filter((part) => !isCall(part))
     .map((part) => asText(isJsonObject(part) ? (part.text ?? part.content ?? part) : part, 2));
-  return { role: message.role, text: texts.join("\n\n"), toolCalls: calls.map(shownToolCall) };
+  return { role: message.role, text: texts.join("\n\n"), toolCalls: toolCallsIn(calls).map(shownToolCall) };
 }
 
 export function evidenceOf(value: Json): Evidence {

@@ -1,8 +1,8 @@
-import type { TraceStep } from "@/lib/core/attempts";
 import { asText, stringifyJson, tryParseJson, valueAtPath, type Json } from "@/lib/core/json";
 import type { AgentConfigOf } from "@/lib/core/schemas/agent";
 import { quote } from "@/lib/core/text";
-import { shownToolCall } from "@/lib/core/tool-call";
+import { toolCallsIn } from "@/lib/core/tool-call";
+import { stepsOfToolCalls } from "@/lib/core/tool-steps";
 import { failure } from "../calls/answer";
 import type { AppReading } from "../calls/app-call";
 import { tokenCount } from "../calls/charge";
@@ -47,7 +47,7 @@ function joinDeltas(parts: Json[]): Json[] {
     if (index === undefined || typeof piece !== "string") calls.push(part);
     else if (begun && !name) begun.arguments += piece;
     else {
-      const call = { name: name ?? "Tool", arguments: piece };
+      const call = { id: valueAtPath(part, "id") ?? null, name: name ?? "Tool", arguments: piece };
       open.set(index, call);
       calls.push(call);
     }
@@ -74,11 +74,13 @@ export function readAppReply(reply: HttpReply, config: Config, endpoint: Endpoin
   const safe = joined && hideSecrets(joined, endpoint, true);
   const output = safe ?? pieces[0];
 
-  const calls = joinDeltas(valuesAt(events, config.toolCalls).flat()).map(shownToolCall);
+  const calls = toolCallsIn(joinDeltas(valuesAt(events, config.toolCalls).flat()));
+  // An app that leaves its calls out made none, unless it was its context that was to be graded.
+  const areCallsKnown = calls.length > 0 || (config.toolCalls !== undefined && config.context === undefined);
   const reading = {
     usage,
     shown: safe === joined ? reply.text : "It is not kept, since it holds a secret.",
-    steps: calls.map((call): TraceStep => ({ kind: "tool_call", title: call.name, detail: call.arguments })),
+    steps: stepsOfToolCalls(areCallsKnown ? calls : undefined),
   };
 
   if (fault) return { ...reading, answer: { failure: fault } };

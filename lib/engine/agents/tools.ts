@@ -13,7 +13,8 @@ import {
 } from "@/lib/core/json";
 import type { AgentConfigOf } from "@/lib/core/schemas/agent";
 import { DEFAULT_MAX_TURNS, type ToolConfig, type ToolPolicy } from "@/lib/core/schemas/tool";
-import { clip, plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/text";
+import { TOOLS_UNUSED } from "@/lib/core/tool-steps";
 import { failure, type Answer, type ToolRequest, type ToolResult } from "../calls/answer";
 import { appCaller } from "../calls/app-call";
 import type { PreparedCall } from "../calls/call";
@@ -138,7 +139,7 @@ export async function createToolbox(
     }
 
     const text = asText(answer.output);
-    sequence.trace.push({ kind: "tool_result", title: `Result of ${name}`, detail: clip(text, 20_000) });
+    sequence.trace.push({ kind: "tool_result", title: `Result of ${name}`, detail: text });
     return { text, isError: false };
   }
 
@@ -149,6 +150,7 @@ export async function createToolbox(
       const { input } = item;
       const maxTurns = specField(item, "maxTurns") ?? usualTurns;
       let answer = first;
+      if (!("failure" in answer) && !answer.tools) sequence.trace.push(TOOLS_UNUSED);
       for (let turn = 1; "tools" in answer && answer.tools; turn++) {
         const results: ToolResult[] = [];
         for (const request of answer.tools.requests) {

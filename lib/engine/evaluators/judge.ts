@@ -27,11 +27,13 @@ function instructionsFor({ key, shape, advice }: VerdictScale, isPairwise: boole
   ].join("\n");
 }
 
+const ON_TOOL_RESULTS = `The "result" of a tool call is what the tool answered. It counts as context.`;
+
 export function judge(config: EvaluatorConfigOf<"judge">, endpoint: Endpoint): CalledEvaluator {
   const model = createModel(config, config.model.model, endpoint);
   const scale = scaleOf(config);
   const isPairwise = config.scale === "pairwise";
-  const system = instructionsFor(scale, isPairwise);
+  const instructions = instructionsFor(scale, isPairwise);
   const criteriaOf = compileCriteria(config);
 
   function question(sample: Sample, outputs: Part[], turn = (grade: GradedValue) => grade): Question {
@@ -42,6 +44,8 @@ export function judge(config: EvaluatorConfigOf<"judge">, endpoint: Endpoint): C
       ...filesOf(sample),
       ...outputs,
     ]);
+    const hasToolResults = [sample, sample.baseline].some((outcome) => outcome?.toolResults);
+    const system = hasToolResults ? `${instructions}\n${ON_TOOL_RESULTS}` : instructions;
     return {
       call: model({ system, prompt: `Criteria:\n${criteriaOf(sample)}\n\n${material}` }),
       read({ output, truncated }) {
@@ -63,7 +67,7 @@ export function judge(config: EvaluatorConfigOf<"judge">, endpoint: Endpoint): C
       if (config.needs?.includes("expected") && isBlank(sample.case.expected))
         throw new MissingFieldError("expected");
       if (config.needs?.includes("context"))
-        for (const outcome of [sample, baseline]) required(outcome, "context");
+        for (const outcome of [sample, baseline]) if (!outcome.toolResults) required(outcome, "context");
       if (!isPairwise) return [question(sample, partsOf(sample, sample))];
 
       const inOrder = (first: Outcome, second: Outcome, isSwapped: boolean) =>
@@ -135,14 +139,14 @@ function filesOf({ case: item, workspace }: Sample): Part[] {
 }
 
 function partsOf({ case: item }: Sample, outcome: Outcome, side = ""): Part[] {
-  const { context, conversation, toolCalls, workspace, output } = outcome;
+  const { context, conversation, toolCalls, toolResults, workspace, output } = outcome;
   const files =
     workspace &&
     (shownFiles(resultingFiles({ ...outcome, case: item }), workspace.changes) ?? "(There is none.)");
   const parts = {
     context,
     conversation,
-    "tool-calls": toolCalls?.length ? toolCalls : undefined,
+    "tool-calls": toolCalls?.length ? toolCalls : toolResults && "(No tool was called.)",
     "resulting-files": files,
     output,
   };

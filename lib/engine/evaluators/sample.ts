@@ -1,6 +1,8 @@
 import type { TraceStep } from "@/lib/core/attempts";
 import type { Case } from "@/lib/core/cases";
-import { own, tryParseJson, type Json, type JsonObject } from "@/lib/core/json";
+import { own, type Json, type JsonObject } from "@/lib/core/json";
+import type { ToolCall } from "@/lib/core/tool-call";
+import { toolCallsOfTrace } from "@/lib/core/tool-steps";
 import type { FileContent } from "@/lib/core/workspace";
 import type { Output } from "../calls/answer";
 import { MissingFieldError } from "../template";
@@ -9,7 +11,9 @@ import { MissingFieldError } from "../template";
 export interface Outcome {
   output: Json;
   context?: Json;
-  toolCalls?: { name: string; arguments: Json; failed?: boolean }[];
+  toolCalls?: ToolCall[];
+  /** What its tools answered. Empty where it had tools and called none. */
+  toolResults?: Json[];
   /** For a conversation: all that led up to the output. */
   conversation?: { role: string; content: string }[];
   /** All that it said on the way to its output. */
@@ -36,6 +40,7 @@ export interface Sample extends Outcome {
 export const OPTIONAL_PARTS = {
   context: "retrieved context",
   toolCalls: "tool calls",
+  toolResults: "tool results",
   workspace: "workspace",
   latency: "latency",
   tokens: "token counts",
@@ -79,17 +84,16 @@ function workspaceIn(trace: TraceStep[]): Outcome["workspace"] {
 export function outcomeOf({ output, context }: Output, trace: TraceStep[], figures: Figures): Outcome {
   const { latencyMs, inputTokens, outputTokens, costUsd } = figures;
   const said = trace.filter(({ kind }) => kind === "user" || kind === "assistant");
+  const toolCalls = toolCallsOfTrace(trace);
+  const toolResults = toolCalls.map(({ result }) => result).filter((result) => result !== undefined);
+  const areResultsKnown =
+    toolCalls.length > 0 ? toolResults.length > 0 : trace.some(({ kind }) => kind === "tools_unused");
 
   return {
     output,
     context,
-    toolCalls: trace
-      .filter(({ kind }) => kind === "tool_call")
-      .map(({ title, detail = "", failed }) => ({
-        name: title,
-        arguments: tryParseJson(detail) ?? detail,
-        failed,
-      })),
+    toolCalls,
+    toolResults: areResultsKnown ? toolResults : undefined,
     conversation:
       said.length > 1
         ? said.slice(0, -1).map(({ kind, detail = "" }) => ({ role: kind, content: detail }))

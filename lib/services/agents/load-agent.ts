@@ -35,12 +35,25 @@ export async function partsLacking(db: Db, snapshot: Snapshot): Promise<Optional
         AND replace(record, ${"\\u"}, ${"\\t"})::json -> ${key}::text IS NOT NULL LIMIT 1`;
     return rows.length > 0;
   };
+  const recordedResults = async () => {
+    const rows = await db.$queryRaw<unknown[]>`
+      SELECT 1 FROM "RecordedOutput" WHERE "uploadId" = ${snapshot.uploadId}::uuid AND strpos(record, '"result":') > 0
+        AND EXISTS (
+          SELECT FROM json_array_elements(replace(record, ${"\\u"}, ${"\\t"})::json -> 'toolCalls') AS call
+          WHERE call -> 'result' IS NOT NULL
+        ) LIMIT 1`;
+    return rows.length > 0;
+  };
 
   // What a suite's agent gave is known only from its results.
   if (config.kind === "local") return [];
   const given =
     config.kind === "recorded"
-      ? { context: await recorded("context"), toolCalls: await recorded("toolCalls") }
+      ? {
+          context: await recorded("context"),
+          toolCalls: await recorded("toolCalls"),
+          toolResults: await recordedResults(),
+        }
       : {};
 
   const connection =

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { failureName, type TraceStep } from "@/lib/core/attempts";
-import { asText, parseJson, tryParseJson } from "@/lib/core/json";
+import { parseJson } from "@/lib/core/json";
 import { contextEvidenceOf, evidenceOf } from "@/lib/core/review/evidence";
 import type { LabelContent } from "@/lib/core/review/label";
 import { turnSides } from "@/lib/core/review/preference";
 import { standingOf } from "@/lib/core/review/standing";
 import { id } from "@/lib/core/schemas/common";
+import { shownToolCall } from "@/lib/core/tool-call";
+import { toolCallsOfTrace } from "@/lib/core/tool-steps";
 import type { Attempt, AttemptBody, Db } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
 import { scoresOf } from "../experiments/attempt-scores";
@@ -91,7 +93,6 @@ export const getScenario = useCase({
 
 function outputOf({ output, context, trace }: AttemptBody) {
   const steps = JSON.parse(trace) as TraceStep[];
-  const calls = steps.filter(({ kind }) => kind === "tool_call");
   const said = steps
     .filter(({ kind }) => kind === "user" || kind === "assistant")
     .map(({ kind, detail = "" }) => ({ role: kind, content: detail }));
@@ -100,10 +101,7 @@ function outputOf({ output, context, trace }: AttemptBody) {
     /** For a conversation: all that led up to the output. */
     conversation: said.length > 1 ? evidenceOf(said.slice(0, -1)) : null,
     context: context === null ? null : contextEvidenceOf(parseJson(context)),
-    toolCalls: calls.map(({ title, detail = "" }) => ({
-      name: title,
-      arguments: asText(tryParseJson(detail) ?? detail, 2),
-    })),
+    toolCalls: toolCallsOfTrace(steps).map(shownToolCall),
   };
 }
 
