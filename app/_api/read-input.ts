@@ -4,6 +4,7 @@ import { limitedBody, malformed } from "@/app/_support/http";
 import { MAX_BODY_BYTES } from "@/lib/core/api/common";
 import { invalid, parseInput } from "@/lib/core/errors";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
+import { fitScalars } from "@/lib/core/scalars";
 import { MAX_DEPTH } from "@/lib/core/schemas/import";
 import { isDeeperThan, parseAt } from "@/lib/files/json-records";
 import type { Operation } from "./operation";
@@ -59,5 +60,5 @@ export async function readInput(
   if (twice) throw invalid("This belongs in the path, not in the body.", twice);
 
   const texts = [...keys, ...Object.entries(parameters)].map(([key, text]) => [key, typed(shape[key], text)]);
-  return parseInput(operation.input, { ...body, ...Object.fromEntries(texts) });
+  return parseInput(operation.input, fitScalars(operation.input, { ...body, ...Object.fromEntries(texts) }));
 }

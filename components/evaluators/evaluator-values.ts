@@ -72,6 +72,8 @@ const unlessEmpty = <Item>(list: Item[] | false | undefined) => (list && list.le
 /** It keeps the type that it was saved with, for as long as its text reads as one. */
 function valueOf({ value, savedValue = "" }: EvaluatorValues["config"]) {
   const typed = typeof savedValue === "string" ? undefined : tryParseJson(value);
+  // As a number, 3.10 would be saved as 3.1.
+  if (typeof typed === "number" && String(typed) !== value.trim()) return value;
   return typeof typed === typeof savedValue && Array.isArray(typed) === Array.isArray(savedValue)
     ? typed
     : value;

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Case } from "./cases";
 import { fieldOf, invalid } from "./errors";
-import { isJsonObject, own, tryParseJson } from "./json";
+import { isJsonNumber, isJsonObject, own, tryParseTypedJson } from "./json";
+import { fitScalars } from "./scalars";
 import { assertionConfig } from "./schemas/assertion";
 import { integerBetween } from "./schemas/common";
 import { linesOf } from "./text";
@@ -11,14 +12,19 @@ import { workspaceFiles } from "./workspace";
 
 const spelled = (value: unknown) =>
   typeof value === "string"
-    ? (tryParseJson(value.trim().replace(/^(true|false)$/i, (word) => word.toLowerCase())) ?? value)
+    ? (tryParseTypedJson(value.trim().replace(/^(true|false)$/i, (word) => word.toLowerCase())) ?? value)
     : value;
+
+function spelledNumber(value: unknown) {
+  const read = spelled(value);
+  return isJsonNumber(read) ? Number(read) : read;
+}
 
 /** One check stands for a list of one. */
 export const listedChecks = (value: unknown) => [spelled(value)].flat();
 
 const check = z.preprocess(
-  (given) => (isJsonObject(given) ? { kind: "assertion", ...given } : given),
+  (given) => (isJsonObject(given) ? fitScalars(assertionConfig, { kind: "assertion", ...given }) : given),
   assertionConfig.refine((config) => config.check !== "caseChecks", {
     path: ["check"],
     error: "A case's check cannot be its checks.",
@@ -35,7 +41,7 @@ export const CASE_SPEC = z.strictObject({
     )
     .optional(),
   skipJudge: z.preprocess(spelled, z.boolean("Enter true or false.")).optional(),
-  maxTurns: z.preprocess(spelled, integerBetween(1, 100)).optional(),
+  maxTurns: z.preprocess(spelledNumber, integerBetween(1, 100)).optional(),
   workspace: z.preprocess(spelled, workspaceFiles).optional(),
   expectedWorkspace: z.preprocess(spelled, workspaceFiles).optional(),
 });

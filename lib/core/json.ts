@@ -1,4 +1,5 @@
 import { isSafeNumber, LosslessNumber, parse, stringify } from "lossless-json";
+import { TypedNumber } from "./typed-number";
 
 /** A number that a JavaScript number would round is kept as its digits, in a `LosslessNumber`. */
 export type Json = null | boolean | number | string | LosslessNumber | Json[] | JsonObject;
@@ -9,15 +10,37 @@ export interface JsonObject {
 
 const parseNumber = (digits: string) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits));
 
+function parseTypedNumber(digits: string) {
+  const number = parseNumber(digits);
+  return String(number) === digits ? number : new TypedNumber(digits);
+}
+
+function parseWith(readNumber: typeof parseNumber, text: string): Json {
+  // Most outputs are one string, which holds no number to lose and which the built-in parser reads far faster.
+  return (text.startsWith('"') ? JSON.parse(text) : parse(text, null, readNumber)) as Json;
+}
+
 /** Throws a `SyntaxError` that gives the position. */
 export function parseJson(text: string): Json {
-  // Most outputs are one string, which holds no number to lose and which the built-in parser reads far faster.
-  return (text.startsWith('"') ? JSON.parse(text) : parse(text, null, parseNumber)) as Json;
+  return parseWith(parseNumber, text);
 }
 
 export function tryParseJson(text: string): Json | undefined {
+  return unlessInvalid(parseJson, text);
+}
+
+/** For cases and whatever else people write: a number such as 3.10 keeps its spelling, in a `TypedNumber`. */
+export function parseTypedJson(text: string): Json {
+  return parseWith(parseTypedNumber, text);
+}
+
+export function tryParseTypedJson(text: string): Json | undefined {
+  return unlessInvalid(parseTypedJson, text);
+}
+
+function unlessInvalid(read: (text: string) => Json, text: string): Json | undefined {
   try {
-    return parseJson(text);
+    return read(text);
   } catch {
     return undefined;
   }
@@ -43,13 +66,24 @@ export function own<T>(object: Record<string, T>, key: string): T | undefined {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
-/** The same text for equal values, whatever the order of their keys. */
+/** The same text for equal values, whatever the order of their keys and the spelling of their numbers. */
 export function canonicalJson(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
-  if (!isJsonObject(value)) return stringifyJson(value);
+  return sortedJson(value, (scalar) =>
+    stringifyJson(scalar instanceof TypedNumber ? Number(scalar) : scalar),
+  );
+}
+
+/** Like `canonicalJson`, but 3.10 differs from 3.1. */
+export function canonicalTypedJson(value: Json): string {
+  return sortedJson(value, stringifyJson);
+}
+
+function sortedJson(value: Json, write: (scalar: Json) => string): string {
+  if (Array.isArray(value)) return `[${value.map((item) => sortedJson(item, write)).join(",")}]`;
+  if (!isJsonObject(value)) return write(value);
 
   const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${canonicalJson(item)}`).join(",")}}`;
+  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${sortedJson(item, write)}`).join(",")}}`;
 }
 
 /** Text as it is, anything else as JSON. */

@@ -1,6 +1,13 @@
 import { Liquid, UndefinedVariableError, type Template as Parsed } from "liquidjs";
 import { AppError, invalid, messageOf } from "@/lib/core/errors";
-import { asText, isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from "@/lib/core/json";
+import {
+  asText,
+  isJsonObject,
+  parseTypedJson,
+  stringifyJson,
+  type Json,
+  type JsonObject,
+} from "@/lib/core/json";
 import { quote } from "@/lib/core/text";
 import { escapePattern } from "./pattern";
 
@@ -71,7 +78,7 @@ export function compileValue(source: string, target?: keyof typeof ENGINES): Tem
   if (variable === undefined) return asTemplate;
 
   const serialized = compileTemplate(`{{ ${variable} | json }}`);
-  return (scope) => parseJson(serialized(scope));
+  return (scope) => parseTypedJson(serialized(scope));
 }
 
 /** JSON whose strings are templates. They fill in values, so no input can change the document's shape. */

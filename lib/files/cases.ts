@@ -1,6 +1,8 @@
+import { CASE_SPEC } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
 import { invalid } from "@/lib/core/errors";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
+import { fitScalars } from "@/lib/core/scalars";
 import type { CaseInput } from "@/lib/core/schemas/case";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
 import { columnKey, quote } from "@/lib/core/text";
@@ -8,7 +10,7 @@ import { derivedId } from "./content-hash";
 import { tableOfDocument } from "./json-records";
 import { checkMapping, columnsWith, resolveMapping, SPEC_KEYS } from "./mapping";
 import { rowId } from "./row-id";
-import { cellAt, findColumn, type Row, type Table } from "./table";
+import { cellAt, comparedCellAt, findColumn, type Row, type Table } from "./table";
 
 /** A row with no id gets `idAt` its index, or else a hash of its input. */
 export function casesFromTable(
@@ -43,13 +45,14 @@ export function casesFromTable(
     }
     places.set(id, row.place);
 
-    const expected = cellAt(row, expectedColumn);
+    const expected = comparedCellAt(row, expectedColumn);
+    const specTexts = row.texts && tidySpec(specOf({ ...row, values: row.texts }));
     return {
       id,
       input,
       ...(expected === undefined ? {} : { expected }),
       metadata: metadataOf(row),
-      spec: tidySpec(specOf(row)),
+      spec: fitScalars(CASE_SPEC, tidySpec(specOf(row)), specTexts) as JsonObject,
     };
   });
 }

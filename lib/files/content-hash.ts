@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Case } from "@/lib/core/cases";
-import { canonicalJson, type Json } from "@/lib/core/json";
+import { canonicalJson, canonicalTypedJson, type Json } from "@/lib/core/json";
 
 export const hashOf = (bytes: Uint8Array | string) => createHash("sha256").update(bytes).digest("hex");
 
@@ -10,7 +10,7 @@ function contentHash(value: Json): string {
 
 /** Metadata is left out: jobs write their commit there, and that must not unpair a case. */
 export function caseHash({ input, expected, spec }: Case): string {
-  return contentHash(expected === undefined ? { input, spec } : { input, expected, spec });
+  return hashOf(canonicalTypedJson(expected === undefined ? { input, spec } : { input, expected, spec }));
 }
 
 /** The id of a case that was given none. */

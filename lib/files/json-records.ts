@@ -1,6 +1,6 @@
 import { DATASET_FORMAT } from "@/lib/core/dataset/formats";
 import { invalid, messageOf } from "@/lib/core/errors";
-import { isJsonObject, parseJson, tryParseJson, type Json } from "@/lib/core/json";
+import { isJsonObject, parseTypedJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/json";
 import { MAX_DEPTH } from "@/lib/core/schemas/import";
 import { listOf, quote } from "@/lib/core/text";
 import type { Row, Table } from "./table";
@@ -33,12 +33,15 @@ function readDocument(text: string): Table {
   return tableOfDocument(parseAt(text));
 }
 
-export function tableOfDocument(document: Json): Table {
+/** `texts` is a YAML document with its scalars as they were typed. */
+export function tableOfDocument(document: Json, texts?: Json): Table {
   const { records, notes } = findRecords(document);
-  return tableOf(
-    records.map((record, index) => rowOf(record, `record ${index + 1}`)),
-    notes,
-  );
+  const typed = texts === undefined ? [] : findRecords(texts).records;
+  const rows = records.map((record, index) => ({
+    ...rowOf(record, `record ${index + 1}`),
+    texts: typed[index] as JsonObject | undefined,
+  }));
+  return tableOf(rows, notes);
 }
 
 function findRecords(document: Json): { records: Json[]; notes: string[] } {
@@ -70,7 +73,7 @@ function findRecords(document: Json): { records: Json[]; notes: string[] } {
 /** A fault is given with its line. */
 export function parseAt(text: string, firstLine = 1): Json {
   try {
-    return parseJson(text);
+    return parseTypedJson(text);
   } catch (error) {
     if (error instanceof RangeError) throw invalid(`Line ${firstLine} ${TOO_DEEP}.`);
 

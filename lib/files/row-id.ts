@@ -1,12 +1,12 @@
 import { invalid } from "@/lib/core/errors";
 import { asText, isJsonNumber } from "@/lib/core/json";
-import { cellAt, isBlank, type Row } from "./table";
+import { comparedCellAt, isBlank, type Row } from "./table";
 
 const MAX_ID_LENGTH = 200;
 
 /** The row's case id, or undefined where it has none. */
 export function rowId(row: Row, column: string | undefined): string | undefined {
-  const value = cellAt(row, column);
+  const value = comparedCellAt(row, column);
   if (isBlank(value)) return undefined;
 
   const id = asText(value).trim();

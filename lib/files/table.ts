@@ -1,10 +1,12 @@
-import { own, type Json, type JsonObject } from "@/lib/core/json";
+import { asText, own, type Json, type JsonObject } from "@/lib/core/json";
 import { columnKey } from "@/lib/core/text";
 
 export interface Row {
   /** Where the row is in its file, as in "line 3". */
   place: string;
   values: JsonObject;
+  /** From YAML: the same values with each scalar as the text that was typed. */
+  texts?: JsonObject;
 }
 
 /** What every file format is read into. */
@@ -24,6 +26,18 @@ export function findColumn(columns: readonly string[], names: readonly string[])
 
 export function cellAt(row: Row, column: string | undefined): Json | undefined {
   return column === undefined ? undefined : own(row.values, column);
+}
+
+/** A cell that is compared as text, such as an id or an answer, where YAML's `True` is the word. */
+export function comparedCellAt(row: Row, column: string | undefined): Json | undefined {
+  const value = cellAt(row, column);
+  const text = row.texts && column !== undefined ? own(row.texts, column) : undefined;
+  const asTyped = (item: Json, typed: Json | undefined) =>
+    typeof typed === "string" && typed !== asText(item) ? typed : item;
+
+  if (Array.isArray(value) && Array.isArray(text))
+    return value.map((item, index) => asTyped(item, text[index]));
+  return value === undefined ? undefined : asTyped(value, text);
 }
 
 export function isBlank(value: Json | undefined): value is undefined | null | "" {

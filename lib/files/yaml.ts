@@ -1,14 +1,23 @@
 import { LosslessNumber } from "lossless-json";
-import { isMap, isNode, LineCounter, parseDocument, stringify, visit, type ScalarTag } from "yaml";
+import {
+  isMap,
+  isNode,
+  LineCounter,
+  parseDocument,
+  stringify,
+  visit,
+  type Scalar,
+  type ScalarTag,
+} from "yaml";
 import { invalid, messageOf } from "@/lib/core/errors";
-import { isJsonNumber, parseJson, stringifyJson, tryParseJson, type Json } from "@/lib/core/json";
+import { isJsonNumber, parseTypedJson, stringifyJson, tryParseTypedJson, type Json } from "@/lib/core/json";
 import { withLineFeeds } from "@/lib/core/text";
 import { tableOfDocument } from "./json-records";
 import type { Table } from "./table";
 
 export function readYaml(text: string): Table {
-  const { value, lineOf } = parseYaml(text);
-  const table = tableOfDocument(value);
+  const { value, texts, lineOf } = parseYaml(text);
+  const table = tableOfDocument(value, texts);
   if (!Array.isArray(value)) return table;
 
   const places = table.rows.map((_, index) => lineOf([index]));
@@ -17,8 +26,14 @@ export function readYaml(text: string): Table {
   return { ...table, rows: table.rows.map((row, index) => ({ ...row, place: `line ${places[index]}` })) };
 }
 
-/** The document's value, and the line of any part of it. */
-export function parseYaml(text: string): { value: Json; lineOf(path: PropertyKey[]): number } {
+interface YamlDocument {
+  value: Json;
+  /** The same value with each scalar as the text that was typed, such as `True`. */
+  texts: Json;
+  lineOf(path: PropertyKey[]): number;
+}
+
+export function parseYaml(text: string): YamlDocument {
   const lineCounter = new LineCounter();
   // YAML counts a lone carriage return as a line end, and the parser does not.
   const document = parseDocument(withLineFeeds(text), {
@@ -33,22 +48,20 @@ export function parseYaml(text: string): { value: Json; lineOf(path: PropertyKey
   if (fault)
     throw invalid(`Line ${lineCounter.linePos(fault.pos[0]).line} is not valid YAML: ${fault.message}.`);
 
-  visit(document, {
-    Scalar(_, node) {
-      if (typeof node.value !== "number") return;
-      // A number is what JSON would call one, with all its digits. 007 and 0x1F stay as they were typed.
-      const number = tryParseJson(node.source ?? "");
-      node.value = isJsonNumber(number) ? number : node.source;
-    },
-  });
+  const scalars: Scalar[] = [];
+  visit(document, { Scalar: (_, node) => void (typeof node.value !== "string" && scalars.push(node)) });
 
-  let value: Json;
-  try {
-    // Through its text, so that a value which holds itself is refused here.
-    value = parseJson(stringifyJson(document.toJS({ maxAliasCount: 100_000 }) ?? []));
-  } catch (error) {
-    throw invalid(`The file's YAML cannot be read: ${messageOf(error)}.`);
+  function readWith(valueOf: (scalar: Scalar) => unknown): Json {
+    for (const scalar of scalars) scalar.value = valueOf(scalar);
+    try {
+      // Through its text, so that a value which holds itself is refused here.
+      return parseTypedJson(stringifyJson(document.toJS({ maxAliasCount: 100_000 }) ?? []));
+    } catch (error) {
+      throw invalid(`The file's YAML cannot be read: ${messageOf(error)}.`);
+    }
   }
+  const value = readWith(jsonOf);
+  const texts = readWith(textOf);
 
   /** Of the nearest part that is there. A field's line is its key's. */
   function lineOf(path: PropertyKey[]): number {
@@ -59,14 +72,29 @@ export function parseYaml(text: string): { value: Json; lineOf(path: PropertyKey
     if (isNode(node) && node.range) return lineCounter.linePos(node.range[0]).line;
     return path.length === 0 ? 1 : lineOf(path.slice(0, -1));
   }
-  return { value, lineOf };
+  return { value, texts, lineOf };
+}
+
+/** A number is what JSON would call one. 007 and 0x1F stay as they were typed. */
+function jsonOf({ value, source = "" }: Scalar): unknown {
+  if (typeof value !== "number") return value;
+  const number = tryParseTypedJson(source);
+  return isJsonNumber(number) ? number : source;
+}
+
+/** These spell no value at all. `NULL` and `Null` may well be an answer. */
+const NOTHING = ["", "~", "null"];
+
+function textOf({ value, source = "" }: Scalar): unknown {
+  // The key `<<` is a symbol, which merges one map into another.
+  return typeof value === "symbol" || NOTHING.includes(source) ? value : source;
 }
 
 const LONG_NUMBER: ScalarTag = {
   tag: "tag:yaml.org,2002:float",
   default: true,
   identify: (value) => value instanceof LosslessNumber,
-  resolve: parseJson,
+  resolve: parseTypedJson,
   stringify: ({ value }) => String(value),
 };
 

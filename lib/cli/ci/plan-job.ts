@@ -4,6 +4,8 @@ import type { ExperimentRecord, RunSummary } from "@/lib/core/api/experiment";
 import type { ReleaseRecord } from "@/lib/core/api/release";
 import { AppError, invalid } from "@/lib/core/errors";
 import { asText, isJsonObject, type Json } from "@/lib/core/json";
+import { fitScalars } from "@/lib/core/scalars";
+import { agentConfig } from "@/lib/core/schemas/agent";
 import { UNSCORED, type Subject } from "@/lib/core/schemas/launch";
 import { isRate } from "@/lib/core/scores";
 import { quote } from "@/lib/core/text";
@@ -80,7 +82,10 @@ async function findSubject(
   if (!file) return { kind: "agent_snapshot", agentId: agent.id, snapshotId: snapshot || agent.snapshotId };
 
   const bytes = await readBytes(file);
-  return inFile(file, () => propose(api, agent, withEnvironment(parseYaml(readText(bytes)).value)));
+  return inFile(file, () => {
+    const { value, texts } = parseYaml(readText(bytes));
+    return propose(api, agent, withEnvironment(fitScalars(agentConfig, value, texts)));
+  });
 }
 
 /** An unmerged configuration must not become the agent's latest, so it goes to an agent beside it. */

@@ -4,7 +4,7 @@ import path from "node:path";
 import type { RunHeader } from "@/lib/core/api/run";
 import type { Case } from "@/lib/core/cases";
 import { AppError, invalid } from "@/lib/core/errors";
-import { parseJson, stringifyJson, tryParseJson } from "@/lib/core/json";
+import { parseTypedJson, stringifyJson, tryParseJson } from "@/lib/core/json";
 import { listOf } from "@/lib/core/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import { lockFile } from "@/lib/platform/lock-file";
@@ -153,6 +153,7 @@ export async function openRun(folder: string, cases: Case[], described: Describe
 
 export async function storedCases(folder: string): Promise<Case[]> {
   const cases: Case[] = [];
-  for await (const [line] of linesIn(filesIn(folder).cases)) cases.push(parseJson(line) as unknown as Case);
+  for await (const [line] of linesIn(filesIn(folder).cases))
+    cases.push(parseTypedJson(line) as unknown as Case);
   return cases;
 }

@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { z } from "zod";
 import { asText } from "@/lib/core/json";
+import { childOf, optionsAt, optionsOf } from "@/lib/core/schemas/parts";
 import { clip, quote } from "@/lib/core/text";
 
 export type Path = PropertyKey[];
@@ -28,36 +29,11 @@ export function suggest(given: string, words: readonly string[]): string {
     : `The nearest is ${word}${words.length > 1 ? `, of ${clip(words.join(", "), 300)}` : ""}.`;
 }
 
-const childOf = (value: unknown, key: PropertyKey): unknown =>
-  (value as Record<PropertyKey, unknown> | null | undefined)?.[key];
-
 /** The keys that the object at `path` may have. */
-function keysAt(schema: z.core.$ZodType | undefined, value: unknown, path: Path): string[] {
-  const def = (schema as z.core.$ZodTypes | undefined)?._zod.def;
-  const [key = "", ...rest] = path;
-  switch (def?.type) {
-    case "optional":
-    case "default":
-      return keysAt(def.innerType, value, path);
-    case "pipe":
-      return keysAt(def.out, value, path);
-    case "union": {
-      const ofKind = def.options.filter(
-        (option) => option._zod.propValues?.kind?.has(childOf(value, "kind") as string) ?? true,
-      );
-      return ofKind.flatMap((option) => keysAt(option, value, path));
-    }
-    case "array":
-      return path.length === 0 ? [] : keysAt(def.element, childOf(value, key), rest);
-    case "record":
-      return keysAt(def.valueType, childOf(value, key), rest);
-    case "object":
-      return path.length === 0
-        ? Object.keys(def.shape)
-        : keysAt(def.shape[String(key)], childOf(value, key), rest);
-    default:
-      return [];
-  }
+function keysAt(schema: z.ZodType, root: unknown, path: Path): string[] {
+  let [options, value] = [optionsOf(schema, root), root];
+  for (const key of path) [options, value] = [optionsAt(options, value, key), childOf(value, key)];
+  return options.flatMap((option) => (option.type === "object" ? Object.keys(option.shape) : []));
 }
 
 /** Says what is wrong with a value that a schema refused, unknown keys first: a misspelt one is also a missing one. */

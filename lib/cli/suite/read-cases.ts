@@ -27,7 +27,7 @@ export async function readCaseFile(file: string) {
 export async function readSuiteCases(suite: Suite) {
   const { cases: source } = suite;
   if (Array.isArray(source)) {
-    const table = await at(suite, ["cases"], () => tableOfDocument(source as Json));
+    const table = await at(suite, ["cases"], () => tableOfDocument(source as Json, suite.caseTexts));
     const rows = table.rows.map((row, index) => ({
       ...row,
       place: `line ${suite.lineOf(["cases", index])}`,

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { AppError, invalid } from "@/lib/core/errors";
-import { asText, isJsonNumber, isJsonObject, own, type Json } from "@/lib/core/json";
+import { isJsonObject, own, type Json } from "@/lib/core/json";
+import { fitScalars } from "@/lib/core/scalars";
 import { modelSettings } from "@/lib/core/schemas/model";
 import { suiteFile, type SuiteFile } from "@/lib/core/schemas/suite";
 import { quote } from "@/lib/core/text";
@@ -16,6 +17,8 @@ export interface Suite extends SuiteFile {
   file: string;
   /** The agents' names, as the file has them. */
   order: string[];
+  /** Its inline cases, with each scalar as the text that was typed. */
+  caseTexts?: Json;
   /** As a commit has it, which may be from before some of its guidance was written. */
   isEarlier?: boolean;
   /** A path of the suite's, from where the command runs. */
@@ -43,7 +46,6 @@ export async function isSuiteFile(file: string): Promise<boolean> {
 function spelledOut(given: Json, models: Json | undefined, place: Path, mistakes: Mistake[]): Json {
   if (!isJsonObject(given)) return given;
   const config = { ...given };
-  if (isJsonNumber(config.version)) config.version = asText(config.version);
   if (config.kind === "judge" && !config.rubric && !config.checklist && !config.needs)
     config.needs = ["checklist"];
   if (typeof config.model !== "string") return config;
@@ -65,7 +67,8 @@ function spelledOut(given: Json, models: Json | undefined, place: Path, mistakes
 
 /** Reads the file and checks its shape. What it refers to is checked by whatever uses that. */
 export async function readSuite(file: string, shownAs = file): Promise<Suite> {
-  const { value, lineOf } = await readDocumentAt(file);
+  const { value: document, texts, lineOf } = await readDocumentAt(file);
+  const value = fitScalars(suiteFile, document, texts);
   const describe = ({ path: place, message }: Mistake) =>
     `${shownAs}:${lineOf(place)}: ${place.length > 0 ? `${place.join(".")}: ` : ""}${message}`;
   if (!isJsonObject(value))
@@ -101,6 +104,7 @@ export async function readSuite(file: string, shownAs = file): Promise<Suite> {
     ...parsed.data,
     file,
     order,
+    caseTexts: isJsonObject(texts) ? texts.cases : undefined,
     lineOf,
     resolve: (relative) => (path.isAbsolute(relative) ? relative : path.join(path.dirname(file), relative)),
     fault: (place, message) => invalid(describe({ path: place, message })),

@@ -1,5 +1,5 @@
 import type { Case } from "../cases";
-import { canonicalJson, type Json } from "../json";
+import { canonicalTypedJson, type Json } from "../json";
 import { columnsOf, valueAt, withValue, type Column } from "./columns";
 
 export type Resolution = "both" | "mine" | "theirs";
@@ -8,7 +8,7 @@ export type Resolution = "both" | "mine" | "theirs";
 export type CaseEdit = { cells: [Column, Json | undefined][] } | "archive";
 
 export function sameValue(a: Json | undefined, b: Json | undefined): boolean {
-  return a === undefined || b === undefined ? a === b : canonicalJson(a) === canonicalJson(b);
+  return a === undefined || b === undefined ? a === b : canonicalTypedJson(a) === canonicalTypedJson(b);
 }
 
 /** The columns in which two states of a case differ. */

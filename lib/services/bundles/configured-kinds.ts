@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { mapConnections } from "@/lib/core/config-connections";
 import { invalid, parseInput, within } from "@/lib/core/errors";
-import { own } from "@/lib/core/json";
+import { own, type Json } from "@/lib/core/json";
+import { fitScalars } from "@/lib/core/scalars";
 import { agentConfig, type AgentConfig } from "@/lib/core/schemas/agent";
 import { completeDefinition, misfit } from "@/lib/core/schemas/definition";
 import { evaluatorConfig, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
@@ -30,7 +31,7 @@ function bind<Config extends AgentConfig | EvaluatorConfig>(
   if (given.model && !model)
     throw invalid(`Bind the model alias ${quote(String(given.model))} in bindings.models.`, "config.model");
   const { config } = parseInput(z.object({ config: schema }), {
-    config: model ? { ...given, model } : given,
+    config: fitScalars(schema, (model ? { ...given, model } : given) as Json),
   });
   return mapConnections(config, (reference) => own(bindings.connections, reference) ?? reference);
 }

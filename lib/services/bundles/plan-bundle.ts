@@ -1,5 +1,6 @@
 import { AppError, fieldOf, invalid } from "@/lib/core/errors";
 import { own } from "@/lib/core/json";
+import { fitScalars } from "@/lib/core/scalars";
 import {
   BUNDLE_KINDS,
   bundleFile,
@@ -45,7 +46,7 @@ function readBundle(bytes: Uint8Array): Bundle | Issue[] {
     // A case lies four levels down.
     if (isDeeperThan(document, MAX_DEPTH + 4))
       throw invalid(`The file is nested more than ${MAX_DEPTH} levels deep.`);
-    const parsed = bundleFile.safeParse(document);
+    const parsed = bundleFile.safeParse(fitScalars(bundleFile, document));
     return (
       parsed.data ??
       parsed.error.issues.map((issue) => ({ field: fieldOf(issue) ?? "", message: issue.message }))

@@ -2,6 +2,7 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { z } from "zod";
 import { invalid, parseInput } from "@/lib/core/errors";
+import { fitScalars } from "@/lib/core/scalars";
 import { MAX_DEPTH } from "@/lib/core/schemas/import";
 import { isDeeperThan, parseAt } from "@/lib/files/json-records";
 import type { Context } from "../use-case";
@@ -21,5 +22,5 @@ export async function stagedDocument<Schema extends z.ZodType>(
   });
   const document = parseAt(text.toString());
   if (isDeeperThan(document, 4 * MAX_DEPTH)) throw invalid("The staged file is nested too deeply.");
-  return parseInput(schema, document);
+  return parseInput(schema, fitScalars(schema, document));
 }

@@ -3,7 +3,7 @@ import { compareOn, jointInfo } from "@/lib/core/compare/compare-arms";
 import type { SeriesComparison } from "@/lib/core/compare/compare-series";
 import { pairCases } from "@/lib/core/compare/pairing";
 import { fieldsIn } from "@/lib/core/dataset/columns";
-import { asText, own, parseJson, type JsonObject } from "@/lib/core/json";
+import { asText, own, parseTypedJson, type JsonObject } from "@/lib/core/json";
 import { comparisonQuery, grouping } from "@/lib/core/schemas/compare";
 import { figureSign } from "@/lib/core/scores";
 import { ALPHA } from "@/lib/core/stats/intervals";
@@ -47,7 +47,7 @@ export async function groupsOf(
       where,
       select: { caseId: true, metadata: true },
     })) {
-      const values = [own(parseJson(metadata) as JsonObject, field)]
+      const values = [own(parseTypedJson(metadata) as JsonObject, field)]
         .flat()
         .filter((value) => !isBlank(value));
       for (const name of values.length > 0 ? values.map((value) => preview(asText(value))) : [UNSET])

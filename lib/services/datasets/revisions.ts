@@ -1,7 +1,7 @@
 import sql, { empty, type Sql } from "sql-template-tag";
 import type { Case } from "@/lib/core/cases";
 import { folded, searchTextOf } from "@/lib/core/dataset/filter";
-import { parseJson, stringifyJson, type JsonObject } from "@/lib/core/json";
+import { parseTypedJson, stringifyJson, type JsonObject } from "@/lib/core/json";
 import { previewInput, previewValue, show, showFields } from "@/lib/core/shown";
 import { caseHash } from "@/lib/files/content-hash";
 import type { CaseRevision, Db, Prisma } from "@/lib/platform/database/client";
@@ -14,10 +14,10 @@ export type StoredCase = Pick<CaseRevision, "caseId" | "input" | "expected" | "m
 export function caseOf({ caseId, input, expected, metadata, spec }: StoredCase): Case {
   return {
     id: caseId,
-    input: parseJson(input) as JsonObject,
-    ...(expected === null ? {} : { expected: parseJson(expected) }),
-    metadata: parseJson(metadata) as JsonObject,
-    spec: parseJson(spec) as JsonObject,
+    input: parseTypedJson(input) as JsonObject,
+    ...(expected === null ? {} : { expected: parseTypedJson(expected) }),
+    metadata: parseTypedJson(metadata) as JsonObject,
+    spec: parseTypedJson(spec) as JsonObject,
   };
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
-import { parseJson } from "@/lib/core/json";
+import { parseTypedJson } from "@/lib/core/json";
 import { describeLabel } from "@/lib/core/review/label";
 import { turnSides } from "@/lib/core/review/preference";
 import { REVEALING_FILTERS, SCENARIO_FILTERS, type ScenarioFilter } from "@/lib/core/review/scenario";
@@ -75,7 +75,7 @@ export const listScenarios = useCase({
         id: scenario.id,
         number: scenario.position + 1,
         caseId: attempt.revision.caseId,
-        input: previewInput(parseJson(attempt.revision.input)),
+        input: previewInput(parseTypedJson(attempt.revision.input)),
         // One output of a pair would tell which side is which, and a failure's text is the provider's.
         output: state === "ready" && !isPairwise ? (attempt.body?.preview ?? null) : null,
         state,

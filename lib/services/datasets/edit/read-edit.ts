@@ -1,7 +1,7 @@
 import { renamed, type Column, type Renames } from "@/lib/core/dataset/columns";
 import { applyEdit, type CaseEdit } from "@/lib/core/dataset/merge-edit";
 import { invalid } from "@/lib/core/errors";
-import { tryParseJson, type Json } from "@/lib/core/json";
+import { tryParseTypedJson, type Json } from "@/lib/core/json";
 import type { DatasetEdit } from "@/lib/core/schemas/dataset";
 import { quote } from "@/lib/core/text";
 import { derivedId } from "@/lib/files/content-hash";
@@ -35,7 +35,7 @@ export async function readEdit(
 ): Promise<{ edits: Map<string, CaseEdit>; addedIds: Set<string> }> {
   const read = (cells: DatasetEdit["changed"][number]["cells"]): CaseEdit => ({
     cells: cells.map(([column, cell]): [Column, Json | undefined] => {
-      const value = cell?.isJson ? tryParseJson(cell.text.trim()) : cell?.text;
+      const value = cell?.isJson ? tryParseTypedJson(cell.text.trim()) : cell?.text;
       if (cell && value === undefined) throw invalid(`${quote(cell.text)} is not valid JSON.`);
       return [followRenames(column, since), value];
     }),
