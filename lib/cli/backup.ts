@@ -1,25 +1,21 @@
-import { readConfig, type Config } from "@/lib/platform/config";
+import { readConfig } from "@/lib/platform/config";
 import { restoreBackup } from "@/lib/services/backup/restore-backup";
 import { writeBackup } from "@/lib/services/backup/write-backup";
+import { missingKeyLines } from "./missing-keys";
 import { print, printable } from "./terminal";
 
-const placeOf = ({ databaseUrl, dataDir }: Config) =>
-  databaseUrl ? "the database at DATABASE_URL" : dataDir;
-
-export async function backup(file: string, options: { data?: string }): Promise<void> {
+export async function backup(file: string, options: { data?: string; withSecret?: boolean }): Promise<void> {
   // By way of `exit`, a file that is half written is removed.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
-  const config = readConfig(options);
-  await writeBackup(config, file);
-  await print(
-    printable(
-      `Wrote ${placeOf(config)} to ${file}. It holds your API keys, so keep it as you would keep them.`,
-    ),
-  );
+  const place = await writeBackup(readConfig(options), file, options);
+  const advice = options.withSecret
+    ? "It holds the secret, and so your API keys. Keep it as you would keep them."
+    : "Its API keys open only with the server's secret (ASSAY_SECRET, or the data folder's secret file). Keep a copy of that apart.";
+  await print(printable(`Wrote ${place} to ${file}. ${advice}`));
 }
 
 export async function restore(file: string, options: { data?: string }): Promise<void> {
-  const config = readConfig(options);
-  const takenAt = await restoreBackup(config, file);
-  await print(printable(`Restored the backup of ${takenAt} into ${placeOf(config)}.`));
+  const { takenAt, place, needKeys } = await restoreBackup(readConfig(options), file);
+  const lines = [`Restored the backup of ${takenAt} into ${place}.`, ...missingKeyLines(needKeys)];
+  await print(lines.map(printable).join("\n"));
 }

@@ -105,6 +105,7 @@ program
   .command("backup")
   .description("write everything that is stored to a file, also while the server runs")
   .argument("<file>", "the file to make")
+  .option("--with-secret", "include the secret, so that the file alone opens the API keys")
   .option(...DATA_OPTION)
   .action(async (file, options) => (await import("./backup")).backup(file, options));
 
@@ -114,6 +115,18 @@ program
   .argument("<file>", "the backup")
   .option(...DATA_OPTION)
   .action(async (file, options) => (await import("./backup")).restore(file, options));
+
+program
+  .command("change-secret")
+  .description("move the installation to the secret that is now configured")
+  .option("--old-secret-stdin", "read the old secret from standard input, and keep the API keys")
+  .addOption(
+    new Option("--lost", "go without the old secret, and enter the API keys again").conflicts(
+      "oldSecretStdin",
+    ),
+  )
+  .option(...DATA_OPTION)
+  .action(async (options) => (await import("./change-secret")).changeSecret(options));
 
 program
   .command("cases")

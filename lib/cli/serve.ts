@@ -1,9 +1,10 @@
 import type { RequestListener } from "node:http";
 import { packageFile, readConfig } from "@/lib/platform/config";
 import { inForeground } from "@/lib/platform/foreground";
-import { startRuntime } from "@/lib/platform/start";
+import { runtime } from "@/lib/platform/runtime";
 import { issueSetupLink } from "@/lib/services/people/setup-link";
 import { repointSample } from "@/lib/services/sample/sample-address";
+import { startWithSecret } from "@/lib/services/secret/start-with-secret";
 import { startWorker } from "@/lib/worker/start-worker";
 import { guardRequest } from "./guard-request";
 import { listen } from "./listen";
@@ -31,7 +32,10 @@ export async function serve(options: { port: number; host: string; data?: string
   const { server, url, handleWith } = await listen(options.host, options.port);
   const publicUrl = config.publicUrl ?? url;
 
-  const [stopRuntime, handler] = await Promise.all([startRuntime(config, url), startConsole(url, publicUrl)]);
+  const [stopRuntime, handler] = await Promise.all([
+    startWithSecret(config, url),
+    startConsole(url, publicUrl),
+  ]);
   const shutdown = shutdownSignal();
   await repointSample();
   handleWith((request, response) => {
@@ -44,9 +48,7 @@ export async function serve(options: { port: number; host: string; data?: string
 
   const token = await issueSetupLink();
   console.log(`\nAssay is running at ${publicUrl}`);
-  console.log(
-    config.databaseUrl ? "Its data is in the database at DATABASE_URL." : `Its data is in ${config.dataDir}`,
-  );
+  console.log(`Its data is in ${runtime().place}`);
   if (token)
     console.log(`\nOpen this one-time link to create the admin:\n${publicUrl}/setup?token=${token}\n`);
 

@@ -1,6 +1,7 @@
 import { firstAdmin } from "@/lib/core/schemas/people";
 import { TOKEN_SCOPES } from "@/lib/core/schemas/token";
 import { readConfig } from "@/lib/platform/config";
+import { runtime } from "@/lib/platform/runtime";
 import { startRuntime } from "@/lib/platform/start";
 import { createFirstAdmin } from "@/lib/services/people/create-first-admin";
 import { createToken } from "@/lib/services/people/tokens";
@@ -25,7 +26,7 @@ export async function setup(options: Options): Promise<void> {
     console.log(
       options.json
         ? JSON.stringify({ orgSlug, teamId, token })
-        : `${admin.email} is the admin of ${orgSlug}.\nTeam: ${teamId}\nToken, shown only now: ${token}`,
+        : `${admin.email} is the admin of ${orgSlug}, in ${runtime().place}\nTeam: ${teamId}\nToken, shown only now: ${token}`,
     );
   } finally {
     await stopRuntime();

@@ -1,6 +1,7 @@
 import { invalid } from "@/lib/core/errors";
 import { readConfig } from "@/lib/platform/config";
-import { startRuntime } from "@/lib/platform/start";
+import { runtime } from "@/lib/platform/runtime";
+import { startWithSecret } from "@/lib/services/secret/start-with-secret";
 import { startWorker } from "@/lib/worker/start-worker";
 import { shutdownSignal } from "./shutdown";
 
@@ -9,10 +10,10 @@ export async function worker(options: { data?: string }): Promise<void> {
   if (!config.databaseUrl)
     throw invalid("A separate worker needs DATABASE_URL, since the embedded database serves one process.");
 
-  const stopRuntime = await startRuntime(config);
+  const stopRuntime = await startWithSecret(config);
   const shutdown = shutdownSignal();
   await startWorker(shutdown.signal);
-  console.log("The worker is running.");
+  console.log(`The worker is running. Its data is in ${runtime().place}`);
 
   await shutdown.requested;
   await stopRuntime();

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { AppError } from "@/lib/core/errors";
+import type { Config } from "./config";
 import { lockFile } from "./lock-file";
 
 function prepare(dataDir: string): void {
@@ -45,8 +46,14 @@ export function isInUse(dataDir: string): boolean {
   return !release;
 }
 
-/** The folder's secret, made on first use. */
-export function folderSecret(dataDir: string): string {
+/** Where the secret comes from, for a message. */
+export function secretSource({ secret, dataDir }: Config): string {
+  return secret ? "ASSAY_SECRET" : path.join(dataDir, "secret");
+}
+
+/** ASSAY_SECRET, or else the folder's secret, made on first use. */
+export function secretOf({ secret, dataDir }: Config): string {
+  if (secret) return secret;
   const file = path.join(dataDir, "secret");
   if (!existsSync(file)) {
     prepare(dataDir);

@@ -1,7 +1,9 @@
 import { fromPrisma, PgBoss } from "pg-boss";
 import { EXPERIMENTS_AT_ONCE } from "@/lib/core/experiment-status";
 import type { Db } from "./database/client";
+import { unusable } from "./database/connect";
 import type { OpenDatabase } from "./database/open";
+import { queueSchemaOf } from "./database/schema";
 import { log } from "./log";
 
 /** A job says only "there is work here". Rows say what is left of it, so a job is safe to repeat. */
@@ -25,17 +27,18 @@ export interface Queue {
   stop(timeoutMs: number): Promise<void>;
 }
 
-export async function openQueue({ pool, embedded }: OpenDatabase): Promise<Queue> {
+export async function openQueue({ pool, embedded, schema }: OpenDatabase): Promise<Queue> {
   const boss = new PgBoss({
     db: { executeSql: (text, values) => pool.query(text, values) },
     backend: embedded ? "pglite" : "postgres",
+    schema: queueSchemaOf(schema),
     schedule: false,
     registerInstance: false,
     // On a shared server, this is how soon another worker takes over the jobs of a dead one.
     ...(embedded ? {} : { superviseIntervalSeconds: 1, monitorIntervalSeconds: 1 }),
   });
   boss.on("error", (error) => log.error({ err: error }, "The job queue failed"));
-  await boss.start();
+  await boss.start().catch((error: unknown) => Promise.reject(embedded ? error : unusable(error)));
 
   for (const name of Object.keys(QUEUES)) {
     await boss.createQueue(name, {

@@ -9,6 +9,8 @@ import { shared } from "./shared";
 export interface Runtime {
   db: Database;
   pool: Pool;
+  /** Where the data is, for a message. */
+  place: string;
   isEmbedded: boolean;
   queue: Queue;
   secrets: Secrets;

@@ -1,5 +1,5 @@
 import type { Config } from "./config";
-import { folderSecret } from "./data-folder";
+import { secretOf } from "./data-folder";
 import { openDatabase } from "./database/open";
 import { openQueue } from "./queue";
 import { setRuntime } from "./runtime";
@@ -11,11 +11,12 @@ const DRAIN_MS = 25_000;
 /** Opens the database and the queue for this process, and gives the function that closes them. */
 export async function startRuntime(config: Config, localUrl?: string): Promise<() => Promise<void>> {
   const database = await openDatabase(config);
-  const secrets = createSecrets(config.secret ?? folderSecret(config.dataDir));
+  const secrets = createSecrets(secretOf(config));
   const queue = await openQueue(database);
   setRuntime({
     db: database.db,
     pool: database.pool,
+    place: database.place,
     isEmbedded: database.embedded !== null,
     queue,
     secrets,

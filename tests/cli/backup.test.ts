@@ -17,7 +17,7 @@ const newFile = (name = "assay.backup") => path.join(givenFolder().cwd, name);
 async function everyRow() {
   const { pool } = runtime();
   const { rows } = await pool.query(
-    "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename ~ '^[A-Z]'",
+    "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename ~ '^[A-Z]' AND tablename <> 'SecretCheck'",
   );
   const tables = {};
   for (const { tablename } of rows) {
@@ -27,7 +27,7 @@ async function everyRow() {
   return tables;
 }
 
-test("a backup of an embedded installation restores every row and key, under another secret", async () => {
+test("a backup with its secret restores every row and key, under another secret", async () => {
   const source = await givenBusy(1, { serverUrl: null });
   await source.launch();
   await source.expectNothingLost(source.server);
@@ -41,23 +41,23 @@ test("a backup of an embedded installation restores every row and key, under ano
   });
 
   const [file, target] = [newFile(), await givenInstallation()];
-  expect((await source.run("backup", file)).code).toBe(0);
+  expect((await source.run("backup", file, "--with-secret")).code).toBe(0);
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(await source.run("backup", file)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("there already"),
   });
   const env = { ASSAY_SECRET: "not the server's secret" };
-  expect((await assay(["backup", newFile(), "--data", source.dataDir], { env }).exited).stderr).toContain(
-    "another secret",
-  );
+  const again = () => assay(["backup", newFile(), "--with-secret", "--data", source.dataDir], { env }).exited;
+  expect((await again()).stderr).toContain("another secret");
 
   await source.inStorage(async () => {
     const { id, secret } = await runtime().db.connection.findFirst();
     const data = { secret: null, headers: JSON.stringify([{ name: "x-key", secret }]) };
     await runtime().db.connection.update({ where: { id }, data });
+    await runtime().db.secretCheck.deleteMany();
   });
-  expect((await assay(["backup", newFile(), "--data", source.dataDir], { env }).exited).code).toBe(2);
+  expect((await again()).code).toBe(2);
 
   const whole = readFileSync(file);
   for (const broken of [whole.subarray(0, -20), gzipSync(gunzipSync(whole).subarray(0, -4)), "id,question"]) {

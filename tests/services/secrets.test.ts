@@ -27,7 +27,7 @@ const SECRETS = {
 async function everyRow() {
   const { pool } = runtime();
   const { rows: tables } = await pool.query(
-    "SELECT schemaname, tablename FROM pg_tables WHERE schemaname IN ('public', 'pgboss')",
+    "SELECT schemaname, tablename FROM pg_tables WHERE schemaname IN ('public', 'assay_queue')",
   );
   const texts = [];
   for (const { schemaname, tablename } of tables)

@@ -37,7 +37,7 @@ async function givenPaid(count, answer) {
 
 /** Resolves once the experiment waits and its job has ended. */
 async function waiting({ run, experimentId }) {
-  const jobs = `SELECT 1 FROM pgboss.job WHERE singleton_key = $1 AND state < 'completed'`;
+  const jobs = `SELECT 1 FROM assay_queue.job WHERE singleton_key = $1 AND state < 'completed'`;
   await expect
     .poll(async () => [(await run()).status, (await runtime().pool.query(jobs, [experimentId])).rowCount])
     .toEqual(["waiting", 0]);

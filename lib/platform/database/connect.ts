@@ -4,21 +4,16 @@ import { AppError, messageOf } from "@/lib/core/errors";
 import type { Config } from "../config";
 import { log } from "../log";
 import { startEmbedded, type EmbeddedServer } from "./embedded";
+import { checkSchema, DEFAULT_SCHEMA, withSearchPath } from "./schema";
 
 export interface Connection {
   pool: pg.Pool;
   embedded: EmbeddedServer | null;
+  /** The one that holds Assay's tables. It may not exist yet. */
+  schema: string;
+  /** Where the data is, for a message. It has no password. */
+  place: string;
   close(): Promise<void>;
-}
-
-function remoteConfig(connectionString: string | undefined): pg.PoolConfig {
-  return {
-    connectionString,
-    max: 20,
-    connectionTimeoutMillis: 10_000,
-    // Prisma writes times with no zone, and means UTC. Compiling a query takes longer than any of ours runs.
-    onConnect: (client) => client.query("SET TIME ZONE 'UTC'; SET jit = off"),
-  };
 }
 
 export function unusable(error: unknown): AppError {
@@ -29,16 +24,56 @@ export function unusable(error: unknown): AppError {
   );
 }
 
-/** Reaches the database as it is, with no migration. */
-export async function connect({ dataDir, databaseUrl }: Config): Promise<Connection> {
-  // By default V8 spends seconds optimizing parts of PGlite and Prisma that run only at the start.
-  setFlagsFromString("--wasm-tiering-budget=100000000");
-  const embedded = databaseUrl ? null : await startEmbedded(dataDir);
-  const pool = new pg.Pool(embedded?.poolConfig ?? remoteConfig(databaseUrl));
+function openPool(config: pg.PoolConfig): pg.Pool {
+  const pool = new pg.Pool(config);
   pool.on("error", (error) => log.warn({ reason: error.message }, "An idle database connection was lost"));
   // A connection that breaks while in use fails its query. Without a listener it would also end the process.
   pool.on("connect", (client) => client.on("error", () => {}));
+  return pool;
+}
 
-  if (!embedded) await pool.query("SELECT 1").catch((error: unknown) => Promise.reject(unusable(error)));
-  return { pool, embedded, close: () => pool.end().then(embedded?.stop) };
+async function connectEmbedded(dataDir: string): Promise<Connection> {
+  const embedded = await startEmbedded(dataDir);
+  const pool = openPool(embedded.poolConfig);
+  return {
+    pool,
+    embedded,
+    schema: DEFAULT_SCHEMA,
+    place: dataDir,
+    close: () => pool.end().then(embedded.stop),
+  };
+}
+
+async function connectToServer(url: string): Promise<Connection> {
+  const { connectionString, namedSchema } = withSearchPath(url);
+  const pool = openPool({
+    connectionString,
+    application_name: namedSchema ? `assay ${namedSchema}` : "assay",
+    max: 20,
+    connectionTimeoutMillis: 10_000,
+    // Prisma writes times with no zone, and means UTC. Compiling a query takes longer than any of ours runs.
+    onConnect: (client) => client.query("SET TIME ZONE 'UTC'; SET jit = off"),
+  });
+
+  let client: pg.PoolClient | undefined;
+  try {
+    client = await pool.connect();
+    const { rows } = await client.query<{ schema: string | null }>("SELECT current_schema() AS schema");
+    const schema = namedSchema ?? rows[0]?.schema ?? DEFAULT_SCHEMA;
+    const place = `the PostgreSQL database ${client.database} (schema ${schema}) at ${client.host}:${client.port}`;
+    await checkSchema(client, schema, place);
+    return { pool, embedded: null, schema, place, close: () => pool.end() };
+  } catch (error) {
+    void pool.end();
+    throw error instanceof AppError ? error : unusable(error);
+  } finally {
+    client?.release();
+  }
+}
+
+/** Reaches the database as it is, with no migration. It refuses one that is another program's. */
+export function connect({ dataDir, databaseUrl }: Config): Promise<Connection> {
+  // By default V8 spends seconds optimizing parts of PGlite and Prisma that run only at the start.
+  setFlagsFromString("--wasm-tiering-budget=100000000");
+  return databaseUrl ? connectToServer(databaseUrl) : connectEmbedded(dataDir);
 }

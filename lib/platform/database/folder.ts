@@ -1,8 +1,17 @@
+import { existsSync } from "node:fs";
 import { cp, open, readdir, rename, rm } from "node:fs/promises";
 import path from "node:path";
 import type { Pool } from "pg";
+import { invalid } from "@/lib/core/errors";
+import type { Config } from "../config";
 
 export const databaseFolder = (dataDir: string) => path.join(dataDir, "database");
+
+/** For a command that has no use for a new, empty installation. */
+export function checkFolderHasDatabase({ databaseUrl, dataDir }: Config): void {
+  if (!databaseUrl && !existsSync(databaseFolder(dataDir)))
+    throw invalid(`${dataDir} has no database. Name the data folder with --data.`);
+}
 
 /** Has `fill` make the folder aside, and then moves it into place, so that it is there whole or not at all. */
 export async function makeWhole(folder: string, fill: (draft: string) => Promise<void>): Promise<void> {

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import type { Pool, PoolClient } from "pg";
+import { escapeIdentifier, type Pool, type PoolClient } from "pg";
 import { AppError } from "@/lib/core/errors";
 import { packageFile } from "../config";
 
@@ -67,19 +67,30 @@ export async function applyMigrations(client: PoolClient, migrations: Migration[
 }
 
 /** All or nothing, while any other process that starts waits its turn. */
-export async function changeSchema(
-  pool: Pool,
-  work: (client: PoolClient, due: Migration[]) => Promise<void>,
-): Promise<void> {
+export async function exclusively<T>(pool: Pool, work: (client: PoolClient) => Promise<T>): Promise<T> {
   const client = await pool.connect();
   try {
     await client.query("BEGIN");
     await client.query("SELECT pg_advisory_xact_lock($1)", [LOCK]);
-    await client.query(HISTORY_TABLE);
-    await work(client, dueAfter(await appliedMigrations(client)));
+    const result = await work(client);
     await client.query("COMMIT");
+    return result;
   } finally {
     // Closing the connection rolls back whatever was not committed.
     client.release(true);
   }
+}
+
+/** Gives `work` the migrations that are due, in a schema that is made if need be. */
+export function changeSchema<T>(
+  { pool, schema }: { pool: Pool; schema: string },
+  work: (client: PoolClient, due: Migration[]) => Promise<T>,
+): Promise<T> {
+  return exclusively(pool, async (client) => {
+    // IF NOT EXISTS would need the right to create schemas even where this one is there.
+    const { rowCount } = await client.query("SELECT FROM pg_namespace WHERE nspname = $1", [schema]);
+    if (!rowCount) await client.query(`CREATE SCHEMA ${escapeIdentifier(schema)}`);
+    await client.query(HISTORY_TABLE);
+    return work(client, dueAfter(await appliedMigrations(client)));
+  });
 }

@@ -14,11 +14,12 @@ export interface OpenDatabase extends Connection {
 
 /** Connects and migrates. */
 export async function openDatabase(config: Config): Promise<OpenDatabase> {
-  const { pool, embedded, close } = await connect(config);
+  const connection = await connect(config);
+  const { pool, embedded, schema, close } = connection;
 
   try {
     if (embedded) await copyIfDue(pool, embedded.folder);
-    await changeSchema(pool, applyMigrations);
+    await changeSchema(connection, applyMigrations);
     if (embedded) noteRelease(embedded.folder);
   } catch (error) {
     await close();
@@ -26,15 +27,14 @@ export async function openDatabase(config: Config): Promise<OpenDatabase> {
   }
 
   const db = new PrismaClient({
-    adapter: new PrismaPg(pool),
+    adapter: new PrismaPg(pool, { schema }),
     // Embedded, a transaction may have to wait for every other one.
     transactionOptions: { maxWait: 120_000, timeout: 120_000 },
   });
   const stopUpkeep = embedded && startUpkeep(pool, config.dataDir, embedded.syncCount);
   return {
+    ...connection,
     db,
-    pool,
-    embedded,
     async close() {
       await stopUpkeep?.();
       await db.$disconnect();

@@ -6,12 +6,13 @@ import { AppError, invalid, messageOf } from "@/lib/core/errors";
 import { tryParseJson } from "@/lib/core/json";
 import { linesOfBytes } from "@/lib/files/lines";
 import type { Config } from "@/lib/platform/config";
-import { folderSecret } from "@/lib/platform/data-folder";
+import { secretOf } from "@/lib/platform/data-folder";
 import { connect } from "@/lib/platform/database/connect";
 import { applyMigrations, changeSchema, dueAfter, shippedMigrations } from "@/lib/platform/database/migrate";
 import { noteRelease } from "@/lib/platform/database/release";
 import { createSecrets } from "@/lib/platform/secrets";
-import { END, header, resealed, WITH_SECRETS } from "./format";
+import { connectionsNeedingKeys, recordSecret, resealKeys } from "../secret/stored-secret";
+import { END, header } from "./format";
 import { storedTables, undoMigrations } from "./tables";
 
 const RESTORED =
@@ -39,19 +40,23 @@ async function withoutForeignKeys(client: PoolClient, tables: string[], work: ()
     await client.query(`ALTER TABLE ${table} ADD CONSTRAINT ${name} ${rule}`);
 }
 
-/** Fills an installation that has no admin yet, all or nothing. Gives the time at which the backup was taken. */
-export async function restoreBackup(config: Config, file: string): Promise<string> {
+interface Restored {
+  takenAt: string;
+  place: string;
+  /** The connections whose keys this installation's secret does not open. */
+  needKeys: string[];
+}
+
+/** Fills an installation that has no admin yet, all or nothing. */
+export async function restoreBackup(config: Config, file: string): Promise<Restored> {
   if (!existsSync(file)) throw invalid(`There is no file ${file}.`);
   const lines = linesIn(file);
   const { data: backup } = header.safeParse(tryParseJson((await lines.next()).value ?? ""));
   if (!backup) throw invalid(`${file} is not a backup that this release can read.`);
   const later = dueAfter(backup.migrations, file);
 
-  const { pool, embedded, close } = await connect(config);
-  const secrets = [
-    createSecrets(backup.secret),
-    createSecrets(config.secret ?? folderSecret(config.dataDir)),
-  ] as const;
+  const connection = await connect(config);
+  const { embedded, place, close } = connection;
 
   async function load(client: PoolClient, tables: string[]) {
     let isWhole = false;
@@ -63,16 +68,16 @@ export async function restoreBackup(config: Config, file: string): Promise<strin
       if (!tables.includes(name)) throw new Error("it has a line of no known table");
       await client.query(
         `INSERT INTO ${table} SELECT * FROM json_populate_recordset(NULL::${table}, $1::text::json)`,
-        [name === WITH_SECRETS ? resealed(rows, ...secrets) : rows],
+        [rows],
       );
     }
     if (!isWhole) throw new Error("it ends early");
   }
 
   try {
-    await changeSchema(pool, async (client, due) => {
+    const secrets = createSecrets(secretOf(config));
+    const needKeys = await changeSchema(connection, async (client, due) => {
       const shipped = shippedMigrations();
-      // With no migration of ours, a table of the same name is another program's, and the first one fails on it.
       if (due.length < shipped.length) {
         if ((await client.query('SELECT FROM "User" LIMIT 1')).rowCount)
           throw invalid(
@@ -91,9 +96,13 @@ export async function restoreBackup(config: Config, file: string): Promise<strin
          WHERE mode = 'batch' AND "finishedAt" IS NULL AND "cancelledAt" IS NULL AND "pausedReason" IS NULL`,
         [RESTORED],
       );
+
+      if (backup.secret) await resealKeys(client, createSecrets(backup.secret), secrets);
+      await recordSecret(client, secrets);
+      return connectionsNeedingKeys(client, secrets);
     });
     if (embedded) noteRelease(embedded.folder);
-    return backup.createdAt;
+    return { takenAt: backup.createdAt, place, needKeys };
   } catch (error) {
     throw error instanceof AppError
       ? error

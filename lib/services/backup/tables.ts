@@ -1,8 +1,8 @@
 import { escapeIdentifier, type PoolClient } from "pg";
 import { shippedMigrations } from "@/lib/platform/database/migrate";
 
-/** Its rows are the turns of running processes. */
-const TRANSIENT = "ConnectionSlot";
+/** Their rows are about the running processes: their turns, and the secret that they share. */
+const TRANSIENT = ["ConnectionSlot", "SecretCheck"];
 
 /** Those that a migration made. Another program may have its own beside them. */
 async function ownNames(client: PoolClient, kind: "TABLE" | "TYPE"): Promise<string[]> {
@@ -21,7 +21,7 @@ async function ownNames(client: PoolClient, kind: "TABLE" | "TYPE"): Promise<str
 
 /** The queue's are not among them, since jobs are made again from rows. */
 export async function storedTables(client: PoolClient): Promise<string[]> {
-  return (await ownNames(client, "TABLE")).filter((name) => name !== TRANSIENT);
+  return (await ownNames(client, "TABLE")).filter((name) => !TRANSIENT.includes(name));
 }
 
 export async function undoMigrations(client: PoolClient): Promise<void> {

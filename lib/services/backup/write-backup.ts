@@ -6,14 +6,14 @@ import { createGzip } from "node:zlib";
 import { escapeIdentifier, type PoolClient } from "pg";
 import { AppError, invalid, messageOf } from "@/lib/core/errors";
 import type { Config } from "@/lib/platform/config";
-import { folderSecret } from "@/lib/platform/data-folder";
+import { secretOf } from "@/lib/platform/data-folder";
 import { connect } from "@/lib/platform/database/connect";
-import { databaseFolder } from "@/lib/platform/database/folder";
+import { checkFolderHasDatabase } from "@/lib/platform/database/folder";
 import { withOwnFolder } from "@/lib/platform/database/live-copy";
 import { appliedMigrations, dueAfter } from "@/lib/platform/database/migrate";
 import { createSecrets } from "@/lib/platform/secrets";
-import { sealedValues, type SecretColumns } from "../connections/columns";
-import { END, FORMAT, WITH_SECRETS } from "./format";
+import { isOwnSecret } from "../secret/stored-secret";
+import { END, FORMAT } from "./format";
 import { storedTables } from "./tables";
 
 const LINE = { rows: 2000, bytes: 8 * 2 ** 20 };
@@ -44,50 +44,44 @@ async function* linesOf(client: PoolClient, name: string): AsyncGenerator<string
   await client.query("CLOSE dump");
 }
 
-async function checkSecret(client: PoolClient, secret: string): Promise<void> {
-  const { decrypt } = createSecrets(secret);
-  const { rows } = await client.query<SecretColumns>(`SELECT secret, headers, oauth FROM "${WITH_SECRETS}"`);
-  const sealed = rows.flatMap(sealedValues);
-  if (sealed.length > 0 && sealed.every((value) => decrypt(value) === undefined))
-    throw invalid(
-      "The stored keys were encrypted with another secret. Give the server's ASSAY_SECRET or --data, or enter a key again.",
-    );
-}
-
 /** Everything as it stood at one moment. */
-async function* dump(client: PoolClient, secret: string): AsyncGenerator<string> {
+async function* dump(client: PoolClient, secret: string | undefined): AsyncGenerator<string> {
   await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
   const tables = await storedTables(client);
   if (tables.length === 0) throw invalid("The database has nothing of Assay's.");
   const migrations = await appliedMigrations(client);
   dueAfter(migrations);
-  await checkSecret(client, secret);
+  if (secret && !(await isOwnSecret(client, createSecrets(secret))))
+    throw invalid("This installation has another secret. Give the server's ASSAY_SECRET or --data.");
 
   yield `${JSON.stringify({ format: FORMAT, createdAt: new Date(), migrations, secret })}\n`;
   for (const name of tables) yield* linesOf(client, name);
   yield `${END}\n`;
 }
 
-/** The file appears once it is whole and on disk. The database is not migrated. */
-export async function writeBackup(config: Config, file: string): Promise<void> {
+/** The file appears once it is whole and on disk. The database is not migrated. Gives the place that was read. */
+export async function writeBackup(
+  config: Config,
+  file: string,
+  { withSecret }: { withSecret?: boolean },
+): Promise<string> {
   if (existsSync(file)) throw invalid(`${file} is there already. Choose another name.`);
   if (!existsSync(path.dirname(file))) throw invalid(`There is no folder ${path.dirname(file)}.`);
-  if (!config.databaseUrl && !existsSync(databaseFolder(config.dataDir)))
-    throw invalid(`${config.dataDir} has no database. Name the data folder with --data.`);
-  const secret = config.secret ?? folderSecret(config.dataDir);
+  checkFolderHasDatabase(config);
   const draft = `${file}.${process.pid}.part`;
   process.once("exit", () => rmSync(draft, { force: true }));
 
   async function write(dataDir: string) {
-    const { pool, close } = await connect({ ...config, dataDir });
+    const { pool, place, close } = await connect({ ...config, dataDir });
     const client = await pool.connect();
     try {
       await pipeline(
-        dump(client, secret),
+        dump(client, withSecret ? secretOf(config) : undefined),
         createGzip({ level: 3 }),
         createWriteStream(draft, { mode: 0o600, flush: true }),
       );
       await rename(draft, file);
+      return place;
     } catch (error) {
       throw error instanceof AppError
         ? error
@@ -97,5 +91,7 @@ export async function writeBackup(config: Config, file: string): Promise<void> {
       await close();
     }
   }
-  await (config.databaseUrl ? write(config.dataDir) : withOwnFolder(config.dataDir, write));
+  if (config.databaseUrl) return write(config.dataDir);
+  await withOwnFolder(config.dataDir, write);
+  return config.dataDir;
 }

@@ -1,0 +1,61 @@
+import type { PoolClient } from "pg";
+import { AppError, invalid } from "@/lib/core/errors";
+import type { Config } from "@/lib/platform/config";
+import { secretOf } from "@/lib/platform/data-folder";
+import { checkFolderHasDatabase } from "@/lib/platform/database/folder";
+import { exclusively } from "@/lib/platform/database/migrate";
+import { openDatabase } from "@/lib/platform/database/open";
+import { createSecrets } from "@/lib/platform/secrets";
+import {
+  connectionsNeedingKeys,
+  isOwnSecret,
+  opensAny,
+  recordSecret,
+  resealKeys,
+  storedKeys,
+} from "./stored-secret";
+
+/** A running server or worker would go on with the old secret. Each of them looks for jobs every second. */
+async function checkNothingRuns(client: PoolClient): Promise<void> {
+  const { rowCount } = await client.query(
+    `SELECT FROM pg_stat_activity
+     WHERE datname = current_database() AND application_name = current_setting('application_name')
+       AND state_change > now() - interval '10 seconds' AND pid <> pg_backend_pid()`,
+  );
+  if (rowCount)
+    throw new AppError(
+      "unavailable",
+      "Assay is running on this database. Stop every server and worker first.",
+    );
+}
+
+/**
+ * Makes the configured secret the installation's, all or nothing. Without the old one, the stored keys stay as they
+ * are. Gives the connections whose keys must be entered again.
+ */
+export async function changeSecret(
+  config: Config,
+  oldSecret: string | undefined,
+): Promise<{ place: string; needKeys: string[] }> {
+  checkFolderHasDatabase(config);
+  const { pool, place, embedded, close } = await openDatabase(config);
+
+  try {
+    const secrets = createSecrets(secretOf(config));
+    const needKeys = await exclusively(pool, async (client) => {
+      if (!embedded) await checkNothingRuns(client);
+      if (oldSecret !== undefined) {
+        const old = createSecrets(oldSecret);
+        // After a restore, the keys can be under a secret that was never this installation's.
+        if (!(await isOwnSecret(client, old)) && !opensAny(old, await storedKeys(client)))
+          throw invalid("That is not the old secret, so nothing was changed. If it is lost, use --lost.");
+        await resealKeys(client, old, secrets);
+      }
+      await recordSecret(client, secrets);
+      return connectionsNeedingKeys(client, secrets);
+    });
+    return { place, needKeys };
+  } finally {
+    await close();
+  }
+}

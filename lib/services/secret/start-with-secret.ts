@@ -1,0 +1,32 @@
+import { AppError } from "@/lib/core/errors";
+import type { Config } from "@/lib/platform/config";
+import { secretSource } from "@/lib/platform/data-folder";
+import { exclusively } from "@/lib/platform/database/migrate";
+import { runtime } from "@/lib/platform/runtime";
+import { startRuntime } from "@/lib/platform/start";
+import { isOwnSecret, recordSecret } from "./stored-secret";
+
+/** Refuses a process that could not read the stored keys. The first to start decides which secret that takes. */
+async function checkSecret(config: Config): Promise<void> {
+  const { pool, secrets } = runtime();
+  // Of two first starts with different secrets, one must be refused.
+  await exclusively(pool, async (client) => {
+    if (await isOwnSecret(client, secrets)) return recordSecret(client, secrets);
+    throw new AppError(
+      "unavailable",
+      `This installation has another secret than the one in ${secretSource(config)}. Set ASSAY_SECRET to the installation's. To change it on purpose, run \`assay change-secret\` with --old-secret-stdin, or with --lost.`,
+    );
+  });
+}
+
+/** `startRuntime` for a server or a worker, which use the stored keys. */
+export async function startWithSecret(config: Config, localUrl?: string): Promise<() => Promise<void>> {
+  const stop = await startRuntime(config, localUrl);
+  try {
+    await checkSecret(config);
+    return stop;
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
