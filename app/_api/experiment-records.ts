@@ -68,6 +68,7 @@ export async function readSummary(caller: Actor, experimentId: string): Promise<
     errorCode: run.errorCode,
     ...stagesOf(run.status, run.progress),
     waiting: waitingOf(run),
+    truncated: run.expense.truncated,
     costs: { generation: spent("generation"), grading: spent("grading") },
     items: await listFailures(caller, { experimentId }),
     scores: series.map((item) => ({ ...item, ...seriesRecord(item) })),

@@ -14,7 +14,7 @@ import { RunNotices } from "../experiments/run-notices";
 import { RunProgress } from "../experiments/run-progress";
 import { StatusBadge } from "../experiments/status-badge";
 import { useLiveRun } from "../experiments/use-live-run";
-import { describeCoverage, describeLatency } from "../experiments/wording";
+import { describeCoverage, describeLatency, describeTruncated } from "../experiments/wording";
 import { usePaths } from "../shell/viewer";
 import { ButtonLink } from "../ui/button";
 import { Facts } from "../ui/facts";
@@ -74,6 +74,7 @@ export function ArmCard({ index, ids, name, coverage, isAwaited, ...fromServer }
         items={{
           [`Cost of ${formatCount(ANSWERS)} answers`]: costUsd !== null && formatUsd(costUsd * ANSWERS),
           Latency: describeLatency(run),
+          "Cut off": describeTruncated(run),
           Spent: run.spend.some((part) => part.costUsd !== null) && formatCost(addCosts(run.spend)),
         }}
       />

@@ -31,7 +31,7 @@ import { RunProgress } from "./run-progress";
 import { SeriesSummaries } from "./series-summaries";
 import { StatusBadge } from "./status-badge";
 import { useLiveRun } from "./use-live-run";
-import { agentLabel, describeCost, describeLatency, describeTokens } from "./wording";
+import { agentLabel, describeCost, describeLatency, describeTokens, describeTruncated } from "./wording";
 
 interface Props {
   run: ExperimentRun;
@@ -119,6 +119,7 @@ export function ExperimentView({ compareHref, passes, ...fromServer }: Props) {
         <Facts
           items={{
             Latency: describeLatency(run),
+            "Cut off": describeTruncated(run),
             Tokens: generation && describeTokens(generation),
             "Agent cost": describeCost(run, "generation"),
             "Judge cost": describeCost(run, "grading"),

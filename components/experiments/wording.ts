@@ -5,7 +5,7 @@ import type { Definition } from "@/lib/core/scores";
 import { formatCost, type Cost } from "@/lib/core/spend";
 import type { Coverage } from "@/lib/core/stats/cells";
 import type { Interval } from "@/lib/core/stats/intervals";
-import { formatCount } from "@/lib/core/text";
+import { formatCount, plural } from "@/lib/core/text";
 
 export function agentLabel({
   name,
@@ -43,9 +43,13 @@ export function describeCoverage({ graded, failed, errored, missing, skipped }: 
 }
 
 export function describeLatency({ expense: latency }: ExperimentRun): string | null {
-  return latency.median === null || latency.p95 === null
-    ? null
-    : `${formatDuration(latency.median)} median, ${formatDuration(latency.p95)} p95`;
+  if (latency.median === null || latency.p95 === null) return null;
+  const timeOuts = latency.timedOut > 0 ? `, with ${plural(latency.timedOut, "time-out")}` : "";
+  return `${formatDuration(latency.median)} median, ${formatDuration(latency.p95)} p95${timeOuts}`;
+}
+
+export function describeTruncated({ expense: { truncated } }: ExperimentRun): string | null {
+  return truncated > 0 ? `${plural(truncated, "answer")}, by the token limit` : null;
 }
 
 /** Null where no model was called. */

@@ -71,6 +71,14 @@ export interface TraceStep {
   callId?: string;
 }
 
+/** The title of a `response` step. Stored traces hold it, so it must not be reworded. */
+export const CUT_OFF = "Cut off at the token limit";
+
+/** Whether the token limit cut off the output or, in a conversation, an answer that led up to it. */
+export function isTruncated({ status, trace }: { status: string; trace: TraceStep[] }): boolean {
+  return status === "succeeded" && trace.some(({ kind, title }) => kind === "response" && title === CUT_OFF);
+}
+
 export const MAX_REPETITIONS = 20;
 
 export const MAX_GRADING_TRIES = 5;
@@ -94,4 +102,5 @@ export const QUEUED = {
   inputTokens: null,
   outputTokens: null,
   costUsd: null,
+  truncated: false,
 } as const;

@@ -48,12 +48,17 @@ function percentile(sorted: Float64Array, share: number): number | null {
 
 function expenseOf(slots: (Slot | undefined)[]): Expense {
   const answered = slots.filter((slot) => slot?.status === "succeeded") as Slot[];
-  const latencies = Float64Array.from(answered.flatMap(({ latencyMs }) => latencyMs ?? [])).sort();
+  const timedOut = slots.filter((slot) => slot?.timedOut) as Slot[];
+  const latencies = Float64Array.from(
+    [...answered, ...timedOut].flatMap(({ latencyMs }) => latencyMs ?? []),
+  ).sort();
   const costs = answered.flatMap(({ costUsd }) => costUsd ?? []);
   return {
     median: percentile(latencies, 0.5),
     p95: percentile(latencies, 0.95),
     costUsd: costs.length > 0 && costs.length === answered.length ? mean(costs) : null,
+    timedOut: timedOut.length,
+    truncated: answered.filter(({ truncated }) => truncated).length,
   };
 }
 

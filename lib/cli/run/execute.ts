@@ -1,3 +1,4 @@
+import { isTruncated } from "@/lib/core/attempts";
 import type { Case } from "@/lib/core/cases";
 import { messageOf } from "@/lib/core/errors";
 import type { Scorer } from "@/lib/engine/perform-attempt";
@@ -39,6 +40,7 @@ function attemptLine({ agent, caseId, repetition, series }: NamedAttempt, answer
     inputTokens,
     outputTokens,
     costUsd,
+    truncated: isTruncated(answer),
     scores,
   }).slice(1);
   return `${JSON.stringify({ agent, caseId, repetition, status }).slice(0, -1)},"output":${output},${context ? `"context":${context},` : ""}${rest}`;

@@ -1,5 +1,11 @@
 import { existsSync } from "node:fs";
-import { MAX_GRADING_TRIES, type AttemptStatus, type FailureCode, type TraceStep } from "@/lib/core/attempts";
+import {
+  isTruncated,
+  MAX_GRADING_TRIES,
+  type AttemptStatus,
+  type FailureCode,
+  type TraceStep,
+} from "@/lib/core/attempts";
 import { invalid } from "@/lib/core/errors";
 import type { Grade } from "@/lib/core/scores";
 import { addCosts, type Cost } from "@/lib/core/spend";
@@ -33,6 +39,8 @@ export type Entry = { arm: number } & (
 export interface Slot extends Figures {
   status: AttemptStatus;
   span?: Span;
+  timedOut?: boolean;
+  truncated?: boolean;
   grades: (Grade | "asked" | null)[];
   /** By series: how often a judge has been asked. */
   tries?: number[];
@@ -94,6 +102,8 @@ export class Ledger {
       slots[entry.slot] = {
         status,
         span,
+        timedOut: entry.answer.errorCode === "timeout",
+        truncated: isTruncated(entry.answer),
         latencyMs,
         inputTokens,
         outputTokens,

@@ -44,6 +44,8 @@ export function resultOf(
       cases: evidence.cases.length,
       repetitions,
       attempts: countsOf(slots[arm] ?? []),
+      truncated: expense.truncated,
+      timedOut: expense.timedOut,
       tokens: tokensOf(slots[arm] ?? []),
       latencyMs: { median: expense.median, p95: expense.p95 },
       scores: (summaries[arm] ?? []).map(({ definition, cells, figure, interval, mean, coverage }) => {

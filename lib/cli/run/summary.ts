@@ -20,7 +20,7 @@ const paint = (style: Parameters<typeof styleText>[0], text: string) =>
 
 /** A row for each arm and score. */
 function scoreRows({ arms, summaries }: Judged): string[][] {
-  return arms.flatMap(({ name }, arm) =>
+  return arms.flatMap(({ name, expense }, arm) =>
     (summaries[arm] ?? []).map(({ definition, figure, interval, passed, coverage }) => {
       const count =
         passed === null
@@ -31,6 +31,7 @@ function scoreRows({ arms, summaries }: Judged): string[][] {
         errored: coverage.errored,
         missing: coverage.missing,
         skipped: coverage.skipped,
+        "cut off by the token limit": expense.truncated,
       };
       return [
         name,

@@ -63,6 +63,7 @@ export const attemptRecord = attemptIds
     inputTokens: count.nullable(),
     outputTokens: count.nullable(),
     costUsd: z.number().nullable(),
+    truncated: z.boolean().describe("The token limit cut the output off."),
     scores: z.array(
       seriesIds.extend({
         status: z.enum(["graded", "failed", "errored", "missing", "skipped"]),
@@ -114,6 +115,7 @@ export const runSummary = z
         message: z.string(),
       })
       .nullable(),
+    truncated: count.describe("Outputs that the token limit cut off. They are graded as they are."),
     costs: z.object({ generation: cost, grading: cost }),
     items: z.array(attemptIds).describe("The first 20 attempts that have no output."),
     scores: z.array(seriesSummary).describe("Empty while it runs."),

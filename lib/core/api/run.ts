@@ -124,6 +124,8 @@ export const evidenceRecord = z.object({
     costUsd: z.number().nullable(),
     median: z.number().nullable(),
     p95: z.number().nullable(),
+    timedOut: count,
+    truncated: count,
   }),
   series: z.array(
     z.object({

@@ -4,7 +4,7 @@ import { caveatsOf, type ArmFacts } from "./caveats";
 import { compareArms } from "./compare-arms";
 import { headlineOf, type Headline } from "./headline";
 import { overallOf, type Contest } from "./overall";
-import { describeTradeOff, type Expense } from "./trade-off";
+import { describeTradeOff, truncationCaveats, type Expense } from "./trade-off";
 
 /** What can be done about an arm that lacks the primary score. */
 export interface Remedy {
@@ -62,6 +62,8 @@ export function reportOf(
     const isHeadline = candidates.length === 1;
     return caveatsOf({ baseline, candidate }, contest, isHeadline);
   });
+
+  caveats.push(...[baseline, ...candidates].flatMap(truncationCaveats));
 
   const lacking = [baseline, ...candidates].filter(lacks);
   if (primary && candidates.length > 1 && lacking.length > 0)

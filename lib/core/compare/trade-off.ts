@@ -1,12 +1,16 @@
 import { formatDuration, formatUsd } from "../format";
-import { formatCount } from "../text";
+import { formatCount, plural } from "../text";
 
 /** What an agent's answers take. Null is unknown. */
 export interface Expense {
   /** The mean for one answer, without its grading. */
   costUsd: number | null;
+  /** Of the answers and the time-outs, since an agent is no faster for failing where it is slowest. */
   median: number | null;
   p95: number | null;
+  timedOut: number;
+  /** Answers that the token limit cut off. They are graded as they are. */
+  truncated: number;
 }
 
 /** Costs are shown for this many answers, since one alone is a fraction of a cent. */
@@ -36,6 +40,16 @@ function describeSpeed(before: Expense, after: Expense): string {
   return slowest === 0 || slowest === usual ? `${word}` : `usually ${word}, but ${other} at its slowest`;
 }
 
+function describeTimeOuts(before: Expense, after: Expense): string {
+  if (!before.timedOut && !after.timedOut) return "";
+  return ` That includes ${plural(after.timedOut, "time-out")} against ${formatCount(before.timedOut)}.`;
+}
+
+export function truncationCaveats({ name, expense }: { name: string; expense: Expense }): string[] {
+  if (!expense.truncated) return [];
+  return [`${name} had ${plural(expense.truncated, "answer")} cut off by the token limit.`];
+}
+
 /** The candidate's price in money and in time. Nothing is said of a recorded agent, which has neither. */
 export function describeTradeOff(
   name: string,
@@ -46,7 +60,7 @@ export function describeTradeOff(
 
   const against = (key: "median" | "p95") =>
     `${formatDuration(candidate[key] ?? 0)} against ${formatDuration(baseline[key] ?? 0)}`;
-  const time = `${name} is ${describeSpeed(baseline, candidate)}: a median of ${against("median")}, and a p95 of ${against("p95")}.`;
+  const time = `${name} is ${describeSpeed(baseline, candidate)}: a median of ${against("median")}, and a p95 of ${against("p95")}.${describeTimeOuts(baseline, candidate)}`;
   if (baseline.costUsd === null || candidate.costUsd === null)
     return { time, cost: "The difference in cost is unknown." };
 

@@ -135,7 +135,7 @@ export async function createToolbox(
       const { code, message } = answer.failure;
       return code === "request_rejected"
         ? refuse(message)
-        : failure("tool_failed", `The tool ${name} failed. ${message}`);
+        : failure(code === "timeout" ? code : "tool_failed", `The tool ${name} failed. ${message}`);
     }
 
     const text = asText(answer.output);

@@ -132,7 +132,8 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Co
       return { ...done, answer: { failure: { code: problem.code, message } }, charges };
     }
     if (problem.kind === "server_error" && (tries >= MAX_TRIES || call.hasEffects)) {
-      return { ...done, answer: { failure: { code: "provider_error", message } }, charges: [] };
+      const code = problem.isTimeout ? "timeout" : "provider_error";
+      return { ...done, answer: { failure: { code, message } }, charges: [] };
     }
     if (problem.kind === "fatal" || tries >= MAX_TRIES) return { status: "returned", pauseReason: message };
     if (waitMs > (urgency.isUrgent && problem.kind !== "rate_limit" ? MAX_URGENT_WAIT_MS : MAX_WAIT_MS)) {

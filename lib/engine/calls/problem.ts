@@ -5,7 +5,12 @@ import type { Endpoint } from "./endpoint";
 
 export type Problem = { message: string } & (
   | /** Turned away before any work was done, and so safe to send again. */
-    { kind: "rate_limit" | "server_error" | "unreachable"; retryAfterMs?: number; isOverloaded?: true }
+    {
+      kind: "rate_limit" | "server_error" | "unreachable";
+      retryAfterMs?: number;
+      isOverloaded?: true;
+      isTimeout?: true;
+    }
     /** Every other call would be turned away too, until a person puts it right. */
   | { kind: "fatal" }
   /** This call alone failed. */
@@ -42,6 +47,9 @@ const FOR_EVERY_CALL =
 /** OpenAI answers with a 429 to a prompt that is larger than a whole minute's allowance. No wait helps. */
 const NEVER_FITS = /Request too large for/;
 
+/** The standard's, and Cloudflare's. */
+const GATEWAY_TIMEOUTS = [504, 524];
+
 export function problemOfReply(endpoint: Endpoint, reply: HttpReply): Problem {
   const { status, text } = reply;
   const said = (what: string) => `${endpoint.name} ${what} (HTTP ${status}${explanationIn(text)}).`;
@@ -55,6 +63,8 @@ export function problemOfReply(endpoint: Endpoint, reply: HttpReply): Problem {
     return { kind: "rate_limit", message: said("is limiting requests"), ...retryAfter(reply) };
   if (isProvider && status >= 500 && /overloaded/i.test(text))
     return { kind: "server_error", isOverloaded: true, message: said("is overloaded"), ...retryAfter(reply) };
+  if (GATEWAY_TIMEOUTS.includes(status))
+    return { kind: "server_error", isTimeout: true, message: said("timed out"), ...retryAfter(reply) };
   // OpenAI's and Anthropic's own clients send a request again after a 408 or a 409.
   if (status >= 500 || (isProvider && (status === 408 || status === 409)))
     return { kind: "server_error", message: said("had an error"), ...retryAfter(reply) };

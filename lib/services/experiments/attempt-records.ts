@@ -37,6 +37,7 @@ function recordOf(
     output: body?.output ? parseJson(body.output) : undefined,
     context: body?.context ? parseJson(body.context) : undefined,
     ...{ latencyMs, inputTokens, outputTokens, costUsd },
+    truncated: attempt.truncated,
     scores: scoresIn(experiment, status, scores).flatMap(({ cell, choice, comment }, index) => {
       const info = series[index];
       if (!info || cell === null) return [];

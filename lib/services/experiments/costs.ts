@@ -30,8 +30,11 @@ export async function costsOf(db: Db, experiment: PlannedExperiment) {
   const [expense] = await db.$queryRaw<[Expense]>`
     SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY "latencyMs") AS median,
            percentile_cont(0.95) WITHIN GROUP (ORDER BY "latencyMs") AS p95,
-           CASE WHEN count("costUsd") = count(*) THEN avg("costUsd") END AS "costUsd"
-    FROM "Attempt" WHERE "experimentId" = ${experiment.id}::uuid AND status = 'succeeded'`;
+           CASE WHEN every("costUsd" IS NOT NULL) FILTER (WHERE status = 'succeeded')
+                THEN avg("costUsd") FILTER (WHERE status = 'succeeded') END AS "costUsd",
+           count(*) FILTER (WHERE "errorCode" = 'timeout')::int AS "timedOut",
+           count(*) FILTER (WHERE truncated)::int AS truncated
+    FROM "Attempt" WHERE "experimentId" = ${experiment.id}::uuid AND (status = 'succeeded' OR "errorCode" = 'timeout')`;
 
   const { attempts, gradings } = retryable(experiment);
   const retryCount =

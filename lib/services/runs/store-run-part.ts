@@ -1,7 +1,7 @@
 import { v7 as newId } from "uuid";
 import type { z } from "zod";
 import { runPart, runPartInput, uploadedRun, type RunAttempt, type RunHeader } from "@/lib/core/api/run";
-import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
+import { isTruncated, MAX_GRADING_TRIES } from "@/lib/core/attempts";
 import { invalid } from "@/lib/core/errors";
 import { quote } from "@/lib/core/text";
 import { failure } from "@/lib/engine/calls/answer";
@@ -121,9 +121,10 @@ async function storeAttempts(
             position,
             repetition: index + 1,
             runKey: null,
+            truncated: isTruncated({ status: columns.status, trace }),
             ...columns,
           });
-          rows.bodies.push({ attemptId, teamId, ...bodyColumns({ answer, trace }) });
+          rows.bodies.push({ attemptId, teamId, ...bodyColumns({ answer, trace }), sealedSecrets: null });
           for (const [at, grade] of grades.entries()) {
             const place = {
               teamId,

@@ -1,5 +1,5 @@
 import sql, { type Sql } from "sql-template-tag";
-import { statusOfFailure } from "@/lib/core/attempts";
+import { isTruncated, statusOfFailure } from "@/lib/core/attempts";
 import { stringifyJson } from "@/lib/core/json";
 import type { Grade } from "@/lib/core/scores";
 import { previewValue } from "@/lib/core/shown";
@@ -36,7 +36,7 @@ export function storingAttempts(run: Run, finished: FinishedAttempt[], condition
   for (const { attemptId, result, scores: grades } of finished) {
     if (result.status === "returned") continue;
 
-    bodies.push({ attemptId, teamId, ...bodyColumns(result) });
+    bodies.push({ attemptId, teamId, ...bodyColumns(result), sealedSecrets: null });
     calls.push(...result.charges.map((charge) => callRow(run, "generation", attemptId, charge)));
     for (const { seriesId, grade } of grades) {
       scores.push({
@@ -52,7 +52,7 @@ export function storingAttempts(run: Run, finished: FinishedAttempt[], condition
     taken AS (
       UPDATE "Attempt" a
       SET status = r.status, "runKey" = NULL, "errorCode" = r."errorCode", "latencyMs" = r."latencyMs",
-          "inputTokens" = r."inputTokens", "outputTokens" = r."outputTokens", "costUsd" = r."costUsd"
+          "inputTokens" = r."inputTokens", "outputTokens" = r."outputTokens", "costUsd" = r."costUsd", truncated = r.truncated
       FROM json_populate_recordset(NULL::"Attempt", ${JSON.stringify(finished.map(attemptColumns))}::text::json) r
       WHERE a.id = r.id AND a.id = ANY(${finished.map(({ attemptId }) => attemptId)}::uuid[]) AND a."runKey" = ${run.key}::uuid
         AND ${condition}
@@ -95,20 +95,20 @@ export async function storeGradings(tx: Db, run: Run, finished: FinishedGrading[
 }
 
 function attemptColumns({ attemptId: id, result }: FinishedAttempt) {
-  if (result.status === "returned") return { id, status: "queued" };
+  if (result.status === "returned") return { id, status: "queued", truncated: false };
 
-  const { answer, latencyMs, charges } = result;
+  const { answer, trace, latencyMs, charges } = result;
   const outcome =
     "failure" in answer
       ? { status: statusOfFailure(answer.failure), errorCode: answer.failure.code }
       : { status: "succeeded" };
-  return { id, ...outcome, latencyMs, ...totalsOf(charges) };
+  return { id, ...outcome, latencyMs, ...totalsOf(charges), truncated: isTruncated({ ...outcome, trace }) };
 }
 
 export function bodyColumns({
   answer,
   trace: steps,
-}: Pick<Completed, "answer" | "trace">): Omit<AttemptBody, "attemptId" | "teamId"> {
+}: Pick<Completed, "answer" | "trace">): Omit<AttemptBody, "attemptId" | "teamId" | "sealedSecrets"> {
   const trace = JSON.stringify(steps);
   if ("failure" in answer) {
     const { message } = answer.failure;
