@@ -16,6 +16,11 @@ export function quote(text: string): string {
   return `“${clip(text, 80)}”`;
 }
 
+/** As one word of a POSIX shell's script, whatever it holds. */
+export function shellQuoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 export function formatCount(count: number): string {
   return count.toLocaleString("en-US");
 }

@@ -6,6 +6,8 @@ export type ToolCall = {
   /** What the tool answered, where that is known. */
   result?: Json;
   failed?: boolean;
+  /** The agent asked for it, and it was not allowed to run. */
+  blocked?: boolean;
 };
 
 export interface ShownToolCall {

@@ -68,6 +68,7 @@ export function toolCallsOfTrace(trace: TraceStep[]): ToolCall[] {
       const call = byId.get(callId);
       if (call) call.result = resultOf(step);
       else if (!callId) round.results.push(resultOf(step));
+      if (call && kind === "tool_blocked") call.blocked = true;
     }
   }
   pairByPosition(rounds);

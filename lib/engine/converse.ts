@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { TraceStep } from "@/lib/core/attempts";
 import type { Case } from "@/lib/core/cases";
 import { isPlayed, turnsOf, type Message } from "@/lib/core/conversation";
 import { asText, type Json, type JsonObject } from "@/lib/core/json";
@@ -8,34 +9,49 @@ import type { PreparedCall } from "./calls/call";
 import type { Sequence } from "./calls/sequence";
 import { OWN_ANSWER } from "./evaluators/sample";
 
+/** Takes a single question's input, or a conversation's other fields and one of its turns. */
+type Ask<Result> = (input: JsonObject, turn?: Turn) => Result;
+
 /** An agent sees each turn when it comes, and never the ones after it. */
 function withoutTurns({ turns, ...input }: JsonObject): JsonObject {
   return input;
 }
 
-/** The calls that a case would make, had the agent said nothing in between. */
-export function plannedCalls(agent: CalledAgent, input: JsonObject): PreparedCall[] {
+/** The input as an app, a module or a command gets it: in a conversation, with the turn and all that came before. */
+export function withTurn(input: JsonObject, turn?: Turn): JsonObject {
+  if (!turn) return input;
+  const { text, history, conversationId } = turn;
+  return { ...input, turn: text, messages: [...history, { role: "user", content: text }], conversationId };
+}
+
+/** Prepares each call that a case would make, had the agent said nothing in between. */
+export function planTurns<Call>(input: JsonObject, prepare: Ask<Call>): Call[] {
   const turns = turnsOf(input);
-  if (!turns) return [agent.prepare(input)];
+  if (!turns) return [prepare(input)];
 
   const session = { conversationId: randomUUID(), sessionId: null };
   return turns.flatMap(({ content: text }, index) =>
     isPlayed(turns, index)
-      ? [agent.prepare(withoutTurns(input), { text, history: turns.slice(0, index), ...session })]
+      ? [prepare(withoutTurns(input), { text, history: turns.slice(0, index), ...session })]
       : [],
   );
 }
 
-async function ask(agent: CalledAgent, item: Case, sequence: Sequence, turn?: Turn): Promise<Answer> {
-  const answer = await sequence.call(agent.prepare(item.input, turn));
-  return agent.toolbox?.finish(answer, item, sequence) ?? answer;
+export function plannedCalls(agent: CalledAgent, input: JsonObject): PreparedCall[] {
+  return planTurns(input, (fields, turn) => agent.prepare(fields, turn));
 }
 
-/** Plays the case's turns in order, each with the agent's own earlier answers. The last answer is the output. */
-export async function converse(agent: CalledAgent, item: Case, sequence: Sequence): Promise<Answer> {
-  const { input } = item;
+/**
+ * Plays the case's turns in order, each with the agent's own earlier answers, and adds what is said to `trace`.
+ * The last answer is the output.
+ */
+export async function playTurns(
+  input: JsonObject,
+  trace: TraceStep[],
+  ask: Ask<Promise<Answer>>,
+): Promise<Answer> {
   const turns = turnsOf(input);
-  if (!turns) return ask(agent, item, sequence);
+  if (!turns) return ask(input);
 
   const session = { conversationId: randomUUID(), sessionId: null as Json };
   const history: Message[] = [];
@@ -44,7 +60,7 @@ export async function converse(agent: CalledAgent, item: Case, sequence: Sequenc
   function say(message: Message, title: string) {
     const { role, content } = message;
     history.push(message);
-    if (role !== "system") sequence.trace.push({ kind: role, title, detail: content });
+    if (role !== "system") trace.push({ kind: role, title, detail: content });
   }
 
   for (const [index, turn] of turns.entries()) {
@@ -52,14 +68,17 @@ export async function converse(agent: CalledAgent, item: Case, sequence: Sequenc
     say(turn, turn.role === "user" ? "User" : "Agent, as the case gives it");
     if (!isPlayed(turns, index)) continue;
 
-    answer = await ask(agent, { ...item, input: withoutTurns(input) }, sequence, {
-      text: turn.content,
-      history: before,
-      ...session,
-    });
+    answer = await ask(withoutTurns(input), { text: turn.content, history: before, ...session });
     if ("failure" in answer) break;
     session.sessionId = answer.sessionId ?? session.sessionId;
     say({ role: "assistant", content: asText(answer.output) }, OWN_ANSWER);
   }
   return answer;
+}
+
+export function converse(agent: CalledAgent, item: Case, sequence: Sequence): Promise<Answer> {
+  return playTurns(item.input, sequence.trace, async (input, turn) => {
+    const answer = await sequence.call(agent.prepare(input, turn));
+    return agent.toolbox?.finish(answer, { ...item, input }, sequence) ?? answer;
+  });
 }

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import type { FailureCode } from "@/lib/core/attempts";
+import type { FailureCode, TraceStep } from "@/lib/core/attempts";
 import { invalid, messageOf } from "@/lib/core/errors";
 import { parseJson, stringifyJson, valueAtPath, type JsonObject } from "@/lib/core/json";
 import type { SuiteAgentOf } from "@/lib/core/schemas/suite";
@@ -10,6 +10,7 @@ import { stepsOfToolCalls } from "@/lib/core/tool-steps";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { failure } from "@/lib/engine/calls/answer";
 import type { Completed } from "@/lib/engine/calls/call";
+import { planTurns, playTurns, withTurn } from "@/lib/engine/converse";
 
 async function load(file: string): Promise<unknown> {
   try {
@@ -72,14 +73,17 @@ export async function moduleAgent(config: SuiteAgentOf<"module">, file: string):
 
   return {
     endpoint: null,
+    check: ({ input }) => planTurns(input, withTurn),
     async run({ case: { input } }) {
       const start = performance.now();
-      return {
-        status: "completed",
-        ...(await ask(input)),
-        latencyMs: Math.round(performance.now() - start),
-        charges: [],
-      };
+      const trace: TraceStep[] = [];
+      const answer = await playTurns(input, trace, async (fields, turn) => {
+        const result = await ask(withTurn(fields, turn));
+        trace.push(...result.trace);
+        return result.answer;
+      });
+      const latencyMs = Math.round(performance.now() - start);
+      return { status: "completed", answer, trace, latencyMs, charges: [] };
     },
   };
 }

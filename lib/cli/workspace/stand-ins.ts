@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { SuiteAgentOf } from "@/lib/core/schemas/suite";
+import { shellQuoted } from "@/lib/core/text";
 import { writeTree } from "./files";
-
-const shellQuoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** Puts programs in `folder` that note their arguments and do nothing else. Gives a way to read the notes. */
 export function installStandIns(
