@@ -1,13 +1,25 @@
 import { useFormContext, useWatch } from "react-hook-form";
-import { CHECK_NAMES, isTextCheck, type CheckName } from "@/lib/core/schemas/assertion";
+import {
+  CHECK_NAMES,
+  ignoresCaseByDefault,
+  isTextCheck,
+  takesIgnoreCase,
+  type CheckName,
+} from "@/lib/core/schemas/assertion";
 import { Panel } from "../ui/card";
 import type { FieldLook } from "../ui/field";
 import { CheckboxField, SelectField, TextareaField, TextField } from "../ui/form";
 import { Options } from "../ui/inputs";
 import { EXPECTED } from "./evaluator-values";
 
-const TEXT = { label: "Value", hint: "Fixed text, or {{expected}} for each case's own answer." };
-const TOOL = { label: "Tool", hint: "Its name, or a field such as {{metadata.tool}}." };
+const TEXT = {
+  label: "Value",
+  hint: `Fixed text, or {{expected}} for each case's own answer. Of a list such as ["a", "b"], any will do.`,
+};
+const TOOL = {
+  label: "Tool",
+  hint: "Its name, several with commas between them, or a field such as {{metadata.tool}}.",
+};
 const LIMIT = { label: "Limit" };
 
 const LIST = { label: "Values", hint: 'One, or a list such as ["first", "second"].' };
@@ -16,14 +28,14 @@ const CHECKS: Record<CheckName, { hint: string; value?: FieldLook }> = {
   equals: { hint: "Space around the text does not count.", value: TEXT },
   contains: { hint: "The text may be anywhere in the output.", value: TEXT },
   regex: { hint: "A regular expression in RE2 syntax.", value: TEXT },
-  number: { hint: "Thousands commas do not count.", value: TEXT },
+  number: { hint: "Thousands commas, a currency sign and a full stop after it do not count.", value: TEXT },
   json: { hint: "The whole output must be JSON." },
   exists: { hint: "A file, a field, or a match of a pattern." },
-  count: { hint: "Of a list, an object's keys, or the files that match." },
+  count: { hint: "Of a list, an object's keys, a pattern's matches, or the files that match." },
   order: { hint: "Other items may come in between.", value: LIST },
   skillUsed: { hint: "By the Skill tool, or by reading its SKILL.md.", value: LIST },
   skillBeforeWrite: { hint: "Before the first call that changes a file.", value: LIST },
-  mentions: { hint: "In anything that the agent says, in upper or lower case.", value: LIST },
+  mentions: { hint: "In anything that the agent says.", value: LIST },
   mentionsInOrder: { hint: "By where each is first said.", value: LIST },
   proposes: { hint: "“Do not run it” proposes nothing.", value: LIST },
   proposesInOrder: { hint: "By where each is first proposed.", value: LIST },
@@ -46,10 +58,13 @@ const CHECKS: Record<CheckName, { hint: string; value?: FieldLook }> = {
 export function AssertionFields() {
   const { setValue } = useFormContext();
   const check: CheckName = useWatch({ name: "config.check" });
+  const extract: string | undefined = useWatch({ name: "config.extract" });
   const { hint, value } = CHECKS[check];
 
   function choose(next: CheckName) {
     if (CHECKS[next].value !== value) setValue("config.value", isTextCheck(next) ? EXPECTED : "");
+    if (ignoresCaseByDefault(next) !== ignoresCaseByDefault(check))
+      setValue("config.ignoreCase", ignoresCaseByDefault(next));
   }
 
   return (
@@ -88,7 +103,7 @@ export function AssertionFields() {
           />
         )}
         <div className="flex flex-wrap gap-x-6">
-          {(isTextCheck(check) || check === "toolArguments") && (
+          {takesIgnoreCase({ check, extract }) && (
             <CheckboxField name="config.ignoreCase">Ignore upper and lower case</CheckboxField>
           )}
           <CheckboxField name="config.not">Pass when this is not so</CheckboxField>
@@ -102,7 +117,7 @@ export function AssertionFields() {
 function ArgumentRules() {
   return (
     <>
-      <TextField name="config.argument" label="Argument" mono placeholder="path" />
+      <TextField name="config.argument" label="Argument" mono placeholder="path, or files[*].path" />
       <TextField name="config.pattern" label="Must match the pattern" optional mono />
       <TextareaField
         name="config.allowedPrefixes"
@@ -136,7 +151,7 @@ function OutputPart() {
           optional
           mono
           placeholder="Answer: (.*)"
-          hint="What the first pair of brackets matches."
+          hint="What the first pair of brackets holds, in the last match."
         />
         <TextField
           name="config.file"

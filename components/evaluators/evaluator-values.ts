@@ -1,6 +1,11 @@
 import type { ConnectionChoice } from "@/lib/actions/views";
 import { asText, tryParseJson } from "@/lib/core/json";
-import { isTextCheck, takesValueToFind } from "@/lib/core/schemas/assertion";
+import {
+  ignoresCaseByDefault,
+  isTextCheck,
+  takesIgnoreCase,
+  takesValueToFind,
+} from "@/lib/core/schemas/assertion";
 import type { EvaluatorConfig, EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/schemas/evaluator";
 import { linesOf } from "@/lib/core/text";
 import { defaultApp } from "../connections/connection-field";
@@ -59,6 +64,7 @@ export function evaluatorValues(
       ...optionValues(config && "options" in config ? config.options : []),
       value: asText(assertion?.value ?? EXPECTED),
       savedValue: assertion?.value,
+      ignoreCase: assertion ? (assertion.ignoreCase ?? ignoresCaseByDefault(assertion.check)) : false,
       schema: asText(assertion?.schema ?? "", 2),
       allowedPrefixes: assertion?.allowedPrefixes?.join("\n") ?? "",
       forbiddenPrefixes: assertion?.forbiddenPrefixes?.join("\n") ?? "",
@@ -98,7 +104,6 @@ function assertionInput(config: EvaluatorValues["config"]) {
   const rules = {
     argument,
     pattern,
-    ignoreCase,
     allowedPrefixes: prefixes(config.allowedPrefixes),
     forbiddenPrefixes: prefixes(config.forbiddenPrefixes),
   };
@@ -107,9 +112,10 @@ function assertionInput(config: EvaluatorValues["config"]) {
     kind,
     check,
     ...(!takesValueToFind(check) || value === EXPECTED ? {} : { value: valueOf(config) }),
+    ...(takesIgnoreCase({ check, extract }) && ignoreCase === !ignoresCaseByDefault(check) && { ignoreCase }),
     ...filledIn({
       not,
-      ...(isTextCheck(check) && { ignoreCase, extract, path, file: config.file }),
+      ...(isTextCheck(check) && { extract, path, file: config.file }),
       ...(check === "count" && { min: config.min, max: config.max }),
       ...(check === "toolArguments" && rules),
       tolerance: check === "number" && tolerance,

@@ -86,6 +86,12 @@ function sortedJson(value: Json, write: (scalar: Json) => string): string {
   return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${sortedJson(item, write)}`).join(",")}}`;
 }
 
+/** The value itself, or all that its lists and objects hold, at any depth. */
+export function scalarsIn(value: Json): Json[] {
+  if (Array.isArray(value)) return value.flatMap(scalarsIn);
+  return isJsonObject(value) ? Object.values(value).flatMap(scalarsIn) : [value];
+}
+
 /** Text as it is, anything else as JSON. */
 export function asText(value: unknown, indent?: number): string {
   return typeof value === "string" ? value : stringifyJson(value, indent);

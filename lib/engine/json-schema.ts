@@ -1,8 +1,9 @@
-import { Ajv, type AnySchema, type Options, type ValidateFunction } from "ajv";
+import { Ajv, type AnySchema, type FuncKeywordDefinition, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { invalid, messageOf } from "@/lib/core/errors";
 import { asText, isJsonObject, stringifyJson, type Json } from "@/lib/core/json";
+import { ExactDecimal } from "./decimal";
 import { compilePattern } from "./pattern";
 
 function onRe2(source: string) {
@@ -21,6 +22,16 @@ const OPTIONS: Options = {
   code: { regExp: Object.assign(onRe2, { code: "re2" }) },
 };
 
+/** Ajv's own divides binary fractions, by which 19.99 is no multiple of 0.01. */
+const MULTIPLE_OF: FuncKeywordDefinition = {
+  keyword: "multipleOf",
+  type: "number",
+  schemaType: "number",
+  errors: false,
+  validate: (step: number, value: number) => ExactDecimal.mod(value, step).isZero(),
+  error: { message: ({ schema }) => `must be a multiple of ${schema}` },
+};
+
 /** With long numbers rounded, as Ajv knows no others. */
 const plain = (value: Json): unknown => JSON.parse(stringifyJson(value));
 
@@ -32,7 +43,10 @@ export function compileSchema(schema: Json): (value: Json) => string | undefined
   const ajv = asText(schema.$schema ?? "").includes("draft-07") ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS);
   let validate: ValidateFunction;
   try {
-    validate = addFormats(ajv).compile(plain(schema) as AnySchema);
+    validate = addFormats(ajv)
+      .removeKeyword("multipleOf")
+      .addKeyword(MULTIPLE_OF)
+      .compile(plain(schema) as AnySchema);
   } catch (error) {
     throw invalid(`The schema cannot be used: ${messageOf(error)}`);
   }

@@ -9,7 +9,6 @@ import {
   type JsonObject,
 } from "@/lib/core/json";
 import { quote } from "@/lib/core/text";
-import { escapePattern } from "./pattern";
 
 export class MissingFieldError extends AppError {
   constructor(readonly variable: string) {
@@ -17,7 +16,10 @@ export class MissingFieldError extends AppError {
   }
 }
 
-function createLiquid(escape: (text: string) => string): Liquid {
+/** How a value is written into the text around it. */
+type Insert = (value: Json) => string;
+
+function createLiquid(insert: Insert): Liquid {
   const liquid = new Liquid({
     strictVariables: true,
     strictFilters: true,
@@ -28,7 +30,7 @@ function createLiquid(escape: (text: string) => string): Liquid {
     templates: {},
     renderLimit: 1000,
     memoryLimit: 100_000_000,
-    outputEscape: (value: unknown) => escape(value === null || value === undefined ? "" : asText(value)),
+    outputEscape: (value: unknown) => insert((value ?? null) as Json),
   });
   liquid.registerFilter("json", (value: unknown, indent?: number) => stringifyJson(value, indent));
   delete liquid.tags.include;
@@ -37,7 +39,7 @@ function createLiquid(escape: (text: string) => string): Liquid {
   return liquid;
 }
 
-const ENGINES = { text: createLiquid((text) => text), pattern: createLiquid(escapePattern) };
+const PLAIN = createLiquid((value) => asText(value ?? ""));
 
 export type Template<Value = string> = (scope: JsonObject) => Value;
 
@@ -59,21 +61,21 @@ function rendering<T>(render: () => T): T {
   }
 }
 
-/** A value is inserted as it is, and never read as a template itself. In a pattern it matches only itself. */
-export function compileTemplate(source: string, target: keyof typeof ENGINES = "text"): Template {
-  const liquid = ENGINES[target];
+/** A value is inserted as it is, and never read as a template itself. */
+export function compileTemplate(source: string, insert?: Insert): Template {
+  const liquid = insert ? createLiquid(insert) : PLAIN;
   const parsed = parse(liquid, source);
   return (scope) => rendering(() => String(liquid.renderSync(parsed, { ...scope })));
 }
 
 /** The names that it reads from its scope. */
 export function variablesIn(source: string): string[] {
-  return ENGINES.text.globalVariablesSync(parse(ENGINES.text, source));
+  return PLAIN.globalVariablesSync(parse(PLAIN, source));
 }
 
 /** Like `compileTemplate`, but a template that is one variable and nothing else keeps that variable's type. */
-export function compileValue(source: string, target?: keyof typeof ENGINES): Template<Json> {
-  const asTemplate = compileTemplate(source, target);
+export function compileValue(source: string): Template<Json> {
+  const asTemplate = compileTemplate(source);
   const variable = /^\{\{([^{}|]+)\}\}$/.exec(source)?.[1];
   if (variable === undefined) return asTemplate;
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isJsonNumber, stringifyJson } from "../json";
 import { jsonDocument, line, template } from "./common";
 
 /** These look at the output's text, or at a part of it. */
@@ -44,18 +45,59 @@ export const takesValueToFind = (check: CheckName) =>
     check,
   );
 
-const LIST_CHECKS: CheckName[] = [
-  "equals",
-  "order",
-  "toolOrder",
-  "skillUsed",
-  "skillBeforeWrite",
-  "mentions",
-  "mentionsInOrder",
+const LIMITS: CheckName[] = ["latency", "tokens", "cost"];
+
+/** Without a pattern to extract with, these compare no letters, or never mind their case. */
+const CASELESS: CheckName[] = [
+  ...LIMITS,
+  "number",
+  "json",
+  "exists",
+  "count",
+  "workspaceUnchanged",
+  "workspaceMatches",
+  "validates",
+  "caseChecks",
   "proposes",
   "proposesInOrder",
-  "ran",
 ];
+
+/** These look at what the agent said, where upper and lower case do not count unless a check says so. */
+export const ignoresCaseByDefault = (check: CheckName) => /^(mentions|proposes)/.test(check);
+
+/** Whether `ignoreCase` can change what the check finds. */
+export const takesIgnoreCase = ({ check, extract }: { check: CheckName; extract?: string }) =>
+  !CASELESS.includes(check) || (isTextCheck(check) && !!extract);
+
+/** Stored configurations may have such settings, so the schema takes them, and the evaluator refuses them. */
+export function unusedSettings(config: AssertionConfig): string[] {
+  const { check, value, ignoreCase, tolerance, schema } = config;
+  const unused = {
+    value: value !== undefined && !takesValueToFind(check),
+    ignoreCase: ignoreCase === !ignoresCaseByDefault(check) && !takesIgnoreCase(config),
+    tolerance: tolerance !== undefined && check !== "number",
+    schema: schema !== undefined && check !== "json",
+  };
+  return Object.entries(unused).flatMap(([setting, isUnused]) => (isUnused ? setting : []));
+}
+
+/** A stored configuration is plain JSON, so an object or a long number in a value is kept as its text. */
+function withJsonAsText(value: unknown): unknown {
+  const isPlain = (item: unknown) => typeof item !== "object" || item === null;
+  if (isPlain(value)) return value;
+  const isListOfScalars = Array.isArray(value) && value.every((item) => isPlain(item) || isJsonNumber(item));
+  return isListOfScalars ? value.map(withJsonAsText) : stringifyJson(value);
+}
+
+const checkValue = z.preprocess(
+  withJsonAsText,
+  z.union([
+    template,
+    z.number(),
+    z.boolean(),
+    z.array(z.union([z.string().max(2000), z.number(), z.boolean()])).max(100),
+  ]),
+);
 
 const prefixes = z.array(z.string().min(1).max(2000)).min(1).max(100).optional();
 
@@ -63,21 +105,11 @@ export const assertionConfig = z
   .strictObject({
     kind: z.literal("assertion"),
     check: z.enum(Object.keys(CHECK_NAMES) as CheckName[]),
-    /** A template. Without it, `{{expected}}`. */
-    value: z
-      .union([
-        template,
-        z.number(),
-        z.boolean(),
-        z
-          .array(z.union([z.string().max(2000), z.number()]))
-          .min(1)
-          .max(100),
-      ])
-      .optional(),
+    /** A template, or a list of them. Without it, `{{expected}}`. */
+    value: checkValue.optional(),
     not: z.boolean().optional(),
     ignoreCase: z.boolean().optional(),
-    /** A pattern whose first group is checked in place of the whole output. */
+    /** A pattern. The first group of its last match is checked in place of the whole output. */
     extract: z.string().min(1).max(2000).optional(),
     /** A path into the output, read as JSON. */
     path: line("a path").optional(),
@@ -109,8 +141,7 @@ export const assertionConfig = z
     for (const [field, rule] of Object.entries({ argument, allowedPrefixes, forbiddenPrefixes, pattern })) {
       if (rule !== undefined && check !== "toolArguments") refuse(field, "Only toolArguments takes this.");
     }
-    if (Array.isArray(value) && !LIST_CHECKS.includes(check))
-      refuse("value", "This check takes one value. Make a check for each.");
+    if (Array.isArray(value) && LIMITS.includes(check)) refuse("value", "A limit is one number.");
     if ((check === "count") !== (config.min !== undefined || config.max !== undefined))
       refuse("min", "A count takes min or max, and no other check does.");
     if (check === "exists" && !config.file && !config.path && !config.extract)
@@ -120,3 +151,5 @@ export const assertionConfig = z
     if (!allowedPrefixes && !forbiddenPrefixes && !pattern)
       refuse("allowedPrefixes", "Give at least one rule.");
   });
+
+export type AssertionConfig = z.output<typeof assertionConfig>;

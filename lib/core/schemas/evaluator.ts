@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { asText } from "../json";
 import { PREFERENCE } from "../review/preference";
 import { booleanDefinition, type ChoiceOption, type Definition } from "../scores";
 import { assertionConfig, CHECK_NAMES, takesValueToFind } from "./assertion";
@@ -14,9 +15,11 @@ export const SCALES = {
 
 export type Scale = keyof typeof SCALES;
 
+export const DEFAULT_PASS_MARK = 80;
+
 const scaleSettings = {
   /** For a score. */
-  passAt: numberBetween(0, 100).default(80),
+  passAt: numberBetween(0, 100).default(DEFAULT_PASS_MARK),
   /** For a choice. */
   options: choiceOptions.optional(),
 };
@@ -127,7 +130,7 @@ export function describeEvaluator(config: EvaluatorConfig): string {
   if (config.kind === "similarity")
     return `Close to the expected answer by ${config.model.model}, from ${config.passAt}`;
   if (config.kind === "assertion") {
-    const value = takesValueToFind(config.check) ? ` ${config.value ?? "{{expected}}"}` : "";
+    const value = takesValueToFind(config.check) ? ` ${asText(config.value ?? "{{expected}}")}` : "";
     const check = CHECK_NAMES[config.check];
     return config.not ? `Not: ${check.charAt(0).toLowerCase()}${check.slice(1)}${value}` : check + value;
   }

@@ -1,11 +1,20 @@
+import { LRUCache } from "lru-cache";
 import { specField } from "@/lib/core/case-spec";
 import { forField, invalid, messageOf } from "@/lib/core/errors";
-import { asText, type Json } from "@/lib/core/json";
-import { takesValueToFind, type CheckName } from "@/lib/core/schemas/assertion";
-import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
-import { plural } from "@/lib/core/text";
-import { isBlank } from "@/lib/files/table";
-import { compileValue, MissingFieldError } from "../template";
+import { stringifyJson } from "@/lib/core/json";
+import {
+  CHECK_NAMES,
+  takesValueToFind,
+  unusedSettings,
+  type AssertionConfig,
+  type CheckName,
+} from "@/lib/core/schemas/assertion";
+import type { Grade } from "@/lib/core/scores";
+import { plural, quote } from "@/lib/core/text";
+import { MissingFieldError } from "../template";
+import { compileSettings } from "./check-settings";
+import type { Rendered } from "./check-templates";
+import { compileWanted } from "./check-value";
 import {
   mentions,
   mentionsInOrder,
@@ -15,7 +24,7 @@ import {
   skillBeforeWrite,
   skillUsed,
 } from "./checks/behaviour";
-import type { Check, Test } from "./checks/check";
+import type { Check } from "./checks/check";
 import { contains } from "./checks/contains";
 import { equals } from "./checks/equals";
 import { validates, workspaceMatches, workspaceUnchanged } from "./checks/files";
@@ -24,12 +33,28 @@ import { cost, latency, tokens } from "./checks/limits";
 import { number } from "./checks/number";
 import { regex } from "./checks/regex";
 import { count, exists, order } from "./checks/structure";
-import { toolArguments, toolCalled, toolOrder } from "./checks/tool-calls";
+import { toolArguments } from "./checks/tool-arguments";
+import { toolCalled, toolOrder } from "./checks/tool-calls";
 import type { LocalEvaluator } from "./evaluator";
-import { isFromReply, scopeOf, type Sample } from "./sample";
+import { isFromReply, type Sample } from "./sample";
 import { compileSelection } from "./selection";
 
-type Config = EvaluatorConfigOf<"assertion">;
+/** Many cases share a check or a schema, which takes far longer to compile than to run. */
+function cached<Value extends object>(compile: (config: AssertionConfig) => Value) {
+  const cache = new LRUCache<string, Value>({
+    max: 500,
+    maxSize: 2_000_000,
+    sizeCalculation: (_, key) => key.length,
+  });
+  return (config: AssertionConfig): Value => {
+    const key = stringifyJson(config);
+    const value = cache.get(key) ?? compile(config);
+    cache.set(key, value);
+    return value;
+  };
+}
+
+const cachedAssertion = cached(assertion);
 
 /** Every one of the case's own checks must pass. */
 const caseChecks: Check = () => () => (_, sample) => {
@@ -38,7 +63,7 @@ const caseChecks: Check = () => () => (_, sample) => {
 
   const failed = configs.flatMap((config, index) => {
     try {
-      const grade = assertion(config).grade(sample);
+      const grade = cachedAssertion(config).grade(sample);
       return grade.status === "graded" && grade.value === 1
         ? []
         : `${config.not ? "not " : ""}${config.check}: ${grade.comment}`;
@@ -82,56 +107,40 @@ const CHECKS: Record<CheckName, Check> = {
   cost,
 };
 
-export function assertion(config: Config): LocalEvaluator {
-  const testFor = compileTest(config);
-  const select = compileSelection(config);
+const NO_VALUE: Rendered = { whole: null, items: [] };
 
-  return {
-    endpoint: null,
-    grade(sample) {
-      const test = testFor(sample);
-      const selection = select(sample);
-      // With nothing to look at, the check fails whichever way round it is, unless that is just what it asks.
-      if ("lack" in selection)
-        return {
-          status: "graded",
-          value: Number(config.check === "exists" && !!config.not && !!selection.isAbsent),
-          comment: selection.lack,
-        };
+/** For settings that hold no template. */
+function compileGrader(settings: AssertionConfig): (sample: Sample) => Grade {
+  const check = CHECKS[settings.check](settings);
+  const select = compileSelection(settings);
+  const wanted = takesValueToFind(settings.check) ? compileWanted(settings) : NO_VALUE;
+  const fixedTest = typeof wanted === "function" ? undefined : forField("value", () => check(wanted));
 
-      const { holds, fact } = test(selection.subject, sample);
-      return { status: "graded", value: Number(holds !== Boolean(config.not)), comment: fact };
-    },
-  };
-}
-
-function compileTest(config: Config): (sample: Sample) => Test {
-  const check = CHECKS[config.check](config);
-  const source = takesValueToFind(config.check) ? asText(config.value ?? "{{expected}}") : "";
-
-  if (!isTemplate(source)) {
-    const test = forField("value", () => check(source));
-    return () => test;
-  }
-
-  const compile = (item: string) => compileWanted(item, config.check);
-  if (!Array.isArray(config.value)) {
-    const render = compile(source);
-    return (sample) => check(render(sample));
-  }
-  const items = config.value.map((item) => (isTemplate(item) ? compile(String(item)) : () => item));
-  return (sample) => check(asText(items.flatMap((render): Json => render(sample))));
-}
-
-const isTemplate = (value: Json) => typeof value === "string" && /\{[{%]/.test(value);
-
-function compileWanted(source: string, check: CheckName): (sample: Sample) => Json {
-  const render = forField("value", () => compileValue(source, check === "regex" ? "pattern" : "text"));
   return (sample) => {
-    const wanted = render(scopeOf(sample));
-    // Every output contains the empty text, so a blank cell would be a free pass.
-    if (check !== "equals" && isBlank(wanted))
-      throw new MissingFieldError(source.replace(/^\{\{\s*|\s*\}\}$/g, ""));
-    return wanted;
+    const test = fixedTest ?? check(typeof wanted === "function" ? wanted(sample) : wanted);
+    const selection = select(sample);
+    const finding = "lack" in selection ? selection : test(selection, sample);
+    if (!("lack" in finding))
+      return { status: "graded", value: Number(finding.holds !== !!settings.not), comment: finding.fact };
+
+    // With nothing to look at, the check fails whichever way round it is, unless that is just what it asks.
+    const isAsked = settings.check === "exists" && !!settings.not && !!finding.isAbsent;
+    return { status: "graded", value: Number(isAsked), comment: finding.lack };
   };
+}
+
+const cachedGrader = cached(compileGrader);
+
+export function assertion(config: AssertionConfig): LocalEvaluator {
+  const [unused] = unusedSettings(config);
+  if (unused)
+    throw invalid(
+      `The check ${quote(CHECK_NAMES[config.check])} does not use ${unused}. Leave it out.`,
+      unused,
+    );
+
+  const { fixed, render } = compileSettings(config);
+  // With templates left out, this still refuses whatever else is wrong.
+  const grade = compileGrader(fixed);
+  return { endpoint: null, grade: render ? (sample) => cachedGrader(render(sample))(sample) : grade };
 }

@@ -3,6 +3,7 @@ import type { FindEndpoint } from "../agents/create-agent";
 import { assertion } from "./assertion";
 import type { Evaluator } from "./evaluator";
 import { judge } from "./judge";
+import { checkJudgeScale, checkPassMark } from "./judge-scale";
 import { similarity } from "./similarity";
 import { validator } from "./validator";
 
@@ -15,10 +16,12 @@ export async function createEvaluator(
     case "assertion":
       return assertion(config);
     case "judge":
+      checkJudgeScale(config);
       return judge(config, await findEndpoint(config.model.connection));
     case "similarity":
       return similarity(config, await findEndpoint(config.model.connection));
     case "tool":
+      checkPassMark(config);
       return validator(config, await findEndpoint(config.connection));
   }
 }

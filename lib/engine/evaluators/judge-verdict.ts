@@ -24,6 +24,8 @@ export function readVerdict(reply: string, scale: VerdictScale): Grade {
     return errored(`does not end with a "reason" and a "${scale.key}"`);
 
   const given = scale.read(verdict[scale.key]);
+  if (scale.key === "score" && given && given.value > 0 && given.value < 1)
+    return errored("gives a score from 0 to 1, where 0 to 100 was asked for");
   return given
     ? { status: "graded", ...given, comment: verdict.reason }
     : errored(`has no "${scale.key}" of ${scale.shape}`);

@@ -1,102 +1,110 @@
+// The part of an attempt that a check of text looks at: by `file`, then `path`, then `extract`.
 import { forField } from "@/lib/core/errors";
-import { asText, isJsonObject, own, tryParseJson, valueAtPath, type Json } from "@/lib/core/json";
-import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
+import { asText, isJsonObject, tryParseTypedJson, type Json } from "@/lib/core/json";
+import { hasWildcard, matchPath, parsePath } from "@/lib/core/json-path";
+import type { AssertionConfig } from "@/lib/core/schemas/assertion";
 import { quote } from "@/lib/core/text";
 import { parseYaml } from "@/lib/files/yaml";
-import { compilePattern } from "../pattern";
-import { globTest, resultingFiles } from "./checks/files";
+import { compileExtractor } from "./check-pattern";
+import type { Lack, Subject } from "./checks/check";
+import { resultingFiles } from "./checks/files";
+import { globTest } from "./glob";
+import { jsonIn } from "./output-json";
 import type { Sample } from "./sample";
 
-/** What a check looks at, or why there is nothing. `isAbsent` says that it is surely not there. */
-export type Selection = { subject: Json } | { lack: string; isAbsent?: boolean };
+type Selection = Subject | Lack;
 
-/** Like `valueAtPath`, with `[*]` for every item and `[id=a]` for those that have that value. */
-function valuesAt(root: Json, path: string): { values: Json[]; isMany: boolean } {
-  const keys = path.replace(/^\$(?=[.[]|$)/, "").match(/(?<=\[)[^\]]+(?=\])|[^.[\]]+/g) ?? [];
-  let [values, isMany] = [[root], false];
+const one = (value: Json): Subject => ({ values: [value], isList: false });
 
-  for (const key of keys) {
-    const [, field, , wanted] = /^([^=]+?) *==? *(['"]?)(.*)\2$/.exec(key) ?? [];
-    const isFilter = key === "*" || (field !== undefined && values.some(Array.isArray));
-    isMany ||= isFilter;
-    values = values.flatMap((value) => {
-      const items = Array.isArray(value) ? value : isJsonObject(value) ? Object.values(value) : [];
-      if (isFilter)
-        return items.filter((item) => field === undefined || asText(valueAtPath(item, field)) === wanted);
-      const child = Array.isArray(value)
-        ? value[Number(key)]
-        : isJsonObject(value)
-          ? own(value, key)
-          : undefined;
-      return child === undefined ? [] : [child];
-    });
-  }
-  return { values, isMany };
-}
+const isContainer = (value: Json | undefined) => Array.isArray(value) || isJsonObject(value);
+
+/** These checks look at all that was found, as one list. */
+const takesList = ({ check }: AssertionConfig) => check === "count" || check === "order";
 
 /** YAML, of which JSON is a part. */
 function documentIn(text: string, file: string): Selection {
   try {
-    return { subject: tryParseJson(text) ?? parseYaml(text).value };
+    return one(tryParseTypedJson(text) ?? parseYaml(text).value);
   } catch {
     return { lack: `${file} is neither JSON nor YAML.` };
   }
 }
 
-export function compileSelection({
-  check,
-  value,
-  file,
-  path,
-  extract,
-  ignoreCase,
-}: EvaluatorConfigOf<"assertion">): (sample: Sample) => Selection {
-  const pattern =
-    extract === undefined ? undefined : forField("extract", () => compilePattern(extract, ignoreCase));
-  const isWanted = file === undefined ? undefined : globTest(file);
-  const takesList = check === "count" || check === "order" || Array.isArray(value);
+function selectOutput({ path }: AssertionConfig): (sample: Sample) => Selection {
+  return ({ output }) => {
+    const value = path === undefined ? output : jsonIn(output);
+    return value === undefined
+      ? { lack: `The output is not JSON, so it has nothing at ${quote(path ?? "")}.` }
+      : one(value);
+  };
+}
 
-  function start(sample: Sample): Selection {
-    if (!isWanted) {
-      const { output } = sample;
-      const subject = path !== undefined && typeof output === "string" ? tryParseJson(output) : output;
-      return subject === undefined
-        ? { lack: `The output has nothing at ${quote(path ?? "")}.` }
-        : { subject };
-    }
-    const files = [...resultingFiles(sample)].filter(([name]) => isWanted(name));
-    if (check === "count" && path === undefined) return { subject: files.map(([name]) => name) };
-    if (files.length === 0) return { lack: `There is no file ${quote(file ?? "")}.`, isAbsent: true };
-    if (path !== undefined && files.length > 1)
-      return { lack: `Several files are ${quote(file ?? "")}, and a path takes one.` };
-
-    const [unread] = files.find(([, content]) => typeof content !== "string" && !content.base64) ?? [];
-    if (unread && !(check === "exists" && path === undefined && !pattern))
-      return { lack: `${unread} is larger than 1 MiB, so it was not read.` };
-
-    const text = files.map(([, content]) => (typeof content === "string" ? content : "")).join("\n");
-    return path === undefined ? { subject: text } : documentIn(text, file ?? "");
-  }
+function selectFiles({ check, path, extract }: AssertionConfig, glob: string): (sample: Sample) => Selection {
+  const isWanted = forField("file", () => globTest(glob));
+  const needsNamesOnly = (check === "count" || check === "exists") && path === undefined && !extract;
+  const needsDocument = path !== undefined || (check === "order" && !extract);
 
   return (sample) => {
-    const whole = start(sample);
-    if ("lack" in whole) return whole;
+    const files = [...resultingFiles(sample)].filter(([name]) => isWanted(name));
+    if (needsNamesOnly && (check === "count" || files.length > 0))
+      return { values: files.map(([name]) => name), isList: true };
+    if (files.length === 0) return { lack: `There is no file ${quote(glob)}.`, isAbsent: true };
+    if (needsDocument && files.length > 1)
+      return { lack: `Several files are ${quote(glob)}, and this check reads one.` };
 
-    let subject: Json | undefined = whole.subject;
-    if (path !== undefined) {
-      const { values, isMany } = valuesAt(subject, path);
-      // In an empty file, even a count of 0 would be a free pass.
-      const isList = isMany && subject !== null && (takesList || values.length > 1);
-      subject = isList ? values : values[0];
-      if (subject === undefined)
-        return { lack: `${file ?? "The output"} has nothing at ${quote(path)}.`, isAbsent: true };
-    }
-    if (!pattern) return { subject };
+    const [unread] = files.find(([, content]) => typeof content !== "string" && !content.base64) ?? [];
+    if (unread) return { lack: `${unread} is larger than 1 MiB, so it was not read.` };
 
-    const match = pattern.matcher(asText(subject));
-    const found = match.find() ? match.group(Math.min(1, pattern.groupCount())) : null;
-    return found === null
-      ? { lack: "The pattern found nothing to extract.", isAbsent: true }
-      : { subject: found };
+    const texts = files.map(([, content]) => (typeof content === "string" ? content : ""));
+    return needsDocument ? documentIn(texts[0] ?? "", glob) : { values: texts, isList: false };
   };
+}
+
+function selectPath(config: AssertionConfig, source: string): (subject: Subject) => Selection {
+  const path = forField("path", () => parsePath(source));
+  const firstPlural = path.findIndex(({ kind }) => kind !== "key");
+  const canBeEmpty = takesList(config) || config.check === "equals";
+
+  return ({ values: [root = null] }) => {
+    const values = matchPath(root, path).values.filter((value) => value !== undefined);
+    const isList = hasWildcard(path) || values.length > 1 || (takesList(config) && firstPlural !== -1);
+    // A list that is there with no item to find is empty. One that is not there is not a count of 0.
+    const isEmptyList =
+      isList && canBeEmpty && matchPath(root, path.slice(0, firstPlural)).values.some(isContainer);
+    if (values.length > 0 || isEmptyList) return { values, isList };
+    return { lack: `${config.file ?? "The output"} has nothing at ${quote(source)}.`, isAbsent: true };
+  };
+}
+
+function selectMatch(config: AssertionConfig, source: string): (subject: Subject) => Selection {
+  const extract = forField("extract", () => compileExtractor(source, config.ignoreCase));
+
+  return ({ values, isList }) => {
+    const matches = values.map((value) => extract(asText(value)));
+    // An output that corrects itself is graded on its last answer. Items to count are all the matches.
+    const isEveryMatch = takesList(config) && !isOneDocument(matches.flat());
+    const found = isEveryMatch ? matches.flat() : matches.flatMap((texts) => texts.slice(-1));
+    if (found.length === 0) return { lack: "The pattern found nothing to extract.", isAbsent: true };
+    return { values: found, isList: isEveryMatch || (isList && !takesList(config)) };
+  };
+}
+
+/** Whether what was last extracted is itself the list to look at. A citation such as [1] is not. */
+function isOneDocument(texts: string[]): boolean {
+  const last = jsonIn(texts.at(-1) ?? "");
+  return Array.isArray(last) ? !(last.length === 1 && typeof last[0] === "number") : isContainer(last);
+}
+
+export function compileSelection(config: AssertionConfig): (sample: Sample) => Selection {
+  const { file, path, extract } = config;
+  const start = file === undefined ? selectOutput(config) : selectFiles(config, file);
+  const narrowings = [
+    ...(path === undefined ? [] : [selectPath(config, path)]),
+    ...(extract === undefined ? [] : [selectMatch(config, extract)]),
+  ];
+  return (sample) =>
+    narrowings.reduce(
+      (selection, narrow) => ("lack" in selection ? selection : narrow(selection)),
+      start(sample),
+    );
 }

@@ -1,6 +1,10 @@
-import type { Json } from "@/lib/core/json";
-import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
+import { invalid } from "@/lib/core/errors";
+import { asText, type Json } from "@/lib/core/json";
+import type { AssertionConfig } from "@/lib/core/schemas/assertion";
+import { clip, listOf, quote } from "@/lib/core/text";
+import type { Rendered } from "../check-templates";
 import type { Sample } from "../sample";
+import { exactForm } from "../text-forms";
 
 export interface Finding {
   holds: boolean;
@@ -8,26 +12,86 @@ export interface Finding {
   fact: string;
 }
 
-/** The subject is the output, or the part of it that was selected. */
-export type Test = (subject: Json, sample: Sample) => Finding;
+/** Why there is nothing to look at. `isAbsent` says that it is surely not there. */
+export interface Lack {
+  lack: string;
+  isAbsent?: boolean;
+}
+
+/** The output, or the part of it that was selected. */
+export interface Subject {
+  /** One value, unless a path or a glob found several. */
+  values: Json[];
+  /** Whether they were found by a path or a pattern that can find several, and so make a list. */
+  isList: boolean;
+}
+
+export type Test = (subject: Subject, sample: Sample) => Finding | Lack;
 
 /**
  * Given the settings and then the value to look for, gives the test itself. Either step throws an `AppError`
  * for what it cannot use.
  */
-export type Check = (config: EvaluatorConfigOf<"assertion">) => (wanted: Json) => Test;
+export type Check = (config: AssertionConfig) => (wanted: Rendered) => Test;
 
-/** Text as people compare it: an accent is the same letter however it is encoded, and so is a line end. */
-export function comparable(text: string, ignoreCase = false): string {
-  const normal = text.normalize("NFC").replaceAll("\r\n", "\n");
-  return ignoreCase ? normal.toLowerCase() : normal;
+/** It must hold of every one. Turned round with `not`, it may hold of none. */
+export function ofEvery<Item>(
+  items: Item[],
+  isNegated: boolean | undefined,
+  find: (item: Item) => Finding,
+): Finding {
+  const findings = items.map(find);
+  const deciding = findings.find(({ holds }) => holds === !!isNegated);
+  return (
+    deciding ?? {
+      holds: !isNegated,
+      fact: clip([...new Set(findings.map(({ fact }) => fact))].join(" "), 300),
+    }
+  );
+}
+
+export const textsOf = ({ items }: Rendered) => items.map((item) => asText(item).trim());
+
+export const allOf = (texts: string[]) => clip(listOf(texts.map(quote)), 300);
+
+export const anyOf = (texts: string[]) => (texts.length > 1 ? `any of ${allOf(texts)}` : allOf(texts));
+
+/** A list, or one text with commas or arrows between its items. */
+export function sequenceOf(wanted: Rendered): string[] {
+  const isOneText = wanted.items.length === 1 && wanted.items[0] === wanted.whole;
+  if (!isOneText || typeof wanted.whole !== "string") return textsOf(wanted);
+
+  const items = wanted.whole.split(/,|\n|->|→/).flatMap((item) => item.trim() || []);
+  if (items.length === 0) throw invalid("Enter what to look for, with commas between the items.");
+  return items;
+}
+
+/** Of tools or skills. A name with a wildcard would match nothing, and so pass with `not`. */
+export function namesOf(wanted: Rendered): string[] {
+  const names = sequenceOf(wanted);
+  const odd = names.find((name) => /[*|[\]{}()]/.test(name));
+  if (odd)
+    throw invalid(`${quote(odd)} is not a name. Give each name in full, in a list or with commas between.`);
+  return names;
+}
+
+export function isSameName(a: string, b: string, ignoreCase: boolean | undefined): boolean {
+  return exactForm(a, ignoreCase) === exactForm(b, ignoreCase);
 }
 
 /** Other items may come in between. `found` says what there is. */
-export function hasInOrder(items: string[], wanted: string[], found: string): Finding {
-  const holds = items.reduce((next, item) => next + Number(item === wanted[next]), 0) === wanted.length;
+export function hasInOrder<Item>(
+  items: Item[],
+  wanted: string[],
+  isSame: (item: Item, wanted: string) => boolean,
+  found: string,
+): Finding {
+  let matched = 0;
+  for (const item of items) if (matched < wanted.length && isSame(item, wanted[matched] ?? "")) matched++;
+
+  const holds = matched === wanted.length;
   return {
     holds,
-    fact: `${found}, which ${holds ? "has" : "does not have"} ${wanted.join(", ")} in that order.`,
+    fact: `${found}, which ${holds ? "has" : "does not have"} ${clip(wanted.join(", "), 300)} in that order.`,
   };
 }

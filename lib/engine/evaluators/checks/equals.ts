@@ -1,31 +1,66 @@
-import { asText, canonicalJson, isJsonNumber, tryParseJson, type Json } from "@/lib/core/json";
+import { asText, canonicalJson, isJsonNumber, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
 import { quote } from "@/lib/core/text";
-import { comparable, type Check } from "./check";
+import { formFor } from "../text-forms";
+import { anyOf, ofEvery, textsOf, type Check, type Finding } from "./check";
 
-/** Space around a text does not count, nor does the layout or key order of a JSON object or list. */
-function normalForm(value: Json): string {
-  if (isJsonNumber(value)) return asText(value);
-  if (typeof value !== "string") return canonicalJson(value);
-
+/** A text that spells a JSON object or list is that. Space around any other does not count. */
+function parsed(value: Json): Json {
+  if (typeof value !== "string") return value;
   const text = value.trim();
-  const document = /^[[{]/.test(text) ? tryParseJson(text) : undefined;
-  return document === undefined ? text : canonicalJson(document);
+  return (/^[[{]/.test(text) ? tryParseJson(text) : undefined) ?? text;
+}
+
+function withTexts(value: Json, form: (text: string) => string): Json {
+  if (typeof value === "string") return form(value);
+  if (Array.isArray(value)) return value.map((item) => withTexts(item, form));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [form(key), withTexts(item, form)]));
 }
 
 /** A number or a boolean in a JSON output has no spelling of its own, so there 3.10 is 3.1, and True is true. */
-function isSameScalar(subject: Json, wanted: Json): boolean {
-  if (!isJsonNumber(subject) && typeof subject !== "boolean") return false;
-  const value = tryParseJson(asText(wanted).trim().toLowerCase());
-  return value !== undefined && canonicalJson(value) === canonicalJson(subject);
+function scalarSpelledBy(value: Json): Json | undefined {
+  const scalar = tryParseJson(asText(value).trim().toLowerCase());
+  return isJsonNumber(scalar) || typeof scalar === "boolean" ? scalar : undefined;
+}
+
+export function isEqual(subject: Json, wanted: Json, ignoreCase: boolean | undefined): boolean {
+  if (isJsonNumber(subject) || typeof subject === "boolean")
+    return canonicalJson(scalarSpelledBy(wanted) ?? null) === canonicalJson(subject);
+
+  const form = (text: string) => formFor(asText(wanted))(text, ignoreCase);
+  const [found, expected] = [subject, wanted].map(parsed).map((value) => {
+    const isDocument = Array.isArray(value) || isJsonObject(value);
+    return isDocument ? canonicalJson(withTexts(value, form)) : form(asText(value)).trim();
+  });
+  return found === expected;
+}
+
+/** A suite keeps an item such as 1.0 or True as the text that was typed. In a list of JSON it is the value. */
+function respelled(item: Json): Json {
+  const scalar = scalarSpelledBy(item);
+  return scalar === undefined || asText(scalar) === item ? item : scalar;
 }
 
 export const equals: Check =
-  ({ ignoreCase }) =>
-  (wanted) =>
-  (subject) => {
-    const holds =
-      isSameScalar(subject, wanted) ||
-      comparable(normalForm(subject), ignoreCase) === comparable(normalForm(wanted), ignoreCase);
-    const [found, expected] = [subject, wanted].map((value) => quote(asText(value)));
-    return { holds, fact: holds ? `It equals ${expected}.` : `It is ${found}, not ${expected}.` };
+  ({ ignoreCase, not, path }) =>
+  (wanted) => {
+    const { whole, items } = wanted;
+    const isListWanted = items[0] !== whole || Array.isArray(parsed(whole));
+    const accepted = items[0] === whole ? items : [...items, whole, items, items.map(respelled)];
+
+    function find(value: Json): Finding {
+      const match = accepted.find((item) => isEqual(value, item, ignoreCase));
+      if (match !== undefined) return { holds: true, fact: `It equals ${quote(asText(match))}.` };
+
+      const isWhole = Array.isArray(parsed(value)) || items.length === 0;
+      const expected = isWhole ? quote(asText(whole)) : anyOf(textsOf(wanted));
+      return { holds: false, fact: `It is ${quote(asText(value))}, not ${expected}.` };
+    }
+
+    return ({ values, isList }) => {
+      if (isList && isListWanted) return find(values);
+      return values.length > 0
+        ? ofEvery(values, not, find)
+        : { lack: `There is nothing at ${quote(path ?? "")}.` };
+    };
   };

@@ -1,11 +1,10 @@
 import { specField } from "@/lib/core/case-spec";
-import { own } from "@/lib/core/json";
 import { clip } from "@/lib/core/text";
 import type { FileContent } from "@/lib/core/workspace";
-import { compilePattern, escapePattern } from "../../pattern";
 import { MissingFieldError } from "../../template";
 import { required, type Sample } from "../sample";
-import { comparable, type Check } from "./check";
+import { exactForm } from "../text-forms";
+import type { Check } from "./check";
 
 /** The case's files as the agent left them. */
 export function resultingFiles(sample: Sample): Map<string, FileContent> {
@@ -15,26 +14,6 @@ export function resultingFiles(sample: Sample): Map<string, FileContent> {
     else files.set(path, content);
   }
   return files;
-}
-
-const WILDCARDS: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*" };
-
-function patternOf(glob: string): string {
-  const parts = glob.split(/(\*\*\/|\*\*|\*|\{[^{}]*,[^{}]*\})/);
-  return parts
-    .map((part, index) =>
-      index % 2 === 0
-        ? escapePattern(part)
-        : (own(WILDCARDS, part) ?? `(?:${part.slice(1, -1).split(",").map(patternOf).join("|")})`),
-    )
-    .join("");
-}
-
-/** `*` is any part of a name, `**` any number of folders and `{a,b}` either. A folder's name stands for its files. */
-export function globTest(glob: string): (path: string) => boolean {
-  const inside = glob.includes("*") ? "" : "(?:/.*)?";
-  const pattern = compilePattern(`^${patternOf(glob.replace(/^\.?\/|\/$/g, ""))}${inside}$`);
-  return (path) => pattern.test(path);
 }
 
 const someOf = (paths: string[]) => clip(paths.join(", "), 300);
@@ -54,7 +33,7 @@ export const workspaceMatches: Check = () => () => (_, sample) => {
 
   const files = resultingFiles(sample);
   const form = (content: FileContent | undefined) =>
-    typeof content === "object" ? `\0${content.base64}` : content && comparable(content).trimEnd();
+    typeof content === "object" ? `\0${content.base64}` : content && exactForm(content).trimEnd();
   const wrong = expected.flatMap(([path, content]) => (form(files.get(path)) === form(content) ? [] : path));
   return {
     holds: wrong.length === 0,

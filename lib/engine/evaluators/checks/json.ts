@@ -2,22 +2,34 @@ import { forField } from "@/lib/core/errors";
 import { asText, type Json } from "@/lib/core/json";
 import { readDocument } from "../../document";
 import { compileSchema } from "../../json-schema";
-import type { Check } from "./check";
+import { fencedJson } from "../output-json";
+import { ofEvery, type Check, type Finding } from "./check";
 
-export const json: Check = ({ schema }) => {
+export const json: Check = ({ schema, path, extract, not }) => {
   const faultIn =
     schema === undefined ? undefined : forField("schema", () => compileSchema(readDocument(schema)));
 
-  return () => (subject) => {
+  function find(value: Json): Finding {
+    const text = asText(value);
+    // A field of a document is JSON already, unless it is a text that spells a document of its own.
+    const isField = faultIn && path !== undefined && extract === undefined && !/^\s*[[{]/.test(text);
     let document: Json;
     try {
-      document = JSON.parse(asText(subject));
+      document = isField ? value : JSON.parse(text);
     } catch {
-      return { holds: false, fact: "It is not valid JSON." };
+      const isFenced = fencedJson(text) !== undefined;
+      return {
+        holds: false,
+        fact: `It is not valid JSON${isFenced ? ": it has a code fence around it" : ""}.`,
+      };
     }
     if (!faultIn) return { holds: true, fact: "It is valid JSON." };
 
     const fault = faultIn(document);
     return { holds: !fault, fact: fault ? `It does not fit the schema: ${fault}.` : "It fits the schema." };
-  };
+  }
+
+  return () =>
+    ({ values, isList }) =>
+      ofEvery(isList && values.length !== 1 ? [values] : values, not, find);
 };

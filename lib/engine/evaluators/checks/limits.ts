@@ -3,21 +3,24 @@ import { formatNumber, formatUsd } from "@/lib/core/format";
 import { asText } from "@/lib/core/json";
 import { plural, quote } from "@/lib/core/text";
 import { required } from "../sample";
+import { numberIn } from "../written-number";
 import type { Check } from "./check";
-import { digitsOf } from "./number";
 
 function atMost(part: "latency" | "tokens" | "cost", format: (figure: number) => string): Check {
-  return () => (wanted) => {
-    const limit = Number(digitsOf(wanted));
-    if (!(limit >= 0)) throw invalid(`The limit, ${quote(asText(wanted))}, is not a number of 0 or more.`);
+  return () =>
+    ({ whole, items: [first = null, ...others] }) => {
+      const given = numberIn(first);
+      const isInOtherUnit = given?.isPercent || /(?!\$)\p{Sc}/u.test(asText(first));
+      const limit = others.length > 0 || isInOtherUnit ? NaN : Number(given?.digits);
+      if (!(limit >= 0)) throw invalid(`The limit, ${quote(asText(whole))}, is not a number of 0 or more.`);
 
-    return (_, sample) => {
-      const figure = required(sample, part);
-      // The allowance keeps a sum of prices that is exactly the limit within it.
-      const holds = figure <= limit * (1 + 1e-9);
-      return { holds, fact: `It took ${format(figure)}, ${holds ? "within" : "over"} ${format(limit)}.` };
+      return (_, sample) => {
+        const figure = required(sample, part);
+        // The allowance keeps a sum of prices that is exactly the limit within it.
+        const holds = figure <= limit * (1 + 1e-9);
+        return { holds, fact: `It took ${format(figure)}, ${holds ? "within" : "over"} ${format(limit)}.` };
+      };
     };
-  };
 }
 
 export const latency = atMost("latency", (ms) => `${formatNumber(ms)} ms`);

@@ -1,45 +1,39 @@
-import { compareNumber } from "lossless-json";
 import { invalid } from "@/lib/core/errors";
-import { asText, type Json } from "@/lib/core/json";
-import { quote } from "@/lib/core/text";
-import type { Check } from "./check";
+import { asText } from "@/lib/core/json";
+import { clip, quote } from "@/lib/core/text";
+import { ExactDecimal } from "../../decimal";
+import { numberIn, type WrittenNumber } from "../written-number";
+import { ofEvery, type Check } from "./check";
 
-/** A comma counts only between groups of thousands, so that "1,5" is never read as fifteen. */
-const NUMBER = /^([+\-−]?)[$€£]?([1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.(\d*))?(e[+-]?\d+)?$/i;
-
-/** The number as JSON would write it, with every digit kept. */
-export function digitsOf(value: Json): string | undefined {
-  const text = asText(value).trim();
-  const [, sign, whole = "", fraction = "", exponent = ""] = (text.length <= 400 && NUMBER.exec(text)) || [];
-  if (!whole && !fraction) return undefined;
-
-  const integer = whole.replaceAll(",", "").replace(/^0+/, "") || "0";
-  return `${sign && sign !== "+" ? "-" : ""}${integer}${fraction && `.${fraction}`}${exponent}`;
+function isWithin(found: WrittenNumber, wanted: WrittenNumber, tolerance: number): boolean {
+  return (
+    found.isPercent === wanted.isPercent && ExactDecimal.sub(found.digits, wanted.digits).abs().lte(tolerance)
+  );
 }
 
-function isWithin(found: string, wanted: string, tolerance: number): boolean {
-  if (compareNumber(found, wanted) === 0) return true;
-  // The allowance keeps 1.1 within 0.1 of 1, which binary fractions alone would not.
-  return tolerance > 0 && Math.abs(Number(found) - Number(wanted)) <= tolerance * (1 + 1e-9);
-}
+const shown = ({ digits, isPercent }: WrittenNumber) => digits + (isPercent ? "%" : "");
 
 export const number: Check =
-  ({ tolerance = 0 }) =>
-  (wanted) => {
-    const expected = digitsOf(wanted);
-    if (expected === undefined)
-      throw invalid(`The value to compare with, ${quote(asText(wanted))}, is not a number.`);
+  ({ tolerance = 0, not }) =>
+  ({ items }) => {
+    const accepted = items.map((item) => {
+      const wanted = numberIn(item);
+      if (!wanted) throw invalid(`The value to compare with, ${quote(asText(item))}, is not a number.`);
+      return wanted;
+    });
+    const describe = (numbers: WrittenNumber[]) =>
+      (tolerance > 0 ? `within ${tolerance} of ` : "") + clip(numbers.map(shown).join(" or "), 300);
 
-    return (subject) => {
-      const found = digitsOf(subject);
-      if (found === undefined) return { holds: false, fact: `${quote(asText(subject))} is not a number.` };
+    return ({ values }) =>
+      ofEvery(values, not, (value) => {
+        const found = numberIn(value);
+        if (!found) return { holds: false, fact: `${quote(asText(value))} is not a number.` };
 
-      const holds = isWithin(found, expected, tolerance);
-      const target = tolerance > 0 ? `within ${tolerance} of ${expected}` : expected;
-      return {
-        holds,
-        fact:
-          holds && tolerance === 0 ? `It is ${found}.` : `It is ${found}, ${holds ? "" : "not "}${target}.`,
-      };
-    };
+        const match = accepted.find((wanted) => isWithin(found, wanted, tolerance));
+        if (!match) return { holds: false, fact: `It is ${shown(found)}, not ${describe(accepted)}.` };
+        return {
+          holds: true,
+          fact: `It is ${shown(found)}${tolerance > 0 ? `, ${describe([match])}` : ""}.`,
+        };
+      });
   };

@@ -1,16 +1,19 @@
 import { asText } from "@/lib/core/json";
 import { quote } from "@/lib/core/text";
-import { compilePattern } from "../../pattern";
-import type { Check } from "./check";
+import { compileMatcher } from "../check-pattern";
+import { anyOf, type Check } from "./check";
 
 export const regex: Check =
   ({ ignoreCase }) =>
-  (wanted) => {
-    const source = asText(wanted);
-    const pattern = compilePattern(source, ignoreCase);
+  ({ items }) => {
+    const sources = items.map((item) => asText(item));
+    const matchers = sources.map((source) => compileMatcher(source, ignoreCase));
 
-    return (subject) => {
-      const holds = pattern.test(asText(subject));
-      return { holds, fact: `It ${holds ? "matches" : "does not match"} ${quote(source)}.` };
+    return ({ values }) => {
+      const texts = values.map((value) => asText(value));
+      const found = sources[matchers.findIndex((matches) => texts.some(matches))];
+      return found === undefined
+        ? { holds: false, fact: `It does not match ${anyOf(sources)}.` }
+        : { holds: true, fact: `It matches ${quote(found)}.` };
     };
   };

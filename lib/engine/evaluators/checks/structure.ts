@@ -1,29 +1,43 @@
-import { asText, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
-import { clip, plural } from "@/lib/core/text";
-import { listIn } from "./behaviour";
-import { hasInOrder, type Check } from "./check";
+import { invalid } from "@/lib/core/errors";
+import { asText, isJsonObject, type Json } from "@/lib/core/json";
+import { clip, plural, quote } from "@/lib/core/text";
+import { jsonIn } from "../output-json";
+import { hasInOrder, sequenceOf, type Check, type Finding, type Subject, type Test } from "./check";
+import { isEqual } from "./equals";
 
 /** Its selection is the whole check: it fails where that finds nothing. */
 export const exists: Check = () => () => () => ({ holds: true, fact: "It is there." });
 
-function itemsIn(subject: Json): Json[] {
-  const value = typeof subject === "string" ? (tryParseJson(subject) ?? subject) : subject;
+function itemsIn({ values, isList }: Subject): Json[] | undefined {
+  if (isList) return values;
+  const value = jsonIn(values[0] ?? null);
   if (value === null) return [];
-  return Array.isArray(value) ? value : isJsonObject(value) ? Object.keys(value) : [value];
+  return Array.isArray(value) ? value : isJsonObject(value) ? Object.keys(value) : undefined;
 }
 
-export const count: Check =
-  ({ min = 0, max = Infinity }) =>
-  () =>
-  (subject) => {
-    const { length } = itemsIn(subject);
-    return { holds: length >= min && length <= max, fact: `It has ${plural(length, "item")}.` };
-  };
-
-export const order: Check = () => (wanted) => {
-  const sequence = listIn(wanted);
+/** A text has no items to count, so it fails whichever way round the check is. */
+function onItems(find: (items: Json[]) => Finding): Test {
   return (subject) => {
-    const items = itemsIn(subject).map((item) => asText(item));
-    return hasInOrder(items, sequence, `It has ${clip(items.join(", "), 300) || "nothing"}`);
+    const items = itemsIn(subject);
+    return items ? find(items) : { lack: `${quote(asText(subject.values[0]))} is not a list or an object.` };
   };
+}
+
+export const count: Check = ({ min = 0, max = Infinity }) => {
+  if (min > max) throw invalid("The least number is above the greatest.", "min");
+  return () =>
+    onItems(({ length }) => ({
+      holds: length >= min && length <= max,
+      fact: `It has ${plural(length, "item")}.`,
+    }));
 };
+
+export const order: Check =
+  ({ ignoreCase }) =>
+  (wanted) => {
+    const sequence = sequenceOf(wanted);
+    return onItems((items) => {
+      const found = clip(items.map((item) => asText(item)).join(", "), 300) || "nothing";
+      return hasInOrder(items, sequence, (item, text) => isEqual(item, text, ignoreCase), `It has ${found}`);
+    });
+  };

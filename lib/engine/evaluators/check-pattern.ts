@@ -1,0 +1,88 @@
+// The regular expressions that people write in checks.
+import type { RE2JS } from "re2js";
+import { caseFold } from "unicode-case-folding";
+import { invalid } from "@/lib/core/errors";
+import { quote } from "@/lib/core/text";
+import { compilePattern } from "../pattern";
+import { exactForm } from "./text-forms";
+
+/** As in /oslo/i and /^a$/, which would look for the slashes. */
+const BETWEEN_SLASHES = /^\/(?:(?:\\.|[^\\/])+\/(?!.*(.).*\1)[gimsu]+|\^.*\/|.*\$\/)$/;
+
+/** As in [Oslo, Christiania], which would match any one of those letters. */
+const UNQUOTED_LIST = /^\[[^[\]]*\p{L}{2}, \p{L}[^[\]]*\]$/u;
+
+function compile(given: string, ignoreCase: boolean): RE2JS {
+  // A YAML block ends in a line end that nobody meant.
+  const source = given.normalize("NFC").replace(/(?<=.)\n$/, "");
+  if (BETWEEN_SLASHES.test(source))
+    throw invalid(
+      `Write the pattern ${quote(source)} without its slashes and flags. To look for a slash, begin with \\/.`,
+    );
+  if (UNQUOTED_LIST.test(source))
+    throw invalid(`${quote(source)} matches any one of its letters. For a list, put each item in quotes.`);
+  return compilePattern(source, ignoreCase);
+}
+
+/** RE2 folds one letter to one letter. This spells out those that fold to several, such as ß. */
+function spelledOut(letter: string): string {
+  const folded = caseFold(letter);
+  return folded.length > letter.length ? folded : letter;
+}
+
+const NOT_ASCII = /\P{ASCII}/gu;
+
+const ESCAPE_CLASS_OR_LETTER = /\\.|\[(?:\\.|[^\]\\])*\]|(\P{ASCII})/gsu;
+
+export function compileMatcher(source: string, ignoreCase = false): (text: string) => boolean {
+  const pattern = compile(source, ignoreCase);
+  const foldedSource = source.replace(ESCAPE_CLASS_OR_LETTER, (token, letter?: string) =>
+    letter && spelledOut(letter) !== letter ? `(?:${spelledOut(letter)})` : token,
+  );
+  const foldedPattern = ignoreCase && foldedSource !== source ? compile(foldedSource, true) : pattern;
+
+  function matches(text: string): boolean {
+    if (pattern.test(text)) return true;
+    const folded = ignoreCase ? text.replace(NOT_ASCII, spelledOut) : text;
+    return (folded !== text || foldedPattern !== pattern) && foldedPattern.test(folded);
+  }
+
+  return (given) => {
+    const text = given.normalize("NFC");
+    // As in Python and Perl, `$` also matches before a last line end.
+    return matches(text) || (source.includes("$") && /\n$/.test(text) && matches(text.replace(/\r?\n$/, "")));
+  };
+}
+
+type Matcher = ReturnType<RE2JS["matcher"]>;
+
+/** The first group that took part in the match, or with no groups the whole match. */
+function capturedBy(matcher: Matcher): { text: string; leadIn: string } | undefined {
+  const groups = Array.from({ length: matcher.groupCount() }, (_, index) => index + 1);
+  const group = groups.length === 0 ? 0 : groups.find((index) => matcher.group(index) !== null);
+  if (group === undefined) return undefined;
+
+  const start = matcher.start(group);
+  const leadIn = (matcher.group(0) ?? "").slice(0, start - matcher.start(0));
+  return { text: matcher.group(group) ?? "", leadIn };
+}
+
+/** Gives what each match in a text captures, in order. */
+export function compileExtractor(source: string, ignoreCase = false): (text: string) => string[] {
+  const pattern = compile(source, ignoreCase);
+
+  return (given) => {
+    const whole = exactForm(given);
+    const matcher = pattern.matcher(source.includes("$") ? whole.replace(/\n$/, "") : whole);
+    const found: string[] = [];
+    while (matcher.find()) {
+      const captured = capturedBy(matcher);
+      // `(.*)` also matches the nothing after a text.
+      if (!captured || (found.length > 0 && matcher.start(0) === matcher.end(0))) continue;
+      // `Answer: (.*)` takes the rest of its line, and with it a second answer there.
+      const { text, leadIn } = captured;
+      found.push(...(/\p{L}{2}/u.test(leadIn) ? text.split(leadIn.trimStart()) : [text]));
+    }
+    return found;
+  };
+}

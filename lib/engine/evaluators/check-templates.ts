@@ -1,0 +1,89 @@
+// The templates in a check's value and settings. A case's list of accepted answers gives one result for each.
+import { escapeSymbols } from "@/lib/core/json-path";
+import { invalid } from "@/lib/core/errors";
+import { asText, tryParseTypedJson, type Json } from "@/lib/core/json";
+import { isBlank } from "@/lib/files/table";
+import { escapePattern } from "../pattern";
+import { compileTemplate, compileValue, MissingFieldError, variablesIn } from "../template";
+import { scopeOf, type Sample } from "./sample";
+
+export const isTemplate = (value: unknown): value is string =>
+  typeof value === "string" && /\{[{%]/.test(value);
+
+const QUOTED_ITEM = /'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"/gs;
+
+/** As pandas and NumPy save a list in a cell: ['a', 'b'] and ['a' 'b']. */
+function pythonList(text: string): Json[] | undefined {
+  if (!/^\[\s*(?:\0\s*,?\s*)+\]$/.test(text.replace(QUOTED_ITEM, "\0"))) return undefined;
+  return text.match(QUOTED_ITEM)?.map((item) => {
+    const escaped = item
+      .slice(1, -1)
+      .replace(/\\.|"/gs, (mark) => ({ '"': '\\"', "\\'": "'" })[mark] ?? mark);
+    return tryParseTypedJson(`"${escaped}"`) ?? item.slice(1, -1);
+  });
+}
+
+/** What the items of a list stand for. In free text, [1] is a citation and [1, 2] may be a program's answer. */
+export type ItemKind = "text" | "pattern" | "token";
+
+/** The value as a list, if it is one or spells one, as in a spreadsheet's cell. */
+function listIn(value: Json, kind: ItemKind): Json[] | undefined {
+  if (Array.isArray(value)) return value;
+  const text = typeof value === "string" ? value.trim() : "";
+  if (!text.startsWith("[")) return undefined;
+
+  const list = tryParseTypedJson(text) ?? pythonList(text);
+  if (!Array.isArray(list)) return undefined;
+  return kind === "token" || list.some((item) => typeof item === "string") ? list : undefined;
+}
+
+/** What a template gives for one case. */
+export interface Rendered {
+  whole: Json;
+  /** The value alone, or one for each item of the list that it holds. */
+  items: Json[];
+}
+
+export function renderedAs(whole: Json, kind: ItemKind): Rendered {
+  return { whole, items: listIn(whole, kind) ?? [whole] };
+}
+
+const ESCAPES = { text: String, token: String, pattern: escapePattern, path: escapeSymbols };
+
+export type Target = keyof typeof ESCAPES;
+
+/** The error for a template that gave nothing. A blank cell must not be a free pass, so its case is skipped. */
+export function blankError(source: string): MissingFieldError {
+  const variable = /^\{\{([^{}|]+)\}\}$/.exec(source.trim())?.[1];
+  return new MissingFieldError(variable?.trim() ?? variablesIn(source)[0] ?? source);
+}
+
+/** One variable alone is the value itself. Inside a longer pattern or path it stands only for its own text. */
+export function compileCheckTemplate(source: string, target: Target): (sample: Sample) => Rendered {
+  const kind = target === "path" ? "pattern" : target;
+  if (/^\{\{[^{}]+\}\}$/.test(source.trim())) {
+    const render = compileValue(source.trim());
+    return (sample) => renderedAs(render(scopeOf(sample)), kind);
+  }
+
+  let insert = (value: Json) => value;
+  const template = compileTemplate(source, (value) => ESCAPES[target](asText(insert(value) ?? "")));
+  function renderWith(sample: Sample, choose: typeof insert): string {
+    insert = choose;
+    return template(scopeOf(sample));
+  }
+
+  return (sample) => {
+    const inserted: Json[] = [];
+    const whole = renderWith(sample, (value) => (inserted.push(value), value));
+    const [list, ...others] = inserted.map((value) => listIn(value, kind)).filter((items) => !!items);
+    if (others.some((other) => asText(other) !== asText(list)))
+      throw invalid("The template holds two different lists. Make a check for each.");
+    if (!list) return { whole, items: inserted.length > 0 && inserted.every(isBlank) ? [] : [whole] };
+
+    const items = list
+      .filter((item) => !isBlank(item))
+      .map((item) => renderWith(sample, (value) => (listIn(value, kind) ? item : value)));
+    return { whole, items };
+  };
+}

@@ -1,0 +1,70 @@
+// What a check looks for: its `value`, written inline or taken from the case.
+import { forField, invalid } from "@/lib/core/errors";
+import { asText, isJsonObject, type Json } from "@/lib/core/json";
+import type { AssertionConfig, CheckName } from "@/lib/core/schemas/assertion";
+import { quote } from "@/lib/core/text";
+import { isBlank } from "@/lib/files/table";
+import {
+  blankError,
+  compileCheckTemplate,
+  isTemplate,
+  renderedAs,
+  type ItemKind,
+  type Rendered,
+} from "./check-templates";
+import type { Sample } from "./sample";
+
+const ITEM_KINDS: Partial<Record<CheckName, ItemKind>> = {
+  equals: "text",
+  contains: "text",
+  mentions: "text",
+  mentionsInOrder: "text",
+  proposes: "text",
+  proposesInOrder: "text",
+  regex: "pattern",
+  ran: "pattern",
+};
+
+/** Null where nothing is left to look for. Only `equals` can look for a blank, and only it and `order` for JSON. */
+function usable(check: CheckName, { whole, items }: Rendered): Rendered | null {
+  if (check === "equals") return { whole, items };
+
+  const structure = items.find((item) => Array.isArray(item) || isJsonObject(item));
+  if (structure && check !== "order")
+    throw invalid(
+      `It cannot look for ${quote(asText(structure))}. Give a text or a list of texts, such as {{expected.text}} or {{expected | map: "name"}}.`,
+    );
+  const filled = items.filter((item) => !isBlank(item));
+  return filled.length > 0 ? { whole, items: filled } : null;
+}
+
+/** The value itself where it is the same for every case, or else a function that gives it. */
+export function compileWanted({
+  check,
+  value = "{{expected}}",
+}: AssertionConfig): Rendered | ((sample: Sample) => Rendered) {
+  const kind = ITEM_KINDS[check] ?? "token";
+  const given = renderedAs(value, kind);
+  const template = given.items.find(isTemplate) ?? (isTemplate(value) ? value : undefined);
+
+  if (template === undefined) {
+    const wanted = forField("value", () => usable(check, given));
+    if (!wanted) throw invalid("Enter what to look for.", "value");
+    return wanted;
+  }
+
+  const compile = (item: Json): ((sample: Sample) => Rendered) =>
+    isTemplate(item)
+      ? forField("value", () => compileCheckTemplate(item, kind))
+      : () => ({ whole: item, items: [item] });
+  const renderers = given.items.map(compile);
+  const isList = given.items[0] !== value;
+
+  return (sample) => {
+    const parts = renderers.map((render) => render(sample));
+    const items = parts.flatMap((part) => part.items);
+    const wanted = usable(check, { whole: isList ? items : (parts[0]?.whole ?? null), items });
+    if (!wanted) throw blankError(template);
+    return wanted;
+  };
+}

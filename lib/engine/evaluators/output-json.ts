@@ -1,0 +1,14 @@
+import { tryParseTypedJson, type Json } from "@/lib/core/json";
+
+/** The JSON in a text that is one code fence and nothing else. */
+export function fencedJson(text: string): Json | undefined {
+  const [, , inner] = /^(`{3,}|~{3,})(?: ?[a-z]\w*(?=[\s[{]))?([^]*)\1$/i.exec(text.trim()) ?? [];
+  return inner === undefined ? undefined : tryParseTypedJson(inner.trim());
+}
+
+/** What an output is as JSON, if it is any. Models often put it in a code fence. */
+export function jsonIn(output: Json): Json | undefined {
+  if (typeof output !== "string") return output;
+  const document = tryParseTypedJson(output.trim());
+  return document === undefined ? fencedJson(output) : document;
+}

@@ -1,0 +1,17 @@
+import { assertionConfig } from "@/lib/core/schemas/assertion";
+import { assertion } from "@/lib/engine/evaluators/assertion";
+import { gradeLocally } from "@/lib/engine/grade";
+
+export const compileCheck = (config) => assertion(assertionConfig.parse({ kind: "assertion", ...config }));
+
+/** `attempt` is the parts of an outcome, and `item` those of a case. */
+export function gradeCheck(config, attempt, item = {}) {
+  const sample = { case: { id: "c", input: {}, metadata: {}, spec: {}, ...item }, output: "", ...attempt };
+  return gradeLocally(compileCheck(config), sample);
+}
+
+/** One of pass, fail, skipped and errored. */
+export function resultOf(...given) {
+  const grade = gradeCheck(...given);
+  return grade.status === "graded" ? ["fail", "pass"][grade.value] : grade.status;
+}
