@@ -50,6 +50,7 @@ export const TRACE_KINDS = [
   "tool_result",
   "tool_blocked",
   "tools_unused",
+  "tools_unknown",
   "response",
   "note",
   "message",

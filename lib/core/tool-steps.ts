@@ -7,6 +7,9 @@ import type { ToolCall } from "./tool-call";
 /** Tells an agent that had tools and used none from one whose tools are unknown. */
 export const TOOLS_UNUSED: TraceStep = { kind: "tools_unused", title: "No tool was called" };
 
+/** For a reply that was expected to tell of tool calls, and turned out to be of a format that does not. */
+export const TOOLS_UNKNOWN: TraceStep = { kind: "tools_unknown", title: "The reply does not tell of tools" };
+
 /** `calls` is undefined where the agent said nothing of tools. */
 export function stepsOfToolCalls(calls: ToolCall[] | undefined): TraceStep[] {
   if (calls?.length === 0) return [TOOLS_UNUSED];

@@ -3,6 +3,7 @@ import { replay } from "./agents/recorded";
 import { failureOf, type Answer } from "./calls/answer";
 import type { Completed, Returned } from "./calls/call";
 import type { Urgency } from "./calls/gate";
+import { withoutReasoning } from "./calls/reasoning";
 import { inSequence } from "./calls/sequence";
 import { converse } from "./converse";
 import type { AttemptTask } from "./store";
@@ -13,8 +14,13 @@ export async function invoke(
   task: AttemptTask,
   urgency: Urgency,
 ): Promise<Completed | Returned> {
-  if (agent.endpoint === null) return agent.run ? agent.run(task, urgency) : replay(task.recording);
-  return inSequence(urgency, (sequence) => converse(agent, task.case, sequence), failureOf);
+  if (agent.endpoint)
+    return inSequence(urgency, (sequence) => converse(agent, task.case, sequence), failureOf);
+
+  const result = agent.run ? await agent.run(task, urgency) : replay(task.recording);
+  if (result.status === "returned" || "failure" in result.answer) return result;
+  const { answer, steps } = withoutReasoning(result.answer);
+  return { ...result, answer, trace: [...result.trace, ...steps] };
 }
 
 /** An attempt that failed before anything was sent. */

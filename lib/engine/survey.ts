@@ -6,6 +6,7 @@ import { asText, own, valueAtPath, type Json } from "@/lib/core/json";
 import { hasTools, type AgentConfig, type AgentConfigOf } from "@/lib/core/schemas/agent";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount, listOf, plural, quote } from "@/lib/core/text";
+import { isKnownFormatExpected } from "./agents/streams/known-formats";
 import type { PreparedCall } from "./calls/call";
 import type { Evaluator } from "./evaluators/evaluator";
 import { OPTIONAL_PARTS, type OptionalPart } from "./evaluators/sample";
@@ -94,14 +95,15 @@ export function partsNotGiven(
   others: Partial<Record<OptionalPart, unknown>>,
 ): OptionalPart[] {
   const app = config.kind === "http" ? (config as AgentConfigOf<"http">) : undefined;
+  const isStreamed = app && isKnownFormatExpected(app);
   const given = app
     ? {
         context: app.context,
-        toolCalls: app.toolCalls,
-        toolResults: app.toolCalls,
+        toolCalls: app.toolCalls ?? isStreamed,
+        toolResults: app.toolCalls ?? isStreamed,
         latency: true,
-        tokens: app.usage,
-        cost: app.usage && isPriced,
+        tokens: app.usage ?? isStreamed,
+        cost: (app.usage ?? isStreamed) && isPriced,
       }
     : config.kind === "model"
       ? {

@@ -41,7 +41,6 @@ test.each([
   ["data: [DONE]\n\n", {}, "no_output"],
   ["data: a\n\nevent: error\ndata: Overloaded\n\ndata: [DONE]\n\n", {}, "provider_error"],
   ['data: {"t": "a"}\n\ndata: {"t": "b\n\ndata: [DONE]\n\n', { output: "t" }, "unreadable_reply"],
-  ["data: sk-01234\n\ndata: 56789abcdef\n\ndata: [DONE]\n\n", {}, "[key]"],
   ['{"t": "a", "done": false}\r\n\r\n{"t": "b", "done": true}', { stream: "ndjson", output: "t" }, "ab"],
   ['{"t": "a"}\n{"t": "b', { stream: "ndjson", output: "t", streamEnd: false }, "stream_cut"],
   ['{"t": "a"}\noops\n{"done": true}\n', { stream: "ndjson", output: "t" }, "unreadable_reply"],

@@ -1,23 +1,37 @@
-import { asText, stringifyJson, tryParseJson, valueAtPath, type Json } from "@/lib/core/json";
+import { CUT_OFF, type Failure, type TraceStep } from "@/lib/core/attempts";
+import { asText, stringifyJson, tryParseJson, type Json } from "@/lib/core/json";
 import type { AgentConfigOf } from "@/lib/core/schemas/agent";
-import { quote } from "@/lib/core/text";
+import { sum } from "@/lib/core/stats/moments";
+import { clip, quote } from "@/lib/core/text";
 import { toolCallsIn } from "@/lib/core/tool-call";
-import { stepsOfToolCalls } from "@/lib/core/tool-steps";
+import { stepsOfToolCalls, TOOLS_UNKNOWN } from "@/lib/core/tool-steps";
 import { failure } from "../calls/answer";
 import type { AppReading } from "../calls/app-call";
-import { tokenCount } from "../calls/charge";
+import { tokenCount, totalsOf, type Usage } from "../calls/charge";
 import type { Endpoint } from "../calls/endpoint";
+import { failureOfEnding, isTokenLimit, REASONING_EXHAUSTED } from "../calls/finish-reason";
 import { hideSecrets } from "../calls/hide-secrets";
 import type { HttpReply } from "../calls/problem";
+import { reasoningSteps, withoutReasoning } from "../calls/reasoning";
+import { completeUsage } from "../calls/usage";
+import { needsPath, outputAtPath, outputWithoutPath, valuesAt } from "./http-output";
 import { readStream, type Stream } from "./http-stream";
+import type { Streamed } from "./streams/format";
+import { isKnownFormatExpected, readKnownFormat } from "./streams/known-formats";
+import { joinCallParts } from "./streams/openai-chat";
 
 type Config = AgentConfigOf<"http">;
 
-/** What a path holds in each of the reply's events that has it. Null is nothing. */
-const valuesAt = (events: Json[], path: string | undefined) =>
-  path === undefined
-    ? []
-    : events.map((event) => valueAtPath(event, path) ?? null).filter((value) => value !== null);
+/** Where an app that passes on a model's reply says how it ended. */
+const FINISH_REASONS = [
+  "choices[0].finish_reason",
+  "candidates[0].finishReason",
+  "incomplete_details.reason",
+  "stop_reason",
+  "done_reason",
+  "finish_reason",
+  "finishReason",
+];
 
 /** A reply that is not a stream is read as one event. */
 function eventsOf({ text, headers }: HttpReply, config: Config): Stream {
@@ -34,72 +48,113 @@ function eventsOf({ text, headers }: HttpReply, config: Config): Stream {
   return { events: [document] };
 }
 
-/** OpenAI streams a call in parts that share an `index`. The first has its name, and each has some of its arguments. */
-function joinDeltas(parts: Json[]): Json[] {
-  const calls: Json[] = [];
-  const open = new Map<Json | undefined, { name: Json; arguments: string }>();
+function lastAt({ events, trailing = [] }: Stream, path: string | undefined): Json | undefined {
+  return valuesAt([...events, ...trailing], path).at(-1);
+}
 
-  for (const part of parts) {
-    const [index, name, piece = ""] = ["index", "function.name", "function.arguments"].map(
-      (path) => valueAtPath(part, path) ?? undefined,
-    );
-    const begun = open.get(index);
-    if (index === undefined || typeof piece !== "string") calls.push(part);
-    else if (begun && !name) begun.arguments += piece;
-    else {
-      const call = { id: valueAtPath(part, "id") ?? null, name: name ?? "Tool", arguments: piece };
-      open.set(index, call);
-      calls.push(call);
-    }
+function usageIn(stream: Stream, { usage }: Config, known?: Streamed): Usage | undefined {
+  if (!usage) {
+    if (!known) return undefined;
+    const { inputTokens, outputTokens } = totalsOf(known.usages.map((each) => ({ ...each, costUsd: null })));
+    return {
+      inputTokens,
+      outputTokens,
+      cachedTokens: sum(known.usages.map((each) => each.cachedTokens ?? 0)),
+    };
   }
-  return calls;
+  const count = (path: string) => tokenCount(lastAt(stream, path));
+  // Beside OpenAI's counts stands a total, which alone may hold the reasoning.
+  const totalPath = usage.output.replace(/(completion|output)_tokens$/, "total_tokens");
+  return completeUsage({
+    input: count(usage.input),
+    output: count(usage.output),
+    total: totalPath === usage.output ? null : count(totalPath),
+  });
+}
+
+function toolStepsIn({ events }: Stream, config: Config, known?: Streamed): TraceStep[] {
+  if (config.toolCalls === undefined && !known) return isKnownFormatExpected(config) ? [TOOLS_UNKNOWN] : [];
+
+  const items = config.toolCalls
+    ? joinCallParts(valuesAt(events, config.toolCalls).flat())
+    : known?.toolItems;
+  const calls = toolCallsIn(items ?? []);
+  // An app that leaves its calls out made none, unless it was its context that was to be graded.
+  return calls.length > 0 || config.context === undefined ? stepsOfToolCalls(calls) : [];
+}
+
+/** Passages may come in several events, or be repeated in each. */
+function contextIn({ events }: Stream, config: Config): Json | undefined {
+  const contexts = valuesAt(events, config.context);
+  if (contexts.length <= 1) return contexts[0];
+  return [...new Map(contexts.flat().map((item) => [stringifyJson(item), item])).values()];
+}
+
+function outputIn(stream: Stream, config: Config, known?: Streamed): { output?: Json; reasoning?: string } {
+  if (config.output !== undefined) {
+    const { output, reasoning } = outputAtPath(stream, config.output);
+    return { output, reasoning: known?.reasoning || reasoning };
+  }
+  if (known) return { output: known.text || undefined, reasoning: known.reasoning };
+  return { output: needsPath(stream) ? undefined : outputWithoutPath(stream) };
+}
+
+function finishReasonIn(stream: Stream, config: Config, known?: Streamed): string | undefined {
+  if (known) return known.finishReason;
+  // Where the whole reply is the output, such a field is a part of the answer.
+  if (config.output === undefined) return undefined;
+  return FINISH_REASONS.map((path) => lastAt(stream, path)).find((reason) => typeof reason === "string");
+}
+
+function faultIn({ fault }: Stream, config: Config, known?: Streamed): Failure | undefined {
+  if (!known) return fault;
+  if (known.refusal)
+    return { code: "content_filtered", message: `The model refused: ${clip(known.refusal, 500)}` };
+  // A known format has a last event of its own, which serves unless the agent names another.
+  const hasEnded = fault?.code === "stream_cut" && known.isWhole && config.streamEnd === undefined;
+  return known.failure ?? (hasEnded ? undefined : fault);
+}
+
+function lackOfOutput(stream: Stream, config: Config, known?: Streamed): string {
+  if (config.output) return `The reply has nothing at ${quote(config.output)}.`;
+  if (known) return "The stream holds no text.";
+  return needsPath(stream)
+    ? "The stream's events are JSON of a format that Assay does not know. Name the output field."
+    : "The reply is null or empty.";
 }
 
 export function readAppReply(reply: HttpReply, config: Config, endpoint: Endpoint): AppReading {
-  const { events, texts, trailing, fault } = eventsOf(reply, config);
-  const last = (path: string | undefined) => valuesAt([...events, ...(trailing ?? [])], path).at(-1);
-  const usage = config.usage && {
-    inputTokens: tokenCount(last(config.usage.input)),
-    outputTokens: tokenCount(last(config.usage.output)),
-  };
+  const stream = eventsOf(reply, config);
+  const known = stream.names && readKnownFormat([...stream.events, ...(stream.trailing ?? [])]);
+  const { output, reasoning = "" } = outputIn(stream, config, known);
+  const finishReason = finishReasonIn(stream, config, known);
+  const truncated = isTokenLimit(finishReason);
+  const steps = [...reasoningSteps([reasoning]), ...toolStepsIn(stream, config, known)];
+  if (truncated) steps.push({ kind: "response", title: CUT_OFF });
 
-  const pieces = config.output === undefined && texts ? texts : valuesAt(events, config.output ?? "");
-  const join = (some: Json[]) => some.map((piece) => asText(piece)).join("");
-  // Some apps give the whole answer once more in the event that ends the stream.
-  const closing =
-    trailing && config.output !== undefined ? valuesAt(events.slice(-1), config.output)[0] : undefined;
-  if (pieces.length > 1 && closing === join(pieces.slice(0, -1))) pieces.pop();
-  const joined = pieces.length > 1 ? join(pieces) : undefined;
-  // A secret that came in pieces shows only once they are joined.
-  const safe = joined && hideSecrets(joined, endpoint, true);
-  const output = safe ?? pieces[0];
-
-  const calls = toolCallsIn(joinDeltas(valuesAt(events, config.toolCalls).flat()));
-  // An app that leaves its calls out made none, unless it was its context that was to be graded.
-  const areCallsKnown = calls.length > 0 || (config.toolCalls !== undefined && config.context === undefined);
+  // A secret that came in pieces could not be found among the events.
+  const joined = stream.names ? [asText(output ?? ""), ...steps.map(({ detail }) => detail)].join("\n") : "";
   const reading = {
-    usage,
-    shown: safe === joined ? reply.text : "It is not kept, since it holds a secret.",
-    steps: stepsOfToolCalls(areCallsKnown ? calls : undefined),
+    usage: usageIn(stream, config, known),
+    shown:
+      hideSecrets(joined, endpoint, true) === joined
+        ? reply.text
+        : "It is not kept, since it holds a secret.",
+    steps,
   };
 
+  const fault = faultIn(stream, config, known) ?? failureOfEnding(finishReason);
   if (fault) return { ...reading, answer: { failure: fault } };
   if (output === undefined) {
-    const message = config.output
-      ? `The reply has nothing at ${quote(config.output)}.`
-      : "The reply is null or empty.";
-    return { ...reading, answer: failure("no_output", message) };
+    const lack = failure("no_output", lackOfOutput(stream, config, known));
+    return { ...reading, answer: truncated ? { failure: REASONING_EXHAUSTED } : lack };
   }
 
-  const contexts = valuesAt(events, config.context);
-  // Passages may come in several events, or be repeated in each.
-  const distinct = () => [...new Map(contexts.flat().map((item) => [stringifyJson(item), item])).values()];
-  return {
-    ...reading,
-    answer: {
-      output,
-      context: contexts.length > 1 ? distinct() : contexts[0],
-      sessionId: last(config.session),
-    },
-  };
+  const { answer, steps: thoughts } = withoutReasoning({
+    output,
+    truncated,
+    context: contextIn(stream, config),
+    sessionId: lastAt(stream, config.session),
+  });
+  return { ...reading, answer, steps: [...thoughts, ...steps] };
 }

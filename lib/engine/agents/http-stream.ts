@@ -6,6 +6,8 @@ import { clip, linesOf, quote, withLineFeeds } from "@/lib/core/text";
 export interface Stream {
   /** Each event's data, as JSON where it is that. */
   events: Json[];
+  /** For each event: its name, `type`, `event` and speaker, in one text. */
+  names?: string[];
   /** The pieces of the output, for an agent that names no path to them. */
   texts?: string[];
   /** Those after the end marker, where usage often comes. */
@@ -41,7 +43,7 @@ const PARSERS: Record<
 export function readStream(text: string, format: keyof typeof PARSERS, end?: string | false): Stream {
   const { messages, isCut } = PARSERS[format](text);
   const markers = end === undefined ? USUAL_ENDS : end === false ? [] : [end];
-  const stream = { events: [] as Json[], texts: [] as string[] };
+  const stream = { events: [] as Json[], names: [] as string[], texts: [] as string[] };
   const failed = (code: FailureCode, message: string) => ({ ...stream, fault: { code, message } });
 
   for (const [index, { event, data }] of messages.entries()) {
@@ -54,7 +56,7 @@ export function readStream(text: string, format: keyof typeof PARSERS, end?: str
     if (fields.error || names.includes("error"))
       return failed(
         "provider_error",
-        `The stream reported an error: ${clip(asText(fields.error ?? data), 500)}`,
+        `The stream reported an error: ${clip(asText(fields.error ?? fields.errorText ?? data), 500)}`,
       );
 
     const isLast = index === messages.length - 1;
@@ -70,6 +72,8 @@ export function readStream(text: string, format: keyof typeof PARSERS, end?: str
       return failed("unreadable_reply", `Event ${index + 1} of the stream is not valid JSON.`);
 
     stream.events.push(value ?? data);
+    const role = valueAtPath(fields, "choices[0].delta.role");
+    stream.names.push([...names, role].filter((name) => typeof name === "string").join(" "));
     if (
       markers.some((marker) => names.includes(marker) || (isJsonObject(value) && valueAtPath(value, marker)))
     )

@@ -55,7 +55,7 @@ export function isPriced(endpoint: Endpoint, model: string | null): boolean {
 }
 
 /** Of all the calls of one attempt. If one is unknown, so is the total. */
-export function totalsOf(charges: Charge[]) {
+export function totalsOf(charges: Pick<Charge, "inputTokens" | "outputTokens" | "costUsd">[]) {
   const total = (key: "inputTokens" | "outputTokens" | "costUsd") => {
     const known = charges.flatMap((charge) => charge[key] ?? []);
     return known.length > 0 && known.length === charges.length ? sum(known) : null;

@@ -47,7 +47,7 @@ export function createModel(
         const result = await model.doGenerate({ prompt, ...options });
         const resume = (results: ToolResult[]) =>
           prepare([...prompt, ...toolTurn(result, results)], characters);
-        return replyOf(result, tools && resume);
+        return replyOf(kind, result, tools && resume);
       }),
   });
 

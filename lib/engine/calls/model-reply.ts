@@ -1,42 +1,55 @@
 import type { LanguageModelV3GenerateResult } from "@ai-sdk/provider";
-import type { TraceStep } from "@/lib/core/attempts";
+import { CUT_OFF, type Failure, type TraceStep } from "@/lib/core/attempts";
 import { asText, valueAtPath, type Json } from "@/lib/core/json";
+import type { ProviderKind } from "@/lib/core/schemas/connection";
 import { clip } from "@/lib/core/text";
 import { failure, type Answer, type Output } from "./answer";
 import type { Reply } from "./call";
-import { tokenCount } from "./charge";
+import { failureOfEnding, isTokenLimit, REASONING_EXHAUSTED } from "./finish-reason";
+import { withoutReasoning } from "./reasoning";
+import { usageOf } from "./usage";
 
 type Resume = NonNullable<Output["tools"]>["resume"];
 
-function answerOf(text: string, result: LanguageModelV3GenerateResult, resume?: Resume): Answer {
-  const { unified, raw = "no reason" } = result.finishReason;
-  // Azure's SDK passes over this field.
-  const refusal = valueAtPath((result.response?.body ?? null) as Json, "choices.0.message.refusal");
-  if (refusal) return failure("content_filtered", `The model refused: ${clip(asText(refusal), 500)}`);
+type Result = LanguageModelV3GenerateResult;
+
+function faultIn({ finishReason: { unified, raw }, response }: Result): Failure | undefined {
+  // Azure's SDK passes over the refusal, and every SDK over the error that a gateway puts beside half an answer.
+  const [refusal, error] = ["choices[0].message.refusal", "choices[0].error"].map((path) =>
+    valueAtPath((response?.body ?? null) as Json, path),
+  );
+  if (refusal)
+    return { code: "content_filtered", message: `The model refused: ${clip(asText(refusal), 500)}` };
+  if (error)
+    return { code: "provider_error", message: `The provider reported an error: ${clip(asText(error), 500)}` };
   if (unified === "content-filter")
-    return failure("content_filtered", `The provider filtered the reply (${raw}).`);
+    return { code: "content_filtered", message: `The provider filtered the reply (${raw ?? "no reason"}).` };
+  return failureOfEnding(raw) ?? failureOfEnding(unified === "error" ? unified : undefined);
+}
+
+function answerOf(said: Answer, result: Result, truncated: boolean, resume?: Resume): Answer {
+  const fault = faultIn(result);
+  if (fault) return { failure: fault };
 
   const requests = result.content.flatMap((part) =>
     part.type === "tool-call" ? [{ name: part.toolName, input: part.input }] : [],
   );
-  const isEmpty = text.trim() === "";
-  // Some servers leave a model's reasoning in the text, between <think> tags.
-  const isOnlyReasoning = isEmpty || /^\s*<think>(?![^]*<\/think>\s*\S)/.test(text);
+  if (truncated && requests.length > 0) return { failure: REASONING_EXHAUSTED };
+  if (resume && requests.length > 0) return { output: "", tools: { requests, resume } };
 
-  if (unified === "length" && (isOnlyReasoning || requests.length > 0))
-    return failure(
-      "reasoning_exhausted",
-      "The model reached its token limit before it answered. Raise the limit.",
-    );
-  if (resume && requests.length > 0) return { output: text, tools: { requests, resume } };
-  if (isEmpty && unified !== "stop") return failure("no_output", `The model ended with no text (${raw}).`);
-  return { output: text, truncated: unified === "length" };
+  const { unified, raw = "no reason" } = result.finishReason;
+  if ("output" in said && asText(said.output).trim() === "" && unified !== "stop")
+    return failure("no_output", `The model ended with no text (${raw}).`);
+  return said;
 }
 
 /** `resume` is given where the model has tools. */
-export function replyOf(result: LanguageModelV3GenerateResult, resume?: Resume): Reply {
+export function replyOf(kind: ProviderKind, result: Result, resume?: Resume): Reply {
   const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
-  const answer = answerOf(text, result, resume);
+  const { unified, raw = unified } = result.finishReason;
+  const truncated = unified === "length" || isTokenLimit(raw);
+  const said = withoutReasoning({ output: text, truncated });
+  const answer = answerOf(said.answer, result, truncated, resume);
   const wantsTools = "tools" in answer;
 
   const dropped = result.warnings.flatMap((warning): TraceStep[] =>
@@ -51,21 +64,15 @@ export function replyOf(result: LanguageModelV3GenerateResult, resume?: Resume):
       ? [{ kind: "tool_call", title: part.toolName, detail: part.input }]
       : [];
   });
-  const { unified, raw = unified } = result.finishReason;
   const ending: TraceStep = {
     kind: "response",
-    title: unified === "length" ? "Cut off at the token limit" : `Finished: ${raw}`,
+    title: truncated ? CUT_OFF : `Finished: ${raw}`,
     detail: ("failure" in answer || wantsTools) && text ? text : undefined,
   };
 
-  const { inputTokens, outputTokens } = result.usage;
   return {
     answer,
-    steps: [...dropped, ...parts, ending],
-    usage: {
-      inputTokens: tokenCount(inputTokens.total),
-      outputTokens: tokenCount(outputTokens.total),
-      cachedTokens: tokenCount(inputTokens.cacheRead),
-    },
+    steps: [...dropped, ...said.steps, ...parts, ending],
+    usage: usageOf(kind, result.usage.raw as Json | undefined),
   };
 }

@@ -6,3 +6,8 @@ declare module "undici/lib/dispatcher/agent.js" {
 declare module "undici/lib/core/connect.js" {
   export { buildConnector as default } from "undici";
 }
+
+declare module "undici/lib/interceptor/decompress.js" {
+  import { interceptors } from "undici";
+  export default interceptors.decompress;
+}

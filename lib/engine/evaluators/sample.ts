@@ -92,7 +92,7 @@ export function outcomeOf({ output, context }: Output, trace: TraceStep[], figur
   return {
     output,
     context,
-    toolCalls,
+    toolCalls: trace.some(({ kind }) => kind === "tools_unknown") ? undefined : toolCalls,
     toolResults: areResultsKnown ? toolResults : undefined,
     conversation:
       said.length > 1

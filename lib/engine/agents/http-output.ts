@@ -1,0 +1,48 @@
+import { asText, isJsonObject, valueAtPath, type Json } from "@/lib/core/json";
+import type { Stream } from "./http-stream";
+
+// Finds the output in the events of a reply, by the agent's own path or by none.
+
+const REASONING_EVENT = /reason|think|thought/i;
+
+const TOOL_EVENT = /tool|function|argument|_call|audio|refusal/i;
+
+/** What a path holds in each of the reply's events that has it. Null is nothing. */
+export function valuesAt(events: Json[], path: string | undefined): Json[] {
+  if (path === undefined) return [];
+  return events.map((event) => valueAtPath(event, path) ?? null).filter((value) => value !== null);
+}
+
+const join = (pieces: Json[]) => pieces.map((piece) => asText(piece)).join("");
+
+const whole = (pieces: Json[]) => (pieces.length > 1 ? join(pieces) : pieces[0]);
+
+/** Apps send reasoning and tools' arguments under the same field as text, and tell them apart by the event's name. */
+export function outputAtPath({ events, names, trailing }: Stream, path: string) {
+  const named = (pattern: RegExp) => events.filter((_, index) => pattern.test(names?.[index] ?? ""));
+  const [ofReasoning, ofTools] = [new Set(named(REASONING_EVENT)), new Set(named(TOOL_EVENT))];
+  const pieces = valuesAt(
+    events.filter((event) => !ofReasoning.has(event) && !ofTools.has(event)),
+    path,
+  );
+
+  // Some apps give the whole answer once more in the event that ends the stream.
+  const closing = trailing && valuesAt(events.slice(-1), path)[0];
+  if (pieces.length > 1 && closing === join(pieces.slice(0, -1))) pieces.pop();
+
+  // An app's answer may be what a tool gave, but never a piece of a call.
+  const toolOutputs = () => valuesAt(named(/tool.*(output|result)/i), path);
+  return {
+    output: whole(pieces.length > 0 ? pieces : toolOutputs()),
+    reasoning: join(valuesAt([...ofReasoning], path)),
+  };
+}
+
+/** Joined, events of JSON would be neither a text nor JSON. */
+export function needsPath({ events, texts = [] }: Stream): boolean {
+  return texts.length > 1 && events.filter(isJsonObject).length >= texts.length;
+}
+
+export function outputWithoutPath({ events, texts }: Stream): Json | undefined {
+  return whole(texts ?? valuesAt(events, ""));
+}

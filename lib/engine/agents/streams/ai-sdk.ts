@@ -1,0 +1,29 @@
+import { isJsonObject } from "@/lib/core/json";
+import { textAt, type StreamFormat } from "./format";
+
+/** The AI SDK's UI message stream. It reports no usage. */
+export const aiSdk: StreamFormat = {
+  recognizes: (event) => /^(start-step|(text|reasoning|tool-input)-\w+)$/.test(textAt(event, "type")),
+
+  read(events, streamed) {
+    for (const event of events.filter(isJsonObject)) {
+      const { type, toolCallId = null, toolName = null, input = null, output = null } = event;
+      const delta = textAt(event, "delta") || textAt(event, "text") || textAt(event, "textDelta");
+      const result = { type: "tool-result", toolCallId };
+
+      if (type === "text-delta") streamed.text += delta;
+      if (type === "reasoning-delta") streamed.reasoning += delta;
+      if (type === "tool-input-available" || type === "tool-input-error")
+        streamed.toolItems.push({ toolCallId, toolName, input });
+      if (type === "tool-output-available") streamed.toolItems.push({ ...result, output });
+      if (type === "tool-output-error" || type === "tool-input-error")
+        streamed.toolItems.push({ ...result, error: textAt(event, "errorText") || "It failed." });
+      if (type === "tool-output-denied") streamed.toolItems.push({ ...result, error: "It was denied." });
+      if (type === "abort") streamed.finishReason = "abort";
+      if (type === "finish" || type === "abort") streamed.isWhole = true;
+      // Here "other" is any reason that the SDK has no name for, such as `eos`.
+      if (type === "finish" && event.finishReason !== "other")
+        streamed.finishReason ??= textAt(event, "finishReason");
+    }
+  },
+};

@@ -1,0 +1,29 @@
+import type { Failure } from "@/lib/core/attempts";
+import { asText, valueAtPath, type Json } from "@/lib/core/json";
+import type { Usage } from "../../calls/charge";
+
+/** What the events of a stream have said so far. */
+export interface Streamed {
+  text: string;
+  reasoning: string;
+  refusal: string;
+  /** Calls and their results, in the forms that `toolCallsIn` reads. */
+  toolItems: Json[];
+  /** One for each answer of the model, since an app that uses tools streams several. */
+  usages: Usage[];
+  /** Of the last of those answers. */
+  finishReason?: string;
+  isWhole: boolean;
+  failure?: Failure;
+}
+
+export interface StreamFormat {
+  /** Whether no other format has such an event. */
+  recognizes(event: Json): boolean;
+  read(events: Json[], streamed: Streamed): void;
+}
+
+/** The empty text where there is none. */
+export const textAt = (value: Json, path: string) => asText(valueAtPath(value, path) ?? "");
+
+export const listAt = (value: Json, path: string) => [valueAtPath(value, path) ?? []].flat();

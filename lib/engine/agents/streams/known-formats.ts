@@ -1,0 +1,24 @@
+import type { Json } from "@/lib/core/json";
+import type { AgentConfigOf } from "@/lib/core/schemas/agent";
+import { aiSdk } from "./ai-sdk";
+import { anthropic } from "./anthropic";
+import type { Streamed } from "./format";
+import { openAiChat } from "./openai-chat";
+import { openAiResponses } from "./openai-responses";
+
+const FORMATS = [aiSdk, openAiResponses, openAiChat, anthropic];
+
+/** An agent that streams and names no output field is taken to give tool calls and usage without paths, too. */
+export function isKnownFormatExpected({ stream, output }: AgentConfigOf<"http">): boolean {
+  return stream !== undefined && output === undefined;
+}
+
+/** Undefined where the events are of a format of the app's own. */
+export function readKnownFormat(events: Json[]): Streamed | undefined {
+  const format = FORMATS.find(({ recognizes }) => events.some(recognizes));
+  if (!format) return undefined;
+
+  const streamed = { text: "", reasoning: "", refusal: "", toolItems: [], usages: [], isWhole: false };
+  format.read(events, streamed);
+  return streamed;
+}
