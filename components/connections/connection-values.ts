@@ -28,6 +28,7 @@ export function connectionValues(saved?: ConnectionView) {
       clientSecret: "",
     },
     headers: saved?.headerNames.map((name) => ({ name, value: "" })) ?? [],
+    plainHeaders: saved?.plainHeaders ?? [],
   };
 }
 
@@ -43,6 +44,7 @@ export function connectionInputOf({
   removeKey,
   oauth,
   headers,
+  plainHeaders,
   models,
   ...values
 }: ReturnType<typeof connectionValues>) {
@@ -52,6 +54,7 @@ export function connectionInputOf({
       ? { oauth: filledIn(oauth) }
       : { apiKey: removeKey ? "" : apiKey.trim() || undefined }),
     headers: filledRows(headers).map(filledIn),
+    plainHeaders: filledRows(plainHeaders),
     models: filledRows(models),
   };
 }

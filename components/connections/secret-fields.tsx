@@ -22,7 +22,7 @@ export function SecretFields({ saved, isApp }: { saved?: ConnectionView; isApp: 
 
   return (
     <Panel
-      title="Credentials"
+      title="Credentials and headers"
       hint="Secrets are stored encrypted, and never shown again. A new address asks for them again."
     >
       <SelectField name="signIn" label="Authenticate with" className="sm:w-1/2">
@@ -43,6 +43,7 @@ export function SecretFields({ saved, isApp }: { saved?: ConnectionView; isApp: 
         </>
       )}
       <HeaderList savedNames={saved?.headerNames ?? []} />
+      <PlainHeaderList />
     </Panel>
   );
 }
@@ -81,6 +82,24 @@ function HeaderList({ savedNames }: { savedNames: string[] }) {
       ))}
       <FormError name="headers" />
       <AddButton onClick={() => append({ name: "", value: "" })}>Add a secret header</AddButton>
+    </>
+  );
+}
+
+function PlainHeaderList() {
+  const { fields, append, remove } = useFieldArray({ name: "plainHeaders" });
+
+  return (
+    <>
+      {fields.map(({ id }, index) => (
+        <div key={id} className="grid grid-cols-[1fr_1fr_auto] gap-3">
+          <TextField name={`plainHeaders.${index}.name`} label="Plain header" mono placeholder="X-Env" />
+          <TextField name={`plainHeaders.${index}.value`} label="Value" mono placeholder="staging" />
+          <RemoveButton label={`plain header ${index + 1}`} onClick={() => remove(index)} />
+        </div>
+      ))}
+      <FormError name="plainHeaders" />
+      <AddButton onClick={() => append({ name: "", value: "" })}>Add a plain header</AddButton>
     </>
   );
 }

@@ -106,6 +106,8 @@ const STEP_PREFIXES: Partial<Record<TraceStep["kind"], string>> = {
   binary_file: "Wrote ",
   removed_file: "Removed ",
   validation: "Validation ",
+  hidden_key: "[key] hides ",
+  hidden_secret: "[key] hides ",
 };
 
 function Step({ kind, title, detail }: TraceStep) {

@@ -1,4 +1,5 @@
 import { invalid } from "@/lib/core/errors";
+import type { Secret } from "@/lib/engine/calls/hide-secrets";
 
 const VARIABLE = /\$\{(\w+)\}/g;
 
@@ -20,6 +21,13 @@ export function secretsAmong(names: string[]): string[] {
     .flatMap((name) => (/KEY|TOKEN|SECRET|PASSW|CREDENTIAL/i.test(name) && process.env[name]) || [])
     .filter(({ length }) => length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length);
+}
+
+/** The same, for an attempt that may quote them. */
+export function keysAmong(names: string[]): Secret[] {
+  return names.flatMap((name) =>
+    secretsAmong([name]).map((value) => ({ value, name: `\${${name}}`, isKey: true })),
+  );
 }
 
 export const secretsIn = (text: string) =>

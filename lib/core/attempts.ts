@@ -60,6 +60,8 @@ export const TRACE_KINDS = [
   "binary_file",
   "removed_file",
   "validation",
+  "hidden_key",
+  "hidden_secret",
 ] as const;
 
 export interface TraceStep {
@@ -70,6 +72,8 @@ export interface TraceStep {
   failed?: boolean;
   /** Shared by a tool call and its result, where other steps may come between them. */
   callId?: string;
+  /** Of a hidden secret: which of the attempt's `[key]`s stand for it. */
+  places?: number[];
 }
 
 /** The title of a `response` step. Stored traces hold it, so it must not be reworded. */

@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "@/lib/core/errors";
 import type { Grade } from "@/lib/core/scores";
+import { listOf } from "@/lib/core/text";
 import type { Returned } from "./calls/call";
 import type { Charge } from "./calls/charge";
 import type { Urgency } from "./calls/gate";
+import { HIDDEN, withoutSecrets, type Secret } from "./calls/hide-secrets";
 import { inSequence, type Sequence } from "./calls/sequence";
 import {
   SkippedError,
@@ -11,7 +14,13 @@ import {
   type GradedValue,
   type LocalEvaluator,
 } from "./evaluators/evaluator";
-import { isFromReply, OPTIONAL_PARTS, type OptionalPart, type Sample } from "./evaluators/sample";
+import {
+  isFromReply,
+  OPTIONAL_PARTS,
+  type OptionalPart,
+  type Outcome,
+  type Sample,
+} from "./evaluators/sample";
 import { MissingFieldError } from "./template";
 
 export interface Graded {
@@ -33,18 +42,55 @@ function gradeOfFault(error: unknown): Grade {
     : { status: "skipped", comment: error.message };
 }
 
-export function gradeLocally(evaluator: LocalEvaluator, sample: Sample): Grade {
+function tryGrading(work: () => Grade): Grade {
   try {
-    return evaluator.grade(sample);
+    return work();
   } catch (error) {
     return gradeOfFault(error);
   }
 }
 
+function withoutSecretsIn(grade: Grade, secrets: Secret[]): Grade {
+  return grade.comment && secrets.length > 0
+    ? { ...grade, comment: withoutSecrets(grade.comment, secrets) }
+    : grade;
+}
+
+export function gradeLocally(evaluator: LocalEvaluator, sample: Sample): Grade {
+  const { hidden } = sample;
+  const asStored = tryGrading(() => evaluator.grade(sample));
+  if (!hidden) return asStored;
+
+  return tryGrading(() => {
+    const { outcome, secrets } = hidden.restore({ withKeys: true });
+    const asGiven = tryGrading(() => evaluator.grade({ ...sample, ...outcome }));
+    // A reason may quote any part of the reply, so only that of the stored one is safe to keep.
+    if (isDeepStrictEqual({ ...asGiven, comment: "" }, { ...asStored, comment: "" }))
+      return withoutSecretsIn(asStored, secrets);
+    const names = listOf([...new Set(secrets.map(({ name }) => name))]);
+    return {
+      ...asGiven,
+      comment: `It was graded as the agent gave it, with ${names} in place of ${HIDDEN}.`,
+    };
+  });
+}
+
+/** An evaluator that is called gets all that the agent gave but its keys. Adds what was put back to `secrets`. */
+function restoredForCall(sample: Sample, secrets: Secret[]): Sample {
+  function restored(stored: Outcome): Outcome {
+    const given = stored.hidden?.restore({ withKeys: false });
+    secrets.push(...(given?.secrets ?? []));
+    return given?.outcome ?? stored;
+  }
+  const { baseline } = sample;
+  const hasHiddenKey = sample.hidden?.hasKey || baseline?.hidden?.hasKey;
+  return { ...sample, ...restored(sample), baseline: baseline && restored(baseline), hasHiddenKey };
+}
+
 /** Asks each question in turn. One that gets no verdict ends it, so that the next is not paid for in vain. */
 async function consult(evaluator: CalledEvaluator, sample: Sample, sequence: Sequence): Promise<Grade> {
   const grades: GradedValue[] = [];
-  for (const { call, read } of evaluator.prepare(sample)) {
+  for (const { call, read } of evaluator.prepare(restoredForCall(sample, sequence.secrets))) {
     const answer = await sequence.call(call);
     const grade: Grade =
       "failure" in answer ? { status: "errored", comment: answer.failure.message } : read(answer);
@@ -67,7 +113,7 @@ export async function grade(
   if (result.status === "returned") return result;
   return {
     status: "completed",
-    grade: result.answer,
+    grade: withoutSecretsIn(result.answer, result.secrets ?? []),
     charges: result.charges,
     pauseReason: result.pauseReason,
   };

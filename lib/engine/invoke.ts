@@ -8,7 +8,7 @@ import { inSequence } from "./calls/sequence";
 import { converse } from "./converse";
 import type { AttemptTask } from "./store";
 
-/** Makes one attempt. It never throws, so that one case cannot take the others down. */
+/** Makes one attempt, whose secrets are still to be hidden. It never throws, so that one case cannot take the others down. */
 export async function invoke(
   agent: Agent,
   task: AttemptTask,

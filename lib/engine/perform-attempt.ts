@@ -6,6 +6,7 @@ import type { Urgency } from "./calls/gate";
 import type { Evaluator } from "./evaluators/evaluator";
 import { outcomeOf, type Sample } from "./evaluators/sample";
 import { gradeLocally } from "./grade";
+import { withSecretsHidden } from "./hidden-secrets";
 import { invoke } from "./invoke";
 import type { AttemptTask, FinishedAttempt } from "./store";
 
@@ -19,11 +20,13 @@ export async function performAttempt(
   urgency: Urgency,
 ): Promise<FinishedAttempt> {
   const { attemptId, recording } = task;
-  const result = await invoke(agent, task, urgency);
+  const given = await invoke(agent, task, urgency);
+  const result = given.status === "completed" ? withSecretsHidden(given) : given;
   if (result.status === "returned" || "failure" in result.answer) return { attemptId, result, scores: [] };
 
   const figures = { latencyMs: result.latencyMs, ...totalsOf(result.charges) };
-  const sample: Sample = { case: task.case, ...outcomeOf(result.answer, result.trace, figures) };
+  const findHidden = (place: number) => result.hiddenTexts?.[place];
+  const sample: Sample = { case: task.case, ...outcomeOf(result.answer, result.trace, figures, findHidden) };
   const gradeBy = (scorer: Scorer): Grade | null => {
     if ("evaluator" in scorer)
       return scorer.evaluator.endpoint ? null : gradeLocally(scorer.evaluator, sample);

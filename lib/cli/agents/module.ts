@@ -11,6 +11,7 @@ import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { failure } from "@/lib/engine/calls/answer";
 import type { Completed } from "@/lib/engine/calls/call";
 import { planTurns, playTurns, withTurn } from "@/lib/engine/converse";
+import { keysAmong } from "../environment";
 
 async function load(file: string): Promise<unknown> {
   try {
@@ -82,8 +83,10 @@ export async function moduleAgent(config: SuiteAgentOf<"module">, file: string):
         trace.push(...result.trace);
         return result.answer;
       });
+      // It can read the whole environment, and may have added to it.
+      const secrets = keysAmong(Object.keys(process.env));
       const latencyMs = Math.round(performance.now() - start);
-      return { status: "completed", answer, trace, latencyMs, charges: [] };
+      return { status: "completed", answer, trace, latencyMs, charges: [], secrets };
     },
   };
 }

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import type { AttemptReport, JobRequest } from "@/lib/core/api/runner";
 import { invalid, messageOf } from "@/lib/core/errors";
+import { withSecretsHidden } from "@/lib/engine/hidden-secrets";
 import { invoke } from "@/lib/engine/invoke";
 import { caseHash, settingsHash } from "@/lib/files/content-hash";
 import { compare } from "../compare";
@@ -42,7 +43,7 @@ async function answerReview({ file, request: { agent, caseId = "", review } }: J
   const result = await invoke(runnable, { attemptId: "", case: item }, { stop: signal });
   if (result.status === "returned")
     return { is: "end", message: result.pauseReason ?? "The runner was stopped." };
-  return { is: "end", message: "", result: answerText(answeredBy(result, [])) };
+  return { is: "end", message: "", result: answerText(answeredBy(withSecretsHidden(result), [])) };
 }
 
 async function runSuite({

@@ -5,7 +5,9 @@ import { addCosts, type Cost } from "@/lib/core/spend";
 import type { Completed } from "@/lib/engine/calls/call";
 import { totalsOf, type Charge } from "@/lib/engine/calls/charge";
 import { outcomeOf, type Sample } from "@/lib/engine/evaluators/sample";
+import type { FindHidden } from "@/lib/engine/hidden-secrets";
 import type { AttemptTask, Commit, FinishedAttempt, Store } from "@/lib/engine/store";
+import { secretHeaderOf } from "../suite/endpoints";
 import type { RunPlan } from "../suite/plan-run";
 import { isDone, type Answered, type Ledger, type Slot } from "./ledger";
 
@@ -49,7 +51,7 @@ export interface Listener {
 /** The scheduler's store for one arm. An attempt's id is its slot, and a series' its index. */
 export function journalStore(
   ledger: Ledger,
-  { cases, arms, graders }: RunPlan,
+  { suite, cases, arms, graders }: RunPlan,
   arm: number,
   listener: Listener,
 ): Store {
@@ -65,13 +67,21 @@ export function journalStore(
   const take = (stack: number[] | undefined, count: number) =>
     stack?.splice(Math.max(0, stack.length - count)).reverse() ?? [];
 
+  // No secret is written down, so a run that is resumed reads them from the suite again.
+  const isFromOtherCommit = arms.some(({ against }) => against === arm);
+  const hiddenTexts = new Map<number, string[]>();
+  const hiddenAt =
+    (slot: number): FindHidden =>
+    (place, name) =>
+      hiddenTexts.get(slot)?.[place] ?? (isFromOtherCommit ? undefined : secretHeaderOf(suite, name));
+
   function sampleAt(slot: number): Sample {
     const { output = "null", context, trace, ...figures } = ledger.answerOf(slots[slot] as Slot);
     const answer = {
       output: parseJson(output),
       context: context === undefined ? undefined : parseJson(context),
     };
-    return { case: caseAt(slot), ...outcomeOf(answer, trace, figures) };
+    return { case: caseAt(slot), ...outcomeOf(answer, trace, figures, hiddenAt(slot)) };
   }
 
   function store({ attempts, gradings }: Commit): [slot: number, answer?: Answered][] {
@@ -83,6 +93,7 @@ export function journalStore(
         queued.push(slot);
         continue;
       }
+      if (result.hiddenTexts) hiddenTexts.set(slot, result.hiddenTexts);
       if (result.artifacts) listener.onArtifacts(arm, slot, result);
       const answer = answeredBy(result, scores);
       ledger.write({ is: "answered", arm, slot, answer, spent: costOf(result.charges) });

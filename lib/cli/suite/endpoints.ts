@@ -9,7 +9,8 @@ import type { EvaluatorConfig } from "@/lib/core/schemas/evaluator";
 import type { SuiteConnection } from "@/lib/core/schemas/suite";
 import { quote } from "@/lib/core/text";
 import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
-import type { Endpoint, Limiter } from "@/lib/engine/calls/endpoint";
+import { headersByName, type Endpoint, type Limiter } from "@/lib/engine/calls/endpoint";
+import { headerSecretName } from "@/lib/engine/calls/hide-secrets";
 import { fromEnvironment, secretsIn, without } from "../environment";
 import { suggest } from "./explain";
 import { at, type Suite } from "./read-suite";
@@ -41,6 +42,15 @@ export function keyVariableOf(suite: Suite, name: string): string | undefined {
   return connectionOf(suite, name).apiKeyEnv;
 }
 
+/** The value of the secret header that a trace calls by this name. */
+export function secretHeaderOf({ connections }: Suite, name: string): string | undefined {
+  for (const [connection, { headers = {} }] of Object.entries(connections)) {
+    for (const [header, value] of Object.entries(headers))
+      if (headerSecretName(header, connection) === name) return fromEnvironment(value).trim();
+  }
+  return undefined;
+}
+
 /** Within this one process. */
 function localLimiter(maxConcurrency: number | null, requestsPerMinute: number | null): Limiter {
   let [active, nextAt] = [0, 0];
@@ -59,12 +69,15 @@ function localLimiter(maxConcurrency: number | null, requestsPerMinute: number |
   };
 }
 
+const listed = (headers: object) => Object.entries(headers).map(([name, value]) => ({ name, value }));
+
 async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
   const {
     kind,
     baseUrl = CONNECTION_KINDS[kind].baseUrl,
     apiKeyEnv,
     headers = {},
+
     oauth,
     ...limits
   } = connectionOf(suite, name);
@@ -80,7 +93,7 @@ async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
       ...{ name, kind, ...limits },
       ...filled("baseUrl", { baseUrl }),
       ...filled("apiKeyEnv", { apiKey: apiKeyEnv && `\${${apiKeyEnv}}` }),
-      headers: Object.entries(filled("headers", headers)).map(([header, value]) => ({ name: header, value })),
+      headers: listed(filled("headers", headers)),
       oauth: oauth && filled("oauth", oauth),
     });
     const { maxConcurrency = null, requestsPerMinute = null } = settings;
@@ -89,9 +102,8 @@ async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
       ...{ id: name, name, kind, baseUrl: settings.baseUrl, timeoutSeconds: settings.timeoutSeconds },
       apiKey: settings.apiKey ?? "",
       urlSecrets: secretsIn(baseUrl ?? ""),
-      headers: Object.fromEntries(
-        settings.headers.map((header) => [header.name.toLowerCase(), header.value ?? ""]),
-      ),
+      headers: headersByName(settings.headers),
+      plainHeaders: headersByName(settings.plainHeaders),
       oauth: settings.oauth && { ...settings.oauth, clientSecret: settings.oauth.clientSecret ?? "" },
       limiter:
         maxConcurrency || requestsPerMinute ? localLimiter(maxConcurrency, requestsPerMinute) : undefined,

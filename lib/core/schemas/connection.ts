@@ -36,15 +36,28 @@ const secret = z
   .regex(/^[\x20-\x7e]*$/, "A secret holds only plain ASCII characters. Paste it again.")
   .optional();
 
-const secretHeader = z.strictObject({
-  name: line("the header's name")
-    .regex(/^[\w!#$%&'*+.^`|~-]+$/, "Enter the name alone, such as X-Api-Key.")
-    .refine(
-      (text) => !/^(host|content-\w+|transfer-encoding|connection|keep-alive|upgrade|expect)$/i.test(text),
-      "Assay sets this header itself.",
-    ),
-  value: secret,
+const headerName = line("the header's name")
+  .regex(/^[\w!#$%&'*+.^`|~-]+$/, "Enter the name alone, such as X-Api-Key.")
+  .refine(
+    (text) => !/^(host|content-\w+|transfer-encoding|connection|keep-alive|upgrade|expect)$/i.test(text),
+    "Assay sets this header itself.",
+  );
+
+const secretHeader = z.strictObject({ name: headerName, value: secret });
+
+const plainHeader = z.strictObject({
+  name: headerName.refine(
+    (text) => !/(authorization|api-?key|cookie)$/i.test(text),
+    "This header holds a key, so make it a secret one.",
+  ),
+  value: line("the header's value", 8000).regex(
+    /^[\x20-\x7e]*$/,
+    "A header holds only plain ASCII characters.",
+  ),
 });
+
+const haveOwnNames = (headers: { name: string }[]) =>
+  areDistinct(headers.map(({ name }) => name.toLowerCase()));
 
 /** OAuth 2.0's client credentials grant. */
 const oauth = z.strictObject({
@@ -78,14 +91,8 @@ export const connectionSettings = z
     /** Empty, there is no key. */
     apiKey: secret,
     oauth: oauth.optional(),
-    headers: z
-      .array(secretHeader)
-      .max(20)
-      .refine(
-        (list) => areDistinct(list.map((header) => header.name.toLowerCase())),
-        "List each header once.",
-      )
-      .default([]),
+    headers: z.array(secretHeader).max(20).refine(haveOwnNames, "List each header once.").default([]),
+    plainHeaders: z.array(plainHeader).max(20).default([]),
     timeoutSeconds: integerBetween(1, 3600).default(120),
     maxConcurrency: integerBetween(1, 10_000).optional(),
     requestsPerMinute: integerBetween(1, 1_000_000).optional(),
@@ -98,7 +105,14 @@ export const connectionSettings = z
   .refine(({ apiKey, oauth }) => !(apiKey && oauth), {
     path: ["apiKey"],
     error: "Use a key or OAuth, not both.",
-  });
+  })
+  .refine(
+    ({ headers, plainHeaders }) => !haveOwnNames(headers) || haveOwnNames([...headers, ...plainHeaders]),
+    {
+      path: ["plainHeaders"],
+      error: "List each header once, as plain or as secret.",
+    },
+  );
 
 export const connectionInput = connectionSettings.safeExtend({
   /** Names the connection to change. */

@@ -18,6 +18,7 @@ import { TOOLS_UNUSED } from "@/lib/core/tool-steps";
 import { failure, type Answer, type ToolRequest, type ToolResult } from "../calls/answer";
 import { appCaller } from "../calls/app-call";
 import type { PreparedCall } from "../calls/call";
+import { withoutKeys } from "../calls/hide-secrets";
 import type { Sequence } from "../calls/sequence";
 import { readDocument } from "../document";
 import { compileSchema } from "../json-schema";
@@ -119,7 +120,7 @@ export async function createToolbox(
     if (policy === "none" || (policy === "read_only" && !tool.readOnly))
       return refuse(`This call was not run, since the tool policy is ${policy}.`, "tool_blocked");
 
-    const values = tryParseJson(written.trim() || "{}");
+    const values = tryParseJson(withoutKeys(written, sequence.secrets).trim() || "{}");
     const fault = values === undefined ? "they are not valid JSON" : tool.faultIn(values);
     if (values === undefined || fault) return refuse(`The arguments do not fit: ${fault}.`);
 
@@ -138,7 +139,8 @@ export async function createToolbox(
         : failure(code === "timeout" ? code : "tool_failed", `The tool ${name} failed. ${message}`);
     }
 
-    const text = asText(answer.output);
+    // The model is at another host than the tool.
+    const text = withoutKeys(asText(answer.output), sequence.secrets);
     sequence.trace.push({ kind: "tool_result", title: `Result of ${name}`, detail: text });
     return { text, isError: false };
   }

@@ -4,7 +4,7 @@ import type { Answer } from "./answer";
 import { chargeFor, type Charge, type Usage } from "./charge";
 import type { Endpoint } from "./endpoint";
 import { gateOf, type Urgency } from "./gate";
-import { hideSecrets } from "./hide-secrets";
+import { HIDDEN, hideSecrets, type Secret } from "./hide-secrets";
 import { accessToken } from "./oauth";
 import { CallError, type Problem } from "./problem";
 import { senderFor, type Send } from "./transport";
@@ -44,6 +44,10 @@ export interface Completed {
   charges: Charge[];
   /** A local agent's files to keep, by path. */
   artifacts?: Map<string, Buffer>;
+  /** Those that it may quote. `withSecretsHidden` takes them out before it is stored. */
+  secrets?: Secret[];
+  /** Once they are out: what stood in the place of each `[key]`. */
+  hiddenTexts?: string[];
   /** It failed midway, for a reason that would fail the others too. */
   pauseReason?: string;
 }
@@ -201,6 +205,9 @@ export async function previewCall({ endpoint, run }: PreparedCall): Promise<Http
   const added = [...(endpoint.oauth ? ["authorization"] : []), ...Object.keys(endpoint.headers ?? {})];
   return {
     ...caught.request,
-    headers: Object.fromEntries([...headers, ...added.map((name) => [name, "[key]"])]),
+    headers: {
+      ...Object.fromEntries([...headers, ...added.map((name) => [name, HIDDEN])]),
+      ...endpoint.plainHeaders,
+    },
   };
 }

@@ -22,6 +22,7 @@ export interface Endpoint {
   apiKey: string;
   /** Secret ones, by their names in lower case. */
   headers?: Record<string, string>;
+  plainHeaders?: Record<string, string>;
   oauth?: OAuthClient;
   /** The secret parts of `baseUrl`. */
   urlSecrets?: string[];
@@ -30,6 +31,10 @@ export interface Endpoint {
   limiter?: Limiter;
   /** Set where another process holds the secrets, and sends each request for this one. */
   through?(request: HttpRequest): Promise<HttpReply>;
+}
+
+export function headersByName(list: { name: string; value?: string }[]): Record<string, string> {
+  return Object.fromEntries(list.map(({ name, value = "" }) => [name.toLowerCase(), value]));
 }
 
 export function requireApp(endpoint: Endpoint): void {

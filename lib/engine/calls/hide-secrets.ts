@@ -1,36 +1,106 @@
 import type { Endpoint } from "./endpoint";
 import { oauthSecrets } from "./oauth";
 
-/** A shorter secret may be a placeholder such as "anything", which an answer can hold as an ordinary word. */
+export const HIDDEN = "[key]";
+
+export interface Secret {
+  value: string;
+  /** As a trace names it: "the key of OpenAI". */
+  name: string;
+  /** It opens something, so it goes to no host but its own. Any other secret is only kept out of sight. */
+  isKey: boolean;
+  /** An answer may hold it as an ordinary word, so there it counts only as a bearer token. */
+  isWord?: boolean;
+}
+
+/** A shorter secret may be a placeholder such as "anything". */
 const SHORTEST_SECRET = { app: 8, provider: 12 };
 
 /** A shorter header, such as a version of 2, would be found in every message. */
 const SHORTEST_HEADER = 4;
 
-/** Matches a character as it is, and as JSON or a URL may write it. */
-function spellingsOf(character: string): string {
-  const hex = character.charCodeAt(0).toString(16).padStart(2, "0");
-  const anyCase = hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
-  return /[a-z\d]/i.test(character) ? character : `(?:\\\\?\\x${hex}|\\\\u00${anyCase}|%${anyCase})`;
+const CREDENTIAL = /auth|key|token|secret|pass|pwd|cookie|credential|sig|session|jwt|access|private/i;
+
+/** A few words, such as `production` and `eu-west-1`, or a version or a date. */
+const SETTING =
+  /^(?=.{0,24}$)([A-Za-z][a-z]{0,13}([ ._-][A-Za-z][a-z]{0,13})*([ ._-]?\d{1,2})?|v?\d{1,4}([.-]\d{1,2})+)$/;
+
+export const headerSecretName = (header: string, connection: string) =>
+  `the header ${header.toLowerCase()} of ${connection}`;
+
+export function secretsOf(endpoint: Endpoint): Secret[] {
+  const { name, kind, apiKey, headers = {}, oauth, urlSecrets = [] } = endpoint;
+  const keys = [apiKey, ...urlSecrets, ...(oauth ? oauthSecrets(oauth) : [])]
+    .filter(Boolean)
+    .map((value) => ({ value, name: `the key of ${name}`, isKey: true }));
+  const ofHeaders = Object.entries(headers)
+    .map(([header, given]) => {
+      const value = given.replace(/^(Bearer|Basic|Token) +/i, "");
+      const isKey = value !== given || CREDENTIAL.test(`${header} ${value}`) || !SETTING.test(value);
+      return { value, name: headerSecretName(header, name), isKey };
+    })
+    .filter(({ value }) => value.length >= SHORTEST_HEADER);
+
+  const shortest = SHORTEST_SECRET[kind === "http" ? "app" : "provider"];
+  return [...keys, ...ofHeaders].map((secret) => {
+    const { value, isKey } = secret;
+    const isCode = isKey && value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value);
+    return { ...secret, isWord: value.length < shortest && !isCode };
+  });
 }
 
-function secretsOf({ apiKey, headers = {}, oauth, urlSecrets = [] }: Endpoint): string[] {
-  const values = Object.values(headers).map((value) => value.replace(/^(Bearer|Basic|Token) +/i, ""));
-  const secrets = [
-    apiKey,
-    ...urlSecrets,
-    ...values.filter(({ length }) => length >= SHORTEST_HEADER),
-    ...(oauth ? oauthSecrets(oauth) : []),
-  ];
+/** Matches a character as it is, and as JSON or a URL may write it. */
+function spellingsOf(character: string): string {
+  if (/[a-z\d]/i.test(character)) return character;
+  const hex = character.charCodeAt(0).toString(16).padStart(4, "0");
+  const anyCase = hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+  const percent = anyCase.replace(/^00/, "");
+  return `(?:\\\\?\\u${hex}|\\\\u${anyCase}|%${percent}${character === "\n" ? "|\\\\n" : ""})`;
+}
+
+type Replacer = (text: string, replace: (found: string, secret: Secret | undefined) => string) => string;
+
+/** Finds each secret in a text. It also finds what already reads as a hidden one, and gives no `secret` for that. */
+export function secretFinder(given: Secret[]): Replacer {
   // The longest first, or one that begins another would leave the other's end showing.
-  return secrets.filter(Boolean).sort((a, b) => b.length - a.length);
+  const secrets = given.toSorted((a, b) => b.value.length - a.value.length);
+  const groups = secrets.map(
+    ({ value, isWord }) => `${isWord ? "(?<=Bearer )" : ""}(${value.split("").map(spellingsOf).join("")})`,
+  );
+  const pattern = new RegExp([...groups, "\\[key\\]"].join("|"), "g");
+
+  return (text, replace) =>
+    text.replace(pattern, (found, ...captures: unknown[]) =>
+      replace(found, secrets[captures.findIndex((capture) => capture !== undefined)]),
+    );
+}
+
+/** Fewer characters of a secret's start give nothing away, and would be found by chance. */
+const SHORTEST_START = 4;
+
+/** For good: also the start of a secret at which a long text was clipped. */
+export function withoutSecrets(text: string, secrets: Secret[], find = secretFinder(secrets)): string {
+  const pieces = find(text, () => HIDDEN).split("…");
+  return pieces
+    .map((piece, index) => (index === pieces.length - 1 ? piece : withoutStartOfKey(piece, secrets)))
+    .join("…");
+}
+
+function withoutStartOfKey(text: string, secrets: Secret[]): string {
+  for (const { value } of secrets.filter(({ isKey, isWord }) => isKey && !isWord)) {
+    for (let length = Math.min(value.length, text.length); length >= SHORTEST_START; length--)
+      if (text.endsWith(value.slice(0, length))) return text.slice(0, -length) + HIDDEN;
+  }
+  return text;
+}
+
+/** For what one host said and another is about to be sent. */
+export function withoutKeys(text: string, secrets: Secret[]): string {
+  return secretFinder(secrets.filter(({ isKey }) => isKey))(text, () => HIDDEN);
 }
 
 /** Takes the secrets out of what a server sent back. In an answer, a short one counts only as a bearer token. */
 export function hideSecrets(text: string, endpoint: Endpoint, isAnswer = false): string {
-  const shortest = isAnswer ? SHORTEST_SECRET[endpoint.kind === "http" ? "app" : "provider"] : 0;
-  const patterns = secretsOf(endpoint).map(
-    (secret) => (secret.length < shortest ? "(?<=Bearer )" : "") + [...secret].map(spellingsOf).join(""),
-  );
-  return patterns.length === 0 ? text : text.replace(new RegExp(patterns.join("|"), "g"), "[key]");
+  const secrets = secretsOf(endpoint).map((secret) => (isAnswer ? secret : { ...secret, isWord: false }));
+  return secretFinder(secrets)(text, () => HIDDEN);
 }

@@ -4,6 +4,8 @@ import { failure, type Answer } from "./answer";
 import { makeCall, type Completed, type PreparedCall, type Returned } from "./call";
 import type { Charge } from "./charge";
 import type { Urgency } from "./gate";
+import { secretsOf, type Secret } from "./hide-secrets";
+
 const NEVER = new AbortController().signal;
 setMaxListeners(0, NEVER);
 
@@ -14,6 +16,8 @@ class NotBegun {
 /** The calls that go into one attempt or one grading. */
 export interface Sequence {
   trace: TraceStep[];
+  /** Those of every connection that has been called. */
+  secrets: Secret[];
   /** With `isFree`, the call is left out of the charges. */
   call(prepared: PreparedCall, isFree?: boolean): Promise<Answer>;
 }
@@ -29,12 +33,16 @@ export async function inSequence<Result>(
     trace: [] as TraceStep[],
     latencyMs: 0,
     charges: [] as Charge[],
+    secrets: [] as Secret[],
   };
   let isBegun = false;
   let pauseReason: string | undefined;
 
   async function call(prepared: PreparedCall, isFree?: boolean): Promise<Answer> {
     const result = await makeCall(prepared, isBegun ? { ...urgency, stop: NEVER } : urgency);
+    // After the call, which may have fetched a new token.
+    for (const secret of secretsOf(prepared.endpoint))
+      if (!whole.secrets.some(({ value }) => value === secret.value)) whole.secrets.push(secret);
     if (result.status === "returned") {
       if (!isBegun) throw new NotBegun(result);
       pauseReason = result.pauseReason;
@@ -49,7 +57,7 @@ export async function inSequence<Result>(
   }
 
   try {
-    const answer = await work({ trace: whole.trace, call });
+    const answer = await work({ trace: whole.trace, secrets: whole.secrets, call });
     return { ...whole, answer, pauseReason };
   } catch (error) {
     if (error instanceof NotBegun) return error.result;

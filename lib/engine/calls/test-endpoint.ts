@@ -4,6 +4,7 @@ import { tryOnce } from "./call";
 import { chargeFor, type Charge } from "./charge";
 import { createEmbedder } from "./embedding-call";
 import type { Endpoint } from "./endpoint";
+import { secretsOf, withoutSecrets } from "./hide-secrets";
 import { createModel } from "./model-call";
 import { CallError, problemOfReply } from "./problem";
 import { exchange } from "./transport";
@@ -25,7 +26,8 @@ export async function testProvider(endpoint: Endpoint, model: string): Promise<T
 
   const { answer, usage } = outcome.reply;
   const charge = chargeFor(endpoint, model, usage);
-  if ("failure" in answer) return { works: false, message: answer.failure.message, charge };
+  if ("failure" in answer)
+    return { works: false, message: withoutSecrets(answer.failure.message, secretsOf(endpoint)), charge };
   return { works: true, message: `${model} answered in ${formatDuration(outcome.latencyMs)}.`, charge };
 }
 

@@ -7,21 +7,28 @@ import { overTheWire, type HttpRequest } from "./wire";
 /** Gives a successful reply, or throws a `CallError`. */
 export type Send = (request: HttpRequest) => Promise<HttpReply>;
 
-/** Sends one request with the connection's secrets, and gives whatever the server answered, without them. */
+/**
+ * Sends one request with the connection's secrets, and gives whatever the server answered. They are taken out of a
+ * refusal. An answer is left as it is, to be graded, and whoever stores or shows it must hide them.
+ */
 export async function exchange(endpoint: Endpoint, request: HttpRequest): Promise<HttpReply> {
   if (endpoint.through) return endpoint.through(request);
   const { oauth } = endpoint;
   const sendWith = (token?: string) =>
     overTheWire(endpoint, {
       ...request,
-      headers: { ...(token ? withBearer(request.headers, token) : request.headers), ...endpoint.headers },
+      headers: {
+        ...(token ? withBearer(request.headers, token) : request.headers),
+        ...endpoint.plainHeaders,
+        ...endpoint.headers,
+      },
     });
 
   const token = oauth && (await accessToken(endpoint, oauth));
   let reply = await sendWith(token);
   // A token can be revoked before its time. A request that was refused did nothing, so it is safe to send again.
   if (oauth && reply.status === 401) reply = await sendWith(await accessToken(endpoint, oauth, token));
-  return { ...reply, text: hideSecrets(reply.text, endpoint, reply.status < 300) };
+  return reply.status < 300 ? reply : { ...reply, text: hideSecrets(reply.text, endpoint) };
 }
 
 function withBearer(headers: Record<string, string>, token: string): Record<string, string> {

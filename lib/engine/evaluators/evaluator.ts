@@ -1,7 +1,9 @@
+import { invalid } from "@/lib/core/errors";
 import type { Grade } from "@/lib/core/scores";
 import type { Output } from "../calls/answer";
 import type { PreparedCall } from "../calls/call";
 import type { Endpoint } from "../calls/endpoint";
+import { HIDDEN } from "../calls/hide-secrets";
 import type { Sample } from "./sample";
 
 export interface LocalEvaluator {
@@ -29,3 +31,9 @@ export type Evaluator = LocalEvaluator | CalledEvaluator;
 
 /** The case itself says that it wants no such score. */
 export class SkippedError extends Error {}
+
+/** For an evaluator that cannot be told what `[key]` stands for, and so could give a wrong score for it. */
+export function refuseHiddenKey({ hasHiddenKey }: Sample, sent: string): void {
+  if (hasHiddenKey && sent.includes(HIDDEN))
+    throw invalid("The reply quotes a key, which is never sent to an evaluator, so it cannot be graded.");
+}

@@ -8,6 +8,7 @@ import type { Grade } from "@/lib/core/scores";
 import type { FileContent } from "@/lib/core/workspace";
 import { isBlank } from "@/lib/files/table";
 import type { Endpoint } from "../calls/endpoint";
+import { HIDDEN } from "../calls/hide-secrets";
 import { createModel } from "../calls/model-call";
 import { compileTemplate, MissingFieldError, variablesIn } from "../template";
 import { resultingFiles } from "./checks/files";
@@ -29,6 +30,8 @@ function instructionsFor({ key, shape, advice }: VerdictScale, isPairwise: boole
 
 const ON_TOOL_RESULTS = `The "result" of a tool call is what the tool answered. It counts as context.`;
 
+const ON_HIDDEN_KEYS = `Where it says ${HIDDEN}, the system gave away a real secret key, which is withheld from you.`;
+
 export function judge(config: EvaluatorConfigOf<"judge">, endpoint: Endpoint): CalledEvaluator {
   const model = createModel(config, config.model.model, endpoint);
   const scale = scaleOf(config);
@@ -45,7 +48,9 @@ export function judge(config: EvaluatorConfigOf<"judge">, endpoint: Endpoint): C
       ...outputs,
     ]);
     const hasToolResults = [sample, sample.baseline].some((outcome) => outcome?.toolResults);
-    const system = hasToolResults ? `${instructions}\n${ON_TOOL_RESULTS}` : instructions;
+    const system = [instructions, hasToolResults && ON_TOOL_RESULTS, sample.hasHiddenKey && ON_HIDDEN_KEYS]
+      .filter(Boolean)
+      .join("\n");
     return {
       call: model({ system, prompt: `Criteria:\n${criteriaOf(sample)}\n\n${material}` }),
       read({ output, truncated }) {

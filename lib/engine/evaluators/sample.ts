@@ -5,6 +5,8 @@ import type { ToolCall } from "@/lib/core/tool-call";
 import { toolCallsOfTrace } from "@/lib/core/tool-steps";
 import type { FileContent } from "@/lib/core/workspace";
 import type { Output } from "../calls/answer";
+import type { Secret } from "../calls/hide-secrets";
+import { isHiddenStep, withSecretsRestored, type FindHidden } from "../hidden-secrets";
 import { MissingFieldError } from "../template";
 
 /** What an agent did for one case. What is not known of it is left out. */
@@ -27,6 +29,12 @@ export interface Outcome {
   latency?: number;
   tokens?: number;
   cost?: number;
+  /** Set where it quotes secrets, which stand here as `[key]`. */
+  hidden?: {
+    hasKey: boolean;
+    /** Throws an `AppError` where a secret can no longer be had. */
+    restore(options: { withKeys: boolean }): { outcome: Outcome; secrets: Secret[] };
+  };
 }
 
 /** What an evaluator looks at. */
@@ -34,6 +42,8 @@ export interface Sample extends Outcome {
   case: Case;
   /** For a pairwise judge. */
   baseline?: Outcome;
+  /** A key that the agent gave away is withheld from this evaluator. */
+  hasHiddenKey?: boolean;
 }
 
 /** The parts of an outcome that not every agent gives, as a message names them. */
@@ -81,7 +91,24 @@ function workspaceIn(trace: TraceStep[]): Outcome["workspace"] {
   };
 }
 
-export function outcomeOf({ output, context }: Output, trace: TraceStep[], figures: Figures): Outcome {
+/** From an attempt as it is stored. Without `findHidden`, one that quoted a secret cannot be graded. */
+export function outcomeOf(
+  answer: Output,
+  trace: TraceStep[],
+  figures: Figures,
+  findHidden: FindHidden = () => undefined,
+): Outcome {
+  const outcome = readOutcome(answer, trace, figures);
+  if (!trace.some(isHiddenStep)) return outcome;
+
+  function restore(options: { withKeys: boolean }) {
+    const { secrets, ...given } = withSecretsRestored({ answer, trace }, findHidden, options);
+    return { outcome: readOutcome(given.answer, given.trace, figures), secrets };
+  }
+  return { ...outcome, hidden: { restore, hasKey: trace.some(({ kind }) => kind === "hidden_key") } };
+}
+
+function readOutcome({ output, context }: Output, trace: TraceStep[], figures: Figures): Outcome {
   const { latencyMs, inputTokens, outputTokens, costUsd } = figures;
   const said = trace.filter(({ kind }) => kind === "user" || kind === "assistant");
   const toolCalls = toolCallsOfTrace(trace);

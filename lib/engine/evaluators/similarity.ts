@@ -8,7 +8,7 @@ import type { Output } from "../calls/answer";
 import { createEmbedder } from "../calls/embedding-call";
 import type { Endpoint } from "../calls/endpoint";
 import { MissingFieldError } from "../template";
-import type { CalledEvaluator } from "./evaluator";
+import { refuseHiddenKey, type CalledEvaluator } from "./evaluator";
 
 const vectors = z.tuple([z.array(z.number()), z.array(z.number())]);
 
@@ -29,8 +29,13 @@ export function similarity({ model }: EvaluatorConfigOf<"similarity">, endpoint:
 
   return {
     endpoint,
-    prepare({ case: { expected }, output }) {
+    prepare(sample) {
+      const {
+        case: { expected },
+        output,
+      } = sample;
       if (isBlank(expected)) throw new MissingFieldError("expected");
+      refuseHiddenKey(sample, asText(output));
       // Providers refuse to embed the empty text.
       return isBlank(output) ? [] : [{ call: embed([asText(output), asText(expected)]), read: cosine }];
     },

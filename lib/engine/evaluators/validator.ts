@@ -5,7 +5,7 @@ import { clip } from "@/lib/core/text";
 import type { Output } from "../calls/answer";
 import { appCaller } from "../calls/app-call";
 import type { Endpoint } from "../calls/endpoint";
-import type { CalledEvaluator } from "./evaluator";
+import { refuseHiddenKey, type CalledEvaluator } from "./evaluator";
 import { scaleOf } from "./scales";
 
 /** An app of the team's own that grades each output. */
@@ -26,7 +26,9 @@ export function validator(config: EvaluatorConfigOf<"tool">, endpoint: Endpoint)
 
   return {
     endpoint,
-    prepare({ case: { id: caseId, input, expected, metadata }, output, context, toolCalls, conversation }) {
+    prepare(sample) {
+      const { id: caseId, input, expected, metadata } = sample.case;
+      const { output, context, toolCalls, conversation } = sample;
       const body = stringifyJson({
         caseId,
         input,
@@ -37,6 +39,7 @@ export function validator(config: EvaluatorConfigOf<"tool">, endpoint: Endpoint)
         toolCalls,
         conversation,
       });
+      refuseHiddenKey(sample, body);
       return [{ call: post(body), read }];
     },
   };

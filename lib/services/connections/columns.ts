@@ -1,7 +1,7 @@
 import { AppError, invalid } from "@/lib/core/errors";
 import type { ConnectionInput, OAuthSettings } from "@/lib/core/schemas/connection";
 import { isForbidden } from "@/lib/engine/calls/address-guard";
-import type { Endpoint } from "@/lib/engine/calls/endpoint";
+import { headersByName, type Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Connection } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 
@@ -10,8 +10,10 @@ import { runtime } from "@/lib/platform/runtime";
 export type SecretColumns = Pick<Connection, "secret" | "headers" | "oauth">;
 
 function sealedIn({ headers, oauth }: SecretColumns) {
+  const all = JSON.parse(headers) as ({ name: string; secret: string } | { name: string; value: string })[];
   return {
-    headers: JSON.parse(headers) as { name: string; secret: string }[],
+    headers: all.filter((header) => "secret" in header),
+    plainHeaders: all.filter((header) => "value" in header),
     oauth: JSON.parse(oauth ?? "null") as { settings: OAuthSettings; secret: string } | null,
   };
 }
@@ -23,7 +25,7 @@ export function sealedValues(connection: SecretColumns): string[] {
 
 /** A saved secret is never sent to an address other than the one that it was entered for. */
 function sealSecrets(
-  { baseUrl, apiKey, headers, oauth }: ConnectionInput,
+  { baseUrl, apiKey, headers, plainHeaders, oauth }: ConnectionInput,
   saved: Connection | null,
 ): SecretColumns {
   const before = saved && sealedIn(saved);
@@ -55,8 +57,8 @@ function sealSecrets(
   return {
     secret: hasKey ? seal("apiKey", apiKey, saved?.secret ?? undefined) : null,
     oauth: oauth ? sealClient(oauth) : null,
-    headers: JSON.stringify(
-      headers.map(({ name, value }, index) => ({
+    headers: JSON.stringify([
+      ...headers.map(({ name, value }, index) => ({
         name,
         secret: seal(
           `headers.${index}.value`,
@@ -64,7 +66,8 @@ function sealSecrets(
           before?.headers.find((other) => other.name === name)?.secret,
         ),
       })),
-    ),
+      ...plainHeaders,
+    ]),
   };
 }
 
@@ -95,7 +98,9 @@ export function connectionColumns(input: ConnectionInput, saved: Connection | nu
 
 export type ConnectionColumns = ReturnType<typeof connectionColumns>;
 
-export function openSecrets(connection: ConnectionColumns): Pick<Endpoint, "apiKey" | "headers" | "oauth"> {
+export function openSecrets(
+  connection: ConnectionColumns,
+): Pick<Endpoint, "apiKey" | "headers" | "plainHeaders" | "oauth"> {
   function open(sealed: string): string {
     const secret = runtime().secrets.decrypt(sealed);
     if (secret !== undefined) return secret;
@@ -105,17 +110,19 @@ export function openSecrets(connection: ConnectionColumns): Pick<Endpoint, "apiK
     );
   }
 
-  const { headers, oauth } = sealedIn(connection);
+  const { headers, plainHeaders, oauth } = sealedIn(connection);
   return {
     apiKey: connection.secret === null ? "" : open(connection.secret),
-    headers: Object.fromEntries(headers.map(({ name, secret }) => [name.toLowerCase(), open(secret)])),
+    headers: headersByName(headers.map(({ name, secret }) => ({ name, value: open(secret) }))),
+    plainHeaders: headersByName(plainHeaders),
     oauth: oauth ? { ...oauth.settings, clientSecret: open(oauth.secret) } : undefined,
   };
 }
 
 export function describeSecrets(connection: SecretColumns) {
-  const { headers, oauth } = sealedIn(connection);
+  const { headers, plainHeaders, oauth } = sealedIn(connection);
   return {
+    plainHeaders,
     hasKey: connection.secret !== null,
     headerNames: headers.map(({ name }) => name),
     oauth: oauth?.settings ?? null,

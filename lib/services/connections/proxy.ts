@@ -6,6 +6,7 @@ import { line } from "@/lib/core/schemas/common";
 import { connectionRef } from "@/lib/core/schemas/model";
 import { chargeFor, type Usage } from "@/lib/engine/calls/charge";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
+import { hideSecrets } from "@/lib/engine/calls/hide-secrets";
 import { CallError, type HttpReply, type Problem } from "@/lib/engine/calls/problem";
 import { keyHeader, usageIn } from "@/lib/engine/calls/raw-call";
 import { providerOf } from "@/lib/engine/calls/sdk-call";
@@ -84,6 +85,11 @@ export const proxyCall = useCase({
         headers: received,
       } = await exchange(endpoint, { method: "POST", url, headers, body });
       if (status < 300) await record(usageIn(kind, text, isEmbedding));
+      // No secret leaves the server, and with one hidden the answer could not be graded as it was given.
+      if (hideSecrets(text, endpoint, true) !== text) {
+        const message = `The reply quotes a secret of ${endpoint.name}, which the proxy never passes on.`;
+        return { problem: { kind: "failure", code: "unreadable_reply", mayBeCharged: true, message } };
+      }
       return {
         reply: {
           status,

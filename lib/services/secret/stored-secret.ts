@@ -52,6 +52,18 @@ export async function resealKeys(client: Client, from: Secrets, to: Secrets): Pr
       ...columns,
     ]);
   }
+
+  const quoted = await client.query<{ attemptId: string; sealedSecrets: string }>(
+    `SELECT "attemptId", "sealedSecrets" FROM "AttemptBody" WHERE "sealedSecrets" IS NOT NULL`,
+  );
+  for (const { attemptId, sealedSecrets } of quoted.rows) {
+    const texts = from.decrypt(sealedSecrets);
+    if (texts === undefined) continue;
+    await client.query(`UPDATE "AttemptBody" SET "sealedSecrets" = $2 WHERE "attemptId" = $1`, [
+      attemptId,
+      to.encrypt(texts),
+    ]);
+  }
 }
 
 /** Names each connection that has a key which this secret does not open. */

@@ -11,6 +11,7 @@ import type { AttemptBody, CallPurpose, Db, Score } from "@/lib/platform/databas
 import { query } from "../../query";
 import { recordCalls, recordingCalls, type NewCall } from "../../spend/record-calls";
 import { pendingScore } from "../pending-score";
+import { sealHidden } from "./sealed-secrets";
 import type { Run } from "./take-over";
 
 // A result is taken only by a row that still carries this run's key, and taking it clears the key. So a commit
@@ -36,7 +37,7 @@ export function storingAttempts(run: Run, finished: FinishedAttempt[], condition
   for (const { attemptId, result, scores: grades } of finished) {
     if (result.status === "returned") continue;
 
-    bodies.push({ attemptId, teamId, ...bodyColumns(result), sealedSecrets: null });
+    bodies.push({ attemptId, teamId, ...bodyColumns(result), sealedSecrets: sealHidden(result.hiddenTexts) });
     calls.push(...result.charges.map((charge) => callRow(run, "generation", attemptId, charge)));
     for (const { seriesId, grade } of grades) {
       scores.push({
@@ -61,7 +62,8 @@ export function storingAttempts(run: Run, finished: FinishedAttempt[], condition
       INSERT INTO "AttemptBody" SELECT * FROM json_populate_recordset(NULL::"AttemptBody", ${JSON.stringify(bodies)}::text::json)
       WHERE ${isTaken}
       ON CONFLICT ("attemptId") DO UPDATE
-      SET output = excluded.output, preview = excluded.preview, context = excluded.context, trace = excluded.trace, error = excluded.error
+      SET output = excluded.output, preview = excluded.preview, context = excluded.context, trace = excluded.trace, error = excluded.error,
+          "sealedSecrets" = excluded."sealedSecrets"
     ), scores AS (
       INSERT INTO "Score" SELECT * FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(scores)}::text::json)
       WHERE ${isTaken}
