@@ -1,56 +1,148 @@
+import { posix } from "node:path";
+import { specField } from "@/lib/core/case-spec";
+import { invalid } from "@/lib/core/errors";
 import { asText, valueAtPath } from "@/lib/core/json";
-import type { Outcome } from "./sample";
-import { commandsIn, scriptOf } from "./shell";
+import { clip, quote, shellQuoted } from "@/lib/core/text";
+import type { ToolCall } from "@/lib/core/tool-call";
+import { required, type Sample } from "./sample";
+import { KnownFiles } from "./shell/known-files";
+import { readScript, type ShellCommand } from "./shell/read-script";
 
-// What an agent did, read from its tool calls. The names are Claude Code's, Codex's and our own.
+// What an agent did, read from its tool calls. The names are those of the common coding agents, and our own.
 
-const WRITING_TOOLS = new Set([
-  "Write",
-  "Edit",
-  "MultiEdit",
-  "NotebookEdit",
-  "file_change",
-  "write_file",
-  "edit_file",
-]);
+const WRITING_TOOL = /^(?:write|edit|multiedit|notebookedit|apply_patch|file_change|write_file|edit_file)$/i;
 
-const SHELL_TOOLS = new Set(["Bash", "command_execution"]);
+const READING_TOOL = /^(?:read|read_file)$/i;
 
-const SKILL_FILE = /(?:^|[/\s"'])skills\/([\w.-]+)\/SKILL\.md/g;
+const SHELL_TOOL =
+  /^(?:bash|monitor|terminal|(?:local_)?shell|command_execution|(?:exec|execute|run|shell|run_shell|run_terminal)_(?:command|cmd))$/i;
 
-const WRITING_COMMAND =
-  /^(?:cp|mv|rm|mkdir|touch|tee|patch|apply_patch|git apply|sed -i)\b|(?:^|[^\d&=>-])>>? *(?!\/dev\/null)[^\s&>]/;
+const SKILL_FILE = /(?:^|\/)skills\/(?:.*\/)?([^/]+)\/SKILL\.md$/;
+
+const READING_PROGRAMS = new Set(["cat", "sed", "awk", "head", "tail", "nl", "less", "more", "bat"]);
+
+const WRITING_PROGRAMS = new Set("cp mv rm ln mkdir rmdir touch truncate tee patch apply_patch".split(" "));
 
 /** In a program that is given on the command line. */
-const WRITING_CODE = /\b(?:write|append)File|\.write_(?:text|bytes)\(|\bopen\([^)]*, *\\?['"][wa]/;
+const WRITING_CODE = /\b(?:write|append)File|\.write_(?:text|bytes)\(|\bopen\([^)]*, *['"][wa]/;
 
 export interface Act {
   skills: string[];
-  /** The forms of a command of the shell and, where that is its last, the whole script. */
+  /** The ways to write a command of the shell and, where that is its last, the lines of the script. */
   commands: string[];
+  /** Texts that may have run other commands. */
+  unreadable: string[];
   isWrite: boolean;
 }
 
-const skillsIn = (text: string) => Array.from(text.matchAll(SKILL_FILE), ([, skill = ""]) => skill);
+const NOTHING: Act = { skills: [], commands: [], unreadable: [], isWrite: false };
+
+const skillAt = (path: string) => SKILL_FILE.exec(path)?.[1] ?? [];
+
+function isWrite({ argv: [program = "", ...args], input = "", redirectsToFile }: ShellCommand): boolean {
+  if (redirectsToFile || WRITING_PROGRAMS.has(program)) return true;
+  if (program === "git") return ["apply", "mv", "rm"].includes(args[0] ?? "");
+  if (program === "sed" || program === "perl")
+    return args.some((word) => /^(?:-[a-zE]*i|--in-place)/.test(word));
+  return /^(?:node|python)/.test(program) && WRITING_CODE.test(`${args.join(" ")}\n${input}`);
+}
+
+function skillsRead({ argv: [program = "", ...args], inputFiles, folder }: ShellCommand, printed: string) {
+  if (!READING_PROGRAMS.has(program)) return [];
+  const isAbsent = (path: string) => printed.includes(`${path}: No such file`);
+  const named = args.filter((path) => path.endsWith("SKILL.md") && !isAbsent(path));
+  return [...named.map((path) => posix.join(folder, path)), ...inputFiles].flatMap(skillAt);
+}
+
+function scriptIn({ arguments: given }: ToolCall): string {
+  const script = valueAtPath(given, "command") ?? valueAtPath(given, "cmd") ?? given;
+  return Array.isArray(script) ? script.map((word) => shellQuoted(asText(word))).join(" ") : asText(script);
+}
+
+function shellActs(call: ToolCall, files: KnownFiles): Act[] {
+  const { commands, lines, unreadable } = readScript(scriptIn(call), files);
+  const printed = asText(call.result ?? "");
+
+  const acts = commands.map((command, index): Act => {
+    // A script's exit code is that of its last command.
+    const hasFailed = call.failed && index === commands.length - 1;
+    const writes = isWrite(command);
+    return {
+      skills: writes || hasFailed ? [] : skillsRead(command, printed),
+      commands: [...new Set([command.argv.join(" "), ...command.spellings])],
+      unreadable: [],
+      isWrite: writes,
+    };
+  });
+  const last = acts.pop() ?? NOTHING;
+  return [...acts, { ...last, commands: [...last.commands, ...lines], unreadable }];
+}
+
+/** A plugin's skill is also known without the plugin's name, and any skill by its folder's. */
+function skillNames(name: string, path: string): string[] {
+  const bare = name.replace(/^\//, "");
+  return [bare, bare.slice(bare.lastIndexOf(":") + 1), skillAt(path)].flat();
+}
 
 /** One for a tool call, or one for each command that it gave to the shell. An agent can use a skill by reading its file. */
-export function actsIn({ name, arguments: given, failed }: NonNullable<Outcome["toolCalls"]>[number]): Act[] {
-  const argument = (key: string) => asText(valueAtPath(given, key) ?? "");
-  if (!SHELL_TOOLS.has(name)) {
-    const read = ["Read", "read_file"].includes(name) ? `${argument("file_path")} ${argument("path")}` : "";
-    const skills = name === "Skill" ? [argument("skill")] : skillsIn(read);
-    return [{ skills: failed ? [] : skills, commands: [], isWrite: WRITING_TOOLS.has(name) }];
-  }
+function actsIn(call: ToolCall, files: KnownFiles): Act[] {
+  const { name, failed, blocked } = call;
+  if (blocked) return [];
+  if (SHELL_TOOL.test(name)) return shellActs(call, files);
 
-  const script = scriptOf(argument("command"));
-  const commands = commandsIn(script);
-  return commands.map(({ text, unquoted, forms }, index) => {
-    const isLast = index === commands.length - 1;
-    const isWrite =
-      WRITING_COMMAND.test(unquoted) ||
-      (/^(?:node|python)/.test(text) && WRITING_CODE.test(argument("command")));
-    // A script's exit code is that of its last command.
-    const isRead = /^(?:cat|sed|head|nl|less)\b/.test(text) && !isWrite && !(failed && isLast);
-    return { skills: isRead ? skillsIn(text) : [], commands: isLast ? [...forms, script] : forms, isWrite };
-  });
+  const argument = (key: string) => asText(valueAtPath(call.arguments, key) ?? "");
+  const path = argument("file_path") || argument("path");
+  if (WRITING_TOOL.test(name)) {
+    if (!failed && argument("content")) files.add(path, argument("content"));
+    return [{ ...NOTHING, isWrite: true }];
+  }
+  if (failed) return [];
+  if (name === "Skill") return [{ ...NOTHING, skills: skillNames(argument("skill"), path) }];
+  return READING_TOOL.test(name) ? [{ ...NOTHING, skills: [skillAt(path)].flat() }] : [];
+}
+
+const actsBySample = new WeakMap<Sample, Act[]>();
+
+/** All that the agent did, in order. */
+export function actsOf(sample: Sample): Act[] {
+  const known = actsBySample.get(sample);
+  if (known) return known;
+
+  const files = new KnownFiles();
+  for (const tree of [specField(sample.case, "workspace"), sample.workspace?.changes])
+    for (const [path, content] of Object.entries(tree ?? {}))
+      if (typeof content === "string") files.add(path, content);
+
+  const acts = required(sample, "toolCalls").flatMap((call) => actsIn(call, files));
+  actsBySample.set(sample, acts);
+  return acts;
+}
+
+/** How many words from each of an unreadable text's are tried as a command. */
+const LOOSE_WORDS = 24;
+
+/** Whether any of the text's words could begin the command, were its quotes and other syntax set aside. */
+function mayRun(text: string, isMatch: (command: string) => boolean): boolean {
+  const words = text
+    .replace(/\\\n|["']/g, "")
+    .split(/[\s\\`$(){}[\],;|&=]+/)
+    .filter(Boolean);
+  const isStart = (word: string, at: number) => {
+    const rest = words.slice(at + 1, at + LOOSE_WORDS);
+    return [...new Set([word, posix.basename(word)])].some((first) => isMatch([first, ...rest].join(" ")));
+  };
+  return isMatch(text) || words.some(isStart);
+}
+
+/** Throws an `AppError` where only a script that cannot be read may have run it, so that neither answer is a guess. */
+export function hasRun(sample: Sample, isMatch: (command: string) => boolean): boolean {
+  const acts = actsOf(sample);
+  const commands = [...acts.flatMap((act) => act.commands), ...(sample.workspace?.standInCalls ?? [])];
+  if (commands.some(isMatch)) return true;
+
+  const suspect = acts.flatMap(({ unreadable }) => unreadable).find((text) => mayRun(text, isMatch));
+  if (suspect === undefined) return false;
+  throw invalid(
+    `Whether it ran the command cannot be told from ${quote(clip(suspect.trim(), 200))}. A stand-in sees every call.`,
+  );
 }

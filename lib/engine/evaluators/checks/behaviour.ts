@@ -1,9 +1,9 @@
 import { asText } from "@/lib/core/json";
-import { actsIn } from "../activity";
+import { actsOf, hasRun, type Act } from "../activity";
 import { compileMatcher } from "../check-pattern";
 import type { Rendered } from "../check-templates";
 import { proposalIn } from "../proposal";
-import { required, type Sample } from "../sample";
+import type { Sample } from "../sample";
 import { formFor } from "../text-forms";
 import { allOf, isSameName, namesOf, ofEvery, textsOf, type Check } from "./check";
 
@@ -37,9 +37,7 @@ function inOrder(verb: string, placeOf: Find<number>): Check {
     };
 }
 
-const actsOf = (sample: Sample) => required(sample, "toolCalls").flatMap(actsIn);
-
-const hasSkill = (acts: ReturnType<typeof actsOf>, skill: string, ignoreCase: boolean | undefined) =>
+const hasSkill = (acts: Act[], skill: string, ignoreCase: boolean | undefined) =>
   acts.some(({ skills }) => skills.some((used) => isSameName(used, skill, ignoreCase)));
 
 export const skillUsed = each("use the skill", namesOf, (skill, sample, ignoreCase) =>
@@ -95,8 +93,6 @@ export const ran: Check = (config) => (wanted) => {
     textsOf(wanted).map((source) => [source, compileMatcher(source, config.ignoreCase)]),
   );
   const matches = (source: string, sample: Sample) =>
-    [...actsOf(sample).flatMap(({ commands }) => commands), ...(sample.workspace?.standInCalls ?? [])].some(
-      (command) => matchers.get(source)?.(command),
-    );
+    hasRun(sample, (command) => Boolean(matchers.get(source)?.(command)));
   return each("run a command that matches", textsOf, matches)(config)(wanted);
 };
