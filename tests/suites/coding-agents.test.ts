@@ -80,8 +80,8 @@ test("changing the example's skill turns assay compare from failing to passing, 
   expect([state(), left()]).toEqual([before, []]);
 });
 
-/** It starts a child in its group and one outside it, says who they all are, and never ends. */
-const HANGS = `const ids = [false, true].map((detached) => cp.spawn("sleep", ["600"], { detached, stdio: "inherit" }).pid);
+/** It starts a child in its group and two outside it, one with no environment, says who they all are, and never ends. */
+const HANGS = `const ids = [{}, { detached: true }, { detached: true, env: {} }].map((how) => cp.spawn("sleep", ["600"], { ...how, stdio: "inherit" }).pid);
   console.log(JSON.stringify([process.pid, ...ids])); fs.mkdirSync("locked"); fs.writeFileSync("locked/a", ""); fs.chmodSync("locked", 0o500); setInterval(() => {}, 1000);`;
 
 /** An orphan may stay a zombie where nothing reaps it. */
@@ -97,7 +97,7 @@ test.runIf(process.platform === "linux").each([
     const { env, left } = givenTemporary();
     const run = start("run --verbose --output out", env);
     const ids = JSON.parse(await run.printed(/(\[[\d,]+\])/));
-    expect(ids.map(isAlive)).toEqual([true, true, true]);
+    expect(ids.map(isAlive)).toEqual([true, true, true, true]);
 
     expect((await (code === 130 ? run.stop("SIGINT") : run.exited)).code).toBe(code);
     await expect.poll(() => ids.filter(isAlive)).toEqual([]);

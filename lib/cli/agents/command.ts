@@ -1,56 +1,57 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
 import type { TraceStep } from "@/lib/core/attempts";
-import { specField } from "@/lib/core/case-spec";
-import type { Case } from "@/lib/core/cases";
-import { forField, messageOf } from "@/lib/core/errors";
+import { messageOf } from "@/lib/core/errors";
 import type { SuiteAgentOf } from "@/lib/core/schemas/suite";
-import { plural, quote } from "@/lib/core/text";
+import { sum } from "@/lib/core/stats/moments";
+import { quote } from "@/lib/core/text";
+import { stepsOfToolCalls, TOOLS_UNUSED } from "@/lib/core/tool-steps";
 import type { Files } from "@/lib/core/workspace";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { failure, type Answer } from "@/lib/engine/calls/answer";
 import type { Completed, Returned } from "@/lib/engine/calls/call";
+import type { Charge } from "@/lib/engine/calls/charge";
+import { playTurns } from "@/lib/engine/converse";
 import { unsent } from "@/lib/engine/invoke";
 import type { AttemptTask } from "@/lib/engine/store";
-import { compileTemplate } from "@/lib/engine/template";
 import { secretsAmong, without } from "../environment";
+import { checkStandIns, findBypass } from "../stand-ins/guard";
+import { installStandIns, type StandIns } from "../stand-ins/install";
 import { describeWork } from "../workspace/describe-work";
 import { isPassedOver, readTree, writeTree, type Tree } from "../workspace/files";
-import { checkProgram, compileArgv, environmentOf } from "../workspace/program";
-import { runProcess, type Ending } from "../workspace/run-process";
+import { environmentOf } from "../workspace/program";
 import { scratchFolder } from "../workspace/scratch";
-import { installStandIns } from "../workspace/stand-ins";
 import { validate } from "../workspace/validate";
 import { initialTree, type Surroundings } from "../workspace/workspace";
-import { eventStream, type Reading } from "./event-streams";
+import { compileCommandLine } from "./command-line";
+import { answerOf, runCommand, type CommandRun, type Place } from "./run-command";
+import { skillsNamedIn } from "./skills";
 
-type Config = SuiteAgentOf<"command">;
+/** What the program did over all the turns of an attempt. */
+interface Played {
+  answer: Answer;
+  trace: TraceStep[];
+  runs: CommandRun[];
+  pauseReason?: string;
+}
 
-function answerOf(
-  config: Config,
-  { code, stoppedBy, error }: Ending,
-  said: Record<"stdout" | "stderr", string>,
-  reading: Reading | undefined,
-  maxTurns: number,
-): Answer {
-  if (error) return failure("agent_failed", `It could not be started: ${error.message}`);
-  if (reading && reading.turns.size > maxTurns)
-    return failure("turn_limit", `It went on past ${plural(maxTurns, "turn")}.`);
-  if (stoppedBy === "timeout") return failure("timeout", `It did not end within ${config.timeoutSeconds} s.`);
-  if (stoppedBy === "too_large") return failure("reply_too_large", "It printed more than 32 MiB.");
-  if (stoppedBy === "stop")
-    return failure("invocation_indeterminate", "It was stopped midway. Only --retry-failed runs it again.");
-  if (reading?.failure) return { failure: reading.failure };
-  if (code !== 0)
-    return failure(
-      "agent_failed",
-      `It ended with ${code === null ? "a signal" : `the code ${code}`}. ${said.stderr.trim().slice(-1000)}`.trim(),
-    );
+const UNKNOWN_CHARGE: Charge = {
+  connectionId: "",
+  model: null,
+  inputTokens: null,
+  outputTokens: null,
+  cachedTokens: null,
+  inputPrice: null,
+  outputPrice: null,
+  cachedPrice: null,
+  costUsd: null,
+};
 
-  if (!reading) return { output: said.stdout.replace(/\r?\n$/, "") };
-  return reading.isWhole
-    ? { output: reading.output ?? "" }
-    : failure("stream_cut", `It ended with no last event of the format ${config.trace}.`);
+/** A run that was ended before it gave its usage has an unknown cost, and is not free. */
+function chargesOf(runs: CommandRun[]): Charge[] {
+  const readings = runs.flatMap(({ reading }) => reading ?? []);
+  const latest = new Map(readings.map((reading) => [reading.usageSession || reading, reading.usage]));
+  return [...latest.values()].map((usage) => ({ ...UNKNOWN_CHARGE, ...usage }));
 }
 
 function resultIn(workspace: string, secrets: string[]): Tree {
@@ -61,102 +62,105 @@ function resultIn(workspace: string, secrets: string[]): Tree {
   return tree;
 }
 
-/** Runs a program of the user's in a fresh folder for each attempt. */
-export function commandAgent(config: Config, guidance: Files, around: Surroundings): LocalAgent {
-  checkProgram(around.suite, config.command);
-  const argvOf = compileArgv(around.suite, config.command);
+/** Runs a program of the user's in a fresh folder for each attempt, once for each turn. */
+export function commandAgent(
+  config: SuiteAgentOf<"command">,
+  guidance: Files,
+  around: Surroundings,
+): LocalAgent {
+  const commandLine = compileCommandLine(config, around.suite);
   const secrets = secretsAmong(config.env);
-  const stdinOf = forField("stdin", () => compileTemplate(config.stdin ?? ""));
+  checkStandIns(config);
 
-  function prepare(item: Case) {
-    const maxTurns = specField(item, "maxTurns") ?? config.maxTurns;
-    const scope = { maxTurns, ...item.input };
-    return { maxTurns, argv: argvOf(scope), stdin: stdinOf(scope) };
+  async function play({ case: item }: AttemptTask, place: Place, standIns: StandIns): Promise<Played> {
+    const trace: TraceStep[] = [];
+    const runs: CommandRun[] = [];
+    let pauseReason: string | undefined;
+
+    const answer = await playTurns(item.input, trace, async (input, turn) => {
+      const line = commandLine.render(item, input, turn);
+      const run = await runCommand(config, { ...line, argv: standIns.argvFor(line.argv) }, place);
+      runs.push(run);
+
+      const skills = skillsNamedIn(line, config.trace, place, run.reading?.skills);
+      if (skills.length > 0) trace.push(...stepsOfToolCalls(skills));
+      for (const step of run.reading?.trace ?? []) trace.push(step);
+
+      const bypass = findBypass(config, run, standIns.calls());
+      const given = bypass ? failure("agent_failed", bypass) : answerOf(config, line, run);
+      if ("failure" in given && (bypass || run.reading?.isFatal)) pauseReason = given.failure.message;
+      return given;
+    });
+
+    if (config.trace !== "text" && !trace.some(({ kind }) => kind === "tool_call")) trace.push(TOOLS_UNUSED);
+    return { answer, trace, runs, pauseReason };
   }
 
-  async function attempt(root: string, { case: item, onLog }: AttemptTask): Promise<Completed | Returned> {
-    const { maxTurns, ...launch } = prepare(item);
-    const [cwd = "", bin = "", temporary = ""] = ["workspace", "bin", "tmp"].map((name) =>
-      path.join(root, name),
-    );
-    const given = initialTree(guidance, item);
+  async function attempt(root: string, task: AttemptTask): Promise<Completed | Returned> {
+    const cwd = path.join(root, "workspace");
+    const given = initialTree(guidance, task.case);
     writeTree(cwd, given, { scriptsRun: true });
     const before = new Map([...given].filter(([name]) => !isPassedOver(name)));
+
+    const temporary = path.join(root, "tmp");
     mkdirSync(temporary);
-    const standInCalls = installStandIns(bin, config.standIns);
+    const standIns = installStandIns(config, root, environmentOf(config.env, temporary));
 
-    const said = { stdout: "", stderr: "", log: "" };
-    const log = (text: string) => ((said.log += text), onLog?.(text));
-    const events = config.trace === "text" ? undefined : eventStream(config.trace, log);
-    const turnLimit = new AbortController();
-
-    const start = performance.now();
-    const ending = await runProcess({
-      ...{ ...launch, cwd, timeoutSeconds: config.timeoutSeconds },
-      env: environmentOf(config.env, temporary, bin),
-      stop: AbortSignal.any([around.interrupt, turnLimit.signal]),
-      onOutput(stream, text) {
-        said[stream] += text;
-        if (events && stream === "stdout") events.add(text);
-        else log(text);
-        if (events && events.reading.turns.size > maxTurns) turnLimit.abort();
-      },
-    });
-    const latencyMs = Math.round(performance.now() - start);
-    if (ending.error?.code === "ENOENT" || ending.error?.code === "EACCES")
+    let logged = "";
+    function log(text: string): void {
+      logged += text;
+      task.onLog?.(text);
+    }
+    const place = { cwd, env: standIns.env, interrupt: around.interrupt, log };
+    const { runs, trace, pauseReason, ...played } = await play(task, place, standIns).finally(standIns.close);
+    const fault = runs[0]?.error?.code;
+    if (fault === "ENOENT" || fault === "EACCES")
       return {
         status: "returned",
-        pauseReason: `${quote(launch.argv[0] ?? "")} cannot be run (${ending.error.code}).`,
+        pauseReason: `${quote(config.command[0] ?? "")} cannot be run (${fault}).`,
       };
 
-    events?.end();
-    const { trace = [], usage, isFatal } = events?.reading ?? {};
-    let answer = answerOf(config, ending, said, events?.reading, maxTurns);
-    const calls = standInCalls().map((argv) => argv.map((argument) => without(secrets, argument)));
+    let { answer } = played;
     let after = before;
     try {
       after = resultIn(cwd, secrets);
     } catch (error) {
       answer = failure("agent_failed", `Its workspace cannot be read. ${messageOf(error)}`);
     }
-    const { steps, artifacts } = describeWork(
-      before,
-      after,
-      "failure" in answer ? undefined : await validate(around, item, cwd),
-    );
+    const validation = "failure" in answer ? undefined : await validate(around, task.case, cwd);
+    const { steps, artifacts } = describeWork(before, after, validation);
 
-    artifacts.set("log.txt", Buffer.from(said.log));
-    artifacts.set(
+    const calls = standIns.calls().map((argv) => argv.map((argument) => without(secrets, argument)));
+    const keep = (name: string, parts: string[]) => artifacts.set(name, Buffer.from(parts.join("")));
+    keep("log.txt", [logged]);
+    keep(
       "commands.jsonl",
-      Buffer.from(calls.map((argv) => `${JSON.stringify({ argv })}\n`).join("")),
+      calls.map((argv) => `${JSON.stringify({ argv })}\n`),
     );
-    if (events) artifacts.set("events.jsonl", Buffer.from(said.stdout));
-    const unpriced = {
-      connectionId: "",
-      model: null,
-      cachedTokens: null,
-      inputPrice: null,
-      outputPrice: null,
-      cachedPrice: null,
-    };
+    if (config.trace !== "text")
+      keep(
+        "events.jsonl",
+        runs.map(({ stdout }) => (stdout.endsWith("\n") ? stdout : `${stdout}\n`)),
+      );
+
     return {
-      ...{ status: "completed", answer, latencyMs, artifacts },
+      status: "completed",
+      answer,
       trace: [
         ...trace,
         ...calls.map((argv): TraceStep => ({ kind: "stand_in", title: argv.join(" ") })),
         ...steps,
       ],
-      // One that was ended before it gave its usage has an unknown cost, and is not free.
-      charges: events
-        ? [{ ...unpriced, inputTokens: null, outputTokens: null, costUsd: null, ...usage }]
-        : [],
-      pauseReason: isFatal && "failure" in answer ? answer.failure.message : undefined,
+      latencyMs: sum(runs.map(({ latencyMs }) => latencyMs)),
+      charges: chargesOf(runs),
+      artifacts,
+      pauseReason,
     };
   }
 
   return {
     endpoint: null,
-    check: prepare,
+    check: commandLine.check,
     async run(task) {
       if (around.interrupt.aborted) return { status: "returned" };
       const [root, remove] = scratchFolder();

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import path from "node:path";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
 import { forField, invalid } from "@/lib/core/errors";
 import { asText, own, type JsonObject } from "@/lib/core/json";
@@ -19,8 +20,11 @@ import { hasToolResults, recordedFromTable, type Recording } from "@/lib/files/r
 import { commandAgent } from "../agents/command";
 import { modelWithFiles } from "../agents/file-tools";
 import { moduleAgent } from "../agents/module";
+import { withSkillsInPlace } from "../agents/skills";
+import { hashOfSources } from "../agents/sources";
 import { fromEnvironment } from "../environment";
 import { inFile, readBytes, readTableFile } from "../read-file";
+import { standInNames } from "../stand-ins/install";
 import { guidanceOf, type Surroundings } from "../workspace/workspace";
 import { byAddress } from "./endpoints";
 import { suggest } from "./explain";
@@ -111,6 +115,37 @@ async function recordedArm(suite: Suite, config: SuiteAgentOf<"recorded">): Prom
   };
 }
 
+async function commandArm(
+  suite: Suite,
+  config: SuiteAgentOf<"command">,
+  around: Surroundings,
+): Promise<Made> {
+  const guidance = withSkillsInPlace(guidanceOf(suite, config.guidance), config.trace);
+  const isFile = (part: string) => statSync(suite.resolve(part), { throwIfNoEntry: false })?.isFile();
+  // A folder outside the suite's is one to work in, and no part of the agent.
+  const paths = config.command.filter(
+    (part) => !part.includes("{") && (part.startsWith("./") || (/^\/\S+$/.test(part) && isFile(part))),
+  );
+  const own = paths.filter((part) => part.startsWith("./") && isFile(part));
+  const scripts = Object.fromEntries(own.map((part) => [part, readFileSync(suite.resolve(part), "base64")]));
+  const resolve = (part: string) => path.resolve(suite.resolve(part));
+  const imports = await hashOfSources(paths.map(resolve), own.map(resolve));
+
+  const hasEvents = config.trace !== "text";
+  return {
+    agent: commandAgent(config, guidance, around),
+    settings: { ...config, guidance: hashesOf(guidance), contents: hashesOf(scripts), imports },
+    lacking: partsNotGiven(config, false, {
+      workspace: true,
+      toolCalls: hasEvents || standInNames(config).length > 0,
+      toolResults: hasEvents,
+      latency: true,
+      tokens: hasEvents,
+      cost: hasEvents,
+    }),
+  };
+}
+
 async function makeArm(
   suite: Suite,
   given: SuiteAgent,
@@ -127,36 +162,17 @@ async function makeArm(
   if (config.kind === "module") {
     const file = suite.resolve(config.path);
     return {
-      settings: { ...config, contents: hashOf(await readBytes(file)) },
+      settings: {
+        ...config,
+        contents: hashOf(await readBytes(file)),
+        imports: await hashOfSources([file], [file]),
+      },
       agent: await moduleAgent(config, file),
       lacking: partsNotGiven(config, false, { ...config, toolResults: config.toolCalls, latency: true }),
     };
   }
 
-  if (config.kind === "command") {
-    const guidance = guidanceOf(suite, config.guidance);
-    const named = config.command.filter(
-      (part) =>
-        /^\.\/[^{]*$/.test(part) && statSync(suite.resolve(part), { throwIfNoEntry: false })?.isFile(),
-    );
-    const scripts = Object.assign(
-      {},
-      ...named.map((part) => ({ [part]: readFileSync(suite.resolve(part), "base64") })),
-    ) as Files;
-    const hasEvents = config.trace !== "text";
-    return {
-      agent: commandAgent(config, guidance, around),
-      settings: { ...config, guidance: hashesOf(guidance), contents: hashesOf(scripts) },
-      lacking: partsNotGiven(config, false, {
-        workspace: true,
-        toolCalls: true,
-        toolResults: hasEvents,
-        latency: true,
-        tokens: hasEvents,
-        cost: hasEvents,
-      }),
-    };
-  }
+  if (config.kind === "command") return commandArm(suite, config, around);
 
   const agent = await createAgent(config, findEndpoint, policy);
   const priced = config.kind === "model" ? config.model.model : (config.priceAs ?? null);

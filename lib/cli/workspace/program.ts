@@ -17,31 +17,30 @@ export function compileArgv(suite: Suite, argv: string[]): (scope: JsonObject) =
   return (scope) => parts.map((part) => part(scope));
 }
 
+function canRun(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function findOnPath(program: string): string | undefined {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  return folders.map((folder) => path.resolve(folder, program)).find(canRun);
+}
+
 export function checkProgram(suite: Suite, [program = ""]: string[]): void {
-  const places = program.includes("/")
-    ? [suite.resolve(program)]
-    : (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, program));
-  const canRun = (file: string) => {
-    try {
-      return (accessSync(file, constants.X_OK), true);
-    } catch {
-      return false;
-    }
-  };
-  if (/^(?!\.?\/).*\//.test(program)) return;
-  if (!places.some(canRun)) throw invalid(`${quote(program)} is not a program that can be run.`, "command");
+  const isInWorkspace = /^(?!\.?\/).*\//.test(program);
+  if (isInWorkspace || (program.includes("/") ? canRun(suite.resolve(program)) : findOnPath(program))) return;
+  throw invalid(`${quote(program)} is not a program that can be run.`, "command");
 }
 
 /** Only PATH, and the variables that are named. */
-export function environmentOf(
-  names: string[],
-  temporary: string,
-  firstOnPath?: string,
-): Record<string, string> {
-  const named = names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]]));
-  return {
-    TMPDIR: temporary,
-    ...Object.fromEntries(named),
-    PATH: [firstOnPath, process.env.PATH].filter(Boolean).join(path.delimiter),
-  };
+export function environmentOf(names: string[], temporary: string): Record<string, string> {
+  const named = [...names, "PATH"].flatMap((name) =>
+    process.env[name] === undefined ? [] : [[name, process.env[name]]],
+  );
+  return { TMPDIR: temporary, ...Object.fromEntries(named) };
 }

@@ -18,24 +18,37 @@ function kill(id: number): void {
   }
 }
 
-/** The processes that inherited the mark. That finds those too which have left the process group. */
+/** Empty where the process has ended, or is another user's. */
+function aboutProcess(id: number, file: "environ" | "stat"): string {
+  try {
+    return readFileSync(`/proc/${id}/${file}`, "latin1");
+  } catch {
+    return "";
+  }
+}
+
+/**
+ * The processes that inherited the mark, and all that they started. That finds those too which have left the
+ * process group, or were given an environment of their own.
+ */
 function marked(mark: string): number[] {
-  return (existsSync("/proc") ? readdirSync("/proc") : []).flatMap((name) => {
-    try {
-      return /^\d+$/.test(name) && readFileSync(`/proc/${name}/environ`).includes(`${MARK}=${mark}`)
-        ? Number(name)
-        : [];
-    } catch {
-      return [];
-    }
-  });
+  const ids = (existsSync("/proc") ? readdirSync("/proc") : []).map(Number).filter(Number.isInteger);
+  const found = new Set(ids.filter((id) => aboutProcess(id, "environ").includes(`${MARK}=${mark}`)));
+  if (found.size === 0) return [];
+
+  // The parent's id is the second field after the program's name, which is in brackets.
+  const parentOf = (id: number) => Number(aboutProcess(id, "stat").split(") ").at(-1)?.split(" ")[1]);
+  const parents = ids.map((id) => ({ id, parent: parentOf(id) }));
+  for (const ancestor of found) for (const { id, parent } of parents) if (parent === ancestor) found.add(id);
+  return [...found];
 }
 
 function endTree(id: number | undefined, mark: string): void {
+  // They are found first, since a child cannot be traced once its parent has ended.
+  let left = marked(mark);
   if (id) kill(-id);
   // One may start another just as it is ended.
-  for (let round = 0, left = marked(mark); left.length > 0 && round < 20; round++, left = marked(mark))
-    left.forEach(kill);
+  for (let round = 0; left.length > 0 && round < 20; round++, left = marked(mark)) left.forEach(kill);
 }
 
 export interface Launch {
@@ -81,6 +94,7 @@ export async function runProcess({
   const timer = setTimeout(endBy, timeoutSeconds * 1000, "timeout");
   const onStop = () => endBy("stop");
   stop?.addEventListener("abort", onStop);
+  if (stop?.aborted) onStop();
 
   const filters = (["stdout", "stderr"] as const).map((stream) => {
     const filter = secretFilter(secretsAmong(Object.keys(env)), (text) => onOutput(stream, text));

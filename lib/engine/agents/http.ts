@@ -1,8 +1,9 @@
 import { forField, invalid } from "@/lib/core/errors";
-import { stringifyJson, type JsonObject } from "@/lib/core/json";
+import { stringifyJson } from "@/lib/core/json";
 import type { AgentConfigOf } from "@/lib/core/schemas/agent";
 import { appCaller } from "../calls/app-call";
 import type { Endpoint } from "../calls/endpoint";
+import { withTurn } from "../converse";
 import { readDocument } from "../document";
 import { compileDocument } from "../template";
 import type { CalledAgent, Turn } from "./agent";
@@ -16,18 +17,12 @@ export function httpAgent(config: AgentConfigOf<"http">, endpoint: Endpoint): Ca
   const bodyOf =
     document === undefined ? undefined : forField("body", () => compileDocument(readDocument(document)));
 
-  const turnFields = ({ text, history, conversationId, sessionId }: Turn): JsonObject => ({
-    turn: text,
-    messages: [...history, { role: "user", content: text }],
-    conversationId,
-    ...(config.session && { sessionId }),
-  });
-
   return {
     endpoint,
     prepare(input, turn) {
       const render = (current?: Turn) => {
-        const scope = current ? { ...input, ...turnFields(current) } : input;
+        const session = current && config.session ? { sessionId: current.sessionId } : undefined;
+        const scope = { ...withTurn(input, current), ...session };
         // A single question is the first turn of its session.
         return stringifyJson(
           bodyOf ? bodyOf({ ...(config.session && { sessionId: null }), ...scope }) : scope,

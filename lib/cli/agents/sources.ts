@@ -1,0 +1,130 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { hashOf } from "@/lib/files/content-hash";
+import { isPassedOver } from "../workspace/files";
+
+// The files that make up a module or a script, found by the names in its text. That also finds those which it
+// loads only later, or in another language. A name too many costs little; one too few would mix two builds in a run.
+
+const CODE = /\.(?:[cm]?[jt]sx?|py|sh|bash|zsh|rb|pl|php|lua)$/;
+
+/** Other data is left out, since an agent may well write to a file that it names. */
+const PROMPT =
+  /\.(?:prompt|liquid|j2|jinja2?|hbs|mustache)$|(?:prompt|system|instruction|template).*\.(?:md|txt|ya?ml|json)$/i;
+
+const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\s$]+)["'`]/g;
+
+/** A path of which only the folder is written out, as in `./tools/${name}.js`. */
+const COMPUTED_PATH = /["'`](\.\.?\/[\w./-]*?)[\w.-]*(?:\$\{|["']\s*\+)/g;
+
+const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm;
+
+const PATH_LIKE = /[\w@./-]+/g;
+
+/** A file with no extension is read as a script only up to this size, so that no program's binary is. */
+const LARGEST_SCRIPT = 2 ** 20;
+
+type Resolve = (specifier: string, from: string) => string | undefined;
+
+function statOf(file: string) {
+  try {
+    return statSync(file);
+  } catch {
+    // A text that only looks like a path may be too long for one, or lead through a file.
+    return undefined;
+  }
+}
+
+const isFile = (file: string) => statOf(file)?.isFile() ?? false;
+
+const isInstalled = (file: string) => file.split(path.sep).includes("node_modules");
+
+function isScript(file: string): boolean {
+  const stats = statOf(file);
+  if (!stats?.isFile()) return false;
+  return CODE.test(file) || (stats.size < LARGEST_SCRIPT && readFileSync(file, "latin1").startsWith("#!"));
+}
+
+/** Leaves out result folders, whose artifacts hold code too. */
+function sourcesUnder(folder: string): string[] {
+  if (!statOf(folder)?.isDirectory() || existsSync(path.join(folder, "run.json"))) return [];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith(".") && !isPassedOver(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const file = path.join(folder, entry.name);
+      if (entry.isDirectory()) return sourcesUnder(file);
+      return CODE.test(file) || PROMPT.test(path.join(path.basename(folder), entry.name)) ? file : [];
+    });
+}
+
+function pythonImports(text: string, folders: string[]): string[] {
+  const modules = [...text.matchAll(PYTHON_IMPORT)].flatMap(([, from, names = ""]) => {
+    const imported = names.match(/[\w.]+/g) ?? [];
+    return from ? [from, ...imported.map((name) => `${from.replace(/\.$/, "")}.${name}`)] : imported;
+  });
+
+  return modules.flatMap((name) => {
+    const levelsUp = Math.max(0, name.search(/[^.]|$/) - 1);
+    const parts = name.split(".").filter(Boolean);
+    // Importing a module runs each package on the way to it.
+    const stems = parts.map((_, index) => path.join("../".repeat(levelsUp), ...parts.slice(0, index + 1)));
+    const files = stems.flatMap((stem) => [`${stem}.py`, `${stem}/__init__.py`]);
+    return folders.flatMap((folder) => files.map((file) => path.join(folder, file)));
+  });
+}
+
+/** An installed package stands for its own files by its manifest, which has its version. */
+function withManifest(file: string): string[] {
+  const root = /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0];
+  return root ? [file, path.join(root, "package.json")] : [file];
+}
+
+function namedIn(file: string, roots: string[], resolve: Resolve): string[] {
+  const text = readFileSync(file, "utf8");
+  const folders = [...new Set([path.dirname(file), ...roots])];
+  const mentioned = [...new Set(text.match(PATH_LIKE))]
+    .filter((name) => name.length < 256 && (CODE.test(name) || PROMPT.test(name)))
+    // A leading slash often follows a variable that holds the script's folder.
+    .flatMap((name) => [...folders.map((folder) => path.join(folder, name)), path.resolve(file, "..", name)]);
+  if (file.endsWith(".py")) return [...pythonImports(text, folders), ...mentioned];
+
+  const imported = [...text.matchAll(SPECIFIER)].flatMap(([, name = ""]) => resolve(name, file) ?? []);
+  const computed = [...text.matchAll(COMPUTED_PATH)].flatMap(([, folder = ""]) =>
+    sourcesUnder(path.resolve(file, "..", folder)),
+  );
+  return [...imported.flatMap(withManifest), ...computed, ...mentioned];
+}
+
+async function createResolver(entry: string): Promise<Resolve> {
+  const { createJiti } = await import("jiti");
+  const jiti = createJiti(entry, { fsCache: false, tsconfigPaths: true });
+  return (specifier, from) => {
+    const url = jiti.esmResolve(specifier, { parentURL: pathToFileURL(from).href, try: true });
+    return url?.startsWith("file:") ? fileURLToPath(url) : undefined;
+  };
+}
+
+/**
+ * A hash of every file that the entries lead to at any depth, but for those in `known`. Undefined where there is
+ * none. An entry is a script or a folder of them; anything else is passed over.
+ */
+export async function hashOfSources(entries: string[], known: string[]): Promise<string | undefined> {
+  const scripts = entries.flatMap((entry) => (isScript(entry) ? entry : sourcesUnder(entry)));
+  const files = new Set(scripts.filter(isFile).map((file) => realpathSync(file)));
+  const [first] = files;
+  if (!first) return undefined;
+
+  const resolve = await createResolver(first);
+  const roots = [...new Set([...files].map((file) => path.dirname(file)))].slice(0, entries.length);
+  // A set's loop also reaches what is added during it.
+  for (const file of files) {
+    if (isInstalled(file) || !isScript(file)) continue;
+    for (const named of namedIn(file, roots, resolve)) if (isFile(named)) files.add(realpathSync(named));
+  }
+
+  for (const file of known) files.delete(realpathSync(file));
+  if (files.size === 0) return undefined;
+  return hashOf([...files].map((file) => hashOf(readFileSync(file))).join()).slice(0, 12);
+}
