@@ -6,7 +6,7 @@ import { v4 as newKey } from "uuid";
 import { launchExperimentsAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
 import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
-import { launchPlan, RULE_ADDS, type LaunchPlan } from "@/lib/core/schemas/launch";
+import { launchPlan, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { addCosts, formatCost, type Cost } from "@/lib/core/spend";
 import { formatCount, plural } from "@/lib/core/text";
 import { useActionButton } from "../data/use-action";
@@ -111,7 +111,14 @@ export function LaunchSummary({ draft, onLaunched }: { draft: LaunchDraft; onLau
   );
 }
 
-function Summary({ caseCount, attempts, estimates, hasTools, notes }: RequestOutput<"checkLaunch">) {
+function Summary({
+  caseCount,
+  attempts,
+  estimates,
+  hasTools,
+  additions,
+  notes,
+}: RequestOutput<"checkLaunch">) {
   const total = addCosts(Object.values(estimates));
   const describe = (cost: Cost) =>
     cost.calls === 0
@@ -141,8 +148,13 @@ function Summary({ caseCount, attempts, estimates, hasTools, notes }: RequestOut
           Evaluators: describe(estimates.grading),
         }}
       />
+      {additions.map((addition) => (
+        <Callout key={addition} tone="neutral">
+          {addition}
+        </Callout>
+      ))}
       {notes.map((note) => (
-        <Callout key={note} tone={note.startsWith(RULE_ADDS) ? "neutral" : "warn"}>
+        <Callout key={note} tone="warn">
           {note}
         </Callout>
       ))}

@@ -1,5 +1,5 @@
 import { CircleCheck, CircleHelp, CircleX } from "lucide-react";
-import type { GateCheck } from "@/lib/core/gate";
+import type { GateCheck } from "@/lib/core/gate/check";
 import { cn } from "../ui/cn";
 import { TONE_TEXT } from "../ui/tone";
 
@@ -9,7 +9,7 @@ export const OUTCOME_LOOKS = {
   undecided: { label: "Undecided", tone: "warn", Icon: CircleHelp },
 } as const;
 
-export function GateChecks({ checks }: { checks: GateCheck[] }) {
+export function GateChecks({ checks }: { checks: Pick<GateCheck, "outcome" | "sentence">[] }) {
   return (
     <ul aria-label="Checks" className="grid grid-cols-1 gap-2 empty:hidden">
       {checks.map(({ outcome, sentence }) => {

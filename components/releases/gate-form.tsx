@@ -1,6 +1,6 @@
 "use client";
 
-import { useWatch } from "react-hook-form";
+import { useController, useWatch } from "react-hook-form";
 import { toast } from "sonner";
 import { removeGateAction, setGateAction } from "@/lib/actions/agents";
 import type { DatasetChoice, GateSeries, ReleaseView } from "@/lib/actions/views";
@@ -19,18 +19,47 @@ import {
   TextField,
   useSchemaForm,
 } from "../ui/form";
-import { Options } from "../ui/inputs";
+import { Checkbox, Options } from "../ui/inputs";
 
 interface Props {
   agentId: string;
   gate: ReleaseView["gate"];
+  otherScores: string[];
   datasets: DatasetChoice[];
   choices: GateSeries[];
 }
 
 const asPercent = (share: number) => Number((share * 100).toPrecision(12));
 
-export function GateForm({ agentId, gate, datasets, choices }: Props) {
+function OtherScores({ names }: { names: string[] }) {
+  const { field } = useController<{ ignore: string[] }, "ignore">({ name: "ignore" });
+  if (names.length === 0) return null;
+
+  const setIgnored = (name: string, isIgnored: boolean) =>
+    field.onChange(isIgnored ? [...field.value, name] : field.value.filter((other) => other !== name));
+
+  return (
+    <fieldset className="grid min-w-0 grid-cols-1 gap-1">
+      <legend className="mb-1 font-medium">Other scores</legend>
+      {names.map((name) => (
+        <Checkbox
+          key={name}
+          className="wrap-anywhere"
+          checked={field.value.includes(name)}
+          onChange={(event) => setIgnored(name, event.target.checked)}
+        >
+          Ignore {name}
+        </Checkbox>
+      ))}
+      <p className="text-xs text-muted">
+        Unless it is ignored, each must not be worse than live or, with nothing to compare with, pass every
+        time.
+      </p>
+    </fieldset>
+  );
+}
+
+export function GateForm({ agentId, gate, otherScores, datasets, choices }: Props) {
   const save = useAction(setGateAction);
   const remove = useActionButton(removeGateAction, () => toast("Gate removed"));
   const canEdit = useCan("gate.manage");
@@ -46,6 +75,7 @@ export function GateForm({ agentId, gate, datasets, choices }: Props) {
       floor:
         gate && gate.floor !== null ? (isShare(gate.key) ? asPercent(gate.floor) : gate.floor) : undefined,
       notWorse: gate?.notWorse ?? true,
+      ignore: gate?.ignore ?? [],
     },
     ({ series, minCoverage, floor, ...values }) => ({
       ...values,
@@ -86,6 +116,7 @@ export function GateForm({ agentId, gate, datasets, choices }: Props) {
           />
         </div>
         <CheckboxField name="notWorse">Not worse than the live deployment</CheckboxField>
+        <OtherScores names={otherScores} />
         <FormError />
         {canEdit && (
           <div className="flex gap-2">

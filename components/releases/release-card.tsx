@@ -1,10 +1,12 @@
 "use client";
 
-import { GitCompareArrows, Rocket } from "lucide-react";
+import { FlaskConical, GitCompareArrows, Pencil, Rocket } from "lucide-react";
 import { publishSnapshotAction } from "@/lib/actions/agents";
 import type { ReleaseView } from "@/lib/actions/views";
 import { formatFigure, formatPercent } from "@/lib/core/format";
+import type { CheckCode } from "@/lib/core/gate/check";
 import { doubtAbout } from "@/lib/core/judge-check";
+import { listOf } from "@/lib/core/text";
 import { useAction } from "../data/use-action";
 import { LaunchLink } from "../experiments/launch-link";
 import { describeInterval } from "../experiments/wording";
@@ -56,24 +58,27 @@ function PublishButton({ agentId, number, release: { snapshotId, outcome } }: Pr
 function EvidenceTable({ release: { gate, evidence } }: Pick<Props, "release">) {
   const paths = usePaths();
   if (!gate || evidence.length === 0) return null;
+  const isShared = evidence.filter(({ countsFor }) => countsFor.length > 0).length > 1;
 
   return (
     <Table label="Evidence" className="min-w-140">
       <thead>
         <tr>
-          <Th className="w-60">Experiments with this content</Th>
+          <Th className="w-80">Experiments with this content</Th>
           <Th>{gate.series.name}</Th>
           <Th className="w-28">Cases scored</Th>
         </tr>
       </thead>
       <tbody>
-        {evidence.map(({ experimentId, createdAt, figure, interval, covered, counts }) => (
+        {evidence.map(({ experimentId, createdAt, figure, interval, covered, countsFor }) => (
           <Tr key={experimentId}>
             <Td>
               <RowLink href={paths.item("experiments", experimentId)}>
                 <Time value={createdAt} />
               </RowLink>{" "}
-              {counts && <Badge tone="accent">Counts</Badge>}
+              {countsFor.length > 0 && (
+                <Badge tone="accent">{isShared ? `Counts for ${listOf(countsFor)}` : "Counts"}</Badge>
+              )}
             </Td>
             <Td>
               {formatFigure(figure, gate.definition)}{" "}
@@ -93,6 +98,8 @@ function EvidenceTable({ release: { gate, evidence } }: Pick<Props, "release">) 
 export function ReleaseCard(props: Props) {
   const paths = usePaths();
   const { snapshotId, gate, outcome, checks, evidence, liveSnapshotId, liveExperimentId } = props.release;
+  const { awaitedExperimentId, otherEvaluatorIds } = props.release;
+  const has = (code: CheckCode) => checks.some((check) => check.code === code);
   const isLive = liveSnapshotId === snapshotId;
   const { tone, Icon } = OUTCOME_LOOKS[outcome];
   const counted = evidence.find(({ counts }) => counts);
@@ -100,7 +107,7 @@ export function ReleaseCard(props: Props) {
   const states = {
     holds: gate ? "is ready to publish" : "has no gate to pass",
     fails: "fails the gate",
-    undecided: "needs more evidence",
+    undecided: has("app_version") ? "needs a version" : "needs more evidence",
   };
   const { evaluatorId, evaluatorVersion } = gate?.series ?? {};
 
@@ -111,7 +118,7 @@ export function ReleaseCard(props: Props) {
       : { baselineId: snapshotId, candidateIds: [] }),
     ...(evaluatorId &&
       evaluatorVersion && {
-        evaluatorIds: [evaluatorId],
+        evaluatorIds: [evaluatorId, ...otherEvaluatorIds],
         evaluatorVersions: { [evaluatorId]: evaluatorVersion },
       }),
   };
@@ -140,7 +147,19 @@ export function ReleaseCard(props: Props) {
         )}
         <div className="flex flex-wrap gap-2 empty:hidden">
           {!isLive && outcome === "holds" && <PublishButton {...props} />}
-          {draft && outcome === "undecided" && <LaunchLink draft={draft}>Run the experiment</LaunchLink>}
+          {has("app_version") && (
+            <ButtonLink icon={<Pencil />} href={paths.item("agents", props.agentId)}>
+              Open the agent
+            </ButtonLink>
+          )}
+          {awaitedExperimentId && (
+            <ButtonLink icon={<FlaskConical />} href={paths.item("experiments", awaitedExperimentId)}>
+              Open that experiment
+            </ButtonLink>
+          )}
+          {draft && outcome === "undecided" && !has("app_version") && !has("running") && (
+            <LaunchLink draft={draft}>Run the experiment</LaunchLink>
+          )}
           {counted && liveExperimentId && liveExperimentId !== counted.experimentId && (
             <ButtonLink
               icon={<GitCompareArrows />}

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
 import { invalid } from "@/lib/core/errors";
-import { EXIT_CODES } from "@/lib/core/gate";
+import { EXIT_CODES, gateOutcome, undecided, type GateCheck } from "@/lib/core/gate/check";
+import { isJsonObject } from "@/lib/core/json";
 import { quote } from "@/lib/core/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import { exportCommit } from "./export-commit";
@@ -13,7 +14,7 @@ import { HISTORY_FILE } from "./run/result-files";
 import { run, splitNames, type Observer, type RunOptions } from "./run/run";
 import { createArms, type ArmMaker, type SuiteArm } from "./suite/arms";
 import { readSuite } from "./suite/read-suite";
-import { print, printable } from "./terminal";
+import { checkLine, GATE_SENTENCES, print } from "./terminal";
 
 const AT_ONCE = 4;
 
@@ -30,8 +31,32 @@ export async function commitOf(folder: string, ref: string): Promise<string> {
 
 class NothingToCompare extends Error {}
 
-/** Each agent as the commit has it and as it is now. The cases and evaluators are today's on both sides. */
-const pairedArms: ArmMaker = async (suite, choice, findEndpoint, around) => {
+/** Whether code that the commit cannot bring back gives the answers: an app, or a model's tools. */
+function callsApp({ settings }: SuiteArm): boolean {
+  const tools = Array.isArray(settings.tools) ? settings.tools : [];
+  return settings.kind === "http" || tools.some((tool) => isJsonObject(tool) && !!tool.connection);
+}
+
+/** An app's declared version is left out: at one address, both sides would call the build that runs there now. */
+function hashOfRequests({ settings }: SuiteArm): string {
+  return settingsHash(settings.kind === "http" ? { ...settings, version: null } : settings);
+}
+
+function untestedApp({ name }: SuiteArm): GateCheck {
+  return undecided(
+    "no_evidence",
+    `${name} would call the same running app on both sides, so nothing was run for it. Keep an assay run of the old build, and give that as --baseline to an assay run of the new one.`,
+  );
+}
+
+/**
+ * Each agent as the commit has it and as it is now. The cases and evaluators are today's on both sides. An app that
+ * cannot be compared in this way is added to `untested`.
+ */
+async function pairedArms(
+  untested: GateCheck[],
+  ...[suite, choice, findEndpoint, around]: Parameters<ArmMaker>
+): Promise<SuiteArm[]> {
   const [folder, sha] = [path.dirname(suite.file), choice.base ?? ""];
   const file = path.join(await exportCommit(folder, sha), path.basename(suite.file));
   const shownAs = `${sha.slice(0, 7)}:${suite.file}`;
@@ -64,8 +89,8 @@ const pairedArms: ArmMaker = async (suite, choice, findEndpoint, around) => {
   const pairs = now.flatMap((after, index) => {
     const before = then[index] as SuiteArm;
     const differs =
-      settingsHash(before.settings) !== settingsHash(after.settings) ||
-      (runsOwnCode(after.settings) && hasOtherCode);
+      hashOfRequests(before) !== hashOfRequests(after) || (runsOwnCode(after.settings) && hasOtherCode);
+    if (!differs && callsApp(after)) untested.push(untestedApp(after));
     return differs ? { before, after } : [];
   });
   if (pairs.length === 0) throw new NothingToCompare();
@@ -82,7 +107,7 @@ const pairedArms: ArmMaker = async (suite, choice, findEndpoint, around) => {
     },
     { ...after, name: sideName("after", after), shownAs: after.name, against: 2 * index },
   ]);
-};
+}
 
 /** Gives the exit code. */
 export async function compare(
@@ -91,16 +116,21 @@ export async function compare(
   observer?: Observer,
 ): Promise<number> {
   const base = await commitOf(path.dirname(splitNames(names).file), options.base);
+  const untested: GateCheck[] = [];
+  const makeArms: ArmMaker = (...given) => pairedArms(untested, ...given);
   try {
-    return await run(names, { ...options, base }, { makeArms: pairedArms, observer, concurrency: AT_ONCE });
+    return await run(names, { ...options, base }, { makeArms, untested, observer, concurrency: AT_ONCE });
   } catch (error) {
     if (!(error instanceof NothingToCompare)) throw error;
     const sentence = `Both sides are the same as at ${options.base}, so nothing was run.`;
+    const checks: GateCheck[] =
+      untested.length > 0 ? untested : [{ code: "not_worse", outcome: "holds", sentence }];
+    const outcome = gateOutcome(checks);
     // An earlier report must not pass for this run's.
-    writeReport("--markdown", options.markdown, gateMarkdown([{ outcome: "holds", sentence }]));
+    writeReport("--markdown", options.markdown, gateMarkdown(checks));
     writeReport("--junit", options.junit, "<testsuites/>\n");
-    observer?.onEnd?.(sentence);
-    await print(printable(sentence));
-    return EXIT_CODES.holds;
+    observer?.onEnd?.(checks.map((check) => check.sentence).join(" "));
+    await print([...checks.map(checkLine), `${GATE_SENTENCES[outcome]}.`].join("\n"));
+    return EXIT_CODES[outcome];
   }
 }

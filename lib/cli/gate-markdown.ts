@@ -1,5 +1,5 @@
 import { plain } from "@/lib/core/compare/markdown";
-import { gateOutcome, type GateCheck, type GateOutcome } from "@/lib/core/gate";
+import { gateOutcome, type GateCheck, type GateOutcome } from "@/lib/core/gate/check";
 import { GATE_SENTENCES } from "./terminal";
 
 const WORDS: Record<GateOutcome, string> = { holds: "Holds", fails: "Fails", undecided: "Undecided" };

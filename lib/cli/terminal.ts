@@ -1,4 +1,4 @@
-import type { GateCheck, GateOutcome } from "@/lib/core/gate";
+import type { GateCheck, GateOutcome } from "@/lib/core/gate/check";
 
 /** Users' text on one line. Its control characters, and those that turn text round, must not reach the terminal. */
 export function printable(text: string): string {

@@ -126,7 +126,7 @@ test("a file makes the dataset once, and a mistake costs nothing", async () => {
   ]);
 
   const calls = served.provider.requests.length;
-  expect(await ci("nothing", [])).toMatchObject({
+  expect(await ci("mistakes", ["--dataset", "nothing"])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("no dataset “nothing”"),
   });

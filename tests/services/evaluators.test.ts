@@ -261,12 +261,10 @@ test("a rule adds its evaluator to new experiments on its dataset or of its agen
         (await series()).map(({ definition }) => definition.name),
       ),
     );
-  expect((await checkLaunch(admin, plan)).notes).toEqual(
-    expect.arrayContaining([
-      "A rule adds Only new to New.",
-      expect.stringContaining("passed over. Good needs retrieved context"),
-    ]),
-  );
+  expect(await checkLaunch(admin, plan)).toMatchObject({
+    additions: expect.arrayContaining(["A rule adds Only new to New."]),
+    notes: expect.arrayContaining([expect.stringContaining("passed over. Good needs retrieved context")]),
+  });
   expect(await names()).toEqual([
     ["Chosen", "Always"],
     ["Chosen", "Always", "Only new"],

@@ -97,7 +97,7 @@ test("archiving the pass that a newer experiment fails on does not bring back an
 
   const stuck = await givenJudge(admin, () => refusal(401, "Wrong key"));
   await graded(admin, experiment, stuck.versionId);
-  expect(await outcomes(subject), "nor while another pass is open").toEqual(["holds", "fails"]);
+  expect(await outcomes(subject), "nor while another pass is open").toEqual(["holds", "fails", "undecided"]);
 });
 
 test("an override needs an admin and a reason, is audited, and leaves the next release needing evidence of live", async () => {
@@ -121,6 +121,7 @@ test("an override needs an admin and a reason, is audited, and leaves the next r
   const next = await subjectOf("{{ question }}");
   await run({ subject: next });
   expect((await review(next)).checks[1]).toEqual({
+    code: "no_evidence",
     outcome: "undecided",
     sentence: expect.stringContaining("The live deployment has no finished experiment"),
   });

@@ -1,7 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openWork, stagesOf } from "@/lib/core/api/experiment";
-import { checkAllPassed, checkDrop, checkFloor, checkFooting } from "@/lib/core/gate";
+import { SUITE_ADVICE } from "@/lib/core/gate/advice";
+import { checkMaxDrop } from "@/lib/core/gate/changes";
+import { decideGate } from "@/lib/core/gate/decide-gate";
+import { seriesIn } from "@/lib/core/gate/evidence";
+import { checkFloor } from "@/lib/core/gate/floors";
 import { booleanDefinition } from "@/lib/core/scores";
 import { summarize } from "@/lib/core/stats/summarize";
 
@@ -63,13 +67,8 @@ test.each([
   [DELAY, "better", -1, [-2, -0.5], "holds"],
   [DELAY, "worse", 1, [0.5, 2], "fails"],
 ])("a drop of 0.03 on %o that is %s at %d %j: %s", (definition, verdict, difference, interval, outcome) => {
-  expect(checkDrop(definition, { verdict, difference, interval }, 0.03).outcome).toBe(outcome);
-});
-
-test("with nothing that passes or fails, nothing has passed", () => {
-  expect(checkAllPassed([{ definition: DELAY, ...summarize([[1]], DELAY) }])).toMatchObject([
-    { outcome: "undecided" },
-  ]);
+  const change = { definition, verdict, estimate: { difference, interval }, coverage: {} };
+  expect(checkMaxDrop(change, 0.03).outcome).toBe(outcome);
 });
 
 test("a job's counters reach 0 only once the experiment has finished", () => {
@@ -80,23 +79,118 @@ test("a job's counters reach 0 only once the experiment has finished", () => {
   expect(["running", "finished"].map((status) => openWork(stagesOf(status, progress)))).toEqual([1, 0]);
 });
 
-test("a verdict needs most cases paired, and every score there", () => {
-  const coverage = { graded: 100, failed: 0, errored: 0, missing: 0, skipped: 0 };
-  const doubts = (paired, series) =>
-    checkFooting({
-      cases: 100,
-      paired,
-      series: [{ name: "Right", coverage, verdict: "unclear", isInBaseline: true, ...series }],
-    }).length;
-  const gappy = { coverage: { ...coverage, graded: 90, failed: 10 }, verdict: "better" };
+/** `scores` has each score's cells by case. A name such as `safe@2` is another version of `safe`. */
+function sideOf(scores, { first = 0 } = {}) {
+  const series = Object.keys(scores).map((key) => {
+    const [name] = key.split("@");
+    return {
+      ...{ key, definitionId: name, isPairwise: false },
+      source: name === "people" ? "human" : "judge",
+      definition: { ...(name === "delay" ? DELAY : RATE), name },
+    };
+  });
+  const columns = Object.values(scores);
+  const cases = columns[0].map((_, index) => ({
+    caseId: `c${first + index}`,
+    contentHash: "",
+    cells: columns.map((cells) => [cells[index]]),
+  }));
+  return { name: "It", series: seriesIn({ series, cases }) };
+}
 
-  expect([doubts(50), doubts(100, gappy), doubts(100, { verdict: undefined, isInBaseline: false })]).toEqual([
-    0, 0, 0,
-  ]);
-  expect([
-    doubts(49),
-    doubts(90, gappy),
-    doubts(100, { verdict: undefined }),
-    doubts(100, { verdict: "incomplete" }),
-  ]).toEqual([1, 1, 1, 1]);
+/** 100 cells, of which the first `count` are `cell`. */
+const some = (count, cell, rest = 1) => Array.from({ length: 100 }, (_, n) => (n < count ? cell : rest));
+
+const ALL = some(0);
+
+function decide(baseline, candidate, rules = {}) {
+  const evidence = { candidate: sideOf(candidate), baseline: baseline && sideOf(baseline) };
+  const list = Object.entries(rules).map(([name, rule]) => ({ name, ...rule }));
+  return decideGate(evidence, list, SUITE_ADVICE);
+}
+
+const unmet = ({ checks }) =>
+  checks.filter(({ outcome }) => outcome !== "holds").map(({ outcome, code }) => `${outcome} ${code}`);
+
+test.each([
+  ["a mean alone", undefined, { delay: ALL }, {}, ["undecided no_evidence"]],
+  ["every score ignored", { a: ALL }, { a: ALL }, { a: { ignore: true } }, ["undecided no_evidence"]],
+  ["a mean with gaps", undefined, { a: ALL, delay: some(3, "errored") }, {}, ["undecided coverage"]],
+  ["cases that nothing grades", undefined, { a: some(3, "skipped") }, {}, ["undecided coverage"]],
+  ["scores that share the cases", undefined, { a: some(50, "skipped"), b: some(50, 1, "skipped") }, {}, []],
+  ["2% skipped", undefined, { a: some(2, "skipped") }, { a: { floor: 1 } }, []],
+  [
+    "a drop on a few of the cases",
+    { a: some(50, "skipped"), b: ALL },
+    { a: some(50, "skipped"), b: ALL },
+    { a: { maxDrop: 0.5 } },
+    ["undecided coverage"],
+  ],
+  ["a named case alone", undefined, { a: some(1, 0) }, { a: { mustPass: ["c1"] } }, []],
+  ["a named case left out", undefined, { a: some(1, 0) }, { a: { mustPass: ["x"] } }, ["fails all_pass"]],
+  ["an allowed drop", { a: ALL }, { a: some(10, 0) }, { a: { maxDrop: 0.2 } }, []],
+  [
+    "a drop allowed on another score",
+    { a: ALL, b: ALL },
+    { a: ALL, b: some(10, 0) },
+    { a: { maxDrop: 0.2 } },
+    ["fails not_worse"],
+  ],
+  ["a score that neither has", undefined, { a: ALL }, { b: { floor: 1 } }, ["undecided missing_score"]],
+  ["a new score that always passes", { a: ALL }, { a: ALL, b: ALL }, {}, []],
+  ["a new score that does not", { a: ALL }, { a: ALL, b: some(1, 0) }, {}, ["undecided missing_score"]],
+  ["a new score with a floor", { a: ALL }, { a: ALL, b: some(1, 0) }, { b: { floor: 0.9 } }, []],
+  ["a new primary score", { b: ALL }, { a: ALL, b: ALL }, {}, ["undecided missing_score"]],
+  ["another version", { a: ALL }, { "a@2": ALL }, { a: { floor: 0.5 } }, ["undecided evaluator_version"]],
+  ["a baseline graded again", { a: ALL, "a@2": some(50, 0) }, { "a@2": some(50, 0) }, {}, []],
+  ["labels on the baseline alone", { a: ALL, people: ALL }, { a: ALL }, {}, []],
+  ["labels that fall", { a: ALL, people: ALL }, { a: ALL, people: some(30, 0) }, {}, ["fails not_worse"]],
+  [
+    "gaps on a second score",
+    { a: ALL, b: ALL },
+    { a: ALL, b: some(3, "errored") },
+    {},
+    ["undecided not_worse"],
+  ],
+  ["a strict gate", { a: ALL }, { a: some(1, "errored") }, { a: { strict: true } }, ["undecided strict"]],
+  ["a drop of just a tenth", { a: ALL.slice(90) }, { a: some(91, 0).slice(90) }, {}, []],
+  ["a large rise in a delay", { delay: [1, 1, 1] }, { delay: [1, 1, 9] }, {}, ["undecided not_worse"]],
+  ["a large fall in a delay", { delay: [1, 1, 9] }, { delay: [1, 1, 1] }, {}, []],
+])("%s", (_, baseline, candidate, rules, expected) => {
+  expect(unmet(decide(baseline, candidate, rules))).toEqual(expected);
+});
+
+test.each([
+  [100, 10, []],
+  [100, 11, ["undecided pairing"]],
+  [90, 0, []],
+  [89, 0, ["undecided pairing"]],
+])("%d cases from the %dth on, against 100, on two scores", (count, first, expected) => {
+  const [few, all] = [ALL.slice(0, count), ALL].map((cells) => ({ a: cells, b: cells }));
+  const sides = [sideOf(few, { first }), sideOf(all)];
+  for (const [baseline, candidate] of [sides, sides.toReversed()])
+    expect(unmet(decideGate({ baseline, candidate }, [], SUITE_ADVICE))).toEqual(expected);
+});
+
+test("an ignored score changes nothing, and a check that does not hold says what to do", () => {
+  const cell = fc.constantFrom(1, 1, 1, 0, "failed", "errored", "skipped");
+  const cells = fc.array(cell, { minLength: 12, maxLength: 12 });
+  const share = fc.option(fc.constantFrom(0.2, 0.9), { nil: undefined });
+  const rule = fc.record({ floor: share, maxDrop: share, minCoverage: share });
+  const advice = Object.values(SUITE_ADVICE).map((word) => word("a"));
+
+  fc.assert(
+    fc.property(cells, cells, cells, cells, rule, fc.boolean(), (a, b, newA, newB, ofA, isAlone) => {
+      const without = decide(isAlone ? undefined : { a }, { a: newA }, { a: ofA });
+      const ignoring = decide(
+        isAlone ? undefined : { b, a },
+        { b: newB, a: newA },
+        { a: ofA, b: { ignore: true } },
+      );
+      expect(ignoring.checks.filter(({ code }) => code !== "ignored")).toEqual(without.checks);
+      for (const { outcome, sentence } of without.checks)
+        expect(advice.some((text) => sentence.endsWith(text))).toBe(outcome !== "holds");
+    }),
+    { seed: 1 },
+  );
 });

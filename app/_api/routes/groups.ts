@@ -4,6 +4,7 @@ import { archiving, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
 import { count, time } from "@/lib/core/api/common";
 import { cost, experimentRecord, runSummary } from "@/lib/core/api/experiment";
+import { definitionShape } from "@/lib/core/api/series";
 import { id, name, requestKey, versionNumber } from "@/lib/core/schemas/common";
 import { subjectsPlan } from "@/lib/core/schemas/launch";
 import { getGroup } from "@/lib/services/experiments/get-group";
@@ -63,11 +64,15 @@ export const groupRoutes = [
       caseCount: count,
       attempts: count,
       estimates: z.object({ generation: cost, grading: cost }),
+      scores: z
+        .array(z.array(definitionShape))
+        .describe("By subject: what it would be scored on, the primary first."),
       notes: z.array(z.string()),
     }),
     async run(plan, caller) {
       const summary = await checkSubjects(caller, plan);
-      return { ...summary, ready: !summary.overLimit, configurationHash: summary.planHash };
+      const notes = [...summary.additions, ...summary.notes];
+      return { ...summary, notes, ready: !summary.overLimit, configurationHash: summary.planHash };
     },
   }),
   route({

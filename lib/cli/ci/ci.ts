@@ -6,7 +6,7 @@ import { openWork, type ExperimentRecord, type RunSummary } from "@/lib/core/api
 import type { ReleaseRecord } from "@/lib/core/api/release";
 import { failureName } from "@/lib/core/attempts";
 import { AppError, invalid } from "@/lib/core/errors";
-import { EXIT_CODES, gateOutcome, type GateCheck } from "@/lib/core/gate";
+import { EXIT_CODES, gateOutcome, undecided, type GateCheck } from "@/lib/core/gate/check";
 import { clip, formatCount, plural } from "@/lib/core/text";
 import { connect, type Api } from "../api/client";
 import { gateMarkdown } from "../gate-markdown";
@@ -19,24 +19,47 @@ import { planJob, type CiOptions, type Job } from "./plan-job";
 
 const REPORT_EVERY_MS = 15_000;
 
-/** The last summary, or else why the job gave up. An experiment that nobody waits for must not go on spending. */
-async function waitFor(api: Api, path: string, minutes: number): Promise<RunSummary | string> {
+const LONGEST_WAIT_MS = 2000;
+
+function stopped(why: string, next: string): GateCheck {
+  return undecided("stopped", `${why.trim()} ${next}`);
+}
+
+/** When the job must give up. */
+interface Limit {
+  minutes: number;
+  isReached(): boolean;
+  signal: AbortSignal;
+}
+
+function limitOf(minutes: number): Limit {
   const deadline = Date.now() + minutes * 60_000;
-  const interruption = shutdownSignal("Cancelling the experiment.");
+  const { signal } = shutdownSignal("Cancelling the experiment.");
+  return { minutes, signal, isReached: () => signal.aborted || Date.now() > deadline };
+}
+
+const pause = (ms: number, { signal }: Limit) => sleep(ms, null, { signal }).catch(() => {});
+
+/** The last summary, or else why the job gave up. An experiment that nobody waits for must not go on spending. */
+async function waitFor(api: Api, path: string, limit: Limit): Promise<RunSummary | GateCheck> {
   let reportedAt = Date.now();
 
-  for (let wait = 100; ; wait = Math.min(2000, wait * 1.5)) {
+  for (let wait = 100; ; wait = Math.min(LONGEST_WAIT_MS, wait * 1.5)) {
     const summary = await api.get<RunSummary>(`${path}/summary`);
     const { generation, grading, waiting } = summary;
     if (openWork(summary) === 0) return summary;
-    if (waiting?.reason === "paused") return `The experiment is paused. ${waiting.message}`;
+    if (waiting?.reason === "paused")
+      return stopped(
+        `The experiment is paused. ${waiting.message}`,
+        "Put that right, and run the job again.",
+      );
 
-    if (interruption.signal.aborted || Date.now() > deadline) {
+    if (limit.isReached()) {
       await api.post(`${path}/cancel`);
-      const why = interruption.signal.aborted
-        ? "The job was stopped"
-        : `It took more than ${plural(minutes, "minute")}`;
-      return `${why}, so the experiment was cancelled. ${waiting?.message ?? ""}`.trim();
+      const [why, next] = limit.signal.aborted
+        ? ["The job was stopped", "Run the job again."]
+        : [`It took more than ${plural(limit.minutes, "minute")}`, "Run it again with a longer --timeout."];
+      return stopped(`${why}, so the experiment was cancelled. ${waiting?.message ?? ""}`, next);
     }
     if (Date.now() - reportedAt > REPORT_EVERY_MS) {
       reportedAt = Date.now();
@@ -45,7 +68,30 @@ async function waitFor(api: Api, path: string, minutes: number): Promise<RunSumm
         `${formatCount(done)} of ${plural(generation.total, "attempt")}, ${formatCount(grading.graded)} of ${plural(grading.total, "score")}. ${waiting?.message ?? ""}`,
       );
     }
-    await sleep(wait, null, { signal: interruption.signal }).catch(() => {});
+    await pause(wait, limit);
+  }
+}
+
+/** Why an experiment that has ended gives no evidence, if it gives none. */
+function checkEnding({ overallStatus, errorCode, items }: RunSummary): GateCheck | undefined {
+  if (overallStatus === "cancelled") return stopped("The experiment was cancelled.", "Run the job again.");
+  if (overallStatus !== "failed") return undefined;
+  return stopped(
+    `The experiment failed with ${errorCode}: ${failureName(items[0]?.errorCode ?? null).toLowerCase()}.`,
+    "Its page has the errors. Put them right, and run the job again.",
+  );
+}
+
+/** The publish gate goes by the newest experiment, which may be another job's on the same content. */
+async function publishGateChecks(api: Api, path: string, limit: Limit): Promise<GateCheck[]> {
+  for (;;) {
+    const { checks } = await api.get<ReleaseRecord>(path);
+    if (limit.isReached() || !checks.some(({ code }) => code === "running"))
+      return checks.map(({ code = "no_evidence", ...check }) => ({
+        ...{ code, ...check },
+        sentence: `Publish gate: ${check.sentence}`,
+      }));
+    await pause(LONGEST_WAIT_MS, limit);
   }
 }
 
@@ -55,45 +101,37 @@ interface Findings {
   comparison?: ComparisonRecord;
 }
 
-async function evaluate(
-  api: Api,
-  options: CiOptions,
-  { baseline, releasePath }: Job,
-  { id, evaluators: [first] }: ExperimentRecord,
-): Promise<Findings> {
+async function evaluate(api: Api, options: CiOptions, job: Job, { id }: ExperimentRecord): Promise<Findings> {
+  const { baseline, releasePath } = job;
   const path = `/evaluation/experiments/${id}`;
-  const undecided = (sentence: string): Findings => ({
-    checks: [{ outcome: "undecided", sentence }],
-    link: api.link(id),
-  });
+  const limit = limitOf(options.timeout);
+  const only = (check: GateCheck): Findings => ({ checks: [check], link: api.link(id) });
 
   try {
-    const summary = await waitFor(api, path, options.timeout);
-    if (typeof summary === "string") return undecided(summary);
-    if (summary.overallStatus === "cancelled") return undecided("The experiment was cancelled.");
-    if (summary.overallStatus === "failed")
-      return undecided(
-        `The experiment failed with ${summary.errorCode}: ${failureName(summary.items[0]?.errorCode ?? null).toLowerCase()}.`,
-      );
+    const summary = await waitFor(api, path, limit);
+    if ("code" in summary) return only(summary);
+    const ending = checkEnding(summary);
+    if (ending) return only(ending);
 
+    const primary = summary.scores.find(({ name }) => name === job.primaryName);
     const selectors = baseline && {
       baseline: baseline.id,
-      primaryDefinitionId: process.env.MC_DEFINITION_ID || first?.definitionId,
-      ...(first && {
-        sourceKind: "judge",
-        evaluatorId: first.evaluatorId,
-        evaluatorVersion: first.evaluatorVersion,
-      }),
+      primaryDefinitionId: primary?.definitionId,
+      sourceKind: primary?.sourceKind,
+      evaluatorId: primary?.evaluatorId,
+      evaluatorVersion: primary?.evaluatorVersion,
     };
-    const comparison = selectors && (await api.get<ComparisonRecord>(`${path}/compare`, selectors));
-    const release = releasePath ? await api.get<ReleaseRecord>(releasePath) : undefined;
     return {
-      comparison,
-      checks: decide(options, { summary, comparison, baseline, release }),
+      comparison: selectors && (await api.get<ComparisonRecord>(`${path}/compare`, selectors)),
+      checks: [
+        ...(await decide(api, job, id)),
+        ...(releasePath ? await publishGateChecks(api, releasePath, limit) : []),
+      ],
       link: selectors ? api.link(`${id}/compare`, selectors) : api.link(id),
     };
   } catch (error) {
-    if (error instanceof AppError) return undecided(error.message);
+    if (error instanceof AppError)
+      return only(stopped(error.message, "Put that right, and run the job again."));
     throw error;
   }
 }
@@ -131,6 +169,7 @@ export async function ci(options: CiOptions): Promise<number> {
   const outcome = gateOutcome(checks);
   const regressions =
     comparison?.rows.filter(({ verdict }) => verdict === "regression").map(({ caseId }) => caseId) ?? [];
+  const { headline } = comparison?.summary ?? {};
   const notes = [
     ...(comparison?.summary.caveats ?? []),
     ...(regressions.length > 0
@@ -141,6 +180,7 @@ export async function ci(options: CiOptions): Promise<number> {
   ];
   await print(
     [
+      ...(headline ? [printable(`${headline.sentence}. ${headline.detail}`)] : []),
       ...checks.map(checkLine),
       ...notes.map((text) => `     ${printable(text)}`),
       `${GATE_SENTENCES[outcome]}.`,

@@ -3,21 +3,25 @@ import { datasetRecord } from "@/lib/core/api/common";
 import type { ExperimentRecord, RunSummary } from "@/lib/core/api/experiment";
 import type { ReleaseRecord } from "@/lib/core/api/release";
 import { AppError, invalid } from "@/lib/core/errors";
+import { CI_ADVICE } from "@/lib/core/gate/advice";
+import type { GateRules } from "@/lib/core/gate/rules";
 import { asText, isJsonObject, type Json } from "@/lib/core/json";
 import { fitScalars } from "@/lib/core/scalars";
 import { agentConfig } from "@/lib/core/schemas/agent";
-import { UNSCORED, type Subject } from "@/lib/core/schemas/launch";
-import { isRate } from "@/lib/core/scores";
+import type { Subject } from "@/lib/core/schemas/launch";
+import type { Definition } from "@/lib/core/scores";
 import { quote } from "@/lib/core/text";
 import { readText } from "@/lib/files/read-table";
 import { parseYaml } from "@/lib/files/yaml";
 import type { Api } from "../api/client";
-import { stageBundle } from "../api/send-bundle";
 import { fromEnvironment } from "../environment";
 import { inFile, readBytes } from "../read-file";
 import { readCaseFile } from "../suite/read-cases";
+import { note } from "../terminal";
+import { gateRulesOf, type GateOptions } from "./gate-rules";
+import { storeCases } from "./store-cases";
 
-export interface CiOptions {
+export interface CiOptions extends GateOptions {
   url?: string;
   dataset: string;
   cases?: string;
@@ -32,9 +36,6 @@ export interface CiOptions {
   runs?: number;
   concurrency?: number;
   toolPolicy?: string;
-  minPassRate?: number;
-  maxDrop?: number;
-  strict?: boolean;
   publishGate: boolean;
   markdown?: string;
   requestKey?: string;
@@ -49,22 +50,15 @@ async function need<Row extends Named>(api: Api, path: string, noun: string, wan
   return row;
 }
 
-/** A file makes it as a bundle, so that no job ever finds half of it. */
-async function findDataset(api: Api, { dataset: name, cases: file }: CiOptions) {
+/** The dataset, and which of its cases the job runs. */
+async function findCases(api: Api, { dataset: name, cases: file, slice }: CiOptions) {
   const path = "/evaluation/datasets";
-  if (file && !(await api.find(path, name))) {
-    const { cases } = await readCaseFile(file);
-    const bundle = await stageBundle(api, {
-      namespace: `assay ci ${name}`,
-      datasets: [{ key: "cases", name, cases }],
-    });
-    await bundle.commit(await bundle.preview()).catch(async (error: unknown) => {
-      await bundle.abort();
-      // Another job may have made it meanwhile.
-      if (!(await api.find(path, name))) throw error;
-    });
-  }
-  return need<z.output<typeof datasetRecord>>(api, path, "dataset", name);
+  const stored = file ? await storeCases(api, name, (await readCaseFile(file)).cases) : undefined;
+  const dataset = await need<z.output<typeof datasetRecord>>(api, path, "dataset", name);
+  const sliceId = slice
+    ? (await need(api, `${path}/${dataset.id}/slices`, "slice", slice)).id
+    : stored?.sliceId;
+  return { dataset, selection: { datasetId: dataset.id, datasetVersion: stored?.datasetVersion, sliceId } };
 }
 
 type AgentRow = Named & { snapshotId: string; deploymentId: string | null };
@@ -135,20 +129,41 @@ async function findBaseline(api: Api, id: string | null | undefined, datasetId: 
   return baseline;
 }
 
+/** The score that leads: the first, unless MC_DEFINITION_ID names another of the baseline's. */
+function primaryOf(scores: Definition[], ofBaseline: RunSummary["scores"] | undefined): Definition {
+  const wanted = process.env.MC_DEFINITION_ID;
+  const named = wanted ? ofBaseline?.filter(({ definitionId }) => definitionId === wanted) : undefined;
+  const primary = scores.find(({ name }) => named?.some((other) => other.name === name) ?? true);
+  if (primary) return primary;
+  throw invalid(
+    scores.length > 0
+      ? "MC_DEFINITION_ID is not a score that both this run and the baseline have."
+      : "Nothing would grade this run. Give --evaluator, or a --baseline that has one.",
+  );
+}
+
+/** Said before anything is paid for. The job goes on, since its other scores can still fail. */
+function warnOfLacking(baseline: ExperimentRecord | undefined, scores: Definition[], rules: GateRules): void {
+  const accounted = [...scores, ...rules.filter(({ ignore }) => ignore)].map(({ name }) => name);
+  const lacking = baseline?.evaluators.find(({ name }) => !accounted.includes(name));
+  if (lacking)
+    note(
+      `The gate cannot hold without ${lacking.name}, which the baseline has. ${CI_ADVICE.grade_candidate(lacking.name)}`,
+    );
+}
+
 /** Finds everything that the job names. Nothing is paid for yet. */
 export async function planJob(api: Api, options: CiOptions) {
-  const dataset = await findDataset(api, options);
-  const slice =
-    options.slice && (await need(api, `/evaluation/datasets/${dataset.id}/slices`, "slice", options.slice));
   const named = await namedEvaluators(api, options);
   const agent = await need<AgentRow>(api, "/agents", "agent", options.agent);
+  const { dataset, selection } = await findCases(api, options);
   const subject = await findSubject(api, agent, options);
 
   // The publish gate speaks of a snapshot on a whole dataset.
   const path =
     subject.kind === "agent_snapshot" &&
     `/agents/${agent.id}/snapshots/${encodeURIComponent(subject.snapshotId)}/release`;
-  const release = path && !slice ? await api.get<ReleaseRecord>(path) : undefined;
+  const release = path && !options.slice ? await api.get<ReleaseRecord>(path) : undefined;
   const gate = release?.gate?.datasetId === dataset.id ? release.gate : undefined;
   const baseline = await findBaseline(
     api,
@@ -163,45 +178,47 @@ export async function planJob(api: Api, options: CiOptions) {
   const usual: Pin[] = [...gated, ...(baseline?.evaluators ?? [])];
   const versionOf = (pin: Pin) =>
     pin.evaluatorVersion ?? usual.find((other) => other.evaluatorId === pin.evaluatorId)?.evaluatorVersion;
-  const pins = (named.length > 0 ? [...named, ...gated] : usual).filter(
+  // The variable can name only one evaluator, so it does not say to leave the others out.
+  const pins = [...named, ...(options.evaluator ? gated : usual)].filter(
     (pin, index, all) => all.findIndex((other) => other.evaluatorId === pin.evaluatorId) === index,
   );
-  if (pins.length === 0) {
-    // A rule or a recorded file may still give it a score.
-    const plan = {
-      datasetId: dataset.id,
-      sliceId: slice ? slice.id : undefined,
-      subjects: [subject],
-      evaluatorIds: [],
-    };
-    if ((await api.post<{ notes: string[] }>("/evaluation/groups/readiness", plan)).notes.includes(UNSCORED))
-      throw invalid("Nothing would grade this run. Give --evaluator, or a --baseline that has one.");
-  }
-  if (options.strict && !baseline)
-    throw invalid("--strict needs a baseline. Give --baseline, or pin one on the dataset.");
-  if (options.maxDrop !== undefined && !baseline)
-    throw invalid("--max-drop needs a baseline. Give --baseline, or pin one on the dataset.");
-  if (baseline && (options.maxDrop ?? 0) >= 1) {
-    const { scores } = await api.get<RunSummary>(`/evaluation/experiments/${baseline.id}/summary`);
-    const deciding = scores.find(({ evaluatorId }) => evaluatorId === pins[0]?.evaluatorId) ?? scores[0];
-    if (!deciding || isRate(deciding.definition))
-      throw invalid("--max-drop is a share below 1, such as 0.03 for 3 points.");
-  }
+  const plan = {
+    ...selection,
+    evaluatorIds: pins.map((pin) => pin.evaluatorId),
+    evaluatorVersions: Object.fromEntries(pins.map((pin) => [pin.evaluatorId, versionOf(pin)])),
+    toolPolicy: options.toolPolicy,
+  };
+
+  // Rules and a recorded file's columns give scores too, and only the server knows of those.
+  const readiness = await api.post<{ scores: Definition[][] }>("/evaluation/groups/readiness", {
+    ...plan,
+    subjects: [subject],
+  });
+  const [scores = []] = readiness.scores;
+  const summary = baseline && (await api.get<RunSummary>(`/evaluation/experiments/${baseline.id}/summary`));
+  const primary = primaryOf(scores, summary?.scores);
+  const rules = gateRulesOf(options, {
+    primary,
+    names: [...scores, ...(summary?.scores ?? [])].map(({ name }) => name),
+    hasBaseline: !!baseline,
+    publishGate: gated.length > 0 ? gate : undefined,
+  });
+
+  warnOfLacking(baseline, scores, rules);
 
   return {
     baseline,
+    rules,
+    primaryName: primary.name,
+    isSlice: !!options.slice,
     // The gate may go by people's or posted scores, which a job that has only just run cannot have.
     releasePath: gated.length > 0 && path ? path : undefined,
     launch: {
+      ...plan,
       name: options.name,
-      datasetId: dataset.id,
-      sliceId: slice ? slice.id : undefined,
       subject,
-      evaluatorIds: pins.map((pin) => pin.evaluatorId),
-      evaluatorVersions: Object.fromEntries(pins.map((pin) => [pin.evaluatorId, versionOf(pin)])),
       repetitions: options.runs ?? baseline?.repetitions,
       concurrency: options.concurrency,
-      toolPolicy: options.toolPolicy,
     },
   };
 }

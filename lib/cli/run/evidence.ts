@@ -4,7 +4,7 @@ import type { SeriesInfo } from "@/lib/core/compare/arm";
 import type { NamedArm } from "@/lib/core/compare/report";
 import type { Expense } from "@/lib/core/compare/trade-off";
 import { definitionOf } from "@/lib/core/schemas/evaluator";
-import { booleanDefinition, type Definition } from "@/lib/core/scores";
+import type { Definition } from "@/lib/core/scores";
 import type { Cell } from "@/lib/core/stats/cells";
 import { mean } from "@/lib/core/stats/moments";
 import { caseHash, settingsHash } from "@/lib/files/content-hash";
@@ -91,21 +91,28 @@ export function armsOf({ manifest, slots: all }: Ledger, cases: Case[]): NamedAr
 
 /** An experiment of the server's. Where a series measures as one of the suite's does, the two compare. */
 export function armFromServer({ series, cases, ...about }: EvidenceRecord, own: RunSeries[]): NamedArm {
-  const infos = series.map(({ name, instrument }, index): SeriesInfo => {
+  const matches = series.map(({ name, instrument }, index) => {
     const alike = own.filter((item) => instrumentFor(item) === instrument);
     const isFirst = series.findIndex((other) => other.instrument === instrument) === index;
-    const match = alike.find((item) => item.name === name) ?? (isFirst ? alike[0] : undefined);
-    // Of a series that the suite does not have, only the name is ever read.
-    return match
-      ? infoOf(match)
-      : {
-          key: String(index),
-          definitionId: "",
-          definition: booleanDefinition(name),
-          source: "judge",
-          isPairwise: false,
-        };
+    return alike.find((item) => item.name === name) ?? (isFirst ? alike[0] : undefined);
   });
+
+  const infos = series.map(
+    ({ key, definitionId, definition, sourceKind, isPosted, evaluator, name }, index): SeriesInfo => {
+      const match = matches[index];
+      if (match) return { ...infoOf(match), isPosted };
+      // The suite may know an evaluator by another name than the server does. Its other versions go by that name too.
+      const alias = matches.find(
+        (other, at) => other && evaluator && series[at]?.evaluator?.id === evaluator.id,
+      );
+      return {
+        ...{ key, definitionId, isPosted },
+        definition: { ...definition, name: alias?.name ?? name },
+        source: sourceKind,
+        isPairwise: false,
+      };
+    },
+  );
   const evidence = { series: infos, cases };
   return { ...about, evidence, unfinished: [] };
 }

@@ -1,7 +1,9 @@
 import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import type { NamedArm } from "@/lib/core/compare/report";
 import { invalid, messageOf } from "@/lib/core/errors";
-import { EXIT_CODES } from "@/lib/core/gate";
+import { EXIT_CODES, undecided, type GateCheck } from "@/lib/core/gate/check";
+import { narrowedTo } from "@/lib/core/gate/evidence";
 import { plural } from "@/lib/core/text";
 import { writeWhole } from "@/lib/platform/write-whole";
 import { gateMarkdown } from "../gate-markdown";
@@ -10,6 +12,7 @@ import { DEFAULT_SUITE } from "../options";
 import { checkReportFile } from "../reports";
 import { INTERRUPTED, shutdownSignal } from "../shutdown";
 import type { ArmMaker } from "../suite/arms";
+import { gateRulesOf } from "../suite/gate-rules";
 import { planRun } from "../suite/plan-run";
 import { readSuite } from "../suite/read-suite";
 import { GATE_SENTENCES, note, print, printable } from "../terminal";
@@ -41,6 +44,8 @@ export interface Observer extends Pick<Watcher, "onStart" | "onAttempt"> {
 interface Extras {
   makeArms?: ArmMaker;
   observer?: Observer;
+  /** A check for each agent that `makeArms` had to leave out. */
+  untested?: GateCheck[];
   /** Unless the options give it. */
   concurrency?: number;
 }
@@ -77,6 +82,7 @@ async function prepare(names: string[], options: RunOptions, { makeArms }: Extra
 
   const plan = await planRun(suite, choice, { makeArms, url, interrupt, ownFiles });
   const baselines = choice.baseline ? await loadBaselines(choice.baseline, url, plan) : undefined;
+  const rules = gateRulesOf(plan, baselines);
   const api = choice.upload ? await (await import("../api/client")).connect(url) : undefined;
   const about = {
     suite: suite.name,
@@ -100,7 +106,15 @@ async function prepare(names: string[], options: RunOptions, { makeArms }: Extra
   const manifest = await openRun(folder, plan.cases, { ...about, arms });
   // An earlier report must not pass for this run's.
   for (const file of reports) writeFileSync(file, "");
-  return { plan, choice, baselines, api, release, ledger: await Ledger.read(folder, manifest) };
+  return { plan, choice, rules, baselines, api, release, ledger: await Ledger.read(folder, manifest) };
+}
+
+/** Arms that share a baseline still do afterwards, since they are compared with it as one group. */
+function onCases(baselines: NamedArm[], caseIds: string[]): NamedArm[] {
+  const narrowed = new Map(
+    baselines.map((arm) => [arm, { ...arm, evidence: narrowedTo(arm.evidence, caseIds) }]),
+  );
+  return baselines.map((arm) => narrowed.get(arm) ?? arm);
 }
 
 /** Gives the exit code. */
@@ -116,13 +130,13 @@ export async function run(names: string[], options: RunOptions, extras: Extras =
 }
 
 async function runToEnd(names: string[], options: RunOptions, extras: Extras, signal: AbortSignal) {
-  const { plan, choice, baselines, api, release, ledger } = await prepare(
+  const { plan, choice, rules, baselines, api, release, ledger } = await prepare(
     names,
     options,
     extras,
     signal,
   ).catch(asBadUsage);
-  const { observer } = extras;
+  const { observer, untested = [] } = extras;
   const { suite, cases } = plan;
   const files = filesIn(ledger.folder);
   for (const text of plan.notes) note(text);
@@ -143,21 +157,24 @@ async function runToEnd(names: string[], options: RunOptions, extras: Extras, si
   if (left > 0 || (signal.aborted && ledger.slots.flat().some((slot) => slot?.status === "indeterminate"))) {
     // A verdict from wherever a run happened to be stopped would find more winners than there are.
     const sentence = `${reason ?? "The run was stopped."} ${left > 0 ? `${plural(left, "attempt is", "attempts are")} left.` : "Those in flight are indeterminate."}`;
-    if (choice.markdown) writeFileSync(choice.markdown, gateMarkdown([{ outcome: "undecided", sentence }]));
     observer?.onEnd?.(sentence);
     const command = [
       choice.base ? `compare --base ${choice.base}` : "run",
       suite.file !== DEFAULT_SUITE && suite.file,
     ];
-    note(
+    const check = undecided(
+      "stopped",
       `${sentence} Go on with: assay ${command.filter(Boolean).join(" ")} --resume --output ${ledger.folder}`,
     );
+    if (choice.markdown) writeFileSync(choice.markdown, gateMarkdown([check]));
+    note(check.sentence);
     return signal.aborted ? INTERRUPTED : EXIT_CODES.undecided;
   }
 
   const arms = armsOf(ledger, cases);
   const paired = plan.arms.map(({ against = -1 }) => arms[against]);
-  const judged = judgeRun(suite, arms, paired.some(Boolean) ? paired : baselines);
+  const stored = choice.caseIds.length > 0 ? baselines && onCases(baselines, choice.caseIds) : baselines;
+  const judged = judgeRun({ rules, untested }, arms, paired.some(Boolean) ? paired : stored);
   writeWhole(files.result, `${JSON.stringify(resultOf(judged, ledger), null, 2)}\n`);
   if (choice.record) recordHistory(suite.resolve(HISTORY_FILE), judged, ledger);
   if (choice.markdown) writeFileSync(choice.markdown, summaryMarkdown(judged));

@@ -78,12 +78,10 @@ function failureLines(ledger: Ledger, cases: Case[]): string[] {
 
 export function summaryText(judged: Judged, ledger: Ledger, cases: Case[]): string {
   const { comparisons, checks, outcome } = judged;
-  const said = (text: string) => checks.some(({ sentence }) => sentence.includes(text));
   const verdicts = comparisons.flatMap(({ report: { contests, tradeOff, caveats } }) => [
-    ...contests.flatMap(({ headline: { sentence, detail } }) =>
-      said(sentence) ? [] : `${sentence}. ${detail}`,
-    ),
-    ...(tradeOff ? [tradeOff.cost, tradeOff.time].filter((point) => !point.includes("unknown")) : []),
+    ...contests.map(({ headline: { sentence, detail } }) => `${sentence}. ${detail}`),
+    ...(tradeOff?.isCostKnown ? [tradeOff.cost] : []),
+    ...(tradeOff ? [tradeOff.time] : []),
     ...caveats,
   ]);
 

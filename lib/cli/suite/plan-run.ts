@@ -5,9 +5,7 @@ import type { Case } from "@/lib/core/cases";
 import { columnsOf } from "@/lib/core/dataset/columns";
 import { AppError, forField, invalid } from "@/lib/core/errors";
 import { asText, own } from "@/lib/core/json";
-import { recordedDefinitions, type RecordedType } from "@/lib/core/schemas/agent";
-import { definitionOf } from "@/lib/core/schemas/evaluator";
-import { isRate, type Definition } from "@/lib/core/scores";
+import type { RecordedType } from "@/lib/core/schemas/agent";
 import type { Purpose } from "@/lib/core/spend";
 import { plural, quote } from "@/lib/core/text";
 import { tryAgent, tryEvaluator, type DryRun } from "@/lib/engine/readiness";
@@ -26,6 +24,8 @@ import { at, type Suite } from "./read-suite";
 export interface RunPlan {
   suite: Suite;
   cases: Case[];
+  /** Of the suite, whether or not this run has picked them. */
+  allCaseIds: string[];
   arms: (SuiteArm & { repetitions: number; series: RunSeries[] })[];
   graders: SuiteGrader[];
   notes: string[];
@@ -55,28 +55,6 @@ function placeOfVariable(config: object | undefined, variable: string): Path {
       .find(([, value]) => /\{[{%]/.test(asText(value)) && asText(value).includes(variable))
       ?.slice(0, 1) ?? []
   );
-}
-
-function checkGate(suite: Suite, all: Case[], definitions: Definition[]): void {
-  const names = [...new Set(definitions.map(({ name }) => name))];
-  for (const [name, { minPassRate, maxDrop, mustPass = [] }] of Object.entries(suite.gate ?? {})) {
-    const definition = definitions.find((other) => other.name === name);
-    if (!definition)
-      throw suite.fault(["gate", name], `No evaluator is called ${quote(name)}. ${suggest(name, names)}`);
-    if (!isRate(definition) && (minPassRate !== undefined || mustPass.length > 0))
-      throw suite.fault(["gate", name], "This score neither passes nor fails.");
-    if (isRate(definition) && (maxDrop ?? 0) >= 1)
-      throw suite.fault(["gate", name, "maxDrop"], "Give a share below 1, such as 0.03 for 3 points.");
-
-    const ids = mustPass.length > 0 ? all.map(({ id }) => id) : [];
-    const index = mustPass.findIndex((id) => !ids.includes(String(id)));
-    const id = String(mustPass[index]);
-    if (index !== -1)
-      throw suite.fault(
-        ["gate", name, "mustPass", index],
-        `The suite has no case ${quote(id)}. ${suggest(id, ids)}`,
-      );
-  }
 }
 
 interface Setting extends Pick<RunSurroundings, "interrupt" | "ownFiles"> {
@@ -123,11 +101,6 @@ export async function planRun(
   );
   const made = await makeArms(suite, choice, findEndpoint, { ...setting, suite, validation, endpointsOf });
 
-  const recordedColumns = Object.values(suite.agents).flatMap(recordedDefinitions);
-  checkGate(suite, all, [
-    ...graders.map(({ name, config }) => definitionOf(name, config)),
-    ...recordedColumns,
-  ]);
   const unjudged = graders.some(({ config }) => config.kind === "judge")
     ? undefined
     : cases.find((item) => specField(item, "checklist")?.length && !specField(item, "skipJudge"));
@@ -203,5 +176,5 @@ export async function planRun(
       series: [...graders.map(({ name, config }) => ({ name, config })), ...given],
     };
   });
-  return { suite, cases, arms, graders, notes };
+  return { suite, cases, allCaseIds: all.map(({ id }) => id), arms, graders, notes };
 }

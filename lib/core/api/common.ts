@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ERROR_CODES } from "../errors";
-import { GATE_OUTCOMES } from "../gate";
+import { CHECK_CODES, GATE_OUTCOMES } from "../gate/check";
 import { id } from "../schemas/common";
 
 export const API_ROOT = "/management/v1";
@@ -21,7 +21,14 @@ export const created = z.object({ id });
 
 export const interval = z.tuple([z.number(), z.number()]).nullable();
 
-export const gateChecks = z.array(z.object({ outcome: z.enum(GATE_OUTCOMES), sentence: z.string() }));
+export const gateChecks = z.array(
+  z.object({
+    code: z.enum(CHECK_CODES).optional().describe("What it looks at. An old deployment's checks have none."),
+    outcome: z.enum(GATE_OUTCOMES),
+    score: z.string().optional().describe("The name of the score that it is about."),
+    sentence: z.string().describe("What was found and, unless it holds, what to do next."),
+  }),
+);
 
 export const errorReply = z
   .object({

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { GATE_OUTCOMES } from "../gate";
-import { id, numberBetween, requestKey, versionNumber } from "../schemas/common";
+import { GATE_OUTCOMES } from "../gate/check";
+import { id, name, numberBetween, requestKey, versionNumber } from "../schemas/common";
 import { count, gateChecks, time } from "./common";
 import { definitionShape, seriesIds } from "./series";
 
@@ -29,6 +29,7 @@ export const gateInput = z.strictObject({
     .optional()
     .describe("The least pass rate, from 0 to 1, or else the worst mean."),
   notWorse: z.boolean().default(true).describe("Whether it must not be worse than the live deployment."),
+  ignore: z.array(name).max(100).default([]).describe("The names of the scores that decide nothing."),
 });
 
 export const gateRecord = z
@@ -40,6 +41,7 @@ export const gateRecord = z
     minCoverage: z.number(),
     floor: z.number().nullable(),
     notWorse: z.boolean(),
+    ignore: z.array(z.string()),
   })
   .meta({ id: "Gate" });
 
@@ -56,10 +58,13 @@ export const releaseRecord = z.object({
         createdAt: time,
         figure: z.number().nullable(),
         covered: z.number(),
-        counts: z.boolean(),
+        counts: z.boolean().describe("For the gate's own score."),
+        countsFor: z.array(z.string()).describe("The names of all the scores for which it counts."),
       }),
     )
-    .describe("The newest experiments with this content hash on the gate's dataset. One counts."),
+    .describe(
+      "The newest experiments with this content hash on the gate's dataset. One counts for each score.",
+    ),
   liveExperimentId: id.nullable().describe("The one that counts for the live deployment."),
 });
 

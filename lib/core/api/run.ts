@@ -4,11 +4,13 @@ import { MAX_ARMS } from "../compare/arm";
 import { recordedType } from "../schemas/agent";
 import { anyJson, caseInput } from "../schemas/case";
 import { id, integerBetween, line, name } from "../schemas/common";
+import { scoreSource } from "../schemas/compare";
 import { caseId } from "../schemas/dataset";
 import { evaluatorConfig } from "../schemas/evaluator";
 import { MAX_ROWS } from "../schemas/import";
 import { innerPath } from "../workspace";
 import { count } from "./common";
+import { definitionShape } from "./series";
 
 // A suite's results on their way to the server, and the server's on their way to a suite.
 
@@ -88,6 +90,8 @@ export type RunHeader = z.output<typeof runHeader>;
 
 export const runPart = runHeader.extend({
   format: z.literal(RUN_PART_FORMAT),
+  /** When the run began. Without it, the run is taken to be new. */
+  ranAt: z.iso.datetime().optional(),
   cases: z.array(caseInput.extend({ id: caseId })).min(1),
   /** By arm, case and repetition. */
   attempts: z.array(z.array(z.array(runAttempt))),
@@ -112,7 +116,12 @@ export const artifactFiles = z
   )
   .max(1000);
 
-export const uploadedRun = z.object({ experimentIds: z.array(id) });
+export const uploadedRun = z.object({
+  experimentIds: z.array(id),
+  unmergedCases: count
+    .optional()
+    .describe("This part's cases that differ from the dataset's, which were kept."),
+});
 
 const cell = z.union([z.number(), z.array(z.number()), z.enum(["failed", "errored", "missing", "skipped"])]);
 
@@ -131,6 +140,12 @@ export const evidenceRecord = z.object({
     z.object({
       name: z.string(),
       instrument: z.string().describe("Equal only where two series measure in the same way."),
+      key: z.string().describe("Equal only where two series of this team compare."),
+      definitionId: id,
+      definition: definitionShape,
+      sourceKind: scoreSource,
+      isPosted: z.boolean().describe("Its scores come through the API, at any time."),
+      evaluator: z.object({ id, name: z.string(), version: count, versionId: id, passId: id }).nullable(),
     }),
   ),
   cases: z.array(

@@ -11,6 +11,8 @@ export interface SeriesInfo {
   source: ScoreSource;
   /** Each side's figure is then the share of pairs that it won. */
   isPairwise: boolean;
+  /** Its scores come through the API, at any time. */
+  isPosted?: boolean;
   evaluator?: { id: string; name: string; version: number; versionId: string; passId: string };
   judgeCheck?: JudgeCheck;
   /** For a human series. */

@@ -84,7 +84,7 @@ export function compareSeries(
 }
 
 /** The definition's range. Where that is open, the most extreme score on either side stands in. */
-function rangeOf(pairs: readonly CasePair[], definition: Definition): [min: number, max: number] {
+export function rangeOf(pairs: readonly CasePair[], definition: Definition): [min: number, max: number] {
   const [min, max] = figureRange(definition);
   if (Number.isFinite(min) && Number.isFinite(max)) return [min, max];
 

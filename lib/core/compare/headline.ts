@@ -15,10 +15,12 @@ export interface ArmNames {
   candidate: string;
 }
 
-const unitOf = ({ definition }: ComparedSeries) => (isRate(definition) ? " points" : "");
+type Difference = Pick<ComparedSeries, "estimate" | "definition" | "pairedCases">;
+
+const unitOf = ({ definition }: Difference) => (isRate(definition) ? " points" : "");
 
 /** As in "+4.3 points (1.5 to 7.1) on 1,319 cases". */
-export function describeDifference(series: ComparedSeries): string {
+export function describeDifference(series: Difference): string {
   const { estimate, definition, pairedCases } = series;
   if (!estimate) return "no case has a score on both sides";
 

@@ -55,19 +55,20 @@ export function describeTradeOff(
   name: string,
   baseline: Expense,
   candidate: Expense,
-): { cost: string; time: string } | null {
+): { cost: string; time: string; isCostKnown: boolean } | null {
   if (baseline.median === null || candidate.median === null) return null;
 
   const against = (key: "median" | "p95") =>
     `${formatDuration(candidate[key] ?? 0)} against ${formatDuration(baseline[key] ?? 0)}`;
   const time = `${name} is ${describeSpeed(baseline, candidate)}: a median of ${against("median")}, and a p95 of ${against("p95")}.${describeTimeOuts(baseline, candidate)}`;
   if (baseline.costUsd === null || candidate.costUsd === null)
-    return { time, cost: "The difference in cost is unknown." };
+    return { time, cost: "The difference in cost is unknown.", isCostKnown: false };
 
   const [before, after] = [baseline.costUsd, candidate.costUsd].map((cost) => formatUsd(cost * ANSWERS));
   const change = describeCostChange(baseline.costUsd, candidate.costUsd);
   return {
     time,
+    isCostKnown: true,
     cost: `${name} costs ${change}: ${after} against ${before} for ${formatCount(ANSWERS)} answers.`,
   };
 }

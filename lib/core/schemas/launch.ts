@@ -51,8 +51,3 @@ export const subjectsPlan = launchPlan.omit({ snapshotIds: true }).extend({
   subjects: z.array(subject).min(1).max(MAX_ARMS).describe("The first is the baseline."),
   evaluatorIds: launchPlan.shape.evaluatorIds.default([]).describe("The first gives the primary score."),
 });
-
-/** Begins the one kind of note on a launch that is no warning. */
-export const RULE_ADDS = "A rule adds";
-
-export const UNSCORED = "With no evaluator, the outputs have no score until people review them.";

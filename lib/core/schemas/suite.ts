@@ -122,11 +122,24 @@ export type SuiteAgent = z.output<typeof agent>;
 
 export type SuiteAgentOf<Kind extends SuiteAgent["kind"]> = Extract<SuiteAgent, { kind: Kind }>;
 
-const scoreGate = z.strictObject({
+const scoreSettings = z.strictObject({
   minPassRate: numberBetween(0, 1).optional(),
   maxDrop: numberBetween(0, 1_000_000).optional(),
-  mustPass: z.array(z.union([z.string(), z.number()])).optional(),
+  mustPass: z.array(z.union([z.string(), z.number().transform(String)])).optional(),
+  minCoverage: numberBetween(0, 1).optional().describe("The share of the cases that must have a score."),
+  ignore: z.boolean().optional().describe("The score decides nothing."),
 });
+
+const scoreGate = z.union(
+  [
+    scoreSettings,
+    z
+      .string()
+      .pipe(z.literal("ignore"))
+      .transform((): z.output<typeof scoreSettings> => ({ ignore: true })),
+  ],
+  "Give ignore, or settings such as {minPassRate: 0.9}.",
+);
 
 export const suiteFile = z.strictObject({
   name: line("the suite's name", 60),

@@ -3,7 +3,7 @@ import type { EvidenceRecord } from "@/lib/core/api/run";
 import { invalid } from "@/lib/core/errors";
 import { id } from "@/lib/core/schemas/common";
 import { settingsHash } from "@/lib/files/content-hash";
-import { plainDefinition } from "../evaluators/definitions";
+import { settledPart } from "../compare/load-comparison";
 import { instrumentOf } from "../evaluators/instrument";
 import { useCase } from "../use-case";
 import { describeRun } from "./describe-experiment";
@@ -14,18 +14,25 @@ export const getEvidence = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ experimentId: id }),
   async run({ experimentId }, { db, teamId }): Promise<EvidenceRecord> {
-    const experiment = await findBatchExperiment(db, teamId, experimentId);
-    const { agent, status, moving, repetitions, expense } = await describeRun(db, experiment);
-    if (moving) throw invalid("The experiment is still running.");
+    const whole = await findBatchExperiment(db, teamId, experimentId);
+    const { experiment, isMoving } = await settledPart(db, whole);
+    if (isMoving) throw invalid("The experiment is still running.");
+    const { agent, status, repetitions, expense } = await describeRun(db, whole);
 
     const series = experiment.series.filter(({ source, pass }) => source !== "human" && !pass?.baselineId);
-    const { cases } = await loadArm(db, { ...experiment, series });
+    const { series: infos, cases } = await loadArm(db, { ...experiment, series });
     return {
       ...{ name: agent.name, status, repetitions, expense },
-      series: series.map(({ definition, pass }) => ({
-        name: pass?.evaluatorVersion.evaluator.name ?? definition.name,
-        instrument: pass ? instrumentOf(pass.evaluatorVersion) : settingsHash(plainDefinition(definition)),
-      })),
+      series: infos.map(({ key, definitionId, definition, source, isPosted = false, evaluator }, index) => {
+        const version = series[index]?.pass?.evaluatorVersion;
+        return {
+          ...{ key, definitionId, definition, isPosted },
+          name: evaluator?.name ?? definition.name,
+          instrument: version ? instrumentOf(version) : settingsHash(definition),
+          sourceKind: source,
+          evaluator: evaluator ?? null,
+        };
+      }),
       cases: cases.map(({ caseId, contentHash, cells }) => ({ caseId, contentHash, cells })),
     };
   },

@@ -13,9 +13,10 @@ export function seriesKey(source: ScoreSource, id: string, apart?: string | numb
 
 /** In the order of the experiment's series. */
 function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
-  return series.map(({ definition, source, pass, review }, index): SeriesInfo => {
+  return series.map(({ definition, source, isPosted, pass, review }, index): SeriesInfo => {
     const info = {
       source,
+      isPosted,
       definitionId: definition.id,
       definition: plainDefinition(definition),
       isPairwise: !!(pass?.baselineId ?? review?.otherExperimentId),

@@ -1,7 +1,9 @@
 import { subjectRight } from "@/lib/core/permissions";
 import { name, requestKey } from "@/lib/core/schemas/common";
 import { launchInput, subjectsPlan, type Subject } from "@/lib/core/schemas/launch";
+import type { Definition } from "@/lib/core/scores";
 import { settingsHash } from "@/lib/files/content-hash";
+import { findDefinition, plainDefinition } from "../evaluators/definitions";
 import { demand, found, useCase, type Context } from "../use-case";
 import { launch } from "./launch-experiments";
 import { planLaunch } from "./plan/plan-launch";
@@ -39,13 +41,26 @@ export const launchSubjects = useCase({
     launch({ ...plan, ...(await resolveSubjects(context, subjects)) }, context),
 });
 
+/** In the order of the experiment's series. */
+async function scoresOf(
+  { db, teamId }: Context,
+  { graders, definitions }: Awaited<ReturnType<typeof planLaunch>>["arms"][number],
+): Promise<Definition[]> {
+  const graded = graders.map(async ({ name, version }) => ({
+    ...plainDefinition(await findDefinition(db, teamId, version.definitionId)),
+    name,
+  }));
+  return [...(await Promise.all(graded)), ...definitions];
+}
+
 /** What such a launch would do. */
 export const checkSubjects = useCase({
   permission: "evaluation.execute",
   input: subjectsPlan,
   async run({ subjects, ...plan }, context) {
     const { snapshotIds } = await resolveSubjects(context, subjects);
-    const { summary } = await planLaunch(context, { ...plan, snapshotIds });
-    return { ...summary, intentHash: settingsHash({ ...plan, subjects }) };
+    const { summary, arms } = await planLaunch(context, { ...plan, snapshotIds });
+    const scores = await Promise.all(arms.map((arm) => scoresOf(context, arm)));
+    return { ...summary, scores, intentHash: settingsHash({ ...plan, subjects }) };
   },
 });

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { publishInput } from "@/lib/core/api/release";
 import { AppError } from "@/lib/core/errors";
-import type { GateCheck } from "@/lib/core/gate";
+import type { GateCheck } from "@/lib/core/gate/check";
 import { id, listQuery } from "@/lib/core/schemas/common";
 import { storable } from "@/lib/core/text";
 import { findAgent } from "../agents/find-agent";
@@ -74,6 +74,9 @@ export const publishSnapshot = useCase({
   },
 });
 
+/** Those of a deployment from before checks had codes lack one. */
+type StoredCheck = Omit<GateCheck, "code"> & Partial<Pick<GateCheck, "code">>;
+
 /** The live one first. */
 export const listDeployments = useCase({
   permission: "evaluation.read",
@@ -94,7 +97,7 @@ export const listDeployments = useCase({
         ...{ id, number, snapshotId, overrideReason, createdAt },
         snapshotNumber: snapshot.number,
         author: author.name,
-        checks: JSON.parse(checks) as GateCheck[],
+        checks: JSON.parse(checks) as StoredCheck[],
       }),
     );
     return { rows, total: await db.deployment.count({ where }) };

@@ -1,17 +1,17 @@
 import { withPasses } from "@/lib/core/compare/selection";
-import { isGraded } from "@/lib/core/stats/cells";
-import { sum } from "@/lib/core/stats/moments";
-import { summarize } from "@/lib/core/stats/summarize";
+import { reaches } from "@/lib/core/gate/coverage";
+import { currentOnly, isGivenLater, scoreId, seriesIn, type GateSeries } from "@/lib/core/gate/evidence";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import { settledPart } from "../compare/load-comparison";
 import { inVersion } from "../datasets/revisions";
-import { WITH_PLAN, type PlannedExperiment } from "../experiments/find-experiment";
+import { findExperiment, WITH_PLAN, type PlannedExperiment } from "../experiments/find-experiment";
 import { loadArm } from "../experiments/load-arm";
+import { seriesKey } from "../experiments/series";
 import { NEWEST_FIRST } from "../lists";
 import type { PublishGateView } from "./gates";
 
-/** How many experiments of one content hash, and of enough cases, are looked at. */
-const NEWEST = 20;
+/** For each score, how many experiments of enough cases are read, and how many smaller ones. */
+const MOST_READ = { large: 20, small: 3 };
 
 /** The content hash of each case that the gate's dataset has now, by id. */
 export async function currentCases(
@@ -25,82 +25,149 @@ export async function currentCases(
   return new Map(revisions.map(({ caseId, contentHash }) => [caseId, contentHash]));
 }
 
-/** What one experiment shows of the gate's series, on the cases that are still as it ran them. */
-async function weigh(db: Db, gate: PublishGateView, current: Map<string, string>, whole: PlannedExperiment) {
-  const { experiment, isMoving } = await settledPart(db, whole);
-  if (isMoving) return null;
+/** Every series that could say something of one snapshot alone, archived or not. */
+const UNPAIRED: Prisma.SeriesWhereInput = {
+  OR: [
+    { source: "api" },
+    { pass: { baselineId: null } },
+    { review: { scenarioCount: { gt: 0 }, otherExperimentId: null, sampling: { not: "filter" } } },
+  ],
+};
 
-  const stored = withPasses(await loadArm(db, experiment), []);
-  const index = stored.series.findIndex(({ key, review }) => key === gate.key && !review?.isFiltered);
-  if (index === -1) return null;
+/** The experiments of a content hash, newest first, each with the ids of its series by score. */
+async function listExperiments(db: Db, gate: PublishGateView, contentHash: string) {
+  const experiments = await db.experiment.findMany({
+    where: { datasetId: gate.datasetId, mode: "batch", snapshot: { contentHash } },
+    select: {
+      ...{ id: true, teamId: true, createdAt: true, caseCount: true, sliceVersionId: true },
+      series: {
+        where: UNPAIRED,
+        include: { pass: { select: { evaluatorVersion: { select: { id: true, evaluatorId: true } } } } },
+      },
+    },
+    orderBy: NEWEST_FIRST,
+  });
 
-  const arm = {
-    ...stored,
-    cases: stored.cases.filter(({ caseId, contentHash }) => current.get(caseId) === contentHash),
-  };
-  const cases = arm.cases.map(({ cells }) => cells[index] ?? []).filter((cells) => cells.length > 0);
-  const share = (count: number) => (current.size === 0 ? 0 : count / current.size);
-
-  return {
-    experimentId: experiment.id,
-    createdAt: experiment.createdAt,
-    arm,
-    summary: summarize(cases, gate.definition),
-    reached: share(cases.length),
-    covered: share(sum(cases.map((cells) => cells.filter(isGraded).length / cells.length))),
-    isFinished: experiment.finishedAt !== null || experiment.series.length < whole.series.length,
-  };
+  return experiments.map(({ series, ...experiment }) => {
+    const scores = new Map<string, string[]>();
+    for (const { id, source, definitionId, pass } of series) {
+      const score = pass?.evaluatorVersion.evaluatorId ?? scoreId(source, definitionId);
+      const key = seriesKey(source, pass?.evaluatorVersion.id ?? definitionId);
+      // Of the gate's own score, only the version that it pins is evidence.
+      if (score !== gate.scoreId || key === gate.key) scores.set(score, [...(scores.get(score) ?? []), id]);
+    }
+    return { ...experiment, scores };
+  });
 }
 
-/** The experiment with only its archived passes and reviews of the gate's score, if it has any. */
-async function archivedPart(
+/** Some series of an experiment, or else why they are not all in yet. */
+async function readSeries(
   db: Db,
-  { series: { definitionId } }: PublishGateView,
-  experiment: PlannedExperiment,
-) {
-  const isArchived = { archivedAt: { not: null } };
-  const series = await db.series.findMany({
-    ...WITH_PLAN.series,
-    where: { experimentId: experiment.id, definitionId, OR: [{ pass: isArchived }, { review: isArchived }] },
-  });
-  // These will get no more scores, whatever other work is open.
-  return series.length > 0 ? { ...experiment, series, digest: null, finishedAt: new Date() } : null;
+  whole: PlannedExperiment,
+  { experiment: settled, isMoving }: Awaited<ReturnType<typeof settledPart>>,
+  ids: string[],
+): Promise<GateSeries[] | Unfinished> {
+  const among = ({ series }: PlannedExperiment) => series.filter(({ id }) => ids.includes(id));
+  const isOpen = whole.finishedAt === null && (isMoving || settled.series.length === whole.series.length);
+  if (isOpen || among(settled).length < among(whole).length)
+    return whole.cancelledAt || whole.pausedReason !== null ? "stopped" : "running";
+
+  // Archiving a bad result must not bring back a good one, so an archived series counts where there is no other.
+  const series =
+    among(whole).length > 0
+      ? among(whole)
+      : await db.series.findMany({ ...WITH_PLAN.series, where: { id: { in: ids } } });
+  const digest = among(whole).length > 0 ? whole.digest : null;
+  return seriesIn(withPasses(await loadArm(db, { ...whole, series, digest }), []));
+}
+
+type Unfinished = "running" | "stopped";
+
+/** What one experiment shows of one score. */
+interface Reading {
+  experimentId: string;
+  createdAt: Date;
+  /** One for each version of the evaluator. */
+  series: GateSeries[];
+  /** Whether it ran enough of the cases, as they are now, to count. */
+  isEnough: boolean;
+}
+
+interface ScoreEvidence {
+  /** The newest first. */
+  readings: Reading[];
+  /** An experiment that is newer than any that counts, and will take its place. */
+  awaited?: { experimentId: string; state: Unfinished };
+}
+
+/** By the id of the score. */
+export type Evidence = Map<string, ScoreEvidence>;
+
+/** The newest that ran enough of the cases, whatever it showed. Failing that the newest, which cannot hold. */
+export function countedOf(evidence: ScoreEvidence | undefined): Reading | undefined {
+  return evidence?.readings.find(({ isEnough }) => isEnough) ?? evidence?.readings[0];
+}
+
+/** The entries of the scores that the gate does not ignore. */
+export function decidingIn(gate: PublishGateView, evidence: Evidence = new Map()) {
+  return [...evidence].filter(([score]) => !gate.ignored.some(({ id }) => id === score));
+}
+
+export function awaitedIn(gate: PublishGateView, evidence?: Evidence): ScoreEvidence["awaited"] {
+  return decidingIn(gate, evidence).find(([, { awaited }]) => awaited)?.[1].awaited;
+}
+
+function isEnough(gate: PublishGateView, current: Map<string, string>, series: GateSeries): boolean {
+  // People label a sample, so of them only the gate's own score asks for a share of the dataset.
+  if (isGivenLater(series.info) && series.id !== gate.scoreId) return true;
+  return (
+    current.size > 0 && reaches(currentOnly(series.cases, current).length / current.size, gate.minCoverage)
+  );
 }
 
 /**
- * The experiments of a content hash, and the one that counts: the newest that ran enough of the cases, whatever
- * it showed. Archived experiments, passes and reviews are among them, or archiving a bad result would bring back a good one.
+ * The evidence of a content hash, by score. Each score is looked for apart, or running again without an evaluator
+ * would hide what it had found. Archived experiments are among them.
  */
 export async function evidenceFor(
   db: Db,
   gate: PublishGateView,
   current: Map<string, string>,
   contentHash: string,
-) {
-  const where = { datasetId: gate.datasetId, mode: "batch" as const, snapshot: { contentHash } };
+): Promise<Evidence> {
+  const all = await listExperiments(db, gate, contentHash);
   const enough = Math.floor(gate.minCoverage * current.size);
-  const newest = (caseCount: Prisma.IntFilter, take: number) =>
-    db.experiment.findMany({
-      where: { ...where, caseCount },
-      include: WITH_PLAN,
-      orderBy: NEWEST_FIRST,
-      take,
-    });
   // Apart, so that no number of small runs can push a whole one out.
-  const experiments = [...(await newest({ gte: enough }, NEWEST)), ...(await newest({ lt: enough }, 3))];
-  const all = [];
-  for (const experiment of experiments) {
-    const shown = await weigh(db, gate, current, experiment);
-    const archived = !shown && (await archivedPart(db, gate, experiment));
-    all.push(archived ? await weigh(db, gate, current, archived) : shown);
+  const large = all.filter(({ caseCount, sliceVersionId }) => caseCount >= enough || !sliceVersionId);
+  const small = all.filter((listed) => !large.includes(listed) && listed.scores.has(gate.scoreId));
+  const byScore: Evidence = new Map();
+
+  for (const listed of [...large, ...small.slice(0, MOST_READ.small)]) {
+    const { id: experimentId, teamId, createdAt, caseCount } = listed;
+    const isLarge = !small.includes(listed);
+    const wanted = [...listed.scores].filter(([score]) => {
+      const { readings = [] } = byScore.get(score) ?? {};
+      if (!isLarge) return score === gate.scoreId;
+      // The page lists the older evidence on the gate's own score.
+      const isFound = score !== gate.scoreId && readings.some((reading) => reading.isEnough);
+      return !isFound && readings.length < MOST_READ.large;
+    });
+    if (wanted.length === 0) continue;
+
+    const whole = await findExperiment(db, teamId, experimentId);
+    const settled = await settledPart(db, whole);
+    for (const [score, ids] of wanted) {
+      const evidence = byScore.get(score) ?? { readings: [] };
+      byScore.set(score, evidence);
+      const series = await readSeries(db, whole, settled, ids);
+
+      if (typeof series !== "string") {
+        const counts = series.some((item) => isEnough(gate, current, item));
+        evidence.readings.push({ experimentId, createdAt, series, isEnough: counts });
+      } else if (caseCount >= enough && !countedOf(evidence)?.isEnough) {
+        evidence.awaited ??= { experimentId, state: series };
+      }
+    }
   }
-
-  const weighed = all.filter((evidence) => evidence !== null);
-  const counted =
-    weighed.find(
-      ({ reached, covered, isFinished }) => (isFinished ? reached : covered) >= gate.minCoverage,
-    ) ?? weighed[0];
-  return { weighed, counted };
+  return byScore;
 }
-
-export type Evidence = Awaited<ReturnType<typeof evidenceFor>>["weighed"][number];

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { gateInput } from "@/lib/core/api/release";
 import { invalid } from "@/lib/core/errors";
 import { formatFigure, formatPercent } from "@/lib/core/format";
+import { scoreId } from "@/lib/core/gate/evidence";
 import { hasFigure } from "@/lib/core/review/standing";
 import { id } from "@/lib/core/schemas/common";
 import { isPairwiseJudge } from "@/lib/core/schemas/evaluator";
@@ -17,6 +18,7 @@ import { evaluatorConfigOf } from "../evaluators/versions";
 import { seriesKey } from "../experiments/series";
 import { lockRow } from "../lock-row";
 import { found, useCase } from "../use-case";
+import { idsOfScores, scoresWithIds } from "./ignored-scores";
 
 export async function findGate(db: Db, agentId: string) {
   const row = await db.publishGate.findUnique({ where: { agentId }, include: { dataset: true } });
@@ -31,12 +33,14 @@ export async function findGate(db: Db, agentId: string) {
     minCoverage,
     floor,
     notWorse,
+    ignoredIds,
   } = row;
   // One after the other, since in a transaction they share a connection.
   const definition = await findDefinition(db, teamId, definitionId);
   const version = versionId
     ? await db.evaluatorVersion.findUnique({ where: { id: versionId }, include: { evaluator: true } })
     : null;
+  const ignored = await scoresWithIds(db, ignoredIds);
   const name = version?.evaluator.name ?? definition.name;
   return {
     ...{
@@ -47,6 +51,9 @@ export async function findGate(db: Db, agentId: string) {
       floor,
       notWorse,
     },
+    ignored,
+    ignore: [...new Set(ignored.map((score) => score.name))],
+    scoreId: version?.evaluatorId ?? scoreId(source, definitionId),
     key: seriesKey(source, version?.id ?? definitionId),
     series: {
       name,
@@ -81,7 +88,7 @@ async function resolveSeries(db: Db, teamId: string, series: z.output<typeof gat
 export const setGate = useCase({
   permission: "gate.manage",
   input: gateInput,
-  async run({ agentId, series, floor = null, ...settings }, context) {
+  async run({ agentId, series, floor = null, ignore, ...settings }, context) {
     const { db, teamId } = context;
     const agent = await findAgent(db, teamId, agentId);
     const dataset = await findDataset(db, teamId, settings.datasetId);
@@ -96,7 +103,12 @@ export const setGate = useCase({
         "floor",
       );
 
-    const data = { ...settings, floor, source: series.sourceKind, definitionId: row.id, evaluatorVersionId };
+    const ignoredIds = await idsOfScores(db, teamId, ignore);
+    if (ignoredIds.includes(series.sourceKind === "judge" ? series.evaluatorId : row.id))
+      throw invalid("The gate goes by this score, so it cannot also ignore it.", "ignore");
+
+    const score = { source: series.sourceKind, definitionId: row.id, evaluatorVersionId };
+    const data = { ...settings, ...score, floor, ignoredIds };
     return db.$transaction(async (tx) => {
       await lockRow(tx, "Agent", agentId);
       await tx.publishGate.upsert({ where: { agentId }, create: { agentId, teamId, ...data }, update: data });
@@ -104,6 +116,7 @@ export const setGate = useCase({
         `scores on ${formatPercent(data.minCoverage)} of ${quote(dataset.name)}`,
         ...(floor === null ? [] : [`a floor of ${formatFigure(floor, definition)}`]),
         ...(data.notWorse ? ["not worse than live"] : []),
+        ...(ignore.length > 0 ? [`ignoring ${listOf(ignore.map(quote))}`] : []),
       ];
       await audit(
         tx,

@@ -1,50 +1,64 @@
 import { z } from "zod";
-import { compareArms } from "@/lib/core/compare/compare-arms";
-import { headlineOf } from "@/lib/core/compare/headline";
-import { formatPercent } from "@/lib/core/format";
-import { checkFloor, checkVerdict, gateOutcome, type GateCheck } from "@/lib/core/gate";
+import { gateOutcome } from "@/lib/core/gate/check";
+import { scoredShare } from "@/lib/core/gate/coverage";
+import { currentOnly } from "@/lib/core/gate/evidence";
 import { id } from "@/lib/core/schemas/common";
-import { nearlyEqual } from "@/lib/core/stats/moments";
+import { summarize } from "@/lib/core/stats/summarize";
 import { quote } from "@/lib/core/text";
+import type { Db } from "@/lib/platform/database/client";
 import { findAgent } from "../agents/find-agent";
+import { configOf } from "../agents/snapshots";
 import { found, useCase, type Context } from "../use-case";
-import { currentCases, evidenceFor, type Evidence } from "./evidence";
-import { findGate, type PublishGateView } from "./gates";
+import { awaitedIn, countedOf, currentCases, decidingIn, evidenceFor } from "./evidence";
+import { findGate } from "./gates";
+import { releaseChecks, type Release } from "./release-checks";
 
-function checkCoverage(gate: PublishGateView, who: string, evidence: Evidence | undefined): GateCheck {
-  const { name, evaluatorVersion } = gate.series;
-  const series = evaluatorVersion ? `version ${evaluatorVersion} of ${name}` : name;
-  if (!evidence)
+/** The experiments with the gate's own score, and after them any other that counts for another score. */
+function evidenceRows({ gate, own, current }: Release) {
+  const counted = decidingIn(gate, own).flatMap(([, evidence]) =>
+    evidence.awaited ? [] : (countedOf(evidence) ?? []),
+  );
+  const { readings = [] } = own.get(gate.scoreId) ?? {};
+  const listed = [...readings, ...counted].filter(
+    ({ experimentId }, index, all) => all.findIndex((other) => other.experimentId === experimentId) === index,
+  );
+
+  return listed.map((reading) => {
+    const { experimentId, createdAt, series } = reading;
+    const cases = currentOnly(series.find(({ info }) => info.key === gate.key)?.cases ?? [], current);
+    const { figure, interval } = summarize(
+      cases.map(({ cells }) => cells),
+      gate.definition,
+    );
     return {
-      outcome: "undecided",
-      sentence: `${who} has no finished experiment on ${gate.datasetName} with ${series}.`,
+      ...{ experimentId, createdAt, figure, interval },
+      covered: scoredShare(cases, current.size),
+      counts: readings.includes(reading) && counted.includes(reading),
+      countsFor: counted.flatMap((other) =>
+        other.experimentId === experimentId ? (other.series[0]?.name ?? []) : [],
+      ),
     };
-
-  return {
-    outcome:
-      evidence.covered >= gate.minCoverage || nearlyEqual(evidence.covered, gate.minCoverage)
-        ? "holds"
-        : "undecided",
-    sentence: `${who} has scores on ${formatPercent(evidence.covered)} of the cases of ${gate.datasetName}; it needs ${formatPercent(gate.minCoverage)}.`,
-  };
+  });
 }
 
-function checkAgainstLive(
-  gate: PublishGateView,
-  own: Evidence | undefined,
-  live: Evidence | undefined,
-): GateCheck[] {
-  const coverage = checkCoverage(gate, "The live deployment", live);
-  if (!live || coverage.outcome !== "holds") return [coverage];
-  if (!own) return [];
+/** The evaluators, besides the gate's own, that a new experiment needs if it is to settle the gate. */
+async function otherEvaluatorIds(db: Db, { gate, own, live }: Release): Promise<string[]> {
+  const used = [...decidingIn(gate, own), ...decidingIn(gate, live)].flatMap(
+    ([, evidence]) => countedOf(evidence)?.series[0]?.info.evaluator?.id ?? [],
+  );
+  const evaluators = await db.evaluator.findMany({
+    where: { id: { in: used.filter((other) => other !== gate.scoreId) }, archivedAt: null },
+    orderBy: { id: "asc" },
+  });
+  return evaluators.map((evaluator) => evaluator.id);
+}
 
-  const { verdict, series } = compareArms(live.arm, own.arm, { primaryKey: gate.key });
-  return [
-    checkVerdict(
-      verdict,
-      headlineOf(series, { baseline: "the live deployment", candidate: "This snapshot" }),
-    ),
-  ];
+/** The names of the scores, besides the gate's own, that it goes by or ignores. */
+function otherScores({ gate, own, live }: Release): string[] {
+  const names = [...own, ...(live ?? [])].flatMap(([score, evidence]) =>
+    score === gate.scoreId ? [] : (countedOf(evidence)?.series[0]?.name ?? []),
+  );
+  return [...new Set([...names, ...gate.ignore])].sort();
 }
 
 /** Whether a snapshot's content would pass an agent's gate, and the evidence. That is found by content hash. */
@@ -62,49 +76,48 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
   const gate = await findGate(db, agentId);
   const { contentHash } = snapshot;
   const about = {
-    snapshotId,
-    contentHash,
-    gate,
+    ...{ snapshotId, contentHash, gate },
     liveId: live?.id ?? null,
     liveSnapshotId: live?.snapshotId ?? null,
+    label: `snapshot #${snapshot.number} of ${quote(snapshot.agent.name)}`,
   };
-  const label = `snapshot #${snapshot.number} of ${quote(snapshot.agent.name)}`;
   if (!gate)
     return {
       ...about,
-      label,
       outcome: gateOutcome([]),
       checks: [],
       evidence: [],
       liveExperimentId: null,
+      awaitedExperimentId: null,
+      otherEvaluatorIds: [],
+      otherScores: [],
       judgeCheck: undefined,
     };
 
   const current = await currentCases(db, gate);
-  const { weighed, counted } = await evidenceFor(db, gate, current, contentHash);
-  const differs = !!live && live.snapshot.contentHash !== contentHash;
-  const ofLive = differs
-    ? (await evidenceFor(db, gate, current, live.snapshot.contentHash)).counted
-    : live
-      ? counted
-      : undefined;
+  const own = await evidenceFor(db, gate, current, contentHash);
+  const isLiveContent = live?.snapshot.contentHash === contentHash;
+  const ofLive = isLiveContent
+    ? own
+    : live && (await evidenceFor(db, gate, current, live.snapshot.contentHash));
+  const release: Release = {
+    ...{ gate, current, own, isLiveContent },
+    config: configOf(snapshot),
+    live: gate.notWorse && ofLive && !isLiveContent ? ofLive : undefined,
+  };
 
-  const checks = [
-    checkCoverage(gate, "This snapshot", counted),
-    ...(counted && gate.floor !== null ? [checkFloor(gate.definition, counted.summary, gate.floor)] : []),
-    ...(gate.notWorse && differs ? checkAgainstLive(gate, counted, ofLive) : []),
-  ];
+  const checks = releaseChecks(release);
+  const liveReading = countedOf(ofLive?.get(gate.scoreId));
   return {
     ...about,
-    label,
     outcome: gateOutcome(checks),
     checks,
-    judgeCheck: counted?.arm.series.find(({ key }) => key === gate.key)?.judgeCheck,
-    evidence: weighed.map(({ experimentId, createdAt, summary: { figure, interval }, covered }) => ({
-      ...{ experimentId, createdAt, figure, interval, covered },
-      counts: experimentId === counted?.experimentId,
-    })),
-    liveExperimentId: ofLive && ofLive.reached >= gate.minCoverage ? ofLive.experimentId : null,
+    evidence: evidenceRows(release),
+    liveExperimentId: liveReading?.isEnough ? liveReading.experimentId : null,
+    awaitedExperimentId: (awaitedIn(gate, own) ?? awaitedIn(gate, release.live))?.experimentId ?? null,
+    otherEvaluatorIds: await otherEvaluatorIds(db, release),
+    otherScores: otherScores(release),
+    judgeCheck: countedOf(own.get(gate.scoreId))?.series[0]?.info.judgeCheck,
   };
 }
 

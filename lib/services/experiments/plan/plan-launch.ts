@@ -1,6 +1,6 @@
 import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
 import { AppError, invalid } from "@/lib/core/errors";
-import { MAX_ATTEMPTS, RULE_ADDS, UNSCORED, type LaunchPlan } from "@/lib/core/schemas/launch";
+import { MAX_ATTEMPTS, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { addCosts, type Cost, type Purpose } from "@/lib/core/spend";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount } from "@/lib/core/text";
@@ -54,6 +54,7 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
   }
 
   const arms = [];
+  const additions: string[] = [];
   const costs: Record<Purpose, Cost[]> = { generation: [], grading: [] };
   for (const arm of planned) {
     const [obstacle] = chosen.flatMap((grader) => obstacleTo(grader, selection, arm) ?? []);
@@ -62,15 +63,16 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
     const graders: Grader[] = [...chosen];
     for (const grader of ruled.filter(({ covers }) => covers(arm.snapshot.agentId))) {
       const ruleObstacle = obstacleTo(grader, selection, arm);
-      notes.push(
-        ruleObstacle
-          ? `A rule is passed over. ${ruleObstacle}`
-          : `${RULE_ADDS} ${grader.name} to ${arm.name}.`,
-      );
-      if (!ruleObstacle) graders.push(grader);
+      if (ruleObstacle) {
+        notes.push(`A rule is passed over. ${ruleObstacle}`);
+      } else {
+        additions.push(`A rule adds ${grader.name} to ${arm.name}.`);
+        graders.push(grader);
+      }
     }
     notes.push(...graders.flatMap((grader) => graderNotes(grader, selection)));
-    if (graders.length + arm.definitions.length === 0) notes.push(UNSCORED);
+    if (graders.length + arm.definitions.length === 0)
+      notes.push("With no evaluator, the outputs have no score until people review them.");
     arms.push({ ...arm, graders });
 
     const { cost, outputTokens } = await estimate(db, teamId, "generation", arm.survey);
@@ -105,6 +107,8 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
       /** Set for a group that could need more calls than the team's limit, with every grading tried in full. */
       overLimit: arms.length > 1 && mostCalls > groupCallLimit ? { mostCalls, limit: groupCallLimit } : null,
       hasTools: arms.some(({ agent }) => agent.endpoint && agent.toolbox),
+      /** What rules add. Unlike the notes, these are no warnings. */
+      additions: [...new Set(additions)],
       notes: [...new Set([...notes, ...(await capNotes(db, teamId, estimates))])],
     },
   };

@@ -41,6 +41,7 @@ export default async function Release({ params, searchParams }: PageProps<{ id: 
             key={JSON.stringify(release.gate)}
             agentId={agentId}
             gate={release.gate}
+            otherScores={release.otherScores}
             datasets={await read(listDatasetChoices, {})}
             choices={await read(listGateSeries, {})}
           />

@@ -1,0 +1,70 @@
+import type { ReleaseRecord } from "@/lib/core/api/release";
+import { invalid } from "@/lib/core/errors";
+import { DEFAULT_MIN_COVERAGE } from "@/lib/core/gate/coverage";
+import { ruleFrom, unusableSetting, type GateRules, type ScoreSettings } from "@/lib/core/gate/rules";
+import type { Definition } from "@/lib/core/scores";
+import { quote } from "@/lib/core/text";
+import { suggest } from "../suite/explain";
+
+export interface GateOptions {
+  minPassRate?: number;
+  maxDrop?: number;
+  minCoverage?: number;
+  strict?: boolean;
+  ignore?: string[];
+}
+
+const FLAGS: Partial<Record<keyof ScoreSettings, string>> = {
+  minPassRate: "--min-pass-rate",
+  maxDrop: "--max-drop",
+  minCoverage: "--min-coverage",
+  strict: "--strict",
+};
+
+interface Scores {
+  /** The one that the flags speak of. */
+  primary: Definition;
+  /** The names of the job's scores, and of the baseline's. */
+  names: string[];
+  hasBaseline: boolean;
+  publishGate?: ReleaseRecord["gate"];
+}
+
+/** The publish gate's own checks are added to the job's, so its terms must not be overruled by the defaults. */
+function rulesFromPublishGate(gate: Scores["publishGate"]): GateRules {
+  if (!gate) return [];
+  const { series, floor, minCoverage, ignore } = gate;
+  return [
+    {
+      name: series.name,
+      floor: floor === null ? undefined : "any",
+      minCoverage: minCoverage < DEFAULT_MIN_COVERAGE ? minCoverage : undefined,
+    },
+    ...ignore.map((name) => ({ name, ignore: true })),
+  ];
+}
+
+/** The job's flags as rules. It refuses one that cannot apply. */
+export function gateRulesOf(
+  { minPassRate, maxDrop, minCoverage, strict, ignore = [] }: GateOptions,
+  { primary, names, hasBaseline, publishGate }: Scores,
+): GateRules {
+  const unknown = ignore.find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw invalid(`--ignore: no score is called ${quote(unknown)}. ${suggest(unknown, [...new Set(names)])}`);
+  if (!hasBaseline && (strict || maxDrop !== undefined))
+    throw invalid(
+      `${strict ? FLAGS.strict : FLAGS.maxDrop} needs a baseline. Give --baseline, or pin one on the dataset.`,
+    );
+
+  const settings = { minPassRate, maxDrop, minCoverage, strict };
+  const unusable = unusableSetting({ ...settings, ignore: ignore.includes(primary.name) }, primary);
+  if (unusable) throw invalid(`${FLAGS[unusable.setting]}: ${unusable.reason}`);
+
+  const isSet = Object.values(settings).some((value) => value !== undefined);
+  return [
+    ...rulesFromPublishGate(publishGate),
+    ...(isSet ? [{ name: primary.name, ...ruleFrom(settings), ignore: false }] : []),
+    ...ignore.map((name) => ({ name, ignore: true })),
+  ];
+}

@@ -1,0 +1,77 @@
+import { AppError, invalid } from "@/lib/core/errors";
+import type { Case } from "@/lib/core/cases";
+import { quote } from "@/lib/core/text";
+import { settingsHash } from "@/lib/files/content-hash";
+import type { Api } from "../api/client";
+import { stageBundle } from "../api/send-bundle";
+import { note } from "../terminal";
+
+const DATASETS = "/evaluation/datasets";
+
+/** Jobs that store their cases at the same moment take turns. */
+const TRIES = 5;
+
+/** As a bundle, so that no job ever finds half of the cases. */
+async function commitBundle(api: Api, bundle: object) {
+  const staged = await stageBundle(api, bundle);
+  try {
+    const { issues, objects } = await staged.preview();
+    if (issues[0]) throw invalid(`--cases: ${issues[0].message}`);
+    const archived = objects.find(({ kind, reason }) => kind === "datasets" && reason === "archived");
+    if (archived)
+      throw invalid(`The dataset ${quote(archived.name)} is archived. Restore it, or name another.`);
+
+    const changed = objects.filter(({ reason }) => reason);
+    const choices = { resolutions: Object.fromEntries(changed.map(({ key }) => [key, "update" as const])) };
+    const receipt = await staged.commit(await staged.preview(choices), choices);
+    for (const { name, kind, revision } of receipt.objects) {
+      if (kind === "datasets" && changed.some((object) => object.kind === kind))
+        note(`The file's cases are now version ${revision} of ${quote(name)}.`);
+    }
+    return receipt.objects;
+  } finally {
+    await staged.abort().catch(() => {});
+  }
+}
+
+async function storeOnce(api: Api, nameOrId: string, cases: Case[]) {
+  const existing = await api.find(DATASETS, nameOrId);
+  const name = existing?.name ?? nameOrId;
+  const bundle = {
+    namespace: `assay ci ${settingsHash([existing?.id ?? name])}`,
+    datasets: [{ key: "cases", name, cases }],
+  };
+  const [dataset] = await commitBundle(api, bundle);
+  if (!dataset) throw invalid("--cases: the server stored nothing.");
+  const pin = { datasetId: dataset.id, datasetVersion: dataset.revision };
+
+  const latest = await api.get<{ caseCount: number; version: number }>(`${DATASETS}/${dataset.id}`);
+  if (latest.version === dataset.revision && latest.caseCount === cases.length) return pin;
+
+  // A merge keeps the cases that the file leaves out, and a slice keeps them out of this job.
+  const caseIds = cases.map(({ id }) => id).sort();
+  const key = settingsHash(caseIds).slice(0, 8);
+  const slices = [{ key, name: `From a file, ${key}`, dataset: "cases", caseIds }];
+  const objects = await commitBundle(api, { ...bundle, slices });
+  const [merged = dataset, slice] = ["datasets", "slices"].map((kind) =>
+    objects.find((object) => object.kind === kind),
+  );
+  return { ...pin, datasetVersion: merged.revision, sliceId: slice?.id };
+}
+
+/** Merges a file's cases into the dataset, which it makes if need be, and gives what launches exactly those. */
+export async function storeCases(
+  api: Api,
+  nameOrId: string,
+  cases: Case[],
+  tries = TRIES,
+): Promise<{ datasetId: string; datasetVersion: number; sliceId?: string }> {
+  try {
+    return await storeOnce(api, nameOrId, cases);
+  } catch (error) {
+    const isRace =
+      error instanceof AppError && ["revision_conflict", "resource_conflict"].includes(error.code);
+    if (!isRace || tries === 1) throw error;
+    return storeCases(api, nameOrId, cases, tries - 1);
+  }
+}

@@ -1,0 +1,128 @@
+import { pairCases } from "../compare/pairing";
+import { isRate, type Definition } from "../scores";
+import { gapCount } from "../stats/cells";
+import { summarize, type Summary } from "../stats/summarize";
+import type { Finding } from "./advice";
+import { changeOf, checkMaxDrop, checkNotWorse, checkStrict } from "./changes";
+import { checkCoverage, checkGaps, checkPairing, checkSkipped, scoredShare } from "./coverage";
+import { currentOnly, isGivenLater, type GateEvidence, type GateSeries, type ScoredCase } from "./evidence";
+import { checkAllPass, checkFloor, checkMustPass } from "./floors";
+import { isComparable, type GateScore } from "./scores";
+
+/** A score that the candidate has, with its figures on the cases that count. */
+interface Measured extends GateScore {
+  candidate: GateSeries;
+  definition: Definition;
+  cases: ScoredCase[];
+  summary: Summary;
+}
+
+const wasAskedFor = ({ coverage }: Summary) => coverage.graded + gapCount(coverage) > 0;
+
+function checkReach({ name, rule, cases, summary }: Measured, evidence: GateEvidence): Finding[] {
+  if (rule.minCoverage !== undefined) {
+    const share = scoredShare(cases, evidence.currentCases?.size);
+    return [checkCoverage(evidence.candidate.name, name, share, rule.minCoverage)];
+  }
+  // A standard for the whole score cannot be met on a few of the cases.
+  const isHeldWhole = rule.floor !== undefined || rule.maxDrop !== undefined;
+  return isHeldWhole ? checkSkipped(name, summary.coverage) : [];
+}
+
+function checkOwnStandards({ rule, definition, cases, summary }: Measured): Finding[] {
+  const { graded, errored } = summary.coverage;
+  return [
+    ...(typeof rule.floor === "number" ? [checkFloor(definition, summary, rule.floor)] : []),
+    ...(rule.allPass && graded + errored > 0 ? [checkAllPass(definition, summary)] : []),
+    ...checkMustPass(definition, cases, rule.mustPass ?? []),
+  ];
+}
+
+function checkWithoutBaseline(score: Measured, hasStandard: boolean): Finding[] {
+  const { name, rule, definition, summary } = score;
+  if (rule.maxDrop !== undefined) {
+    const fact = `There is no baseline, so no drop in ${name} can be ruled out.`;
+    return [{ code: "max_drop", outcome: "undecided", fact, remedy: "give_baseline" }];
+  }
+  if (hasStandard || !wasAskedFor(summary)) return [];
+  return isRate(definition) ? [checkAllPass(definition, summary)] : checkGaps(name, summary.coverage);
+}
+
+/** A new score needs no baseline if it has a standard of its own, or passes every time and so cannot be worse. */
+function checkNewScore(score: Measured, hasStandard: boolean, baselineName: string): Finding[] {
+  const { name, rule, isPrimary, definition, summary } = score;
+  if (!isPrimary && rule.maxDrop === undefined) {
+    if (hasStandard || !wasAskedFor(summary)) return [];
+    const allPass = isRate(definition) && checkAllPass(definition, summary);
+    if (allPass && allPass.outcome === "holds") return [allPass];
+  }
+  const fact = `${baselineName} has no score on ${name} to compare with.`;
+  return [{ code: "missing_score", outcome: "undecided", fact, remedy: "grade_baseline" }];
+}
+
+function checkChange(
+  score: Measured,
+  baseline: GateSeries,
+  evidence: GateEvidence,
+  alpha: number,
+): Finding[] {
+  const { name, rule, candidate, definition, cases, summary } = score;
+  const earlier = currentOnly(baseline.cases, evidence.currentCases);
+  const { paired } = pairCases(earlier, cases);
+  const change = changeOf(definition, paired, alpha);
+
+  // People label a sample, and often not to its end. Unless the gate names their score, only a fall counts.
+  if (isGivenLater(candidate.info) && !score.isNamed)
+    return change.observed === "worse" ? [checkNotWorse(change)] : [];
+
+  const findings = checkPairing(pairCases(baseline.cases, candidate.cases));
+  if (rule.minCoverage !== undefined) {
+    const share = scoredShare(earlier, evidence.currentCases?.size);
+    const coverage = checkCoverage(evidence.baseline?.name ?? "", name, share, rule.minCoverage);
+    if (coverage.outcome !== "holds") findings.push({ ...coverage, remedy: "rerun_baseline" });
+  }
+  const isSkippedByBoth = !wasAskedFor(summary) && change.coverage.baseline.graded === 0;
+  if (isSkippedByBoth || (paired.length === 0 && findings.length > 0)) return findings;
+
+  const verdict = rule.maxDrop === undefined ? checkNotWorse(change) : checkMaxDrop(change, rule.maxDrop);
+  // The verdict has allowed for the gaps in what pairs, but has not seen those outside it.
+  const isSettled = paired.length === cases.length && change.verdict !== "unclear";
+  return [
+    ...findings,
+    verdict,
+    ...(verdict.outcome === "holds" && !isSettled ? checkGaps(name, summary.coverage) : []),
+    ...(rule.strict ? [checkStrict(change, [baseline.cases, cases])] : []),
+  ];
+}
+
+function otherVersion({ name }: GateScore): Finding {
+  const fact = `${name} is not compared, since different versions of it graded the two sides.`;
+  return { code: "evaluator_version", outcome: "undecided", fact, remedy: "grade_baseline" };
+}
+
+/** Everything that the gate has to say of one score that it does not ignore. */
+export function checkScore(given: GateScore, evidence: GateEvidence, alpha: number): Finding[] {
+  const { name, rule, candidate, baseline } = given;
+  if (!candidate) {
+    const fact = `${evidence.candidate.name} has no score on ${name}${baseline ? ", which the baseline has" : ""}.`;
+    return [{ code: "missing_score", outcome: "undecided", fact, remedy: "grade_candidate" }];
+  }
+
+  const definition = { ...candidate.info.definition, name };
+  const cases = currentOnly(candidate.cases, evidence.currentCases);
+  const summary = summarize(
+    cases.map(({ cells }) => cells),
+    definition,
+  );
+  const score = { ...given, candidate, definition, cases, summary };
+
+  const own = checkOwnStandards(score);
+  // `mustPass` alone sets no standard for a run that leaves its cases out.
+  const hasStandard = own.length > 0 || rule.floor === "any";
+  const findings = [...checkReach(score, evidence), ...own];
+
+  if (!evidence.baseline) return [...findings, ...checkWithoutBaseline(score, hasStandard)];
+  if (!baseline) return [...findings, ...checkNewScore(score, hasStandard, evidence.baseline.name)];
+  if (!isComparable(score)) return [...findings, otherVersion(score)];
+  return [...findings, ...checkChange(score, baseline, evidence, alpha)];
+}

@@ -1,0 +1,71 @@
+import type { Arm, SeriesInfo } from "../compare/arm";
+import type { ScoreSource } from "../scores";
+import type { Cell } from "../stats/cells";
+import type { ScoreRef } from "./rules";
+
+export interface ScoredCase {
+  caseId: string;
+  contentHash: string;
+  /** By repetition. */
+  cells: Cell[];
+}
+
+/** One series, with the cases that it covers. */
+export interface GateSeries extends Required<ScoreRef> {
+  info: SeriesInfo;
+  cases: ScoredCase[];
+}
+
+/** An agent's scores. Each may come from another experiment, and an evaluator's versions are in the order of grading. */
+export interface GateSide {
+  name: string;
+  series: GateSeries[];
+}
+
+export interface GateEvidence {
+  candidate: GateSide;
+  baseline?: GateSide;
+  /** The id of the score that leads. Without it, the candidate's first. */
+  primaryId?: string;
+  /** How many candidates are set against this baseline. Each is one more chance of a false alarm. */
+  candidates?: number;
+  /** Where cases may have changed since they ran: the content hash of each that counts now, by id. */
+  currentCases?: ReadonlyMap<string, string>;
+}
+
+/** The id of a score that no evaluator gives. */
+export function scoreId(source: ScoreSource, definitionId: string): string {
+  return `${source}:${definitionId}`;
+}
+
+/** The same for every version of an evaluator. In a suite, evaluators are known by name. */
+function scoreOf({ evaluator, source, definitionId, definition: { name } }: SeriesInfo): Required<ScoreRef> {
+  if (evaluator) return { id: evaluator.id, name: evaluator.name };
+  return { id: scoreId(source, source === "judge" ? name : definitionId), name };
+}
+
+/** Labels and posted scores come when someone gives them, so no run can be expected to have them. */
+export function isGivenLater({ source, isPosted }: SeriesInfo): boolean {
+  return source === "human" || !!isPosted;
+}
+
+/** A pairwise score says nothing of one agent alone, nor a sample picked by a filter of the other cases. */
+export function seriesIn({ series, cases }: Arm): GateSeries[] {
+  return series.flatMap((info, index) => {
+    if (info.isPairwise || info.review?.isFiltered) return [];
+    const scored = cases
+      .map(({ caseId, contentHash, cells }) => ({ caseId, contentHash, cells: cells[index] ?? [] }))
+      .filter(({ cells }) => cells.length > 0);
+    return { ...scoreOf(info), info, cases: scored };
+  });
+}
+
+/** For a run of cases that were picked on purpose: the baseline's other cases are then not missing from it. */
+export function narrowedTo(arm: Arm, caseIds: string[]): Arm {
+  const ids = new Set(caseIds);
+  return { ...arm, cases: arm.cases.filter(({ caseId }) => ids.has(caseId)) };
+}
+
+export function currentOnly(cases: ScoredCase[], current: GateEvidence["currentCases"]): ScoredCase[] {
+  return current ? cases.filter(({ caseId, contentHash }) => current.get(caseId) === contentHash) : cases;
+}

@@ -1,0 +1,107 @@
+import { RELEASE_ADVICE } from "@/lib/core/gate/advice";
+import { undecided, type GateCheck } from "@/lib/core/gate/check";
+import { decideGate } from "@/lib/core/gate/decide-gate";
+import { isGivenLater, type GateSide } from "@/lib/core/gate/evidence";
+import type { GateRules } from "@/lib/core/gate/rules";
+import type { AgentConfig } from "@/lib/core/schemas/agent";
+import { awaitedIn, countedOf, decidingIn, type Evidence } from "./evidence";
+import type { PublishGateView } from "./gates";
+
+export interface Release {
+  gate: PublishGateView;
+  config: AgentConfig;
+  current: Map<string, string>;
+  own: Evidence;
+  /** Where the gate compares with a live deployment, and that has other content. */
+  live?: Evidence;
+  isLiveContent: boolean;
+}
+
+const [OWN, LIVE] = ["This snapshot", "The live deployment"];
+
+/** Nothing else in an app's snapshot changes with its code, so evidence of any age would vouch for today's build. */
+function checkVersion(config: AgentConfig): GateCheck[] {
+  const settings = config.kind === "local" ? config.settings : config;
+  if (settings.kind !== "http" || settings.version) return [];
+  return [
+    undecided(
+      "app_version",
+      "This app declares no version, so no experiment can be tied to the build that you would release. Edit the agent, give it a version such as its commit, and run that snapshot.",
+    ),
+  ];
+}
+
+/** Why a side has no evidence to go by yet. */
+function checkSettled(gate: PublishGateView, who: string, evidence: Evidence): GateCheck[] {
+  const awaited = awaitedIn(gate, evidence);
+  if (awaited?.state === "running")
+    return [undecided("running", `${who} has a newer experiment that is still running. Wait for it.`)];
+  if (awaited)
+    return [
+      undecided(
+        "stopped",
+        `${who} has a newer experiment that was stopped before its end. Resume it, or run another.`,
+      ),
+    ];
+  if (countedOf(evidence.get(gate.scoreId))) return [];
+
+  const { name, evaluatorVersion } = gate.series;
+  const score = evaluatorVersion ? `version ${evaluatorVersion} of ${name}` : name;
+  return [
+    undecided(
+      "no_evidence",
+      `${who} has no finished experiment on ${gate.datasetName} with ${score}. Run one.`,
+    ),
+  ];
+}
+
+function rulesOf({ gate, own, isLiveContent }: Release): GateRules {
+  const { scoreId, series, floor, minCoverage, notWorse, ignored } = gate;
+  const others = decidingIn(gate, own).flatMap(([id, evidence]) => {
+    const counted = countedOf(evidence);
+    const first = counted?.series[0];
+    if (id === scoreId || !first || isGivenLater(first.info)) return [];
+    const { name } = first;
+    return [
+      // What is live cannot be worse than itself.
+      ...(notWorse && isLiveContent ? [{ id, name, floor: "any" as const }] : []),
+      // The dataset has moved on since this score was last graded.
+      ...(counted?.isEnough ? [] : [{ id, name, minCoverage }]),
+    ];
+  });
+  return [
+    { id: scoreId, name: series.name, floor: floor ?? "any", minCoverage },
+    ...others,
+    ...ignored.map((score) => ({ ...score, ignore: true })),
+  ];
+}
+
+export function releaseChecks(release: Release): GateCheck[] {
+  const { gate, config, current, own, live } = release;
+  const ofVersion = checkVersion(config);
+  const obstacles = [
+    ...ofVersion,
+    ...checkSettled(gate, OWN, own),
+    ...(live ? checkSettled(gate, LIVE, live) : []),
+  ];
+  const isReady = (side: Evidence) => !side.get(gate.scoreId)?.awaited && !!countedOf(side.get(gate.scoreId));
+  if (ofVersion.length > 0 || !isReady(own)) return obstacles;
+
+  // What is in can already fail. Until the live deployment has evidence, that is only the gate's own score.
+  const baseline = live && isReady(live) ? live : undefined;
+  const isIn = (score = "") =>
+    score === gate.scoreId || (baseline === live && [own, live].every((side) => !side?.get(score)?.awaited));
+  const sideOf = (name: string, side: Evidence): GateSide => ({
+    name,
+    series: [...side].flatMap(([score, evidence]) => (isIn(score) && countedOf(evidence)?.series) || []),
+  });
+
+  const evidence = {
+    candidate: sideOf(OWN, own),
+    baseline: baseline && sideOf(LIVE, baseline),
+    primaryId: gate.scoreId,
+    currentCases: current,
+  };
+  const rules = rulesOf(release).filter(({ id }) => isIn(id));
+  return [...decideGate(evidence, rules, RELEASE_ADVICE).checks, ...obstacles];
+}
