@@ -9,7 +9,8 @@ import { figureSign } from "@/lib/core/scores";
 import { ALPHA } from "@/lib/core/stats/intervals";
 import { compareIds, preview } from "@/lib/core/text";
 import { isBlank } from "@/lib/files/table";
-import type { Db, Experiment } from "@/lib/platform/database/client";
+import type { Db, Experiment, Prisma } from "@/lib/platform/database/client";
+import { DETACHED } from "../datasets/detached-revisions";
 import { findVersion } from "../datasets/find-dataset";
 import { inVersion, nextPosition } from "../datasets/revisions";
 import { CHUNK } from "../insert-rows";
@@ -27,7 +28,7 @@ const MOST_GROUPS = 30;
 /** Each group's case ids. A case is in every slice that lists it, and in one group for each item of a list. */
 export async function groupsOf(
   db: Db,
-  { datasetId, datasetVersion }: Experiment,
+  { id: experimentId, datasetId, datasetVersion }: Experiment,
   by: string,
 ): Promise<Map<string, Set<string>>> {
   if (by === BY_SLICE) {
@@ -42,11 +43,15 @@ export async function groupsOf(
   const groups = new Map<string, Set<string>>();
   const end = await nextPosition(db, datasetId);
   for (let from = 0; from < end; from += 5 * CHUNK) {
-    const where = { ...inVersion(datasetId, datasetVersion), position: { gte: from, lt: from + 5 * CHUNK } };
-    for (const { caseId, metadata } of await db.caseRevision.findMany({
-      where,
-      select: { caseId: true, metadata: true },
-    })) {
+    const position = { gte: from, lt: from + 5 * CHUNK };
+    const read = (where: Prisma.CaseRevisionWhereInput) =>
+      db.caseRevision.findMany({ where: { ...where, position }, select: { caseId: true, metadata: true } });
+    // Where the experiment has a case of its own, that takes the place of the version's.
+    const revisions = [
+      ...(await read(inVersion(datasetId, datasetVersion))),
+      ...(await read({ datasetId, ...DETACHED, attempts: { some: { experimentId } } })),
+    ];
+    for (const [caseId, metadata] of new Map(revisions.map((row) => [row.caseId, row.metadata]))) {
       const values = [own(parseTypedJson(metadata) as JsonObject, field)]
         .flat()
         .filter((value) => !isBlank(value));

@@ -24,6 +24,8 @@ export interface NewVersion {
   message: string;
   mapping?: ColumnMapping;
   renames?: Renames;
+  /** For an upload: when its run began. */
+  ranAt?: Date;
 }
 
 /**
@@ -43,7 +45,7 @@ export async function writeVersion(context: Context, dataset: Dataset, next: New
 export async function stageVersion(
   { db, teamId, userId }: Context,
   dataset: Pick<Dataset, "id" | "version"> & { isUnborn?: boolean },
-  { writes, caseCount, columns, message, mapping, renames }: NewVersion,
+  { writes, caseCount, columns, message, mapping, renames, ranAt }: NewVersion,
 ) {
   const datasetId = dataset.id;
   const version = dataset.version + 1;
@@ -97,7 +99,7 @@ export async function stageVersion(
     await tx.dataset.update({ where: { id: datasetId }, data: { version, stagingKey: null } });
     await tx.datasetVersion.create({
       data: {
-        ...{ teamId, datasetId, version, caseCount, authorId: userId },
+        ...{ teamId, datasetId, version, caseCount, ranAt, authorId: userId },
         message: storable(message),
         columns: orderColumns(columns).map(storable),
         mapping: mapping && JSON.stringify(mapping),

@@ -1,14 +1,19 @@
 import type { Attempt, Db, Experiment } from "@/lib/platform/database/client";
-import { findRevisions } from "../datasets/revisions";
+import { positionsOfCases } from "../datasets/detached-revisions";
+import { query } from "../query";
 
 export async function findAttemptAt(
   db: Db,
-  { id: experimentId, datasetId, datasetVersion }: Experiment,
+  experiment: Experiment,
   caseId: string,
   repetition: number,
 ): Promise<Attempt | null> {
-  const position = (await findRevisions(db, datasetId, datasetVersion, [caseId])).get(caseId)?.position ?? -1;
-  return db.attempt.findUnique({
-    where: { experimentId_position_repetition: { experimentId, position, repetition } },
+  const rows = await query<{ position: number }>(db, positionsOfCases(experiment, [caseId]));
+  return db.attempt.findFirst({
+    where: {
+      experimentId: experiment.id,
+      position: { in: rows.map(({ position }) => position) },
+      repetition,
+    },
   });
 }

@@ -1,6 +1,7 @@
 import sql, { type Sql } from "sql-template-tag";
 import type { Attempt, AttemptBody, Db, Experiment, Score } from "@/lib/platform/database/client";
-import { revisionsById, type StoredCase } from "../datasets/revisions";
+import { positionsOfCases } from "../datasets/detached-revisions";
+import type { StoredCase } from "../datasets/revisions";
 import { query } from "../query";
 
 type WholeAttempt = Attempt & StoredCase & Pick<AttemptBody, "output" | "error"> & { scores: Score[] };
@@ -28,13 +29,13 @@ export async function readAttempts(db: Db, ids: string[]): Promise<Map<string, W
 /** In the order of their repetitions. */
 export async function readAttemptsOfCases(
   db: Db,
-  { id, datasetId, datasetVersion }: Experiment,
+  experiment: Experiment,
   caseIds: string[],
 ): Promise<WholeAttempt[]> {
-  const positions = sql`SELECT position FROM ${revisionsById(datasetId, datasetVersion, caseIds)}`;
+  const positions = positionsOfCases(experiment, caseIds);
   const attempts = await readWhere(
     db,
-    sql`a."experimentId" = ${id}::uuid AND a.position = ANY(ARRAY(${positions}))`,
+    sql`a."experimentId" = ${experiment.id}::uuid AND a.position = ANY(ARRAY(${positions}))`,
   );
   return attempts.sort((a, b) => a.repetition - b.repetition);
 }

@@ -1,20 +1,16 @@
-import { namespaceOf, type RunHeader, type RunSeries } from "@/lib/core/api/run";
-import type { Case } from "@/lib/core/cases";
+import type { RunHeader, RunSeries } from "@/lib/core/api/run";
 import { connectionsOf, mapConnections } from "@/lib/core/config-connections";
 import { definitionOf, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
 import { settingsHash } from "@/lib/files/content-hash";
-import type { Dataset, Db, EvaluatorVersion, Experiment } from "@/lib/platform/database/client";
+import type { Db, EvaluatorVersion, Experiment } from "@/lib/platform/database/client";
 import { takeSnapshot } from "../agents/snapshots";
 import { addressOf } from "../connections/pins";
-import { mergeCases } from "../datasets/merge-cases";
-import { onLatestVersion } from "../datasets/write-version";
 import { ensureDefinition } from "../evaluators/definitions";
 import { instrumentOf } from "../evaluators/instrument";
 import { freeName } from "../evaluators/set-up-evaluator";
 import { addEvaluatorVersion } from "../evaluators/versions";
-import type { Context } from "../use-case";
 
-// What a suite's results hang on in the console: its dataset, its agents and its evaluators.
+// What a suite's results hang on in the console: its agents and its evaluators.
 
 const suiteAgentName = (suite: string, agent: string) => `${agent} (${suite})`;
 
@@ -115,29 +111,4 @@ export async function createSuiteSeries(
       await tx.series.create({ data: { ...place, source: "api", definitionId } });
     }
   }
-}
-
-/** Runs of one suite land on the dataset of its name. */
-async function suiteDataset({ db, teamId }: Context, name: string): Promise<Dataset> {
-  await db.dataset.createMany({ data: { teamId, name }, skipDuplicates: true });
-  return db.dataset.findUniqueOrThrow({ where: { teamId_name: { teamId, name } } });
-}
-
-/** Merges the cases into it, and gives the version that has them. */
-export function mergeSuiteCases(context: Context, suite: string, cases: Case[]) {
-  return onLatestVersion(async () => {
-    const dataset = await suiteDataset(context, suite);
-    const { version } = await mergeCases(context, dataset, cases, { message: "From the suite" });
-    // The next push must not take this for an edit in the console.
-    await context.db.bundleLink.updateMany({
-      where: {
-        teamId: context.teamId,
-        namespace: namespaceOf(suite),
-        resourceId: dataset.id,
-        revision: dataset.version,
-      },
-      data: { revision: version },
-    });
-    return { datasetId: dataset.id, version };
-  }, 10);
 }

@@ -9,7 +9,7 @@ import { casesFromInputs } from "@/lib/files/cases";
 import type { Attempt, AttemptBody, Database, Prisma, Score } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
 import { stagedDocument } from "../bundles/staged-document";
-import { findRevisions, type Revision } from "../datasets/revisions";
+import type { Revision } from "../datasets/revisions";
 import { writeDigest } from "../experiments/digest";
 import { findExperiment, lockExperiment } from "../experiments/find-experiment";
 import { pendingScore } from "../experiments/pending-score";
@@ -19,7 +19,8 @@ import { lockRow } from "../lock-row";
 import { onceForKey } from "../request-key";
 import { RUNNER_PERMISSIONS } from "../runners/runners";
 import { found, useCase, type Context } from "../use-case";
-import { createSuiteSeries, mergeSuiteCases, suiteSnapshot } from "./run-objects";
+import { placeCases } from "./place-cases";
+import { createSuiteSeries, suiteSnapshot } from "./run-objects";
 
 /** How many cases' attempts go in one transaction. */
 const BATCH = 200;
@@ -176,12 +177,13 @@ export const storeRunPart = useCase({
     return onceForKey<Uploaded>(context, "run part", `${runKey} ${number}`, { isLast }, async (seal) => {
       const part = await readPart(context, bundleId);
       const cases = casesFromInputs(part.cases);
-      const { datasetId, version } = await mergeSuiteCases(context, part.suite, cases);
-      const revisions = await findRevisions(
-        db,
-        datasetId,
-        version,
-        cases.map(({ id }) => id),
+      // A clock that is ahead must not make every later run look old.
+      const ranAt = new Date(Math.min(Date.now(), part.ranAt ? Date.parse(part.ranAt) : Infinity));
+      const { datasetId, version, revisions, unmergedCases } = await placeCases(
+        context,
+        part.suite,
+        cases,
+        ranAt,
       );
       const { experimentIds } = await createExperiments(context, runKey, part, datasetId);
 
@@ -202,7 +204,7 @@ export const storeRunPart = useCase({
       return db.$transaction(async (tx) => {
         for (const ending of endings) await tx.experiment.update(ending);
         if (isLast) await audit(tx, context, "work", `Uploaded a run of the suite ${quote(part.suite)}`);
-        return seal(tx, { experimentIds });
+        return seal(tx, { experimentIds, unmergedCases });
       });
     });
   },

@@ -1,0 +1,67 @@
+import sql, { type Sql } from "sql-template-tag";
+import { v7 as newId } from "uuid";
+import type { Case } from "@/lib/core/cases";
+import type { Database, Dataset, Db, Experiment } from "@/lib/platform/database/client";
+import { chunksOf, insertRows } from "../insert-rows";
+import { lockRow } from "../lock-row";
+import { query } from "../query";
+import { nextPosition, revisionRow, revisionsById, type Revision } from "./revisions";
+
+// An uploaded run may have had cases that its dataset must not take on. Its attempts then point to detached
+// revisions, whose range of versions is empty and below 0, so that no version holds them.
+
+export const DETACHED = { fromVersion: { lt: 0 } };
+
+/** The positions that these cases have in an experiment. No other case of the dataset has them. */
+export function positionsOfCases({ datasetId, datasetVersion }: Experiment, caseIds: string[]): Sql {
+  return sql`
+    SELECT position FROM ${revisionsById(datasetId, datasetVersion, caseIds)}
+    UNION SELECT r.position FROM unnest(${caseIds}::text[]) AS wanted(id), LATERAL (
+      SELECT position FROM "CaseRevision"
+      WHERE "datasetId" = ${datasetId}::uuid AND "caseId" = wanted.id AND "fromVersion" < 0) r`;
+}
+
+/** For each of these cases that the dataset has ever had, its revision of the highest or the lowest `fromVersion`. */
+export async function outermostRevisions(
+  db: Db,
+  datasetId: string,
+  caseIds: string[],
+  order: Sql,
+  upTo: number,
+) {
+  const revisions: Revision[] = [];
+  for (const chunk of chunksOf(caseIds)) {
+    const statement = sql`
+      SELECT r.* FROM unnest(${chunk}::text[]) AS wanted(id), LATERAL (
+        SELECT * FROM "CaseRevision"
+        WHERE "datasetId" = ${datasetId}::uuid AND "caseId" = wanted.id AND "fromVersion" <= ${upTo}
+        ORDER BY "fromVersion" ${order} LIMIT 1) r`;
+    revisions.push(...(await query<Revision>(db, statement)));
+  }
+  return new Map(revisions.map((revision) => [revision.caseId, revision]));
+}
+
+/** Stores the cases beside the dataset, which stays as it is. */
+export async function detachCases(db: Database, dataset: Dataset, cases: Case[]): Promise<Revision[]> {
+  const { id: datasetId, teamId, version } = dataset;
+  const revisions: Revision[] = [];
+
+  for (const chunk of chunksOf(cases)) {
+    await db.$transaction(async (tx) => {
+      await lockRow(tx, "Dataset", datasetId);
+      const ids = chunk.map(({ id }) => id);
+      const lowest = await outermostRevisions(tx, datasetId, ids, sql`ASC`, version);
+      let position = await nextPosition(tx, datasetId);
+
+      const rows = chunk.map((item) => {
+        const known = lowest.get(item.id);
+        const below = Math.min(0, known?.fromVersion ?? 0) - 1;
+        const place = { position: known?.position ?? position++, fromVersion: below, toVersion: below };
+        return { id: newId(), teamId, datasetId, ...place, ...revisionRow(item) };
+      });
+      await insertRows(tx, "CaseRevision", rows);
+      revisions.push(...rows);
+    });
+  }
+  return revisions;
+}
