@@ -130,6 +130,27 @@ describe.each(Object.entries(FORMATS))("%s", (_, { path, tokens = null, events, 
   });
 });
 
+test("the AI SDK's earlier stream of lines is read as its later one", () => {
+  const lines = [
+    'f:{"messageId":"m"}',
+    'g:"Maybe 42."',
+    '9:{"toolCallId":"a","toolName":"track","args":{"order":7}}',
+    'a:{"toolCallId":"a","result":"lost"}',
+    '0:"41"',
+    'd:{"finishReason":"stop"}',
+  ];
+  const readLines = (some) =>
+    readAppReply(
+      { status: 200, headers: { "x-vercel-ai-data-stream": "v1" }, text: some.join("\n") },
+      {},
+      {},
+    );
+  const { answer, steps } = readLines(lines);
+
+  expect(outcomeOf(answer, steps, {})).toMatchObject({ output: "41", toolResults: ["lost"] });
+  expect(readLines(lines.slice(0, -1)).answer.failure.code).toBe("stream_cut");
+});
+
 test("an app's own events of reasoning and tools are no part of the output", () => {
   const events = [
     'event: thinking\ndata: {"delta": "Maybe 42."}\n\n',

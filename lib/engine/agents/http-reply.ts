@@ -16,6 +16,7 @@ import { reasoningSteps, withoutReasoning } from "../calls/reasoning";
 import { completeUsage } from "../calls/usage";
 import { needsPath, outputAtPath, outputWithoutPath, valuesAt } from "./http-output";
 import { readStream, type Stream } from "./http-stream";
+import { asUiMessageEvents } from "./streams/ai-sdk-lines";
 import type { Streamed } from "./streams/format";
 import { isKnownFormatExpected, readKnownFormat } from "./streams/known-formats";
 import { joinCallParts } from "./streams/openai-chat";
@@ -35,6 +36,8 @@ const FINISH_REASONS = [
 
 /** A reply that is not a stream is read as one event. */
 function eventsOf({ text, headers }: HttpReply, config: Config): Stream {
+  if (headers["x-vercel-ai-data-stream"]) return readStream(asUiMessageEvents(text), "ndjson");
+
   const type = String(headers["content-type"]);
   const sent = /event-stream/i.test(type) ? "sse" : /nd-?json|jsonl/i.test(type) ? "ndjson" : undefined;
   const format = config.stream ?? sent;

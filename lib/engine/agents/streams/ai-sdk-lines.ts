@@ -1,0 +1,24 @@
+import { isJsonObject, own, stringifyJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/json";
+import { linesOf } from "@/lib/core/text";
+
+/** By the code that begins a line. */
+const EVENTS: Record<string, (value: Json, fields: JsonObject) => object> = {
+  "0": (delta) => ({ type: "text-delta", delta }),
+  g: (delta) => ({ type: "reasoning-delta", delta }),
+  "9": (_, call) => ({ ...call, type: "tool-input-available", input: call.args }),
+  a: (_, { toolCallId, result }) => ({ type: "tool-output-available", toolCallId, output: result }),
+  "3": (errorText) => ({ type: "error", errorText }),
+  d: (_, fields) => ({ ...fields, type: "finish" }),
+};
+
+/** Version 4 of the AI SDK streams lines such as `0:"Hello"`. This gives them as NDJSON of its later events. */
+export function asUiMessageEvents(text: string): string {
+  const lines = linesOf(text).map((line) => {
+    const value = line[1] === ":" ? tryParseJson(line.slice(2)) : undefined;
+    // A line that cannot be read stays, so that the stream fails for it.
+    if (value === undefined) return line;
+    const event = own(EVENTS, line.charAt(0))?.(value, isJsonObject(value) ? value : {});
+    return stringifyJson(event ?? { type: "data", data: value });
+  });
+  return lines.join("\n");
+}
