@@ -14,11 +14,11 @@ import type { Charge } from "@/lib/engine/calls/charge";
 import { playTurns } from "@/lib/engine/converse";
 import { unsent } from "@/lib/engine/invoke";
 import type { AttemptTask } from "@/lib/engine/store";
-import { secretsAmong, without } from "../environment";
+import { keysAmong } from "../environment";
 import { checkStandIns, findBypass } from "../stand-ins/guard";
 import { installStandIns, type StandIns } from "../stand-ins/install";
 import { describeWork } from "../workspace/describe-work";
-import { isPassedOver, readTree, writeTree, type Tree } from "../workspace/files";
+import { isPassedOver, readTree, writeTree } from "../workspace/files";
 import { environmentOf } from "../workspace/program";
 import { scratchFolder } from "../workspace/scratch";
 import { validate } from "../workspace/validate";
@@ -54,14 +54,6 @@ function chargesOf(runs: CommandRun[]): Charge[] {
   return [...latest.values()].map((usage) => ({ ...UNKNOWN_CHARGE, ...usage }));
 }
 
-function resultIn(workspace: string, secrets: string[]): Tree {
-  const tree = readTree(workspace, (_, target) => `A link to ${target}\n`);
-  for (const [name, bytes] of tree)
-    if (secrets.some((secret) => bytes.includes(secret)))
-      tree.set(name, Buffer.from(without(secrets, bytes.toString())));
-  return tree;
-}
-
 /** Runs a program of the user's in a fresh folder for each attempt, once for each turn. */
 export function commandAgent(
   config: SuiteAgentOf<"command">,
@@ -69,7 +61,6 @@ export function commandAgent(
   around: Surroundings,
 ): LocalAgent {
   const commandLine = compileCommandLine(config, around.suite);
-  const secrets = secretsAmong(config.env);
   checkStandIns(config);
 
   async function play({ case: item }: AttemptTask, place: Place, standIns: StandIns): Promise<Played> {
@@ -123,14 +114,14 @@ export function commandAgent(
     let { answer } = played;
     let after = before;
     try {
-      after = resultIn(cwd, secrets);
+      after = readTree(cwd, (_, target) => `A link to ${target}\n`);
     } catch (error) {
       answer = failure("agent_failed", `Its workspace cannot be read. ${messageOf(error)}`);
     }
     const validation = "failure" in answer ? undefined : await validate(around, task.case, cwd);
     const { steps, artifacts } = describeWork(before, after, validation);
 
-    const calls = standIns.calls().map((argv) => argv.map((argument) => without(secrets, argument)));
+    const calls = standIns.calls();
     const keep = (name: string, parts: string[]) => artifacts.set(name, Buffer.from(parts.join("")));
     keep("log.txt", [logged]);
     keep(
@@ -154,6 +145,7 @@ export function commandAgent(
       latencyMs: sum(runs.map(({ latencyMs }) => latencyMs)),
       charges: chargesOf(runs),
       artifacts,
+      secrets: keysAmong(config.env),
       pauseReason,
     };
   }

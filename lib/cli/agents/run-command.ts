@@ -1,6 +1,8 @@
 import type { SuiteAgentOf } from "@/lib/core/schemas/suite";
 import { plural } from "@/lib/core/text";
 import { failure, type Answer } from "@/lib/engine/calls/answer";
+import { withoutSecrets } from "@/lib/engine/calls/hide-secrets";
+import { keysAmong } from "../environment";
 import { runProcess, type Ending } from "../workspace/run-process";
 import type { CommandLine } from "./command-line";
 import { eventStream } from "./event-streams";
@@ -18,6 +20,7 @@ export interface Place {
 
 /** One run of a command agent's program. */
 export interface CommandRun extends Ending {
+  /** With any secret that it quotes. */
   stdout: string;
   stderr: string;
   /** Undefined where it prints text. */
@@ -31,7 +34,9 @@ export async function runCommand(
   { cwd, env, interrupt, log }: Place,
 ): Promise<CommandRun> {
   const printed = { stdout: "", stderr: "" };
-  const events = trace === "text" ? undefined : eventStream(trace, log);
+  const secrets = keysAmong(Object.keys(env));
+  const events =
+    trace === "text" ? undefined : eventStream(trace, (line) => log(withoutSecrets(line, secrets)));
   const turnLimit = new AbortController();
 
   const start = performance.now();
@@ -43,9 +48,12 @@ export async function runCommand(
     timeoutSeconds,
     stop: AbortSignal.any([interrupt, turnLimit.signal]),
     onOutput(stream, text) {
-      printed[stream] += text;
-      if (events && stream === "stdout") events.add(text);
-      else log(text);
+      if (stream === "stderr") printed.stderr += text;
+      if (stream === "stderr" || !events) log(text);
+    },
+    onAnswer(text) {
+      printed.stdout += text;
+      events?.add(text);
       if (events && events.reading.turns.size > maxTurns) turnLimit.abort();
     },
   });

@@ -77,6 +77,7 @@ async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
     baseUrl = CONNECTION_KINDS[kind].baseUrl,
     apiKeyEnv,
     headers = {},
+    plainHeaders = {},
 
     oauth,
     ...limits
@@ -94,6 +95,7 @@ async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
       ...filled("baseUrl", { baseUrl }),
       ...filled("apiKeyEnv", { apiKey: apiKeyEnv && `\${${apiKeyEnv}}` }),
       headers: listed(filled("headers", headers)),
+      plainHeaders: listed(filled("plainHeaders", plainHeaders)),
       oauth: oauth && filled("oauth", oauth),
     });
     const { maxConcurrency = null, requestsPerMinute = null } = settings;

@@ -60,6 +60,8 @@ export interface Launch {
   /** Ends it early. */
   stop?: AbortSignal;
   onOutput(stream: "stdout" | "stderr", text: string): void;
+  /** Gets the standard output with its secrets, to be graded. */
+  onAnswer?(text: string): void;
 }
 
 export interface Ending {
@@ -70,7 +72,7 @@ export interface Ending {
   error?: NodeJS.ErrnoException;
 }
 
-/** Runs a program with no shell. Whatever it started ends with it, and no secret that it was given is passed on. */
+/** Runs a program with no shell. Whatever it started ends with it, and `onOutput` gets no secret that it was given. */
 export async function runProcess({
   argv: [program = "", ...args],
   cwd,
@@ -79,6 +81,7 @@ export async function runProcess({
   timeoutSeconds,
   stop,
   onOutput,
+  onAnswer,
 }: Launch): Promise<Ending> {
   const mark = randomUUID();
   let child: ChildProcessWithoutNullStreams;
@@ -98,11 +101,12 @@ export async function runProcess({
 
   const filters = (["stdout", "stderr"] as const).map((stream) => {
     const filter = secretFilter(secretsAmong(Object.keys(env)), (text) => onOutput(stream, text));
-    child[stream]
-      .setEncoding("utf8")
-      .on("data", (text: string) =>
-        (size += text.length) > MOST_OUTPUT ? endBy("too_large") : filter.add(text),
-      );
+    child[stream].setEncoding("utf8").on("data", (text: string) => {
+      size += text.length;
+      if (size > MOST_OUTPUT) return endBy("too_large");
+      if (stream === "stdout") onAnswer?.(text);
+      filter.add(text);
+    });
     return filter;
   });
   // It need not read what it is given.

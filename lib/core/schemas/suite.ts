@@ -30,6 +30,7 @@ const connection = z.strictObject({
     .regex(/^[A-Za-z_]\w*$/, "Give the name of an environment variable, not the key.")
     .optional(),
   headers: z.record(z.string(), z.string()).optional(),
+  plainHeaders: z.record(z.string(), z.string()).optional(),
   oauth: z
     .strictObject({
       tokenUrl: z.string(),
