@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { markdownOf } from "@/lib/core/compare/markdown";
+import { runtime } from "@/lib/platform/runtime";
 import { compareTwo } from "../support/compare";
 import { echoCases } from "../support/files";
 import {
@@ -52,4 +54,21 @@ test("a gateway's time-out is one too", async () => {
   const late = refusal(504, "Upstream timed out", "", { headers: { "retry-after": "0" } });
   const { candidate } = await givenPair(({ prompt }) => (prompt === "q0" ? late : prompt));
   expect((await candidate.run()).expense).toMatchObject({ timedOut: 1 });
+});
+
+test("an experiment that was stored without these counts gets them from its migration", async () => {
+  const { candidate } = await givenPair(({ prompt }) =>
+    prompt === "q0" ? never() : { text: prompt, finish: prompt === "q1" ? "length" : "stop" },
+  );
+  const { expense } = await candidate.run();
+  const { db, pool } = runtime();
+  const { experimentId: id } = candidate;
+  const digest = JSON.parse((await db.experiment.findUnique({ where: { id } })).digest);
+  digest.costs.expense = { median: 1, p95: 1, costUsd: expense.costUsd };
+  await db.experiment.update({ where: { id }, data: { digest: JSON.stringify(digest) } });
+  await db.attempt.updateMany({ where: { experimentId: id }, data: { truncated: false } });
+
+  const migration = readFileSync("prisma/migrations/0006_attempt_facts/migration.sql", "utf8");
+  await pool.query(migration.replace(/^ALTER .*$/gm, ""));
+  expect((await candidate.run()).expense).toEqual({ ...expense, timedOut: 1, truncated: 1 });
 });
