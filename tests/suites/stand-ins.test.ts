@@ -104,3 +104,9 @@ test("`ran` is refused for a command that shows neither events nor a stand-in's 
   const { run } = givenUser({ command: ["sh"], standIns: [] }, [{ prompt: "./release.sh" }]);
   expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining("tool calls") });
 });
+
+test.each(["skillUsed", "toolCalled"])("%s is refused for a command that shows no events", async (check) => {
+  const checks = [{ check, value: "docs", not: true }];
+  const { run } = givenUser({ command: ["sh"] }, [{ prompt: "./release.sh", checks }]);
+  expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining("tool calls") });
+});

@@ -50,7 +50,6 @@ export const attempts = fc.record({
   toolCalls: fc.array(toolCall, { maxLength: 5 }),
   workspace: fc.record({
     changes: fc.dictionary(some("a.txt"), some("Oslo", "Bergen"), { maxKeys: 1, noNullPrototype: true }),
-    standInCalls: fc.constant([]),
     validation: fc.record({ passed: fc.boolean(), report: fc.constant("") }),
   }),
   latency: fc.nat(100),

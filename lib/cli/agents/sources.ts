@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Jiti } from "jiti";
 import { hashOf } from "@/lib/files/content-hash";
 import { isPassedOver } from "../workspace/files";
 
@@ -25,7 +27,7 @@ const PATH_LIKE = /[\w@./-]+/g;
 /** A file with no extension is read as a script only up to this size, so that no program's binary is. */
 const LARGEST_SCRIPT = 2 ** 20;
 
-type Resolve = (specifier: string, from: string) => string | undefined;
+type Resolve = (specifier: string, from: string) => Promise<string[]>;
 
 function statOf(file: string) {
   try {
@@ -81,7 +83,7 @@ function withManifest(file: string): string[] {
   return root ? [file, path.join(root, "package.json")] : [file];
 }
 
-function namedIn(file: string, roots: string[], resolve: Resolve): string[] {
+async function namedIn(file: string, roots: string[], resolve: Resolve): Promise<string[]> {
   const text = readFileSync(file, "utf8");
   const folders = [...new Set([path.dirname(file), ...roots])];
   const mentioned = [...new Set(text.match(PATH_LIKE))]
@@ -90,19 +92,25 @@ function namedIn(file: string, roots: string[], resolve: Resolve): string[] {
     .flatMap((name) => [...folders.map((folder) => path.join(folder, name)), path.resolve(file, "..", name)]);
   if (file.endsWith(".py")) return [...pythonImports(text, folders), ...mentioned];
 
-  const imported = [...text.matchAll(SPECIFIER)].flatMap(([, name = ""]) => resolve(name, file) ?? []);
+  const imported = await Promise.all(
+    [...text.matchAll(SPECIFIER)].map(([, name = ""]) => resolve(name, file)),
+  );
   const computed = [...text.matchAll(COMPUTED_PATH)].flatMap(([, folder = ""]) =>
     sourcesUnder(path.resolve(file, "..", folder)),
   );
-  return [...imported.flatMap(withManifest), ...computed, ...mentioned];
+  return [...imported.flat(), ...computed, ...mentioned];
 }
 
-async function createResolver(entry: string): Promise<Resolve> {
-  const { createJiti } = await import("jiti");
-  const jiti = createJiti(entry, { fsCache: false, tsconfigPaths: true });
-  return (specifier, from) => {
-    const url = jiti.esmResolve(specifier, { parentURL: pathToFileURL(from).href, try: true });
-    return url?.startsWith("file:") ? fileURLToPath(url) : undefined;
+/** Finds files as Node.js and TypeScript do. That takes a while to load, so it waits until something is imported. */
+function createResolver(entry: string): Resolve {
+  let resolver: Promise<Jiti> | undefined;
+  return async (specifier, from) => {
+    if (isBuiltin(specifier)) return [];
+    resolver ??= import("jiti").then(({ createJiti }) =>
+      createJiti(entry, { fsCache: false, tsconfigPaths: true }),
+    );
+    const url = (await resolver).esmResolve(specifier, { parentURL: pathToFileURL(from).href, try: true });
+    return url?.startsWith("file:") ? withManifest(fileURLToPath(url)) : [];
   };
 }
 
@@ -116,12 +124,13 @@ export async function hashOfSources(entries: string[], known: string[]): Promise
   const [first] = files;
   if (!first) return undefined;
 
-  const resolve = await createResolver(first);
+  const resolve = createResolver(first);
   const roots = [...new Set([...files].map((file) => path.dirname(file)))].slice(0, entries.length);
   // A set's loop also reaches what is added during it.
   for (const file of files) {
     if (isInstalled(file) || !isScript(file)) continue;
-    for (const named of namedIn(file, roots, resolve)) if (isFile(named)) files.add(realpathSync(named));
+    for (const named of await namedIn(file, roots, resolve))
+      if (isFile(named)) files.add(realpathSync(named));
   }
 
   for (const file of known) files.delete(realpathSync(file));

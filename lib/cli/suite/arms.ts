@@ -137,7 +137,8 @@ async function commandArm(
     settings: { ...config, guidance: hashesOf(guidance), contents: hashesOf(scripts), imports },
     lacking: partsNotGiven(config, false, {
       workspace: true,
-      toolCalls: hasEvents || standInNames(config).length > 0,
+      toolCalls: hasEvents,
+      standInCalls: standInNames(config).length > 0,
       toolResults: hasEvents,
       latency: true,
       tokens: hasEvents,

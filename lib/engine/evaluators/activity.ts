@@ -136,8 +136,10 @@ function mayRun(text: string, isMatch: (command: string) => boolean): boolean {
 
 /** Throws an `AppError` where only a script that cannot be read may have run it, so that neither answer is a guess. */
 export function hasRun(sample: Sample, isMatch: (command: string) => boolean): boolean {
-  const acts = actsOf(sample);
-  const commands = [...acts.flatMap((act) => act.commands), ...(sample.workspace?.standInCalls ?? [])];
+  const { toolCalls, standInCalls } = sample;
+  // Stand-ins are enough to go by for an agent that shows no tool calls.
+  const acts = standInCalls && !toolCalls ? [] : actsOf(sample);
+  const commands = [...acts.flatMap((act) => act.commands), ...(standInCalls ?? [])];
   if (commands.some(isMatch)) return true;
 
   const suspect = acts.flatMap(({ unreadable }) => unreadable).find((text) => mayRun(text, isMatch));

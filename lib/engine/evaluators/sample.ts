@@ -20,10 +20,11 @@ export interface Outcome {
   conversation?: { role: string; content: string }[];
   /** All that it said on the way to its output. */
   messages?: string[];
+  /** The commands that reached a stand-in. */
+  standInCalls?: string[];
   workspace?: {
     /** By path. A file that was removed is null. */
     changes: Record<string, FileContent | null>;
-    standInCalls: string[];
     validation?: { passed: boolean; report: string };
   };
   latency?: number;
@@ -51,6 +52,7 @@ export const OPTIONAL_PARTS = {
   context: "retrieved context",
   toolCalls: "tool calls",
   toolResults: "tool results",
+  standInCalls: "stand-ins' calls",
   workspace: "workspace",
   latency: "latency",
   tokens: "token counts",
@@ -86,7 +88,6 @@ function workspaceIn(trace: TraceStep[]): Outcome["workspace"] {
 
   return {
     changes: Object.fromEntries(changes),
-    standInCalls: trace.flatMap(({ kind, title }) => (kind === "stand_in" ? title : [])),
     validation: validation && { passed: validation.title === "passed", report: validation.detail ?? "" },
   };
 }
@@ -128,6 +129,7 @@ function readOutcome({ output, context }: Output, trace: TraceStep[], figures: F
     messages: trace.flatMap(({ kind, title, detail = "" }) =>
       kind === "message" || (kind === "assistant" && title === OWN_ANSWER) ? detail : [],
     ),
+    standInCalls: trace.flatMap(({ kind, title }) => (kind === "stand_in" ? title : [])),
     workspace: workspaceIn(trace),
     latency: latencyMs ?? undefined,
     tokens: inputTokens === null || outputTokens === null ? undefined : inputTokens + outputTokens,
