@@ -28,6 +28,7 @@ const FILES = {
   "node_modules/installed/index.js": "",
 
   "typed.ts": 'import { reply } from "./lib/reply.js"; export default (): string => reply;',
+  "tsconfig.json": '{"extends": "./absent.json"}',
   "lib/reply.ts": 'export { reply } from "./words";',
   "lib/words/index.ts": 'export const reply: string = "Yes";',
 

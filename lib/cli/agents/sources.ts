@@ -1,4 +1,12 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -17,8 +25,8 @@ const PROMPT =
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\s$]+)["'`]/g;
 
-/** A path of which only the folder is written out, as in `./tools/${name}.js`. */
-const COMPUTED_PATH = /["'`](\.\.?\/[\w./-]*?)[\w.-]*(?:\$\{|["']\s*\+)/g;
+/** An import of which only the folder is written out, as in `./tools/${name}.js`. */
+const COMPUTED_PATH = /\b(?:import|require)\s*\(\s*["'`](\.\.?\/[\w./-]*?)[\w.-]*(?:\$\{|["']\s*\+)/g;
 
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)/gm;
 
@@ -31,9 +39,10 @@ type Resolve = (specifier: string, from: string) => Promise<string[]>;
 
 function statOf(file: string) {
   try {
+    accessSync(file, constants.R_OK);
     return statSync(file);
   } catch {
-    // A text that only looks like a path may be too long for one, or lead through a file.
+    // A text that only looks like a path may lead nowhere, or to what the agent cannot read either.
     return undefined;
   }
 }
@@ -101,14 +110,22 @@ async function namedIn(file: string, roots: string[], resolve: Resolve): Promise
   return [...imported.flat(), ...computed, ...mentioned];
 }
 
+async function loadJiti(entry: string): Promise<Jiti> {
+  const { createJiti } = await import("jiti");
+  try {
+    return createJiti(entry, { fsCache: false, tsconfigPaths: true });
+  } catch {
+    // A tsconfig.json that cannot be read gives the agent no aliases either, and need not stop it.
+    return createJiti(entry, { fsCache: false });
+  }
+}
+
 /** Finds files as Node.js and TypeScript do. That takes a while to load, so it waits until something is imported. */
 function createResolver(entry: string): Resolve {
   let resolver: Promise<Jiti> | undefined;
   return async (specifier, from) => {
     if (isBuiltin(specifier)) return [];
-    resolver ??= import("jiti").then(({ createJiti }) =>
-      createJiti(entry, { fsCache: false, tsconfigPaths: true }),
-    );
+    resolver ??= loadJiti(entry);
     const url = (await resolver).esmResolve(specifier, { parentURL: pathToFileURL(from).href, try: true });
     return url?.startsWith("file:") ? withManifest(fileURLToPath(url)) : [];
   };
