@@ -1,11 +1,18 @@
 import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
+import { runtime } from "@/lib/platform/runtime";
+import { needsKeys } from "../secret/stored-secret";
 import { useCase } from "../use-case";
 import { describeConnection, findConnection } from "./endpoints";
 
 export const getConnection = useCase({
   permission: "connection.manage",
   input: z.strictObject({ connectionId: id }),
-  run: async ({ connectionId }, { db, teamId }) =>
-    describeConnection(await findConnection(db, teamId, connectionId)),
+  async run({ connectionId }, { db, teamId }) {
+    const connection = await findConnection(db, teamId, connectionId);
+    return {
+      ...describeConnection(connection),
+      needsKeys: needsKeys(connection, runtime().secrets),
+    };
+  },
 });

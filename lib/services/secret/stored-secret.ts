@@ -66,9 +66,14 @@ export async function resealKeys(client: Client, from: Secrets, to: Secrets): Pr
   }
 }
 
-/** Names each connection that has a key which this secret does not open. */
-export async function connectionsNeedingKeys(client: Client, { decrypt }: Secrets): Promise<string[]> {
+/** Whether the connection has a key that this secret does not open. */
+export function needsKeys(connection: SecretColumns, { decrypt }: Secrets): boolean {
+  return sealedValues(connection).some((sealed) => decrypt(sealed) === undefined);
+}
+
+/** Names each connection that has such a key. */
+export async function connectionsNeedingKeys(client: Client, secrets: Secrets): Promise<string[]> {
   return (await storedConnections(client))
-    .filter((connection) => sealedValues(connection).some((sealed) => decrypt(sealed) === undefined))
+    .filter((connection) => needsKeys(connection, secrets))
     .map(({ name, team }) => `${name} (team ${team})`);
 }

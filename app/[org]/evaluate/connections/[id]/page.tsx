@@ -2,6 +2,7 @@ import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { ConnectionForm } from "@/components/connections/connection-form";
 import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
+import { Callout } from "@/components/ui/callout";
 import { PageHeader } from "@/components/ui/page-header";
 import { archiveConnectionAction } from "@/lib/actions/connections";
 import { getConnection } from "@/lib/services/connections/get-connection";
@@ -22,6 +23,11 @@ export default async function Connection({ params }: PageProps<{ id: string }>) 
       >
         <ArchiveButton action={archiveConnectionAction} item={connection} />
       </PageHeader>
+      {connection.needsKeys && (
+        <Callout tone="warn">
+          Its saved keys were encrypted with another secret than this server&apos;s. Enter them again.
+        </Callout>
+      )}
       <ConnectionForm key={String(connection.hasKey)} saved={connection} />
     </>
   );
