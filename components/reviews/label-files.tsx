@@ -30,7 +30,10 @@ export function LabelFiles({ review }: { review: ReviewView }) {
     ? "choice (a for the baseline, b or tie)"
     : review.fields.map(({ name }) => name).join(", ");
   return (
-    <Panel title="Labels as a file" hint="An export has every label, with its earlier revisions.">
+    <Panel
+      title="Labels as a file"
+      hint="An export has every label that you may see, with its earlier revisions."
+    >
       <div className="flex flex-wrap gap-2">
         {(["csv", "jsonl"] as const).map((format) => (
           <Button

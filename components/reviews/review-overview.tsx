@@ -9,6 +9,7 @@ import { Facts } from "../ui/facts";
 import { Link } from "../ui/link";
 import { Markdown } from "../ui/markdown";
 import { Meter } from "../ui/meter";
+import { HiddenLabelsNote } from "./hidden-labels-note";
 import { LabelFiles } from "./label-files";
 import { QuestionReport } from "./question-report";
 import { ReviewResults } from "./review-results";
@@ -46,6 +47,7 @@ export function ReviewOverview({ review, report, paths }: Props) {
   return (
     <WithAside aside={aside}>
       <Progress review={review} report={report} paths={paths} />
+      <HiddenLabelsNote scenarios={review.hiddenScenarios} />
       {results && <ReviewResults results={results} paths={paths} />}
       {labels?.fields.map((item) => (
         <QuestionReport key={item.field.id} report={item} raters={labels.raters} optionNames={optionNames} />

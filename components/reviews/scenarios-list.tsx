@@ -19,6 +19,7 @@ import { Sheet } from "../ui/sheet";
 import { SaveFailures } from "./annotate/save-status";
 import { ScenarioPanel } from "./annotate/scenario-panel";
 import { useScenarioOptions } from "./annotate/use-scenario";
+import { HiddenLabelsNote } from "./hidden-labels-note";
 import { ScenariosTable } from "./scenarios-table";
 
 const FILTERS = Object.entries(SCENARIO_FILTERS).map(([value, label]) => ({
@@ -79,6 +80,7 @@ export function ScenariosList({ review, kind }: { review: ReviewView; kind: Labe
 
   return (
     <>
+      {REVEALING_FILTERS.includes(filter) && <HiddenLabelsNote scenarios={review.hiddenScenarios} />}
       <LiveList noun="scenarios" query={list} tools={tools} empty={allAgree}>
         {(rows) => <ScenariosTable review={review} rows={rows} onOpen={show} />}
       </LiveList>

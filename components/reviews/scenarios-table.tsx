@@ -72,6 +72,7 @@ export function ScenariosTable({
                   <span className="text-ink">{text || "Note"}</span>
                 </Badge>
               ))}
+              {row.isHidden && <span className="text-muted">Hidden until you label it</span>}
               {row.hasDraft && <Badge tone="warn">Draft</Badge>}
             </Td>
           </Tr>

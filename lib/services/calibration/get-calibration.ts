@@ -6,6 +6,7 @@ import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { withPreviews } from "../evaluators/previews";
 import { experimentChoice, WITH_NAMES } from "../experiments/list-finished";
 import { NEWEST_FIRST } from "../lists";
+import { hiddenFrom } from "../reviews/hidden-labels";
 import { useCase } from "../use-case";
 import { judgementsOf } from "./judgements";
 import { answering, labelSources } from "./label-sources";
@@ -14,13 +15,14 @@ import { answering, labelSources } from "./label-sources";
 export const getCalibration = useCase({
   permission: "evaluation.read",
   input: pageQuery.extend({ evaluatorVersionId: id }),
-  async run({ evaluatorVersionId, page }, { db, teamId }) {
+  async run({ evaluatorVersionId, page }, context) {
+    const { db, teamId } = context;
     const version = await findEvaluatorVersion(db, teamId, evaluatorVersionId);
     const definition = plainDefinition(version.definition);
     const possible = await labelSources(db, evaluatorVersionId, definition);
     const sources = answering(possible, version.evaluator.question);
 
-    const judgements = await judgementsOf(db, sources, definition);
+    const judgements = await judgementsOf(db, sources, definition, hiddenFrom(context));
     const disagreements = judgements.filter(
       ({ people, evaluator }) => people && evaluator && people !== evaluator,
     );
@@ -39,6 +41,9 @@ export const getCalibration = useCase({
     return {
       ...calibrate(judgements, categoriesOf(definition)),
       definition,
+      hiddenScenarios: await db.scenario.count({
+        where: { reviewId: { in: sources.map(({ review }) => review.id) }, ...hiddenFrom(context) },
+      }),
       disagreements: {
         total: disagreements.length,
         rows: await withPreviews(db, slicePage(disagreements, page)),

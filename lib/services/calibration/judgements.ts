@@ -3,7 +3,7 @@ import { otherSide } from "@/lib/core/review/preference";
 import { numberOf, standingOf, valuesFor, type StoredLabel } from "@/lib/core/review/standing";
 import type { Definition } from "@/lib/core/scores";
 import { preview } from "@/lib/core/text";
-import type { Db, Score } from "@/lib/platform/database/client";
+import type { Db, Prisma, Score } from "@/lib/platform/database/client";
 import type { Subject } from "../experiments/run/load-samples";
 import { labelHistories } from "../reviews/labels/histories";
 import type { LabelSource } from "./label-sources";
@@ -18,11 +18,16 @@ interface Item extends Subject {
 }
 
 /** One item for each output or pair that has both a verdict and a label, however many reviews and passes cover it. */
-async function itemsOf(db: Db, sources: LabelSource[], definition: Definition): Promise<Item[]> {
+async function itemsOf(
+  db: Db,
+  sources: LabelSource[],
+  definition: Definition,
+  hidden?: Prisma.ScenarioWhereInput,
+): Promise<Item[]> {
   const items = new Map<string, Item>();
 
   for (const { seriesId, review, field, isFlipped } of sources) {
-    const histories = await labelHistories(db, { reviewId: review.id });
+    const histories = await labelHistories(db, { reviewId: review.id, scenario: { NOT: hidden } });
     const side = review.otherExperimentId && !isFlipped ? "otherAttemptId" : "attemptId";
     const rows = await db.$queryRaw<(Score & { scenarioId: string; caseKey: string })[]>`
       SELECT s.*, n.id AS "scenarioId", r."datasetId" || r."caseId" AS "caseKey"
@@ -68,14 +73,21 @@ async function itemsOf(db: Db, sources: LabelSource[], definition: Definition): 
   return [...items.values()];
 }
 
-/** What people and the evaluator each said of every such item. */
-export async function judgementsOf(db: Db, sources: LabelSource[], definition: Definition) {
-  return (await itemsOf(db, sources, definition)).map(({ score, ratings, settled, notes, ...item }) => ({
-    ...item,
-    people: settled ?? majorityOf([...ratings.values()]),
-    evaluator: score.number === null ? undefined : (score.choice ?? passCategory(score.number, definition)),
-    number: score.number,
-    comment: score.comment,
-    notes: [...notes],
-  }));
+/** What people and the evaluator each said of every such item, without the labels of the `hidden` scenarios. */
+export async function judgementsOf(
+  db: Db,
+  sources: LabelSource[],
+  definition: Definition,
+  hidden?: Prisma.ScenarioWhereInput,
+) {
+  return (await itemsOf(db, sources, definition, hidden)).map(
+    ({ score, ratings, settled, notes, ...item }) => ({
+      ...item,
+      people: settled ?? majorityOf([...ratings.values()]),
+      evaluator: score.number === null ? undefined : (score.choice ?? passCategory(score.number, definition)),
+      number: score.number,
+      comment: score.comment,
+      notes: [...notes],
+    }),
+  );
 }

@@ -8,8 +8,9 @@ import { cellOf, type StoredScore } from "@/lib/core/stats/cells";
 import { listOf } from "@/lib/core/text";
 import type { Db } from "@/lib/platform/database/client";
 import { describeExperiment } from "../experiments/describe-experiment";
-import { findExperiment, type PlannedExperiment } from "../experiments/find-experiment";
+import type { PlannedExperiment } from "../experiments/find-experiment";
 import { loadArm, type StoredArm } from "../experiments/load-arm";
+import { findExperimentToShow } from "../reviews/hidden-labels";
 import { found, type Context } from "../use-case";
 
 export interface LoadedArm {
@@ -31,9 +32,9 @@ export function armNames(experiments: Pick<PlannedExperiment, "snapshot">[]): st
 }
 
 /** The baseline first. It refuses experiments whose cases could not pair. */
-export async function findArms({ db, teamId }: Context, { baselineId, candidateIds }: ComparisonQuery) {
+export async function findArms(context: Context, { baselineId, candidateIds }: ComparisonQuery) {
   const ids = [baselineId, ...candidateIds];
-  const experiments = await Promise.all(ids.map((id) => findExperiment(db, teamId, id)));
+  const experiments = await Promise.all(ids.map((id) => findExperimentToShow(context, id)));
   if (!areDistinct(ids)) throw invalid("Choose each experiment once.");
 
   const datasets = [...new Set(experiments.map(({ dataset }) => dataset.name))];
@@ -47,7 +48,7 @@ export async function findArms({ db, teamId }: Context, { baselineId, candidateI
     experiments.map(async (whole, index) => ({
       name: names[index] ?? "",
       whole,
-      ...(await settledPart(db, whole)),
+      ...(await settledPart(context.db, whole)),
     })),
   );
 }

@@ -4,15 +4,16 @@ import { seriesRecord } from "@/lib/core/api/series";
 import { ATTEMPT_STATUSES, type TraceStep } from "@/lib/core/attempts";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
 import { parseJson } from "@/lib/core/json";
-import { MAX_PAGE_SIZE } from "@/lib/core/paging";
 import { id, listQuery } from "@/lib/core/schemas/common";
 import { isGraded } from "@/lib/core/stats/cells";
 import { mean } from "@/lib/core/stats/moments";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
+import { findExperimentToShow } from "../reviews/hidden-labels";
 import { found, useCase } from "../use-case";
 import { scoresIn } from "./attempt-scores";
-import { findExperiment, type PlannedExperiment } from "./find-experiment";
+import { attemptsPerRead } from "./attempts-per-read";
+import type { PlannedExperiment } from "./find-experiment";
 import { withChecks } from "./series";
 
 // Attempts as programs read them: whole values, and the ids of each score's series.
@@ -81,19 +82,20 @@ export const listAttemptRecords = useCase({
     after: place.optional(),
     size: listQuery.shape.size,
   }),
-  run: async ({ experimentId, ...query }, { db, teamId }) =>
-    attemptsAfter(db, await findExperiment(db, teamId, experimentId), query),
+  run: async ({ experimentId, ...query }, context) =>
+    attemptsAfter(context.db, await findExperimentToShow(context, experimentId), query),
 });
 
 export const getAttemptRecord = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ attemptId: id }),
-  async run({ attemptId }, { db, teamId }) {
+  async run({ attemptId }, context) {
+    const { db, teamId } = context;
     const attempt = found(
       await db.attempt.findFirst({ where: { id: attemptId, teamId }, include: WHOLE }),
       "attempt",
     );
-    const experiment = await findExperiment(db, teamId, attempt.experimentId);
+    const experiment = await findExperimentToShow(context, attempt.experimentId);
     const trace = JSON.parse(attempt.body?.trace ?? "[]") as TraceStep[];
     return { ...recordOf(experiment, withChecks(experiment, new Map()), attempt), trace };
   },
@@ -103,12 +105,14 @@ export const getAttemptRecord = useCase({
 export const streamAttemptRecords = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ experimentId: id }),
-  async run({ experimentId }, { db, teamId }) {
-    const experiment = await findExperiment(db, teamId, experimentId);
+  async run({ experimentId }, context) {
+    const { db } = context;
+    const experiment = await findExperimentToShow(context, experimentId);
+    const size = await attemptsPerRead(db, [experimentId]);
     return (async function* () {
       let after;
       do {
-        const { rows, next } = await attemptsAfter(db, experiment, { after, size: MAX_PAGE_SIZE });
+        const { rows, next } = await attemptsAfter(db, experiment, { after, size });
         yield rows;
         after = next;
       } while (after);

@@ -1,20 +1,24 @@
 import type { AttemptStatus } from "@/lib/core/attempts";
 import { cellOf } from "@/lib/core/stats/cells";
 import type { Attempt, Db, Score } from "@/lib/platform/database/client";
-import type { PlannedExperiment } from "./find-experiment";
+import { hiddenIn, type PlannedExperiment } from "./find-experiment";
 import { describeSeries } from "./series";
+
+const HIDDEN = "Hidden until you have labelled this in its blind review.";
 
 /** An attempt's score in each of the experiment's series. The cell is null where the series does not cover it. */
 export function scoresIn(
-  { series }: PlannedExperiment,
+  experiment: PlannedExperiment,
   status: AttemptStatus,
   scores: (Omit<Score, "comment"> & Partial<Score>)[],
 ) {
-  return series.map(({ id, source }) => {
-    const score = scores.find(({ seriesId }) => seriesId === id);
+  return experiment.series.map((series) => {
+    const score = scores.find(({ seriesId }) => seriesId === series.id);
+    if (score && hiddenIn(experiment, series)?.attemptIds.has(score.attemptId))
+      return { cell: "missing" as const, choice: null, comment: HIDDEN };
 
     return {
-      cell: cellOf(source, status, score),
+      cell: cellOf(series.source, status, score),
       choice: score?.choice ?? null,
       comment: score?.comment ?? null,
     };

@@ -18,16 +18,15 @@ import { downloadOf, mapBatches, writeJsonList, writeTable } from "@/lib/files/w
 import type { Db } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
 import { chunksOf } from "../insert-rows";
+import { findExperimentToShow } from "../reviews/hidden-labels";
 import { found, useCase } from "../use-case";
 import { scoresIn } from "./attempt-scores";
+import { attemptsPerRead } from "./attempts-per-read";
 import { describeExperiment } from "./describe-experiment";
-import { findExperiment, type PlannedExperiment } from "./find-experiment";
+import type { PlannedExperiment } from "./find-experiment";
 import { armBatches } from "./load-arm";
 import { readAttemptsOfCases } from "./read-attempts";
 import { describeSeries } from "./series";
-
-/** About how many attempts, with their outputs, are in memory at once. */
-const BATCH = 200;
 
 const resultsQuery = z.strictObject({ experimentId: id, layout: z.enum(["row", "grouped"]).default("row") });
 
@@ -57,8 +56,9 @@ async function readResults(db: Db, experiment: PlannedExperiment, isGrouped: boo
 export const exportResults = useCase({
   permission: "evaluation.read",
   input: resultsQuery.extend({ format: z.enum(["csv", "xlsx", "json"]) }),
-  async run({ experimentId, layout, format }, { db, teamId }) {
-    const experiment = await findExperiment(db, teamId, experimentId);
+  async run({ experimentId, layout, format }, context) {
+    const { db } = context;
+    const experiment = await findExperimentToShow(context, experimentId);
     const { status, moving, agent } = await describeExperiment(db, experiment);
     if (moving) throw invalid("The experiment is still running. Export it once it has stopped.");
 
@@ -88,8 +88,9 @@ export const exportResults = useCase({
 export const readTraces = useCase({
   permission: "evaluation.read",
   input: resultsQuery,
-  async run({ experimentId, layout }, { db, teamId }) {
-    const experiment = await findExperiment(db, teamId, experimentId);
+  async run({ experimentId, layout }, context) {
+    const { db } = context;
+    const experiment = await findExperimentToShow(context, experimentId);
     const run = await describeExperiment(db, experiment);
     return { run, results: run.moving ? null : await readResults(db, experiment, layout === "grouped") };
   },
@@ -106,7 +107,8 @@ async function* attemptsByCase(
   series: NamedSeries[],
   caseIds: string[],
 ): AsyncGenerator<ExportedAttempt[][]> {
-  for (const batch of chunksOf(caseIds, Math.ceil(BATCH / experiment.repetitions))) {
+  const perRead = await attemptsPerRead(db, [experiment.id]);
+  for (const batch of chunksOf(caseIds, Math.ceil(perRead / experiment.repetitions))) {
     const byCase = new Map(batch.map((caseId) => [caseId, [] as ExportedAttempt[]]));
     for (const attempt of await readAttemptsOfCases(db, experiment, batch)) {
       const { id, repetition, status, latencyMs, costUsd, output, error, scores, ...stored } = attempt;

@@ -27,7 +27,14 @@ export const WITH_PLAN = {
 } as const;
 
 /** An experiment with all that it pinned at launch. */
-export type PlannedExperiment = Prisma.ExperimentGetPayload<{ include: typeof WITH_PLAN }>;
+export type PlannedExperiment = Prisma.ExperimentGetPayload<{ include: typeof WITH_PLAN }> & {
+  /** By review: the scenarios whose labels are kept from whoever is reading, and their attempts. */
+  hiddenLabels?: Map<string, { where: Prisma.ScenarioWhereInput; attemptIds: Set<string | null> }>;
+};
+
+export function hiddenIn({ hiddenLabels }: PlannedExperiment, { reviewId }: { reviewId: string | null }) {
+  return reviewId ? hiddenLabels?.get(reviewId) : undefined;
+}
 
 export async function findExperiment(db: Db, teamId: string, id: string): Promise<PlannedExperiment> {
   return found(await db.experiment.findFirst({ where: { id, teamId }, include: WITH_PLAN }), "experiment");

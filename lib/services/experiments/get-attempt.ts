@@ -5,9 +5,9 @@ import { id } from "@/lib/core/schemas/common";
 import { show } from "@/lib/core/shown";
 import { configOf } from "../agents/snapshots";
 import { caseOf, showCase } from "../datasets/revisions";
+import { findExperimentToShow } from "../reviews/hidden-labels";
 import { found, useCase } from "../use-case";
 import { scoresOf } from "./attempt-scores";
-import { findExperiment } from "./find-experiment";
 
 const showStored = (text: string | null | undefined) =>
   typeof text === "string" ? show(parseJson(text)) : null;
@@ -22,13 +22,14 @@ function laidOut(step: TraceStep): TraceStep {
 export const getAttempt = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ attemptId: id }),
-  async run({ attemptId }, { db, teamId }) {
+  async run({ attemptId }, context) {
+    const { db, teamId } = context;
     const row = await db.attempt.findFirst({
       where: { id: attemptId, teamId },
       include: { revision: true, body: true, scores: true },
     });
     const { revision, body, scores, ...attempt } = found(row, "attempt");
-    const experiment = await findExperiment(db, teamId, attempt.experimentId);
+    const experiment = await findExperimentToShow(context, attempt.experimentId);
     const { id, repetition, status, errorCode, latencyMs, inputTokens, outputTokens, costUsd } = attempt;
 
     return {

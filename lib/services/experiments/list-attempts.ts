@@ -5,9 +5,10 @@ import { id, pageQuery } from "@/lib/core/schemas/common";
 import type { Prisma } from "@/lib/platform/database/client";
 import { caseOf, matchingCase, previewCase } from "../datasets/revisions";
 import { containingInJson, pageOf } from "../lists";
+import { findExperimentToShow } from "../reviews/hidden-labels";
 import { useCase } from "../use-case";
 import { scoresIn } from "./attempt-scores";
-import { findExperiment, type PlannedExperiment } from "./find-experiment";
+import { hiddenIn, type PlannedExperiment } from "./find-experiment";
 
 function failingScore({ id, definition }: PlannedExperiment["series"][number]): Prisma.ScoreWhereInput[] {
   const { type, direction, passAt } = definition;
@@ -19,14 +20,23 @@ function failingScore({ id, definition }: PlannedExperiment["series"][number]): 
     : [{ seriesId: id, number: direction === "higher" ? { lt: passAt } : { gt: passAt } }];
 }
 
+/** A filter on a hidden label would give it away. */
+function notHidden(experiment: PlannedExperiment): Prisma.ScoreWhereInput[] {
+  return experiment.series.flatMap((series) => {
+    const some = hiddenIn(experiment, series)?.where;
+    const attempt = { OR: [{ scenarios: { some } }, { pairScenarios: { some } }] };
+    return some ? { NOT: { seriesId: series.id, attempt } } : [];
+  });
+}
+
 const FILTERS: Record<AttemptFilter, (experiment: PlannedExperiment) => Prisma.AttemptWhereInput> = {
   all: () => ({}),
-  not_passing: ({ series }) => ({
+  not_passing: (experiment) => ({
     scores: {
       some: {
         status: "graded",
-        AND: { seriesId: { in: series.map(({ id }) => id) } },
-        OR: series.flatMap(failingScore),
+        AND: [{ seriesId: { in: experiment.series.map(({ id }) => id) } }, ...notHidden(experiment)],
+        OR: experiment.series.flatMap(failingScore),
       },
     },
   }),
@@ -75,8 +85,9 @@ export const listAttempts = useCase({
     experimentId: id,
     filter: z.enum(Object.keys(ATTEMPT_FILTERS) as AttemptFilter[]).default("all"),
   }),
-  async run({ experimentId, filter, search, page }, { db, teamId }) {
-    const experiment = await findExperiment(db, teamId, experimentId);
+  async run({ experimentId, filter, search, page }, context) {
+    const { db } = context;
+    const experiment = await findExperimentToShow(context, experimentId);
     const where = attemptsMatching(experiment, { filter, search });
 
     const attempts = await db.attempt.findMany({

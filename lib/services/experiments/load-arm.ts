@@ -5,7 +5,7 @@ import { cellOf, type Cell, type StoredScore } from "@/lib/core/stats/cells";
 import type { Db, Series } from "@/lib/platform/database/client";
 import { caseBatches, packBatches, readCases, readPack, type StoredArmCase } from "./arm-cases";
 import { isLive, machineSeries, storedDigest } from "./digest";
-import type { PlannedExperiment } from "./find-experiment";
+import { hiddenIn, type PlannedExperiment } from "./find-experiment";
 import { describeSeries } from "./series";
 
 export type StoredArm = Arm<StoredArmCase>;
@@ -25,6 +25,8 @@ async function completer(db: Db, experiment: PlannedExperiment, seriesIds: strin
   const readers: ((item: StoredArmCase) => Cell[])[] = [];
   for (const series of experiment.series) {
     const live = isLive(series) && (await liveCells(db, series));
+    for (const id of hiddenIn(experiment, series)?.attemptIds ?? [])
+      if (live && id && live.has(id)) live.set(id, "missing");
     const index = seriesIds.indexOf(series.id);
     const absent = series.isPosted ? "missing" : null;
     readers.push(({ attemptIds, cells }) =>

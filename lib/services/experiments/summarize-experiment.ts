@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
+import { findExperimentToShow } from "../reviews/hidden-labels";
 import { useCase } from "../use-case";
-import { findExperiment } from "./find-experiment";
 import { loadSummaries } from "./load-arm";
 import { recently } from "./recently";
 
@@ -9,9 +9,12 @@ import { recently } from "./recently";
 export const summarizeExperiment = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ experimentId: id }),
-  async run({ experimentId }, { db, teamId }) {
-    const experiment = await findExperiment(db, teamId, experimentId);
+  async run({ experimentId }, context) {
+    const { db } = context;
+    const experiment = await findExperimentToShow(context, experimentId);
     const load = () => loadSummaries(db, experiment);
-    return experiment.finishedAt ? load() : recently("summaries", experiment, load, 4);
+    // What is kept is shared by all readers, and a blind review shows each of them other labels.
+    const isBlind = experiment.series.some(({ review }) => review?.blind && !review.closedAt);
+    return experiment.finishedAt || isBlind ? load() : recently("summaries", experiment, load, 4);
   },
 });

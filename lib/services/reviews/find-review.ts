@@ -24,7 +24,7 @@ export async function findReview(context: Context, id: string) {
       ...plainDefinition(definition),
     })),
     isPairwise: review.otherExperimentId !== null,
-    /** Whether the caller may be sent other people's labels. */
+    /** Whether the caller may be sent other people's labels, other than those that `hiddenFrom` keeps back. */
     seesOthers: !review.blind || context.can("evaluation.read"),
   };
 }

@@ -4,10 +4,10 @@ import { reportOn } from "@/lib/core/review/report";
 import { standingOf } from "@/lib/core/review/standing";
 import { id } from "@/lib/core/schemas/common";
 import { armNames } from "../compare/load-comparison";
-import { findExperiment } from "../experiments/find-experiment";
 import { loadArm, summarizeArm } from "../experiments/load-arm";
 import { useCase, type Context } from "../use-case";
 import { findReview, type OpenedReview } from "./find-review";
+import { findExperimentToShow, hiddenFrom } from "./hidden-labels";
 import { labelHistories } from "./labels/histories";
 import { reviewProgress } from "./progress";
 
@@ -18,21 +18,23 @@ export const getReviewReport = useCase({
   async run({ reviewId }, context) {
     const { db, userId } = context;
     const review = await findReview(context, reviewId);
-    const { progress, disputes } = await reviewProgress(db, review);
+    const progress = await reviewProgress(db, review);
     const mine = await db.scenario.count({
       where: { reviewId, labels: { some: { kind: "rating", rater: { userId } } } },
     });
 
     return {
       progress: { ...progress, mine },
-      labels: review.seesOthers ? { ...disputes, ...(await labelsOf(context, review)) } : null,
+      labels: review.seesOthers ? await labelsOf(context, review) : null,
       results: context.can("evaluation.read") ? await resultsOf(context, review) : null,
     };
   },
 });
 
-async function labelsOf({ db }: Context, { id: reviewId, fields }: OpenedReview) {
-  const standings = [...(await labelHistories(db, { reviewId })).values()].map(standingOf);
+async function labelsOf(context: Context, { id: reviewId, fields }: OpenedReview) {
+  const { db } = context;
+  const shown = { reviewId, NOT: hiddenFrom(context) };
+  const standings = [...(await labelHistories(db, { reviewId, scenario: shown })).values()].map(standingOf);
   const ratings = standings.flatMap((standing) => standing.ratings);
   const raters = await db.rater.findMany({
     where: {
@@ -46,6 +48,8 @@ async function labelsOf({ db }: Context, { id: reviewId, fields }: OpenedReview)
   });
 
   return {
+    disputed: await db.scenario.count({ where: { ...shown, disputed: true, settled: false } }),
+    settled: await db.scenario.count({ where: { ...shown, settled: true } }),
     cannotJudge: ratings.filter(({ content }) => content.cannotJudge).length,
     fields: fields.filter(({ type }) => type !== "text").map((field) => reportOn(field, standings)),
     raters: raters.map(({ id, name, userId, reviews }) => ({
@@ -59,11 +63,11 @@ async function labelsOf({ db }: Context, { id: reviewId, fields }: OpenedReview)
 }
 
 /** What the labels say of the agents. */
-async function resultsOf({ db, teamId }: Context, review: OpenedReview) {
+async function resultsOf(context: Context, review: OpenedReview) {
   const load = async (experimentId: string) => {
-    const experiment = await findExperiment(db, teamId, experimentId);
+    const experiment = await findExperimentToShow(context, experimentId);
     const series = experiment.series.filter(({ reviewId }) => reviewId === review.id);
-    return { experiment, arm: await loadArm(db, { ...experiment, series }) };
+    return { experiment, arm: await loadArm(context.db, { ...experiment, series }) };
   };
   const first = await load(review.experimentId);
   const second = review.otherExperimentId ? await load(review.otherExperimentId) : null;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
 import { useCase } from "../use-case";
 import { findReview } from "./find-review";
+import { hiddenFrom } from "./hidden-labels";
 
 /** What anyone who may open a review is told of it. It names no agent and holds no label. */
 export const getReview = useCase({
@@ -16,6 +17,10 @@ export const getReview = useCase({
       : [];
 
     return {
+      /** How many scenarios have labels that the caller sees only after giving their own. */
+      hiddenScenarios: seesOthers
+        ? await context.db.scenario.count({ where: { reviewId, ...hiddenFrom(context) } })
+        : 0,
       reviewerIds: reviewers.flatMap(({ userId }) => userId ?? []),
       ...{ id, name, guidelines, fields, isPairwise, blind, seesOthers, scenarioCount, labelsPerScenario },
       archived: archivedAt !== null,

@@ -14,6 +14,7 @@ import { scoresOf } from "../experiments/attempt-scores";
 import { findExperiment } from "../experiments/find-experiment";
 import { found, useCase } from "../use-case";
 import { findScenario } from "./find-review";
+import { hiddenScenarioIds } from "./hidden-labels";
 import { labelHistories, type LabelRecord } from "./labels/histories";
 import { outputState } from "./run/output-state";
 
@@ -51,7 +52,9 @@ export const getScenario = useCase({
       at: createdAt.toISOString(),
     });
     const { ratings, settlement } = standingOf(history);
-    const isRevealed = !review.blind || (reveal && review.seesOthers);
+    const maySee =
+      review.seesOthers && !(await hiddenScenarioIds(context, { id: scenarioId })).has(scenarioId);
+    const isRevealed = !review.blind || (reveal && maySee);
 
     const state = outputState(scenario, attempt);
     const bodies = state === "ready" ? [attempt.body, other].filter((body) => body !== null) : [];
@@ -79,7 +82,7 @@ export const getScenario = useCase({
         content: draft?.content ? turned(JSON.parse(draft.content) as LabelContent) : null,
         editedAt: draft?.editedAt.getTime() ?? 0,
       },
-      canReveal: !isRevealed && review.seesOthers,
+      canReveal: !isRevealed && maySee,
       revealed: isRevealed
         ? {
             ratings: ratings.map(shown),

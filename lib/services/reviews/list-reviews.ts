@@ -24,7 +24,7 @@ export const listReviews = useCase({
       isPairwise: review.otherExperimentId !== null,
       isClosed: review.closedAt !== null,
       createdAt: review.createdAt,
-      progress: (await reviewProgress(db, review)).progress,
+      progress: await reviewProgress(db, review),
     }));
     return { rows: await Promise.all(rows), total: await db.review.count({ where }) };
   },

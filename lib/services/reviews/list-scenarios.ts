@@ -12,6 +12,7 @@ import type { Prisma } from "@/lib/platform/database/client";
 import { containing, containingInJson, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { findReview } from "./find-review";
+import { hiddenFrom, hiddenScenarioIds } from "./hidden-labels";
 import { labelHistories, type LabelRecord } from "./labels/histories";
 import { outputState } from "./run/output-state";
 
@@ -34,8 +35,8 @@ export const listScenarios = useCase({
   async run({ reviewId, filter, search, page }, context) {
     const { db, userId } = context;
     const { fields, seesOthers, labelsPerScenario, isPairwise } = await findReview(context, reviewId);
-    if (!seesOthers && REVEALING_FILTERS.includes(filter))
-      throw new AppError("not_authorized", "This review is blind.");
+    const isRevealing = REVEALING_FILTERS.includes(filter);
+    if (!seesOthers && isRevealing) throw new AppError("not_authorized", "This review is blind.");
 
     // Not in `expected`, which a search would give away.
     const matching = {
@@ -43,6 +44,7 @@ export const listScenarios = useCase({
     };
     const where = {
       AND: [{ reviewId }, FILTERS[filter](labelsPerScenario, userId), search.trim() ? matching : {}],
+      NOT: isRevealing ? hiddenFrom(context) : undefined,
     };
     const scenarios = await db.scenario.findMany({
       where,
@@ -58,7 +60,9 @@ export const listScenarios = useCase({
       },
       ...pageOf(page),
     });
-    const histories = await labelHistories(db, { scenarioId: { in: scenarios.map(({ id }) => id) } });
+    const onPage = { in: scenarios.map(({ id }) => id) };
+    const histories = await labelHistories(db, { scenarioId: onPage });
+    const hidden = await hiddenScenarioIds(context, { id: onPage });
 
     const rows = scenarios.map(({ attempt, drafts, ...scenario }) => {
       const { ratings, settlement } = standingOf(histories.get(scenario.id) ?? []);
@@ -70,6 +74,7 @@ export const listScenarios = useCase({
       });
       const labels = [...(settlement ? [settlement] : []), ...ratings].map(chipOf);
       const state = outputState(scenario, attempt);
+      const maySee = seesOthers && !hidden.has(scenario.id);
 
       return {
         id: scenario.id,
@@ -81,8 +86,9 @@ export const listScenarios = useCase({
         state,
         labelCount: scenario.labelCount,
         hasDraft: drafts.length > 0,
-        isDisputed: seesOthers && scenario.disputed && !scenario.settled,
-        labels: labels.filter(({ isMine, kind }) => seesOthers || (isMine && kind === "rating")),
+        isHidden: seesOthers && !maySee,
+        isDisputed: maySee && scenario.disputed && !scenario.settled,
+        labels: labels.filter(({ isMine, kind }) => maySee || (isMine && kind === "rating")),
       };
     });
     return { rows, total: await db.scenario.count({ where }) };

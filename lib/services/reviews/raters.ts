@@ -42,8 +42,11 @@ export async function assignReviewers(
   });
 }
 
-/** For a review that is made with one press: the caller, and everyone whose role is to review. */
+/**
+ * For a review that is made with one press: everyone whose role is to review, or else the caller. To be assigned
+ * would hide from the caller the very labels that they asked for.
+ */
 export async function usualReviewers({ db, teamId, userId }: Context): Promise<string[]> {
-  const members = await db.membership.findMany({ where: { teamId, OR: [{ role: "reviewer" }, { userId }] } });
-  return members.map((member) => member.userId);
+  const members = await db.membership.findMany({ where: { teamId, role: "reviewer" } });
+  return members.length > 0 ? members.map((member) => member.userId) : [userId];
 }

@@ -12,15 +12,16 @@ import { createAttempts } from "../../experiments/run/create-attempts";
 import { runExperiment } from "../../experiments/run/run-experiment";
 import { nameTaken, withUniqueName } from "../../unique-name";
 import { demand, type Context } from "../../use-case";
+import { findExperimentToShow } from "../hidden-labels";
 
 // Every review is of an experiment. These find one, or make the one that a review will own.
 
 export async function finishedExperiment(
-  { db, teamId }: Context,
+  context: Context,
   id: string,
   field: string,
 ): Promise<PlannedExperiment> {
-  const experiment = await findExperiment(db, teamId, id);
+  const experiment = await findExperimentToShow(context, id);
   if (!experiment.finishedAt) throw invalid("This experiment has not finished.", field);
   return experiment;
 }

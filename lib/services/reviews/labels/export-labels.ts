@@ -3,13 +3,13 @@ import type { Json } from "@/lib/core/json";
 import { standingOf } from "@/lib/core/review/standing";
 import { id } from "@/lib/core/schemas/common";
 import { writeTable, type Download } from "@/lib/files/write-table";
-import type { Db } from "@/lib/platform/database/client";
 import { CHUNK } from "../../insert-rows";
-import { useCase } from "../../use-case";
+import { useCase, type Context } from "../../use-case";
 import { findReview, type OpenedReview } from "../find-review";
+import { hiddenFrom } from "../hidden-labels";
 import { labelHistories } from "./histories";
 
-/** Every label, earlier revisions too. In a pair, A is the baseline whichever side it was shown on. */
+/** Every label that the caller may see, earlier revisions too. In a pair, A is the baseline whichever side it was shown on. */
 export const exportLabels = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ reviewId: id, format: z.enum(["csv", "jsonl"]) }),
@@ -28,14 +28,17 @@ export const exportLabels = useCase({
       "corrected",
       ...(review.isPairwise ? ["shown_as_a"] : []),
     ];
-    return writeTable(`${review.name} labels`, format, columns, rowsOf(context.db, review));
+    const isPartial = await context.db.scenario.findFirst({ where: { reviewId, ...hiddenFrom(context) } });
+    const name = `${review.name} labels${isPartial ? ", without those hidden from you" : ""}`;
+    return writeTable(name, format, columns, rowsOf(context, review));
   },
 });
 
 async function* rowsOf(
-  db: Db,
+  context: Context,
   { id: reviewId, teamId, scenarioCount, fields, isPairwise }: OpenedReview,
 ): AsyncGenerator<(Json | undefined)[][]> {
+  const { db } = context;
   const users = await db.user.findMany({
     where: { raters: { some: { teamId } } },
     select: { id: true, email: true },
@@ -44,7 +47,7 @@ async function* rowsOf(
 
   for (let from = 0; from < scenarioCount; from += CHUNK) {
     const scenarios = await db.scenario.findMany({
-      where: { reviewId, position: { gte: from, lt: from + CHUNK } },
+      where: { reviewId, position: { gte: from, lt: from + CHUNK }, NOT: hiddenFrom(context) },
       orderBy: { position: "asc" },
       select: {
         id: true,

@@ -7,6 +7,7 @@ import { editedAt, labelContent } from "@/lib/core/schemas/review";
 import type { Db, Scenario } from "@/lib/platform/database/client";
 import { useCase, type Context } from "../../use-case";
 import { findScenario, lockOpenReview } from "../find-review";
+import { hiddenScenarioIds } from "../hidden-labels";
 import { ownRaterId } from "../raters";
 import { appendLabels } from "./append-labels";
 import { writeDraft } from "./save-draft";
@@ -18,6 +19,8 @@ export async function storeLabel(
   andThen?: (tx: Db, scenario: Scenario, raterId: string) => Promise<void>,
 ): Promise<void> {
   const { scenario, review } = await findScenario(context, scenarioId);
+  if (kind === "settlement" && (await hiddenScenarioIds(context, { id: scenarioId })).has(scenarioId))
+    throw invalid("This review is blind. Label the scenario before you settle it.");
   const { content, errors } = readLabel(review.fields, turnSides(given, review.fields, scenario.swapped));
   const faulty = review.fields.find(({ id }) => errors[id]);
   if (faulty) throw invalid(`${faulty.name}: ${errors[faulty.id]}`, `content.values.${faulty.id}`);

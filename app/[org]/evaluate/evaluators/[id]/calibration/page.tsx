@@ -2,6 +2,7 @@ import { UserCheck } from "lucide-react";
 import { QuestionSelect, SendToReview } from "@/components/evaluators/calibration-controls";
 import { CalibrationReport, Disagreements } from "@/components/evaluators/calibration-report";
 import { VersionSelect } from "@/components/evaluators/version-select";
+import { HiddenLabelsNote } from "@/components/reviews/hidden-labels-note";
 import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -31,6 +32,7 @@ export default async function Calibration(props: EvaluatorPageProps) {
         </Allowed>
       </div>
 
+      <HiddenLabelsNote scenarios={report.hiddenScenarios} />
       {total + unreadable + split > 0 ? (
         <CalibrationReport report={report} paths={paths} />
       ) : (
