@@ -5,10 +5,7 @@ import type { z } from "zod";
 import { artifactFiles, LONGEST_AGENT_NAME, RUN_PART_FORMAT, uploadedRun } from "@/lib/core/api/run";
 import type { Case } from "@/lib/core/cases";
 import { invalid } from "@/lib/core/errors";
-import { stringifyJson } from "@/lib/core/json";
 import { id } from "@/lib/core/schemas/common";
-import { MAX_FILE_BYTES } from "@/lib/core/schemas/import";
-import { sum } from "@/lib/core/stats/moments";
 import { isInnerPath } from "@/lib/core/workspace";
 import { hashOf } from "@/lib/files/content-hash";
 import { connect, type Api } from "./api/client";
@@ -17,14 +14,12 @@ import { withCode } from "./git";
 import { artifactFolder, SHOWN_ELSEWHERE } from "./run/artifacts";
 import { attemptAt } from "./run/attempt";
 import { readRun } from "./run/baseline";
-import { answerText, isDone, Ledger, type Slot } from "./run/ledger";
+import { isDone, Ledger } from "./run/ledger";
 import { runKeyOf } from "./run/result-files";
+import { PART_LENGTH, uploadParts } from "./run/upload-parts";
 import { note, print } from "./terminal";
 import { asBadUsage } from "./usage";
 import { readTree } from "./workspace/files";
-
-/** About how much JSON goes in one part. */
-const PART_LENGTH = 8 * 2 ** 20;
 
 /** A model's alias can be longer than the server takes. */
 const shortened = (name: string) =>
@@ -32,30 +27,15 @@ const shortened = (name: string) =>
     ? `${name.slice(0, LONGEST_AGENT_NAME - 7).toWellFormed()}~${hashOf(name).slice(0, 6)}`
     : name;
 
-/** Each holds some of the cases, with every arm's attempts at them. */
-function* partsOf(ledger: Ledger, cases: Case[]): Generator<{ text: string; isLast: boolean }> {
+function headerOf(ledger: Ledger) {
   const { suite, gitSha, caseCount, arms } = ledger.manifest;
-  const header = {
+  return {
     ...{ format: RUN_PART_FORMAT, suite, gitSha, caseCount },
     arms: arms.map(({ agent, settings, repetitions, series }) => ({
       ...{ agent: shortened(agent), repetitions, series },
       settings: withCode(settings, ledger.manifest),
     })),
   };
-
-  for (let next = 0; next < cases.length;) {
-    const [items, attempts] = [[] as string[], arms.map((): string[] => [])];
-    for (let length = 0; next < cases.length && length < PART_LENGTH; next++) {
-      items.push(stringifyJson(cases[next]));
-      for (const [arm, { repetitions }] of arms.entries()) {
-        const slots = ledger.slots[arm]?.slice(next * repetitions, (next + 1) * repetitions) ?? [];
-        attempts[arm]?.push(`[${slots.map((slot) => answerText(ledger.answerOf(slot as Slot))).join()}]`);
-      }
-      length += sum([items, ...attempts].map((texts) => texts.at(-1)?.length ?? 0));
-    }
-    const lists = `"cases":[${items.join()}],"attempts":[${attempts.map((texts) => `[${texts.join()}]`).join()}]`;
-    yield { text: `${JSON.stringify(header).slice(0, -1)},${lists}}`, isLast: next === cases.length };
-  }
 }
 
 const LARGEST_ARTIFACT = 15 * 2 ** 20;
@@ -95,10 +75,7 @@ function* artifactBatches(ledger: Ledger, cases: Case[], experimentIds: string[]
   if (size > 0) yield batch;
 }
 
-async function sendDocument<Reply>(api: Api, text: string, route: string, body: object): Promise<Reply> {
-  const bytes = gzipSync(text);
-  if (bytes.length > MAX_FILE_BYTES)
-    throw invalid("One case's outputs and traces take more than 16 MiB, even when compressed.");
+async function sendDocument<Reply>(api: Api, bytes: Buffer, route: string, body: object): Promise<Reply> {
   const session = `/evaluation/bundles/${await stageFile(api, bytes)}`;
   return api.post<Reply>(`${session}/${route}`, body).finally(() => api.delete(session).catch(() => {}));
 }
@@ -109,12 +86,12 @@ export async function sendRun(api: Api, ledger: Ledger, cases: Case[]) {
     throw invalid(`The run in ${ledger.folder} has not finished. Go on with it by --resume.`);
 
   let [part, ids] = [0, [] as string[]];
-  for (const { text, isLast } of partsOf(ledger, cases)) {
+  for (const { bytes, isLast } of uploadParts(ledger, cases, headerOf(ledger))) {
     const about = { runKey: runKeyOf(ledger), part: part++, isLast };
-    ids = (await sendDocument<z.output<typeof uploadedRun>>(api, text, "results", about)).experimentIds;
+    ids = (await sendDocument<z.output<typeof uploadedRun>>(api, bytes, "results", about)).experimentIds;
   }
   for (const files of artifactBatches(ledger, cases, ids))
-    await sendDocument(api, JSON.stringify(files), "artifacts", {});
+    await sendDocument(api, gzipSync(JSON.stringify(files)), "artifacts", {});
 
   const given = ledger.manifest.choice.baseline;
   const [baseline, candidate, ...more] = id.safeParse(given).success ? [given, ...ids] : ids;

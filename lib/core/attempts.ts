@@ -16,6 +16,7 @@ export const FAILURE_NAMES = {
   template_error: "Template error",
   invocation_indeterminate: "Interrupted",
   starter_unauthorized: "Starter lost the right to run it",
+  not_stored: "Could not be stored",
   internal_error: "Internal error",
 } as const;
 

@@ -1,10 +1,12 @@
 import { setMaxListeners } from "node:events";
+import { takeBatch } from "@/lib/core/batches";
 import type { Agent } from "./agents/agent";
 import type { Endpoint } from "./calls/endpoint";
 import { gateOf, type Gate } from "./calls/gate";
 import type { Evaluator } from "./evaluators/evaluator";
 import { grade } from "./grade";
 import { performAttempt, type Scorer } from "./perform-attempt";
+import { withinSizeLimit } from "./storable-results";
 import type { FinishedAttempt, FinishedGrading, Store } from "./store";
 
 /** Work that calls nothing goes in batches of this size. */
@@ -47,7 +49,7 @@ class Lane {
 
 /**
  * Runs an experiment until it has no work left or must stop. Calls in flight are always waited for and stored,
- * since they are paid for. Whatever finishes during one commit goes into the next.
+ * since they are paid for. Whatever finishes during one commit goes into the next, as far as it fits.
  */
 export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal): Promise<void> {
   const stop = new AbortController();
@@ -85,15 +87,18 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
 
   try {
     for (;;) {
-      const free = (lane: Lane) => (stop.signal.aborted ? 0 : lane.free);
-      const wasIdle = attempts.length + gradings.length === 0 && lanes.every((lane) => free(lane) > 0);
+      const batch = { attempts: takeBatch(attempts), gradings: takeBatch(gradings) };
+      // Nothing starts while results wait to be stored, or they would pile up in memory.
+      const mayStart = !stop.signal.aborted && attempts.length + gradings.length === 0;
+      const free = (lane: Lane) => (mayStart ? lane.free : 0);
+      const wasIdle =
+        batch.attempts.length + batch.gradings.length === 0 && lanes.every((lane) => free(lane) > 0);
       const closedUntil = Math.max(...lanes.map(({ gate }) => gate?.closedUntil ?? 0));
       const reason = pauseReason;
       pauseReason = undefined;
 
       const claim = await store.commit({
-        attempts: attempts.splice(0),
-        gradings: gradings.splice(0),
+        ...batch,
         wanted: {
           attempts: agent ? free(generation) : 0,
           gradings: graders.map(({ seriesId, lane }) => ({ seriesId, count: free(lane) })),
@@ -104,8 +109,9 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
       if (claim.stop) halt();
 
       for (const task of claim.attempts) {
-        if (agent)
-          track(generation, attempts, performAttempt({ agent, scorers }, task, urgencyOf(generation)));
+        if (!agent) continue;
+        const work = performAttempt({ agent, scorers }, task, urgencyOf(generation));
+        track(generation, attempts, work.then(withinSizeLimit));
       }
       for (const { seriesId, evaluator, lane } of graders) {
         for (const { scoreId, attemptId, sample } of claim.gradings.filter(

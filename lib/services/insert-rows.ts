@@ -1,3 +1,4 @@
+import { takeBatch } from "@/lib/core/batches";
 import type {
   Attempt,
   AttemptBody,
@@ -34,9 +35,11 @@ export async function insertRows<Table extends keyof Tables>(
   table: Table,
   rows: Tables[Table][],
 ): Promise<void> {
-  if (rows.length === 0) return;
-  await db.$executeRawUnsafe(
-    `INSERT INTO "${table}" SELECT * FROM json_populate_recordset(NULL::"${table}", $1::text::json) ON CONFLICT DO NOTHING`,
-    JSON.stringify(rows),
-  );
+  const left = [...rows];
+  while (left.length > 0) {
+    await db.$executeRawUnsafe(
+      `INSERT INTO "${table}" SELECT * FROM json_populate_recordset(NULL::"${table}", $1::text::json) ON CONFLICT DO NOTHING`,
+      JSON.stringify(takeBatch(left)),
+    );
+  }
 }

@@ -132,3 +132,6 @@ export const receiptRecord = z.object({
 });
 
 export type BundleReceipt = z.output<typeof receiptRecord>;
+
+/** Of a staged file of gzipped JSON, once unpacked. */
+export const MAX_DOCUMENT_BYTES = 128 * 2 ** 20;

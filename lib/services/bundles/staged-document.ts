@@ -3,12 +3,11 @@ import { gunzip } from "node:zlib";
 import type { z } from "zod";
 import { invalid, parseInput } from "@/lib/core/errors";
 import { fitScalars } from "@/lib/core/scalars";
+import { MAX_DOCUMENT_BYTES } from "@/lib/core/schemas/bundle";
 import { MAX_DEPTH } from "@/lib/core/schemas/import";
 import { isDeeperThan, parseAt } from "@/lib/files/json-records";
 import type { Context } from "../use-case";
 import { stagedFile } from "./sessions";
-
-const MAX_BYTES = 128 * 2 ** 20;
 
 /** A staged file of gzipped JSON. */
 export async function stagedDocument<Schema extends z.ZodType>(
@@ -17,7 +16,7 @@ export async function stagedDocument<Schema extends z.ZodType>(
   schema: Schema,
 ): Promise<z.output<Schema>> {
   const { bytes } = await stagedFile(context, bundleId);
-  const text = await promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES }).catch(() => {
+  const text = await promisify(gunzip)(bytes, { maxOutputLength: MAX_DOCUMENT_BYTES }).catch(() => {
     throw invalid("The staged file is not gzip, or holds more than 128 MiB.");
   });
   const document = parseAt(text.toString());

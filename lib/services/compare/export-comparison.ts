@@ -9,6 +9,7 @@ import { clip, listOf } from "@/lib/core/text";
 import { downloadOf, writeJsonList, writeTable, type Rows } from "@/lib/files/write-table";
 import type { Db } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
+import { attemptsPerRead } from "../experiments/attempts-per-read";
 import { readAttempts } from "../experiments/read-attempts";
 import { chunksOf } from "../insert-rows";
 import { found, useCase } from "../use-case";
@@ -67,9 +68,6 @@ export const exportComparison = useCase({
   },
 });
 
-/** About how many cases, with their outputs, are in memory at once. */
-const BATCH = 100;
-
 async function* rowsOf(db: Db, loaded: LoadedComparison, query: CasesQuery): AsyncGenerator<Rows> {
   for (const focus of loaded.candidates) {
     const { cases } = await selectCases(db, { ...loaded, focus }, query);
@@ -80,7 +78,12 @@ async function* rowsOf(db: Db, loaded: LoadedComparison, query: CasesQuery): Asy
       return experiment.series.find(({ pass }) => pass && pass.id === passId)?.id;
     });
 
-    for (const batch of chunksOf(cases, BATCH)) {
+    const perRead = await attemptsPerRead(
+      db,
+      arms.map(({ experiment }) => experiment.id),
+    );
+    const perCase = loaded.baseline.experiment.repetitions + focus.experiment.repetitions;
+    for (const batch of chunksOf(cases, Math.ceil(perRead / perCase))) {
       const byId = await readAttempts(
         db,
         batch.flatMap(({ baseline, candidate }) =>

@@ -1,9 +1,11 @@
 import sql from "sql-template-tag";
 import { holds } from "@/lib/core/spend";
 import { storable } from "@/lib/core/text";
+import { lesserAttempts, lesserGradings } from "@/lib/engine/storable-results";
 import type { Claim, Commit, Store } from "@/lib/engine/store";
 import type { Database } from "@/lib/platform/database/client";
 import { giveWay } from "@/lib/platform/foreground";
+import { log } from "@/lib/platform/log";
 import { persistently } from "../../persistently";
 import { query } from "../../query";
 import { reachedCap } from "../../spend/caps";
@@ -11,6 +13,7 @@ import { lockExperiment } from "../find-experiment";
 import { claimGradings, claiming, tasksOf, type Claimed } from "./claim-work";
 import { plainCommit } from "./plain-commit";
 import { failUnauthorized, mayRun } from "./starter";
+import { storeFailureOf, storeOrReduce } from "./store-or-reduce";
 import { storeAttempts, storeGradings } from "./store-results";
 import { forgetLostCalls, type Run } from "./take-over";
 
@@ -76,5 +79,24 @@ export function databaseStore(db: Database, run: Run): Store {
     });
   }
 
-  return { commit: (given) => persistently(() => commit(given)) };
+  /** So that a result which the database refuses costs no other. */
+  async function commitOneByOne({ attempts, gradings, ...rest }: Commit): Promise<Claim> {
+    const empty = { ...rest, attempts: [], gradings: [] };
+    const storeOnly = (results: Partial<Commit>) =>
+      fullCommit({ ...empty, ...results, wanted: { attempts: 0, gradings: [] } });
+
+    for (const attempt of attempts)
+      await storeOrReduce(attempt, lesserAttempts, (one) => storeOnly({ attempts: [one] }));
+    for (const grading of gradings)
+      await storeOrReduce(grading, lesserGradings, (one) => storeOnly({ gradings: [one] }));
+    return persistently(() => commit(empty));
+  }
+
+  return {
+    commit: (given) =>
+      commit(given).catch((error: unknown) => {
+        log.warn({ reason: storeFailureOf(error) }, "A commit failed, so its results are stored one by one");
+        return commitOneByOne(given);
+      }),
+  };
 }

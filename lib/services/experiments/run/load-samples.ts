@@ -18,6 +18,24 @@ function storedOutcome({ output, context, trace, ...figures }: Row): Outcome {
   return outcomeOf(answer, JSON.parse(trace) as TraceStep[], figures);
 }
 
+/** Many large bodies in one reply would not fit in memory, so those over this are read one at a time. */
+const SMALL_BYTES = 2 ** 18;
+
+async function readRows(db: Db, ids: string[]): Promise<Row[]> {
+  const read = (some: string[], mostBytes: number) => db.$queryRaw<Row[]>`
+    SELECT a.id, a."latencyMs", a."inputTokens", a."outputTokens", a."costUsd", b.output, b.context, b.trace,
+           r."caseId", r.input, r.expected, r.metadata, r.spec
+    FROM "Attempt" a JOIN "AttemptBody" b ON b."attemptId" = a.id JOIN "CaseRevision" r ON r.id = a."revisionId"
+    WHERE a.id = ANY(${some}::uuid[])
+      AND octet_length(b.trace) + coalesce(octet_length(b.output), 0) + coalesce(octet_length(b.context), 0) <= ${mostBytes}::bigint`;
+
+  const rows = await read(ids, SMALL_BYTES);
+  const small = new Set(rows.map(({ id }) => id));
+  for (const id of new Set(ids))
+    if (!small.has(id)) rows.push(...(await read([id], Number.MAX_SAFE_INTEGER)));
+  return rows;
+}
+
 /** The attempts must have outputs. */
 export async function withSamples<Given extends Subject>(
   db: Db,
@@ -26,12 +44,7 @@ export async function withSamples<Given extends Subject>(
   if (subjects.length === 0) return [];
 
   const ids = subjects.flatMap(({ attemptId, otherAttemptId }) => [attemptId, otherAttemptId ?? attemptId]);
-  const rows = await db.$queryRaw<Row[]>`
-    SELECT a.id, a."latencyMs", a."inputTokens", a."outputTokens", a."costUsd", b.output, b.context, b.trace,
-           r."caseId", r.input, r.expected, r.metadata, r.spec
-    FROM "Attempt" a JOIN "AttemptBody" b ON b."attemptId" = a.id JOIN "CaseRevision" r ON r.id = a."revisionId"
-    WHERE a.id = ANY(${ids}::uuid[])`;
-  const byId = new Map(rows.map((row) => [row.id, row]));
+  const byId = new Map((await readRows(db, ids)).map((row) => [row.id, row]));
 
   return subjects.map((subject) => {
     const row = found(byId.get(subject.attemptId), "attempt");

@@ -13,6 +13,7 @@ import { createAttempts } from "./create-attempts";
 import { databaseStore } from "./database-store";
 import { finish } from "./finish";
 import { preparePasses } from "./prepare-passes";
+import { storeFailureOf } from "./store-or-reduce";
 import { takeOver } from "./take-over";
 
 /** Does whatever is left of an experiment. It is safe to call at any time, and any number of times. */
@@ -26,15 +27,20 @@ export async function runExperiment(experimentId: string, shutdown: AbortSignal)
   await preparePasses(db, experiment);
   await planAfresh();
 
+  const pause = (pausedReason: string) =>
+    db.experiment.updateMany({ where: { id: experimentId, runKey: run.key }, data: { pausedReason } });
+
   try {
-    await schedule(await planOf(db, experiment), databaseStore(db, run), shutdown);
+    const plan = await planOf(db, experiment);
+    await schedule(plan, databaseStore(db, run), shutdown).catch(async (error: unknown) => {
+      // The job is tried again, which settles the calls in flight. It must not pay for more that would be lost too.
+      await pause(`Results could not be stored (${storeFailureOf(error)}).`);
+      throw error;
+    });
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
     // Such as a key that cannot be decrypted: a person must put it right.
-    await db.experiment.updateMany({
-      where: { id: experimentId, runKey: run.key },
-      data: { pausedReason: error.message },
-    });
+    await pause(error.message);
   }
   await finish(db, run);
 }

@@ -3,6 +3,7 @@ import { messageOf } from "@/lib/core/errors";
 import { failure } from "@/lib/engine/calls/answer";
 import { unsent } from "@/lib/engine/invoke";
 import { performAttempt } from "@/lib/engine/perform-attempt";
+import { lesserAttempts, withinSizeLimit } from "@/lib/engine/storable-results";
 import type { AttemptTask, FinishedAttempt } from "@/lib/engine/store";
 import type { Database } from "@/lib/platform/database/client";
 import { log } from "@/lib/platform/log";
@@ -11,9 +12,9 @@ import { loadAgent } from "../../agents/load-agent";
 import { configOf } from "../../agents/snapshots";
 import { findExperiment } from "../../experiments/find-experiment";
 import { claimAttempt } from "../../experiments/run/claim-work";
+import { storeOrReduce } from "../../experiments/run/store-or-reduce";
 import { storeAttempts } from "../../experiments/run/store-results";
 import { forgetLostCalls, settleAttempts, type Run } from "../../experiments/run/take-over";
-import { persistently } from "../../persistently";
 import { runnerAgent } from "../../runners/runner-agent";
 import { checkCaps } from "../../spend/caps";
 import { lockReview } from "../find-review";
@@ -60,9 +61,9 @@ export async function generateOutput(scenarioId: string, shutdown: AbortSignal):
   if (result.status === "completed" && "failure" in result.answer)
     log.warn({ scenarioId, ...result.answer.failure }, "A scenario could not be run");
 
-  await persistently(() =>
+  await storeOrReduce(withinSizeLimit(finished), lesserAttempts, (stored) =>
     db.$transaction(async (tx) => {
-      await forgetLostCalls(tx, run, await storeAttempts(tx, run, [finished]));
+      await forgetLostCalls(tx, run, await storeAttempts(tx, run, [stored]));
       if (result.status === "returned") await queue.send("scenario", scenarioId, tx);
     }),
   );
