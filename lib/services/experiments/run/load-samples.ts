@@ -4,6 +4,7 @@ import { outcomeOf, type Outcome, type Sample } from "@/lib/engine/evaluators/sa
 import type { Attempt, AttemptBody, Db } from "@/lib/platform/database/client";
 import { caseOf, type StoredCase } from "../../datasets/revisions";
 import { found } from "../../use-case";
+import { hiddenIn } from "./sealed-secrets";
 
 /** An attempt to grade and, for a pairwise judge, the baseline's attempt at the same case. */
 export interface Subject {
@@ -11,11 +12,13 @@ export interface Subject {
   otherAttemptId: string | null;
 }
 
-type Row = StoredCase & Attempt & Pick<AttemptBody, "context" | "trace"> & { output: string };
+type Row = StoredCase &
+  Attempt &
+  Pick<AttemptBody, "context" | "trace" | "sealedSecrets"> & { output: string };
 
-function storedOutcome({ output, context, trace, ...figures }: Row): Outcome {
+function storedOutcome({ output, context, trace, sealedSecrets, ...figures }: Row): Outcome {
   const answer = { output: parseJson(output), context: context === null ? undefined : parseJson(context) };
-  return outcomeOf(answer, JSON.parse(trace) as TraceStep[], figures);
+  return outcomeOf(answer, JSON.parse(trace) as TraceStep[], figures, hiddenIn(sealedSecrets));
 }
 
 /** Many large bodies in one reply would not fit in memory, so those over this are read one at a time. */
@@ -24,7 +27,7 @@ const SMALL_BYTES = 2 ** 18;
 async function readRows(db: Db, ids: string[]): Promise<Row[]> {
   const read = (some: string[], mostBytes: number) => db.$queryRaw<Row[]>`
     SELECT a.id, a."latencyMs", a."inputTokens", a."outputTokens", a."costUsd", b.output, b.context, b.trace,
-           r."caseId", r.input, r.expected, r.metadata, r.spec
+           b."sealedSecrets", r."caseId", r.input, r.expected, r.metadata, r.spec
     FROM "Attempt" a JOIN "AttemptBody" b ON b."attemptId" = a.id JOIN "CaseRevision" r ON r.id = a."revisionId"
     WHERE a.id = ANY(${some}::uuid[])
       AND octet_length(b.trace) + coalesce(octet_length(b.output), 0) + coalesce(octet_length(b.context), 0) <= ${mostBytes}::bigint`;
