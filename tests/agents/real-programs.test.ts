@@ -36,7 +36,15 @@ const RELEASE = { "release.sh": "#!/bin/sh\ndeploy --prod\n" };
 
 /** Runs one case for a user whose startup files put a real `deploy` first on PATH. */
 async function runCase(name, replies, item, options = {}) {
-  const { from = DOCUMENTED, agent, shell = "/bin/bash", config = "", files, guidance } = options;
+  const {
+    from = DOCUMENTED,
+    agent,
+    shell = "/bin/bash",
+    config = "",
+    files,
+    guidance,
+    otherCases = [],
+  } = options;
   const model = await startScriptedModel(replies);
   onTestFinished(model.close);
 
@@ -55,11 +63,11 @@ async function runCase(name, replies, item, options = {}) {
       name: "real",
       guidance: guidance ?? DOCUMENTED.guidance,
       agents: { [name]: { ...from.agents[name], ...agent } },
-      cases: [{ id: "a", checks: [{ check: "regex", value: "." }], ...item }],
+      cases: [{ id: "a", checks: [{ check: "regex", value: "." }], ...item }, ...otherCases],
     },
     ...files,
   });
-  const ending = await suite.assay("run --output out", {
+  const ending = await suite.assay("run --output out --concurrency 1", {
     HOME: home.cwd,
     PATH: `${process.env.PATH}:${real}`,
     ANTHROPIC_API_KEY: "sk-made-up-key",
@@ -181,13 +189,14 @@ describe.each(["claude", "codex"])("%s", (name) => {
   test("pauses the run at a refused key", async () => {
     const refusal = { status: 401, error: { type: "authentication_error", message: "Wrong key" } };
     const { env } = DOCUMENTED.agents[name];
-    const { attempt, trace } = await runCase(
+    const { attempt, trace, stderr } = await runCase(
       name,
       [refusal],
       { prompt: "Go." },
-      { agent: { env: [...env, "CLAUDE_CODE_MAX_RETRIES"] } },
+      { agent: { env: [...env, "CLAUDE_CODE_MAX_RETRIES"] }, otherCases: [{ id: "b", prompt: "Go on." }] },
     );
     expect(attempt).toMatchObject({ status: "failed", error: expect.stringContaining("Wrong key") });
+    expect(stderr).toContain("1 attempt is left");
     expect(trace.map(({ kind }) => kind)).not.toContain("message");
   });
 });
