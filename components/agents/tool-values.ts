@@ -1,11 +1,5 @@
-import {
-  asText,
-  canonicalJson,
-  isJsonObject,
-  valueAtPath,
-  type Json,
-  type JsonObject,
-} from "@/lib/core/json";
+import { asText, canonicalJson, isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { ToolConfig } from "@/lib/core/schemas/tool";
 import { filledIn } from "../ui/form";
 

@@ -1,6 +1,7 @@
 import { Timer, TriangleAlert, Wallet } from "lucide-react";
 import type { ComparisonResult, ComparisonView, DecisionRow } from "@/lib/actions/views";
 import { RemedyButton } from "../experiments/grade-dialog";
+import { UpdateGradingButton } from "../experiments/update-grading-button";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
 import { TONE_FILL, TONE_TEXT } from "../ui/tone";
@@ -55,9 +56,12 @@ export function VerdictCard({ arms, result, decisions }: Props) {
             ))}
           </ul>
           <div className="mt-2 flex flex-wrap gap-2 empty:hidden print:hidden">
+            <UpdateGradingButton
+              experimentIds={result.freeUpdates.flatMap((arm) => arms[arm]?.run.id ?? [])}
+            />
             {remedies.map(({ arm, evaluatorVersionId, label }) => (
               <RemedyButton
-                key={arm}
+                key={label}
                 experimentId={arms[arm]?.run.id ?? ""}
                 {...{ evaluatorVersionId, label }}
               />

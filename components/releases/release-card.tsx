@@ -8,7 +8,9 @@ import type { CheckCode } from "@/lib/core/gate/check";
 import { doubtAbout } from "@/lib/core/judge-check";
 import { listOf } from "@/lib/core/text";
 import { useAction } from "../data/use-action";
+import { KeepFresh } from "../experiments/keep-fresh";
 import { LaunchLink } from "../experiments/launch-link";
+import { UpdateGradingButton } from "../experiments/update-grading-button";
 import { describeInterval } from "../experiments/wording";
 import { useCan, usePaths } from "../shell/viewer";
 import { Badge } from "../ui/badge";
@@ -140,6 +142,7 @@ export function ReleaseCard(props: Props) {
           {!isLive ? states[outcome] : outcome === "holds" ? "is live" : `is live, but ${states[outcome]}`}
         </h2>
         <GateChecks checks={checks} />
+        {has("running") && <KeepFresh />}
         {doubt && (
           <Callout tone="warn">
             {gate?.series.name} comes from a judge that {doubt.clause}
@@ -147,6 +150,7 @@ export function ReleaseCard(props: Props) {
         )}
         <div className="flex flex-wrap gap-2 empty:hidden">
           {!isLive && outcome === "holds" && <PublishButton {...props} />}
+          <UpdateGradingButton experimentIds={props.release.outdatedExperimentIds} />
           {has("app_version") && (
             <ButtonLink icon={<Pencil />} href={paths.item("agents", props.agentId)}>
               Open the agent

@@ -7,6 +7,7 @@ import { pinBaseline } from "@/lib/services/experiments/pin-baseline";
 import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
 import { archiveTemplate, saveTemplate } from "@/lib/services/experiments/templates";
 import { archivePass, gradeExperiment } from "@/lib/services/grading/grade-experiment";
+import { updateGrading } from "@/lib/services/grading/update-grading";
 import { action } from "./action";
 
 export const archiveExperimentAction = action(archiveExperiment);
@@ -15,6 +16,7 @@ export const launchExperimentsAction = action(launchExperiments);
 export const resumeExperimentAction = action(resumeExperiment);
 export const archivePassAction = action(archivePass);
 export const gradeExperimentAction = action(gradeExperiment);
+export const updateGradingAction = action(updateGrading);
 export const archiveTemplateAction = action(archiveTemplate);
 export const pinBaselineAction = action(pinBaseline);
 export const saveTemplateAction = action(saveTemplate);

@@ -20,6 +20,9 @@ function spelledNumber(value: unknown) {
   return isJsonNumber(read) ? Number(read) : read;
 }
 
+/** The evaluator that runs them. */
+export const OWN_CHECKS = { name: "checks", kind: "assertion", check: "caseChecks" } as const;
+
 /** One check stands for a list of one. */
 export const listedChecks = (value: unknown) => [spelled(value)].flat();
 

@@ -13,7 +13,10 @@ const QUOTED = String.raw`'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"`;
 /** A name without quotes holds nothing that other path languages take for an operator. */
 const NAME = String.raw`(?:\\.|[^\\.[\]*|(){}=<>!?,'"])+`;
 
-const DOTTED = new RegExp(String.raw`^\.(\*|${QUOTED}|${NAME})`, "s");
+/** After a dot, a name can also be a column's heading, such as `Price (USD)`, but no call such as `length()`. */
+const HEADING = String.raw`(?!['"])(?:\\.|(?<!\w)\(|\?(?![.[])|[^\\.[\]*|({}=<>?])+`;
+
+const DOTTED = new RegExp(String.raw`^\.(\*|${QUOTED}|${HEADING})`, "s");
 const BRACKETED = new RegExp(String.raw`^\.?\[((?:${QUOTED}|\\.|[^\\[\]])+)\]`, "s");
 const BRACKETED_KEY = new RegExp(String.raw`^(?:\*|${QUOTED}|(?!-?\d*:)${NAME})$`, "s");
 const FILTER = new RegExp(
@@ -88,7 +91,8 @@ export function matchPath(root: Json, path: JsonPath): PathMatches {
   }
 
   let values: PathMatches["values"] = [root];
-  for (const step of path) values = values.flatMap((value) => follow(value, step));
+  for (const step of path)
+    values = values.length === 1 ? follow(values[0], step) : values.flatMap((value) => follow(value, step));
   return { values, isMisfit };
 }
 
@@ -98,10 +102,28 @@ function hasValue(item: Json, { field, value }: Extract<Step, { kind: "filter" }
 
 export const hasWildcard = (path: JsonPath) => path.some(({ kind }) => kind === "every");
 
+/** The paths of replies are few, and are followed for every event of a stream. */
+const parsedPaths = new Map<string, JsonPath>();
+
+const MOST_PARSED = 1000;
+
 /** What is there. A path with `[*]` gives a list, and so does one whose filter finds several. */
-export function valueAt(root: Json, path: JsonPath): Json | undefined {
+export function valueAtPath(root: Json, source: string): Json | undefined {
+  if (parsedPaths.size >= MOST_PARSED) parsedPaths.clear();
+  const path = parsedPaths.get(source) ?? parsePath(source);
+  parsedPaths.set(source, path);
+
   const { values } = matchPath(root, path);
+  if (values.length === 1 && !hasWildcard(path)) return values[0];
   const found = values.filter((value) => value !== undefined);
   if (found.length === 0 && values.length > 0) return undefined;
   return found.length > 1 || hasWildcard(path) ? found : found[0];
+}
+
+export function isPath(source: string): boolean {
+  try {
+    return parsePath(source).length > 0;
+  } catch {
+    return false;
+  }
 }

@@ -96,18 +96,3 @@ export function scalarsIn(value: Json): Json[] {
 export function asText(value: unknown, indent?: number): string {
   return typeof value === "string" ? value : stringifyJson(value, indent);
 }
-
-/** Follows a path such as `choices[0].message.text` or `$.choices.0`. The empty path is the value itself. */
-export function valueAtPath(value: Json, path: string): Json | undefined {
-  const keys = path
-    .replace(/^\$(?=[.[]|$)/, "")
-    .split(/[.[\]]/)
-    .filter(Boolean);
-
-  let current: Json | undefined = value;
-  for (const key of keys) {
-    if (Array.isArray(current)) current = current[Number(key)];
-    else current = isJsonObject(current) ? own(current, key) : undefined;
-  }
-  return current;
-}

@@ -2,7 +2,8 @@ import { listedChecks } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
 import { fieldsIn } from "@/lib/core/dataset/columns";
 import { AppError } from "@/lib/core/errors";
-import { asText, own, valueAtPath, type Json } from "@/lib/core/json";
+import { asText, own, type Json } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { hasTools, type AgentConfig, type AgentConfigOf } from "@/lib/core/schemas/agent";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount, listOf, plural, quote } from "@/lib/core/text";
@@ -23,6 +24,8 @@ export interface Load {
 /** What came of trying an agent or an evaluator on every case, without calling anything. */
 export interface Survey extends Load {
   faults?: { count: number; first: AppError; caseId: string };
+  /** The first case that has what is needed, but in a form that cannot be used. */
+  unusable?: { error: AppError; caseId: string };
   /** Cases that gave no fault: the first, and the first with each kind of check of its own. */
   examples: Map<string, Case>;
 }
@@ -44,6 +47,8 @@ export function emptySurvey(): Survey {
 }
 
 export function addToSurvey(survey: Survey, item: Case, result: DryRun): void {
+  if (result instanceof AppError && !(result instanceof MissingFieldError))
+    survey.unusable ??= { error: result, caseId: item.id };
   if (result instanceof AppError)
     return void (survey.faults ??= { count: 0, first: result, caseId: item.id }).count++;
 

@@ -40,7 +40,7 @@ const ALLOWED = {
     archiveSlice cancelExperiment checkGrading checkLaunch closeReview createDataset createReview gradeExperiment
     importCases importLabels launchExperiments listReviewChoices previewAnswers previewImport previewRequest
     restoreVersion resumeExperiment saveAgent saveEdit saveEvaluator saveSlice sendSampleToReview
-    setCalibrationQuestion setRule settleScenario testOnSamples tryAssertion updateReview uploadOutputs`,
+    setCalibrationQuestion setRule settleScenario testOnSamples tryAssertion updateGrading updateReview uploadOutputs`,
   "admin editor viewer": `getArtifact getRunner listRunners getEvidence createToken getAttemptRecord getComparisonRecord getGate getGroup getTemplate listAttemptRecords
     listCaseRecords listDefinitions listDeployments listEndingTokens listFailures listGateSeries listLatestTemplates
     listTokens readTraces reviewRelease revokeToken streamAttemptRecords compareGroups compareScores compareSetups exportComparison getAgentHistory listComparedCases
@@ -212,6 +212,7 @@ test("another team's ids name nothing", async () => {
     ["setCalibrationQuestion", { evaluatorId: evaluator.id, question: "Q" }],
     ["sendSampleToReview", { passId: pass.id }],
     ["listPasses", { experimentId }],
+    ["updateGrading", { experimentId }],
     ["saveAgent", { name: "A", config: { ...ownModel, tools: [theirTool] } }],
     ["saveEvaluator", { name: "E", config: { kind: "tool", connection: connectionId } }],
     ...["getDataset", "listVersions", "listSlices"].map((name) => [name, { datasetId: dataset.id }]),

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { escapeSymbols, parsePath, valueAt } from "@/lib/core/json-path";
+import { escapeSymbols, valueAtPath } from "@/lib/core/json-path";
 import { CHECK_NAMES } from "@/lib/core/schemas/assertion";
 import { gradeCheck, resultOf } from "../support/grade";
 import { attempts, CHECKS, configsOf, SPEC, valuesOf } from "../support/random-checks";
@@ -85,8 +85,8 @@ test("any key can be named in a path, and any text filtered by", () => {
     fc.property(text, text, (key, id) => {
       const document = { [key]: [{ id: `${id}x` }, { id, n: 1 }] };
       const [name, value] = [key, id].map(escapeSymbols);
-      expect(valueAt(document, parsePath(`${name}[id=${value}].n`))).toBe(1);
-      expect(valueAt(document, parsePath(`$[${JSON.stringify(key)}][id="${value}"].n`))).toBe(1);
+      expect(valueAtPath(document, `${name}[id=${value}].n`)).toBe(1);
+      expect(valueAtPath(document, `$[${JSON.stringify(key)}][id="${value}"].n`)).toBe(1);
     }),
     RUNS,
   );

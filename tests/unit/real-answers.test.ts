@@ -147,6 +147,7 @@ table("JSON", [
   [{ check: "count", path: "errors[*]", max: 0 }, { errors: [] }, undefined, "pass"],
   [{ check: "count", path: "erors[*]", max: 0 }, { errors: [1] }, undefined, "fail"],
   [{ check: "equals", path: "users[-1].role" }, USERS, "guest", "pass"],
+  [{ check: "equals", path: "Price (USD)" }, { "Price (USD)": 3 }, 3, "pass"],
   [{ check: "equals", path: "$['a.b']" }, USERS, 3, "pass"],
   [{ check: "equals", path: "users[*].role", not: true }, USERS, "admin", "fail"],
   [{ check: "equals", path: "users[*].role" }, USERS, "admin", "fail"],
@@ -178,6 +179,7 @@ const calls = (...names) => ({ toolCalls: names.map((name) => ({ name, arguments
 const edits = (given) => ({ toolCalls: [{ name: "edit", arguments: given }] });
 const EDIT = { check: "toolArguments", value: "edit", argument: "path" };
 const NO_OLD = { ...EDIT, forbiddenPrefixes: ["old/"] };
+const SHELL = { ...EDIT, argument: "command" };
 const FILES = { files: [{ path: "new/a.txt" }, { path: "old/a.txt" }] };
 
 test.each([
@@ -196,6 +198,17 @@ test.each([
   [{ ...NO_OLD, argument: "files" }, edits(FILES), undefined, "fail"],
   [{ ...NO_OLD, argument: "files.path" }, edits(FILES), undefined, "fail"],
   [{ ...NO_OLD, value: ["write", "edit"] }, edits({ path: "old/a" }), undefined, "fail"],
+  [NO_OLD, edits({ path: "/tmp/assay-Ab12Cd/workspace/old/a.txt" }), undefined, "fail"],
+  [
+    { ...EDIT, allowedPrefixes: ["new/"] },
+    edits({ path: "/tmp/assay-Ab12Cd/workspace/new/a" }),
+    undefined,
+    "pass",
+  ],
+  [{ ...SHELL, forbiddenPrefixes: ["rm "] }, edits({ command: "cd x && rm a" }), undefined, "fail"],
+  [{ ...SHELL, forbiddenPrefixes: ["rm "] }, edits({ command: "echo 'a; rm b'" }), undefined, "pass"],
+  [{ ...SHELL, allowedPrefixes: ["git "] }, edits({ command: "git log; rm a" }), undefined, "fail"],
+  [{ ...SHELL, allowedPrefixes: ["git "] }, edits({ command: "git add a && git log" }), undefined, "pass"],
   [NO_OLD, edits({ path: "old" }), undefined, "fail"],
   [NO_OLD, edits({ path: "old\\a.txt" }), undefined, "fail"],
   [NO_OLD, edits({ path: "older/a.txt" }), undefined, "pass"],
@@ -247,6 +260,8 @@ const UNREADABLE_PATHS = [
   "a.b*",
   "a | length",
   "/a/b",
+  "a.length()",
+  "a?.b",
 ];
 
 test.each([

@@ -242,7 +242,10 @@ test("a faster median does not hide a slower tail", () => {
 test("with several arms, a refusal says which has which version", () => {
   const judged = (name, version) =>
     passing(name, 50, {
-      info: seriesOf(PASS, { key: `v${version}`, evaluator: { id: "e", name: "Correct", version } }),
+      info: seriesOf(PASS, {
+        key: `v${version}`,
+        evaluator: { id: "e", name: "Correct", version, versionId: `v${version}` },
+      }),
     });
   expect(report(judged("Base", 1), judged("New", 2), judged("Old", 1))).toMatchObject({
     caveats: [

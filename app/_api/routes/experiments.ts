@@ -16,6 +16,7 @@ import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
 import { launchSubjects } from "@/lib/services/experiments/subjects";
 import { gradeWithEvaluator } from "@/lib/services/grading/grade-experiment";
 import { listPasses } from "@/lib/services/grading/list-passes";
+import { updateGrading } from "@/lib/services/grading/update-grading";
 
 const ofExperiment = z.strictObject({ experimentId: id });
 
@@ -100,6 +101,14 @@ export const experimentRoutes = [
     status: 201,
     data: z.object({ id }),
     run: async (input, caller) => ({ id: (await gradeWithEvaluator(caller, input)).passId }),
+  }),
+  route({
+    at: "POST /evaluation/experiments/{experimentId}/update-grading",
+    summary: "Grade again with each assertion that graded by earlier rules. It is free, and safe to repeat",
+    uses: [updateGrading],
+    input: ofExperiment,
+    data: z.object({ passIds: z.array(id) }),
+    run: (input, caller) => updateGrading(caller, input),
   }),
   route({
     at: "GET /evaluation/experiments/{experimentId}/passes",

@@ -1,8 +1,10 @@
+import { checkReplyPaths } from "@/lib/engine/agents/reply-paths";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { FailureCode, TraceStep } from "@/lib/core/attempts";
 import { invalid, messageOf } from "@/lib/core/errors";
-import { parseJson, stringifyJson, valueAtPath, type JsonObject } from "@/lib/core/json";
+import { parseJson, stringifyJson, type JsonObject } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { SuiteAgentOf } from "@/lib/core/schemas/suite";
 import { quote } from "@/lib/core/text";
 import { toolCallsIn } from "@/lib/core/tool-call";
@@ -30,6 +32,7 @@ const TIMED_OUT = Symbol("timed out");
 
 /** Calls a function of the user's in this process. */
 export async function moduleAgent(config: SuiteAgentOf<"module">, file: string): Promise<LocalAgent> {
+  checkReplyPaths(config);
   const answerWith = await load(file);
   if (typeof answerWith !== "function")
     throw invalid(`${file} must have a function as its default export.`, "path");

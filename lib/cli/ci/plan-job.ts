@@ -14,6 +14,7 @@ import { quote } from "@/lib/core/text";
 import { readText } from "@/lib/files/read-table";
 import { parseYaml } from "@/lib/files/yaml";
 import type { Api } from "../api/client";
+import { updateGrading } from "../api/update-grading";
 import { fromEnvironment } from "../environment";
 import { inFile, readBytes } from "../read-file";
 import { readCaseFile } from "../suite/read-cases";
@@ -120,8 +121,10 @@ async function namedEvaluators(api: Api, { evaluator }: CiOptions): Promise<Pin[
 
 async function findBaseline(api: Api, id: string | null | undefined, datasetId: string) {
   if (!id) return undefined;
-  const baseline = await api.get<ExperimentRecord>(`/evaluation/experiments/${encodeURIComponent(id)}`);
-  if (baseline.datasetId !== datasetId) throw invalid("The baseline ran on another dataset.");
+  const read = () => api.get<ExperimentRecord>(`/evaluation/experiments/${encodeURIComponent(id)}`);
+  if ((await read()).datasetId !== datasetId) throw invalid("The baseline ran on another dataset.");
+  await updateGrading(api, id);
+  const baseline = await read();
   if (baseline.archived || baseline.status !== "completed")
     throw invalid(
       `The baseline, ${api.link(id)}, is ${baseline.archived ? "archived" : baseline.status}. Put that right, or give another with --baseline.`,
@@ -165,11 +168,9 @@ export async function planJob(api: Api, options: CiOptions) {
     `/agents/${agent.id}/snapshots/${encodeURIComponent(subject.snapshotId)}/release`;
   const release = path && !options.slice ? await api.get<ReleaseRecord>(path) : undefined;
   const gate = release?.gate?.datasetId === dataset.id ? release.gate : undefined;
-  const baseline = await findBaseline(
-    api,
-    options.baseline || dataset.baselineId || (gate && release?.liveExperimentId),
-    dataset.id,
-  );
+  const baselineId = options.baseline || dataset.baselineId || (gate && release?.liveExperimentId);
+  for (const outdated of (gate && release?.outdatedExperimentIds) || []) await updateGrading(api, outdated);
+  const baseline = await findBaseline(api, baselineId, dataset.id);
 
   const { evaluatorId, evaluatorVersion } = gate?.series ?? {};
   const gated =

@@ -9,6 +9,7 @@ import { listOf } from "@/lib/core/text";
 import { caseHash } from "@/lib/files/content-hash";
 import type { RunPlan } from "../suite/plan-run";
 import { note } from "../terminal";
+import { fillInRules, gradeAgainInMemory } from "./earlier-rules";
 import { armFromServer, armsOf, infoOf } from "./evidence";
 import { readManifest, storedCases } from "./folder";
 import { Ledger } from "./ledger";
@@ -16,7 +17,9 @@ import { Ledger } from "./ledger";
 export async function readRun(folder: string) {
   const manifest = readManifest(folder);
   if (!manifest) throw invalid(`${folder} is not a result folder.`);
-  return { ledger: await Ledger.read(folder, manifest), cases: await storedCases(folder) };
+  const ledger = await Ledger.read(folder, manifest);
+  fillInRules(ledger);
+  return { ledger, cases: await storedCases(folder) };
 }
 
 interface Stored {
@@ -25,14 +28,21 @@ interface Stored {
   settings?: JsonObject;
 }
 
-async function readStored(given: string, url: string | undefined, { arms }: RunPlan): Promise<Stored[]> {
+async function readStored(
+  given: string,
+  url: string | undefined,
+  { arms, graders }: RunPlan,
+): Promise<Stored[]> {
   if (!existsSync(given) && id.safeParse(given).success) {
     const api = await (await import("../api/client")).connect(url);
+    await (await import("../api/update-grading")).updateGrading(api, given);
     const series = new Map(arms.flatMap((arm) => arm.series.map((item) => [item.name, item])));
     const evidence = await api.get<EvidenceRecord>(`/evaluation/experiments/${given}/evidence`);
     return [{ arm: armFromServer(evidence, [...series.values()]) }];
   }
   const { ledger, cases } = await readRun(given);
+  if (gradeAgainInMemory(ledger, cases, graders) > 0)
+    note(`${given} was graded by earlier rules, so its assertions were graded again for this comparison.`);
   return armsOf(ledger, cases).map((arm, index) => ({ ...ledger.manifest.arms[index], arm }));
 }
 

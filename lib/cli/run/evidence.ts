@@ -3,6 +3,7 @@ import type { Case } from "@/lib/core/cases";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
 import type { NamedArm } from "@/lib/core/compare/report";
 import type { Expense } from "@/lib/core/compare/trade-off";
+import { outdatedRules, withRules } from "@/lib/core/grading-rules";
 import { definitionOf } from "@/lib/core/schemas/evaluator";
 import type { Definition } from "@/lib/core/scores";
 import type { Cell } from "@/lib/core/stats/cells";
@@ -18,7 +19,7 @@ export function definitionFor(series: RunSeries): Definition {
 
 /** Equal only where two series measure in the same way, here or on the server. */
 function instrumentFor(series: RunSeries): string {
-  return settingsHash("config" in series ? series.config : definitionFor(series));
+  return settingsHash("config" in series ? withRules(series.config, series.rules) : definitionFor(series));
 }
 
 export function infoOf(series: RunSeries): SeriesInfo {
@@ -28,6 +29,7 @@ export function infoOf(series: RunSeries): SeriesInfo {
     definitionId: key,
     definition: definitionFor(series),
     source: "config" in series ? "judge" : "api",
+    earlierRules: "config" in series ? outdatedRules(series.config, series.rules) : undefined,
     isPairwise: false,
   };
 }
@@ -98,7 +100,10 @@ export function armFromServer({ series, cases, ...about }: EvidenceRecord, own: 
   });
 
   const infos = series.map(
-    ({ key, definitionId, definition, sourceKind, isPosted, evaluator, name }, index): SeriesInfo => {
+    (
+      { key, definitionId, definition, sourceKind, isPosted, evaluator, name, earlierRules },
+      index,
+    ): SeriesInfo => {
       const match = matches[index];
       if (match) return { ...infoOf(match), isPosted };
       // The suite may know an evaluator by another name than the server does. Its other versions go by that name too.
@@ -106,7 +111,7 @@ export function armFromServer({ series, cases, ...about }: EvidenceRecord, own: 
         (other, at) => other && evaluator && series[at]?.evaluator?.id === evaluator.id,
       );
       return {
-        ...{ key, definitionId, isPosted },
+        ...{ key, definitionId, isPosted, earlierRules },
         definition: { ...definition, name: alias?.name ?? name },
         source: sourceKind,
         isPairwise: false,

@@ -54,6 +54,10 @@ export function readManifest(folder: string): Manifest | undefined {
   return manifest as Manifest;
 }
 
+export function saveManifest(folder: string, manifest: Manifest): void {
+  writeWhole(filesIn(folder).manifest, stringifyJson(manifest, 2));
+}
+
 function newestRun(parent: string, suite: Suite): string | undefined {
   const names = existsSync(parent) ? readdirSync(parent).sort() : [];
   return names
@@ -130,13 +134,15 @@ export async function openRun(folder: string, cases: Case[], described: Describe
     ...described,
     casesHash: hash.digest("hex"),
   };
-  if (!earlier) return (writeWhole(files.manifest, stringifyJson(manifest, 2)), manifest);
+  if (!earlier) return (saveManifest(folder, manifest), manifest);
 
   const parts: Record<string, (run: Manifest) => unknown> = {
     cases: ({ casesHash }) => casesHash,
     agents: ({ arms }) => arms.map(({ name, settings }) => [name, settings]),
     evaluators: ({ arms }) => [
-      ...new Set(arms.flatMap(({ series }) => series.map((item) => settingsHash(item)))),
+      ...new Set(
+        arms.flatMap(({ series }) => series.map((item) => settingsHash({ ...item, rules: undefined }))),
+      ),
     ],
     repetitions: ({ arms }) => [...new Set(arms.map(({ repetitions }) => repetitions))],
     transport: ({ transport }) => transport,

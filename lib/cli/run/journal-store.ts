@@ -1,15 +1,15 @@
 import { statusOfFailure } from "@/lib/core/attempts";
 import type { Case } from "@/lib/core/cases";
-import { parseJson, stringifyJson } from "@/lib/core/json";
+import { stringifyJson } from "@/lib/core/json";
 import { addCosts, type Cost } from "@/lib/core/spend";
 import type { Completed } from "@/lib/engine/calls/call";
 import { totalsOf, type Charge } from "@/lib/engine/calls/charge";
-import { outcomeOf, type Sample } from "@/lib/engine/evaluators/sample";
 import type { FindHidden } from "@/lib/engine/hidden-secrets";
 import type { AttemptTask, Commit, FinishedAttempt, Store } from "@/lib/engine/store";
 import { secretHeaderOf } from "../suite/endpoints";
 import type { RunPlan } from "../suite/plan-run";
 import { isDone, type Answered, type Ledger, type Slot } from "./ledger";
+import { storedSample } from "./stored-sample";
 
 function costOf(charges: Charge[]): Cost | undefined {
   const costs = charges.map(({ costUsd }) => ({ calls: 1, unpriced: Number(costUsd === null), costUsd }));
@@ -75,14 +75,8 @@ export function journalStore(
     (place, name) =>
       hiddenTexts.get(slot)?.[place] ?? (isFromOtherCommit ? undefined : secretHeaderOf(suite, name));
 
-  function sampleAt(slot: number): Sample {
-    const { output = "null", context, trace, ...figures } = ledger.answerOf(slots[slot] as Slot);
-    const answer = {
-      output: parseJson(output),
-      context: context === undefined ? undefined : parseJson(context),
-    };
-    return { case: caseAt(slot), ...outcomeOf(answer, trace, figures, hiddenAt(slot)) };
-  }
+  const sampleAt = (slot: number) =>
+    storedSample(caseAt(slot), ledger.answerOf(slots[slot] as Slot), hiddenAt(slot));
 
   function store({ attempts, gradings }: Commit): [slot: number, answer?: Answered][] {
     const touched: [number, Answered?][] = [];

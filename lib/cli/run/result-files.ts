@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { AttemptStatus } from "@/lib/core/attempts";
 import type { Verdict } from "@/lib/core/compare/compare-series";
 import type { NamedArm } from "@/lib/core/compare/report";
-import { valueAtPath } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { figureOf, isRate } from "@/lib/core/scores";
 import { isGraded } from "@/lib/core/stats/cells";
 import type { Interval } from "@/lib/core/stats/intervals";

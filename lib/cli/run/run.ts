@@ -18,6 +18,7 @@ import { readSuite } from "../suite/read-suite";
 import { GATE_SENTENCES, note, print, printable } from "../terminal";
 import { asBadUsage } from "../usage";
 import { loadBaselines } from "./baseline";
+import { gradeAgainToResume } from "./earlier-rules";
 import { armsOf } from "./evidence";
 import { execute, type Watcher } from "./execute";
 import { chooseFolder, claimFolder, filesIn, openRun, readManifest, type Manifest } from "./folder";
@@ -104,9 +105,11 @@ async function prepare(names: string[], options: RunOptions, { makeArms }: Extra
     series,
   }));
   const manifest = await openRun(folder, plan.cases, { ...about, arms });
+  const ledger = await Ledger.read(folder, manifest);
+  await gradeAgainToResume(ledger, plan.cases, plan.graders);
   // An earlier report must not pass for this run's.
   for (const file of reports) writeFileSync(file, "");
-  return { plan, choice, rules, baselines, api, release, ledger: await Ledger.read(folder, manifest) };
+  return { plan, choice, rules, baselines, api, release, ledger };
 }
 
 /** Arms that share a baseline still do afterwards, since they are compared with it as one group. */

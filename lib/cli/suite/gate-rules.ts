@@ -1,3 +1,4 @@
+import { OWN_CHECKS } from "@/lib/core/case-spec";
 import type { NamedArm } from "@/lib/core/compare/report";
 import { ruleFrom, unusableSetting, type GateRules } from "@/lib/core/gate/rules";
 import { own } from "@/lib/core/json";
@@ -6,7 +7,7 @@ import { definitionOf } from "@/lib/core/schemas/evaluator";
 import { booleanDefinition, type Definition } from "@/lib/core/scores";
 import { quote } from "@/lib/core/text";
 import { suggest } from "./explain";
-import { OWN_CHECKS, VALIDATION } from "./graders";
+import { VALIDATION } from "./graders";
 import type { RunPlan } from "./plan-run";
 import type { Suite } from "./read-suite";
 

@@ -1,6 +1,8 @@
-import { specField } from "@/lib/core/case-spec";
+import type { RunSeries } from "@/lib/core/api/run";
+import { OWN_CHECKS, specField } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
 import { invalid } from "@/lib/core/errors";
+import { CURRENT_RULES } from "@/lib/core/grading-rules";
 import { isPairwiseJudge, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
 import type { SuiteFile } from "@/lib/core/schemas/suite";
 import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
@@ -8,8 +10,6 @@ import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
 import { byAddress } from "./endpoints";
 import { at, type Suite } from "./read-suite";
-
-export const OWN_CHECKS = { name: "checks", kind: "assertion", check: "caseChecks" } as const;
 
 export const VALIDATION = { name: "validation", kind: "assertion", check: "validates" } as const;
 
@@ -41,6 +41,10 @@ export interface SuiteGrader {
   evaluator: Evaluator;
   /** With its connections by address. */
   config: EvaluatorConfig;
+}
+
+export function seriesOfGrader({ name, config }: SuiteGrader): RunSeries {
+  return { name, config, rules: CURRENT_RULES };
 }
 
 export async function createGraders(

@@ -16,7 +16,7 @@ import type { Surroundings } from "../workspace/workspace";
 import { createArms, type ArmChoice, type ArmMaker, type RunSurroundings, type SuiteArm } from "./arms";
 import { checkConnectionNames, suiteEndpoints } from "./endpoints";
 import { suggest, type Path } from "./explain";
-import { createGraders, type SuiteGrader } from "./graders";
+import { createGraders, seriesOfGrader, type SuiteGrader } from "./graders";
 import { checkedCases } from "./read-cases";
 import { at, type Suite } from "./read-suite";
 
@@ -173,7 +173,7 @@ export async function planRun(
     return {
       ...arm,
       repetitions,
-      series: [...graders.map(({ name, config }) => ({ name, config })), ...given],
+      series: [...graders.map(seriesOfGrader), ...given],
     };
   });
   return { suite, cases, allCaseIds: all.map(({ id }) => id), arms, graders, notes };

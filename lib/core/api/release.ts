@@ -65,6 +65,9 @@ export const releaseRecord = z.object({
     .describe(
       "The newest experiments with this content hash on the gate's dataset. One counts for each score.",
     ),
+  outdatedExperimentIds: z
+    .array(id)
+    .describe("Those that count, and that `update-grading` would grade again."),
   liveExperimentId: id.nullable().describe("The one that counts for the live deployment."),
 });
 

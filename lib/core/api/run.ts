@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { FAILURE_NAMES, MAX_REPETITIONS, TRACE_KINDS, type FailureCode } from "../attempts";
 import { MAX_ARMS } from "../compare/arm";
+import { CURRENT_RULES, FIRST_RULES } from "../grading-rules";
 import { recordedType } from "../schemas/agent";
 import { anyJson, caseInput } from "../schemas/case";
 import { id, integerBetween, line, name } from "../schemas/common";
@@ -10,7 +11,7 @@ import { evaluatorConfig } from "../schemas/evaluator";
 import { MAX_ROWS } from "../schemas/import";
 import { innerPath } from "../workspace";
 import { count } from "./common";
-import { definitionShape } from "./series";
+import { definitionShape, earlierRules } from "./series";
 
 // A suite's results on their way to the server, and the server's on their way to a suite.
 
@@ -53,9 +54,9 @@ export const runAttempt = z.object({
 
 export type RunAttempt = z.output<typeof runAttempt>;
 
-/** An evaluator, with its connections given by address, or else a column of a recorded file. */
+/** An evaluator, with its connections given by address and the edition of its rules, or else a column of a recorded file. */
 const runSeries = z.union([
-  z.object({ name, config: evaluatorConfig }),
+  z.object({ name, config: evaluatorConfig, rules: integerBetween(FIRST_RULES, CURRENT_RULES).optional() }),
   z.object({ name, type: recordedType, direction: z.enum(["higher", "lower"]) }),
 ]);
 
@@ -145,6 +146,7 @@ export const evidenceRecord = z.object({
       definition: definitionShape,
       sourceKind: scoreSource,
       isPosted: z.boolean().describe("Its scores come through the API, at any time."),
+      earlierRules,
       evaluator: z.object({ id, name: z.string(), version: count, versionId: id, passId: id }).nullable(),
     }),
   ),

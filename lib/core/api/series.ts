@@ -47,8 +47,13 @@ export const coverage = z
     "Attempts. `failed` had no output, `errored` could not be graded, and `skipped` were never asked for.",
   );
 
+export const earlierRules = count
+  .optional()
+  .describe("Set where the rules that graded it have changed since: their edition.");
+
 export const seriesSummary = seriesIds.extend({
   definition: definitionShape,
+  earlierRules,
   figure: z.number().nullable().describe("The pass rate or, where nothing passes or fails, the mean."),
   interval,
   mean: z.number().nullable(),

@@ -14,6 +14,10 @@ export interface SeriesInfo {
   /** Its scores come through the API, at any time. */
   isPosted?: boolean;
   evaluator?: { id: string; name: string; version: number; versionId: string; passId: string };
+  /** Set where its evaluator graded by rules that have changed since: their edition. */
+  earlierRules?: number;
+  /** Its evaluator makes no call. */
+  isFree?: boolean;
   judgeCheck?: JudgeCheck;
   /** For a human series. */
   review?: { id: string; name: string; isOpen: boolean; isFiltered: boolean };
@@ -54,10 +58,11 @@ export function armLetter(index: number): string {
 
 export const MAX_ARMS = 5;
 
-export function sourceOf({ source, evaluator, review }: SeriesInfo): string {
+export function sourceOf({ source, evaluator, review, earlierRules }: SeriesInfo): string {
   const people = review?.isFiltered ? "People, on a sample picked by a filter" : "People";
+  const rules = earlierRules === undefined ? "" : ", earlier rules";
   return {
-    judge: evaluator ? `Evaluator, version ${evaluator.version}` : "Evaluator",
+    judge: (evaluator ? `Evaluator, version ${evaluator.version}` : "Evaluator") + rules,
     api: "Given elsewhere",
     human: people,
   }[source];

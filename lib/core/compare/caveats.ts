@@ -21,20 +21,24 @@ const SIDES = ["baseline", "candidate"] as const;
 type Arms = Record<(typeof SIDES)[number], ArmFacts>;
 
 function seriesCaveats(arms: Arms, series: ComparedSeries[], isHeadline: boolean): string[] {
-  return series.flatMap(({ definition: { name }, coverage, verdict, review, judgeCheck }, index) => {
-    const gaps = SIDES.filter((side) => gapCount(coverage[side]) > 0).map(
-      (side) => `${arms[side].name} lacks ${plural(gapCount(coverage[side]), "score")}`,
-    );
-    const isSaid = isHeadline && index === 0 && verdict === "incomplete";
-    const doubt = doubtAbout(judgeCheck);
+  return series.flatMap(
+    ({ definition: { name }, coverage, verdict, review, judgeCheck, earlierRules }, index) => {
+      const gaps = SIDES.filter((side) => gapCount(coverage[side]) > 0).map(
+        (side) => `${arms[side].name} lacks ${plural(gapCount(coverage[side]), "score")}`,
+      );
+      const isSaid = isHeadline && index === 0 && verdict === "incomplete";
+      const doubt = doubtAbout(judgeCheck);
 
-    return [
-      !isHeadline && index > 0 && verdict === "worse" && `${arms.candidate.name} is worse on ${name}.`,
-      review?.isOpen && !review.isFiltered && `${name} is provisional, since its review is still open.`,
-      !review?.isOpen && !isSaid && gaps.length > 0 && `On ${name}, ${listOf(gaps)}.`,
-      doubt && `${name} comes from a judge that ${doubt.clause}`,
-    ].filter((caveat) => typeof caveat === "string");
-  });
+      return [
+        !isHeadline && index > 0 && verdict === "worse" && `${arms.candidate.name} is worse on ${name}.`,
+        review?.isOpen && !review.isFiltered && `${name} is provisional, since its review is still open.`,
+        !review?.isOpen && !isSaid && gaps.length > 0 && `On ${name}, ${listOf(gaps)}.`,
+        earlierRules !== undefined &&
+          `${name} was graded by earlier rules, which may have given other scores.`,
+        doubt && `${name} comes from a judge that ${doubt.clause}`,
+      ].filter((caveat) => typeof caveat === "string");
+    },
+  );
 }
 
 function pairingCaveats(
@@ -67,6 +71,8 @@ function unsharedCaveats(arms: Arms, { unshared, series }: Comparison): string[]
         const twin = twinOf(info, unshared[SIDES[1 - index] ?? side]);
         if (!twin)
           return `Not compared, since only ${arms[side].name} has it: ${info.definition.name} (${sourceOf(info).toLowerCase()}).`;
+        if (twin.evaluator?.versionId === info.evaluator?.versionId)
+          return `${info.evaluator?.name} is not compared: its rules changed between the two gradings.`;
         return side === "baseline"
           ? `${info.evaluator?.name} is not compared: version ${info.evaluator?.version} graded ${arms.baseline.name}, and version ${twin.evaluator?.version} graded ${arms.candidate.name}.`
           : [];

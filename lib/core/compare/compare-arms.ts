@@ -4,6 +4,7 @@ import { cellsReader, hasSeries, type Arm, type SeriesInfo } from "./arm";
 import { align, type CasePair } from "./case-pair";
 import type { Mismatch } from "./compare-cases";
 import { compareSeries, type SeriesComparison, type Verdict } from "./compare-series";
+import { sharedSeries } from "./earlier-rules";
 import { pairCases } from "./pairing";
 
 export interface ComparedSeries extends SeriesInfo, SeriesComparison {
@@ -31,9 +32,9 @@ export function compareArms(
   candidate: Arm,
   { primaryKey, candidates = 1 }: Options = {},
 ): Comparison {
-  const inBoth = candidate.series
-    .filter(({ key }) => hasSeries(baseline, key))
-    .sort((a, b) => Number(b.key === primaryKey) - Number(a.key === primaryKey));
+  const inBoth = sharedSeries(baseline, candidate, primaryKey).sort(
+    (a, b) => Number(b.key === primaryKey) - Number(a.key === primaryKey),
+  );
   const shared = (primaryKey === undefined || inBoth[0]?.key === primaryKey ? inBoth : []).map((info) =>
     jointInfo(info, baseline),
   );

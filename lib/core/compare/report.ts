@@ -2,17 +2,11 @@ import { listOf } from "../text";
 import { hasSeries, type Arm, type SeriesInfo } from "./arm";
 import { caveatsOf, type ArmFacts } from "./caveats";
 import { compareArms } from "./compare-arms";
+import { isCutOff } from "./earlier-rules";
 import { headlineOf, type Headline } from "./headline";
 import { overallOf, type Contest } from "./overall";
+import { freeUpdates, remediesFor } from "./remedies";
 import { describeTradeOff, truncationCaveats, type Expense } from "./trade-off";
-
-/** What can be done about an arm that lacks the primary score. */
-export interface Remedy {
-  /** 0 is the baseline. */
-  arm: number;
-  evaluatorVersionId: string;
-  label: string;
-}
 
 export type NamedArm = ArmFacts & { evidence: Arm; expense: Expense };
 
@@ -24,6 +18,18 @@ function refusalOf(primary: SeriesInfo, lacking: NamedArm[]): Headline {
     return other ? `version ${other.version} graded ${name}` : [];
   });
 
+  if (
+    isCutOff(
+      primary,
+      lacking.map(({ evidence }) => evidence),
+    )
+  ) {
+    return {
+      sentence: `No verdict: the rules of ${evaluator?.name} changed between the two gradings`,
+      detail:
+        "An upgrade changed how it grades, so the same output could score differently. Grading again adds a pass, and changes no stored score.",
+    };
+  }
   if (others.length > 0 && !isPairwise) {
     return {
       sentence: `No verdict: different versions of ${evaluator?.name} graded them`,
@@ -69,23 +75,17 @@ export function reportOf(
   if (primary && candidates.length > 1 && lacking.length > 0)
     caveats.unshift(refusalOf(primary, lacking).detail);
 
-  const evaluator = primary?.isPairwise ? undefined : primary?.evaluator;
-  const remedies = [baseline, ...candidates].flatMap((arm, index): Remedy[] => {
-    if (
-      !evaluator ||
-      !lacks(arm) ||
-      arm.isFromReview ||
-      arm.unfinished.some(({ id }) => id === evaluator.versionId)
-    )
-      return [];
-    const label = `Grade ${index === 0 ? "the baseline" : arm.name} with version ${evaluator.version}`;
-    return [{ arm: index, evaluatorVersionId: evaluator.versionId, label }];
-  });
-
   const overall = overallOf(baseline.name, contests);
   const lead = candidates[overall.lead];
   const tradeOff = lead ? describeTradeOff(lead.name, baseline.expense, lead.expense) : null;
-  return { ...overall, tradeOff, caveats: [...new Set(caveats)], remedies, contests };
+  return {
+    ...overall,
+    tradeOff,
+    caveats: [...new Set(caveats)],
+    remedies: remediesFor([baseline, ...candidates], primary),
+    freeUpdates: freeUpdates([baseline, ...candidates]),
+    contests,
+  };
 }
 
 export type Report = ReturnType<typeof reportOf>;

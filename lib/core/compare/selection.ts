@@ -1,13 +1,17 @@
 import { invalid } from "../errors";
 import type { SeriesSelector } from "../schemas/compare";
 import { hasSeries, type Arm, type ArmCase, type SeriesInfo } from "./arm";
+import { sharedSeries } from "./earlier-rules";
+
+/** Whether two series are passes of one evaluator version, by the same rules. */
+export function isSameGrading(a: SeriesInfo, b: SeriesInfo): boolean {
+  return a.evaluator?.versionId === b.evaluator?.versionId && a.earlierRules === b.earlierRules;
+}
 
 /** Of each evaluator version, keeps one pass: the one in `passIds`, or else the first. */
 export function withPasses<Case extends ArmCase>(arm: Arm<Case>, passIds: readonly string[]): Arm<Case> {
   const passesOf = (info: SeriesInfo) =>
-    info.evaluator && !info.isPairwise
-      ? arm.series.filter((other) => other.evaluator?.versionId === info.evaluator?.versionId)
-      : [info];
+    info.evaluator && !info.isPairwise ? arm.series.filter((other) => isSameGrading(other, info)) : [info];
 
   const kept = arm.series.flatMap((info) => {
     const passes = passesOf(info);
@@ -29,7 +33,7 @@ export function withPasses<Case extends ArmCase>(arm: Arm<Case>, passIds: readon
  * baseline, it is still the one: a verdict from whatever else they share would answer another question.
  */
 export function defaultPrimary(baseline: Arm, candidate: Arm): SeriesInfo | undefined {
-  const shared = candidate.series.filter(({ key }) => hasSeries(baseline, key));
+  const shared = sharedSeries(baseline, candidate);
   const isGradable = (info: SeriesInfo | undefined) => info?.evaluator && !info.isPairwise;
 
   const [first] = candidate.series;
@@ -61,6 +65,7 @@ export function selectSeries(
     throw invalid("Several evaluators write that score. Say which.", "evaluatorId");
 
   const [first] = named;
-  const isShared = ({ key }: SeriesInfo) => hasSeries(baseline, key) && hasSeries(candidate, key);
+  const shared = { series: sharedSeries(baseline, candidate) };
+  const isShared = ({ key }: SeriesInfo) => hasSeries(shared, key);
   return named.find((info) => info.evaluator?.id === first?.evaluator?.id && isShared(info)) ?? first;
 }

@@ -13,6 +13,7 @@ export type Remedy =
   | "rerun_baseline"
   | "grade_baseline"
   | "grade_candidate"
+  | "grade_again"
   | "add_score";
 
 export type Advice = Record<Remedy, (score: string) => string>;
@@ -40,6 +41,7 @@ export const SUITE_ADVICE: Advice = {
   rerun_baseline: () => "Run the baseline on today's cases, or run both sides with assay compare.",
   grade_baseline: (score) => `Run the baseline with ${score} as it is now, or ignore it in the gate.`,
   grade_candidate: (score) => `Put ${score} back in the suite, or ignore it in the gate.`,
+  grade_again: () => "Run the baseline again or, if it is on the server, press Grade again there.",
   add_score: () => "Add an evaluator that passes or fails, or give a --baseline.",
 };
 
@@ -57,6 +59,7 @@ export const CI_ADVICE: Advice = {
   grade_baseline: (score) =>
     `Grade the baseline with this version of ${score} from the comparison's page, or --ignore it.`,
   grade_candidate: (score) => `Add ${score} with --evaluator, or --ignore it.`,
+  grade_again: () => "Press Grade again on the baseline's page, and run the job again.",
   add_score: () => "Add an --evaluator that passes or fails, or give a --baseline.",
 };
 
@@ -72,5 +75,6 @@ export const RELEASE_ADVICE: Advice = {
   rerun_baseline: () => "Run the live deployment on today's cases.",
   grade_baseline: (score) => `Run or grade the live deployment with the same version of ${score}.`,
   grade_candidate: (score) => `Run or grade this snapshot with ${score}.`,
+  grade_again: () => "Grade that experiment again.",
   add_score: () => "Run the experiment.",
 };

@@ -1,3 +1,4 @@
+import { isEarlier } from "../compare/earlier-rules";
 import { pairCases } from "../compare/pairing";
 import { isRate, type Definition } from "../scores";
 import { gapCount } from "../stats/cells";
@@ -100,6 +101,11 @@ function otherVersion({ name }: GateScore): Finding {
   return { code: "evaluator_version", outcome: "undecided", fact, remedy: "grade_baseline" };
 }
 
+function earlierRules({ name }: GateScore, side: string): Finding {
+  const fact = `${side} was graded on ${name} by earlier rules, which may have given other scores.`;
+  return { code: "earlier_rules", outcome: "undecided", fact, remedy: "grade_again" };
+}
+
 /** Everything that the gate has to say of one score that it does not ignore. */
 export function checkScore(given: GateScore, evidence: GateEvidence, alpha: number): Finding[] {
   const { name, rule, candidate, baseline } = given;
@@ -107,6 +113,8 @@ export function checkScore(given: GateScore, evidence: GateEvidence, alpha: numb
     const fact = `${evidence.candidate.name} has no score on ${name}${baseline ? ", which the baseline has" : ""}.`;
     return [{ code: "missing_score", outcome: "undecided", fact, remedy: "grade_candidate" }];
   }
+
+  if (isEarlier(candidate.info)) return [earlierRules(given, evidence.candidate.name)];
 
   const definition = { ...candidate.info.definition, name };
   const cases = currentOnly(candidate.cases, evidence.currentCases);
@@ -123,6 +131,7 @@ export function checkScore(given: GateScore, evidence: GateEvidence, alpha: numb
 
   if (!evidence.baseline) return [...findings, ...checkWithoutBaseline(score, hasStandard)];
   if (!baseline) return [...findings, ...checkNewScore(score, hasStandard, evidence.baseline.name)];
+  if (isEarlier(baseline.info)) return [...findings, earlierRules(score, evidence.baseline.name)];
   if (!isComparable(score)) return [...findings, otherVersion(score)];
   return [...findings, ...checkChange(score, baseline, evidence, alpha)];
 }

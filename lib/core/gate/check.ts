@@ -15,6 +15,7 @@ export const CHECK_CODES = [
   "coverage",
   "pairing",
   "evaluator_version",
+  "earlier_rules",
   "missing_score",
   "ignored",
   "no_evidence",

@@ -1,3 +1,4 @@
+import { isEarlier } from "../compare/earlier-rules";
 import { isGivenLater, type GateEvidence, type GateSeries } from "./evidence";
 import { refersTo, type GateRules, type ScoreRule } from "./rules";
 
@@ -14,9 +15,11 @@ export interface GateScore {
 
 /** Of an evaluator's versions, the last one that graded both sides counts, or else each side's last. */
 function matchVersions(id: string, { candidate, baseline }: GateEvidence) {
-  const [own = [], others = []] = [candidate, baseline].map((side) =>
-    side?.series.filter((series) => series.id === id),
-  );
+  const [own = [], others = []] = [candidate, baseline].map((side) => {
+    const all = side?.series.filter((series) => series.id === id) ?? [];
+    const current = all.filter(({ info }) => !isEarlier(info));
+    return current.length > 0 ? current : all;
+  });
   const twinOf = ({ info }: GateSeries) => others.find((other) => other.info.key === info.key);
   const shared = own.findLast(twinOf);
   return shared

@@ -5,6 +5,7 @@ import type { Endpoint } from "../calls/endpoint";
 import type { Agent } from "./agent";
 import { httpAgent } from "./http";
 import { modelAgent } from "./model";
+import { checkReplyPaths } from "./reply-paths";
 import { createToolbox, type OwnTool } from "./tools";
 
 export type FindEndpoint = (connection: string) => Promise<Endpoint>;
@@ -24,6 +25,7 @@ export async function createAgent(
         await createToolbox(config, findEndpoint, policy, ownTools),
       );
     case "http":
+      checkReplyPaths(config);
       return httpAgent(config, await findEndpoint(config.connection));
     case "recorded":
       return { endpoint: null };

@@ -1,6 +1,7 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { Failure, FailureCode } from "@/lib/core/attempts";
-import { asText, isJsonObject, tryParseJson, valueAtPath, type Json } from "@/lib/core/json";
+import { asText, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
+import { isPath, valueAtPath } from "@/lib/core/json-path";
 import { clip, linesOf, quote, withLineFeeds } from "@/lib/core/text";
 
 export interface Stream {
@@ -75,7 +76,10 @@ export function readStream(text: string, format: keyof typeof PARSERS, end?: str
     const role = valueAtPath(fields, "choices[0].delta.role");
     stream.names.push([...names, role].filter((name) => typeof name === "string").join(" "));
     if (
-      markers.some((marker) => names.includes(marker) || (isJsonObject(value) && valueAtPath(value, marker)))
+      markers.some(
+        (marker) =>
+          names.includes(marker) || (isJsonObject(value) && isPath(marker) && valueAtPath(value, marker)),
+      )
     )
       return {
         ...stream,

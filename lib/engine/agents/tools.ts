@@ -3,14 +3,8 @@ import type { TraceStep } from "@/lib/core/attempts";
 import { specField } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
 import { forField, invalid, within } from "@/lib/core/errors";
-import {
-  asText,
-  stringifyJson,
-  tryParseJson,
-  valueAtPath,
-  type Json,
-  type JsonObject,
-} from "@/lib/core/json";
+import { asText, stringifyJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { AgentConfigOf } from "@/lib/core/schemas/agent";
 import { DEFAULT_MAX_TURNS, type ToolConfig, type ToolPolicy } from "@/lib/core/schemas/tool";
 import { plural } from "@/lib/core/text";

@@ -1,4 +1,5 @@
 import type { TraceStep } from "@/lib/core/attempts";
+import { invalid } from "@/lib/core/errors";
 import { clip } from "@/lib/core/text";
 import type { PreparedCall, Reply } from "./call";
 import { requireApp, urlOf, type Endpoint } from "./endpoint";
@@ -14,6 +15,11 @@ export type AppReading = Omit<Reply, "steps"> & { steps?: TraceStep[]; shown?: s
 /** Makes POSTs of JSON to one path of an app. It refuses a connection or a path that could not be used. */
 export function appCaller(endpoint: Endpoint, path: string | undefined, accept?: string) {
   requireApp(endpoint);
+  if (/\{[{%]/.test(path ?? ""))
+    throw invalid(
+      "A path is the same for every case, and cannot be a template. Send the field in the body.",
+      "path",
+    );
   const url = urlOf(endpoint, path);
   const headers = { ...appHeaders(endpoint), "content-type": "application/json", ...(accept && { accept }) };
 

@@ -1,5 +1,6 @@
 import { invalid } from "@/lib/core/errors";
-import { valueAtPath, type Json } from "@/lib/core/json";
+import type { Json } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { CONNECTION_KINDS } from "@/lib/core/schemas/connection";
 import type { PreparedCall } from "./call";
 import { tokenCount } from "./charge";

@@ -1,6 +1,7 @@
 import type { LanguageModelV3GenerateResult } from "@ai-sdk/provider";
 import { CUT_OFF, type Failure, type TraceStep } from "@/lib/core/attempts";
-import { asText, valueAtPath, type Json } from "@/lib/core/json";
+import { asText, type Json } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { ProviderKind } from "@/lib/core/schemas/connection";
 import { clip } from "@/lib/core/text";
 import { failure, type Answer, type Output } from "./answer";

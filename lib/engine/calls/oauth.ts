@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { asText, tryParseJson, valueAtPath } from "@/lib/core/json";
+import { asText, tryParseJson } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { OAuthSettings } from "@/lib/core/schemas/connection";
 import type { Endpoint } from "./endpoint";
 import { CallError } from "./problem";

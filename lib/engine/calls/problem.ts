@@ -1,5 +1,6 @@
 import type { FailureCode } from "@/lib/core/attempts";
-import { asText, tryParseJson, valueAtPath } from "@/lib/core/json";
+import { asText, tryParseJson } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { clip } from "@/lib/core/text";
 import type { Endpoint } from "./endpoint";
 

@@ -1,4 +1,5 @@
-import { tryParseJson, valueAtPath } from "@/lib/core/json";
+import { tryParseJson } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { ProviderKind } from "@/lib/core/schemas/connection";
 import type { Usage } from "./charge";
 import { usageOf } from "./usage";

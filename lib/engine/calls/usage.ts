@@ -1,4 +1,5 @@
-import { valueAtPath, type Json } from "@/lib/core/json";
+import type { Json } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { ProviderKind } from "@/lib/core/schemas/connection";
 import { sum } from "@/lib/core/stats/moments";
 import { tokenCount, type Usage } from "./charge";

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { specField } from "@/lib/core/case-spec";
 import { invalid } from "@/lib/core/errors";
-import { asText, valueAtPath } from "@/lib/core/json";
+import { asText } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { clip, quote, shellQuoted } from "@/lib/core/text";
 import type { ToolCall } from "@/lib/core/tool-call";
 import { required, type Sample } from "./sample";

@@ -6,6 +6,7 @@ import { toolCallsOfTrace } from "@/lib/core/tool-steps";
 import type { FileContent } from "@/lib/core/workspace";
 import type { Output } from "../calls/answer";
 import type { Secret } from "../calls/hide-secrets";
+import { splitReasoning } from "../calls/reasoning";
 import { isHiddenStep, withSecretsRestored, type FindHidden } from "../hidden-secrets";
 import { MissingFieldError } from "../template";
 
@@ -117,8 +118,11 @@ function readOutcome({ output, context }: Output, trace: TraceStep[], figures: F
   const areResultsKnown =
     toolCalls.length > 0 ? toolResults.length > 0 : trace.some(({ kind }) => kind === "tools_unused");
 
+  // An output that an earlier release stored may still hold the model's reasoning.
+  const mayHoldReasoning = typeof output === "string" && !trace.some(({ kind }) => kind === "reasoning");
+
   return {
-    output,
+    output: mayHoldReasoning ? splitReasoning(output).text : output,
     context,
     toolCalls: trace.some(({ kind }) => kind === "tools_unknown") ? undefined : toolCalls,
     toolResults: areResultsKnown ? toolResults : undefined,

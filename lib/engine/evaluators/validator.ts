@@ -1,4 +1,5 @@
-import { asText, stringifyJson, tryParseJson, valueAtPath } from "@/lib/core/json";
+import { asText, stringifyJson, tryParseJson } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
 import type { Grade } from "@/lib/core/scores";
 import { clip } from "@/lib/core/text";

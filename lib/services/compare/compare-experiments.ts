@@ -1,5 +1,7 @@
 import { hasSeries, sourceOf, type SeriesInfo } from "@/lib/core/compare/arm";
+import { isEarlier } from "@/lib/core/compare/earlier-rules";
 import { reportOf, type NamedArm } from "@/lib/core/compare/report";
+import { isSameGrading } from "@/lib/core/compare/selection";
 import { casesQuery, type ComparisonQuery } from "@/lib/core/schemas/compare";
 import { describeRun } from "../experiments/describe-experiment";
 import { useCase, type Context } from "../use-case";
@@ -22,7 +24,7 @@ function primaryChoices({ baseline, candidates, primary }: LoadedComparison) {
   return distinct.map((info) => {
     const isAmbiguous = distinct.some((other) => other !== info && nameOf(other) === nameOf(info));
     const detail = info.evaluator
-      ? `version ${info.evaluator.version}`
+      ? `version ${info.evaluator.version}${isEarlier(info) ? ", earlier rules" : ""}`
       : (info.review?.name ?? sourceOf(info).toLowerCase());
     return { key: info.key, label: isAmbiguous ? `${nameOf(info)}, ${detail}` : nameOf(info) };
   });
@@ -30,9 +32,10 @@ function primaryChoices({ baseline, candidates, primary }: LoadedComparison) {
 
 /** Each version that has graded an arm more than once, with its passes and the number of the one that counts. */
 function repeatedPasses({ evidence, everySeries }: LoadedComparison["baseline"]) {
-  return evidence.series.flatMap(({ evaluator: counted, isPairwise }) => {
-    const passIds = everySeries.flatMap(({ evaluator }) =>
-      evaluator && evaluator.versionId === counted?.versionId ? evaluator.passId : [],
+  return evidence.series.flatMap((info) => {
+    const { evaluator: counted, isPairwise } = info;
+    const passIds = everySeries.flatMap(
+      (other) => (isSameGrading(other, info) && other.evaluator?.passId) || [],
     );
     return counted && !isPairwise && passIds.length > 1
       ? [{ name: counted.name, passIds, number: passIds.indexOf(counted.passId) + 1 }]

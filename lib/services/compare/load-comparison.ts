@@ -11,6 +11,7 @@ import { describeExperiment } from "../experiments/describe-experiment";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { loadArm, type StoredArm } from "../experiments/load-arm";
 import { findExperimentToShow } from "../reviews/hidden-labels";
+import { seriesKey } from "../experiments/series";
 import { found, type Context } from "../use-case";
 
 export interface LoadedArm {
@@ -130,7 +131,11 @@ export async function loadComparison(db: Db, arms: Omit<LoadedArm, "evidence">[]
   const selector = Object.values(query.select ?? {}).some((value) => value !== undefined) && query.select;
   const primary =
     query.primary !== undefined
-      ? offered.find(({ key }) => key === query.primary)
+      ? (offered.find(({ key }) => key === query.primary) ??
+        // A link may be from before its evaluator's rules changed.
+        offered.find(
+          ({ evaluator }) => evaluator && seriesKey("judge", evaluator.versionId) === query.primary,
+        ))
       : selector
         ? selectSeries(baseline.evidence, candidate.evidence, selector)
         : defaultPrimary(baseline.evidence, candidate.evidence);

@@ -23,16 +23,18 @@ export const getEvidence = useCase({
     const { series: infos, cases } = await loadArm(db, { ...experiment, series });
     return {
       ...{ name: agent.name, status, repetitions, expense },
-      series: infos.map(({ key, definitionId, definition, source, isPosted = false, evaluator }, index) => {
-        const version = series[index]?.pass?.evaluatorVersion;
-        return {
-          ...{ key, definitionId, definition, isPosted },
-          name: evaluator?.name ?? definition.name,
-          instrument: version ? instrumentOf(version) : settingsHash(definition),
-          sourceKind: source,
-          evaluator: evaluator ?? null,
-        };
-      }),
+      series: infos.map(
+        ({ key, definitionId, definition, source, isPosted = false, evaluator, earlierRules }, index) => {
+          const pass = series[index]?.pass;
+          return {
+            ...{ key, definitionId, definition, isPosted, earlierRules },
+            name: evaluator?.name ?? definition.name,
+            instrument: pass ? instrumentOf(pass.evaluatorVersion, pass.rules) : settingsHash(definition),
+            sourceKind: source,
+            evaluator: evaluator ?? null,
+          };
+        },
+      ),
       cases: cases.map(({ caseId, contentHash, cells }) => ({ caseId, contentHash, cells })),
     };
   },

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { AppError, invalid } from "@/lib/core/errors";
+import { CURRENT_RULES } from "@/lib/core/grading-rules";
 import { launchInput } from "@/lib/core/schemas/launch";
 import { formatCount, listOf, quote } from "@/lib/core/text";
 import type { Db } from "@/lib/platform/database/client";
@@ -98,7 +99,7 @@ async function createSeries(
   let position = 0;
 
   for (const { version } of arm.graders) {
-    const pass = { create: { teamId, evaluatorVersionId: version.id } };
+    const pass = { create: { teamId, evaluatorVersionId: version.id, rules: CURRENT_RULES } };
     await tx.series.create({
       data: { ...owner, position: position++, source: "judge", definitionId: version.definitionId, pass },
     });

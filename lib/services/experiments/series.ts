@@ -1,9 +1,12 @@
 import type { SeriesInfo } from "@/lib/core/compare/arm";
+import { isFree, MIXED_RULES } from "@/lib/core/grading-rules";
 import type { JudgeCheck } from "@/lib/core/judge-check";
 import type { ScoreSource } from "@/lib/core/scores";
 import type { Db, Prisma, Series } from "@/lib/platform/database/client";
 import { checksOf } from "../calibration/judge-checks";
 import { plainDefinition } from "../evaluators/definitions";
+import { evaluatorConfigOf } from "../evaluators/versions";
+import { earlierRulesOf } from "../grading/outdated-passes";
 import type { PlannedExperiment } from "./find-experiment";
 
 /** `id` is an evaluator version's, or else a definition's. `apart` keeps a series from comparing with the usual one. */
@@ -25,18 +28,22 @@ function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
       const { evaluator, version, id } = pass.evaluatorVersion;
       const earlier = series
         .slice(0, index)
-        .flatMap((other) =>
-          other.pass?.baselineId === pass.baselineId ? [other.pass.evaluatorVersion] : [],
-        );
+        .flatMap((other) => (other.pass?.baselineId === pass.baselineId ? [other.pass] : []));
       // A first pass stays the one that compares with another experiment's first, so grading again changes no verdict.
-      const repeat = earlier.filter((other) => other.id === id).length;
-      const suffix = earlier.some((other) => other.evaluatorId === evaluator.id)
-        ? ` v${version}${repeat ? `, pass ${repeat + 1}` : ""}`
+      const repeats = earlier.filter((other) => other.evaluatorVersionId === id);
+      const earlierRules = earlierRulesOf(pass);
+      const repeat = repeats.filter((other) => earlierRulesOf(other) === earlierRules).length;
+      const suffix = earlier.some((other) => other.evaluatorVersion.evaluatorId === evaluator.id)
+        ? ` v${version}${repeats.length > 0 ? `, pass ${repeats.length + 1}` : ""}`
         : "";
+      const isAlone = !!pass.baselineId || earlierRules === MIXED_RULES;
+      const rules = earlierRules === undefined ? "" : `:rules-${earlierRules}`;
 
       return {
         ...info,
-        key: seriesKey("judge", id, pass.baselineId ? pass.id : repeat && repeat + 1),
+        key: seriesKey("judge", id, isAlone ? pass.id : repeat && repeat + 1) + rules,
+        earlierRules,
+        isFree: isFree(evaluatorConfigOf(pass.evaluatorVersion)),
         definition: { ...info.definition, name: evaluator.name + suffix },
         evaluator: { id: evaluator.id, name: evaluator.name, version, versionId: id, passId: pass.id },
       };

@@ -1,18 +1,17 @@
 import { z } from "zod";
 import { invalid } from "@/lib/core/errors";
 import { id, requestKey } from "@/lib/core/schemas/common";
-import { gradingPlan, passInput, type GradingPlan } from "@/lib/core/schemas/grading";
+import { gradingPlan, passInput } from "@/lib/core/schemas/grading";
 import { quote } from "@/lib/core/text";
-import type { Db } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
-import { lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
+import { lockExperiment } from "../experiments/find-experiment";
 import { reopenExperiment } from "../experiments/run/restart-runs";
-import { appendSeries } from "../experiments/series";
-import { onceForKey, type Seal } from "../request-key";
-import { found, useCase, type Context } from "../use-case";
-import { generatedExperiment, planGrading } from "./plan-grading";
+import { onceForKey } from "../request-key";
+import { found, useCase } from "../use-case";
+import { addPass, describeSubject, hasPendingScores, type AddedPass } from "./add-pass";
+import { generatedExperiment } from "./plan-grading";
 
 /** Adds a pass over the outputs that are stored. It calls no agent, and changes no other pass. */
 export const gradeExperiment = useCase({
@@ -33,62 +32,6 @@ export const gradeWithEvaluator = useCase({
       return addPass(context, { ...plan, evaluatorVersionId: id }, seal);
     }),
 });
-
-interface AddedPass {
-  passId: string;
-}
-
-async function addPass(context: Context, plan: GradingPlan, seal: Seal<AddedPass>): Promise<AddedPass> {
-  const { db, teamId, userId } = context;
-  const { experiment, grader, unfilledPassId } = await planGrading(context, plan);
-  const { id: experimentId } = experiment;
-  const { id: evaluatorVersionId, definitionId, version } = grader.version;
-
-  const added = await db.$transaction(async (tx) => {
-    const { stopped } = await lockExperiment(tx, experimentId);
-    if (stopped && (await hasPendingScores(tx, experimentId)))
-      throw invalid(
-        "This experiment was stopped with grading left to do. Resume it first, or archive that pass.",
-      );
-
-    await reopenExperiment(tx, experimentId, userId);
-    if (unfilledPassId) {
-      await tx.gradingPass.update({ where: { id: unfilledPassId }, data: { isPrepared: false } });
-      return seal(tx, { passId: unfilledPassId });
-    }
-
-    const { id: seriesId } = await appendSeries(tx, { teamId, experimentId, definitionId, source: "judge" });
-    const { id: passId } = await tx.gradingPass.create({
-      data: {
-        teamId,
-        seriesId,
-        evaluatorVersionId,
-        baselineId: plan.baselineId,
-        isLater: true,
-        isPrepared: false,
-      },
-    });
-    await audit(
-      tx,
-      context,
-      "work",
-      `Graded ${describeSubject(experiment)} with version ${version} of ${quote(grader.name)}`,
-    );
-    return seal(tx, { passId });
-  });
-  runtime().queue.wake("experiment");
-  return added;
-}
-
-async function hasPendingScores(tx: Db, experimentId: string): Promise<boolean> {
-  return !!(await tx.score.findFirst({
-    where: { status: "pending", series: { experimentId, pass: { archivedAt: null } } },
-  }));
-}
-
-function describeSubject({ name, snapshot }: PlannedExperiment): string {
-  return `${quote(snapshot.agent.name)} on ${quote(name)}`;
-}
 
 /** Takes a pass that was added later out of the results, and stops its work. Its scores are kept. */
 export const archivePass = useCase({

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { toGradeAgain } from "@/lib/core/compare/earlier-rules";
 import { gateOutcome } from "@/lib/core/gate/check";
 import { scoredShare } from "@/lib/core/gate/coverage";
 import { currentOnly } from "@/lib/core/gate/evidence";
@@ -25,7 +26,10 @@ function evidenceRows({ gate, own, current }: Release) {
 
   return listed.map((reading) => {
     const { experimentId, createdAt, series } = reading;
-    const cases = currentOnly(series.find(({ info }) => info.key === gate.key)?.cases ?? [], current);
+    // Without a pass by today's rules, the figure is that of the earlier ones.
+    const own =
+      series.find(({ info }) => info.key === gate.key) ?? series.find(({ id }) => id === gate.scoreId);
+    const cases = currentOnly(own?.cases ?? [], current);
     const { figure, interval } = summarize(
       cases.map(({ cells }) => cells),
       gate.definition,
@@ -39,6 +43,16 @@ function evidenceRows({ gate, own, current }: Release) {
       ),
     };
   });
+}
+
+/** The experiments that count, and that today's rules can grade again at no cost. */
+function outdatedExperimentIds({ gate, own, live }: Release): string[] {
+  const ids = [...decidingIn(gate, own), ...decidingIn(gate, live)].flatMap(([, evidence]) => {
+    const counted = evidence.awaited ? undefined : countedOf(evidence);
+    const outdated = toGradeAgain({ series: counted?.series.map(({ info }) => info) ?? [] });
+    return counted && outdated.some(({ isFree }) => isFree) ? counted.experimentId : [];
+  });
+  return [...new Set(ids)];
 }
 
 /** The evaluators, besides the gate's own, that a new experiment needs if it is to settle the gate. */
@@ -89,6 +103,7 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
       evidence: [],
       liveExperimentId: null,
       awaitedExperimentId: null,
+      outdatedExperimentIds: [],
       otherEvaluatorIds: [],
       otherScores: [],
       judgeCheck: undefined,
@@ -115,6 +130,7 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
     evidence: evidenceRows(release),
     liveExperimentId: liveReading?.isEnough ? liveReading.experimentId : null,
     awaitedExperimentId: (awaitedIn(gate, own) ?? awaitedIn(gate, release.live))?.experimentId ?? null,
+    outdatedExperimentIds: outdatedExperimentIds(release),
     otherEvaluatorIds: await otherEvaluatorIds(db, release),
     otherScores: otherScores(release),
     judgeCheck: countedOf(own.get(gate.scoreId))?.series[0]?.info.judgeCheck,

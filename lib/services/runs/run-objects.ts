@@ -1,5 +1,6 @@
 import type { RunHeader, RunSeries } from "@/lib/core/api/run";
 import { connectionsOf, mapConnections } from "@/lib/core/config-connections";
+import { CURRENT_RULES, FIRST_RULES, withRules } from "@/lib/core/grading-rules";
 import { definitionOf, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Db, EvaluatorVersion, Experiment } from "@/lib/platform/database/client";
@@ -45,7 +46,9 @@ async function suiteVersion(
     where: { teamId, evaluator: { OR: [{ name }, { question: name }] } },
     orderBy: { id: "asc" },
   });
-  const same = named.find((version) => instrumentOf(version) === settingsHash(config));
+  const same = named.find(
+    (version) => instrumentOf(version, CURRENT_RULES) === settingsHash(withRules(config, CURRENT_RULES)),
+  );
   if (same) return same;
 
   const place = { teamId, namespace: `upload ${suite}`, kind: "evaluators", key: name };
@@ -99,7 +102,12 @@ export async function createSuiteSeries(
         series.config,
       );
       await tx.series.create({
-        data: { ...place, source: "judge", definitionId, pass: { create: { teamId, evaluatorVersionId } } },
+        data: {
+          ...place,
+          source: "judge",
+          definitionId,
+          pass: { create: { teamId, evaluatorVersionId, rules: series.rules ?? FIRST_RULES } },
+        },
       });
     } else {
       const definitionId = await ensureDefinition(tx, teamId, {

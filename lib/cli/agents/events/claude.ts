@@ -1,5 +1,6 @@
 import type { Failure } from "@/lib/core/attempts";
-import { asText, isJsonObject, valueAtPath, type Json } from "@/lib/core/json";
+import { asText, isJsonObject, type Json } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { sum } from "@/lib/core/stats/moments";
 import { tokenCount } from "@/lib/engine/calls/charge";
 import {

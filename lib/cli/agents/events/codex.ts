@@ -1,4 +1,5 @@
-import { asText, own, valueAtPath, type Json } from "@/lib/core/json";
+import { asText, own, type Json } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { tokenCount } from "@/lib/engine/calls/charge";
 import {
   listAt,

@@ -1,5 +1,6 @@
 import type { Failure, TraceStep } from "@/lib/core/attempts";
-import { asText, stringifyJson, valueAtPath, type Json } from "@/lib/core/json";
+import { asText, stringifyJson, type Json } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { Charge } from "@/lib/engine/calls/charge";
 
 export type EventUsage = Pick<Charge, "inputTokens" | "outputTokens" | "cachedTokens" | "costUsd">;

@@ -1,4 +1,5 @@
-import { isJsonObject, valueAtPath, type Json, type JsonObject } from "@/lib/core/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { usageOf } from "../../calls/usage";
 import { textAt, type StreamFormat } from "./format";
 

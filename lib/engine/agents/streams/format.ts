@@ -1,5 +1,6 @@
 import type { Failure } from "@/lib/core/attempts";
-import { asText, valueAtPath, type Json } from "@/lib/core/json";
+import { asText, type Json } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import type { Usage } from "../../calls/charge";
 
 /** What the events of a stream have said so far. */

@@ -1,4 +1,5 @@
-import { valueAtPath, type Json } from "@/lib/core/json";
+import type { Json } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { usageOf } from "../../calls/usage";
 import { listAt, textAt, type StreamFormat } from "./format";
 

@@ -1,4 +1,4 @@
-import { valueAtPath } from "@/lib/core/json";
+import { valueAtPath } from "@/lib/core/json-path";
 import { clip } from "@/lib/core/text";
 import { usageOf } from "../../calls/usage";
 import { textAt, type StreamFormat } from "./format";

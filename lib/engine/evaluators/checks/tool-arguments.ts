@@ -5,8 +5,15 @@ import { matchPath, parsePath } from "@/lib/core/json-path";
 import { listOf, quote } from "@/lib/core/text";
 import { compileMatcher } from "../check-pattern";
 import { required } from "../sample";
+import { KnownFiles } from "../shell/known-files";
+import { readScript } from "../shell/read-script";
 import { exactForm } from "../text-forms";
 import { isSameName, namesOf, type Check } from "./check";
+
+const SCRIPT_ARGUMENT = /^(?:command|cmd)$/i;
+
+/** Coding agents name a file by its whole path, which begins with the scratch folder of their attempt. */
+const WORKSPACE = /^\/(?:.*?\/)?assay-\w{6}\/workspace\//;
 
 /** Where a path or an address leads, once its dots are followed. */
 function destinationOf(text: string): string {
@@ -35,19 +42,48 @@ export const toolArguments: Check = ({
   const isAllowed = allowedPrefixes && prefixTest(allowedPrefixes, ignoreCase);
   const isForbidden = forbiddenPrefixes && prefixTest(forbiddenPrefixes, ignoreCase);
 
+  const lastStep = path.at(-1);
+  const isScript = lastStep?.kind === "key" && SCRIPT_ARGUMENT.test(lastStep.key);
+
+  function breachOfPrefixes(text: string): string | undefined {
+    // A path must keep to the rules also where its dots lead, or docs/../secrets would pass for docs/.
+    const destination = destinationOf(text);
+    const climbs = /(^|[/\\])(\.|%2e){2}([/\\]|$)/i.test(text);
+    const inWorkspace = destination.replace(WORKSPACE, "");
+    const isInside = inWorkspace !== destination && isAllowed?.(inWorkspace);
+
+    if (isAllowed && !isInside && !(climbs ? [text, destination] : [text]).every(isAllowed))
+      return "has no allowed prefix";
+    // A forbidden folder is forbidden itself, too.
+    if (isForbidden && [text, `${destination}/`, `${inWorkspace}/`].some(isForbidden))
+      return "has a forbidden prefix";
+    return undefined;
+  }
+
+  /** Any command of a script can break the rules, not only its first. */
+  function breachInScript(script: string): string | undefined {
+    const { commands, unreadable } = readScript(script, new KnownFiles());
+    if (unreadable.length > 0) return "cannot be read as a script";
+    for (const { argv, spellings } of commands) {
+      const forms = [argv.join(" "), ...spellings];
+      if (isAllowed && !forms.some(isAllowed)) return `runs ${quote(argv.join(" "))}, with no allowed prefix`;
+      if (isForbidden && forms.some(isForbidden))
+        return `runs ${quote(argv.join(" "))}, with a forbidden prefix`;
+    }
+    return undefined;
+  }
+
   function breachBy(value: Json | undefined): string | undefined {
     if (value === undefined || value === null) return isAllowed || matches ? "is missing" : undefined;
 
     const text = asText(value).trim();
-    // A path must keep to the rules also where its dots lead, or docs/../secrets would pass for docs/.
-    const destination = destinationOf(text);
-    const climbs = /(^|[/\\])(\.|%2e){2}([/\\]|$)/i.test(text);
-    if (isAllowed && !(climbs ? [text, destination] : [text]).every(isAllowed))
-      return `is ${quote(text)}, which has no allowed prefix`;
-    // A forbidden folder is forbidden itself, too.
-    if (isForbidden && [text, `${destination}/`].some(isForbidden))
-      return `is ${quote(text)}, which has a forbidden prefix`;
-    return matches && !matches(text) ? `is ${quote(text)}, which does not match the pattern` : undefined;
+    const hasSeveral = isScript && !!(isAllowed ?? isForbidden) && /[;&|\n`(]/.test(text);
+    const isMatched = !matches || matches(text) || matches(text.replace(WORKSPACE, ""));
+    const breach =
+      breachOfPrefixes(text) ??
+      (hasSeveral ? breachInScript(text) : undefined) ??
+      (isMatched ? undefined : "does not match the pattern");
+    return breach && `is ${quote(text)}, which ${breach}`;
   }
 
   function breachIn(given: Json): string | undefined {

@@ -1,3 +1,4 @@
+import { OWN_CHECKS } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
 import { isPairwiseJudge } from "@/lib/core/schemas/evaluator";
 import { tryEvaluator } from "@/lib/engine/readiness";
@@ -9,11 +10,13 @@ export type NamedVersion = EvaluatorVersion & { evaluator: { name: string } };
 
 export async function planGrader(db: Database, version: NamedVersion) {
   const evaluator = await loadEvaluator(db, version);
+  const config = evaluatorConfigOf(version);
   return {
     name: version.evaluator.name,
     version,
     evaluator,
-    isPairwise: isPairwiseJudge(evaluatorConfigOf(version)),
+    isPairwise: isPairwiseJudge(config),
+    runsOwnChecks: config.kind === "assertion" && config.check === OWN_CHECKS.check,
     tryOn: (item: Case) => tryEvaluator(evaluator, item),
   };
 }

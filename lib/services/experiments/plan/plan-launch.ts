@@ -3,7 +3,7 @@ import { AppError, invalid } from "@/lib/core/errors";
 import { MAX_ATTEMPTS, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { addCosts, type Cost, type Purpose } from "@/lib/core/spend";
 import { sum } from "@/lib/core/stats/moments";
-import { formatCount } from "@/lib/core/text";
+import { formatCount, quote } from "@/lib/core/text";
 import { describeFaults, graderNotes, obstacleTo } from "@/lib/engine/survey";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Database } from "@/lib/platform/database/client";
@@ -13,6 +13,7 @@ import { findVersionByNumber } from "../../evaluators/find-evaluator";
 import { LATEST_VERSION } from "../../lists";
 import { capNotes, estimate, scaleCost } from "../../spend/estimate";
 import { found, type Context } from "../../use-case";
+import { ownChecksGraders } from "./own-checks";
 import { planArm } from "./plan-arm";
 import { planGrader, type Grader } from "./plan-grader";
 import { selectionOf, survey } from "./selection";
@@ -37,7 +38,7 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
   );
   const agentIds = agents.map(({ snapshot }) => snapshot.agentId);
   const notes = agents.flatMap((arm) => arm.notes);
-  const [planned, chosen, ruled] = await survey(
+  const [planned, chosen, ruled, ownChecks] = await survey(
     db,
     selection,
     agents,
@@ -45,12 +46,24 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
       plan.evaluatorIds.map((id) => chosenGrader(db, teamId, id, plan.evaluatorVersions?.[id])),
     ),
     isForReview ? [] : await ruledGraders(db, plan, agentIds, notes),
+    isForReview ? [] : await ownChecksGraders(db, selection),
   );
   for (const {
     name,
     survey: { faults },
   } of planned) {
     if (faults) throw invalid(`${name} cannot run: ${describeFaults(faults, selection)}`, "snapshotIds");
+  }
+
+  for (const {
+    name,
+    survey: { unusable },
+  } of [...chosen, ...ownChecks]) {
+    if (unusable)
+      throw invalid(
+        `${name} cannot grade the case ${quote(unusable.caseId)}. ${unusable.error.message}`,
+        "evaluatorIds",
+      );
   }
 
   const arms = [];
@@ -70,7 +83,15 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
         graders.push(grader);
       }
     }
-    notes.push(...graders.flatMap((grader) => graderNotes(grader, selection)));
+    for (const grader of ownChecks) {
+      if (grader.survey.examples.size === 0 || graders.some(({ runsOwnChecks }) => runsOwnChecks)) continue;
+      const ownObstacle = obstacleTo(grader, selection, arm);
+      if (ownObstacle) throw invalid(`The cases have checks of their own. ${ownObstacle}`, "snapshotIds");
+      additions.push(`The cases' own checks are graded too, as ${quote(grader.name)}.`);
+      graders.push(grader);
+    }
+    // Having no checks of its own is nothing to tell of a case.
+    notes.push(...graders.flatMap((grader) => (grader.runsOwnChecks ? [] : graderNotes(grader, selection))));
     if (graders.length + arm.definitions.length === 0)
       notes.push("With no evaluator, the outputs have no score until people review them.");
     arms.push({ ...arm, graders });

@@ -1,4 +1,5 @@
 import type { Db } from "@/lib/platform/database/client";
+import { markMixedPasses } from "../../grading/outdated-passes";
 import { subjectsOf } from "../../grading/subjects";
 import { chunksOf, insertRows } from "../../insert-rows";
 import { findExperiment, type PlannedExperiment } from "../find-experiment";
@@ -21,4 +22,5 @@ export async function preparePasses(db: Db, experiment: PlannedExperiment): Prom
       );
     await db.gradingPass.update({ where: { id: pass.id }, data: { isPrepared: true } });
   }
+  await markMixedPasses(db, experiment);
 }

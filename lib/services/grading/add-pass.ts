@@ -1,0 +1,79 @@
+import { invalid } from "@/lib/core/errors";
+import { CURRENT_RULES } from "@/lib/core/grading-rules";
+import type { GradingPlan } from "@/lib/core/schemas/grading";
+import { quote } from "@/lib/core/text";
+import type { Db } from "@/lib/platform/database/client";
+import { runtime } from "@/lib/platform/runtime";
+import { audit } from "../audit/audit";
+import { lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
+import { reopenExperiment } from "../experiments/run/restart-runs";
+import { appendSeries } from "../experiments/series";
+import type { Seal } from "../request-key";
+import type { Context } from "../use-case";
+import { planGrading } from "./plan-grading";
+
+export interface AddedPass {
+  passId: string;
+}
+
+/** With `isOnce`, a pass that the version has made by today's rules will do. */
+export async function addPass(
+  context: Context,
+  plan: GradingPlan,
+  seal: Seal<AddedPass>,
+  { isOnce = false } = {},
+): Promise<AddedPass> {
+  const { db, teamId, userId } = context;
+  const { experiment, grader, unfilledPassId } = await planGrading(context, plan);
+  const { id: experimentId } = experiment;
+  const { id: evaluatorVersionId, definitionId, version } = grader.version;
+
+  const added = await db.$transaction(async (tx) => {
+    const { stopped } = await lockExperiment(tx, experimentId);
+    const where = { evaluatorVersionId, rules: CURRENT_RULES, archivedAt: null, series: { experimentId } };
+    const made = isOnce && (await tx.gradingPass.findFirst({ where }));
+    if (made) return seal(tx, { passId: made.id });
+    if (stopped && (await hasPendingScores(tx, experimentId)))
+      throw invalid(
+        "This experiment was stopped with grading left to do. Resume it first, or archive that pass.",
+      );
+
+    await reopenExperiment(tx, experimentId, userId);
+    if (unfilledPassId) {
+      await tx.gradingPass.update({ where: { id: unfilledPassId }, data: { isPrepared: false } });
+      return seal(tx, { passId: unfilledPassId });
+    }
+
+    const { id: seriesId } = await appendSeries(tx, { teamId, experimentId, definitionId, source: "judge" });
+    const { id: passId } = await tx.gradingPass.create({
+      data: {
+        teamId,
+        seriesId,
+        evaluatorVersionId,
+        baselineId: plan.baselineId,
+        rules: CURRENT_RULES,
+        isLater: true,
+        isPrepared: false,
+      },
+    });
+    await audit(
+      tx,
+      context,
+      "work",
+      `Graded ${describeSubject(experiment)} with version ${version} of ${quote(grader.name)}`,
+    );
+    return seal(tx, { passId });
+  });
+  runtime().queue.wake("experiment");
+  return added;
+}
+
+export async function hasPendingScores(tx: Db, experimentId: string): Promise<boolean> {
+  return !!(await tx.score.findFirst({
+    where: { status: "pending", series: { experimentId, pass: { archivedAt: null } } },
+  }));
+}
+
+export function describeSubject({ name, snapshot }: PlannedExperiment): string {
+  return `${quote(snapshot.agent.name)} on ${quote(name)}`;
+}

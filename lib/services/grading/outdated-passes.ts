@@ -1,0 +1,36 @@
+// Passes that were graded by rules which have changed since.
+import { MIXED_RULES, outdatedRules } from "@/lib/core/grading-rules";
+import type { Db, EvaluatorVersion } from "@/lib/platform/database/client";
+import { evaluatorConfigOf } from "../evaluators/versions";
+import type { PlannedExperiment } from "../experiments/find-experiment";
+
+/** Undefined where today's rules would grade it the same. A pairwise pass is set against no other. */
+export function earlierRulesOf(pass: {
+  rules: number;
+  baselineId: string | null;
+  evaluatorVersion: EvaluatorVersion;
+}): number | undefined {
+  return pass.baselineId ? undefined : outdatedRules(evaluatorConfigOf(pass.evaluatorVersion), pass.rules);
+}
+
+/** The versions that have graded it by earlier rules, and not yet by today's. */
+export function versionsToGradeAgain({ series }: PlannedExperiment): EvaluatorVersion[] {
+  const passes = series.flatMap(({ pass }) => pass ?? []);
+  const versions = new Map(passes.map(({ evaluatorVersion }) => [evaluatorVersion.id, evaluatorVersion]));
+  for (const pass of passes) if (earlierRulesOf(pass) === undefined) versions.delete(pass.evaluatorVersionId);
+  return [...versions.values()];
+}
+
+/** Before a run: a pass that is about to get scores by other rules than it began with compares with no other. */
+export async function markMixedPasses(
+  db: Db,
+  { id: experimentId, series }: PlannedExperiment,
+): Promise<void> {
+  for (const { id: seriesId, pass } of series) {
+    if (!pass || earlierRulesOf(pass) === undefined) continue;
+    const hasWork =
+      (await db.score.findFirst({ where: { seriesId, status: "pending" } })) ??
+      (await db.attempt.findFirst({ where: { experimentId, status: "queued" } }));
+    if (hasWork) await db.gradingPass.update({ where: { id: pass.id }, data: { rules: MIXED_RULES } });
+  }
+}
