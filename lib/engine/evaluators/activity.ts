@@ -76,7 +76,7 @@ function shellActs(call: ToolCall, files: KnownFiles): Act[] {
     };
   });
   const last = acts.pop() ?? NOTHING;
-  return [...acts, { ...last, commands: [...last.commands, ...lines], unreadable }];
+  return [...acts, { ...last, commands: [...last.commands, ...lines], unreadable: [...unreadable] }];
 }
 
 /** A plugin's skill is also known without the plugin's name, and any skill by its folder's. */

@@ -28,7 +28,7 @@ export interface ScriptReading {
   /** Pipelines and whole scripts, without their comments. */
   lines: string[];
   /** Texts that may run commands which cannot be told, such as a script with a syntax error. */
-  unreadable: string[];
+  unreadable: Set<string>;
 }
 
 interface Scope {
@@ -59,7 +59,7 @@ const STARTS_PROGRAM =
 const pathIn = (folder: string, path: string) => (path.startsWith("/") ? path : posix.join(folder, path));
 
 function giveUp({ reading }: Scope, text: string): void {
-  if (!reading.unreadable.includes(text)) reading.unreadable.push(text);
+  reading.unreadable.add(text);
 }
 
 /** Takes the cost of reading so many characters, and says whether they can still be read. */
@@ -83,9 +83,11 @@ function targetsOf(redirects: readonly Redirection[], isWanted: (operator: strin
 const filesWritten = (redirects: readonly Redirection[], scope: Scope) =>
   targetsOf(redirects, (operator) => WRITING_OPERATORS.has(operator), scope);
 
-function contentsOf(paths: string[], { files }: Scope): string | undefined {
-  const versions = paths.flatMap((path) => files.versionsOf(path));
-  return versions.length > 0 ? versions.join("\n") : undefined;
+function contentsOf(paths: string[], scope: Scope): string | undefined {
+  if (!canAfford(scope, 0)) return undefined;
+  const versions = paths.flatMap((path) => scope.files.versionsOf(path));
+  const contents = versions.join("\n");
+  return versions.length > 0 && canAfford(scope, contents.length) ? contents : undefined;
 }
 
 function inputOf(redirects: readonly Redirection[], scope: Scope): string | undefined {
@@ -163,7 +165,7 @@ function runCommand(words: string[], about: Omit<ShellCommand, "argv">, scope: S
   const spelling = words.join(" ");
   const argv = [programName(program), ...args];
   const command = { ...about, argv, spellings: [...about.spellings, spelling] };
-  if (!canAfford(scope, spelling.length)) return command;
+  if (!canAfford(scope, spelling.length + about.folder.length)) return command;
 
   scope.reading.commands.push(command);
   if (isUnresolved(programName(program)) || /\$\(|`/.test(program)) giveUp(scope, scope.source);
@@ -266,7 +268,7 @@ function runScript(text: string, scope: Scope): void {
 /** Adds to `files` what the script is seen to write. */
 export function readScript(given: string, files: KnownFiles): ScriptReading {
   const source = withoutOuterShell(given);
-  const reading: ScriptReading = { commands: [], lines: [], unreadable: [] };
+  const reading: ScriptReading = { commands: [], lines: [], unreadable: new Set() };
   runScript(source, {
     reading,
     files,
