@@ -95,3 +95,16 @@ test.each([
   write("unused.mjs", "// Changed");
   expect((await assay("run --resume --output out")).code).toBe(0);
 });
+
+test("a run does not go on after a change to what validates it", async () => {
+  const { assay, read, write } = await givenRun(command("echo", "Yes"));
+  write("assay.yaml", `${read("assay.yaml")}validation: {command: [sh, ./start.sh]}\n`);
+  await assay("run --backend-validation preview --output validated");
+  expect((await assay("run --resume --output validated")).code).toBe(0);
+
+  write("lib/setup.sh", "exit 1");
+  expect(await assay("run --resume --output validated")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("in its validation"),
+  });
+});

@@ -54,6 +54,7 @@ test.each([
   "npx -y acme@latest publish",
   "npx -c 'acme publish'",
   "bunx acme publish",
+  "node node_modules/.bin/acme publish",
   "uv run --with x acme publish",
   "poetry run acme publish",
   "bundle exec acme publish",

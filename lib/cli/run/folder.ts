@@ -34,6 +34,8 @@ export interface Manifest extends RunHeader, CodeState {
     markdown?: string;
   };
   casesHash: string;
+  /** Where each result is validated. */
+  validationHash?: string;
   arms: (RunHeader["arms"][number] & { name: string; against?: number })[];
 }
 
@@ -146,6 +148,7 @@ export async function openRun(folder: string, cases: Case[], described: Describe
     ],
     repetitions: ({ arms }) => [...new Set(arms.map(({ repetitions }) => repetitions))],
     transport: ({ transport }) => transport,
+    validation: ({ validationHash }) => earlier.validationHash && validationHash,
   };
   const changed = Object.entries(parts).filter(
     ([, of]) => settingsHash([of(earlier)]) !== settingsHash([of(manifest)]),

@@ -17,6 +17,7 @@ import { planRun } from "../suite/plan-run";
 import { readSuite } from "../suite/read-suite";
 import { GATE_SENTENCES, note, print, printable } from "../terminal";
 import { asBadUsage } from "../usage";
+import { validationHashOf } from "../workspace/validate";
 import { loadBaselines } from "./baseline";
 import { gradeAgainToResume } from "./earlier-rules";
 import { armsOf } from "./evidence";
@@ -90,6 +91,7 @@ async function prepare(names: string[], options: RunOptions, { makeArms }: Extra
     caseCount: plan.cases.length,
     transport: choice.transport ?? "direct",
     choice,
+    validationHash: choice.backendValidation === "preview" ? await validationHashOf(suite) : undefined,
     ...(await state),
   };
 

@@ -1,5 +1,3 @@
-import { readFileSync, statSync } from "node:fs";
-import path from "node:path";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
 import { forField, invalid } from "@/lib/core/errors";
 import { asText, own, type JsonObject } from "@/lib/core/json";
@@ -20,6 +18,7 @@ import { hasToolResults, recordedFromTable, type Recording } from "@/lib/files/r
 import { commandAgent } from "../agents/command";
 import { modelWithFiles } from "../agents/file-tools";
 import { moduleAgent } from "../agents/module";
+import { filesOfProgram } from "../agents/program-files";
 import { withSkillsInPlace } from "../agents/skills";
 import { hashOfSources } from "../agents/sources";
 import { fromEnvironment } from "../environment";
@@ -121,20 +120,11 @@ async function commandArm(
   around: Surroundings,
 ): Promise<Made> {
   const guidance = withSkillsInPlace(guidanceOf(suite, config.guidance), config.trace);
-  const isFile = (part: string) => statSync(suite.resolve(part), { throwIfNoEntry: false })?.isFile();
-  // A folder outside the suite's is one to work in, and no part of the agent.
-  const paths = config.command.filter(
-    (part) => !part.includes("{") && (part.startsWith("./") || (/^\/\S+$/.test(part) && isFile(part))),
-  );
-  const own = paths.filter((part) => part.startsWith("./") && isFile(part));
-  const scripts = Object.fromEntries(own.map((part) => [part, readFileSync(suite.resolve(part), "base64")]));
-  const resolve = (part: string) => path.resolve(suite.resolve(part));
-  const imports = await hashOfSources(paths.map(resolve), own.map(resolve));
-
+  const { named, imports } = await filesOfProgram(suite, config.command);
   const hasEvents = config.trace !== "text";
   return {
     agent: commandAgent(config, guidance, around),
-    settings: { ...config, guidance: hashesOf(guidance), contents: hashesOf(scripts), imports },
+    settings: { ...config, guidance: hashesOf(guidance), contents: hashesOf(named), imports },
     lacking: partsNotGiven(config, false, {
       workspace: true,
       toolCalls: hasEvents,

@@ -1,6 +1,9 @@
 import path from "node:path";
 import type { Case } from "@/lib/core/cases";
 import { messageOf } from "@/lib/core/errors";
+import { settingsHash } from "@/lib/files/content-hash";
+import { filesOfProgram } from "../agents/program-files";
+import type { Suite } from "../suite/read-suite";
 import { writeTree, type Tree } from "./files";
 import { compileArgv, environmentOf } from "./program";
 import { runProcess } from "./run-process";
@@ -11,6 +14,12 @@ export interface Validation {
   outcome: "passed" | "failed" | "not run";
   exitCode: number | null;
   report: string;
+}
+
+/** Changes with the validation command, and with the files that it runs. */
+export async function validationHashOf(suite: Suite): Promise<string | undefined> {
+  const { validation } = suite;
+  return validation && settingsHash([validation, await filesOfProgram(suite, validation.command)]);
 }
 
 /** Runs the suite's own command on the result. That is paid for, so Ctrl+C waits for it, and no fault is thrown. */

@@ -136,6 +136,12 @@ const python: Wrapper = (args) => {
   return isOwnOption ? command(args.slice(at + 1)) : [];
 };
 
+/** A package's program may be given to Node.js by its path. */
+const node: Wrapper = (args) => {
+  const { operands } = parseOptions(args, "-r --require --import -e --eval -p --print");
+  return /(?:^|\/)\.?bin\/[^/]+$/.test(operands[0] ?? "") ? command(operands) : [];
+};
+
 const PACKAGE_OPTIONS = "-C --dir --cwd --prefix -F --filter --workspace";
 
 const npx = runs("-p --package -w --workspace --prefix --registry --cache", { scriptIn: "-c --call" });
@@ -180,6 +186,7 @@ const WRAPPERS: Record<string, Wrapper> = {
   watch: (args) => script(parseOptions(args, "-n --interval").operands),
   ssh,
   find,
+  node,
   python,
 
   builtin: runs(),
