@@ -57,3 +57,17 @@ test("the key goes with nothing but a priced model call of its own connection, u
   await expect(send({})).rejects.toThrow("used up");
   expect([provider.requests, other.requests]).toEqual([[], []]);
 });
+
+test("an answer that quotes the key is neither passed on nor given with the key hidden, as if it were safe", async () => {
+  const admin = await givenAdmin();
+  const { connectionId: connection, url } = await givenProvider(admin, () => `It is ${API_KEY}`);
+  const body = JSON.stringify({ model: "small", messages: [{ role: "user", content: "Key?" }] });
+  const call = { connection, purpose: "generation", url: `${url}/chat/completions`, headers: {}, body };
+
+  expect(await proxyCall(admin, call)).toEqual({
+    problem: expect.objectContaining({
+      kind: "failure",
+      message: expect.stringContaining("quotes a secret"),
+    }),
+  });
+});

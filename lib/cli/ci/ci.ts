@@ -5,6 +5,7 @@ import type { ComparisonRecord } from "@/lib/core/api/comparison";
 import { openWork, type ExperimentRecord, type RunSummary } from "@/lib/core/api/experiment";
 import type { ReleaseRecord } from "@/lib/core/api/release";
 import { failureName } from "@/lib/core/attempts";
+import { truncationCaveats } from "@/lib/core/compare/trade-off";
 import { AppError, invalid } from "@/lib/core/errors";
 import { EXIT_CODES, gateOutcome, undecided, type GateCheck } from "@/lib/core/gate/check";
 import { clip, formatCount, plural } from "@/lib/core/text";
@@ -99,6 +100,8 @@ interface Findings {
   checks: GateCheck[];
   link: string;
   comparison?: ComparisonRecord;
+  /** Where there is no comparison, which has its own. */
+  caveats?: string[];
 }
 
 async function evaluate(api: Api, options: CiOptions, job: Job, { id }: ExperimentRecord): Promise<Findings> {
@@ -123,6 +126,7 @@ async function evaluate(api: Api, options: CiOptions, job: Job, { id }: Experime
     };
     return {
       comparison: selectors && (await api.get<ComparisonRecord>(`${path}/compare`, selectors)),
+      caveats: baseline ? [] : truncationCaveats({ name: "The agent", expense: summary }),
       checks: [
         ...(await decide(api, job, id)),
         ...(releasePath ? await publishGateChecks(api, releasePath, limit) : []),
@@ -165,13 +169,13 @@ export async function ci(options: CiOptions): Promise<number> {
     `Started ${plural(experiment.caseCount * experiment.repetitions, "attempt")}: ${api.link(experiment.id)}`,
   );
 
-  const { checks, link, comparison } = await evaluate(api, options, job, experiment);
+  const { checks, link, comparison, caveats = [] } = await evaluate(api, options, job, experiment);
   const outcome = gateOutcome(checks);
   const regressions =
     comparison?.rows.filter(({ verdict }) => verdict === "regression").map(({ caseId }) => caseId) ?? [];
   const { headline } = comparison?.summary ?? {};
   const notes = [
-    ...(comparison?.summary.caveats ?? []),
+    ...(comparison?.summary.caveats ?? caveats),
     ...(regressions.length > 0
       ? [
           `${plural(regressions.length, "case")} regressed: ${clip(regressions.slice(0, 10).join(", "), 300)}${regressions.length > 10 ? " and more" : ""}`,
@@ -188,7 +192,7 @@ export async function ci(options: CiOptions): Promise<number> {
     ].join("\n"),
   );
 
-  const markdown = gateMarkdown(checks, [comparison?.markdown], link);
+  const markdown = gateMarkdown(checks, [comparison?.markdown, ...caveats], link);
   writeReport("--markdown", options.markdown, markdown);
   await append(process.env.GITHUB_STEP_SUMMARY, markdown);
   await append(process.env.GITHUB_OUTPUT, `link=${link}\noutcome=${outcome}\nexperiment=${experiment.id}\n`);

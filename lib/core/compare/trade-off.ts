@@ -45,7 +45,13 @@ function describeTimeOuts(before: Expense, after: Expense): string {
   return ` That includes ${plural(after.timedOut, "time-out")} against ${formatCount(before.timedOut)}.`;
 }
 
-export function truncationCaveats({ name, expense }: { name: string; expense: Expense }): string[] {
+export function truncationCaveats({
+  name,
+  expense,
+}: {
+  name: string;
+  expense: Pick<Expense, "truncated">;
+}): string[] {
   if (!expense.truncated) return [];
   return [`${name} had ${plural(expense.truncated, "answer")} cut off by the token limit.`];
 }
