@@ -8,5 +8,5 @@ export async function holdFile(file: File): Promise<File> {
 }
 
 export function baseName(fileName: string): string {
-  return fileName.replace(/\.[^.]*$/, "").slice(0, 100);
+  return fileName.replace(/\.[^.]*?(\.gz)?$/i, "").slice(0, 100);
 }

@@ -1,11 +1,11 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { ColumnMapping } from "@/lib/core/schemas/import";
+import type { ColumnMapping, Layout } from "@/lib/core/schemas/import";
 import { holdFile } from "./read-file";
 
 type Read<Preview> = (
   mapping: ColumnMapping | undefined,
-  options: { file: File; signal: AbortSignal },
+  options: { file: File; layout?: Layout; signal: AbortSignal },
 ) => Promise<Preview>;
 
 /** A chosen file, as the server reads it under the chosen mapping. The last reading stays while the next is fetched. */
@@ -14,19 +14,27 @@ export function useFilePreview<Preview extends { mapping: ColumnMapping }>(
   read: Read<Preview>,
 ) {
   const [chosen, setMapping] = useState<ColumnMapping>();
-  const choice = useMutation({ mutationFn: holdFile, onMutate: () => setMapping(undefined) });
+  const [layout, keepLayout] = useState<Layout>();
+
+  /** Another sheet or header has other columns. */
+  function setLayout(next?: Layout) {
+    keepLayout(next);
+    setMapping(undefined);
+  }
+
+  const choice = useMutation({ mutationFn: holdFile, onMutate: () => setLayout(undefined) });
   const { data: file, submittedAt } = choice;
 
   const preview = useQuery<Preview>({
-    queryKey: [submittedAt, ...key, chosen],
+    queryKey: [submittedAt, ...key, layout, chosen],
     enabled: !!file,
-    queryFn: ({ signal }) => read(chosen, { file: file as File, signal }),
+    queryFn: ({ signal }) => read(chosen, { file: file as File, layout, signal }),
     placeholderData: (last, query) =>
       query?.queryKey[0] === submittedAt ? keepPreviousData(last) : undefined,
   });
 
   return {
-    ...{ file, setMapping, fileKey: submittedAt },
+    ...{ file, layout, setLayout, setMapping, fileKey: submittedAt },
     preview: preview.data,
     mapping: chosen ?? preview.data?.mapping,
     error: choice.error ?? preview.error,

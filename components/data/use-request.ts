@@ -1,6 +1,7 @@
 import { skipToken, useQuery, type UseQueryOptions } from "@tanstack/react-query";
 import type { RequestInput, RequestName, RequestOutput } from "@/lib/actions/requests";
 import { unwrap, type Result } from "@/lib/core/errors";
+import type { Layout } from "@/lib/core/schemas/import";
 import { TEAM_HEADER } from "@/lib/core/viewer";
 import { useViewer } from "../shell/viewer";
 import { unreachable } from "./use-action";
@@ -8,6 +9,8 @@ import { unreachable } from "./use-action";
 interface Extras {
   /** Reaches the use case as its input's `file`. */
   file?: Blob;
+  /** Of that file. */
+  layout?: Layout;
   signal?: AbortSignal;
 }
 
@@ -18,11 +21,12 @@ export function useRequest() {
   return async <Name extends RequestName>(
     name: Name,
     input: Omit<RequestInput<Name>, "file">,
-    { file, signal }: Extras = {},
+    { file, layout, signal }: Extras = {},
   ) => {
     const body = new FormData();
     body.set("input", JSON.stringify(input));
     if (file) body.set("file", file);
+    if (layout) body.set("layout", JSON.stringify(layout));
 
     const result: Result<RequestOutput<Name>> = await fetch(`/api/console/${name}`, {
       method: "POST",

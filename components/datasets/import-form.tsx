@@ -17,6 +17,7 @@ import { Card } from "../ui/card";
 import { FileDrop } from "../ui/file-drop";
 import { LabelledInput } from "../ui/labelled";
 import { Loading } from "../ui/spinner";
+import { LayoutFields } from "./layout-fields";
 import { MappingTable } from "./mapping-table";
 
 function useCasesFile(datasetId: string | undefined) {
@@ -56,7 +57,7 @@ interface PreviewProps {
 
 function ImportPreview({
   file,
-  reading: { preview, mapping, setMapping, isReading },
+  reading: { preview, layout, setLayout, mapping, setMapping, isReading },
   datasetId,
 }: PreviewProps) {
   const request = useRequest();
@@ -66,7 +67,7 @@ function ImportPreview({
   const [name, setName] = useState(baseName(file.name));
 
   const commit = useMutation({
-    mutationFn: () => request("importCases", { mapping, datasetId, name }, { file }),
+    mutationFn: () => request("importCases", { mapping, datasetId, name }, { file, layout }),
     onSuccess({ datasetId, version, added, changed }) {
       toast(`Imported ${plural(added + changed, "case")} as version ${version}`);
       afterCreate(paths.item("datasets", datasetId));
@@ -83,6 +84,7 @@ function ImportPreview({
 
   return (
     <form className="grid grid-cols-1 gap-4" onSubmit={(event) => (event.preventDefault(), commit.mutate())}>
+      <LayoutFields choices={preview.choices} layout={layout} onChange={setLayout} />
       {rowCount > 0 && (
         <Card>
           <p className="border-b px-4 py-3 text-muted">

@@ -38,7 +38,7 @@ export function FileDrop({ label, hint, chosen, busy, onChoose }: Props) {
       <input
         type="file"
         aria-label={label}
-        accept={FILE_EXTENSIONS.map((extension) => `.${extension}`).join(",")}
+        accept={[...FILE_EXTENSIONS, "gz"].map((extension) => `.${extension}`).join(",")}
         className="absolute inset-0 size-full cursor-pointer opacity-0"
         onDragEnter={() => setOver(true)}
         onDragLeave={() => setOver(false)}

@@ -4,18 +4,15 @@ import { previewInput, previewValue } from "@/lib/core/shown";
 import { clip, plural } from "@/lib/core/text";
 import { readCaseFile, readSuiteCases } from "./suite/read-cases";
 import { isSuiteFile, readSuite } from "./suite/read-suite";
-import { print, printable } from "./terminal";
+import { note, print, printable } from "./terminal";
 
 export async function cases(file: string, { json }: { json?: boolean }): Promise<void> {
-  const {
-    table,
-    mapping,
-    cases: items,
-  } = (await isSuiteFile(file)) ? await readSuiteCases(await readSuite(file)) : await readCaseFile(file);
+  const { mapping, cases: items } = (await isSuiteFile(file))
+    ? await readSuiteCases(await readSuite(file))
+    : await readCaseFile(file);
 
   const uses = mapping.map(([column, role]) => `${column} as ${COLUMN_ROLES[role].toLowerCase()}`);
-  for (const note of [`${plural(items.length, "case")}, with ${uses.join(", ")}.`, ...table.notes])
-    console.error(printable(note));
+  note(`${plural(items.length, "case")}, with ${uses.join(", ")}.`);
 
   const lines = items.map(({ id, input, expected }) =>
     printable(

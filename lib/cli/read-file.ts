@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { AppError, invalid } from "@/lib/core/errors";
-import { FILE_TOO_LARGE, MAX_FILE_BYTES } from "@/lib/core/schemas/import";
+import { FILE_TOO_LARGE, MAX_FILE_BYTES, type Layout } from "@/lib/core/schemas/import";
 import { readTable } from "@/lib/files/read-table";
 import type { Table } from "@/lib/files/table";
 
@@ -22,7 +22,7 @@ export async function inFile<T>(file: string, read: () => T | Promise<T>): Promi
   }
 }
 
-export async function readTableFile(file: string): Promise<Table> {
+export async function readTableFile(file: string, layout?: Layout): Promise<Table> {
   const bytes = await readBytes(file);
-  return inFile(file, () => readTable({ name: file, bytes }));
+  return inFile(file, () => readTable({ name: file, bytes, layout }));
 }

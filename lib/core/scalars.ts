@@ -33,7 +33,7 @@ function fit(given: Options, value: Json, texts: unknown): Json {
 
 /** Some settings take one item in place of a list. */
 function withListItems(options: Options, value: Json): Options {
-  return [...options, ...optionsAt(options, [value], 0)];
+  return options.every(({ type }) => type === "array") ? optionsAt(options, [value], 0) : options;
 }
 
 function wantsText(options: Options, plain: Json, text: string): boolean {

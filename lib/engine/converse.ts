@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { TraceStep } from "@/lib/core/attempts";
 import type { Case } from "@/lib/core/cases";
 import { isPlayed, turnsOf, type Message } from "@/lib/core/conversation";
-import { asText, type Json, type JsonObject } from "@/lib/core/json";
+import { asText, type JsonObject } from "@/lib/core/json";
 import type { CalledAgent, Turn } from "./agents/agent";
 import type { Answer } from "./calls/answer";
 import type { PreparedCall } from "./calls/call";
@@ -20,8 +20,47 @@ function withoutTurns({ turns, ...input }: JsonObject): JsonObject {
 /** The input as an app, a module or a command gets it: in a conversation, with the turn and all that came before. */
 export function withTurn(input: JsonObject, turn?: Turn): JsonObject {
   if (!turn) return input;
-  const { text, history, conversationId } = turn;
-  return { ...input, turn: text, messages: [...history, { role: "user", content: text }], conversationId };
+  const { text, history, toolUse, conversationId } = turn;
+  return {
+    ...input,
+    turn: text,
+    messages: [...history, { role: "user", content: text }, ...toolUse],
+    conversationId,
+  };
+}
+
+function sessionFor(turns: Message[]): Pick<Turn, "conversationId" | "sessionId" | "hasContext"> {
+  const hasContext = turns.some((_, index) => !isPlayed(turns, index));
+  return { conversationId: randomUUID(), sessionId: null, hasContext };
+}
+
+/** The turn that follows all that has been said. */
+function turnAfter(said: Message[]): Pick<Turn, "text" | "history" | "toolUse"> {
+  const index = said.findLastIndex(({ role }) => role === "user");
+  return { text: said[index]?.content ?? "", history: said.slice(0, index), toolUse: said.slice(index + 1) };
+}
+
+/** A case's own tool calls are shown as words, so that no check takes them for the agent's. */
+function stepsOf(message: Message): TraceStep[] {
+  const given = (title: string, detail: string): TraceStep => ({
+    kind: "assistant",
+    title: `${title}, as the case gives it`,
+    detail,
+  });
+  switch (message.role) {
+    case "system":
+      return [];
+    case "user":
+      return [{ kind: "user", title: "User", detail: message.content }];
+    case "tool":
+      return [given("Tool result", `The tool ${message.name} answered: ${message.content}`)];
+    case "assistant": {
+      const calls = (message.tool_calls ?? []).map(({ function: call }) =>
+        given("Tool call", `Called the tool ${call.name} with ${call.arguments}`),
+      );
+      return message.content === "" && calls.length > 0 ? calls : [given("Agent", message.content), ...calls];
+    }
+  }
 }
 
 /** Prepares each call that a case would make, had the agent said nothing in between. */
@@ -29,10 +68,10 @@ export function planTurns<Call>(input: JsonObject, prepare: Ask<Call>): Call[] {
   const turns = turnsOf(input);
   if (!turns) return [prepare(input)];
 
-  const session = { conversationId: randomUUID(), sessionId: null };
-  return turns.flatMap(({ content: text }, index) =>
+  const session = sessionFor(turns);
+  return turns.flatMap((_, index) =>
     isPlayed(turns, index)
-      ? [prepare(withoutTurns(input), { text, history: turns.slice(0, index), ...session })]
+      ? [prepare(withoutTurns(input), { ...turnAfter(turns.slice(0, index + 1)), ...session })]
       : [],
   );
 }
@@ -53,25 +92,21 @@ export async function playTurns(
   const turns = turnsOf(input);
   if (!turns) return ask(input);
 
-  const session = { conversationId: randomUUID(), sessionId: null as Json };
+  const session = sessionFor(turns);
   const history: Message[] = [];
   let answer: Answer = { output: "" };
 
-  function say(message: Message, title: string) {
-    const { role, content } = message;
-    history.push(message);
-    if (role !== "system") trace.push({ kind: role, title, detail: content });
-  }
-
   for (const [index, turn] of turns.entries()) {
-    const before = [...history];
-    say(turn, turn.role === "user" ? "User" : "Agent, as the case gives it");
+    history.push(turn);
+    trace.push(...stepsOf(turn));
     if (!isPlayed(turns, index)) continue;
 
-    answer = await ask(withoutTurns(input), { text: turn.content, history: before, ...session });
+    answer = await ask(withoutTurns(input), { ...turnAfter(history), ...session });
     if ("failure" in answer) break;
     session.sessionId = answer.sessionId ?? session.sessionId;
-    say({ role: "assistant", content: asText(answer.output) }, OWN_ANSWER);
+    const content = asText(answer.output);
+    history.push({ role: "assistant", content });
+    trace.push({ kind: "assistant", title: OWN_ANSWER, detail: content });
   }
   return answer;
 }

@@ -2,8 +2,9 @@ import type { Case } from "@/lib/core/cases";
 import { invalid } from "@/lib/core/errors";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
 import { casesFromTable } from "./cases";
+import { withConversations } from "./chat";
 import { columnsWith, resolveMapping } from "./mapping";
-import type { RecordedFile } from "./recorded";
+import { outputAt, type RecordedFile } from "./recorded";
 import { cellAt, findColumn, isBlank, type Table } from "./table";
 
 // A file of production questions with their answers, where a column called "answer" is what the app said.
@@ -12,7 +13,12 @@ const OUTPUT = ["output", "response", "reply", "completion", "llm_answer", "answ
 
 const CONTEXT = ["context", "contexts", "retrieved_context", "passages", "sources"];
 
-const QUESTION = ["input", "question", "prompt", "query", "message", "messages"];
+const QUESTION = ["input", "question", "prompt", "query", "message", "messages", "turns"];
+
+/** A file's table, in which the last message of a conversation is the answer. */
+export function answerTable(table: Table): Table {
+  return withConversations(table, findColumn(table.columns, OUTPUT) === undefined ? "output" : undefined);
+}
 
 export function resolveAnswerMapping(table: Table, chosen?: ColumnMapping): ColumnMapping {
   if (chosen) return resolveMapping(table, chosen);
@@ -20,8 +26,11 @@ export function resolveAnswerMapping(table: Table, chosen?: ColumnMapping): Colu
   const [output, context, question] = [OUTPUT, CONTEXT, QUESTION].map((names) =>
     findColumn(table.columns, names),
   );
-  return resolveMapping(table).map(([column, role]) => {
-    if (column === output || column === context) return [column, column === output ? "output" : "context"];
+  const given: ColumnMapping = [];
+  if (output !== undefined) given.push([output, "output"]);
+  if (context !== undefined) given.push([context, "context"]);
+
+  return resolveMapping(table, given).map(([column, role]) => {
     // A log's other columns, such as the model's name, would be shown to reviewers as part of the question.
     return [column, role === "input" && question !== undefined && column !== question ? "metadata" : role];
   });
@@ -34,7 +43,7 @@ export function answersFromTable(
   const [output] = columnsWith(mapping, "output");
   const [context] = columnsWith(mapping, "context");
   // People ask the same thing twice, so without an id column each row is numbered.
-  const cases = casesFromTable(table, mapping, (index) => `row-${index + 1}`);
+  const { cases } = casesFromTable(table, mapping, { idAt: (index) => `row-${index + 1}` });
   if (!table.rows.some((row) => (cellAt(row, output) ?? null) !== null))
     throw invalid("Choose the column that holds the answers.");
 
@@ -42,7 +51,7 @@ export function answersFromTable(
     caseId: cases[index]?.id ?? "",
     repetition: 1,
     recording: {
-      output: cellAt(row, output) ?? undefined,
+      output: outputAt(row, output),
       context: isBlank(cellAt(row, context)) ? undefined : cellAt(row, context),
       scores: {},
     },

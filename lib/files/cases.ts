@@ -5,56 +5,98 @@ import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
 import { fitScalars } from "@/lib/core/scalars";
 import type { CaseInput } from "@/lib/core/schemas/case";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
-import { columnKey, quote } from "@/lib/core/text";
+import { columnKey, plural, quote } from "@/lib/core/text";
+import { withConversations } from "./chat";
 import { derivedId } from "./content-hash";
 import { tableOfDocument } from "./json-records";
-import { checkMapping, columnsWith, resolveMapping, SPEC_KEYS } from "./mapping";
+import { checkMapping, columnsWith, findExpected, resolveMapping, SPEC_KEYS } from "./mapping";
 import { rowId } from "./row-id";
 import { cellAt, comparedCellAt, findColumn, type Row, type Table } from "./table";
 
-/** A row with no id gets `idAt` its index, or else a hash of its input. */
+/** A file's table, ready for its columns to be given their uses. Those in `chosen` have one already. */
+export function caseTable(table: Table, chosen: string[] = []): Table {
+  const answerColumn = findExpected(table.columns) === undefined ? "expected" : undefined;
+  return withConversations(table, answerColumn, chosen);
+}
+
+interface Options {
+  /** The id of a row that has none. Without it, a hash of the row's input. */
+  idAt?: (index: number) => string;
+  /** Whether a row may be an id and the values that change, for a case that has its input already. */
+  isUpdate?: boolean;
+}
+
+/** `notes` has the table's own, and those on its cases. */
 export function casesFromTable(
   table: Table,
   mapping: ColumnMapping,
-  idAt?: (index: number) => string,
-): Case[] {
+  { idAt, isUpdate }: Options = {},
+): { cases: Case[]; notes: string[] } {
   if (table.rows.length === 0)
     throw invalid("The file has no cases. Put one on each row below the column names.");
   checkMapping(mapping);
 
   const [idColumn] = columnsWith(mapping, "id");
   const [expectedColumn] = columnsWith(mapping, "expected");
+  const mayLackInput = isUpdate && idColumn !== undefined;
+  if (columnsWith(mapping, "input").length === 0 && !mayLackInput)
+    throw invalid("No column is an input, so an agent would have nothing to answer.");
+
   const inputOf = gatherer(columnsWith(mapping, "input"), "input");
   const metadataOf = gatherer(columnsWith(mapping, "metadata"), "metadata");
   const specOf = gatherer(columnsWith(mapping, "spec"), "spec");
-  const places = new Map<string, string>();
+  const ids = new CaseIds();
 
-  return table.rows.map((row, index) => {
+  const cases = table.rows.map((row, index) => {
     const input = inputOf(row);
-    if (Object.keys(input).length === 0) throw invalid(`The case on ${row.place} has no input.`);
+    if (Object.keys(input).length === 0 && !mayLackInput)
+      throw invalid(`The case on ${row.place} has no input.`);
 
-    const givenId = rowId(row, idColumn);
-    const id = givenId ?? idAt?.(index) ?? derivedId(input);
-    const earlier = places.get(id);
-    if (earlier) {
-      throw invalid(
-        givenId
-          ? `The id ${quote(id)} is on both ${earlier} and ${row.place}. Give each case its own.`
-          : `The input on ${row.place} repeats the one on ${earlier}. Remove one, or give each an id.`,
-      );
-    }
-    places.set(id, row.place);
-
+    const givenId = rowId(row, idColumn) ?? idAt?.(index);
     const expected = comparedCellAt(row, expectedColumn);
     const specTexts = row.texts && tidySpec(specOf({ ...row, values: row.texts }));
     return {
-      id,
+      id: givenId === undefined ? ids.derive(input, row.place) : ids.take(givenId, row.place),
       input,
       ...(expected === undefined ? {} : { expected }),
       metadata: metadataOf(row),
       spec: fitScalars(CASE_SPEC, tidySpec(specOf(row)), specTexts) as JsonObject,
     };
   });
+  return { cases, notes: [...table.notes, ...ids.notes()] };
+}
+
+/** The ids of one file's cases, each given once. */
+class CaseIds {
+  #places = new Map<string, string>();
+  #copies = new Map<string, number>();
+  #repeats: string[] = [];
+
+  take(id: string, place: string): string {
+    const earlier = this.#places.get(id);
+    if (earlier)
+      throw invalid(`The id ${quote(id)} is on both ${earlier} and ${place}. Give each case its own.`);
+    this.#places.set(id, place);
+    return id;
+  }
+
+  /** A hash of the input and, from the second row with that input, its number among them. */
+  derive(input: JsonObject, place: string): string {
+    const hash = derivedId(input);
+    const copy = (this.#copies.get(hash) ?? 0) + 1;
+    this.#copies.set(hash, copy);
+    if (copy === 1) return this.take(hash, place);
+
+    this.#repeats.push(`The input on ${place} repeats the one on ${this.#places.get(hash)}`);
+    return this.take(`${hash}-${copy}`, place);
+  }
+
+  notes(): string[] {
+    const [first, ...more] = this.#repeats;
+    if (first === undefined) return [];
+    const others = more.length > 0 ? `, with ${plural(more.length, "more repeat")} below it` : "";
+    return [`${first}${others}. Each is a case of its own.`];
+  }
 }
 
 /** Collects a row's cells into one object. A column named for the part itself gives its fields, if it has any. */
@@ -93,5 +135,5 @@ export function casesFromInputs(items: CaseInput[]): Case[] {
   const table = tableOfDocument(
     items.map(({ metadata, ...item }) => ({ ...item, metadata: metadata ?? {} })) as Json,
   );
-  return casesFromTable(table, resolveMapping(table));
+  return casesFromTable(table, resolveMapping(table)).cases;
 }

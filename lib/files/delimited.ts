@@ -1,32 +1,51 @@
 import Papa from "papaparse";
 import { invalid } from "@/lib/core/errors";
+import { MAX_ROWS, TOO_MANY_ROWS, type Layout } from "@/lib/core/schemas/import";
 import { plural, quote, withLineFeeds } from "@/lib/core/text";
 import { unguard } from "./formula-guard";
-import {
-  filled,
-  findHeader,
-  findLoneHeader,
-  HEADER_WITHIN,
-  isKnown,
-  tableOfGrid,
-  type GridRow,
-} from "./grid";
-import type { Table } from "./table";
+import { chosenHeaderLine, NO_HEADER, tableOfGrid, topRowsOf, type Grid } from "./grid";
+import { filled, findHeader, findLoneHeader, HEADER_WITHIN, isKnown, type GridRow } from "./header";
+import type { OpenFile } from "./table";
 
 const SEPARATORS = [",", ";", "\t", "|"];
+
+/** Excel writes it above the header. */
+const SEPARATOR_LINE = /^"?sep=.*/i;
 
 interface TextRow extends GridRow {
   badQuotes: boolean;
 }
 
 /** Reads CSV and its relatives. Every cell stays the text that it is. */
-export function readDelimited(original: string): Table {
+export function openDelimited(original: string, layout: Layout): OpenFile {
   // One kind of line end, inside cells too, so that a case is the same whichever system saved the file.
-  const text = withLineFeeds(original);
-  const { delimiter, headerLine, padded } = findLayout(text);
+  const text = withLineFeeds(original).replace(SEPARATOR_LINE, "");
+  const { delimiter, headerLine, padded } = findLayout(text, chosenHeaderLine(layout));
 
-  const all = parseRows(padded ? withoutPadding(text, delimiter) : text, delimiter);
-  const broken = all.find((row) => row.badQuotes && row.line >= headerLine);
+  const all = parseRows(
+    padded ? withoutPadding(text, delimiter) : text,
+    delimiter,
+    MAX_ROWS + HEADER_WITHIN + 1,
+  );
+  const rows = all.map(({ line, cells }) => ({ line, cells: cells.map(unguard) }));
+  const grid: Grid = { rows, headerLine, unit: "line" };
+
+  return {
+    choices: { sheets: [], topRows: topRowsOf(grid) },
+    read() {
+      if (all.length > MAX_ROWS + HEADER_WITHIN) throw invalid(TOO_MANY_ROWS);
+      checkRows(
+        all.filter((row) => row.line >= headerLine),
+        delimiter,
+        headerLine,
+      );
+      return tableOfGrid(grid, layout);
+    },
+  };
+}
+
+function checkRows(rows: TextRow[], delimiter: string, headerLine: number): void {
+  const broken = rows.find((row) => row.badQuotes);
   if (broken) {
     throw invalid(
       `Line ${broken.line} has a quotation mark that is not closed where its cell ends. ` +
@@ -34,19 +53,13 @@ export function readDelimited(original: string): Table {
     );
   }
 
-  const [header, ...body] = all.filter((row) => row.line >= headerLine);
-  for (const row of body) checkWidth(row, header?.cells.length ?? 0, delimiter);
-
-  const rows = all.filter((row) => row.line >= headerLine || !/^sep=/i.test(row.cells[0] ?? ""));
-  return tableOfGrid(
-    rows.map(({ line, cells }) => ({ line, cells: cells.map(unguard) })),
-    headerLine,
-    "line",
-  );
+  const [first, ...rest] = rows;
+  const firstName = headerLine === NO_HEADER ? `line ${first?.line}` : "the header";
+  for (const row of rest) checkWidth(row, first?.cells.length ?? 0, firstName, delimiter);
 }
 
-function checkWidth({ line, cells }: TextRow, width: number, delimiter: string): void {
-  const fault = `Line ${line} has ${plural(cells.length, "cell")}, but the header has ${plural(width, "column")}.`;
+function checkWidth({ line, cells }: TextRow, width: number, firstName: string, delimiter: string): void {
+  const fault = `Line ${line} has ${plural(cells.length, "cell")}, but ${firstName} has ${plural(width, "column")}.`;
   if (filled(cells.slice(width)).length > 0) {
     throw invalid(
       `${fault} Put quotation marks around any cell that holds ${delimiter === "\t" ? "a tab" : quote(delimiter)}.`,
@@ -66,7 +79,7 @@ function withoutPadding(text: string, delimiter: string): string {
 }
 
 /** The rows that hold anything, each with the line that it starts on. */
-function parseRows(text: string, delimiter: string, limit = Infinity): TextRow[] {
+function parseRows(text: string, delimiter: string, limit: number): TextRow[] {
   const rows: TextRow[] = [];
   let line = 1;
   Papa.parse<string[]>(text, {
@@ -86,36 +99,41 @@ function parseRows(text: string, delimiter: string, limit = Infinity): TextRow[]
  * Tries each separator on the top of the file. The right one splits a header into names that Assay knows or,
  * failing that, splits the header and the rows below it into the same number of cells.
  */
-function findLayout(text: string): { delimiter: string; headerLine: number; padded?: boolean } {
+function findLayout(
+  text: string,
+  chosenLine?: number,
+): { delimiter: string; headerLine: number; padded?: boolean } {
+  const sampled = Math.min(chosenLine ?? 0, MAX_ROWS) + HEADER_WITHIN * 2;
   const layouts = SEPARATORS.flatMap((delimiter) => {
-    const rows = parseRows(text, delimiter, HEADER_WITHIN * 2);
-    const header = findHeader(rows);
-    if (!header) return [];
+    const rows = parseRows(text, delimiter, sampled);
+    const header = chosenLine === undefined ? findHeader(rows) : rows.find((row) => row.line >= chosenLine);
+    if (!header || header.cells.length < 2) return [];
 
     const padded = header.cells.length > 1 && header.cells.slice(1).every((cell) => /^ +\S/.test(cell));
-    const below = (
-      padded ? parseRows(withoutPadding(text, delimiter), delimiter, HEADER_WITHIN * 2) : rows
-    ).filter((row) => row.line > header.line);
+    const below = (padded ? parseRows(withoutPadding(text, delimiter), delimiter, sampled) : rows).filter(
+      (row) => row.line > header.line,
+    );
     const fitting = below.filter((row) => !row.badQuotes && row.cells.length === header.cells.length);
     const known = header.cells.filter(isKnown).length;
     const fit = below.length === 0 ? 1 : fitting.length / below.length;
     return [
       {
         delimiter,
-        headerLine: header.line,
+        headerLine: chosenLine ?? header.line,
         known,
         fit,
         padded,
-        isFirst: header === rows[0],
+        // With no header, one comma in the first sentence does not make two columns.
+        isLikely: chosenLine === NO_HEADER ? fit > 0.5 : header === rows[0] || chosenLine !== undefined,
       },
     ];
   });
 
   const [best] = layouts.sort((a, b) => b.known - a.known || b.fit - a.fit || a.headerLine - b.headerLine);
-  if (best && (best.isFirst || best.known > 0 || best.fit === 1)) return best;
+  if (best && (best.isLikely || best.known > 0 || best.fit === 1)) return best;
 
   // One column. No separator splits it, so a comma in a sentence is only a comma.
   const delimiter = "\x1f";
-  const named = findLoneHeader(parseRows(text, delimiter, HEADER_WITHIN));
-  return { delimiter, headerLine: named?.line ?? 1 };
+  const top = parseRows(text, delimiter, HEADER_WITHIN);
+  return { delimiter, headerLine: chosenLine ?? (findLoneHeader(top) ?? top[0])?.line ?? 1 };
 }

@@ -1,61 +1,66 @@
 // What CSV and XLSX have in common: rows of text, with a header somewhere near the top.
 import { invalid } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json";
-import { columnKey, quote } from "@/lib/core/text";
+import type { Layout, LayoutChoices } from "@/lib/core/schemas/import";
+import { clip, quote } from "@/lib/core/text";
+import { filled, hasIndexColumn, HEADER_WITHIN, looksLikeData, type GridRow } from "./header";
 import { checkDepth } from "./json-records";
-import { KNOWN_COLUMNS } from "./mapping";
+import { notesOnOddRows } from "./odd-rows";
 import type { Row, Table } from "./table";
 import { JSON_MARK, readMarkedCell } from "./typed-cells";
 
-/** How far down the header may be, below titles and blank rows. */
-export const HEADER_WITHIN = 20;
-
-export interface GridRow {
-  line: number;
-  cells: string[];
+export interface Grid {
+  /** Those that hold anything. */
+  rows: GridRow[];
+  /** Where the header was found or chosen to be. Above the first line, where there is none. */
+  headerLine: number;
+  /** What the format calls a row. */
+  unit: "line" | "row";
 }
 
-export const filled = (cells: string[]) => cells.filter((cell) => cell.trim() !== "");
+export const NO_HEADER = 0;
 
-export const isKnown = (cell: string) => KNOWN_COLUMNS.has(columnKey(cell));
+/** The line of the header, where a person has said which it is. */
+export function chosenHeaderLine({ header }: Layout): number | undefined {
+  if (header === false) return NO_HEADER;
+  return typeof header === "number" ? header : undefined;
+}
 
-/** The first row with two names, unless it is a title over a row that has more of the names that Assay knows. */
-export function findHeader<R extends GridRow>(rows: R[]): R | undefined {
-  const top = rows.slice(0, HEADER_WITHIN);
-  const named = top.find((row) => row.cells.some(isKnown));
-  const wide = top.find((row) => filled(row.cells).length > 1);
-  if (!named || named === wide) return wide;
+export function topRowsOf({ rows }: Grid): LayoutChoices["topRows"] {
+  return rows
+    .slice(0, HEADER_WITHIN)
+    .map(({ line, cells }) => ({ line, text: clip(filled(cells).join(", "), 60) }));
+}
 
-  if (!wide || named.line < wide.line) {
-    if (wide?.cells.some(isKnown)) return wide;
-    // A lone column name heads a file of one column, whatever the sentences below it contain.
-    return named.cells.length > 1 ? named : undefined;
+/** Names each column that holds anything by its place, from `column1`. */
+function numberedHeader(body: GridRow[]): GridRow {
+  const cells: string[] = [];
+  for (const row of body) {
+    for (const [index, cell] of row.cells.entries()) cells[index] ||= cell.trim() && `column${index + 1}`;
   }
-
-  if (filled(wide.cells).length < filled(named.cells).length) return named;
-  // Otherwise `named` may be a case that happens to hold such a word.
-  const isHeader =
-    named.cells.filter(isKnown).length > 1 &&
-    isKnown(filled(named.cells)[0] ?? "") &&
-    mayFollowTitles(top, named);
-  return isHeader ? named : wide;
+  return { line: NO_HEADER, cells };
 }
 
-/** A header comes straight after one title, or after a blank row. */
-function mayFollowTitles(rows: GridRow[], row: GridRow): boolean {
-  const index = rows.indexOf(row);
-  return index < 2 || row.line > (rows[index - 1]?.line ?? 0) + 1;
+function headerOf({ rows, headerLine, unit }: Grid, body: GridRow[], layout: Layout): GridRow {
+  if (headerLine === NO_HEADER) return numberedHeader(body);
+
+  const header = rows.find(({ line }) => line === headerLine);
+  if (!header) throw invalid(`There is nothing on ${unit} ${headerLine}, so it cannot be the header.`);
+  if (layout.header === undefined && looksLikeData(header, body)) {
+    throw invalid(
+      `The file seems to have no header: ${unit} ${headerLine} looks like the rows below it, not like their names. ` +
+        "Add a row of column names. For cases you can instead choose the header row in the preview, " +
+        "or give a suite `columns: {header: false}` (or `true`, if these are the names).",
+    );
+  }
+  return header;
 }
 
-/** The header of a table of one column, where it has a name that Assay knows. */
-export function findLoneHeader(rows: GridRow[]): GridRow | undefined {
-  return rows.slice(0, HEADER_WITHIN).find((row) => row.cells.some(isKnown) && mayFollowTitles(rows, row));
-}
-
-/** From the rows that hold anything. `unit` is what the format calls them. */
-export function tableOfGrid(rows: GridRow[], headerLine: number, unit: "line" | "row"): Table {
-  const [header, ...body] = rows.filter(({ line }) => line >= headerLine);
-  if (!header) return { columns: [], rows: [], notes: [] };
+export function tableOfGrid(grid: Grid, layout: Layout): Table {
+  const { rows, headerLine, unit } = grid;
+  if (rows.length === 0) return { columns: [], rows: [], notes: [] };
+  const body = rows.filter(({ line }) => line > headerLine);
+  const header = headerOf(grid, body, layout);
 
   const headings = header.cells.map((cell) => cell.trim());
   const names = headings.map((heading) => heading.replace(JSON_MARK, ""));
@@ -65,13 +70,16 @@ export function tableOfGrid(rows: GridRow[], headerLine: number, unit: "line" | 
     throw invalid(
       `The header on ${unit} ${header.line} names the column ${quote(repeated)} twice. Rename or remove one.`,
     );
+  const hasIndex = hasIndexColumn(header, body);
 
   function rowOf({ line, cells }: GridRow): Row {
     const place = `${unit} ${line}`;
-    const stray = cells.findIndex((cell, index) => !names[index] && cell.trim() !== "");
+    const stray = cells.findIndex(
+      (cell, index) => !names[index] && cell.trim() !== "" && !(hasIndex && index === 0),
+    );
     if (stray !== -1)
       throw invalid(
-        `Column ${stray + 1} has a value on ${place} but no name on ${unit} ${header?.line}. Name or remove it.`,
+        `Column ${stray + 1} has a value on ${place} but no name on ${unit} ${header.line}. Name or remove it.`,
       );
 
     const entries: [string, Json][] = [];
@@ -88,8 +96,12 @@ export function tableOfGrid(rows: GridRow[], headerLine: number, unit: "line" | 
   return {
     columns: names.filter(Boolean),
     rows: body.map(rowOf),
-    notes: titles.map(
-      ({ line, cells }) => `The title on ${unit} ${line}, ${quote(filled(cells).join(" "))}, was left out.`,
-    ),
+    notes: [
+      ...titles.map(
+        ({ line, cells }) => `The title on ${unit} ${line}, ${quote(filled(cells).join(" "))}, was left out.`,
+      ),
+      ...(hasIndex ? ["The first column has no name and holds row numbers, so it was left out."] : []),
+      ...notesOnOddRows(body, unit),
+    ],
   };
 }

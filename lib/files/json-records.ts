@@ -1,7 +1,7 @@
 import { DATASET_FORMAT } from "@/lib/core/dataset/formats";
 import { invalid, messageOf } from "@/lib/core/errors";
 import { isJsonObject, parseTypedJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/json";
-import { MAX_DEPTH } from "@/lib/core/schemas/import";
+import { MAX_DEPTH, MAX_ROWS, TOO_MANY_ROWS } from "@/lib/core/schemas/import";
 import { listOf, quote } from "@/lib/core/text";
 import type { Row, Table } from "./table";
 
@@ -23,7 +23,10 @@ export function readJson(text: string): Table {
 }
 
 function readLines(text: string): Table {
-  const rows = text.split(/\r\n?|\n/).flatMap((line, index) => {
+  const lines = text.split(/\r\n?|\n/);
+  if (lines.filter((line) => line.trim() !== "").length > MAX_ROWS) throw invalid(TOO_MANY_ROWS);
+
+  const rows = lines.flatMap((line, index) => {
     return line.trim() === "" ? [] : [rowOf(parseAt(line, index + 1), `line ${index + 1}`)];
   });
   return tableOf(rows, []);
@@ -53,9 +56,10 @@ function findRecords(document: Json): { records: Json[]; notes: string[] } {
     throw invalid(`The file's format is ${quote(format)}, and this release imports only ${DATASET_FORMAT}.`);
   }
 
-  const lists = Object.entries(fields).flatMap(([key, value]) =>
+  const all = Object.entries(fields).flatMap(([key, value]) =>
     Array.isArray(value) && value.every(isJsonObject) ? [{ key, records: value }] : [],
   );
+  const lists = all.length > 1 ? all.filter(({ records }) => records.length > 0) : all;
   const [list] = lists;
   if (list && lists.length === 1) {
     return {
@@ -103,7 +107,6 @@ function tableOf(rows: Row[], notes: string[]): Table {
   return {
     columns: [...new Set(rows.flatMap((row) => Object.keys(row.values)))],
     rows,
-
     notes,
   };
 }

@@ -15,15 +15,59 @@ const EXPECTED = [
   "reference",
   "ideal",
   "answer",
+  "correct_answer",
+  "best_answer",
+  "gold",
+  "canonical_solution",
+  "gold_answer",
+  "reference_answer",
+  "correct_answers",
+  "answer_key",
 ];
 
-const METADATA = [...EXPECTED, "metadata", "tags"];
+/** These give the answer away, without being it. */
+const TELLTALES = ["incorrect_answers", "best_incorrect_answer", "target_scores"];
+
+const METADATA = [...EXPECTED, ...TELLTALES, "metadata", "tags"];
+
+/** In order of preference: those that may hold a list of chat messages. */
+export const CHAT_COLUMNS = ["messages", "conversations", "conversation", "input"];
+
+/** What pandas calls its row numbers, in Parquet and in a file that it has read and saved again. */
+const PANDAS_INDEX = /^(__index_level_\d+__|Unnamed: 0(\.\d+)?)$/;
+
+/** Elsewhere `target` may be an input, such as the language to translate into. */
+function targetNames(columns: readonly string[]): string[] {
+  return findColumn(columns, ["input", "inputs"]) ? ["target", "targets"] : [];
+}
+
+export function findExpected(columns: readonly string[]): string | undefined {
+  return findColumn(columns, [...EXPECTED, ...targetNames(columns)]);
+}
+
+/** Whether the file's `input` is an object of fields, as in an export. */
+export function isInCaseForm(table: Table): boolean {
+  const input = findColumn(table.columns, ["input"]);
+  return table.rows.some((row) => isJsonObject(cellAt(row, input)));
+}
 
 export const SPEC_KEYS = Object.keys(CASE_SPEC.shape);
 
 /** Names that mark a row as the header. */
 export const KNOWN_COLUMNS = new Set(
-  ["id", "input", "question", "prompt", "query", "output", "rater", ...METADATA, ...SPEC_KEYS].map(columnKey),
+  [
+    "id",
+    "input",
+    "question",
+    "prompt",
+    "query",
+    "output",
+    "rater",
+    "messages",
+    "conversations",
+    ...METADATA,
+    ...SPEC_KEYS,
+  ].map(columnKey),
 );
 
 export function defaultRole(column: string, columns: readonly string[], inCaseForm = false): ColumnRole {
@@ -31,8 +75,9 @@ export function defaultRole(column: string, columns: readonly string[], inCaseFo
   if (prefixed) return prefixed.part;
 
   if (columnKey(column) === "id") return "id";
-  if (column === findColumn(columns, EXPECTED)) return "expected";
-  if (findColumn([column], METADATA)) return "metadata";
+  if (PANDAS_INDEX.test(column)) return "ignore";
+  if (column === findExpected(columns)) return "expected";
+  if (findColumn([column], [...METADATA, ...targetNames(columns)])) return "metadata";
   if (findColumn([column], SPEC_KEYS) || (inCaseForm && column === "spec")) return "spec";
   // Beside a ready-made `input`, other fields are notes about the case, and the agent must not see them.
   return inCaseForm && columnKey(column) !== "input" ? "metadata" : "input";
@@ -41,14 +86,15 @@ export function defaultRole(column: string, columns: readonly string[], inCaseFo
 /** Every column's role: the chosen one, or else the one that its name suggests. */
 export function resolveMapping(table: Table, chosen: ColumnMapping = []): ColumnMapping {
   const roles = new Map(chosen);
-  const input = findColumn(table.columns, ["input"]);
-  const inCaseForm = table.rows.some((row) => isJsonObject(cellAt(row, input)));
+  const inCaseForm = isInCaseForm(table);
+  // Where `answer` is chosen as something else, the next such name is the expected answer.
+  const unclaimed = table.columns.filter((column) => !roles.has(column) || !findExpected([column]));
   const taken = new Set<ColumnRole>(
     chosen.map(([, role]) => role).filter((role) => SINGLE_ROLES.includes(role)),
   );
 
   return table.columns.map((column) => {
-    const suggested = defaultRole(column, table.columns, inCaseForm);
+    const suggested = defaultRole(column, unclaimed, inCaseForm);
     return [column, roles.get(column) ?? (taken.has(suggested) ? "metadata" : suggested)];
   });
 }
@@ -63,8 +109,5 @@ export function checkMapping(mapping: ColumnMapping): void {
     if (columns.length > 1) {
       throw invalid(`Only one column can be ${COLUMN_ROLES[role]}, but ${listOf(columns.map(quote))} are.`);
     }
-  }
-  if (columnsWith(mapping, "input").length === 0) {
-    throw invalid("No column is an input, so an agent would have nothing to answer.");
   }
 }

@@ -1,4 +1,6 @@
 import { isUtf8 } from "node:buffer";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
 import { invalid } from "@/lib/core/errors";
 import {
   FILE_EXTENSIONS,
@@ -7,23 +9,51 @@ import {
   MAX_COLUMNS,
   MAX_FILE_BYTES,
   MAX_ROWS,
+  MAX_UNPACKED_BYTES,
+  TOO_MANY_ROWS,
+  UNPACKS_TOO_LARGE,
   type FileExtension,
+  type Layout,
   type UploadedFile,
 } from "@/lib/core/schemas/import";
-import { formatCount, quote } from "@/lib/core/text";
-import { readDelimited } from "./delimited";
+import { quote } from "@/lib/core/text";
+import { openDelimited } from "./delimited";
 import { readJson, readJsonLines } from "./json-records";
-import type { Table } from "./table";
+import type { OpenFile, Table } from "./table";
 import { readYaml } from "./yaml";
 
-const TEXT_READERS: Record<Exclude<FileExtension, "xlsx">, (text: string) => Table> = {
-  csv: readDelimited,
-  tsv: readDelimited,
-  json: readJson,
-  jsonl: readJsonLines,
-  ndjson: readJsonLines,
-  yaml: readYaml,
-  yml: readYaml,
+type Opener = (bytes: Uint8Array, layout: Layout) => OpenFile | Promise<OpenFile>;
+
+/** For a format whose records name their own fields. */
+function ofRecords(read: (bytes: Uint8Array) => Table | Promise<Table>): Opener {
+  return async (bytes, { header }) => {
+    if (header !== undefined) throw invalid("Only a CSV, TSV or XLSX file has a header row to choose.");
+    const table = await read(bytes);
+    return { read: () => table };
+  };
+}
+
+const delimited: Opener = (bytes, layout) => openDelimited(readText(bytes), layout);
+
+const jsonLines = ofRecords((bytes) => readJsonLines(readText(bytes)));
+
+const yaml = ofRecords((bytes) => {
+  // Its parser needs far more memory than the others do.
+  if (bytes.length > MAX_FILE_BYTES)
+    throw invalid("The YAML unpacks to more than 16 MiB. Split it, or save it as JSONL.");
+  return readYaml(readText(bytes));
+});
+
+const OPENERS: Record<FileExtension, Opener> = {
+  csv: delimited,
+  tsv: delimited,
+  json: ofRecords((bytes) => readJson(readText(bytes))),
+  jsonl: jsonLines,
+  ndjson: jsonLines,
+  yaml,
+  yml: yaml,
+  xlsx: async (bytes, layout) => (await import("./read-xlsx")).openXlsx(bytes, layout),
+  parquet: ofRecords(async (bytes) => (await import("./read-parquet")).readParquet(bytes)),
 };
 
 /** Text that was copied from a chat comes in a code fence. Its lines keep their numbers. */
@@ -42,22 +72,42 @@ export function readText(bytes: Uint8Array): string {
   return withoutFence(new TextDecoder().decode(bytes));
 }
 
-/** The one reader of every file that people bring. */
-export async function readTable({ name, bytes }: UploadedFile): Promise<Table> {
-  if (bytes.length > MAX_FILE_BYTES) throw invalid(FILE_TOO_LARGE);
+async function gunzipped(bytes: Uint8Array): Promise<Uint8Array> {
+  try {
+    return await promisify(gunzip)(bytes, { maxOutputLength: MAX_UNPACKED_BYTES });
+  } catch (error) {
+    throw invalid(
+      error instanceof RangeError
+        ? UNPACKS_TOO_LARGE
+        : "The file ends in .gz, but it is not gzip, or it is cut short.",
+    );
+  }
+}
 
-  const extension = FILE_EXTENSIONS.find((candidate) => name.toLowerCase().endsWith(`.${candidate}`));
-  if (!extension) throw invalid(`${quote(name)} is not a ${FILE_FORMATS} file. Save it as one of those.`);
-
-  const table =
-    extension === "xlsx"
-      ? await (await import("./read-xlsx")).readXlsx(bytes)
-      : TEXT_READERS[extension](readText(bytes));
+function checked(table: Table): Table {
   if (table.columns.length > MAX_COLUMNS) throw invalid(`The file has more than ${MAX_COLUMNS} columns.`);
-  if (table.rows.length > MAX_ROWS) throw invalid(`The file has more than ${formatCount(MAX_ROWS)} rows.`);
+  if (table.rows.length > MAX_ROWS) throw invalid(TOO_MANY_ROWS);
 
   const unprintable = table.columns.find((column) => /[\0\p{Cs}]/u.test(column));
   if (unprintable)
     throw invalid(`The column name ${JSON.stringify(unprintable)} holds an unprintable character.`);
   return table;
+}
+
+/** The one reader of every file that people bring. */
+export async function openFile({ name, bytes, layout = {} }: UploadedFile): Promise<OpenFile> {
+  if (bytes.length > MAX_FILE_BYTES) throw invalid(FILE_TOO_LARGE);
+
+  const [, ending, isGzipped] = /\.(\w+?)(\.gz)?$/.exec(name.toLowerCase()) ?? [];
+  const extension = FILE_EXTENSIONS.find((candidate) => candidate === ending);
+  if (!extension) throw invalid(`${quote(name)} is not a ${FILE_FORMATS} file. Save it as one of those.`);
+  if (layout.sheet !== undefined && extension !== "xlsx")
+    throw invalid("Only an XLSX file has sheets to choose from.");
+
+  const { choices, read } = await OPENERS[extension](isGzipped ? await gunzipped(bytes) : bytes, layout);
+  return { choices, read: () => checked(read()) };
+}
+
+export async function readTable(file: UploadedFile): Promise<Table> {
+  return (await openFile(file)).read();
 }

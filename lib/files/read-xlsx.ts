@@ -1,25 +1,16 @@
 import readWorkbook from "read-excel-file/universal";
 import { AppError, invalid } from "@/lib/core/errors";
-import { quote, withLineFeeds } from "@/lib/core/text";
-import {
-  filled,
-  findHeader,
-  findLoneHeader,
-  HEADER_WITHIN,
-  isKnown,
-  tableOfGrid,
-  type GridRow,
-} from "./grid";
-import type { Table } from "./table";
+import type { Layout } from "@/lib/core/schemas/import";
+import { listOf, quote, withLineFeeds } from "@/lib/core/text";
+import { chosenHeaderLine, tableOfGrid, topRowsOf, type Grid } from "./grid";
+import { filled, findHeader, findLoneHeader, HEADER_WITHIN, isKnown, type GridRow } from "./header";
+import { dateText, type OpenFile } from "./table";
 import { openWorkbook, type SheetFacts } from "./workbook-parts";
 
-interface Sheet extends SheetFacts {
+interface Sheet extends Omit<SheetFacts, "formatted"> {
   name: string;
   rows: GridRow[];
 }
-
-/** A spreadsheet counts days from here, so a time of day or a duration arrives as a date just after it. */
-const DAY_ZERO = Date.UTC(1899, 11, 30);
 
 /** A cell as a spreadsheet would write it into CSV, so that both formats give the same cases. */
 function textOf(cell: unknown): string {
@@ -27,14 +18,7 @@ function textOf(cell: unknown): string {
   if (typeof cell === "boolean") return cell ? "TRUE" : "FALSE";
   if (!(cell instanceof Date)) return withLineFeeds(String(cell));
 
-  const time = new Date(Math.round(cell.getTime() / 1000) * 1000);
-  if (time.getUTCFullYear() > 1900)
-    return time
-      .toISOString()
-      .replace(/(T00:00:00)?\.000Z$/, "")
-      .replace("T", " ");
-  const hours = Math.floor((time.getTime() - DAY_ZERO) / 3_600_000);
-  return String(hours).padStart(2, "0") + time.toISOString().slice(13, 19);
+  return dateText(new Date(Math.round(cell.getTime() / 1000) * 1000));
 }
 
 /** A spreadsheet keeps 15 digits, and stores 0.3 as 0.30000000000000004. */
@@ -50,7 +34,12 @@ async function sheetsOf(bytes: Uint8Array): Promise<Sheet[]> {
       ...facts[index],
       name: sheet,
       rows: data
-        .map((cells, index) => ({ line: index + 1, cells: cells.map(textOf) }))
+        .map((cells, row) => ({
+          line: row + 1,
+          cells: cells.map(
+            (cell, column) => facts[index]?.formatted.get(row + 1)?.get(column + 1) ?? textOf(cell),
+          ),
+        }))
         .filter(({ cells }) => filled(cells).length > 0),
     }));
   } catch (error) {
@@ -70,19 +59,39 @@ function fillMerges({ rows, merges }: Sheet, headerLine: number): void {
   }
 }
 
-/** Reads the first visible sheet that has a column name which Assay knows, or else the first that holds anything. */
-export async function readXlsx(bytes: Uint8Array): Promise<Table> {
-  const sheets = (await sheetsOf(bytes)).filter(({ rows }) => rows.length > 0);
-  const sheet =
-    sheets.find(({ rows }) => rows.slice(0, HEADER_WITHIN).some(({ cells }) => cells.some(isKnown))) ??
-    sheets[0];
-  if (!sheet) return tableOfGrid([], 1, "row");
-  if (sheet.fault) throw invalid(`On the sheet ${quote(sheet.name)}, ${sheet.fault}`);
+/** The named sheet, or the first that has a column name which Assay knows, or else the first. */
+function sheetOf(sheets: Sheet[], wanted: string | undefined): Sheet | undefined {
+  if (wanted === undefined)
+    return (
+      sheets.find(({ rows }) => rows.slice(0, HEADER_WITHIN).some(({ cells }) => cells.some(isKnown))) ??
+      sheets[0]
+    );
 
-  const headerLine = (findHeader(sheet.rows) ?? findLoneHeader(sheet.rows))?.line ?? 1;
-  fillMerges(sheet, headerLine);
-  const table = tableOfGrid(sheet.rows, headerLine, "row");
-  if (sheets.length > 1)
-    table.notes.unshift(`Of the workbook's ${sheets.length} sheets, only ${quote(sheet.name)} was read.`);
-  return table;
+  const sheet = sheets.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+  if (sheet) return sheet;
+  const names = listOf(sheets.map(({ name }) => quote(name))) || "none";
+  throw invalid(`The workbook has no visible sheet ${quote(wanted)} that holds anything. It has ${names}.`);
+}
+
+export async function openXlsx(bytes: Uint8Array, layout: Layout): Promise<OpenFile> {
+  const sheets = (await sheetsOf(bytes)).filter(({ rows }) => rows.length > 0);
+  const sheet = sheetOf(sheets, layout.sheet);
+  if (!sheet) return { read: () => ({ columns: [], rows: [], notes: [] }) };
+
+  const { name, rows, fault } = sheet;
+  const headerLine =
+    chosenHeaderLine(layout) ?? (findHeader(rows) ?? findLoneHeader(rows) ?? rows[0])?.line ?? 1;
+  const grid: Grid = { rows, headerLine, unit: "row" };
+
+  return {
+    choices: { sheet: name, sheets: sheets.map((other) => other.name), topRows: topRowsOf(grid) },
+    read() {
+      if (fault) throw invalid(`On the sheet ${quote(name)}, ${fault}`);
+      fillMerges(sheet, headerLine);
+      const table = tableOfGrid(grid, layout);
+      if (sheets.length > 1 && layout.sheet === undefined)
+        table.notes.unshift(`Of the workbook's ${sheets.length} sheets, only ${quote(name)} was read.`);
+      return table;
+    },
+  };
 }

@@ -4,8 +4,9 @@ import type { RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
 import { name as scoreName } from "@/lib/core/schemas/common";
 import { listOf, quote } from "@/lib/core/text";
 import { toolCallsIn, type ToolCall } from "@/lib/core/tool-call";
+import { TypedNumber } from "@/lib/core/typed-number";
 import { rowId } from "./row-id";
-import { booleanOf, cellAt, findColumn, isBlank, type Row, type Table } from "./table";
+import { booleanOf, cellAt, comparedCellAt, findColumn, isBlank, type Row, type Table } from "./table";
 
 const MAX_REPETITION = 1000;
 
@@ -63,7 +64,7 @@ export function recordedFromTable(table: Table): RecordedFile {
       return value === undefined ? [] : [[name, Number(value)] as const];
     });
     const recording: Recording = {
-      output: cellAt(row, output) ?? undefined,
+      output: outputAt(row, output),
       context: isBlank(cellAt(row, context)) ? undefined : cellAt(row, context),
       toolCalls: toolCallsOf(row, toolCalls),
       scores: Object.fromEntries(scores),
@@ -72,6 +73,12 @@ export function recordedFromTable(table: Table): RecordedFile {
   });
 
   return { rows, scoreColumns, notes: [...table.notes, ...others.flatMap((other) => other.note ?? [])] };
+}
+
+/** An output such as 3.10 is the text that was typed, since a stored number loses its spelling. */
+export function outputAt(row: Row, column: string | undefined): Json | undefined {
+  const value = comparedCellAt(row, column);
+  return value instanceof TypedNumber ? asText(value) : (value ?? undefined);
 }
 
 export function repetitionOf(row: Row, column: string | undefined): number {

@@ -1,4 +1,5 @@
 import { asText, own, type Json, type JsonObject } from "@/lib/core/json";
+import type { LayoutChoices } from "@/lib/core/schemas/import";
 import { columnKey } from "@/lib/core/text";
 
 export interface Row {
@@ -15,6 +16,13 @@ export interface Table {
   rows: Row[];
   /** What was passed over, to be shown in the preview. */
   notes: string[];
+}
+
+/** A file whose sheets and top rows are known, even if it cannot be read as it is laid out. */
+export interface OpenFile {
+  /** Only for CSV, TSV and XLSX. */
+  choices?: LayoutChoices;
+  read(): Table;
 }
 
 /** The column that has the first of these names. */
@@ -42,6 +50,14 @@ export function comparedCellAt(row: Row, column: string | undefined): Json | und
 
 export function isBlank(value: Json | undefined): value is undefined | null | "" {
   return value === undefined || value === null || (typeof value === "string" && value.trim() === "");
+}
+
+/** `2025-03-31`, or `2025-03-31 09:30:00`. */
+export function dateText(date: Date): string {
+  return date
+    .toISOString()
+    .replace(/(T00:00:00\.000|\.000)?Z$/, "")
+    .replace("T", " ");
 }
 
 const BOOLEAN_WORDS = new Map([

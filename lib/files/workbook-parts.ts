@@ -1,24 +1,30 @@
-// What the workbook reader does not tell: which sheets are hidden, which cells are merged or in error, and how
-// much there is to read.
+// What the workbook reader does not tell: which sheets are hidden, which cells are merged, formatted or in error,
+// and how much there is to read.
 import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from "fflate";
 import { invalid } from "@/lib/core/errors";
+import { MAX_CELLS } from "@/lib/core/schemas/import";
 import { formatCount } from "@/lib/core/text";
+import { readerForFormat, type NumberReader } from "./cell-formats";
 
 const MAX_UNPACKED_MIB = 128;
-
-/** Counted to the furthest cell that holds anything, empty ones included. */
-const MAX_CELLS = 10_000_000;
 
 export interface SheetFacts {
   /** What the reader would quietly take for an empty cell. */
   fault?: string;
   merges: { column: number; top: number; bottom: number }[];
+  /** The text of each cell whose format is part of its value, by row and column. */
+  formatted: Map<number, Map<number, string>>;
 }
 
 const tagsOf = (name: string) => new RegExp(`<(?:\\w+:)?${name}\\s[^>]*>`, "g");
 
 const attribute = (tag: string, name: string) =>
-  new RegExp(`[\\s:]${name}=["']([^"']*)`).exec(tag)?.[1] ?? "";
+  new RegExp(`[\\s:]${name}=(["'])(.*?)\\1`, "s").exec(tag)?.[2] ?? "";
+
+const ENTITIES: Record<string, string> = { quot: '"', apos: "'", amp: "&", lt: "<", gt: ">" };
+
+const unescaped = (text: string) =>
+  text.replace(/&(\w+);/g, (entity, name: string) => ENTITIES[name] ?? entity);
 
 /** Both count from 1. */
 function placeOf(reference: string) {
@@ -45,7 +51,39 @@ function unpack(bytes: Uint8Array): Unzipped {
   });
 }
 
-function inspect(xml: string): SheetFacts & { area: number } {
+/** For each style, in the order by which cells refer to them. */
+function numberReaders(styles: string): (NumberReader | undefined)[] {
+  const section = (name: string) => styles.split(new RegExp(`</?(?:\\w+:)?${name}\\b`))[1] ?? "";
+  const codes = new Map(
+    [...section("numFmts").matchAll(tagsOf("numFmt"))].map(([tag]) => [
+      attribute(tag, "numFmtId"),
+      unescaped(attribute(tag, "formatCode")),
+    ]),
+  );
+  return [...section("cellXfs").matchAll(/<(?:\w+:)?xf\b[^>]*>/g)].map(([tag]) => {
+    const id = attribute(tag, "numFmtId");
+    return readerForFormat(id, codes.get(id));
+  });
+}
+
+function formattedCells(xml: string, readers: (NumberReader | undefined)[]): SheetFacts["formatted"] {
+  const formatted: SheetFacts["formatted"] = new Map();
+  if (!readers.some(Boolean)) return formatted;
+
+  for (const cell of xml.split(/<(?:\w+:)?c(?=\s)/).slice(1)) {
+    const tag = cell.slice(0, cell.indexOf(">"));
+    const read = readers[Number(attribute(tag, "s"))];
+    if (!read || !["", "n"].includes(attribute(tag, "t"))) continue;
+
+    const value = /<(?:\w+:)?v>([^<]+)/.exec(cell)?.[1];
+    const text = value && read(Number(value));
+    const { row, column } = placeOf(attribute(tag, "r"));
+    if (text) formatted.set(row, (formatted.get(row) ?? new Map<number, string>()).set(column, text));
+  }
+  return formatted;
+}
+
+function inspect(xml: string, readers: (NumberReader | undefined)[]): SheetFacts & { area: number } {
   let [rows, columns] = [0, 0];
   let fault: string | undefined;
   for (const [tag] of xml.matchAll(tagsOf("c"))) {
@@ -64,7 +102,7 @@ function inspect(xml: string): SheetFacts & { area: number } {
     const [from = "", to = from] = attribute(tag, "ref").split(":");
     return { column: placeOf(from).column, top: placeOf(from).row, bottom: Math.min(rows, placeOf(to).row) };
   });
-  return { fault, merges, area: rows * columns };
+  return { fault, merges, formatted: formattedCells(xml, readers), area: rows * columns };
 }
 
 /** The workbook with only its visible sheets of cells, and the facts of each, in order. */
@@ -77,6 +115,7 @@ export function openWorkbook(bytes: Uint8Array): { workbook: Uint8Array; facts: 
       .map(([tag]) => [attribute(tag, "Id"), attribute(tag, "Target").replace(/^(\/?xl\/)?/, "xl/")]),
   );
 
+  const readers = numberReaders(textOf("xl/styles.xml"));
   const facts: ReturnType<typeof inspect>[] = [];
   const index = textOf("xl/workbook.xml").replace(
     /<(?:\w+:)?sheet\s(?:[^>"]|"[^"]*")*>(?:<\/(?:\w+:)?sheet>)?/g,
@@ -92,7 +131,7 @@ export function openWorkbook(bytes: Uint8Array): { workbook: Uint8Array; facts: 
       // Formatting alone can stretch a sheet to a million empty rows.
       const xml = textOf(name).replace(/<(?:\w+:)?(dimension\s[^>]*|c\s[^>]*\br=[^>]*)\/>/g, "");
       files[name] = strToU8(xml);
-      facts.push(inspect(xml));
+      facts.push(inspect(xml, readers));
       return tag;
     },
   );
@@ -101,5 +140,7 @@ export function openWorkbook(bytes: Uint8Array): { workbook: Uint8Array; facts: 
     throw invalid(
       `The workbook spans more than ${formatCount(MAX_CELLS)} cells. Remove any stray value far from the table.`,
     );
-  return { workbook: zipSync({ ...files, "xl/workbook.xml": strToU8(index) }, { level: 0 }), facts };
+  // LibreOffice writes "true", and the reader would count such a workbook's dates from 1900.
+  const settled = index.replace(/\bdate1904=["']true["']/, 'date1904="1"');
+  return { workbook: zipSync({ ...files, "xl/workbook.xml": strToU8(settled) }, { level: 0 }), facts };
 }

@@ -11,8 +11,9 @@ import { DATASET_FORMAT, type DatasetFormat } from "@/lib/core/dataset/formats";
 import { invalid } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json";
 import { MAX_COLUMNS } from "@/lib/core/schemas/import";
-import { columnKey, quote } from "@/lib/core/text";
-import { defaultRole } from "./mapping";
+import { quote } from "@/lib/core/text";
+import { CHAT_COLUMNS, defaultRole } from "./mapping";
+import { findColumn } from "./table";
 import { fitsPlainCell, JSON_MARK, markHeading, writeMarkedCell } from "./typed-cells";
 import {
   downloadOf,
@@ -83,7 +84,9 @@ function sheetColumn(name: string, isPlain: boolean, valueOf: (item: Case) => Js
 function headingOf(column: Column): string {
   const { part, field = "" } = splitColumn(column) ?? {};
   const isClear =
-    defaultRole(field, [field]) === "input" && !splitColumn(field) && columnKey(field) !== "input";
+    defaultRole(field, [field]) === "input" &&
+    !splitColumn(field) &&
+    !findColumn([field], ["inputs", ...CHAT_COLUMNS]);
   return part === "input" && isClear ? field : column;
 }
 

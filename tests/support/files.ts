@@ -1,4 +1,4 @@
-import { casesFromTable } from "@/lib/files/cases";
+import { casesFromTable, caseTable } from "@/lib/files/cases";
 import { resolveMapping } from "@/lib/files/mapping";
 import { readTable } from "@/lib/files/read-table";
 
@@ -23,8 +23,8 @@ export async function downloaded({ fileName, chunks }) {
 }
 
 export async function casesIn(file, mapping) {
-  const table = await readTable(file);
-  return casesFromTable(table, resolveMapping(table, mapping));
+  const table = caseTable(await readTable(file));
+  return casesFromTable(table, resolveMapping(table, mapping)).cases;
 }
 
 /** A file's rows, as objects. */

@@ -180,7 +180,6 @@ test.each([
   ["a.csv", "id,note,note\n1,a,b", /“note” twice/],
   ["a.csv", "id,,question\n1,x,q", /Column 2 has a value on line 2 but no name/],
   ["a.csv", "id,question\nx7,a\nx7,b", /“x7” is on both line 2 and line 3/],
-  ["a.csv", "question\nsame\nsame", /line 3 repeats the one on line 2/],
   ["a.csv", "id,question\n", /no cases/],
   ["a.csv", "", /no cases/],
   ["a.csv", "id,expected\n1,a", /No column is an input/],

@@ -100,7 +100,7 @@ export const datasetRoutes = [
     fields: { items: "document.cases" },
     data: merged,
     run: async ({ document, ...input }, caller) =>
-      withRevision(await addCases(caller, { ...input, items: document.cases })),
+      withRevision(await addCases(caller, { ...input, items: document.cases, keepOtherColumns: true })),
   }),
   streaming({
     at: "GET /evaluation/datasets/{datasetId}/export",

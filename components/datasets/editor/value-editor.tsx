@@ -1,6 +1,5 @@
 import { Plus, X } from "lucide-react";
-import { messagesIn, type Message } from "@/lib/core/conversation";
-import { isJsonObject, tryParseJson } from "@/lib/core/json";
+import { isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
 import type { Shown } from "@/lib/core/shown";
 import { Button } from "../../ui/button";
 import { cn } from "../../ui/cn";
@@ -17,13 +16,24 @@ export function isReadable(cell: Shown | null): boolean {
   return !cell?.isJson || tryParseJson(cell.text.trim()) !== undefined;
 }
 
+type PlainTurn = { role: "user" | "assistant" | "system"; content: string };
+
+function plainTurn(turn: Json): PlainTurn | undefined {
+  if (typeof turn === "string") return { role: "user", content: turn };
+  if (!isJsonObject(turn)) return undefined;
+  const { role = "user", content, ...more } = turn;
+  const isPlain = typeof content === "string" && Object.keys(more).length === 0;
+  return isPlain && (role === "user" || role === "assistant" || role === "system")
+    ? { role, content }
+    : undefined;
+}
+
 /** Turns that hold more than a speaker and a text are edited as JSON, where all of it shows. */
-function plainTurns(text: string | undefined): Message[] | undefined {
+function plainTurns(text: string | undefined): PlainTurn[] | undefined {
   if (!text) return [];
-  const keys = [tryParseJson(text.trim())]
-    .flat()
-    .flatMap((turn) => (isJsonObject(turn) ? Object.keys(turn) : []));
-  return keys.every((key) => key === "role" || key === "content") ? messagesIn(text) : undefined;
+  const list = tryParseJson(text.trim());
+  const turns = Array.isArray(list) ? list.map(plainTurn) : undefined;
+  return turns?.every((turn) => turn !== undefined) ? turns : undefined;
 }
 
 interface Props {
@@ -76,7 +86,7 @@ export function ValueEditor({ label, cell, isConversation, onChange }: Props) {
   );
 }
 
-function Turns({ turns, onChange }: { turns: Message[]; onChange(turns: Message[]): void }) {
+function Turns({ turns, onChange }: { turns: PlainTurn[]; onChange(turns: PlainTurn[]): void }) {
   return (
     <>
       {turns.map((turn, index) => (
@@ -85,7 +95,7 @@ function Turns({ turns, onChange }: { turns: Message[]; onChange(turns: Message[
             aria-label={`Speaker of turn ${index + 1}`}
             value={turn.role}
             onChange={({ target }) =>
-              onChange(turns.with(index, { ...turn, role: target.value as Message["role"] }))
+              onChange(turns.with(index, { ...turn, role: target.value as PlainTurn["role"] }))
             }
           >
             <Options labels={{ user: "User", assistant: "Agent", system: "System" }} />

@@ -2,6 +2,7 @@ import { FILE_FORMATS } from "@/lib/core/schemas/import";
 import { plural } from "@/lib/core/text";
 import { useFilePreview } from "../../data/use-file-preview";
 import { useRequest } from "../../data/use-request";
+import { LayoutFields } from "../../datasets/layout-fields";
 import { MappingTable } from "../../datasets/mapping-table";
 import { Callout, ErrorCallout } from "../../ui/callout";
 import { Card } from "../../ui/card";
@@ -16,17 +17,20 @@ export function useAnswersFile() {
 }
 
 export function FileSource({ reading }: { reading: ReturnType<typeof useAnswersFile> }) {
-  const { preview: data, error, drop, mapping, setMapping } = reading;
+  const { preview: data, error, drop, layout, setLayout, mapping, setMapping } = reading;
 
   return (
     <>
       <FileDrop
         label="File of questions and answers"
         hint={
-          data ? plural(data.rowCount, "row") : `${FILE_FORMATS}, with a question and its answer in each row.`
+          data?.rowCount
+            ? plural(data.rowCount, "row")
+            : `${FILE_FORMATS}, with a question and its answer in each row.`
         }
         {...drop}
       />
+      <LayoutFields choices={data?.choices} layout={layout} onChange={setLayout} />
       <ErrorCallout error={data?.problem ? { message: data.problem } : error} />
       {data?.notes.map((note) => (
         <Callout key={note}>{note}</Callout>

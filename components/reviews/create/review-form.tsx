@@ -59,9 +59,9 @@ export function ReviewForm(choices: Props) {
   const kind = useWatch({ control: form.control, name: "source.kind" });
 
   async function submit(input: z.output<typeof reviewInput>) {
-    const { file, mapping } = (kind === "file" && reading) || {};
+    const { file, layout, mapping } = (kind === "file" && reading) || {};
     if (kind === "file" && !file) throw invalid("Choose a file of questions and answers.");
-    const { id } = await request("createReview", { ...input, mapping }, { file });
+    const { id } = await request("createReview", { ...input, mapping }, { file, layout });
     router.push(paths.review(id));
   }
 

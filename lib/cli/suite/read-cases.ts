@@ -4,24 +4,33 @@ import { AppError, invalid } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
 import { quote } from "@/lib/core/text";
-import { casesFromTable } from "@/lib/files/cases";
+import { casesFromTable, caseTable } from "@/lib/files/cases";
 import { tableOfDocument } from "@/lib/files/json-records";
 import { resolveMapping } from "@/lib/files/mapping";
 import { findColumn, type Table } from "@/lib/files/table";
 import { inFile, readTableFile } from "../read-file";
+import { note } from "../terminal";
 import { readSource } from "../workspace/files";
 import { explain, suggest } from "./explain";
 import { at, type Suite } from "./read-suite";
 
+/** Prints the notes that the console would show in its preview. */
 function casesOf(file: string, table: Table, chosen?: ColumnMapping) {
   return inFile(file, () => {
     const mapping = resolveMapping(table, chosen);
-    return { file, table, mapping, cases: casesFromTable(table, mapping) };
+    const { cases, notes } = casesFromTable(table, mapping);
+    for (const text of notes) note(`${file}: ${text}`);
+    return { file, table, mapping, cases };
   });
 }
 
 export async function readCaseFile(file: string) {
-  return casesOf(file, await readTableFile(file));
+  const table = await readTableFile(file);
+  return casesOf(file, await inFile(file, () => caseTable(table)));
+}
+
+function namedColumn({ columns }: Table, name: string): string | undefined {
+  return columns.includes(name) ? name : findColumn(columns, [name]);
 }
 
 export async function readSuiteCases(suite: Suite) {
@@ -32,15 +41,19 @@ export async function readSuiteCases(suite: Suite) {
       ...row,
       place: `line ${suite.lineOf(["cases", index])}`,
     }));
-    return casesOf(suite.file, { ...table, rows });
+    return casesOf(suite.file, await inFile(suite.file, () => caseTable({ ...table, rows })));
   }
 
   const { file: relative, columns = {} } = typeof source === "string" ? { file: source } : source;
   const file = suite.resolve(relative);
-  const table = await at(suite, ["cases"], () => readTableFile(file));
-  const chosen = (["id", "expected", "metadata"] as const).flatMap((role) =>
+  const { sheet, header, input = [], metadata = [] } = columns;
+  const read = await at(suite, ["cases"], () => readTableFile(file, { sheet, header }));
+  const leftWhole = [...input, ...metadata].flatMap((name) => namedColumn(read, name) ?? []);
+  const table = await inFile(file, () => caseTable(read, leftWhole));
+
+  const chosen = (["id", "expected", "input", "metadata"] as const).flatMap((role) =>
     [columns[role] ?? []].flat().map((name): ColumnMapping[number] => {
-      const column = table.columns.includes(name) ? name : findColumn(table.columns, [name]);
+      const column = namedColumn(table, name);
       if (!column)
         throw suite.fault(
           ["cases", "columns", role],

@@ -4,13 +4,35 @@ export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 export const FILE_TOO_LARGE = "The file is larger than 16 MiB. Split it, and import the parts one by one.";
 
-export const FILE_EXTENSIONS = ["csv", "tsv", "xlsx", "json", "jsonl", "ndjson", "yaml", "yml"] as const;
+/** Of a gzipped or Parquet file. */
+export const MAX_UNPACKED_BYTES = 64 * 1024 * 1024;
 
-export const FILE_FORMATS = "CSV, TSV, XLSX, JSON, JSONL or YAML";
+export const UNPACKS_TOO_LARGE =
+  "The file unpacks to more than 64 MiB. Split it, and import the parts one by one.";
+
+/** Each may also be gzipped, with `.gz` behind. */
+export const FILE_EXTENSIONS = [
+  "csv",
+  "tsv",
+  "xlsx",
+  "json",
+  "jsonl",
+  "ndjson",
+  "yaml",
+  "yml",
+  "parquet",
+] as const;
+
+export const FILE_FORMATS = "CSV, TSV, XLSX, JSON, JSONL, YAML or Parquet";
 
 export const MAX_ROWS = 500_000;
 
+export const TOO_MANY_ROWS = "The file has more than 500,000 rows.";
+
 export const MAX_COLUMNS = 500;
+
+/** Of a workbook or a Parquet file, empty ones included. */
+export const MAX_CELLS = 10_000_000;
 
 export const MAX_DEPTH = 64;
 
@@ -40,9 +62,34 @@ export const columnMapping = z.array(
 
 export type ColumnMapping = z.output<typeof columnMapping>;
 
-export const uploadedFile = z.object({ name: z.string().max(500), bytes: z.instanceof(Uint8Array) });
+/** Where in a sheet the table is. What is left out is found. */
+export const layout = z.strictObject({
+  sheet: z.string().min(1).max(200).optional().describe("The name of a workbook's sheet."),
+  header: z
+    .union([z.boolean(), z.int().min(1)], "Give the number of the header's row, true or false.")
+    .optional()
+    .describe(
+      "The row that has the column names. With false there is none, and they are column1, column2 and so on.",
+    ),
+});
+
+export type Layout = z.output<typeof layout>;
+
+/** How a sheet was read, and what else a person can choose. */
+export interface LayoutChoices {
+  sheet?: string;
+  sheets: string[];
+  topRows: { line: number; text: string }[];
+}
+
+export const uploadedFile = z.object({
+  name: z.string().max(500),
+  bytes: z.instanceof(Uint8Array),
+  layout: layout.optional(),
+});
 
 export interface UploadedFile {
   name: string;
   bytes: Uint8Array;
+  layout?: Layout;
 }

@@ -4,6 +4,7 @@ import { httpAgent, modelAgent, recordedAgent } from "./agent";
 import { integerBetween, line, name, numberBetween, template } from "./common";
 import { connectionSettings } from "./connection";
 import { evaluatorWith } from "./evaluator";
+import { layout } from "./import";
 import { modelSettings } from "./model";
 
 const column = z.string().min(1);
@@ -14,7 +15,9 @@ const caseFile = z.strictObject({
     .strictObject({
       id: column.optional(),
       expected: column.optional(),
+      input: z.array(column).optional(),
       metadata: z.array(column).optional(),
+      ...layout.shape,
     })
     .optional(),
 });

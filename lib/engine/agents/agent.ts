@@ -11,6 +11,10 @@ import type { Toolbox } from "./tools";
 export interface Turn {
   text: string;
   history: Message[];
+  /** Tool calls and their results that the case gives after that text. The agent goes on from the last. */
+  toolUse: Message[];
+  /** Whether the case has messages that are not played, which an agent can learn of only from the history. */
+  hasContext: boolean;
   /** The same for every turn of one attempt. */
   conversationId: string;
   /** The last one that the app gave. */

@@ -31,6 +31,11 @@ export function httpAgent(config: AgentConfigOf<"http">, endpoint: Endpoint): Ca
       const body = render(turn);
       if (turn && body === render({ ...turn, text: `${turn.text}.` }))
         throw invalid("It is a conversation, so the body must include {{turn}} or {{messages}}.");
+      if (
+        turn?.hasContext &&
+        body === render({ ...turn, history: [...turn.history, { role: "user", content: "" }] })
+      )
+        throw invalid("It has messages that are not played, so the body must include {{messages}}.");
 
       return { ...post(body, (reply) => readAppReply(reply, config, endpoint)), model: priceAs };
     },

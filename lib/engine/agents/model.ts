@@ -16,15 +16,14 @@ export function modelAgent(
   const system = forField("system", () => compileTemplate(config.system ?? ""));
   const prompt = forField("prompt", () => compileTemplate(config.prompt));
 
-  function prepareTurn(input: JsonObject, { text, history }: Turn) {
+  function prepareTurn(input: JsonObject, { text, history, toolUse }: Turn) {
     const say = (turn: string) => prompt({ ...input, turn });
     if (say("a") === say("b")) throw invalid("It is a conversation, so the prompt must include {{turn}}.");
 
-    const messages = history.map(({ role, content }) => ({
-      role,
-      content: role === "user" ? say(content) : content,
-    }));
-    return model({ system: system({ ...input, turn: text }), history: messages, prompt: say(text) });
+    const messages = history.map((message) =>
+      message.role === "user" ? { ...message, content: say(message.content) } : message,
+    );
+    return model({ system: system({ ...input, turn: text }), history: messages, prompt: say(text), toolUse });
   }
 
   return {

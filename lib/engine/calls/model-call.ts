@@ -13,11 +13,18 @@ import { listOf } from "@/lib/core/text";
 import type { ToolResult } from "./answer";
 import type { PreparedCall } from "./call";
 import type { Endpoint } from "./endpoint";
+import { lengthOf, promptOf } from "./model-prompt";
 import { replyOf } from "./model-reply";
 import { PROVIDERS } from "./providers";
 import { providerOf, sdkCaller } from "./sdk-call";
 
-export type Model = (messages: { system?: string; history?: Message[]; prompt: string }) => PreparedCall;
+export type Model = (messages: {
+  system?: string;
+  history?: Message[];
+  prompt: string;
+  /** Tool calls and results that follow the prompt. */
+  toolUse?: Message[];
+}) => PreparedCall;
 
 /** Refuses settings that the connection cannot serve. */
 export function createModel(
@@ -52,22 +59,14 @@ export function createModel(
   });
 
   const toolsLength = tools ? JSON.stringify(tools).length : 0;
-  return ({ system = "", history = [], prompt: text }) => {
+  return ({ system = "", history = [], prompt: text, toolUse = [] }) => {
     const messages: Message[] = [
       { role: "system", content: system },
       ...history,
       { role: "user", content: text },
+      ...toolUse,
     ];
-    const prompt: LanguageModelV3Prompt = messages.flatMap(({ role, content }) =>
-      role === "system" ? [] : [{ role, content: [{ type: "text" as const, text: content }] }],
-    );
-    // Anthropic and Google take instructions only at the start.
-    const instructions = messages
-      .filter(({ role, content }) => role === "system" && content)
-      .map(({ content }) => content);
-    if (instructions.length > 0) prompt.unshift({ role: "system", content: instructions.join("\n\n") });
-
-    return prepare(prompt, toolsLength + sum(messages.map(({ content }) => content.length)));
+    return prepare(promptOf(messages), toolsLength + sum(messages.map(lengthOf)));
   };
 }
 

@@ -8,6 +8,7 @@ import { casesFromInputs } from "@/lib/files/cases";
 import { useCase } from "../use-case";
 import { findDataset, findVersion } from "./find-dataset";
 import { mergeCases } from "./merge-cases";
+import { columnsIn } from "./read-import";
 import { caseOf } from "./revisions";
 import { revisionsAt, selectCases } from "./select-cases";
 import { onLatestVersion } from "./write-version";
@@ -16,11 +17,11 @@ import { onLatestVersion } from "./write-version";
 
 const TRIES = 20;
 
-/** Merges by case id, as an import does. */
+/** Merges by case id. With `keepOtherColumns`, as for a file, a column that no item has keeps its values. */
 export const addCases = useCase({
   permission: "evaluation.manage",
-  input: addedCases,
-  run({ datasetId, items, expectedRevision }, context) {
+  input: addedCases.extend({ keepOtherColumns: z.boolean().default(false) }),
+  run({ datasetId, items, expectedRevision, keepOtherColumns }, context) {
     async function save() {
       const dataset = await findDataset(context.db, context.teamId, datasetId);
       const cases = forField("items", () => casesFromInputs(items));
@@ -30,7 +31,8 @@ export const addCases = useCase({
           `The dataset is at revision ${dataset.version}.`,
           "expectedRevision",
         );
-      return mergeCases(context, dataset, cases, { message: "Added through the API" });
+      const replaced = keepOtherColumns ? columnsIn(cases) : undefined;
+      return mergeCases(context, dataset, cases, { message: "Added through the API" }, replaced);
     }
     return onLatestVersion(save, expectedRevision === undefined ? TRIES : 1);
   },

@@ -2,13 +2,14 @@ import { z } from "zod";
 import { parseInput } from "@/lib/core/errors";
 import { id, name } from "@/lib/core/schemas/common";
 import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
-import { casesFromTable } from "@/lib/files/cases";
+import { caseTable } from "@/lib/files/cases";
 import { readTable } from "@/lib/files/read-table";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 import { findDataset } from "./find-dataset";
 import { mappingFor } from "./mapping-for";
 import { mergeCases } from "./merge-cases";
+import { readImport } from "./read-import";
 
 /** Into the dataset with `datasetId`, or else into a new one called `name`. */
 export const importCases = useCase({
@@ -22,9 +23,9 @@ export const importCases = useCase({
   async run({ file, mapping: chosen, datasetId, ...rest }, context) {
     const { db, teamId } = context;
     const existing = datasetId ? await findDataset(db, teamId, datasetId) : null;
-    const table = await readTable(file);
+    const table = caseTable(await readTable(file));
     const mapping = await mappingFor(db, existing?.id, table, chosen);
-    const cases = casesFromTable(table, mapping);
+    const { cases, replaced } = await readImport(db, existing, table, mapping);
 
     const create = (data: { name: string }) =>
       withUniqueName("dataset", data.name, db.dataset.create({ data: { teamId, ...data } }));
@@ -32,7 +33,7 @@ export const importCases = useCase({
 
     return {
       datasetId: dataset.id,
-      ...(await mergeCases(context, dataset, cases, { message: `Imported ${file.name}`, mapping })),
+      ...(await mergeCases(context, dataset, cases, { message: `Imported ${file.name}`, mapping }, replaced)),
     };
   },
 });

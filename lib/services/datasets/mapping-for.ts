@@ -6,7 +6,9 @@ import { cellAt, type Table } from "@/lib/files/table";
 import type { Db } from "@/lib/platform/database/client";
 import { findRevisions } from "./revisions";
 
-/** The chosen mapping or else, for the columns that the dataset's last import also had, that import's. */
+const REMEMBERED_IMPORTS = 20;
+
+/** The chosen mapping or else, for each column that an earlier import also had, its use in the last such import. */
 export async function mappingFor(
   db: Db,
   datasetId: string | undefined,
@@ -16,9 +18,8 @@ export async function mappingFor(
   // A column such as `input.answer` marks an export, which says for itself how it is to be read.
   if (chosen || !datasetId || table.columns.some(splitColumn)) return resolveMapping(table, chosen);
 
-  const latest = (where?: { mapping: { not: null } }) =>
-    db.datasetVersion.findFirst({ where: { datasetId, ...where }, orderBy: { version: "desc" } });
-  const { columns = [], version = 0 } = (await latest()) ?? {};
+  const latest = await db.datasetVersion.findFirst({ where: { datasetId }, orderBy: { version: "desc" } });
+  const { columns = [], version = 0 } = latest ?? {};
 
   // So does a file that, read by its names alone, has the dataset's own ids and columns.
   const byName = resolveMapping(table);
@@ -29,9 +30,15 @@ export async function mappingFor(
     (await findRevisions(db, datasetId, version, [storable(firstId)])).size > 0;
   if (isExport) return byName;
 
-  const remembered = JSON.parse((await latest({ mapping: { not: null } }))?.mapping ?? "[]") as ColumnMapping;
-  if (remembered.some(([column, role]) => SINGLE_ROLES.includes(role) && !table.columns.includes(column)))
-    return byName;
+  const imports = await db.datasetVersion.findMany({
+    where: { datasetId, mapping: { not: null } },
+    orderBy: { version: "desc" },
+    take: REMEMBERED_IMPORTS,
+  });
+  const remembered = rememberedFor(
+    byName,
+    imports.flatMap(({ mapping }) => JSON.parse(mapping ?? "[]") as ColumnMapping),
+  );
 
   // A column's use may have been changed in the editor since.
   const useToday = (column: string, role: ColumnRole) =>
@@ -40,10 +47,29 @@ export async function mappingFor(
       : ([role, ...PARTS].find((part) => hasColumn(columns, column, part)) ?? role);
   return resolveMapping(
     table,
-    remembered
-      .filter(([column]) => table.columns.includes(column))
-      .map(([column, role]) => [column, useToday(column, role)]),
+    remembered.map(([column, role]) => [column, useToday(column, role)]),
   );
+}
+
+/** The newest of the earlier uses for each of the file's columns. */
+function rememberedFor(byName: ColumnMapping, newestFirst: ColumnMapping): ColumnMapping {
+  const suggested = new Map(byName);
+  const uses = new Map<string, ColumnRole>();
+  const isTaken = (role: ColumnRole) => SINGLE_ROLES.includes(role) && [...uses.values()].includes(role);
+  for (const [column, role] of newestFirst) {
+    if (suggested.has(column) && !uses.has(column) && !isTaken(role)) uses.set(column, role);
+  }
+
+  // A column called `id` gave way to another one, which this file does not have.
+  const getsRoleBack = (column: string) => {
+    const role = suggested.get(column) ?? "input";
+    return (
+      SINGLE_ROLES.includes(role) &&
+      !isTaken(role) &&
+      newestFirst.some(([other, its]) => its === role && !suggested.has(other))
+    );
+  };
+  return [...uses].filter(([column]) => !getsRoleBack(column));
 }
 
 /** A file's column is one of the dataset's or, as `metadata` is in JSON, a whole part. */

@@ -1,13 +1,41 @@
 import type { Case } from "@/lib/core/cases";
-import { columnsOf } from "@/lib/core/dataset/columns";
+import { columnsOf, type Column, type Part } from "@/lib/core/dataset/columns";
 import { changedColumns } from "@/lib/core/dataset/merge-edit";
+import { invalid } from "@/lib/core/errors";
+import { quote } from "@/lib/core/text";
 import type { Dataset, Db } from "@/lib/platform/database/client";
 import type { Context } from "../use-case";
 import { caseOf, nextPosition, revisionsOf } from "./revisions";
 import { writeVersion, type NewVersion, type Write } from "./write-version";
 
-/** Merges by case id. A case that the new ones leave out stays in the dataset. */
-export async function planMerge(db: Db, dataset: Pick<Dataset, "id" | "version"> | null, cases: Case[]) {
+/** The new case, with the stored one's values in every column that is not `replaced`. */
+function overlaid(stored: Case, item: Case, replaced: Set<Column>): Case {
+  const fieldsOf = (part: Part) => {
+    const kept = Object.entries(stored[part]).filter(
+      ([field]) => !replaced.has(`${part}.${field}`) || Object.hasOwn(item[part], field),
+    );
+    return { ...Object.fromEntries(kept), ...item[part] };
+  };
+  const { expected } = replaced.has("expected") ? item : stored;
+  return {
+    id: item.id,
+    input: fieldsOf("input"),
+    expected,
+    metadata: fieldsOf("metadata"),
+    spec: fieldsOf("spec"),
+  };
+}
+
+/**
+ * Merges by case id. A case that the new ones leave out stays in the dataset. One that they name is replaced whole
+ * or, given `replaced`, only in those columns.
+ */
+export async function planMerge(
+  db: Db,
+  dataset: Pick<Dataset, "id" | "version"> | null,
+  cases: Case[],
+  replaced?: Set<Column>,
+) {
   const incoming = new Map(cases.map((item) => [item.id, item]));
   const writes: (Write & { item: Case })[] = [];
   const columns = new Set<string>();
@@ -15,7 +43,8 @@ export async function planMerge(db: Db, dataset: Pick<Dataset, "id" | "version">
 
   for await (const revisions of dataset ? revisionsOf(db, dataset.id, dataset.version) : []) {
     for (const revision of revisions) {
-      const [stored, item] = [caseOf(revision), incoming.get(revision.caseId)];
+      const [stored, given] = [caseOf(revision), incoming.get(revision.caseId)];
+      const item = given && replaced ? overlaid(stored, given, replaced) : given;
       incoming.delete(revision.caseId);
       existing++;
       for (const column of columnsOf(item ?? stored)) columns.add(column);
@@ -34,6 +63,9 @@ export async function planMerge(db: Db, dataset: Pick<Dataset, "id" | "version">
     writes.push({ item, position: position++ });
     for (const column of columnsOf(item)) columns.add(column);
   }
+  const lacking = writes.find(({ item }) => Object.keys(item.input).length === 0);
+  if (lacking)
+    throw invalid(`The case ${quote(lacking.item.id)} would have no input. Check its id, or give it one.`);
   return { writes, counts, columns, caseCount: existing + counts.added };
 }
 
@@ -42,7 +74,8 @@ export async function mergeCases(
   dataset: Dataset,
   cases: Case[],
   about: Pick<NewVersion, "message" | "mapping">,
+  replaced?: Set<Column>,
 ) {
-  const { counts, ...merge } = await planMerge(context.db, dataset, cases);
+  const { counts, ...merge } = await planMerge(context.db, dataset, cases, replaced);
   return { version: await writeVersion(context, dataset, { ...merge, ...about }), ...counts };
 }

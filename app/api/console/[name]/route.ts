@@ -12,9 +12,10 @@ async function readInput(request: Request): Promise<unknown> {
   const form = await limitedBody(request, MAX_BODY_BYTES, FILE_TOO_LARGE).formData();
   const input = JSON.parse(String(form.get("input")));
   const file = form.get("file");
-  return file instanceof File
-    ? { ...input, file: { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) } }
-    : input;
+  if (!(file instanceof File)) return input;
+
+  const layout = JSON.parse(String(form.get("layout") ?? "{}"));
+  return { ...input, file: { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), layout } };
 }
 
 export async function POST(request: Request, { params }: { params: Promise<{ name: string }> }) {

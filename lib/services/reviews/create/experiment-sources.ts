@@ -1,6 +1,6 @@
 import { invalid } from "@/lib/core/errors";
 import type { ColumnMapping, UploadedFile } from "@/lib/core/schemas/import";
-import { answersFromTable, resolveAnswerMapping } from "@/lib/files/answers";
+import { answersFromTable, answerTable, resolveAnswerMapping } from "@/lib/files/answers";
 import { readTable } from "@/lib/files/read-table";
 import type { Prisma } from "@/lib/platform/database/client";
 import { takeSnapshot } from "../../agents/snapshots";
@@ -83,7 +83,7 @@ export async function experimentFromFile(
   demand(context, "evaluation.manage", "agent.manage");
   if (!file) throw invalid("Choose a file of questions and answers.");
 
-  const table = await readTable(file);
+  const table = answerTable(await readTable(file));
   const { cases, rows } = answersFromTable(table, resolveAnswerMapping(table, mapping));
   const named = { where: { teamId_name: { teamId, name } } };
   // Before the rows are stored, as nothing removes them.

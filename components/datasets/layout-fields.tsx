@@ -1,0 +1,56 @@
+import type { Layout, LayoutChoices } from "@/lib/core/schemas/import";
+import { LabelledSelect } from "../ui/labelled";
+
+interface Props {
+  /** As the file was last read. */
+  choices: LayoutChoices | null | undefined;
+  /** What the person has picked. */
+  layout: Layout | undefined;
+  onChange(layout: Layout): void;
+}
+
+const [AUTOMATIC, NONE] = ["", "none"];
+
+function headerOf(value: string): Layout["header"] {
+  if (value === AUTOMATIC) return undefined;
+  return value === NONE ? false : Number(value);
+}
+
+/** Which sheet of a file is read, and which of its rows has the column names. */
+export function LayoutFields({ choices, layout = {}, onChange }: Props) {
+  if (!choices || choices.topRows.length === 0) return null;
+  const { sheet, header } = layout;
+
+  return (
+    <div className="flex flex-wrap gap-3">
+      {choices.sheets.length > 1 && (
+        <LabelledSelect
+          label="Sheet"
+          className="w-full sm:w-56"
+          value={sheet ?? choices.sheet}
+          onChange={({ target }) => onChange({ sheet: target.value })}
+        >
+          {choices.sheets.map((name) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
+          ))}
+        </LabelledSelect>
+      )}
+      <LabelledSelect
+        label="Header row"
+        className="w-full sm:w-80"
+        value={header === false ? NONE : String(header ?? AUTOMATIC)}
+        onChange={({ target }) => onChange({ sheet, header: headerOf(target.value) })}
+      >
+        <option value={AUTOMATIC}>Automatic</option>
+        <option value={NONE}>None: every row is data</option>
+        {choices.topRows.map(({ line, text }) => (
+          <option key={line} value={line}>
+            Row {line}: {text}
+          </option>
+        ))}
+      </LabelledSelect>
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
+import type { GivenCall, Message } from "@/lib/core/chat-messages";
+import { isJsonObject, tryParseJson } from "@/lib/core/json";
+
+const textPart = (text: string) => ({ type: "text" as const, text });
+
+function callPart({ id, function: call }: GivenCall) {
+  const input: unknown = isJsonObject(tryParseJson(call.arguments)) ? JSON.parse(call.arguments) : {};
+  return { type: "tool-call" as const, toolCallId: id, toolName: call.name, input };
+}
+
+function sdkMessages(message: Message): LanguageModelV3Message[] {
+  switch (message.role) {
+    case "system":
+      return [];
+    case "user":
+      return [{ role: "user", content: [textPart(message.content)] }];
+    case "assistant": {
+      const calls = (message.tool_calls ?? []).map(callPart);
+      // Anthropic refuses an empty text.
+      const said = message.content === "" && calls.length > 0 ? [] : [textPart(message.content)];
+      return [{ role: "assistant", content: [...said, ...calls] }];
+    }
+    case "tool": {
+      const { tool_call_id: toolCallId, name: toolName, content: value } = message;
+      return [
+        {
+          role: "tool",
+          content: [{ type: "tool-result", toolCallId, toolName, output: { type: "text", value } }],
+        },
+      ];
+    }
+  }
+}
+
+export function promptOf(messages: Message[]): LanguageModelV3Prompt {
+  const prompt: LanguageModelV3Prompt = [];
+  // Anthropic and Google take instructions only at the start.
+  const instructions = messages
+    .filter(({ role, content }) => role === "system" && content)
+    .map(({ content }) => content);
+  if (instructions.length > 0) prompt.push({ role: "system", content: instructions.join("\n\n") });
+
+  for (const message of messages.flatMap(sdkMessages)) {
+    const last = prompt.at(-1);
+    // Google wants the results of calls that were made together in one message.
+    if (message.role === "tool" && last?.role === "tool") last.content.push(...message.content);
+    else prompt.push(message);
+  }
+  return prompt;
+}
+
+/** In characters, for an estimate of its cost. */
+export function lengthOf(message: Message): number {
+  const calls = message.role === "assistant" && message.tool_calls;
+  return message.content.length + (calls ? JSON.stringify(calls).length : 0);
+}

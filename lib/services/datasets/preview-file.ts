@@ -1,0 +1,35 @@
+import { AppError } from "@/lib/core/errors";
+import type { ColumnMapping, UploadedFile } from "@/lib/core/schemas/import";
+import { previewValue } from "@/lib/core/shown";
+import { openFile } from "@/lib/files/read-table";
+import { cellAt, type Table } from "@/lib/files/table";
+
+export const SHOWN_ROWS = 8;
+
+interface Steps<Outcome> {
+  arrange(table: Table): Promise<{ table: Table; mapping: ColumnMapping }>;
+  /** Does all but store the file. */
+  rehearse(table: Table, mapping: ColumnMapping): Promise<{ notes: string[]; outcome: Outcome }>;
+}
+
+function shown(table: Table, mapping: ColumnMapping) {
+  const rows = table.rows.slice(0, SHOWN_ROWS).map((row) => {
+    const cells = table.columns.map((column) => cellAt(row, column));
+    return cells.map((cell) => (cell === undefined ? null : previewValue(cell)));
+  });
+  return { mapping, rows, rowCount: table.rows.length, notes: table.notes };
+}
+
+/** A fault that another sheet, header or mapping might cure comes back as `problem`, beside all that was read. */
+export async function previewFile<Outcome>(file: UploadedFile, { arrange, rehearse }: Steps<Outcome>) {
+  const { choices = null, read } = await openFile(file);
+  let preview = shown({ columns: [], rows: [], notes: [] }, []);
+  try {
+    const { table, mapping } = await arrange(read());
+    preview = shown(table, mapping);
+    return { ...preview, ...(await rehearse(table, mapping)), choices, problem: null };
+  } catch (error) {
+    if (error instanceof AppError) return { ...preview, outcome: null, choices, problem: error.message };
+    throw error;
+  }
+}
