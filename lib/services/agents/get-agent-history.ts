@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { isEarlier } from "@/lib/core/compare/earlier-rules";
+import { isSameGrading } from "@/lib/core/compare/selection";
 import { id } from "@/lib/core/schemas/common";
 import type { Prisma } from "@/lib/platform/database/client";
 import { findDataset } from "../datasets/find-dataset";
@@ -31,8 +33,8 @@ export const getAgentHistory = useCase({
             ...{ id, agent, dataset, caseCount, createdAt, score },
             // Scores of different versions, datasets or slices do not lie on one line.
             track: [dataset.id, slice?.name, slice?.version, score.key].join(":"),
-            label: `${score.evaluator?.name ?? score.definition.name}${score.evaluator ? `, version ${score.evaluator.version},` : ""} on ${dataset.name}${slice ? ` (${slice.name}, version ${slice.version})` : ""}`,
-            isRepeat: scores.some((other) => other !== score && score.key.startsWith(other.key)),
+            label: `${score.evaluator?.name ?? score.definition.name}${score.evaluator ? `, version ${score.evaluator.version}${isEarlier(score) ? " by earlier rules" : ""},` : ""} on ${dataset.name}${slice ? ` (${slice.name}, version ${slice.version})` : ""}`,
+            isRepeat: !!score.evaluator && scores.find((other) => isSameGrading(other, score)) !== score,
           })),
       );
     };

@@ -28,7 +28,14 @@ export async function labelSources(
       review: true,
       definition: true,
       experiment: {
-        select: { series: { where: passes, include: { pass: true }, orderBy: { position: "asc" } } },
+        // The first verdict counts, but one by today's rules comes before any by earlier ones.
+        select: {
+          series: {
+            where: passes,
+            include: { pass: true },
+            orderBy: [{ pass: { rules: "desc" } }, { position: "asc" }],
+          },
+        },
       },
     },
     orderBy: { id: "asc" },
