@@ -37,7 +37,7 @@ export function HttpFields({ connections }: { connections: ConnectionChoice[] })
           name="config.version"
           label="App version"
           optional
-          hint="Change it with each build, so that results stay apart."
+          hint="Change it with each build, so that results stay apart. A publish gate needs it."
         />
       </div>
 

@@ -6,6 +6,7 @@ import { removeGateAction, setGateAction } from "@/lib/actions/agents";
 import type { DatasetChoice, GateSeries, ReleaseView } from "@/lib/actions/views";
 import { gateInput } from "@/lib/core/api/release";
 import { booleanDefinition, isRate } from "@/lib/core/scores";
+import { quote } from "@/lib/core/text";
 import { useAction, useActionButton } from "../data/use-action";
 import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
@@ -48,7 +49,7 @@ function OtherScores({ names }: { names: string[] }) {
           checked={field.value.includes(name)}
           onChange={(event) => setIgnored(name, event.target.checked)}
         >
-          Ignore {name}
+          Ignore {quote(name)}
         </Checkbox>
       ))}
       <p className="text-xs text-muted">

@@ -63,11 +63,11 @@ function EvidenceTable({ release: { gate, evidence } }: Pick<Props, "release">) 
   const isShared = evidence.filter(({ countsFor }) => countsFor.length > 0).length > 1;
 
   return (
-    <Table label="Evidence" className="min-w-140">
+    <Table label="Evidence" className="min-w-146">
       <thead>
         <tr>
-          <Th className="w-80">Experiments with this content</Th>
-          <Th>{gate.series.name}</Th>
+          <Th>Experiments with this content</Th>
+          <Th className="w-48">{gate.series.name}</Th>
           <Th className="w-28">Cases scored</Th>
         </tr>
       </thead>
@@ -104,7 +104,11 @@ export function ReleaseCard(props: Props) {
   const has = (code: CheckCode) => checks.some((check) => check.code === code);
   const isLive = liveSnapshotId === snapshotId;
   const { tone, Icon } = OUTCOME_LOOKS[outcome];
-  const counted = evidence.find(({ counts }) => counts);
+  const failing = checks.find((check) => check.outcome === "fails")?.score ?? "";
+  // The comparison to open is the one that shows why the gate fails.
+  const counted =
+    evidence.find(({ countsFor, figure }) => countsFor.includes(failing) && figure !== null) ??
+    evidence.find(({ counts }) => counts);
   const doubt = doubtAbout(props.release.judgeCheck);
   const states = {
     holds: gate ? "is ready to publish" : "has no gate to pass",

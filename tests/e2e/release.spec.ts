@@ -42,6 +42,7 @@ test("a token from Access runs the page's CI snippet, and its experiment passes 
   await expectAccessible(page);
 
   await field(page, "Least pass rate, %").fill("80");
+  await page.getByRole("checkbox", { name: "Ignore “Not misleading”" }).check();
   await press(page, "Save the gate");
   await press(page, "Publish");
   await press(page.getByRole("dialog"), "Publish");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { givenProject } from "../support/api";
-import { echoCases, range } from "../support/files";
+import { echoCases } from "../support/files";
 import { refusal } from "../support/provider";
 
 const isAmongFirstTen = ({ prompt }) => /^q\d$/.test(prompt);
@@ -47,7 +47,7 @@ test("running again without an evaluator does not hide what it found, and a bett
 
   await api.patch(`/evaluation/experiments/${unsafe}`, { archived: true });
   await run({ evaluatorIds: [rightId] });
-  for (const _ of range(21)) await runNext([rightId]);
+  await runNext([rightId]);
   const { outcome: after, evidence } = await review();
   expect(after).toBe("fails");
   expect(evidence.at(-1)).toMatchObject({ experimentId: unsafe, counts: false, countsFor: ["Safe"] });

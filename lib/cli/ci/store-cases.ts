@@ -1,5 +1,5 @@
-import { AppError, invalid } from "@/lib/core/errors";
 import type { Case } from "@/lib/core/cases";
+import { AppError, invalid } from "@/lib/core/errors";
 import { quote } from "@/lib/core/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Api } from "../api/client";

@@ -1,3 +1,4 @@
+import { quote } from "../text";
 import type { CheckCode } from "./check";
 
 /** What would mend a check. Each gate has its own words for it, since each has its own settings. */
@@ -66,7 +67,7 @@ export const CI_ADVICE: Advice = {
 export const RELEASE_ADVICE: Advice = {
   ...COMMON,
   fix_or_set_floor: (score) =>
-    `Fix the cases that do not pass, or have an admin ignore ${score} in the gate.`,
+    `Fix the cases that do not pass. An admin can also publish a first release anyway, or ignore ${quote(score)}.`,
   fix_or_allow_drop: () => "Fix the cases that regressed.",
   retry: () => "Retry what failed on the experiment's page.",
   score_more: () => "Run it on the dataset as it is now, and retry what fails.",

@@ -39,7 +39,12 @@ function boundsOf(definition: Definition, { figure, passed, coverage }: Summary)
 }
 
 /** Where lower is better, a floor is a ceiling. */
-export function checkFloor(definition: Definition, summary: Summary, floor: number): Finding {
+export function checkFloor(
+  definition: Definition,
+  summary: Summary,
+  floor: number,
+  demand?: string,
+): Finding {
   const { name } = definition;
   const { graded, failed, errored, missing } = summary.coverage;
   const code = "floor";
@@ -52,7 +57,7 @@ export function checkFloor(definition: Definition, summary: Summary, floor: numb
     (Number.isFinite(value) && nearlyEqual(value, floor)) || (value - floor) * figureSign(definition) > 0;
   const { worst, best, seen } = boundsOf(definition, summary);
   const limit = `${figureSign(definition) === 1 ? "at least" : "at most"} ${formatFigure(floor, definition)}`;
-  const fact = `${name} ${seen}; it needs ${limit}.`;
+  const fact = `${name} ${seen}; ${demand ?? `it needs ${limit}`}.`;
 
   if (meets(worst)) return { code, outcome: "holds", fact };
   return meets(best)
@@ -61,7 +66,10 @@ export function checkFloor(definition: Definition, summary: Summary, floor: numb
 }
 
 export function checkAllPass(definition: Definition, summary: Summary): Finding {
-  const finding: Finding = { ...checkFloor(definition, summary, 1), code: "all_pass" };
+  const finding: Finding = {
+    ...checkFloor(definition, summary, 1, "with no floor, all must"),
+    code: "all_pass",
+  };
   return finding.outcome === "fails" ? { ...finding, remedy: "fix_or_set_floor" } : finding;
 }
 

@@ -79,13 +79,11 @@ function rulesOf({ gate, own, isLiveContent }: Release): GateRules {
 export function releaseChecks(release: Release): GateCheck[] {
   const { gate, config, current, own, live } = release;
   const ofVersion = checkVersion(config);
-  const obstacles = [
-    ...ofVersion,
-    ...checkSettled(gate, OWN, own),
-    ...(live ? checkSettled(gate, LIVE, live) : []),
-  ];
+  if (ofVersion.length > 0) return ofVersion;
+
+  const obstacles = [...checkSettled(gate, OWN, own), ...(live ? checkSettled(gate, LIVE, live) : [])];
   const isReady = (side: Evidence) => !side.get(gate.scoreId)?.awaited && !!countedOf(side.get(gate.scoreId));
-  if (ofVersion.length > 0 || !isReady(own)) return obstacles;
+  if (!isReady(own)) return obstacles;
 
   // What is in can already fail. Until the live deployment has evidence, that is only the gate's own score.
   const baseline = live && isReady(live) ? live : undefined;
