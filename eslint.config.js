@@ -68,6 +68,20 @@ export default defineConfig(
     rules: { "@typescript-eslint/no-floating-promises": "error" },
   },
   {
+    // lib/cli/terminal.ts and the log keep users' text from acting as commands.
+    files: ["lib/**"],
+    rules: {
+      "no-console": "error",
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "MemberExpression[object.object.name='process'][property.name='write']",
+          message: "Print through lib/cli/terminal.ts.",
+        },
+      ],
+    },
+  },
+  {
     files: ["lib/core/**"],
     rules: { "import-x/no-nodejs-modules": "error" },
   },

@@ -4,7 +4,7 @@ import { previewInput, previewValue } from "@/lib/core/shown";
 import { clip, plural } from "@/lib/core/text";
 import { readCaseFile, readSuiteCases } from "./suite/read-cases";
 import { isSuiteFile, readSuite } from "./suite/read-suite";
-import { note, print, printable } from "./terminal";
+import { note, print, printable, printJson } from "./terminal";
 
 export async function cases(file: string, { json }: { json?: boolean }): Promise<void> {
   const { mapping, cases: items } = (await isSuiteFile(file))
@@ -20,5 +20,5 @@ export async function cases(file: string, { json }: { json?: boolean }): Promise
     ),
   );
   const records = items.map(({ spec, ...item }) => (Object.keys(spec).length > 0 ? { ...item, spec } : item));
-  await print(json ? stringifyJson(records) : lines.join("\n"));
+  await (json ? printJson(stringifyJson(records)) : print(lines.join("\n")));
 }

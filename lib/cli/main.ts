@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { inspect } from "node:util";
 import { Command, Option } from "commander";
 import { MAX_REPETITIONS } from "@/lib/core/attempts";
 import { AppError } from "@/lib/core/errors";
@@ -13,7 +14,7 @@ import {
   validationOption,
   wholeNumber,
 } from "./options";
-import { note } from "./terminal";
+import { note, write } from "./terminal";
 import { Mistakes } from "./usage";
 
 const BAD_USAGE = 2;
@@ -25,6 +26,7 @@ const DATA_OPTION = ["--data <dir>", "the data folder (default: $ASSAY_DATA, or 
 const program = new Command("assay")
   .description("Find out whether a change to an AI app is better.")
   .version(version)
+  .configureOutput({ writeErr: (text) => void write("stderr", text) })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : BAD_USAGE));
 
 program
@@ -199,7 +201,7 @@ try {
   await program.parseAsync();
   process.exit();
 } catch (error) {
-  if (!(error instanceof AppError)) console.error(error);
+  if (!(error instanceof AppError)) await write("stderr", `${inspect(error)}\n`);
   else for (const line of error instanceof Mistakes ? error.lines : [error.message]) note(line);
   if (error instanceof AppError && error.code === "invalid_request") process.exit(BAD_USAGE);
   // Where there is a gate, 1 says that it fails.

@@ -9,6 +9,7 @@ import { startWorker } from "@/lib/worker/start-worker";
 import { guardRequest } from "./guard-request";
 import { listen } from "./listen";
 import { shutdownSignal } from "./shutdown";
+import { print } from "./terminal";
 
 async function startConsole(localUrl: string, publicUrl: string): Promise<RequestListener> {
   Object.assign(process.env, {
@@ -47,10 +48,10 @@ export async function serve(options: { port: number; host: string; data?: string
   await startWorker(shutdown.signal);
 
   const token = await issueSetupLink();
-  console.log(`\nAssay is running at ${publicUrl}`);
-  console.log(`Its data is in ${runtime().place}`);
+  await print(`\nAssay is running at ${publicUrl}`);
+  await print(`Its data is in ${runtime().place}`);
   if (token)
-    console.log(`\nOpen this one-time link to create the admin:\n${publicUrl}/setup?token=${token}\n`);
+    await print(`\nOpen this one-time link to create the admin:\n${publicUrl}/setup?token=${token}\n`);
 
   await shutdown.requested;
   // The console answers until the worker is done, since the sample's agents are served by it.

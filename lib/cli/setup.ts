@@ -6,6 +6,7 @@ import { startRuntime } from "@/lib/platform/start";
 import { createFirstAdmin } from "@/lib/services/people/create-first-admin";
 import { createToken } from "@/lib/services/people/tokens";
 import { parseOptions, readPassword } from "./account-input";
+import { print, printJson } from "./terminal";
 
 interface Options {
   email: string;
@@ -23,11 +24,9 @@ export async function setup(options: Options): Promise<void> {
   try {
     const { orgSlug, teamId, userId } = await createFirstAdmin(admin);
     const { token } = await createToken({ userId, teamId }, { name: "Setup", scopes: TOKEN_SCOPES });
-    console.log(
-      options.json
-        ? JSON.stringify({ orgSlug, teamId, token })
-        : `${admin.email} is the admin of ${orgSlug}, in ${runtime().place}\nTeam: ${teamId}\nToken, shown only now: ${token}`,
-    );
+    if (options.json) return await printJson(JSON.stringify({ orgSlug, teamId, token }));
+    await print(`${admin.email} is the admin of ${orgSlug}, in ${runtime().place}`);
+    await print(`Team: ${teamId}\nToken, shown only now: ${token}`);
   } finally {
     await stopRuntime();
   }

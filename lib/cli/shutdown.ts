@@ -1,4 +1,5 @@
 import { once, setMaxListeners } from "node:events";
+import { note } from "./terminal";
 
 export const INTERRUPTED = 130;
 
@@ -20,7 +21,7 @@ export function shutdownSignal(doing = "Stopping once the calls in flight are st
       if (controller.signal.aborted) return;
 
       requestedAt = Date.now();
-      console.error(`${doing} Press Ctrl+C again to stop now.`);
+      note(`${doing} Press Ctrl+C again to stop now.`);
       controller.abort();
     });
   }

@@ -17,7 +17,7 @@ import { readRun } from "./run/baseline";
 import { isDone, Ledger } from "./run/ledger";
 import { runKeyOf } from "./run/result-files";
 import { PART_LENGTH, uploadParts } from "./run/upload-parts";
-import { note, print } from "./terminal";
+import { note, print, printJson } from "./terminal";
 import { asBadUsage } from "./usage";
 import { readTree } from "./workspace/files";
 
@@ -116,5 +116,5 @@ export async function sendRun(api: Api, ledger: Ledger, cases: Case[]) {
 export async function upload(folder: string, { url, json }: { url?: string; json?: boolean }): Promise<void> {
   const { ledger, cases } = await readRun(folder);
   const { experiments, links } = await sendRun(await connect(url).catch(asBadUsage), ledger, cases);
-  await print(json ? JSON.stringify({ experiments }) : links.join("\n"));
+  await (json ? printJson(JSON.stringify({ experiments })) : print(links.join("\n")));
 }

@@ -4,6 +4,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { startWithSecret } from "@/lib/services/secret/start-with-secret";
 import { startWorker } from "@/lib/worker/start-worker";
 import { shutdownSignal } from "./shutdown";
+import { print } from "./terminal";
 
 export async function worker(options: { data?: string }): Promise<void> {
   const config = readConfig(options);
@@ -13,7 +14,7 @@ export async function worker(options: { data?: string }): Promise<void> {
   const stopRuntime = await startWithSecret(config);
   const shutdown = shutdownSignal();
   await startWorker(shutdown.signal);
-  console.log(`The worker is running. Its data is in ${runtime().place}`);
+  await print(`The worker is running. Its data is in ${runtime().place}`);
 
   await shutdown.requested;
   await stopRuntime();

@@ -1,4 +1,5 @@
 import { destination, pino, stdTimeFunctions } from "pino";
+import { printableJson } from "@/lib/core/log-text";
 
 /** JSON lines on standard error, which leaves standard output to what a command was asked for. */
 export const log = pino(
@@ -6,6 +7,7 @@ export const log = pino(
     base: undefined,
     level: process.env.ASSAY_LOG_LEVEL || "info",
     timestamp: stdTimeFunctions.isoTime,
+    hooks: { streamWrite: printableJson },
     formatters: { level: (level) => ({ level }) },
   },
   destination(2),

@@ -2,7 +2,7 @@ import { formatNumber, formatUsd } from "@/lib/core/format";
 import { asText, parseJson } from "@/lib/core/json";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount, linesOf } from "@/lib/core/text";
-import { note, printable } from "../terminal";
+import { note, print, printable } from "../terminal";
 import { faultsOf } from "./attempt";
 import type { Watcher } from "./execute";
 import { Ledger } from "./ledger";
@@ -67,16 +67,12 @@ export function showProgress(ledger: Ledger, isVerbose: boolean): Watcher & { en
         ...output.map((line) => `     | ${line}`),
         ...faults.map((fault) => `     ${fault}`),
       ];
-      process.stdout.write(`${lines.map(printable).join("\n")}\n`);
+      void print(lines.map(printable).join("\n"));
     },
     onStart: isVerbose
       ? (attempt) => (text) => {
           erase();
-          process.stdout.write(
-            linesOf(text)
-              .map((line) => `${printable(`${attempt.label} | ${line}`)}\n`)
-              .join(""),
-          );
+          for (const line of linesOf(text)) void print(printable(`${attempt.label} | ${line}`));
         }
       : undefined,
     onWait: (until) => void (isWaiting = until !== null),

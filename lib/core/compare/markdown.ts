@@ -1,4 +1,5 @@
 import { formatFigure } from "../format";
+import { printable, withoutCommands } from "../log-text";
 import { gapCount } from "../stats/cells";
 import { formatCount } from "../text";
 import type { ComparedSeries } from "./compare-arms";
@@ -7,11 +8,13 @@ import type { Report } from "./report";
 
 /** Names are users' text. Nothing in them may become a link, a tag, a table cell or a mention. */
 export function plain(text: string): string {
-  return text
+  const escaped = printable(text)
     .replace(/\s+/g, " ")
     .replace(/[\\`*_[\]<>|~&$!]/g, "\\$&")
     .replace(/[@#]|:(?=\/\/)|(?<=www)(?=\.)/gi, "$&\u2060")
     .replace(/^([-+]|\d+(?=[.)] ))/, "\u2060$1");
+  // A summary is often printed to the job's log as well.
+  return withoutCommands(escaped);
 }
 
 const row = (cells: string[]) => `| ${cells.join(" | ")} |`;
