@@ -30,6 +30,11 @@ export function SeriesSummaries({ series }: { series: RequestOutput<"summarizeEx
               {definition.passAt !== null && mean !== null && `mean ${formatNumber(mean)} · `}
               {describeCoverage(coverage)}
             </p>
+            {item.hasHiddenLabels && (
+              <p className="text-xs text-muted">
+                Blind review: a label counts here once you have given your own.
+              </p>
+            )}
           </li>
         );
       })}

@@ -7,8 +7,8 @@ export function HiddenLabelsNote({ scenarios }: { scenarios: number }) {
   return (
     <Callout>
       The labels of {plural(scenarios, "scenario")} are left out, since the review is blind and you have not
-      labelled {scenarios === 1 ? "it" : "them"}. You see all labels once it is closed, or you are no longer
-      one of its reviewers.
+      labelled {scenarios === 1 ? "it" : "them"}. You see them all once the review is closed, or you are no
+      longer one of its reviewers.
     </Callout>
   );
 }

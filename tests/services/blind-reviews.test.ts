@@ -11,10 +11,11 @@ import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
 import { getReview } from "@/lib/services/reviews/get-review";
 import { getScenario } from "@/lib/services/reviews/get-scenario";
 import { exportLabels } from "@/lib/services/reviews/labels/export-labels";
+import { importLabels } from "@/lib/services/reviews/labels/import-labels";
 import { settleScenario } from "@/lib/services/reviews/labels/settle-scenario";
 import { listScenarios } from "@/lib/services/reviews/list-scenarios";
 import { queryOf } from "../support/compare";
-import { downloaded, recordsIn } from "../support/files";
+import { downloaded, fileOf, recordsIn } from "../support/files";
 import { givenMember } from "../support/given";
 import { givenJudge, graded } from "../support/given-judge";
 import { allOf, givenFinished, givenReview } from "../support/given-review";
@@ -106,6 +107,13 @@ test("an editor who is not assigned loses sight of the scenarios that are dealt 
   const review = await givenLabelledByOthers({ reviewerIds: [] });
   await expectShown(review.editor, review, 2);
   await dealScenarios(review.editor, { reviewId: review.reviewId });
+  await expectShown(review.editor, review, 0);
+});
+
+test("an import does not show its importer what other members have said", async () => {
+  const review = await givenLabelledByOthers();
+  const file = fileOf("labels.csv", "id,rater,label\nc0,Vendor,true");
+  await importLabels(review.editor, { reviewId: review.reviewId, file });
   await expectShown(review.editor, review, 0);
 });
 

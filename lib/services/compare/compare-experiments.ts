@@ -68,6 +68,9 @@ export async function describeComparison(context: Context, query: ComparisonQuer
       })) ?? [];
     const isFromReview = mode === "on_demand";
     const notes = [
+      ...(arm.experiment.hiddenLabels?.size
+        ? [`Some labels of ${name} are left out, until you have given your own in their blind review.`]
+        : []),
       ...(isFromReview
         ? [
             `${name} is a review's own run. It has outputs only where Run was pressed, and takes no evaluator. Launch the agent to have it graded.`,

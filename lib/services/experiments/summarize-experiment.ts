@@ -15,6 +15,12 @@ export const summarizeExperiment = useCase({
     const load = () => loadSummaries(db, experiment);
     // What is kept is shared by all readers, and a blind review shows each of them other labels.
     const isBlind = experiment.series.some(({ review }) => review?.blind && !review.closedAt);
-    return experiment.finishedAt || isBlind ? load() : recently("summaries", experiment, load, 4);
+    const summaries = await (experiment.finishedAt || isBlind
+      ? load()
+      : recently("summaries", experiment, load, 4));
+    return summaries.map((summary) => ({
+      ...summary,
+      hasHiddenLabels: !!summary.review && !!experiment.hiddenLabels?.has(summary.review.id),
+    }));
   },
 });

@@ -31,10 +31,20 @@ export const importLabels = useCase({
       let added = 0;
       for (const chunk of chunksOf(await resolveRows(tx, review, rows)))
         added += await appendLabels(tx, review, chunk);
+      if (review.blind) await unassignImporter(tx, reviewId, context.userId);
       return { added, unchanged: rows.length - added };
     });
   },
 });
+
+/**
+ * Whoever imports labels has read them, and would otherwise have them hidden. Once others have labelled here, the
+ * importer stays assigned, and so blind to theirs.
+ */
+async function unassignImporter(tx: Db, reviewId: string, userId: string): Promise<void> {
+  if (await tx.label.findFirst({ where: { reviewId, rater: { userId: { not: null } } } })) return;
+  await tx.reviewer.deleteMany({ where: { reviewId, rater: { userId } } });
+}
 
 async function resolveRows(
   tx: Db,
