@@ -53,7 +53,7 @@ function readOidc(): OidcConfig | undefined {
 }
 
 export function readConfig({ data }: { data?: string }): Config {
-  const { ASSAY_DATA, DATABASE_URL, ASSAY_SECRET, ASSAY_URL } = process.env;
+  const { ASSAY_DATA, DATABASE_URL, ASSAY_SECRET, ASSAY_URL, ASSAY_TRUST_PROXY = "" } = process.env;
 
   if (DATABASE_URL && !/^postgres(ql)?:\/\//.test(DATABASE_URL)) {
     throw invalid("DATABASE_URL must start with postgresql://; unset it to use the embedded database.");
@@ -66,13 +66,16 @@ export function readConfig({ data }: { data?: string }): Config {
   if (ASSAY_URL && !isAddress(ASSAY_URL)) {
     throw invalid("ASSAY_URL must be an address such as https://assay.example.com.");
   }
+  if (!["", "0", "false", "1", "true"].includes(ASSAY_TRUST_PROXY)) {
+    throw invalid("ASSAY_TRUST_PROXY must be 1 or 0.");
+  }
 
   return {
     dataDir: path.resolve(data ?? (ASSAY_DATA || path.join(os.homedir(), ".assay"))),
     databaseUrl: DATABASE_URL || undefined,
     secret: ASSAY_SECRET || undefined,
     publicUrl: ASSAY_URL ? new URL(ASSAY_URL).origin : undefined,
-    trustsProxy: ["1", "true"].includes(process.env.ASSAY_TRUST_PROXY ?? ""),
+    trustsProxy: ["1", "true"].includes(ASSAY_TRUST_PROXY),
     oidc: readOidc(),
   };
 }

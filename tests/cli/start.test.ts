@@ -86,6 +86,13 @@ test.each([
   });
 });
 
+test("a value of ASSAY_TRUST_PROXY that is not understood is refused", async () => {
+  expect(await assay(["worker"], { env: { ASSAY_TRUST_PROXY: "yes" } }).exited).toMatchObject({
+    code: 2,
+    stderr: "ASSAY_TRUST_PROXY must be 1 or 0.\n",
+  });
+});
+
 test("a database from another release is refused", async () => {
   const { config } = await givenInstallation();
   const database = await openDatabase(config);

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { runtime } from "@/lib/platform/runtime";
+import { runtime, setRuntime } from "@/lib/platform/runtime";
+import { persistently } from "@/lib/services/persistently";
 import { runScenario } from "@/lib/services/reviews/run/run-scenario";
 import { echoCases } from "../support/files";
 import { givenExperiment } from "../support/given";
@@ -97,4 +98,16 @@ test("an output made on demand that cannot be stored fails its scenario, with th
 
   await runScenario(admin, { scenarioId });
   expect(await ran(admin)).toMatchObject({ state: "failed", failure: expect.stringContaining("picky") });
+});
+
+test("a result is held for as long as the database is away, but not for ever by one that answers", async () => {
+  let tries = 0;
+  const store = async () => (++tries < 200 ? Promise.reject(new Error("No.")) : "stored");
+  await expect(persistently(store, 0)).rejects.toThrow("No.");
+
+  const reachable = runtime();
+  onTestFinished(() => setRuntime(reachable));
+  setRuntime({ ...reachable, db: { $queryRaw: () => Promise.reject(new Error("Away.")) } });
+  tries = 0;
+  expect(await persistently(store, 0)).toBe("stored");
 });
