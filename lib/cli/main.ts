@@ -3,7 +3,7 @@ import { inspect } from "node:util";
 import { Command, Option } from "commander";
 import { MAX_REPETITIONS } from "@/lib/core/attempts";
 import { AppError } from "@/lib/core/errors";
-import { EXIT_CODES } from "@/lib/core/gate";
+import { EXIT_CODES } from "@/lib/core/gate/check";
 import { packageFile } from "@/lib/platform/config";
 import {
   addRunOptions,
@@ -146,7 +146,7 @@ program
 addServerOptions(program.command("ci"))
   .description("start an experiment on the server, wait, compare, and print the link")
   .addOption(new Option("--dataset <name|id>", "the dataset").env("MC_DATASET_ID").makeOptionMandatory())
-  .option("--cases <file>", "creates the dataset from this file, if there is none of that name")
+  .option("--cases <file>", "merge this file into the dataset, and run its cases")
   .option("--slice <name|id>", "run only this slice")
   .addOption(new Option("--agent <name|id>", "the agent under test").env("MC_AGENT_ID").makeOptionMandatory())
   .addOption(new Option("--snapshot <id>", "its snapshot (default: the latest)").env("MC_SNAPSHOT_ID"))
@@ -161,7 +161,7 @@ addServerOptions(program.command("ci"))
   )
   .option(
     "--evaluator <name|id...>",
-    "each may end in @VERSION, and the first decides (default: the baseline's, at its versions)",
+    "each may end in @VERSION, and the first is the primary score (default: the baseline's, at its versions)",
   )
   .addOption(
     new Option(
@@ -179,10 +179,16 @@ addServerOptions(program.command("ci"))
   .addOption(toolPolicyOption())
   .option(
     "--min-pass-rate <share>",
-    "the least pass rate on the deciding score, from 0 to 1",
+    "the least pass rate on the primary score, from 0 to 1",
     numberFrom(0, 1),
   )
   .option("--max-drop <size>", "the largest drop that the interval may leave open", numberFrom(0, Infinity))
+  .option(
+    "--min-coverage <share>",
+    "the share of the cases that must have the primary score",
+    numberFrom(0, 1),
+  )
+  .option("--ignore <name...>", "scores that decide nothing")
   .option("--strict", "fail on any regressed, unscored or unmatched case")
   .option("--no-publish-gate", "leave the agent's publish gate out of the decision")
   .option("--markdown <file>", "write a summary for the pull request")

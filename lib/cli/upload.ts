@@ -6,6 +6,7 @@ import { artifactFiles, LONGEST_AGENT_NAME, RUN_PART_FORMAT, uploadedRun } from 
 import type { Case } from "@/lib/core/cases";
 import { invalid } from "@/lib/core/errors";
 import { id } from "@/lib/core/schemas/common";
+import { plural } from "@/lib/core/text";
 import { isInnerPath } from "@/lib/core/workspace";
 import { hashOf } from "@/lib/files/content-hash";
 import { connect, type Api } from "./api/client";
@@ -28,9 +29,9 @@ const shortened = (name: string) =>
     : name;
 
 function headerOf(ledger: Ledger) {
-  const { suite, gitSha, caseCount, arms } = ledger.manifest;
+  const { suite, gitSha, caseCount, createdAt, arms } = ledger.manifest;
   return {
-    ...{ format: RUN_PART_FORMAT, suite, gitSha, caseCount },
+    ...{ format: RUN_PART_FORMAT, suite, gitSha, caseCount, ranAt: createdAt },
     arms: arms.map(({ agent, settings, repetitions, series }) => ({
       ...{ agent: shortened(agent), repetitions, series },
       settings: withCode(settings, ledger.manifest),
@@ -85,11 +86,17 @@ export async function sendRun(api: Api, ledger: Ledger, cases: Case[]) {
   if (!ledger.slots.every((slots) => slots.every(isDone)))
     throw invalid(`The run in ${ledger.folder} has not finished. Go on with it by --resume.`);
 
-  let [part, ids] = [0, [] as string[]];
+  let [part, unmerged, ids] = [0, 0, [] as string[]];
   for (const { bytes, isLast } of uploadParts(ledger, cases, headerOf(ledger))) {
     const about = { runKey: runKeyOf(ledger), part: part++, isLast };
-    ids = (await sendDocument<z.output<typeof uploadedRun>>(api, bytes, "results", about)).experimentIds;
+    const stored = await sendDocument<z.output<typeof uploadedRun>>(api, bytes, "results", about);
+    ids = stored.experimentIds;
+    unmerged += stored.unmergedCases ?? 0;
   }
+  if (unmerged > 0)
+    note(
+      `The dataset is newer than this run, or was edited on the server, so it was left as it is on ${plural(unmerged, "case")}. To put the suite's on top, run assay push --force.`,
+    );
   for (const files of artifactBatches(ledger, cases, ids))
     await sendDocument(api, gzipSync(JSON.stringify(files)), "artifacts", {});
 
