@@ -5,7 +5,11 @@ import { CheckBadge } from "../evaluators/check-badge";
 import { Badge } from "../ui/badge";
 import { describeCoverage, describeInterval, describeProvisional } from "./wording";
 
-export function SeriesSummaries({ series }: { series: RequestOutput<"summarizeExperiment"> }) {
+type Summary = Omit<RequestOutput<"summarizeExperiment">[number], "hasHiddenLabels"> & {
+  hasHiddenLabels?: boolean;
+};
+
+export function SeriesSummaries({ series }: { series: Summary[] }) {
   return (
     <ul aria-label="Scores" className="flex flex-wrap gap-x-12 gap-y-4 empty:hidden">
       {series.map((item) => {

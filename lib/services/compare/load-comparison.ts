@@ -10,8 +10,8 @@ import type { Db } from "@/lib/platform/database/client";
 import { describeExperiment } from "../experiments/describe-experiment";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { loadArm, type StoredArm } from "../experiments/load-arm";
-import { findExperimentToShow } from "../reviews/hidden-labels";
 import { seriesKey } from "../experiments/series";
+import { findExperimentToShow } from "../reviews/hidden-labels";
 import { found, type Context } from "../use-case";
 
 export interface LoadedArm {
