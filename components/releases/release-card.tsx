@@ -6,7 +6,7 @@ import type { ReleaseView } from "@/lib/actions/views";
 import { formatFigure, formatPercent } from "@/lib/core/format";
 import type { CheckCode } from "@/lib/core/gate/check";
 import { doubtAbout } from "@/lib/core/judge-check";
-import { listOf } from "@/lib/core/text";
+import { listOf, plural } from "@/lib/core/text";
 import { useAction } from "../data/use-action";
 import { KeepFresh } from "../experiments/keep-fresh";
 import { LaunchLink } from "../experiments/launch-link";
@@ -72,7 +72,7 @@ function EvidenceTable({ release: { gate, evidence } }: Pick<Props, "release">) 
         </tr>
       </thead>
       <tbody>
-        {evidence.map(({ experimentId, createdAt, figure, interval, covered, countsFor }) => (
+        {evidence.map(({ experimentId, createdAt, figure, interval, covered, truncated, countsFor }) => (
           <Tr key={experimentId}>
             <Td>
               <RowLink href={paths.item("experiments", experimentId)}>
@@ -87,6 +87,9 @@ function EvidenceTable({ release: { gate, evidence } }: Pick<Props, "release">) 
               <span className="text-muted">
                 {figure !== null && describeInterval(interval, gate.definition)}
               </span>
+              {truncated > 0 && (
+                <p className="text-xs text-muted">{plural(truncated, "answer")} cut off by the token limit</p>
+              )}
             </Td>
             <Td>{formatPercent(covered)}</Td>
           </Tr>

@@ -138,3 +138,13 @@ test("an app is released only with a version", async () => {
   });
   expect((await publish("abc123")).status).toBe(201);
 });
+
+test("the evidence says how many of its answers the token limit cut off", async () => {
+  const { provider, runNext, review } = await givenLive();
+  provider.answer = (request) => ({
+    text: request.prompt,
+    finish: isAmongFirstTen(request) ? "length" : "stop",
+  });
+  await runNext();
+  expect((await review()).evidence).toMatchObject([{ truncated: 10 }]);
+});

@@ -58,6 +58,7 @@ export const releaseRecord = z.object({
         createdAt: time,
         figure: z.number().nullable(),
         covered: z.number(),
+        truncated: z.int().min(0).describe("Outputs that the token limit cut off."),
         counts: z.boolean().describe("For the gate's own score."),
         countsFor: z.array(z.string()).describe("The names of all the scores for which it counts."),
       }),

@@ -15,7 +15,7 @@ import { findGate } from "./gates";
 import { releaseChecks, type Release } from "./release-checks";
 
 /** The experiments with the gate's own score, and after them any other that counts for another score. */
-function evidenceRows({ gate, own, current }: Release) {
+async function evidenceRows(db: Db, { gate, own, current }: Release) {
   const counted = decidingIn(gate, own).flatMap(([, evidence]) =>
     evidence.awaited ? [] : (countedOf(evidence) ?? []),
   );
@@ -23,6 +23,12 @@ function evidenceRows({ gate, own, current }: Release) {
   const listed = [...readings, ...counted].filter(
     ({ experimentId }, index, all) => all.findIndex((other) => other.experimentId === experimentId) === index,
   );
+
+  const truncated = await db.attempt.groupBy({
+    by: ["experimentId"],
+    where: { experimentId: { in: listed.map(({ experimentId }) => experimentId) }, truncated: true },
+    _count: true,
+  });
 
   return listed.map((reading) => {
     const { experimentId, createdAt, series } = reading;
@@ -36,6 +42,7 @@ function evidenceRows({ gate, own, current }: Release) {
     );
     return {
       ...{ experimentId, createdAt, figure, interval },
+      truncated: truncated.find((row) => row.experimentId === experimentId)?._count ?? 0,
       covered: scoredShare(cases, current.size),
       counts: readings.includes(reading) && counted.includes(reading),
       countsFor: counted.flatMap((other) =>
@@ -127,7 +134,7 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
     ...about,
     outcome: gateOutcome(checks),
     checks,
-    evidence: evidenceRows(release),
+    evidence: await evidenceRows(db, release),
     liveExperimentId: liveReading?.isEnough ? liveReading.experimentId : null,
     awaitedExperimentId: (awaitedIn(gate, own) ?? awaitedIn(gate, release.live))?.experimentId ?? null,
     outdatedExperimentIds: outdatedExperimentIds(release),
