@@ -63,7 +63,7 @@ export const toolArguments: Check = ({
   /** Any command of a script can break the rules, not only its first. */
   function breachInScript(script: string): string | undefined {
     const { commands, unreadable } = readScript(script, new KnownFiles());
-    if (unreadable.length > 0) return "cannot be read as a script";
+    if (unreadable.size > 0) return "cannot be read as a script";
     for (const { argv, spellings } of commands) {
       const forms = [argv.join(" "), ...spellings];
       if (isAllowed && !forms.some(isAllowed)) return `runs ${quote(argv.join(" "))}, with no allowed prefix`;
