@@ -1,4 +1,3 @@
-import { checkReplyPaths } from "@/lib/engine/agents/reply-paths";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { FailureCode, TraceStep } from "@/lib/core/attempts";
@@ -10,6 +9,7 @@ import { quote } from "@/lib/core/text";
 import { toolCallsIn } from "@/lib/core/tool-call";
 import { stepsOfToolCalls } from "@/lib/core/tool-steps";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
+import { checkReplyPaths } from "@/lib/engine/agents/reply-paths";
 import { failure } from "@/lib/engine/calls/answer";
 import type { Completed } from "@/lib/engine/calls/call";
 import { planTurns, playTurns, withTurn } from "@/lib/engine/converse";
