@@ -49,6 +49,7 @@ async function tour() {
     resume: {},
     retry: {},
     passes: { evaluatorId, evaluatorVersion: 1 },
+    "update-grading": {},
   })) {
     await api.post(`${experiment}/${verb}`, body);
     await api.drained(candidate);

@@ -209,6 +209,7 @@ test.each([
   [{ ...SHELL, forbiddenPrefixes: ["rm "] }, edits({ command: "echo 'a; rm b'" }), undefined, "pass"],
   [{ ...SHELL, allowedPrefixes: ["git "] }, edits({ command: "git log; rm a" }), undefined, "fail"],
   [{ ...SHELL, allowedPrefixes: ["git "] }, edits({ command: "git add a && git log" }), undefined, "pass"],
+  [{ ...SHELL, forbiddenPrefixes: ["rm "] }, edits({ command: "ls; if ((" }), undefined, "fail"],
   [NO_OLD, edits({ path: "old" }), undefined, "fail"],
   [NO_OLD, edits({ path: "old\\a.txt" }), undefined, "fail"],
   [NO_OLD, edits({ path: "older/a.txt" }), undefined, "pass"],
