@@ -66,8 +66,8 @@ export function withConversations(table: Table, answerColumn = LAST_ANSWER, chos
 
   const rows = table.rows.map((row): Row => {
     const { turns, text, calls } = splitAnswer(messagesAt(row, source));
-    const values: JsonObject = { ...row.values, [TURNS]: turns };
-    delete values[source];
+    const { [source]: _, ...others } = row.values;
+    const values: JsonObject = { ...others, [TURNS]: turns };
     if (text !== undefined) values[answerColumn] = text === "" && calls.length > 0 ? calls : text;
     if (text && calls.length > 0) values[LAST_CALLS] = calls;
     return { ...row, values };
