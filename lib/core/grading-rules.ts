@@ -9,7 +9,7 @@ export const FIRST_RULES = 1;
 export const SECOND_RULES = 2;
 
 /** Any change to what an evaluator gives for the same output needs a new edition, and a line in `lastChangeTo`. */
-export const CURRENT_RULES: number = SECOND_RULES;
+export const CURRENT_RULES = 2;
 
 /** Of a pass that was begun under earlier rules and went on under later ones. It compares with no other. */
 export const MIXED_RULES = 0;

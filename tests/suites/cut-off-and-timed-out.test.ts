@@ -6,7 +6,9 @@ test("a run counts the answers that were cut off, in the terminal and in its fil
   const answer = ({ prompt }) => ({ text: prompt, finish: prompt === "q0" ? "length" : "stop" });
   const { assay, result, lines, read } = await givenSuite({ answer });
 
-  expect((await assay("run --output out --markdown summary.md")).stdout).toContain("4 of 4, 1 cut off by the token limit");
+  expect((await assay("run --output out --markdown summary.md")).stdout).toContain(
+    "4 of 4, 1 cut off by the token limit",
+  );
   expect(read("summary.md")).toContain("1 cut off by the token limit");
   expect(result().experiments).toMatchObject([{ truncated: 1 }]);
   expect(lines().filter(({ truncated }) => truncated)).toMatchObject([{ caseId: "c0" }]);

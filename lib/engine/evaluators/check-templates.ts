@@ -1,7 +1,7 @@
 // The templates in a check's value and settings. A case's list of accepted answers gives one result for each.
-import { escapeSymbols } from "@/lib/core/json-path";
 import { invalid } from "@/lib/core/errors";
 import { asText, tryParseTypedJson, type Json } from "@/lib/core/json";
+import { escapeSymbols } from "@/lib/core/json-path";
 import { isBlank } from "@/lib/files/table";
 import { escapePattern } from "../pattern";
 import { compileTemplate, compileValue, MissingFieldError, variablesIn } from "../template";

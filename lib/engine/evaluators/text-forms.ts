@@ -18,7 +18,7 @@ const TYPOGRAPHY: [RegExp, string][] = [
 ];
 
 /** As a person reads it: curly quotes, no-break spaces and the like are their plain forms. */
-export function readingForm(text: string, ignoreCase = false): string {
+function readingForm(text: string, ignoreCase = false): string {
   const plain = TYPOGRAPHY.reduce((result, [marks, form]) => result.replace(marks, form), text);
   return exactForm(plain, ignoreCase);
 }
