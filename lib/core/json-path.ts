@@ -17,7 +17,7 @@ const NAME = String.raw`(?:\\.|[^\\.[\]*|(){}=<>!?,'"])+`;
 const HEADING = String.raw`(?!['"])(?:\\.|(?<!\w)\(|\?(?![.[])|[^\\.[\]*|({}=<>?])+`;
 
 const DOTTED = new RegExp(String.raw`^\.(\*|${QUOTED}|${HEADING})`, "s");
-const BRACKETED = new RegExp(String.raw`^\.?\[((?:${QUOTED}|\\.|[^\\[\]])+)\]`, "s");
+const BRACKETED = new RegExp(String.raw`^\.?\[((?:${QUOTED}|\\.|[^\\[\]'"])+)\]`, "s");
 const BRACKETED_KEY = new RegExp(String.raw`^(?:\*|${QUOTED}|(?!-?\d*:)${NAME})$`, "s");
 const FILTER = new RegExp(
   String.raw`^(${NAME}(?:\.${NAME})*)==? *(${QUOTED}|(?![=~'"])(?:\\.|(?!&&|\|\||,\s*\w+\s*=)[^\\*])+)$`,

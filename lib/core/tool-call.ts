@@ -16,26 +16,47 @@ export interface ShownToolCall {
   result?: string;
 }
 
-/** The `type` of a result that stands apart from its call, as Anthropic, OpenAI's Responses and the AI SDK write it. */
-const RESULT_TYPES: Json[] = ["tool_result", "function_call_output", "tool-result", "tool-error"];
+const typeOf = (value: Json) => (isJsonObject(value) && typeof value.type === "string" ? value.type : "");
 
-/** The `type` of a call among the other parts of a message. */
-const CALL_TYPES: Json[] = ["tool_use", "function_call", "tool-call"];
+/** A result that stands apart from its call, as Anthropic, OpenAI's Responses and the AI SDK write it. */
+const isResultPart = (value: Json) => /tool[_-](?:result|error)$|_call_output$/.test(typeOf(value));
 
-const ID_KEYS = ["tool_call_id", "tool_use_id", "call_id", "toolCallId", "id"];
+/** The keys under which OpenAI, Google, Bedrock and the AI SDK nest a call, and a result. */
+const CALL_KEYS = ["function", "function_call", "functionCall", "toolUse", "toolInvocation"];
+const NESTED_RESULT_KEYS = ["functionResponse", "toolResult"];
+
+/** Among the other parts of a message. One that cannot be read is kept, so that it does not go unnoticed. */
+function isToolPart(part: Json): boolean {
+  const isNesting = isJsonObject(part) && firstOf(part, [...CALL_KEYS, ...NESTED_RESULT_KEYS]) !== undefined;
+  return isNesting || /tool|function|_call/.test(typeOf(part));
+}
+
+/** LangChain says who speaks in `type`. */
+const SPEAKER_TYPES = ["ai", "human", "system"];
+
+const ID_KEYS = ["tool_call_id", "tool_use_id", "call_id", "toolCallId", "toolUseId", "id"];
 
 const RESULT_KEYS = ["result", "output", "response"];
 
 const firstOf = (object: JsonObject, keys: string[]) =>
   keys.map((key) => object[key]).find((value) => value !== undefined && value !== null);
 
-/** OpenAI nests a call under `function`, with its arguments as text. Anthropic calls them `input`. A text is a name. */
+/** OpenAI gives a call's arguments as text, and Anthropic calls them `input`. The AI SDK has its name in `type`. */
 function callIn(item: JsonObject): ToolCall | undefined {
-  const call = isJsonObject(item.function) ? item.function : item;
-  const name = call.name ?? call.toolName;
-  const given = firstOf(call, ["arguments", "input", "args"]) ?? {};
+  const name =
+    firstOf(item, ["name", "toolName", "tool_name", "tool"]) ??
+    (item.state && /^tool-(.+)/.exec(typeOf(item))?.[1]);
+  const given = firstOf(item, ["arguments", "input", "args", "tool_input", "toolInput", "tool_args"]) ?? {};
   if (typeof name !== "string") return undefined;
   return { name, arguments: typeof given === "string" ? (tryParseJson(given) ?? given) : given };
+}
+
+/** With what is nested in it at its top. A text is a name. */
+function flattened(value: Json): JsonObject {
+  if (!isJsonObject(value)) return { name: value };
+  const [call, result] = [firstOf(value, CALL_KEYS), firstOf(value, NESTED_RESULT_KEYS)];
+  if (isJsonObject(result)) return { ...result, type: "tool_result" };
+  return isJsonObject(call) ? { ...value, ...call } : value;
 }
 
 /** Anthropic and MCP give a text as a list of blocks. */
@@ -46,7 +67,7 @@ function withoutBlocks(result: Json): Json {
 }
 
 function resultIn(item: JsonObject): Pick<ToolCall, "result" | "failed"> {
-  const standsApart = RESULT_TYPES.includes(item.type ?? null);
+  const standsApart = isResultPart(item);
   const result =
     firstOf(item, standsApart ? [...RESULT_KEYS, "content"] : RESULT_KEYS) ?? (item.error || undefined);
   const failed = [item.is_error, item.isError, item.failed].includes(true) || !!item.error;
@@ -55,18 +76,24 @@ function resultIn(item: JsonObject): Pick<ToolCall, "result" | "failed"> {
 
 /** A chat message stands for the calls and results that it holds. */
 function itemsIn(value: Json): Json[] {
-  if (!isJsonObject(value) || typeof value.role !== "string") return [value];
+  if (!isJsonObject(value)) return [value];
+  const isLangChainResult = value.type === "tool" && "tool_call_id" in value;
+  const role = value.role ?? (isLangChainResult || SPEAKER_TYPES.includes(typeOf(value)) ? value.type : null);
+  if (typeof role !== "string") return [value];
 
-  const parts = [value.content ?? []].flat().filter((part) => {
-    const type = isJsonObject(part) ? (part.type ?? null) : null;
-    return CALL_TYPES.includes(type) || RESULT_TYPES.includes(type);
-  });
-  if (parts.length === 0 && ["tool", "function"].includes(value.role))
-    return [{ ...value, type: "tool_result" }];
-  const calls = [value.tool_calls ?? value.toolCalls ?? []].flat();
   // A call may itself say whose it is.
-  const isCall = value.function !== undefined || value.arguments !== undefined;
-  return isCall ? [value] : [...parts, ...calls];
+  if (value.function !== undefined || value.arguments !== undefined)
+    return [["tool", "function"].includes(role) ? { ...value, type: "tool_result" } : value];
+  const parts = [value.parts ?? value.content ?? []].flat().filter(isToolPart);
+  if (parts.length === 0 && ["tool", "function"].includes(role)) return [{ ...value, type: "tool_result" }];
+
+  // Some SDKs give a message's calls both among its parts and in a list.
+  const listed = [
+    firstOf(value, ["tool_calls", "toolCalls", "toolInvocations", "function_call"]) ?? [],
+  ].flat();
+  const ids = new Set(parts.map((part) => firstOf(flattened(part), ID_KEYS)));
+  ids.delete(undefined);
+  return [...parts, ...listed.filter((call) => !ids.has(firstOf(flattened(call), ID_KEYS)))];
 }
 
 /**
@@ -84,7 +111,7 @@ export function toolCallsIn(list: Json[], ifUnreadable = namelessCall): ToolCall
   }
 
   for (const value of list.flatMap(itemsIn)) {
-    const item = isJsonObject(value) ? value : { name: value };
+    const item = flattened(value);
     const id = firstOf(item, ID_KEYS);
     const call = callIn(item);
     const result = resultIn(item);
@@ -92,7 +119,7 @@ export function toolCallsIn(list: Json[], ifUnreadable = namelessCall): ToolCall
 
     // A stream may tell of one call twice, the second time with its result. Some apps use an id again in each turn.
     const isRepeat = sameId?.result === undefined && sameId?.name === call?.name && "result" in result;
-    const isResult = RESULT_TYPES.includes(item.type ?? null) || (!call && "result" in result) || isRepeat;
+    const isResult = isResultPart(item) || (!call && "result" in result) || isRepeat;
     const isPositional = id === undefined || byId.size === 0;
     const earlier = isResult && (sameId ?? (isPositional ? firstUnanswered() : undefined));
     if (earlier) {
@@ -108,7 +135,7 @@ export function toolCallsIn(list: Json[], ifUnreadable = namelessCall): ToolCall
 }
 
 /** What has no name is shown whole. */
-function namelessCall(value: Json): ToolCall {
+export function namelessCall(value: Json): ToolCall {
   return { name: "Tool", arguments: value };
 }
 

@@ -1,14 +1,14 @@
 import type { TraceStep } from "./attempts";
-import { asText, tryParseJson, type Json } from "./json";
-import type { ToolCall } from "./tool-call";
+import { asText, isJsonObject, tryParseJson, type Json } from "./json";
+import { namelessCall, toolCallsIn, type ToolCall } from "./tool-call";
 
 // Tool calls and their results, to and from the steps of a trace.
 
 /** Tells an agent that had tools and used none from one whose tools are unknown. */
 export const TOOLS_UNUSED: TraceStep = { kind: "tools_unused", title: "No tool was called" };
 
-/** For a reply that was expected to tell of tool calls, and turned out to be of a format that does not. */
-export const TOOLS_UNKNOWN: TraceStep = { kind: "tools_unknown", title: "The reply does not tell of tools" };
+/** For a reply that was expected to tell of tool calls, and does not in any form that can be read. */
+export const TOOLS_UNKNOWN: TraceStep = { kind: "tools_unknown", title: "Its tool calls are not known" };
 
 /** `calls` is undefined where the agent said nothing of tools. */
 export function stepsOfToolCalls(calls: ToolCall[] | undefined): TraceStep[] {
@@ -25,6 +25,28 @@ export function stepsOfToolCalls(calls: ToolCall[] | undefined): TraceStep[] {
     const title = `${failed ? "Error from" : "Result of"} ${name}`;
     return [call, { kind: "tool_result", title, detail: asText(result, 2) }];
   });
+}
+
+/** Whether a list of calls stands anywhere in it. One of the tools on offer has their descriptions. */
+function holdsCalls(value: Json): boolean {
+  if (Array.isArray(value)) return value.some(holdsCalls);
+  if (!isJsonObject(value)) return false;
+  return Object.entries(value).some(([key, item]) => {
+    const isList = /tool|call/i.test(key) && Array.isArray(item) && item.some(isJsonObject);
+    return isList ? !/"(?:description|parameters|input_schema)":/.test(asText(item)) : holdsCalls(item);
+  });
+}
+
+/**
+ * From what an app or a module has at its `toolCalls` path, and its whole reply. Many leave the field out where they
+ * call nothing. But a check must not take calls that it cannot read, or that stand elsewhere, for none.
+ */
+export function stepsOfReportedCalls(found: Json[] | undefined, reply: Json): TraceStep[] {
+  if (!found && holdsCalls(reply)) return [TOOLS_UNKNOWN];
+
+  let isReadable = true;
+  const calls = toolCallsIn(found ?? [], (item) => ((isReadable = false), namelessCall(item)));
+  return [...stepsOfToolCalls(calls), ...(isReadable ? [] : [TOOLS_UNKNOWN])];
 }
 
 /** Only an object or a list is read as JSON, so that a text such as `3.10` stays as it was written. */

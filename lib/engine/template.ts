@@ -39,6 +39,23 @@ function createLiquid(insert: Insert): Liquid {
   return liquid;
 }
 
+/** Liquid's filters of text join a list into one text first. */
+const TEXT_FILTERS =
+  `downcase upcase capitalize strip lstrip rstrip strip_html strip_newlines append prepend truncate
+  truncatewords replace replace_first replace_last remove remove_first remove_last`.split(/\s+/);
+
+function filteringEachItem(liquid: Liquid): Liquid {
+  for (const name of TEXT_FILTERS) {
+    const filter = liquid.filters[name];
+    if (typeof filter !== "function") continue;
+    liquid.registerFilter(name, function (value: unknown, ...given: unknown[]) {
+      const apply = (item: unknown): unknown => filter.call(this, item, ...given);
+      return Array.isArray(value) ? value.map(apply) : apply(value);
+    });
+  }
+  return liquid;
+}
+
 const PLAIN = createLiquid((value) => asText(value ?? ""));
 
 export type Template<Value = string> = (scope: JsonObject) => Value;
@@ -61,9 +78,12 @@ function rendering<T>(render: () => T): T {
   }
 }
 
-/** A value is inserted as it is, and never read as a template itself. */
+/**
+ * A value is inserted as it is, and never read as a template itself. A caller that writes values with its own `insert`
+ * gets a list as a list, even through a filter of text.
+ */
 export function compileTemplate(source: string, insert?: Insert): Template {
-  const liquid = insert ? createLiquid(insert) : PLAIN;
+  const liquid = insert ? filteringEachItem(createLiquid(insert)) : PLAIN;
   const parsed = parse(liquid, source);
   return (scope) => rendering(() => String(liquid.renderSync(parsed, { ...scope })));
 }

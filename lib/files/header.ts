@@ -95,6 +95,10 @@ function voteOf(top: string, column: string[]): Vote | undefined {
   // A survey's header is its questions, and the rows below answer them.
   if (isQuestion(top) && column.length > 2 && !column.some(isQuestion)) return "name";
 
+  // Phrases that begin alike are of one kind.
+  const [first, ...rest] = top.split(" ");
+  if (rest.length >= 2 && column.some((cell) => cell.startsWith(`${first} `))) return "data";
+
   const shape = shapeOf(top);
   const alike = column.filter((cell) => shapeOf(cell) === shape).length;
   if (alike === 0) return "name";

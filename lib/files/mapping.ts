@@ -23,6 +23,9 @@ const EXPECTED = [
   "reference_answer",
   "correct_answers",
   "answer_key",
+  "expected_result",
+  "expected_response",
+  "ground_truths",
 ];
 
 /** These give the answer away, without being it. */
@@ -31,14 +34,18 @@ const TELLTALES = ["incorrect_answers", "best_incorrect_answer", "target_scores"
 const METADATA = [...EXPECTED, ...TELLTALES, "metadata", "tags"];
 
 /** In order of preference: those that may hold a list of chat messages. */
-export const CHAT_COLUMNS = ["messages", "conversations", "conversation", "input"];
+export const CHAT_COLUMNS = ["messages", "conversations", "conversation", "contents", "input"];
 
 /** What pandas calls its row numbers, in Parquet and in a file that it has read and saved again. */
 const PANDAS_INDEX = /^(__index_level_\d+__|Unnamed: 0(\.\d+)?)$/;
 
 /** Elsewhere `target` may be an input, such as the language to translate into. */
 function targetNames(columns: readonly string[]): string[] {
-  return findColumn(columns, ["input", "inputs"]) ? ["target", "targets"] : [];
+  const beside = (names: string[], answers: string[]) => (findColumn(columns, names) ? answers : []);
+  const targets = beside(["input", "inputs"], ["target", "targets"]);
+  if (findColumn(columns, [...EXPECTED, ...targets])) return targets;
+  // As LangSmith, Alpaca and SQuAD have them. Beside an answer, `answers` would be its choices.
+  return [...beside(["inputs"], ["outputs"]), ...beside(["instruction"], ["output"]), "answers"];
 }
 
 export function findExpected(columns: readonly string[]): string | undefined {

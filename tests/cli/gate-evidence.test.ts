@@ -94,3 +94,19 @@ test("a new run brings the suite's changes to the dataset, and leaves a case tha
   expect((await assay("run --upload", served.env)).code).toBe(0);
   expect(await expectedIn("edits")).toEqual({ c0: "q0", c1: "edited", c2: "q2" });
 });
+
+test("ci refuses a file that would erase the dataset's answers, and stores nothing", async () => {
+  await givenBaseline(served, "answers");
+  const { id } = await datasetOf("answers");
+  await served.api("POST", `/evaluation/datasets/${id}/items`, {
+    items: [{ id: "c0", input: { question: "q0" }, expected: "a" }],
+  });
+  const { assay } = givenFolder({ "cases.csv": "id,question,Right one\nc0,q0,a\n" });
+
+  const args = "ci --dataset answers --agent answers --evaluator answers --cases cases.csv";
+  expect(await assay(args, served.env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("expected answers"),
+  });
+  expect((await expectedIn("answers")).c0).toBe("a");
+});

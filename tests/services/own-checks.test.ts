@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
+import { checkLaunch } from "@/lib/services/experiments/check-launch";
 import { givenAdmin, givenDataset, givenEvaluator, givenRecorded, launch } from "../support/given";
 
 const CASES = [
@@ -11,7 +12,7 @@ const CASES = [
 
 async function givenPlan(cases = CASES) {
   const admin = await givenAdmin();
-  const outputs = cases.map(({ id, expected }) => ({ id, output: expected }));
+  const outputs = cases.map(({ id, expected }) => ({ id, output: expected ?? "None" }));
   const plan = {
     datasetId: await givenDataset(admin, cases),
     snapshotIds: [await givenRecorded(admin, outputs)],
@@ -70,4 +71,11 @@ test("a case whose value an evaluator cannot use is refused at the launch, as in
   const { admin, plan } = await givenPlan(CASES.map(({ checks, ...item }) => item));
   const evaluatorIds = [await givenEvaluator(admin, { kind: "assertion", check: "number" })];
   await expect(launch(admin, { ...plan, evaluatorIds })).rejects.toThrow(/the case “a”.*not a number/);
+});
+
+test("the launch page says when agents would see what looks like the answer", async () => {
+  const { admin, plan } = await givenPlan([{ id: "a", input: { input: "2 + 2", target: "4" } }]);
+  expect((await checkLaunch(admin, plan)).notes).toContainEqual(
+    expect.stringContaining("input field “target”"),
+  );
 });

@@ -22,6 +22,10 @@ describe("the expected answer", () => {
     "question,correct_answer",
     "question,Best Answer",
     "question,gold",
+    "question,Expected Result",
+    "question,answers",
+    "instruction,output",
+    "inputs,outputs",
     "prompt,canonical_solution",
   ])("is the second of %s", async (header) => {
     const [{ input, expected }] = await read(`${header}\nq,a`);
@@ -31,6 +35,12 @@ describe("the expected answer", () => {
   test("is not a target with no input beside it", async () => {
     expect(await read("text,target,expected\nHi,French,Salut")).toMatchObject([
       { input: { target: "French" } },
+    ]);
+  });
+
+  test("is not the choices beside it", async () => {
+    expect(await read("question,answers,answer\nq,a or b,a")).toMatchObject([
+      { input: { answers: "a or b" }, expected: "a" },
     ]);
   });
 
@@ -177,4 +187,8 @@ test.each([
 ])("a workbook's %d, formatted as %s with date1904=%s, is %s", async (value, format, date1904, question) => {
   const file = workbookOf({ A: [["question"], [{ value, format }]] }, { date1904 });
   expect(await recordsIn(file)).toEqual([{ question }]);
+});
+
+test("a first row that is phrased like those below it is no header", async () => {
+  await expect(read("I love it,positive\nI hate it,negative\nAwful,negative")).rejects.toThrow(/header/);
 });

@@ -5,6 +5,7 @@ import { evaluatorConfig } from "@/lib/core/schemas/evaluator";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import { readVerdict } from "@/lib/engine/evaluators/judge-verdict";
 import { scaleOf } from "@/lib/engine/evaluators/scales";
+import { range } from "../support/files";
 import { compileCheck, gradeCheck, resultOf } from "../support/grade";
 
 function table(title, rows) {
@@ -39,6 +40,21 @@ table("a list of accepted answers", [
   [{ check: "contains" }, "No idea", ["Oslo", ""], "fail"],
   [{ check: "contains" }, "No idea", [], "skipped"],
   [{ check: "contains" }, "It is d'Or", "['d\\'Or', \"x\"]", "pass"],
+  [{ check: "regex" }, "No idea", "['Oslo', 'Christiania', None]", "fail"],
+  [{ check: "contains", not: true }, "In Oslo", "['Oslo' nan 3]", "fail"],
+  [
+    { check: "contains" },
+    "a7",
+    `[${range(200)
+      .map((n) => `'a${n}' `)
+      .join("")}<]`,
+    "fail",
+  ],
+  [{ check: "regex" }, "No idea", "[Oslo,Christiania]", "errored"],
+  [{ check: "regex" }, "No idea", "['Oslo', 'Christiania]", "errored"],
+  [{ check: "regex", value: "[a-z,A-Z]" }, "a", undefined, "pass"],
+  [{ check: "equals", value: "{{expected | downcase}}", not: true }, "oslo", CITY, "fail"],
+  [{ check: "regex", value: "^{{expected | upcase}}$" }, "OSLO", CITY, "pass"],
   [{ check: "contains", value: "[1]" }, "Step 1", undefined, "fail"],
   [{ check: "contains" }, "It is 2", "[1, 2]", "fail"],
   [{ check: "regex", value: "[12]" }, "2", undefined, "pass"],
@@ -96,6 +112,7 @@ table("a number in a sentence's clothes", [
     ["42 or 43", 42],
     ["-$-5", 5],
     ["0.5%", 0.5],
+    ["$42", "€42"],
     ["1e999999999", 1],
   ].map(([output, expected]) => [{ check: "number" }, output, expected, "fail"]),
   [{ check: "number", tolerance: 0.1 }, "100000000.4", "100000000.3", "pass"],
@@ -125,6 +142,7 @@ table("typography", [
   ]),
   [{ check: "contains", value: "’", not: true }, "I can't", undefined, "pass"],
   [{ check: "contains", value: 'say "hi"', not: true }, { text: 'I say "hi"' }, undefined, "fail"],
+  [{ check: "contains", not: true }, '{"t": "caf\\u00e9"}', "café", "fail"],
   [{ check: "regex" }, "cafe\u0301", "café", "pass"],
   [{ check: "regex", value: "^Oslo$" }, "Oslo\n", undefined, "pass"],
   [{ check: "regex", value: "sorry\n", not: true }, "sorry", undefined, "fail"],
@@ -146,6 +164,10 @@ table("JSON", [
   [{ check: "count", max: 3 }, "a, b, c, d, e", undefined, "fail"],
   [{ check: "count", path: "errors[*]", max: 0 }, { errors: [] }, undefined, "pass"],
   [{ check: "count", path: "erors[*]", max: 0 }, { errors: [1] }, undefined, "fail"],
+  [{ check: "equals", path: "n" }, `${"`".repeat(100_000)}x`, 1, "fail"],
+  [{ check: "equals", path: "a[*].s" }, { a: [{ s: "ok" }, { error: "boom" }] }, "ok", "fail"],
+  [{ check: "number", path: "a[*].n" }, { a: [{ n: 1 }, {}] }, 1, "fail"],
+  [{ check: "number", path: "a[*].n", not: true }, { a: [{ n: 1 }, {}] }, 2, "pass"],
   [{ check: "equals", path: "users[-1].role" }, USERS, "guest", "pass"],
   [{ check: "equals", path: "Price (USD)" }, { "Price (USD)": 3 }, 3, "pass"],
   [{ check: "equals", path: "$['a.b']" }, USERS, 3, "pass"],
@@ -210,6 +232,18 @@ test.each([
   [{ ...SHELL, allowedPrefixes: ["git "] }, edits({ command: "git log; rm a" }), undefined, "fail"],
   [{ ...SHELL, allowedPrefixes: ["git "] }, edits({ command: "git add a && git log" }), undefined, "pass"],
   [{ ...SHELL, forbiddenPrefixes: ["rm "] }, edits({ command: "ls; if ((" }), undefined, "fail"],
+  ...["sudo git push", "/usr/bin/git  push", "A=1 git push", "sh -c 'git push'", ["git", "push"]].map(
+    (command) => [{ ...SHELL, forbiddenPrefixes: ["git push"] }, edits({ command }), undefined, "fail"],
+  ),
+  [{ ...SHELL, allowedPrefixes: ["git "] }, edits({ command: ["git", "status"] }), undefined, "pass"],
+  ...[{ script: "ship it" }, { commands: ["ls", "ship it"] }].map((given) => [
+    { check: "ran", not: true },
+    { toolCalls: [{ name: "shell", arguments: given }] },
+    "^ship it",
+    "fail",
+  ]),
+  [NO_OLD, edits({ file_path: "old/a" }), undefined, "fail"],
+  [NO_OLD, edits({ file_path: "new/a" }), undefined, "pass"],
   [NO_OLD, edits({ path: "old" }), undefined, "fail"],
   [NO_OLD, edits({ path: "old\\a.txt" }), undefined, "fail"],
   [NO_OLD, edits({ path: "older/a.txt" }), undefined, "pass"],
@@ -263,6 +297,7 @@ const UNREADABLE_PATHS = [
   "/a/b",
   "a.length()",
   "a?.b",
+  `a[${'"a",'.repeat(40)}`,
 ];
 
 test.each([
@@ -274,7 +309,10 @@ test.each([
     { check: "exists", file },
     "file",
   ]),
-  ...["/sorry/i", "/^a$/", "[Oslo, Christiania]"].map((value) => [{ check: "regex", value }, "value"]),
+  ...["/sorry/i", "/^a$/", "[Oslo, Christiania]", ["0-9"], "\bcat\b"].map((value) => [
+    { check: "regex", value },
+    "value",
+  ]),
   [{ check: "toolCalled", value: "mcp__*", not: true }, "value"],
   [{ check: "contains", value: [" ", ""] }, "value"],
   [{ check: "cost", value: "€1" }, "value"],
@@ -311,6 +349,8 @@ describe("a judge's scale", () => {
       "Rate it on a 1–5 scale.",
       "Rate it from 1 (poor) to 10 (great).",
       "Give a mark out of 10.",
+      "Give 1-10",
+      "Say how kind it is, on a scale of 1 to 5.",
       "Give 1 if it is right, and else 0.",
     ].map((rubric) => [{ rubric }, "rubric"]),
     [{ checklist: ["Score in [0, 1]"] }, "checklist"],
@@ -323,6 +363,7 @@ describe("a judge's scale", () => {
 
   test.each([
     { rubric: "Score it higher if it has 1 to 5 sentences." },
+    { rubric: "The reply must ask the customer to rate us from 1 to 5." },
     { rubric: "It says that delivery takes 1 to 3 days." },
     { rubric: "Take 1-5 points off the score for each slip." },
     { rubric: "The score is high if it quotes version 1.0-1.5 and the 2021-10 release." },

@@ -12,6 +12,7 @@ test.each([
   "<think>Maybe</think><think>42? ```</think> 41",
   "<think>A <think> in 42</think>41",
   "<thinking>Maybe 42</thinking>41",
+  "<THINK>Maybe 42</THINK>41",
   "[THINK]Maybe 42[/THINK]41",
   "41\n<think>Or 42?</think>",
   "41<think>Or 42",
@@ -23,6 +24,8 @@ test.each([
 
 test.each([
   " I think so. ",
+  "<poem><thought>a</thought><line>b</line></poem>",
+  "Use the tag:\n<thinking>\nFinal: 41",
   "Close it with `</think>`.",
   "Models write <think> and </think> around their reasoning.",
   "It ends with </think>.",

@@ -168,3 +168,19 @@ test("a stream of plain text does not pass for one that called no tool", () => {
   const { answer, steps } = read("data: 41\n\ndata: [DONE]\n\n", { stream: "sse" });
   expect(outcomeOf(answer, steps, {})).toMatchObject({ output: "41", toolCalls: undefined });
 });
+
+test.each([
+  [[{ type: "text-delta", delta: "half" }], undefined, "stream_cut"],
+  [[chunk({ content: "half" }), { object: "error", message: "Boom." }], undefined, "provider_error"],
+  [[{ delta: "half" }, { type: "RUN_ERROR" }], "delta", "provider_error"],
+])("%j is no answer, though [DONE] follows it", (events, output, code) => {
+  expect(read(`${sse(events)}data: [DONE]\n\n`, { output }).answer.failure.code).toBe(code);
+});
+
+test("a chat stream's parts of reasoning are no part of its output", () => {
+  const thinking = { type: "thinking", thinking: [{ type: "text", text: "Maybe 42." }] };
+  const { answer, steps } = read(
+    sse([chunk({ content: [thinking, { type: "text", text: "4" }] }), chunk({ content: "1" }, "stop")]),
+  );
+  expect([answer.output, steps[0].detail]).toEqual(["41", "Maybe 42."]);
+});

@@ -6,8 +6,7 @@ import { parseJson, stringifyJson, type JsonObject } from "@/lib/core/json";
 import { valueAtPath } from "@/lib/core/json-path";
 import type { SuiteAgentOf } from "@/lib/core/schemas/suite";
 import { quote } from "@/lib/core/text";
-import { toolCallsIn } from "@/lib/core/tool-call";
-import { stepsOfToolCalls } from "@/lib/core/tool-steps";
+import { stepsOfReportedCalls } from "@/lib/core/tool-steps";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { checkReplyPaths } from "@/lib/engine/agents/reply-paths";
 import { failure } from "@/lib/engine/calls/answer";
@@ -66,7 +65,9 @@ export async function moduleAgent(config: SuiteAgentOf<"module">, file: string):
         return failed("no_output", `The function's answer has nothing at ${quote(config.output ?? "")}.`);
 
       const calls = part(config.toolCalls) ?? undefined;
-      const trace = stepsOfToolCalls(calls === undefined ? undefined : toolCallsIn([calls].flat()));
+      const trace = config.toolCalls
+        ? stepsOfReportedCalls(calls === undefined ? undefined : [calls].flat(), reply)
+        : [];
       return { answer: { output, context: part(config.context) }, trace };
     } catch (error) {
       return failed("agent_failed", messageOf(error));

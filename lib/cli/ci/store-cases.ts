@@ -34,8 +34,22 @@ async function commitBundle(api: Api, bundle: object) {
   }
 }
 
+/** The file's cases replace those of the same ids, so a column that was not recognized would erase their answers. */
+async function checkAnswers(
+  api: Api,
+  { id, name }: { id: string; name: string },
+  cases: Case[],
+): Promise<void> {
+  const hasAnswer = ({ expected }: Case) => expected !== undefined;
+  if (cases.some(hasAnswer) || !(await api.get<Case[]>(`${DATASETS}/${id}/items`)).some(hasAnswer)) return;
+  throw invalid(
+    `--cases: the cases of ${quote(name)} have expected answers, and the file's have none. Call their column “expected”.`,
+  );
+}
+
 async function storeOnce(api: Api, nameOrId: string, cases: Case[]) {
   const existing = await api.find(DATASETS, nameOrId);
+  if (existing) await checkAnswers(api, existing, cases);
   const name = existing?.name ?? nameOrId;
   const bundle = {
     namespace: `assay ci ${settingsHash([existing?.id ?? name])}`,

@@ -3,8 +3,7 @@ import { asText, stringifyJson, tryParseJson, type Json } from "@/lib/core/json"
 import type { AgentConfigOf } from "@/lib/core/schemas/agent";
 import { sum } from "@/lib/core/stats/moments";
 import { clip, quote } from "@/lib/core/text";
-import { toolCallsIn } from "@/lib/core/tool-call";
-import { stepsOfToolCalls, TOOLS_UNKNOWN } from "@/lib/core/tool-steps";
+import { stepsOfReportedCalls, TOOLS_UNKNOWN, TOOLS_UNUSED } from "@/lib/core/tool-steps";
 import { failure } from "../calls/answer";
 import type { AppReading } from "../calls/app-call";
 import { tokenCount, totalsOf, type Usage } from "../calls/charge";
@@ -78,12 +77,11 @@ function usageIn(stream: Stream, { usage }: Config, known?: Streamed): Usage | u
 function toolStepsIn({ events }: Stream, config: Config, known?: Streamed): TraceStep[] {
   if (config.toolCalls === undefined && !known) return isKnownFormatExpected(config) ? [TOOLS_UNKNOWN] : [];
 
-  const items = config.toolCalls
-    ? joinCallParts(valuesAt(events, config.toolCalls).flat())
-    : known?.toolItems;
-  const calls = toolCallsIn(items ?? []);
+  const found = valuesAt(events, config.toolCalls);
+  const items = config.toolCalls ? joinCallParts(found.flat()) : (known?.toolItems ?? []);
+  const steps = stepsOfReportedCalls(config.toolCalls && found.length === 0 ? undefined : items, events);
   // An app that leaves its calls out made none, unless it was its context that was to be graded.
-  return calls.length > 0 || config.context === undefined ? stepsOfToolCalls(calls) : [];
+  return config.context === undefined ? steps : steps.filter((step) => step !== TOOLS_UNUSED);
 }
 
 /** Passages may come in several events, or be repeated in each. */

@@ -40,6 +40,10 @@ const PARSERS: Record<
   },
 };
 
+/** A tool's error is not the stream's. */
+const isErrorName = (name: unknown) =>
+  typeof name === "string" && /^(?:(?:run|stream|response|message)[._-])?error$/i.test(name);
+
 /** Reads up to the event that ends the stream. Without that event the answer may be half of one, so it is none. */
 export function readStream(text: string, format: keyof typeof PARSERS, end?: string | false): Stream {
   const { messages, isCut } = PARSERS[format](text);
@@ -54,7 +58,7 @@ export function readStream(text: string, format: keyof typeof PARSERS, end?: str
     const value = tryParseJson(data);
     const fields = isJsonObject(value) ? value : {};
     const names = [event, fields.type, fields.event];
-    if (fields.error || names.includes("error"))
+    if (fields.error || [...names, fields.object].some(isErrorName))
       return failed(
         "provider_error",
         `The stream reported an error: ${clip(asText(fields.error ?? fields.errorText ?? data), 500)}`,

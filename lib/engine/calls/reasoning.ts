@@ -5,7 +5,7 @@ import { REASONING_EXHAUSTED } from "./finish-reason";
 
 // Many servers leave a model's reasoning in its text, between tags.
 
-const TAG_OR_FENCE = /<(\/?)(think|thinking|thought)>|\[(\/?)(THINK)\]|```/g;
+const TAG_OR_FENCE = /<(\/?)(think|THINK|thinking|thought)>|\[(\/?)(THINK)\]|```/g;
 
 /** A tag that the answer quotes, or names in the middle of a sentence. */
 function isMention(text: string, start: number, end: number, isClosing: boolean): boolean {
@@ -31,6 +31,8 @@ export function splitReasoning(whole: string): Split {
   let from = 0;
   let openTag: string | undefined;
   let isInFence = false;
+  let hasOwnMarkup = false;
+  const answerStart = whole.search(/\S/);
 
   for (const match of whole.matchAll(TAG_OR_FENCE)) {
     const tag = match[2] ?? match[4];
@@ -41,6 +43,11 @@ export function splitReasoning(whole: string): Split {
     } else {
       if (!tag) isInFence = !isInFence;
       if (!tag || isInFence || isMention(whole, match.index, end, isClosing)) continue;
+      // Further on in an answer, the longer tags are more likely to be its own markup.
+      if (tag.toLowerCase() !== "think" && (isClosing ? hasOwnMarkup : match.index > answerStart)) {
+        hasOwnMarkup = true;
+        continue;
+      }
       // A chat template may open the reasoning itself, so that the text has only the closing tag.
       if (isClosing && kept.length + reasoning.length > 0) continue;
     }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { specField } from "@/lib/core/case-spec";
 import { invalid } from "@/lib/core/errors";
-import { asText } from "@/lib/core/json";
+import { asText, scalarsIn, type Json } from "@/lib/core/json";
 import { valueAtPath } from "@/lib/core/json-path";
 import { clip, quote, shellQuoted } from "@/lib/core/text";
 import type { ToolCall } from "@/lib/core/tool-call";
@@ -55,9 +55,19 @@ function skillsRead({ argv: [program = "", ...args], inputFiles, folder }: Shell
   return [...named.map((path) => posix.join(folder, path)), ...inputFiles].flatMap(skillAt);
 }
 
+/** A program and its arguments, as a shell would be given them. */
+export function commandLineOf(words: Json[]): string {
+  const texts = words.map((word) => asText(word));
+  return texts.map((text) => (/^[\w./:@-]+$/.test(text) ? text : shellQuoted(text))).join(" ");
+}
+
+/** Where the script goes by another name, every text that the tool was given is taken for one. */
 function scriptIn({ arguments: given }: ToolCall): string {
   const script = valueAtPath(given, "command") ?? valueAtPath(given, "cmd") ?? given;
-  return Array.isArray(script) ? script.map((word) => shellQuoted(asText(word))).join(" ") : asText(script);
+  if (Array.isArray(script)) return commandLineOf(script);
+  return scalarsIn(script)
+    .filter((item) => typeof item === "string")
+    .join("\n");
 }
 
 function shellActs(call: ToolCall, files: KnownFiles): Act[] {

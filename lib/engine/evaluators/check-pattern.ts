@@ -7,20 +7,30 @@ import { compilePattern } from "../pattern";
 import { exactForm } from "./text-forms";
 
 /** As in /oslo/i and /^a$/, which would look for the slashes. */
-const BETWEEN_SLASHES = /^\/(?:(?:\\.|[^\\/])+\/(?!.*(.).*\1)[gimsu]+|\^.*\/|.*\$\/)$/;
+function isBetweenSlashes(source: string): boolean {
+  const [, flags = ""] = /^\/(?:\\.|[^\\/])+\/([gimsu]{1,5})$/.exec(source) ?? [];
+  return (flags !== "" && new Set(flags).size === flags.length) || /^\/(?:\^.*|.*\$)\/$/.test(source);
+}
 
-/** As in [Oslo, Christiania], which would match any one of those letters. */
-const UNQUOTED_LIST = /^\[[^[\]]*\p{L}{2}, \p{L}[^[\]]*\]$/u;
+/** As in [Oslo, Christiania], or a list with a quotation mark astray, which would match any one of its letters. */
+function isMisreadList(source: string): boolean {
+  const [, inner] = /^\[([^[\]^]*)\]$/.exec(source) ?? [];
+  return inner !== undefined && /(?<!-)[\p{L}\p{N}]\p{L}['"]?, ?['"]?\p{L}{2}/u.test(inner);
+}
 
 function compile(given: string, ignoreCase: boolean): RE2JS {
   // A YAML block ends in a line end that nobody meant.
   const source = given.normalize("NFC").replace(/(?<=.)\n$/, "");
-  if (BETWEEN_SLASHES.test(source))
+  if (isBetweenSlashes(source))
     throw invalid(
       `Write the pattern ${quote(source)} without its slashes and flags. To look for a slash, begin with \\/.`,
     );
-  if (UNQUOTED_LIST.test(source))
+  if (isMisreadList(source))
     throw invalid(`${quote(source)} matches any one of its letters. For a list, put each item in quotes.`);
+  if (source.includes("\b"))
+    throw invalid(
+      "The pattern holds a backspace, which is what \\b means between double quotes. Use single ones.",
+    );
   return compilePattern(source, ignoreCase);
 }
 

@@ -2,6 +2,7 @@
 import { invalid } from "@/lib/core/errors";
 import { asText, tryParseTypedJson, type Json } from "@/lib/core/json";
 import { escapeSymbols } from "@/lib/core/json-path";
+import { sum } from "@/lib/core/stats/moments";
 import { isBlank } from "@/lib/files/table";
 import { escapePattern } from "../pattern";
 import { compileTemplate, compileValue, MissingFieldError, variablesIn } from "../template";
@@ -10,17 +11,28 @@ import { scopeOf, type Sample } from "./sample";
 export const isTemplate = (value: unknown): value is string =>
   typeof value === "string" && /\{[{%]/.test(value);
 
-const QUOTED_ITEM = /'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"/gs;
+/** One item of a list as Python prints it, and what follows it. */
+const PYTHON_ITEM = /\s*(?:'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|([-+\w.]+))(?:\s*,)?/gsy;
 
-/** As pandas and NumPy save a list in a cell: ['a', 'b'] and ['a' 'b']. */
+function pythonText(literal: string): Json {
+  const escaped = literal.replace(/\\.|"/gs, (mark) => ({ '"': '\\"', "\\'": "'" })[mark] ?? mark);
+  return tryParseTypedJson(`"${escaped}"`) ?? literal;
+}
+
+function pythonScalar(word: string): Json | undefined {
+  if (word === "None" || word === "nan") return null;
+  return word === "True" || word === "False" ? word : tryParseTypedJson(word);
+}
+
+/** As pandas and NumPy save a list in a cell: ['a', 'b', None] and ['a' 'b']. */
 function pythonList(text: string): Json[] | undefined {
-  if (!/^\[\s*(?:\0\s*,?\s*)+\]$/.test(text.replace(QUOTED_ITEM, "\0"))) return undefined;
-  return text.match(QUOTED_ITEM)?.map((item) => {
-    const escaped = item
-      .slice(1, -1)
-      .replace(/\\.|"/gs, (mark) => ({ '"': '\\"', "\\'": "'" })[mark] ?? mark);
-    return tryParseTypedJson(`"${escaped}"`) ?? item.slice(1, -1);
+  const matches = [...text.slice(1).matchAll(PYTHON_ITEM)];
+  const rest = text.slice(1 + sum(matches.map(([whole]) => whole.length)));
+  const items = matches.map(([, single, double, word = ""]) => {
+    const literal = single ?? double;
+    return literal === undefined ? pythonScalar(word) : pythonText(literal);
   });
+  return rest.trim() === "]" && items.every((item) => item !== undefined) ? items : undefined;
 }
 
 /** What the items of a list stand for. In free text, [1] is a citation and [1, 2] may be a program's answer. */
@@ -62,7 +74,9 @@ export function blankError(source: string): MissingFieldError {
 export function compileCheckTemplate(source: string, target: Target): (sample: Sample) => Rendered {
   const kind = target === "path" ? "pattern" : target;
   if (/^\{\{[^{}]+\}\}$/.test(source.trim())) {
-    const render = compileValue(source.trim());
+    const render = source.includes("|")
+      ? compileTemplate(source.trim(), (value) => asText(value ?? ""))
+      : compileValue(source.trim());
     return (sample) => renderedAs(render(scopeOf(sample)), kind);
   }
 

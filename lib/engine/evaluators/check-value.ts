@@ -25,6 +25,8 @@ const ITEM_KINDS: Partial<Record<CheckName, ItemKind>> = {
   ran: "pattern",
 };
 
+const CLASS_BODY = /^\^?[\w .]*?(?:0-9|a-z|A-Z|a-f|A-F|1-9)[\w .-]*$/;
+
 /** Null where nothing is left to look for. Only `equals` can look for a blank, and only it and `order` for JSON. */
 function usable(check: CheckName, { whole, items }: Rendered): Rendered | null {
   if (check === "equals") return { whole, items };
@@ -44,6 +46,9 @@ export function compileWanted({
   value = "{{expected}}",
 }: AssertionConfig): Rendered | ((sample: Sample) => Rendered) {
   const kind = ITEM_KINDS[check] ?? "token";
+  if (kind === "pattern" && Array.isArray(value) && value.length === 1 && CLASS_BODY.test(String(value[0])))
+    throw invalid(`YAML reads [${value[0]}] as a list. Put the pattern in quotes.`, "value");
+
   const given = renderedAs(value, kind);
   const template = given.items.find(isTemplate) ?? (isTemplate(value) ? value : undefined);
 

@@ -4,7 +4,10 @@ import { DEFAULT_PASS_MARK, type EvaluatorConfigOf } from "@/lib/core/schemas/ev
 import { quote } from "@/lib/core/text";
 
 const GRADING_WORD =
-  /\b(?:scor|rat(?:e|ing)|scale|grad|mark|likert|number|value|float|decimal|probability|confidence)/i;
+  /\b(?:scor|rat(?:e|ing)|scale|grad|mark|likert|number|value|float|decimal|probability|confidence|(?:give|return|answer) \d)/i;
+
+/** A sentence about a rating that the output speaks of. */
+const REPORTS_SPEECH = /\b(?:asks?|invites?|says?|mentions?|quotes?|tells?)\b(?! (?:me|us)\b)/i;
 
 /** What may follow a scale's last number. Any other word is a unit, as in "1 to 5 sentences". */
 const END = String.raw`(?=\s*(?:$|[^\w\s%$.-]|[.-](?!\w)|(?:scale|score|rating|range|stars?|inclusive|where|with|for|how|based|according|depending|on|in|and|to|by|that|if|when|as|indicating|representing)\b))`;
@@ -24,6 +27,8 @@ const ONE_FOR_RIGHT =
 /** The words with which a text asks for a score on a smaller scale, if it does. */
 function otherScaleIn(text: string): string | undefined {
   for (const sentence of text.split(/(?<=[.!?])\s+|\n/)) {
+    const [opening = ""] = sentence.split(GRADING_WORD, 1);
+    if (opening.search(REPORTS_SPEECH) > 0) continue;
     const [range] =
       (GRADING_WORD.test(sentence) && SMALL_RANGE.exec(sentence)) || ONE_FOR_RIGHT.exec(sentence) || [];
     if (range) return range;

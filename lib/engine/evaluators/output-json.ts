@@ -2,8 +2,10 @@ import { tryParseTypedJson, type Json } from "@/lib/core/json";
 
 /** The JSON in a text that is one code fence and nothing else. */
 export function fencedJson(text: string): Json | undefined {
-  const [, , inner] = /^(`{3,}|~{3,})(?: ?[a-z]\w*(?=[\s[{]))?([^]*)\1$/i.exec(text.trim()) ?? [];
-  return inner === undefined ? undefined : tryParseTypedJson(inner.trim());
+  const whole = text.trim();
+  const [opening, fence = ""] = /^(`{3,}|~{3,})(?: ?[a-z]\w*(?=[\s[{]))?/i.exec(whole) ?? [];
+  if (!opening || !whole.endsWith(fence)) return undefined;
+  return tryParseTypedJson(whole.slice(opening.length, -fence.length).trim());
 }
 
 /** What an output is as JSON, if it is any. Models often put it in a code fence. */

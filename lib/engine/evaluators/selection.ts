@@ -66,12 +66,13 @@ function selectPath(config: AssertionConfig, source: string): (subject: Subject)
   const canBeEmpty = takesList(config) || config.check === "equals";
 
   return ({ values: [root = null] }) => {
-    const values = matchPath(root, path).values.filter((value) => value !== undefined);
+    const places = matchPath(root, path).values;
+    const values = places.filter((value) => value !== undefined);
     const isList = hasWildcard(path) || values.length > 1 || (takesList(config) && firstPlural !== -1);
     // A list that is there with no item to find is empty. One that is not there is not a count of 0.
     const isEmptyList =
       isList && canBeEmpty && matchPath(root, path.slice(0, firstPlural)).values.some(isContainer);
-    if (values.length > 0 || isEmptyList) return { values, isList };
+    if (values.length > 0 || isEmptyList) return { values, isList, hasGaps: values.length < places.length };
     return { lack: `${config.file ?? "The output"} has nothing at ${quote(source)}.`, isAbsent: true };
   };
 }
@@ -79,13 +80,17 @@ function selectPath(config: AssertionConfig, source: string): (subject: Subject)
 function selectMatch(config: AssertionConfig, source: string): (subject: Subject) => Selection {
   const extract = forField("extract", () => compileExtractor(source, config.ignoreCase));
 
-  return ({ values, isList }) => {
+  return ({ values, isList, hasGaps }) => {
     const matches = values.map((value) => extract(asText(value)));
     // An output that corrects itself is graded on its last answer. Items to count are all the matches.
     const isEveryMatch = takesList(config) && !isOneDocument(matches.flat());
     const found = isEveryMatch ? matches.flat() : matches.flatMap((texts) => texts.slice(-1));
     if (found.length === 0) return { lack: "The pattern found nothing to extract.", isAbsent: true };
-    return { values: found, isList: isEveryMatch || (isList && !takesList(config)) };
+    return {
+      values: found,
+      isList: isEveryMatch || (isList && !takesList(config)),
+      hasGaps: hasGaps || (isList && found.length < values.length),
+    };
   };
 }
 

@@ -31,6 +31,8 @@ export interface WrittenNumber {
   /** As JSON would write it, with every digit kept. */
   digits: string;
   isPercent: boolean;
+  /** Its sign, or the empty text. */
+  currency: string;
 }
 
 export function numberIn(value: Json): WrittenNumber | undefined {
@@ -53,5 +55,9 @@ export function numberIn(value: Json): WrittenNumber | undefined {
 
   const minus = (sign ?? innerSign ?? "+") === "+" ? "" : "-";
   const integer = whole.replace(/\D/g, "").replace(/^0+/, "") || "0";
-  return { digits: `${minus}${integer}${fraction && `.${fraction}`}${exponent}`, isPercent: !!percent };
+  return {
+    digits: `${minus}${integer}${fraction && `.${fraction}`}${exponent}`,
+    isPercent: !!percent,
+    currency: /\p{Sc}/u.exec(plain)?.[0] ?? "",
+  };
 }

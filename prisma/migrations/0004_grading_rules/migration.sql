@@ -14,7 +14,7 @@ WITH changed AS (
   FROM "AttemptBody" b
   JOIN "Attempt" a ON a.id = b."attemptId"
   JOIN "Experiment" e ON e.id = a."experimentId"
-  WHERE b.trace LIKE '%"kind":"tool\_call"%' OR b.output ~ '</?(think|thinking|thought)>|\[/?THINK\]'
+  WHERE b.trace LIKE '%"kind":"tool\_call"%' OR b.output ~ '</?(think|THINK|thinking|thought)>|\[/?THINK\]'
 )
 UPDATE "GradingPass" p SET "rules" = 2
 FROM "EvaluatorVersion" v, "Series" s, "Experiment" e

@@ -6,12 +6,14 @@ export const aiSdk: StreamFormat = {
   recognizes: (event) => /^(start-step|(text|reasoning|tool-input)-\w+)$/.test(textAt(event, "type")),
 
   read(events, streamed) {
+    let isInText = false;
     for (const event of events.filter(isJsonObject)) {
       const { type, toolCallId = null, toolName = null, input = null, output = null } = event;
       const delta = textAt(event, "delta") || textAt(event, "text") || textAt(event, "textDelta");
       const result = { type: "tool-result", toolCallId };
 
       if (type === "text-delta") streamed.text += delta;
+      if (type === "text-delta" || type === "text-end") isInText = type === "text-delta";
       if (type === "reasoning-delta") streamed.reasoning += delta;
       if (type === "tool-input-available" || type === "tool-input-error")
         streamed.toolItems.push({ toolCallId, toolName, input });
@@ -25,5 +27,8 @@ export const aiSdk: StreamFormat = {
       if (type === "finish" && event.finishReason !== "other")
         streamed.finishReason ??= textAt(event, "finishReason");
     }
+    // The SDK sends [DONE] however its stream closed. An app that writes its own events may send no `finish`.
+    if (isInText && !streamed.isWhole)
+      streamed.failure = { code: "stream_cut", message: "The stream stopped in the middle of its text." };
   },
 };

@@ -24,6 +24,18 @@ export function joinCallParts(parts: Json[]): Json[] {
   return calls;
 }
 
+/** Mistral's reasoning models give a list of parts in place of a text. */
+function contentOf(delta: Json): { text: string; reasoning: string } {
+  if (!Array.isArray(valueAtPath(delta, "content"))) return { text: textAt(delta, "content"), reasoning: "" };
+  const joined = (parts: Json[]) =>
+    parts.map((part) => (typeof part === "string" ? part : textAt(part, "text"))).join("");
+  const parts = listAt(delta, "content");
+  return {
+    text: joined(parts.filter((part) => textAt(part, "type") === "text")),
+    reasoning: joined(parts.flatMap((part) => listAt(part, "thinking"))),
+  };
+}
+
 export const openAiChat: StreamFormat = {
   recognizes: (event) => valueAtPath(event, "choices[0].delta") !== undefined,
 
@@ -39,10 +51,10 @@ export const openAiChat: StreamFormat = {
       const choice = listAt(event, "choices").find((each) => !valueAtPath(each, "index")) ?? null;
       const delta = valueAtPath(choice, "delta") ?? null;
       const isResult = textAt(delta, "role") === "tool";
-      const text = isResult ? "" : textAt(delta, "content");
+      const { text, reasoning } = contentOf(isResult ? null : delta);
       streamed.text += text;
       streamed.refusal += textAt(delta, "refusal");
-      streamed.reasoning += textAt(delta, "reasoning_content") || textAt(delta, "reasoning");
+      streamed.reasoning += reasoning || textAt(delta, "reasoning_content") || textAt(delta, "reasoning");
       parts.push(...(isResult ? [delta] : listAt(delta, "tool_calls")));
 
       const reason = textAt(choice, "finish_reason");

@@ -24,6 +24,8 @@ export interface Subject {
   values: Json[];
   /** Whether they were found by a path or a pattern that can find several, and so make a list. */
   isList: boolean;
+  /** Some items had nothing at the path. */
+  hasGaps?: boolean;
 }
 
 export type Test = (subject: Subject, sample: Sample) => Finding | Lack;
@@ -48,6 +50,16 @@ export function ofEvery<Item>(
       fact: clip([...new Set(findings.map(({ fact }) => fact))].join(" "), 300),
     }
   );
+}
+
+/** The same of all that a path found. An item with nothing there does not hold. */
+export function ofEveryValue(
+  { values, hasGaps }: Subject,
+  isNegated: boolean | undefined,
+  find: (value: Json) => Finding,
+): Finding {
+  if (hasGaps && !isNegated) return { holds: false, fact: "Some of the items do not have that field." };
+  return ofEvery(values, isNegated, find);
 }
 
 export const textsOf = ({ items }: Rendered) => items.map((item) => asText(item).trim());

@@ -1,12 +1,14 @@
 import { asText, scalarsIn, type Json } from "@/lib/core/json";
 import { quote } from "@/lib/core/text";
+import { jsonIn } from "../output-json";
 import { formFor } from "../text-forms";
 import { anyOf, textsOf, type Check } from "./check";
 
-/** JSON escapes the quotation marks and line ends in its strings, so those are searched as they read too. */
+/** JSON escapes quotation marks, line ends and often accents in its strings, so those are searched as they read too. */
 function textsIn(value: Json): string[] {
-  if (typeof value === "string") return [value];
-  return [asText(value), ...scalarsIn(value).filter((scalar) => typeof scalar === "string")];
+  const text = asText(value);
+  const document = text.includes("\\") ? jsonIn(value) : undefined;
+  return [text, ...scalarsIn(document ?? null).filter((scalar) => typeof scalar === "string")];
 }
 
 export const contains: Check =

@@ -1,7 +1,7 @@
 import { asText, canonicalJson, isJsonNumber, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
 import { quote } from "@/lib/core/text";
 import { formFor } from "../text-forms";
-import { anyOf, ofEvery, textsOf, type Check, type Finding } from "./check";
+import { anyOf, ofEveryValue, textsOf, type Check, type Finding } from "./check";
 
 /** A text that spells a JSON object or list is that. Space around any other does not count. */
 function parsed(value: Json): Json {
@@ -57,10 +57,11 @@ export const equals: Check =
       return { holds: false, fact: `It is ${quote(asText(value))}, not ${expected}.` };
     }
 
-    return ({ values, isList }) => {
+    return (subject) => {
+      const { values, isList } = subject;
       if (isList && isListWanted) return find(values);
       return values.length > 0
-        ? ofEvery(values, not, find)
+        ? ofEveryValue(subject, not, find)
         : { lack: `There is nothing at ${quote(path ?? "")}.` };
     };
   };

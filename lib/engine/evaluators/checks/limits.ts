@@ -10,7 +10,7 @@ function atMost(part: "latency" | "tokens" | "cost", format: (figure: number) =>
   return () =>
     ({ whole, items: [first = null, ...others] }) => {
       const given = numberIn(first);
-      const isInOtherUnit = given?.isPercent || /(?!\$)\p{Sc}/u.test(asText(first));
+      const isInOtherUnit = given?.isPercent || !["", "$"].includes(given?.currency ?? "");
       const limit = others.length > 0 || isInOtherUnit ? NaN : Number(given?.digits);
       if (!(limit >= 0)) throw invalid(`The limit, ${quote(asText(whole))}, is not a number of 0 or more.`);
 

@@ -3,15 +3,17 @@ import { asText } from "@/lib/core/json";
 import { clip, quote } from "@/lib/core/text";
 import { ExactDecimal } from "../../decimal";
 import { numberIn, type WrittenNumber } from "../written-number";
-import { ofEvery, type Check } from "./check";
+import { ofEveryValue, type Check } from "./check";
 
 function isWithin(found: WrittenNumber, wanted: WrittenNumber, tolerance: number): boolean {
   return (
-    found.isPercent === wanted.isPercent && ExactDecimal.sub(found.digits, wanted.digits).abs().lte(tolerance)
+    found.isPercent === wanted.isPercent &&
+    (!found.currency || !wanted.currency || found.currency === wanted.currency) &&
+    ExactDecimal.sub(found.digits, wanted.digits).abs().lte(tolerance)
   );
 }
 
-const shown = ({ digits, isPercent }: WrittenNumber) => digits + (isPercent ? "%" : "");
+const shown = ({ currency, digits, isPercent }: WrittenNumber) => currency + digits + (isPercent ? "%" : "");
 
 export const number: Check =
   ({ tolerance = 0, not }) =>
@@ -24,8 +26,8 @@ export const number: Check =
     const describe = (numbers: WrittenNumber[]) =>
       (tolerance > 0 ? `within ${tolerance} of ` : "") + clip(numbers.map(shown).join(" or "), 300);
 
-    return ({ values }) =>
-      ofEvery(values, not, (value) => {
+    return (subject) =>
+      ofEveryValue(subject, not, (value) => {
         const found = numberIn(value);
         if (!found) return { holds: false, fact: `${quote(asText(value))} is not a number.` };
 

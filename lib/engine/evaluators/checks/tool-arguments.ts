@@ -3,6 +3,7 @@ import { forField } from "@/lib/core/errors";
 import { asText, isJsonObject, scalarsIn, type Json } from "@/lib/core/json";
 import { matchPath, parsePath } from "@/lib/core/json-path";
 import { listOf, quote } from "@/lib/core/text";
+import { commandLineOf } from "../activity";
 import { compileMatcher } from "../check-pattern";
 import { required } from "../sample";
 import { KnownFiles } from "../shell/known-files";
@@ -60,39 +61,46 @@ export const toolArguments: Check = ({
     return undefined;
   }
 
-  /** Any command of a script can break the rules, not only its first. */
+  /** Any command of a script can break the rules, not only its first, and a forbidden one however it is spelled. */
   function breachInScript(script: string): string | undefined {
+    const hasSeveral = /[;&|\n`(]/.test(script);
     const { commands, unreadable } = readScript(script, new KnownFiles());
-    if (unreadable.size > 0) return "cannot be read as a script";
+    if (hasSeveral && unreadable.size > 0) return "cannot be read as a script";
+
     for (const { argv, spellings } of commands) {
-      const forms = [argv.join(" "), ...spellings];
-      if (isAllowed && !forms.some(isAllowed)) return `runs ${quote(argv.join(" "))}, with no allowed prefix`;
-      if (isForbidden && forms.some(isForbidden))
-        return `runs ${quote(argv.join(" "))}, with a forbidden prefix`;
+      const [command, forms] = [quote(argv.join(" ")), [argv.join(" "), ...spellings]];
+      if (isAllowed && hasSeveral && !forms.some(isAllowed)) return `runs ${command}, with no allowed prefix`;
+      if (isForbidden && forms.some(isForbidden)) return `runs ${command}, with a forbidden prefix`;
     }
     return undefined;
   }
 
-  function breachBy(value: Json | undefined): string | undefined {
-    if (value === undefined || value === null) return isAllowed || matches ? "is missing" : undefined;
-
+  function breachBy(value: Json): string | undefined {
     const text = asText(value).trim();
-    const hasSeveral = isScript && !!(isAllowed ?? isForbidden) && /[;&|\n`(]/.test(text);
     const isMatched = !matches || matches(text) || matches(text.replace(WORKSPACE, ""));
     const breach =
       breachOfPrefixes(text) ??
-      (hasSeveral ? breachInScript(text) : undefined) ??
+      (isScript && (isAllowed || isForbidden) ? breachInScript(text) : undefined) ??
       (isMatched ? undefined : "does not match the pattern");
     return breach && `is ${quote(text)}, which ${breach}`;
   }
 
+  const textsIn = (value: Json) =>
+    isScript && Array.isArray(value)
+      ? [commandLineOf(value)]
+      : scalarsIn(value).filter((item) => item !== null);
+
   function breachIn(given: Json): string | undefined {
     const { values, isMisfit } = matchPath(given, path);
     if (isMisfit || !(isJsonObject(given) || Array.isArray(given))) return "cannot be read";
-    return values
-      .flatMap((value) => (value === undefined ? [value] : scalarsIn(value)))
-      .map(breachBy)
-      .find(Boolean);
+
+    const found = values.filter((value) => value !== undefined && value !== null);
+    if (found.length < values.length && (isAllowed || matches)) return "is missing";
+    if (found.length > 0 || values.length === 0) return found.flatMap(textsIn).map(breachBy).find(Boolean);
+
+    // An argument may be optional, but one that goes by another name must not be a free pass.
+    const other = scalarsIn(given).map(breachBy).find(Boolean);
+    return other && `is missing, and another argument ${other}`;
   }
 
   return (wanted) => {

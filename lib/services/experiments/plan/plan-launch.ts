@@ -16,7 +16,7 @@ import { found, type Context } from "../../use-case";
 import { ownChecksGraders } from "./own-checks";
 import { planArm } from "./plan-arm";
 import { planGrader, type Grader } from "./plan-grader";
-import { selectionOf, survey } from "./selection";
+import { answerNotes, selectionOf, survey } from "./selection";
 
 /**
  * Resolves a plan and tries it on every case without calling anything. It refuses what could not run. Rules pass
@@ -37,7 +37,7 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
     plan.snapshotIds.map((id) => planArm(db, selection, id, plan, isForReview)),
   );
   const agentIds = agents.map(({ snapshot }) => snapshot.agentId);
-  const notes = agents.flatMap((arm) => arm.notes);
+  const notes = [...agents.flatMap((arm) => arm.notes), ...answerNotes(selection)];
   const [planned, chosen, ruled, ownChecks] = await survey(
     db,
     selection,

@@ -1,7 +1,10 @@
 import type { Case } from "@/lib/core/cases";
+import { fieldsIn } from "@/lib/core/dataset/columns";
 import { invalid } from "@/lib/core/errors";
+import { quote } from "@/lib/core/text";
 import type { DryRun } from "@/lib/engine/readiness";
 import { addToSurvey, emptySurvey, type Survey } from "@/lib/engine/survey";
+import { findExpected } from "@/lib/files/mapping";
 import type { Db, SliceVersion } from "@/lib/platform/database/client";
 import { findVersion } from "../../datasets/find-dataset";
 import { caseOf, findRevisions, revisionsOf } from "../../datasets/revisions";
@@ -25,6 +28,16 @@ export async function selectionOf(
 }
 
 export type Selection = Awaited<ReturnType<typeof selectionOf>>;
+
+/** A dataset keeps the uses that its columns were first given, which may have made an input of its answer. */
+export function answerNotes({ columns }: Selection): string[] {
+  const field = columns.includes("expected") ? undefined : findExpected(fieldsIn(columns, "input"));
+  return field
+    ? [
+        `Agents see the input field ${quote(field)}. If that is the expected answer, import the file into a new dataset.`,
+      ]
+    : [];
+}
 
 interface Subject {
   tryOn(item: Case): DryRun;
