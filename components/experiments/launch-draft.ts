@@ -64,7 +64,8 @@ export function completeDraft(
     evaluatorIds:
       chosen.evaluatorIds?.filter((id) => valid(id, evaluators)) ??
       evaluators
-        .filter(({ sample }) => sample === own[0]?.sample)
+        // A launch adds the cases' own checks by itself, where there are any.
+        .filter(({ sample, runsOwnChecks }) => sample === own[0]?.sample && !runsOwnChecks)
         .slice(0, 1)
         .map(({ id }) => id),
   };

@@ -88,7 +88,9 @@ function EvidenceTable({ release: { gate, evidence } }: Pick<Props, "release">) 
                 {figure !== null && describeInterval(interval, gate.definition)}
               </span>
               {truncated > 0 && (
-                <p className="text-xs text-muted">{plural(truncated, "answer")} cut off by the token limit</p>
+                <p className="text-xs whitespace-normal text-muted">
+                  {plural(truncated, "answer")} cut off by the token limit
+                </p>
               )}
             </Td>
             <Td>{formatPercent(covered)}</Td>

@@ -10,3 +10,9 @@ export const referencePath = (name) => path.resolve(process.env.REFERENCE_DATA, 
 export const referenceText = (name) => readFileSync(referencePath(name), "utf8");
 
 export const referenceJson = (name) => JSON.parse(referenceText(name));
+
+export const referenceRecords = (name) =>
+  referenceText(name)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));

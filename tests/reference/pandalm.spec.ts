@@ -11,13 +11,7 @@ import {
   verdict,
 } from "../e2e/steps";
 import { says } from "../support/provider";
-import { referenceJson, referencePath, referenceText } from "./data";
-
-const recordsOf = (name) =>
-  referenceText(`data/pandalm/${name}.jsonl`)
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+import { referenceJson, referencePath, referenceRecords } from "./data";
 
 test("PandaLM shows its annotators' agreement, and its judge's with them", async ({
   admin: page,
@@ -55,7 +49,9 @@ test("PandaLM shows its annotators' agreement, and its judge's with them", async
   );
   const comparison = page.url();
 
-  const choices = new Map(recordsOf("judge-gpt-3.5").map(({ id, choice }) => [id, choice]));
+  const choices = new Map(
+    referenceRecords("data/pandalm/judge-gpt-3.5.jsonl").map(({ id, choice }) => [id, choice]),
+  );
   provider.answer = ({ prompt }) => {
     const choice = choices.get(/Case (\S+)\./.exec(prompt)[1]);
     return choice === null ? "Both have their merits." : says({ choice });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { jsonLines } from "../support/files";
 import { startServed } from "../support/served";
 import { givenFolder } from "../support/suite";
-import { referenceJson, referencePath } from "./data";
+import { referenceJson, referencePath, referenceRecords } from "./data";
 
 test("a suite over GSM8K prints the console's figures, and so does its upload", async () => {
   const recorded = (system) => ({
@@ -46,4 +47,58 @@ test("a suite over GSM8K prints the console's figures, and so does its upload", 
   } finally {
     await served.stop();
   }
+}, 120_000);
+
+test("a suite over τ-bench gives the published pass^k, and finds the expected tools", async () => {
+  const file = (name) => referencePath(`data/tau-bench-airline/${name}.jsonl`);
+  const { assay, result } = givenFolder({
+    "assay.yaml": {
+      name: "airline",
+      cases: { file: file("cases"), columns: { expected: "expected_actions" } },
+      agents: { bot: { kind: "recorded", file: file("outputs"), scores: { reward: "boolean" } } },
+      evaluators: [
+        { name: "tools", kind: "assertion", check: "toolCalled", value: '{{expected | map: "name"}}' },
+      ],
+    },
+  });
+  await assay("run --output out");
+
+  const expected = referenceJson("data/tau-bench-airline/expected.json");
+  const [tools, reward] = result().experiments[0].scores;
+  const closeTo = (figures) => Object.values(figures).map((figure) => expect.closeTo(figure, 8));
+  expect(reward).toMatchObject({
+    passAllK: closeTo(expected.pass_hat_k),
+    passAtK: closeTo(expected.pass_at_k),
+    interval: closeTo(expected.per_task_means.t95),
+  });
+  const skipped = expected.of_which_no_tool_expected;
+  expect([tools.skipped, Math.round(tools.mean * tools.graded)]).toEqual([
+    skipped,
+    expected.called_every_expected_tool - skipped,
+  ]);
+}, 120_000);
+
+test("a suite over PandaLM gives its judge's agreement with the annotators' majority", async () => {
+  const labels = referenceRecords("data/pandalm/labels.jsonl");
+  const cases = referenceRecords("data/pandalm/cases.jsonl").map((item) => {
+    const choices = labels.filter(({ id }) => id === item.id).map(({ choice }) => choice);
+    return { ...item, expected: choices.sort()[1] };
+  });
+  const verdicts = referenceRecords("data/pandalm/judge-gpt-3.5.jsonl");
+  const { assay, result } = givenFolder({
+    "cases.jsonl": jsonLines(cases),
+    "verdicts.jsonl": jsonLines(verdicts.flatMap(({ id, choice }) => (choice ? { id, output: choice } : []))),
+    "assay.yaml": {
+      name: "pandalm",
+      cases: "cases.jsonl",
+      agents: { judge: { kind: "recorded", file: "verdicts.jsonl" } },
+      evaluators: [{ name: "agrees", kind: "assertion", check: "equals" }],
+    },
+  });
+  await assay("run --output out");
+
+  const { agreement, total, unparseable } = referenceJson("data/pandalm/expected.json").judge;
+  expect(result().experiments[0].scores).toMatchObject([
+    { mean: expect.closeTo(agreement, 8), graded: total, missing: unparseable },
+  ]);
 }, 120_000);

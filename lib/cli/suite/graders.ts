@@ -3,7 +3,7 @@ import { OWN_CHECKS, specField } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
 import { invalid } from "@/lib/core/errors";
 import { CURRENT_RULES } from "@/lib/core/grading-rules";
-import { isPairwiseJudge, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
+import { isPairwiseJudge, runsOwnChecks, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
 import type { SuiteFile } from "@/lib/core/schemas/suite";
 import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
@@ -15,9 +15,7 @@ export const VALIDATION = { name: "validation", kind: "assertion", check: "valid
 
 /** The suite's evaluators and, where cases have checks that none of those runs, one that does. */
 export function evaluatorsOf(suite: Suite, cases: Case[], isValidated = false): SuiteFile["evaluators"] {
-  const runsChecks = suite.evaluators.some(
-    (config) => config.kind === "assertion" && config.check === "caseChecks",
-  );
+  const runsChecks = suite.evaluators.some(runsOwnChecks);
   const evaluators = [
     ...suite.evaluators,
     ...(!runsChecks && cases.some((item) => specField(item, "checks")?.length) ? [OWN_CHECKS] : []),

@@ -6,6 +6,7 @@ import { columnsOf } from "@/lib/core/dataset/columns";
 import { AppError, forField, invalid } from "@/lib/core/errors";
 import { asText, own } from "@/lib/core/json";
 import type { RecordedType } from "@/lib/core/schemas/agent";
+import { runsOwnChecks } from "@/lib/core/schemas/evaluator";
 import type { Purpose } from "@/lib/core/spend";
 import { plural, quote } from "@/lib/core/text";
 import { tryAgent, tryEvaluator, type DryRun } from "@/lib/engine/readiness";
@@ -138,7 +139,7 @@ export async function planRun(
       throw suite.fault(["agents", key, "file"], "No id in this file is the id of a case.");
   }
   for (const [index, { name, evaluator, config }] of graders.entries()) {
-    const isOwnChecks = config.kind === "assertion" && config.check === "caseChecks";
+    const isOwnChecks = runsOwnChecks(config);
     const survey = surveyOf((item) => {
       const result = tryEvaluator(evaluator, item);
       if (!(result instanceof AppError)) return result;

@@ -110,6 +110,10 @@ export function isPairwiseJudge(config: EvaluatorConfig): boolean {
   return config.kind === "judge" && config.scale === "pairwise";
 }
 
+export function runsOwnChecks(config: EvaluatorConfig): boolean {
+  return config.kind === "assertion" && config.check === "caseChecks";
+}
+
 /** The definition that an evaluator writes. */
 export function definitionOf(name: string, config: EvaluatorConfig): Definition {
   const plain = booleanDefinition(name);

@@ -1,5 +1,5 @@
 import { listQuery } from "@/lib/core/schemas/common";
-import { describeEvaluator, isPairwiseJudge } from "@/lib/core/schemas/evaluator";
+import { describeEvaluator, isPairwiseJudge, runsOwnChecks } from "@/lib/core/schemas/evaluator";
 import { preview } from "@/lib/core/text";
 import type { Db, Evaluator, EvaluatorVersion } from "@/lib/platform/database/client";
 import { checksOf } from "../calibration/judge-checks";
@@ -22,6 +22,7 @@ export async function evaluatorRows(db: Db, evaluators: (Evaluator & { versions:
         kind: config.kind,
         description: preview(describeEvaluator(config)),
         isPairwise: isPairwiseJudge(config),
+        runsOwnChecks: runsOwnChecks(config),
         judgeCheck: checks.get(latest.id),
         version: latest.version,
         definitionId: latest.definitionId,

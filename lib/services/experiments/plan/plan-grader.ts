@@ -1,6 +1,5 @@
-import { OWN_CHECKS } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
-import { isPairwiseJudge } from "@/lib/core/schemas/evaluator";
+import { isPairwiseJudge, runsOwnChecks } from "@/lib/core/schemas/evaluator";
 import { tryEvaluator } from "@/lib/engine/readiness";
 import type { Survey } from "@/lib/engine/survey";
 import type { Database, EvaluatorVersion } from "@/lib/platform/database/client";
@@ -16,7 +15,7 @@ export async function planGrader(db: Database, version: NamedVersion) {
     version,
     evaluator,
     isPairwise: isPairwiseJudge(config),
-    runsOwnChecks: config.kind === "assertion" && config.check === OWN_CHECKS.check,
+    runsOwnChecks: runsOwnChecks(config),
     tryOn: (item: Case) => tryEvaluator(evaluator, item),
   };
 }
