@@ -5,7 +5,7 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { changeRoleAction, issueResetLinkAction, removeMemberAction } from "@/lib/actions/people";
 import type { Members } from "@/lib/actions/views";
-import type { Role } from "@/lib/core/permissions";
+import { can, type Role } from "@/lib/core/permissions";
 import { useAction, useActionButton } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
 import { Badge } from "../ui/badge";
@@ -21,9 +21,12 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
 
   const isSelf = useViewer().email === email;
   const [isRemoving, setRemoving] = useState(false);
+  // The arrow keys choose each role that they pass, so a choice is saved only once it is confirmed.
+  const [chosen, setChosen] = useState<Role>();
   const remove = useAction(removeMemberAction);
   const reset = useActionButton(issueResetLinkAction);
   const change = useActionButton(changeRoleAction, (_, input) => {
+    setChosen(undefined);
     toast(`${name} now has the role of ${input.role}`);
     if (isSelf) window.location.assign("/");
   });
@@ -38,8 +41,8 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
       </div>
       <Select
         aria-label={`Role of ${name}`}
-        value={change.isPending ? change.variables.role : role}
-        onChange={({ target }) => change.mutate({ memberId, role: target.value as Role })}
+        value={chosen ?? role}
+        onChange={({ target }) => setChosen(target.value as Role)}
       >
         <RoleOptions />
       </Select>
@@ -51,6 +54,27 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
       >
         <Button variant="ghost" aria-label={`More for ${name}`} icon={<Ellipsis />} busy={reset.isPending} />
       </Menu>
+      {chosen && chosen !== role && (
+        <div className="col-span-full flex flex-wrap items-center justify-end gap-2 pr-2">
+          <p className="mr-auto text-muted max-sm:basis-full">
+            {isSelf ? "You" : name} will have the role of {chosen}
+            {can(role, "review.annotate") &&
+              !can(chosen, "review.annotate") &&
+              ", and be taken off every review"}
+            .
+          </p>
+          <Button variant="ghost" onClick={() => setChosen(undefined)}>
+            Cancel
+          </Button>
+          <Button
+            variant="primary"
+            busy={change.isPending}
+            onClick={() => change.mutate({ memberId, role: chosen })}
+          >
+            Change the role
+          </Button>
+        </div>
+      )}
       {reset.data && (
         <div className="col-span-full pr-2">
           <OneTimeLink

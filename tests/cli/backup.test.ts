@@ -76,7 +76,8 @@ test("a backup with its secret restores every row and key, under another secret"
     stderr: expect.stringContaining("in use"),
   });
   await target.inStorage(async () => {
-    expect(await everyRow()).toEqual(stored);
+    // A session that was ended since the backup must not come back with it.
+    expect(await everyRow()).toEqual({ ...stored, Session: [] });
     const { id, teamId } = await runtime().db.connection.findFirst();
     expect((await endpointFinder(runtime().db, teamId)(id)).apiKey).toBe(API_KEY);
   });

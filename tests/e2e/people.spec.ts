@@ -51,7 +51,12 @@ withSignOn(
     await expect(pm.getByRole("link", { name: "Import cases" })).toHaveCount(0);
 
     await admin.reload();
-    await field(admin, "Role of pm").selectOption("editor");
+    await field(admin, "Role of pm").press("End");
+    await field(admin, "Role of pm").press("ArrowUp");
+    await expect(admin.getByText("pm will have the role of editor.")).toBeVisible();
+    await pm.reload();
+    await expect(pm.getByRole("link", { name: "Import cases" })).toHaveCount(0);
+    await press(admin, "Change the role");
     await expect(admin.getByText("pm now has the role of editor")).toBeVisible();
     await pm.reload();
     await expect(pm.getByRole("link", { name: "Import cases" }).first()).toBeVisible();

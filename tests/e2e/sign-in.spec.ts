@@ -54,3 +54,25 @@ test("wrong passwords are told so, and then stopped", async ({ admin: page }) =>
   await signIn(page, ADMIN.password);
   await expect(page.getByText("Too many wrong passwords")).toBeVisible();
 });
+
+test("a cookie that is put back after Sign out is refused, and another device stays signed in", async ({
+  page,
+  server,
+  browser,
+}) => {
+  await createAdmin(page, server.setupLink);
+  const other = await browser.newPage();
+  await other.goto(server.url);
+  await signIn(other, ADMIN.password);
+  await expect(heading(other, "Home")).toBeVisible();
+
+  const cookies = await page.context().cookies();
+  await signOut(page);
+  await page.context().addCookies(cookies);
+  await page.goto(other.url());
+  await expect(heading(page, "Sign in to Assay")).toBeVisible();
+
+  await other.reload();
+  await expect(heading(other, "Home")).toBeVisible();
+  await other.close();
+});

@@ -155,3 +155,14 @@ test("single sign-on takes over an account only for a verified email, and then e
     id: user.id,
   });
 });
+
+test("a reset link ends when its member is removed", async () => {
+  const admin = await givenAdmin();
+  const { id: memberId } = await memberOf(await givenMember(admin.teamId, "viewer"));
+  const token = tokenOf(await issueResetLink(admin, { memberId }));
+  expect(await findReset(token)).not.toBeNull();
+
+  await removeMember(admin, { memberId });
+  expect(await findReset(token)).toBeNull();
+  await expect(resetPassword(token, { password: PASSWORD })).rejects.toThrow("link");
+});

@@ -1,8 +1,8 @@
 import { escapeIdentifier, type PoolClient } from "pg";
 import { shippedMigrations } from "@/lib/platform/database/migrate";
 
-/** Their rows are about the running processes: their turns, and the secret that they share. */
-const TRANSIENT = ["ConnectionSlot", "SecretCheck"];
+/** Their rows are about the running processes and who is signed in. A restore must not bring a session back. */
+const TRANSIENT = ["ConnectionSlot", "SecretCheck", "Session"];
 
 /** Those that a migration made. Another program may have its own beside them. */
 async function ownNames(client: PoolClient, kind: "TABLE" | "TYPE"): Promise<string[]> {

@@ -47,7 +47,7 @@ export const changeRole = useCase({
     }),
 });
 
-/** Their tokens and the links that they made end with the membership. */
+/** Their tokens, the links that they made and any link to reset their password end with the membership. */
 export const removeMember = useCase({
   permission: "team.manage",
   input: z.strictObject({ memberId: id }),
@@ -55,6 +55,9 @@ export const removeMember = useCase({
     context.db.$transaction(async (tx) => {
       const member = await lockMember(tx, context, memberId, false);
       await releaseScenarios(tx, member);
+      await tx.passwordReset.deleteMany({
+        where: { userId: member.userId, author: { teamId: member.teamId } },
+      });
       await tx.membership.delete({ where: { id: memberId } });
       await audit(tx, context, "people", `Removed ${member.user.email}, who was ${member.role}`);
     }),

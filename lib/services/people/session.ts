@@ -1,6 +1,8 @@
 import { getServerSession, type NextAuthOptions } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
+import { NIL as NO_SESSION } from "uuid";
 import { AppError, messageOf } from "@/lib/core/errors";
+import { DAY_MS } from "@/lib/core/schemas/token";
 import { CLIENT_ADDRESS_HEADER } from "@/lib/core/viewer";
 import { log } from "@/lib/platform/log";
 import { runtime } from "@/lib/platform/runtime";
@@ -13,6 +15,24 @@ declare module "next-auth" {
   interface Session {
     userId?: string;
   }
+}
+
+declare module "next-auth/jwt" {
+  interface JWT {
+    sessionId?: string;
+  }
+}
+
+const LIFETIME_MS = 30 * DAY_MS;
+
+async function startSession(userId: string): Promise<string> {
+  const { db } = runtime();
+  await db.session.deleteMany({ where: { userId, expiresAt: { lte: new Date() } } });
+  return (await db.session.create({ data: { userId, expiresAt: new Date(Date.now() + LIFETIME_MS) } })).id;
+}
+
+async function endSession(id: string = NO_SESSION): Promise<void> {
+  await runtime().db.session.deleteMany({ where: { id } });
 }
 
 const passwordProvider = Credentials({
@@ -35,27 +55,25 @@ const callbacks: NextAuthOptions["callbacks"] = {
   async jwt({ token, user, account }) {
     if (!account) return token;
     const where = account.type === "oauth" ? { oidcSubject: user.id } : { id: user.id };
-    const { id, sessionVersion } = await runtime().db.user.findUniqueOrThrow({ where });
-    return { sub: id, sessionVersion };
+    const { id } = await runtime().db.user.findUniqueOrThrow({ where });
+    return { sessionId: await startSession(id) };
   },
-  async session({ session, token: { sub, sessionVersion } }) {
-    const user = sub ? await runtime().db.user.findUnique({ where: { id: sub } }) : null;
-    return {
-      expires: session.expires,
-      userId: user?.sessionVersion === sessionVersion ? user?.id : undefined,
-    };
+  async session({ session, token: { sessionId = NO_SESSION } }) {
+    const where = { id: sessionId, expiresAt: { gt: new Date() } };
+    return { expires: session.expires, userId: (await runtime().db.session.findFirst({ where }))?.userId };
   },
 };
 
-/** A session holds the user's id and no role. Both are looked up at each request. */
+/** A cookie holds only its session's id. The user and the role are looked up at each request. */
 export function authOptions(): NextAuthOptions {
   const { secrets, oidc } = runtime();
   return {
     secret: secrets.sessionKey,
-    session: { strategy: "jwt" },
+    session: { strategy: "jwt", maxAge: LIFETIME_MS / 1000 },
     pages: { signIn: "/login", error: "/login" },
     providers: [passwordProvider, ...(oidc ? [oidcProvider(oidc)] : [])],
     callbacks,
+    events: { signOut: ({ token }) => endSession(token.sessionId) },
     logger: {
       error(code, details) {
         // A cookie from another installation on this host just means that nobody is signed in.

@@ -8,10 +8,8 @@ import { auditAccount } from "../audit/audit";
 
 /** Ends every session and reset link of the account, and forgets wrong guesses. */
 export async function storePassword(tx: Db, userId: string, passwordHash: string | null): Promise<User> {
-  const user = await tx.user.update({
-    where: { id: userId },
-    data: { passwordHash, sessionVersion: { increment: 1 } },
-  });
+  const user = await tx.user.update({ where: { id: userId }, data: { passwordHash } });
+  await tx.session.deleteMany({ where: { userId } });
   await tx.passwordReset.deleteMany({ where: { userId } });
   await tx.rateLimit.deleteMany({ where: { key: `account:${user.email}` } });
   return user;
