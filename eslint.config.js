@@ -92,6 +92,20 @@ export default defineConfig(
     rules: { "react-hooks/incompatible-library": "off" },
   },
   {
+    files: ["app/**", "components/**"],
+    ignores: ["components/data/use-once.ts"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          name: "@tanstack/react-query",
+          importNames: ["useMutation"],
+          message: "Take useOnce, which does not act twice on a double press.",
+        },
+      ],
+    },
+  },
+  {
     // Playwright reads a fixture's needs from its first parameter, which must be a pattern even when empty.
     files: ["tests/**"],
     rules: { "no-empty-pattern": "off" },

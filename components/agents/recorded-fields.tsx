@@ -1,10 +1,10 @@
-import { useMutation } from "@tanstack/react-query";
 import { useFormContext, useWatch } from "react-hook-form";
 import type { UploadView } from "@/lib/actions/views";
 import type { AgentConfigOf, RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
 import { FILE_FORMATS } from "@/lib/core/schemas/import";
 import { plural } from "@/lib/core/text";
 import { baseName, holdFile } from "../data/read-file";
+import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";
 import { Callout, ErrorCallout } from "../ui/callout";
 import { Panel } from "../ui/card";
@@ -31,7 +31,7 @@ export function RecordedFields({
   const request = useRequest();
   const { setValue, getValues, clearErrors } = useFormContext<AgentValues>();
 
-  const send = useMutation({
+  const send = useOnce({
     mutationFn: async (file: File) => request("uploadOutputs", {}, { file: await holdFile(file) }),
     onSuccess(sent) {
       const kept = Object.entries(getValues("config.scores") ?? {}).filter(([name]) =>

@@ -1,6 +1,5 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { useWatch } from "react-hook-form";
 import { toast } from "sonner";
 import type { z } from "zod";
@@ -8,6 +7,7 @@ import { saveConnectionAction } from "@/lib/actions/connections";
 import type { ConnectionView } from "@/lib/actions/views";
 import { CONNECTION_KINDS, connectionInput, type ConnectionKind } from "@/lib/core/schemas/connection";
 import { useAction } from "../data/use-action";
+import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";
 import { useAfterCreate } from "../shell/use-after-create";
 import { usePaths } from "../shell/viewer";
@@ -47,7 +47,7 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
   }));
   const kind = useWatch({ control: form.control, name: "kind" });
 
-  const test = useMutation({
+  const test = useOnce({
     mutationFn: (input: z.output<typeof connectionInput>) => request("testConnection", input),
     onError: (error) => showRefusal(form, error),
   });

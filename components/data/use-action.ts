@@ -1,8 +1,9 @@
-import { useMutation, type UseMutationOptions } from "@tanstack/react-query";
+import { type UseMutationOptions } from "@tanstack/react-query";
 import { toast } from "sonner";
 import type { Action } from "@/lib/actions/action";
 import { AppError, unwrap } from "@/lib/core/errors";
 import { useViewer } from "../shell/viewer";
+import { useOnce } from "./use-once";
 
 export function unreachable(): never {
   throw new AppError("unavailable", "Assay cannot be reached. Check that it is running, then try again.");
@@ -16,7 +17,13 @@ export function useAction<Input, Output>(action: Action<Input, Output>): (input:
 
 /** For work behind a button or a key, whose failure has no field to stand beside. */
 export function useToastMutation<Output, Input = void>(options: UseMutationOptions<Output, Error, Input>) {
-  return useMutation({ ...options, onError: (error) => toast.error(error.message) });
+  return useOnce<Output, Input>({
+    ...options,
+    onError(error, ...rest) {
+      toast.error(error.message);
+      return options.onError?.(error, ...rest);
+    },
+  });
 }
 
 /** The same for a server action. */

@@ -1,7 +1,8 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { ColumnMapping, Layout } from "@/lib/core/schemas/import";
 import { holdFile } from "./read-file";
+import { useOnce } from "./use-once";
 
 type Read<Preview> = (
   mapping: ColumnMapping | undefined,
@@ -22,7 +23,7 @@ export function useFilePreview<Preview extends { mapping: ColumnMapping }>(
     setMapping(undefined);
   }
 
-  const choice = useMutation({ mutationFn: holdFile, onMutate: () => setLayout(undefined) });
+  const choice = useOnce({ mutationFn: holdFile, onMutate: () => setLayout(undefined) });
   const { data: file, submittedAt } = choice;
 
   const preview = useQuery<Preview>({

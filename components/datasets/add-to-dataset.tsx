@@ -1,7 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
 import { ListPlus } from "lucide-react";
 import { useState } from "react";
 import type { RequestInput } from "@/lib/actions/requests";
+import { useOnce } from "../data/use-once";
 import { useRequest, useRequestQuery } from "../data/use-request";
 import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
@@ -33,7 +33,7 @@ function AddForm({ from, answer, onClose }: Props & { onClose(): void }) {
   const { data: datasets = [], error } = useRequestQuery("listDatasetChoices", { withEmpty: true });
   const [datasetId, setDatasetId] = useState("");
   const [expected, setExpected] = useState(answer);
-  const add = useMutation({ mutationFn: () => request("addToDataset", { from, datasetId, expected }) });
+  const add = useOnce({ mutationFn: () => request("addToDataset", { from, datasetId, expected }) });
 
   return (
     <Card

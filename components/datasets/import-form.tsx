@@ -1,6 +1,5 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { toast } from "sonner";
@@ -8,6 +7,7 @@ import { FILE_FORMATS } from "@/lib/core/schemas/import";
 import { formatCount, plural } from "@/lib/core/text";
 import { baseName } from "../data/read-file";
 import { useFilePreview } from "../data/use-file-preview";
+import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";
 import { useAfterCreate } from "../shell/use-after-create";
 import { usePaths } from "../shell/viewer";
@@ -66,7 +66,7 @@ function ImportPreview({
   const afterCreate = useAfterCreate();
   const [name, setName] = useState(baseName(file.name));
 
-  const commit = useMutation({
+  const commit = useOnce({
     mutationFn: () => request("importCases", { mapping, datasetId, name }, { file, layout }),
     onSuccess({ datasetId, version, added, changed }) {
       toast(`Imported ${plural(added + changed, "case")} as version ${version}`);

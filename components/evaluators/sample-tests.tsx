@@ -1,6 +1,5 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
@@ -9,6 +8,7 @@ import { isPairwiseJudge } from "@/lib/core/schemas/evaluator";
 import { MAX_SAMPLES } from "@/lib/core/schemas/grading";
 import { formatCost } from "@/lib/core/spend";
 import { plural } from "@/lib/core/text";
+import { useOnce } from "../data/use-once";
 import { useRequest, useRequestQuery } from "../data/use-request";
 import { ExperimentOptions } from "../experiments/experiment-options";
 import { GradingCheck } from "../experiments/grading-check";
@@ -45,7 +45,7 @@ export function SampleTestForm({ version, experiments }: Props) {
 
   const plan = { experimentId, baselineId, evaluatorVersionId: version.id, size: Number(chosen.size) };
   const check = useRequestQuery("checkGrading", plan);
-  const test = useMutation({
+  const test = useOnce({
     mutationFn: () => request("testOnSamples", plan),
     onSettled: () => router.refresh(),
   });

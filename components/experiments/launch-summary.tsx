@@ -9,7 +9,7 @@ import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
 import { launchPlan, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { addCosts, formatCost, type Cost } from "@/lib/core/spend";
 import { formatCount, plural } from "@/lib/core/text";
-import { useActionButton } from "../data/use-action";
+import { useAction, useToastMutation } from "../data/use-action";
 import { useDebounced } from "../data/use-debounced";
 import { useRequestQuery } from "../data/use-request";
 import { usePaths } from "../shell/viewer";
@@ -60,9 +60,14 @@ export function LaunchSummary({ draft, onLaunched }: { draft: LaunchDraft; onLau
   const check = useRequestQuery("checkLaunch", plan, { placeholderData: keepPreviousData });
   const isChecking = !isSettled || check.isFetching;
 
-  const launch = useActionButton(launchExperimentsAction, ({ experimentIds }) => {
-    router.push(paths.launched(experimentIds));
-    onLaunched();
+  const launchExperiments = useAction(launchExperimentsAction);
+  const launch = useToastMutation({
+    mutationFn: launchExperiments,
+    onSuccess({ experimentIds }) {
+      router.push(paths.launched(experimentIds));
+      onLaunched();
+    },
+    onError: () => void check.refetch(),
   });
 
   const summary = plan && check.data;
@@ -75,7 +80,7 @@ export function LaunchSummary({ draft, onLaunched }: { draft: LaunchDraft; onLau
       planHash: summary?.planHash,
       name: draft.name.trim() || undefined,
     };
-    if (input) launch.mutate(input, { onError: () => void check.refetch() });
+    if (input) launch.mutate(input);
   }
   return (
     <Panel title="Summary" action={isChecking && <Spinner />}>

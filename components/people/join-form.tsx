@@ -1,12 +1,12 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import type { z } from "zod";
 import { acceptInvitationAction, acceptInvitationAsSelfAction } from "@/lib/actions/accounts";
 import { unwrap } from "@/lib/core/errors";
 import { consolePaths } from "@/lib/core/paths";
 import { newAccount } from "@/lib/core/schemas/people";
 import { unreachable } from "../data/use-action";
+import { useOnce } from "../data/use-once";
 import { Button } from "../ui/button";
 import { ErrorCallout } from "../ui/callout";
 import { Form, FormError, SubmitButton, useSchemaForm } from "../ui/form";
@@ -32,7 +32,7 @@ export function JoinForm({ token }: { token: string }) {
 
 /** For someone who is signed in. */
 export function JoinButton({ token, email }: { token: string; email: string }) {
-  const join = useMutation({
+  const join = useOnce({
     mutationFn: async () => unwrap(await acceptInvitationAsSelfAction(token).catch(unreachable)),
     onSuccess: ({ place }) => window.location.assign(consolePaths(place).home),
   });

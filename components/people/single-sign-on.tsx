@@ -1,12 +1,12 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { signIn } from "next-auth/react";
+import { useOnce } from "../data/use-once";
 import { Button } from "../ui/button";
 /** Nothing, unless the server has an identity provider. */
 export function SingleSignOn({ name, next }: { name: string | null; next: string }) {
-  const start = useMutation({ mutationFn: () => signIn("oidc", { callbackUrl: next }) });
+  const start = useOnce({ mutationFn: () => signIn("oidc", { callbackUrl: next }) });
 
   return (
     name && (

@@ -1,12 +1,12 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReviewView } from "@/lib/actions/views";
 import { formatCount, plural } from "@/lib/core/text";
 import { holdFile } from "../data/read-file";
 import { useDownload } from "../data/use-download";
+import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";
 import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
@@ -20,7 +20,7 @@ export function LabelFiles({ review }: { review: ReviewView }) {
   const download = useDownload();
   const router = useRouter();
   const canImport = useCan("review.manage") && !review.isClosed;
-  const send = useMutation({
+  const send = useOnce({
     mutationFn: async (file: File) =>
       request("importLabels", { reviewId: review.id }, { file: await holdFile(file) }),
     onSuccess: () => router.refresh(),

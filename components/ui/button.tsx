@@ -1,4 +1,4 @@
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps, MouseEvent, ReactNode } from "react";
 import { cn } from "./cn";
 import { Link } from "./link";
 import { Spinner } from "./spinner";
@@ -23,6 +23,18 @@ function buttonClass(variant: keyof typeof VARIANTS, hasText: boolean, className
   );
 }
 
+const DOUBLE_PRESS_MS = 500;
+const pressedAt = new WeakMap<Element, number>();
+
+/** The browser counts clicks and taps, but not keys. Enter in a field counts as a key on its form's button. */
+function isSecondPress({ detail, timeStamp, currentTarget }: MouseEvent<HTMLButtonElement>): boolean {
+  if (detail > 0 || currentTarget.type === "submit") return detail > 1;
+  const last = pressedAt.get(currentTarget) ?? -Infinity;
+  pressedAt.set(currentTarget, timeStamp);
+  return timeStamp - last < DOUBLE_PRESS_MS;
+}
+
+/** A button that is given `busy` does work, and takes a double press as one however soon that work is done. */
 export function Button({
   variant = "secondary",
   icon,
@@ -30,12 +42,17 @@ export function Button({
   disabled,
   className,
   children,
+  onClick,
   ...props
 }: ComponentProps<"button"> & Look & { busy?: boolean }) {
+  const pressOnce: typeof onClick = (event) =>
+    isSecondPress(event) ? event.preventDefault() : onClick?.(event);
+
   return (
     <button
       type="button"
       disabled={disabled || busy}
+      onClick={busy === undefined ? onClick : pressOnce}
       className={buttonClass(variant, !!children, className)}
       {...props}
     >

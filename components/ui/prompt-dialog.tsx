@@ -1,8 +1,8 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { Dialog } from "radix-ui";
 import type { ReactNode } from "react";
+import { useOnce } from "../data/use-once";
 import { Button } from "./button";
 import { ErrorCallout } from "./callout";
 
@@ -19,7 +19,7 @@ interface Props {
 
 /** A few fields over the page. It is open for as long as it is rendered. */
 export function PromptDialog({ title, confirm, onSubmit, onClose, disabled, extra, children }: Props) {
-  const submit = useMutation({
+  const submit = useOnce({
     mutationFn: async (fields: Record<string, string>) => onSubmit(fields),
     onSuccess: onClose,
   });

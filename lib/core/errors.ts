@@ -8,7 +8,7 @@ const ERRORS = {
   method_not_allowed: { status: 405, sentence: "This address does not take that method." },
   gate_refused: { status: 409, sentence: "The publish gate does not hold." },
   resource_conflict: { status: 409, sentence: "That already exists." },
-  revision_conflict: { status: 409, sentence: "Someone changed this meanwhile. Reload and try again." },
+  revision_conflict: { status: 409, sentence: "Someone changed this meanwhile, so nothing was saved." },
   request_key_conflict: {
     status: 409,
     sentence:

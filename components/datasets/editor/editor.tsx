@@ -1,11 +1,12 @@
 "use client";
 
-import { useIsMutating, useMutation } from "@tanstack/react-query";
+import { useIsMutating } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { DatasetView } from "@/lib/actions/views";
 import type { Column } from "@/lib/core/dataset/columns";
 import { useDebounced } from "../../data/use-debounced";
+import { useOnce } from "../../data/use-once";
 import { useRequest } from "../../data/use-request";
 import { useCan } from "../../shell/viewer";
 import { Button } from "../../ui/button";
@@ -49,7 +50,7 @@ export function Editor({ dataset: fromServer }: { dataset: DatasetView }) {
   const sheet = useSheet(query, draft?.edits ?? NO_EDITS);
 
   const clearSelection = () => setSelected(new Set());
-  const selectAll = useMutation({
+  const selectAll = useOnce({
     mutationFn: () => request("listCaseIds", query),
     onSuccess: (ids) => setSelected(new Set(ids)),
   });

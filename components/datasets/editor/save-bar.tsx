@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { Redo2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
@@ -6,6 +5,7 @@ import type { RequestInput } from "@/lib/actions/requests";
 import { columnTitle } from "@/lib/core/dataset/columns";
 import { invalid } from "@/lib/core/errors";
 import { listOf, plural, quote } from "@/lib/core/text";
+import { useOnce } from "../../data/use-once";
 import { useRequest } from "../../data/use-request";
 import { Button } from "../../ui/button";
 import { ErrorCallout } from "../../ui/callout";
@@ -35,7 +35,7 @@ export function SaveBar({
   const [conflict, setConflict] = useState<Conflict | null>(null);
   const input = editInput(draft.edits);
 
-  const save = useMutation({
+  const save = useOnce({
     mutationKey: SAVE_EDIT_KEY,
     mutationFn(resolved: RequestInput<"saveEdit">["resolved"]) {
       const empty = emptyColumn(draft.edits);

@@ -1,7 +1,8 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { CircleAlert, Play, RotateCw, Sparkles } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReviewView, ScenarioView } from "@/lib/actions/views";
+import { useOnce } from "../../data/use-once";
 import { useRequest } from "../../data/use-request";
 import { useCan } from "../../shell/viewer";
 import { Button } from "../../ui/button";
@@ -26,7 +27,7 @@ export function RunPanel({
   const router = useRouter();
   const mayRun = useCan("review.run") && !review.isClosed;
 
-  const run = useMutation({
+  const run = useOnce({
     mutationFn: () => request("runScenario", { scenarioId: scenario.id, runs: scenario.runs }),
     onMutate: onRun,
     async onSuccess({ ok }) {

@@ -1,10 +1,11 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { atom, useStore } from "jotai";
 import { RESET } from "jotai/utils";
 import { useRouter } from "next/navigation";
 import type { ScenarioView } from "@/lib/actions/views";
 import { AppError } from "@/lib/core/errors";
 import type { LabelKind } from "@/lib/core/review/label";
+import { useOnce } from "../../data/use-once";
 import { useRequest } from "../../data/use-request";
 import { useViewer } from "../../shell/viewer";
 import { localDraftAtom, type LocalDraft } from "./local-draft";
@@ -35,7 +36,7 @@ export function useSave() {
   const others = ({ scenarioId }: Save) =>
     store.get(failedSavesAtom).filter(({ save }) => save.scenarioId !== scenarioId);
 
-  return useMutation({
+  return useOnce({
     mutationKey: SAVE_KEY,
     mutationFn: ({ scenarioId, kind, content, editedAt }: Save) =>
       kind === "rating"

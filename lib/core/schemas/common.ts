@@ -58,3 +58,6 @@ export const requestKey = z
   .optional();
 
 export const versionNumber = integerBetween(1, 2 ** 31 - 1);
+
+/** The version that an edit began on or, where it edits a single value, that value. */
+export const basedOn = z.string().optional();

@@ -1,0 +1,21 @@
+import { replaceEqualDeep, useMutation, type UseMutationOptions } from "@tanstack/react-query";
+import { useState } from "react";
+
+/**
+ * A mutation that passes over a call while one with the same input is under way. A busy button is not enough:
+ * it is drawn after the second press may have come, and a shortcut has no button.
+ */
+export function useOnce<Output, Input = void>(options: UseMutationOptions<Output, Error, Input>) {
+  const { mutateAsync, ...mutation } = useMutation(options);
+  const [underWay] = useState(() => new Set<Input>());
+
+  function mutate(input: Input): void {
+    if ([...underWay].some((other) => replaceEqualDeep(other, input) === other)) return;
+    underWay.add(input);
+    const release = () => underWay.delete(input);
+    // A failure is in `error`, and has gone to `onError`.
+    mutateAsync(input).then(release, release);
+  }
+
+  return { ...mutation, mutate };
+}
