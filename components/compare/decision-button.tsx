@@ -4,6 +4,7 @@ import { Gavel } from "lucide-react";
 import { recordDecisionAction } from "@/lib/actions/compare";
 import type { ComparisonQuery } from "@/lib/core/schemas/compare";
 import { useAction } from "../data/use-action";
+import { useRequestKey } from "../data/use-request-key";
 import { Allowed } from "../shell/viewer";
 import { LabelledSelect, LabelledTextarea } from "../ui/labelled";
 import { PromptButton } from "../ui/prompt-button";
@@ -16,7 +17,7 @@ interface Props {
 }
 
 export function DecisionButton({ query, arms, suggested }: Props) {
-  const record = useAction(recordDecisionAction);
+  const record = useRequestKey(useAction(recordDecisionAction));
 
   return (
     <Allowed to="decision.record">

@@ -2,10 +2,10 @@
 
 import { Scale } from "lucide-react";
 import { useState } from "react";
-import { v4 as newKey } from "uuid";
 import { gradeExperimentAction } from "@/lib/actions/experiments";
 import { quote } from "@/lib/core/text";
 import { useAction } from "../data/use-action";
+import { useRequestKey } from "../data/use-request-key";
 import { useRequestQuery } from "../data/use-request";
 import { Allowed, useCan, usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
@@ -14,6 +14,7 @@ import { LabelledSelect } from "../ui/labelled";
 import { LazyPromptDialog } from "../ui/lazy-prompt-dialog";
 import { Link } from "../ui/link";
 import { GradingCheck } from "./grading-check";
+
 interface Props {
   experimentId: string;
   /** With it, the evaluators offered are the pairwise judges. */
@@ -52,10 +53,8 @@ function GradeDialog({
   evaluatorVersionId: fixed,
   ...subject
 }: Props & { title: string; onClose(): void }) {
-  const grade = useAction(gradeExperimentAction);
+  const grade = useRequestKey(useAction(gradeExperimentAction));
   const paths = usePaths();
-  // One key while it is open, so that pressing again after a lost reply does not pay twice.
-  const [requestKey] = useState(() => newKey());
   const [chosen, setChosen] = useState<string>();
 
   const evaluators = useRequestQuery("listEvaluatorChoices", {});
@@ -76,7 +75,7 @@ function GradeDialog({
       title={title}
       confirm="Grade"
       disabled={!check.data}
-      onSubmit={() => plan && grade({ ...plan, requestKey })}
+      onSubmit={() => plan && grade(plan)}
       onClose={onClose}
     >
       <p className="text-muted">

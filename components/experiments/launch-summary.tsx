@@ -2,7 +2,6 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { v4 as newKey } from "uuid";
 import { launchExperimentsAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
 import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
@@ -10,6 +9,7 @@ import { launchPlan, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { addCosts, formatCost, type Cost } from "@/lib/core/spend";
 import { formatCount, plural } from "@/lib/core/text";
 import { useAction, useToastMutation } from "../data/use-action";
+import { useRequestKey } from "../data/use-request-key";
 import { useDebounced } from "../data/use-debounced";
 import { useRequestQuery } from "../data/use-request";
 import { usePaths } from "../shell/viewer";
@@ -52,15 +52,13 @@ function planOf(draft: LaunchDraft): { plan: LaunchPlan } | { todo: string } {
 export function LaunchSummary({ draft, onLaunched }: { draft: LaunchDraft; onLaunched(): void }) {
   const router = useRouter();
   const paths = usePaths();
-  // One key for this visit, so that pressing Launch again after a lost reply does not pay twice.
-  const [requestKey] = useState(() => newKey());
 
   const { value: current, isSettled } = useDebounced(planOf(draft));
   const plan = "plan" in current ? current.plan : null;
   const check = useRequestQuery("checkLaunch", plan, { placeholderData: keepPreviousData });
   const isChecking = !isSettled || check.isFetching;
 
-  const launchExperiments = useAction(launchExperimentsAction);
+  const launchExperiments = useRequestKey(useAction(launchExperimentsAction));
   const launch = useToastMutation({
     mutationFn: launchExperiments,
     onSuccess({ experimentIds }) {
@@ -76,7 +74,6 @@ export function LaunchSummary({ draft, onLaunched }: { draft: LaunchDraft; onLau
   function start() {
     const input = plan && {
       ...plan,
-      requestKey,
       planHash: summary?.planHash,
       name: draft.name.trim() || undefined,
     };

@@ -3,6 +3,7 @@ import { archiveTemplateAction, saveTemplateAction } from "@/lib/actions/experim
 import type { TemplateRow } from "@/lib/actions/views";
 import type { LaunchPlan } from "@/lib/core/schemas/launch";
 import { useAction } from "../data/use-action";
+import { useRequestKey } from "../data/use-request-key";
 import { ArchiveButton } from "../shell/archive-button";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
@@ -87,7 +88,7 @@ export function LaunchTemplates({ templates, choices, draft, onApply }: Props) {
 }
 
 export function SaveTemplateButton({ plan, name }: { plan: LaunchPlan | null; name: string }) {
-  const save = useAction(saveTemplateAction);
+  const save = useRequestKey(useAction(saveTemplateAction));
 
   async function submit(fields: Record<string, string>) {
     const saved = plan && (await save({ name: fields.name ?? "", plan }));

@@ -4,13 +4,14 @@ import { Ban, Play, RotateCw } from "lucide-react";
 import { cancelExperimentAction, resumeExperimentAction } from "@/lib/actions/experiments";
 import type { ExperimentRun } from "@/lib/actions/views";
 import { formatCount } from "@/lib/core/text";
-import { useActionButton } from "../data/use-action";
+import { useAction, useActionButton, useToastMutation } from "../data/use-action";
+import { useRequestKey } from "../data/use-request-key";
 import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
 
 export function RunControls({ run }: { run: ExperimentRun }) {
   const cancel = useActionButton(cancelExperimentAction);
-  const resume = useActionButton(resumeExperimentAction);
+  const resume = useToastMutation({ mutationFn: useRequestKey(useAction(resumeExperimentAction)) });
   if (!useCan("evaluation.execute")) return null;
 
   const { id: experimentId, status, retryCount, moving } = run;

@@ -8,6 +8,7 @@ import type { CheckCode } from "@/lib/core/gate/check";
 import { doubtAbout } from "@/lib/core/judge-check";
 import { listOf, plural } from "@/lib/core/text";
 import { useAction } from "../data/use-action";
+import { useRequestKey } from "../data/use-request-key";
 import { KeepFresh } from "../experiments/keep-fresh";
 import { LaunchLink } from "../experiments/launch-link";
 import { UpdateGradingButton } from "../experiments/update-grading-button";
@@ -32,7 +33,7 @@ interface Props {
 }
 
 function PublishButton({ agentId, number, release: { snapshotId, outcome } }: Props) {
-  const publish = useAction(publishSnapshotAction);
+  const publish = useRequestKey(useAction(publishSnapshotAction));
   const isOverride = outcome !== "holds";
   if (!useCan(isOverride ? "gate.manage" : "deployment.manage")) return null;
 

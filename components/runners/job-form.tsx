@@ -5,7 +5,8 @@ import { useState } from "react";
 import { startRunnerJobAction } from "@/lib/actions/runners";
 import { MAX_REPETITIONS } from "@/lib/core/attempts";
 import { formatNumber } from "@/lib/core/format";
-import { useActionButton } from "../data/use-action";
+import { useAction, useToastMutation } from "../data/use-action";
+import { useRequestKey } from "../data/use-request-key";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { LabelledSelect } from "../ui/labelled";
@@ -15,7 +16,11 @@ const RUN_COUNTS = [1, 2, 3, 4, 5, 10, MAX_REPETITIONS];
 
 export function JobForm({ runner, onStart }: { runner: RunnerState; onStart(jobId: string): unknown }) {
   const [chosen, setChosen] = useState<Record<string, string>>({});
-  const start = useActionButton(startRunnerJobAction, ({ id }) => onStart(id));
+  const startJob = useRequestKey(useAction(startRunnerJobAction));
+  const start = useToastMutation({
+    mutationFn: startJob,
+    onSuccess: ({ id }) => onStart(id),
+  });
   const plain = (values: (string | number)[]) =>
     values.map((value) => [String(value), String(value)] as const);
 

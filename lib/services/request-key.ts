@@ -8,6 +8,9 @@ import type { Context } from "./use-case";
 /** Stores a request's reply. Call it in the transaction that makes the request's work visible. */
 export type Seal<Reply> = (tx: Db, reply: Reply) => Promise<Reply>;
 
+/** A seal that takes its type from the reply. */
+type AnySeal = <Reply>(tx: Db, reply: Reply) => Promise<Reply>;
+
 /** How long a key stays held by a process that has died. */
 const HOLD_SECONDS = 15;
 
@@ -20,7 +23,7 @@ export async function onceForKey<Reply>(
   kind: string,
   key: string | undefined,
   request: object,
-  work: (seal: Seal<Reply>) => Promise<Reply>,
+  work: (seal: AnySeal) => Promise<Reply>,
 ): Promise<Reply> {
   if (key === undefined) return work(async (_, reply) => reply);
 
@@ -56,4 +59,13 @@ export async function onceForKey<Reply>(
   } finally {
     clearInterval(renewal);
   }
+}
+
+/** The `run` of a use case that appends or pays. Its input takes a `requestKey`, and `useRequestKey` sends one. */
+export function keyed<Input extends { requestKey?: string }, Reply>(
+  kind: string,
+  run: (request: Omit<Input, "requestKey">, context: Context, seal: AnySeal) => Promise<Reply>,
+): (input: Input, context: Context) => Promise<Reply> {
+  return ({ requestKey, ...request }, context) =>
+    onceForKey<Reply>(context, kind, requestKey, request, (seal) => run(request, context, seal));
 }

@@ -358,6 +358,26 @@ test("a viewer records a decision, which keeps the verdict of its time and shows
   ]);
 });
 
+test("a decision, a selection or a template that is sent again with its key is stored once", async () => {
+  const { admin, arms, plan, datasetId } = await givenArms(echoCases(4), [rightUnless((n) => n < 2), right]);
+  const selection = { ...queryOf(...arms), name: "All" };
+  const sends = [
+    [recordDecision, { ...queryOf(...arms), chosenId: null, note: "Wait." }],
+    [sliceComparedCases, selection],
+    [reviewComparedCases, selection],
+    [saveTemplate, { name: "Nightly", plan }],
+  ];
+  for (const [index, [useCase, input]] of sends.entries()) {
+    const send = () => useCase(admin, { ...input, requestKey: "key" });
+    const [first, second] = await Promise.all([send(), send()]);
+    // A template that was saved anew would now pin another version.
+    await givenDataset(admin, echoCases(5 + index), datasetId);
+    expect([second, await send()]).toEqual([first, first]);
+  }
+  expect(await listDecisions(admin, queryOf(...arms))).toHaveLength(1);
+  expect(await listTemplates(admin, {})).toHaveLength(1);
+});
+
 test("a pinned baseline is the usual one, and an agent's history keeps evaluator versions apart", async () => {
   const { admin, arms, plan, evaluatorId } = await givenArms(echoCases(4), [rightUnless((n) => n < 1)]);
   const again = async () => (await launch(admin, plan))[0].settled();

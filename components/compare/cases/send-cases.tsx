@@ -7,6 +7,7 @@ import { CASE_FILTERS } from "@/lib/core/compare/case-filters";
 import type { caseSelection } from "@/lib/core/schemas/compare";
 import { formatCount, plural } from "@/lib/core/text";
 import { useAction } from "../../data/use-action";
+import { useRequestKey } from "../../data/use-request-key";
 import { Allowed, usePaths } from "../../shell/viewer";
 import { Options } from "../../ui/inputs";
 import { LabelledInput, LabelledSelect } from "../../ui/labelled";
@@ -24,8 +25,8 @@ const TARGETS = { review: "A side-by-side review", slice: "A slice of the datase
 export function SendCases({ selection, count, onSent }: Props) {
   const router = useRouter();
   const paths = usePaths();
-  const toReview = useAction(reviewComparedCasesAction);
-  const toSlice = useAction(sliceComparedCasesAction);
+  const toReview = useRequestKey(useAction(reviewComparedCasesAction));
+  const toSlice = useRequestKey(useAction(sliceComparedCasesAction));
 
   async function send({ target, name = "" }: Record<string, string>) {
     if (target === "review") return router.push(paths.review((await toReview({ ...selection, name })).id));

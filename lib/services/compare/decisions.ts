@@ -1,16 +1,18 @@
 import { invalid } from "@/lib/core/errors";
+import { requestKey } from "@/lib/core/schemas/common";
 import { comparisonQuery, decisionInput } from "@/lib/core/schemas/compare";
 import { quote, storable } from "@/lib/core/text";
 import { audit } from "../audit/audit";
 import { NEWEST_FIRST } from "../lists";
+import { keyed } from "../request-key";
 import { useCase } from "../use-case";
 import { describeComparison } from "./compare-experiments";
 
 /** Append-only. It keeps the verdict as it stood, since later labels and passes can change it. */
 export const recordDecision = useCase({
   permission: ["decision.record", "evaluation.read"],
-  input: decisionInput,
-  async run({ chosenId, note, ...query }, context) {
+  input: decisionInput.extend({ requestKey }),
+  run: keyed("decision", async ({ chosenId, note, ...query }, context, seal) => {
     const { db, teamId, userId } = context;
     const { arms, stopped } = await describeComparison(context, query);
     if (!stopped) throw invalid("There is no verdict to decide on while an experiment is running.");
@@ -21,9 +23,9 @@ export const recordDecision = useCase({
     const outcome =
       index === -1 ? "Get more evidence" : `${index === 0 ? "Keep" : "Use"} ${arms[index]?.name}`;
 
-    await db.$transaction(async (tx) => {
+    return db.$transaction(async (tx) => {
       const experimentIds = arms.map(({ run }) => run.id);
-      await tx.decision.create({
+      const { id } = await tx.decision.create({
         data: {
           teamId,
           userId,
@@ -35,8 +37,9 @@ export const recordDecision = useCase({
         },
       });
       await audit(tx, context, "work", `Decided on ${quote(arms[0]?.run.dataset.name ?? "")}: ${outcome}`);
+      return seal(tx, { id });
     });
-  },
+  }),
 });
 
 /** Those that concern the baseline and any of the candidates, the newest first. */

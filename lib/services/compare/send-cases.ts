@@ -1,15 +1,19 @@
 import type { z } from "zod";
 import { invalid, parseInput } from "@/lib/core/errors";
+import { requestKey } from "@/lib/core/schemas/common";
 import { caseSelection } from "@/lib/core/schemas/compare";
 import { reviewInput } from "@/lib/core/schemas/review";
 import { quote } from "@/lib/core/text";
 import { findRevisions } from "../datasets/revisions";
 import { storeSlice } from "../datasets/slices/save-slice";
 import { makeReview } from "../reviews/create/create-review";
+import { keyed } from "../request-key";
 import { usualReviewers } from "../reviews/raters";
 import { useCase, type Context } from "../use-case";
 import { selectCases } from "./compared-cases";
 import { loadStopped } from "./load-comparison";
+
+const input = caseSelection.extend({ requestKey });
 
 type Selection = z.output<typeof caseSelection>;
 
@@ -32,8 +36,8 @@ function isByOutcome({ caseIds, change, search }: Selection): boolean {
 /** A case that the dataset no longer has is left out. */
 export const sliceComparedCases = useCase({
   permission: ["evaluation.manage", "evaluation.read"],
-  input: caseSelection,
-  async run(selection, context) {
+  input,
+  run: keyed("compared slice", async (selection, context, seal) => {
     const { loaded, caseIds } = await selected(context, selection);
     const { id: datasetId, version } = loaded.focus.experiment.dataset;
     const { name } = selection;
@@ -41,19 +45,21 @@ export const sliceComparedCases = useCase({
       throw invalid(`The dataset has a slice called ${quote(name)} already. Choose another name.`, "name");
 
     const present = await findRevisions(context.db, datasetId, version, caseIds);
-    return storeSlice(
+    const slice = await storeSlice(
       { datasetId, name, cases: { by: "hand", change: "set", caseIds: [...present.keys()] } },
       context,
       isByOutcome(selection),
     );
-  },
+    // Its name is taken by now, so the slice cannot be made twice even if this is never reached.
+    return seal(context.db, slice);
+  }),
 });
 
 /** A side-by-side review of the two outputs of each case. */
 export const reviewComparedCases = useCase({
   permission: ["review.manage", "evaluation.read"],
-  input: caseSelection,
-  async run(selection, context) {
+  input,
+  run: keyed("compared review", async (selection, context, seal) => {
     const { loaded, caseIds } = await selected(context, selection);
     const { baseline, focus } = loaded;
     const isAll = !isByOutcome(selection) && selection.group === undefined;
@@ -66,6 +72,7 @@ export const reviewComparedCases = useCase({
     return makeReview(
       parseInput(reviewInput, { name: selection.name, reviewerIds: await usualReviewers(context), source }),
       context,
+      { seal },
     );
-  },
+  }),
 });

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { id, listQuery, name, versionNumber } from "@/lib/core/schemas/common";
+import { id, listQuery, name, requestKey, versionNumber } from "@/lib/core/schemas/common";
 import { launchPlan, subjectsPlan, type LaunchPlan } from "@/lib/core/schemas/launch";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Db, LaunchTemplate, LaunchTemplateVersion } from "@/lib/platform/database/client";
 import { archiver } from "../archiver";
 import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";
 import { lockRow } from "../lock-row";
+import { keyed } from "../request-key";
 import { found, useCase } from "../use-case";
 import { planLaunch } from "./plan/plan-launch";
 import { resolveSubjects } from "./subjects";
@@ -13,12 +14,12 @@ import { resolveSubjects } from "./subjects";
 /** Saves a launch with every version that it resolves to now. A name that is in use gets a new version. */
 export const saveTemplate = useCase({
   permission: ["evaluation.manage", "agent.test"],
-  input: z.strictObject({ name, plan: launchPlan }),
-  async run({ name, plan: given }, context) {
+  input: z.strictObject({ name, plan: launchPlan, requestKey }),
+  run: keyed("template", async ({ name, plan: given }, context, seal) => {
     const { db, teamId } = context;
     const { pinned } = await planLaunch(context, given);
-    return db.$transaction((tx) => writeTemplate(tx, teamId, name, pinned));
-  },
+    return db.$transaction(async (tx) => seal(tx, await writeTemplate(tx, teamId, name, pinned)));
+  }),
 });
 
 /** The same from subjects. A published version is saved as its snapshot. */

@@ -8,29 +8,26 @@ import { audit } from "../audit/audit";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
 import { lockExperiment } from "../experiments/find-experiment";
 import { reopenExperiment } from "../experiments/run/restart-runs";
-import { onceForKey } from "../request-key";
+import { keyed } from "../request-key";
 import { found, useCase } from "../use-case";
-import { addPass, describeSubject, hasPendingScores, type AddedPass } from "./add-pass";
+import { addPass, describeSubject, hasPendingScores } from "./add-pass";
 import { generatedExperiment } from "./plan-grading";
 
 /** Adds a pass over the outputs that are stored. It calls no agent, and changes no other pass. */
 export const gradeExperiment = useCase({
   permission: "evaluation.execute",
   input: gradingPlan.extend({ requestKey }),
-  run: ({ requestKey, ...plan }, context) =>
-    onceForKey<AddedPass>(context, "pass", requestKey, plan, (seal) => addPass(context, plan, seal)),
+  run: keyed("pass", (plan, context, seal) => addPass(context, plan, seal)),
 });
 
 /** The same, with the version given by its evaluator and number. */
 export const gradeWithEvaluator = useCase({
   permission: "evaluation.execute",
   input: passInput,
-  run: ({ requestKey, ...request }, context) =>
-    onceForKey<AddedPass>(context, "pass", requestKey, request, async (seal) => {
-      const { evaluatorId, evaluatorVersion, ...plan } = request;
-      const { id } = await findVersionByNumber(context.db, context.teamId, evaluatorId, evaluatorVersion);
-      return addPass(context, { ...plan, evaluatorVersionId: id }, seal);
-    }),
+  run: keyed("pass", async ({ evaluatorId, evaluatorVersion, ...plan }, context, seal) => {
+    const { id } = await findVersionByNumber(context.db, context.teamId, evaluatorId, evaluatorVersion);
+    return addPass(context, { ...plan, evaluatorVersionId: id }, seal);
+  }),
 });
 
 /** Takes a pass that was added later out of the results, and stops its work. Its scores are kept. */

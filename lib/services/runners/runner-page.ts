@@ -7,7 +7,7 @@ import { compareIds, quote } from "@/lib/core/text";
 import type { Db, Runner, RunnerJob } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
 import { containing, NEWEST_FIRST, pageOf } from "../lists";
-import { onceForKey } from "../request-key";
+import { keyed } from "../request-key";
 import { found, useCase } from "../use-case";
 import { isOnline, offerOf, settleLostJobs } from "./runners";
 
@@ -83,27 +83,26 @@ export const getRunner = useCase({
 export const startRunnerJob = useCase({
   permission: ["evaluation.execute", "agent.test"],
   input: jobRequest.omit({ review: true }).extend({ runnerId: id, requestKey }),
-  run: ({ requestKey, runnerId, ...request }, context) =>
-    onceForKey<{ id: string }>(context, "runner job", requestKey, { runnerId, ...request }, (seal) =>
-      context.db.$transaction(async (tx) => {
-        const { teamId, userId: starterId } = context;
-        const runner = found(await tx.runner.findFirst({ where: { id: runnerId, teamId } }), "runner");
-        const { agents, caseIds, refs } = offerOf(runner);
-        if (!isOnline(runner)) throw invalid("This runner is offline. Start it again with assay connect.");
-        if (!agents.some(({ agent }) => agent === request.agent))
-          throw invalid("The runner does not offer this agent.", "agent");
-        if (request.caseId && !caseIds.includes(request.caseId))
-          throw invalid("The runner does not offer this case.", "caseId");
-        if (request.base && !refs.includes(request.base))
-          throw invalid("The runner does not offer this ref.", "base");
+  run: keyed("runner job", ({ runnerId, ...request }, context, seal) =>
+    context.db.$transaction(async (tx) => {
+      const { teamId, userId: starterId } = context;
+      const runner = found(await tx.runner.findFirst({ where: { id: runnerId, teamId } }), "runner");
+      const { agents, caseIds, refs } = offerOf(runner);
+      if (!isOnline(runner)) throw invalid("This runner is offline. Start it again with assay connect.");
+      if (!agents.some(({ agent }) => agent === request.agent))
+        throw invalid("The runner does not offer this agent.", "agent");
+      if (request.caseId && !caseIds.includes(request.caseId))
+        throw invalid("The runner does not offer this case.", "caseId");
+      if (request.base && !refs.includes(request.base))
+        throw invalid("The runner does not offer this ref.", "base");
 
-        const { id } = await tx.runnerJob.create({
-          data: { teamId, runnerId, starterId, isForReview: false, request: JSON.stringify(request) },
-        });
-        await audit(tx, context, "work", `Ran ${quote(request.agent)} on the runner ${quote(runner.name)}`);
-        return seal(tx, { id });
-      }),
-    ),
+      const { id } = await tx.runnerJob.create({
+        data: { teamId, runnerId, starterId, isForReview: false, request: JSON.stringify(request) },
+      });
+      await audit(tx, context, "work", `Ran ${quote(request.agent)} on the runner ${quote(runner.name)}`);
+      return seal(tx, { id });
+    }),
+  ),
 });
 
 export const stopRunnerJob = useCase({
