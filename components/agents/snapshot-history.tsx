@@ -18,7 +18,7 @@ export function SnapshotHistory({ shown, entries }: Props) {
             <Link
               href={`?snapshot=${number}`}
               aria-current={number === shown ? "true" : undefined}
-              className="flex h-9 items-center gap-3 px-4 -outline-offset-2 hover:bg-raised aria-[current]:bg-accent-soft"
+              className="flex flex-wrap items-center gap-x-3 px-4 py-2 -outline-offset-2 hover:bg-raised aria-[current]:bg-accent-soft"
             >
               <span className="font-medium">#{number}</span>
               <span className="text-muted">
@@ -26,7 +26,7 @@ export function SnapshotHistory({ shown, entries }: Props) {
               </span>
               {index === 0 && <Badge>Latest</Badge>}
               {isLive && <Badge tone="good">Live</Badge>}
-              <code className="ml-auto text-xs text-muted max-sm:hidden">{note}</code>
+              <code className="min-w-0 text-xs wrap-anywhere text-muted sm:ml-auto">{note}</code>
             </Link>
           </li>
         ))}

@@ -5,7 +5,7 @@ import { cn } from "../ui/cn";
 /** An arm's name behind its letter. A is the baseline. */
 export function ArmName({ index, children }: { index: number; children?: ReactNode }) {
   return (
-    <span className="flex min-w-0 items-center gap-1.5">
+    <span className="flex min-w-0 items-baseline gap-1.5">
       <span
         title={index === 0 ? "Baseline" : "Candidate"}
         className={cn(
@@ -15,7 +15,7 @@ export function ArmName({ index, children }: { index: number; children?: ReactNo
       >
         {armLetter(index)}
       </span>{" "}
-      <span className="truncate">{children}</span>
+      <span className="min-w-0 wrap-anywhere">{children}</span>
     </span>
   );
 }

@@ -135,7 +135,7 @@ export function ViewTabs() {
   const [{ view }, setParams] = useCompareParams();
 
   return (
-    <nav aria-label="Views" className="-ml-2.5 flex max-w-full overflow-x-auto">
+    <nav aria-label="Views" className="-ml-2.5 flex flex-wrap">
       {Object.entries(VIEWS).map(([value, label]) => (
         <button
           key={value}

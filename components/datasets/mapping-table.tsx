@@ -2,7 +2,7 @@ import type { RequestOutput } from "@/lib/actions/requests";
 import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
 import { cn } from "../ui/cn";
 import { Options, Select } from "../ui/inputs";
-import { Table, Td, Th, Tr } from "../ui/table";
+import { Table } from "../ui/table";
 import { Preview } from "../ui/value";
 
 interface Props {
@@ -26,35 +26,33 @@ export function MappingTable({ rows, mapping, withAnswers, onChange }: Props) {
   const { output, context, ...caseRoles } = COLUMN_ROLES;
 
   return (
-    <Table label="Preview" style={{ minWidth: `${mapping.length * 11}rem` }}>
-      <thead>
-        <tr>
-          {mapping.map(([column, role]) => (
-            <Th key={column} className={cn("py-3", role === "id" && "w-44")}>
-              <span className="mb-1.5 block truncate text-sm text-ink">{column}</span>
-              <Select
-                aria-label={`Use of ${column}`}
-                className="max-w-44 font-normal"
-                value={role}
-                onChange={(event) => onChange(withRole(mapping, column, event.target.value as ColumnRole))}
-              >
-                <Options labels={withAnswers ? { output, context, ...caseRoles } : caseRoles} />
-              </Select>
-            </Th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((cells, index) => (
-          <Tr key={index}>
-            {mapping.map(([column, role], position) => (
-              <Td key={column} className={cn(role === "ignore" && "text-muted line-through")}>
-                <Preview text={cells[position] ?? null} />
-              </Td>
-            ))}
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+    <Table
+      label="Preview"
+      rows={rows}
+      keyOf={(_, index) => index}
+      columns={mapping.map(([column, role], position) => ({
+        title: column,
+        kind: "preview",
+        width: role === "id" ? 11 : undefined,
+        control: (
+          <div className="py-2 stacked:py-0">
+            <span className="mb-1.5 block text-sm text-ink">{column}</span>
+            <Select
+              aria-label={`Use of ${column}`}
+              className="max-w-44 font-normal"
+              value={role}
+              onChange={(event) => onChange(withRole(mapping, column, event.target.value as ColumnRole))}
+            >
+              <Options labels={withAnswers ? { output, context, ...caseRoles } : caseRoles} />
+            </Select>
+          </div>
+        ),
+        cell: (cells: Props["rows"][number]) => (
+          <span className={cn(role === "ignore" && "text-muted line-through")}>
+            <Preview text={cells[position] ?? null} />
+          </span>
+        ),
+      }))}
+    />
   );
 }

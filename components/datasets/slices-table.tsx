@@ -11,7 +11,7 @@ import { ArchiveButton } from "../shell/archive-button";
 import { Allowed, usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Link } from "../ui/link";
-import { Table, Td, Th, Tr } from "../ui/table";
+import { RowActions, Table } from "../ui/table";
 import { useSaveSlice } from "./use-save-slice";
 
 export function SlicesTable({ datasetId, rows }: { datasetId: string; rows: SliceRow[] }) {
@@ -19,56 +19,55 @@ export function SlicesTable({ datasetId, rows }: { datasetId: string; rows: Slic
   const refresh = useToastMutation({ mutationFn: useSaveSlice() });
 
   return (
-    <Table label="Slices" className="min-w-220">
-      <thead>
-        <tr>
-          <Th>Name</Th>
-          <Th>Picked</Th>
-          <Th className="w-20">Cases</Th>
-          <Th className="w-20">Version</Th>
-          <Th className="w-88">
-            <span className="sr-only">Actions</span>
-          </Th>
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map(({ id, name, filter, caseCount, version, archived }) => (
-          <Tr key={id}>
-            <Td>
-              <Link href={`${paths.dataset(datasetId)}?slice=${id}`} className="font-medium hover:underline">
-                {name}
-              </Link>
-            </Td>
-            <Td className="text-muted">
-              {filter ? `Where ${describeFilter(filter) || "anything goes"}` : "By hand"}
-            </Td>
-            <Td className="text-muted">{formatCount(caseCount)}</Td>
-            <Td className="text-muted">{version}</Td>
-            <Td>
-              <div className="flex justify-end">
-                <Allowed to="evaluation.manage">
-                  {filter && !archived && (
-                    <Button
-                      variant="ghost"
-                      title="Apply the filter to the latest version"
-                      icon={<RefreshCw />}
-                      onClick={() => refresh.mutate({ datasetId, name, cases: { by: "filter", ...filter } })}
-                    >
-                      Refresh
-                    </Button>
-                  )}
-                  <ArchiveButton action={archiveSliceAction} item={{ id, archived }} />
-                </Allowed>
-                {!archived && (
-                  <LaunchLink variant="ghost" draft={{ datasetId, sliceId: id }}>
-                    Launch
-                  </LaunchLink>
+    <Table
+      label="Slices"
+      rows={rows}
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          title: "Name",
+          kind: "name",
+          cell: ({ id, name }) => (
+            <Link href={`${paths.dataset(datasetId)}?slice=${id}`} className="font-medium hover:underline">
+              {name}
+            </Link>
+          ),
+        },
+        {
+          title: "Picked",
+          isMuted: true,
+          cell: ({ filter }) => (filter ? `Where ${describeFilter(filter) || "anything goes"}` : "By hand"),
+        },
+        { title: "Cases", width: 5, isMuted: true, cell: ({ caseCount }) => formatCount(caseCount) },
+        { title: "Version", width: 5, isMuted: true, cell: ({ version }) => version },
+        {
+          title: "Actions",
+          kind: "actions",
+          width: 21,
+          cell: ({ id, name, filter, archived }) => (
+            <RowActions>
+              <Allowed to="evaluation.manage">
+                {filter && !archived && (
+                  <Button
+                    variant="ghost"
+                    title="Apply the filter to the latest version"
+                    icon={<RefreshCw />}
+                    onClick={() => refresh.mutate({ datasetId, name, cases: { by: "filter", ...filter } })}
+                  >
+                    Refresh
+                  </Button>
                 )}
-              </div>
-            </Td>
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+                <ArchiveButton action={archiveSliceAction} item={{ id, archived }} />
+              </Allowed>
+              {!archived && (
+                <LaunchLink variant="ghost" draft={{ datasetId, sliceId: id }}>
+                  Launch
+                </LaunchLink>
+              )}
+            </RowActions>
+          ),
+        },
+      ]}
+    />
   );
 }

@@ -30,8 +30,8 @@ export function RuleList({ evaluatorId, on, targets, rules }: Props) {
       {ruled.length === 0 && <p className="text-muted">None.</p>}
       <ul className="divide-y rounded-md border empty:hidden">
         {ruled.map(({ id, name }) => (
-          <li key={id} className="flex h-10 items-center gap-2 pr-1 pl-3">
-            <span className="flex-1 truncate font-medium">{name}</span>
+          <li key={id} className="flex min-h-10 items-center gap-2 py-1 pr-1 pl-3">
+            <span className="min-w-0 flex-1 font-medium wrap-anywhere">{name}</span>
             {canEdit && (
               <Button
                 variant="ghost"

@@ -1,5 +1,4 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import { UserCheck } from "lucide-react";
 import { parseAsString, parseAsStringEnum, useQueryStates } from "nuqs";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { ExperimentRun } from "@/lib/actions/views";
@@ -13,7 +12,7 @@ import { PAGE_PARAMS } from "../ui/list-params";
 import { LiveList } from "../ui/live-list";
 import { Segmented } from "../ui/segmented";
 import { Loading } from "../ui/spinner";
-import { RowButton, Table, Td, Th, Tr } from "../ui/table";
+import { RowButton, Table, type Column } from "../ui/table";
 import { Blank, Preview } from "../ui/value";
 import { AttemptSheet } from "./attempt-sheet";
 import { ScoreChip } from "./score-chip";
@@ -88,59 +87,47 @@ function AttemptsTable({
 }) {
   const hasLatency = run.spend.some(({ purpose }) => purpose === "generation");
   return (
-    <Table label="Attempts" style={{ minWidth: `${42 + series.length * 8}rem` }}>
-      <thead>
-        <tr>
-          <Th className="w-44">Case</Th>
-          <Th>Input</Th>
-          <Th>Output</Th>
-          {series.map(({ key, definition, source }) => (
-            <Th key={key} className="w-32" title={definition.name}>
-              {source === "human" && (
-                <UserCheck role="img" aria-label="People:" className="mr-1 inline size-3.5" />
-              )}
-              {definition.name}
-            </Th>
-          ))}
-          {hasLatency && <Th className="w-24 text-right">Latency</Th>}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <Tr key={row.id}>
-            <Td>
-              <RowButton onClick={() => onOpen(row.id)}>
-                {row.caseId}
-                {run.repetitions > 1 && <span className="font-normal text-muted"> · {row.repetition}</span>}
-              </RowButton>
-            </Td>
-            <Td className="text-muted">
-              <Preview text={row.input} />
-            </Td>
-            <Td>
-              <Outcome row={row} isMoving={run.moving} />
-            </Td>
-            {series.map(({ key, definition }, index) => {
-              const { cell = "missing", choice } = row.scores[index] ?? {};
-              const hasRun = row.status !== "queued" && row.status !== "invoking";
-              return (
-                <Td key={key}>
-                  {hasRun && cell !== null && (
-                    <ScoreChip cell={cell} choice={choice} definition={definition} />
-                  )}
-                </Td>
-              );
-            })}
-            {hasLatency && (
-              <Td className="text-right text-muted">
-                {row.latencyMs !== null && formatDuration(row.latencyMs)}
-              </Td>
-            )}
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+    <Table
+      label="Attempts"
+      rows={rows}
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          title: "Case",
+          kind: "name",
+          width: 11,
+          cell: (row) => (
+            <RowButton onClick={() => onOpen(row.id)}>
+              {row.caseId}
+              {run.repetitions > 1 && <span className="font-normal text-muted"> · {row.repetition}</span>}
+            </RowButton>
+          ),
+        },
+        { title: "Input", kind: "preview", isMuted: true, cell: ({ input }) => <Preview text={input} /> },
+        { title: "Output", kind: "preview", cell: (row) => <Outcome row={row} isMoving={run.moving} /> },
+        ...series.map(scoreColumn),
+        hasLatency && {
+          title: "Latency",
+          kind: "number",
+          width: 6,
+          isMuted: true,
+          cell: ({ latencyMs }) => latencyMs !== null && formatDuration(latencyMs),
+        },
+      ]}
+    />
   );
+}
+
+function scoreColumn({ definition, source }: SeriesInfo, index: number): Column<Row> {
+  return {
+    title: source === "human" ? `${definition.name} (people)` : definition.name,
+    width: 8.5,
+    cell(row) {
+      const { cell = "missing", choice } = row.scores[index] ?? {};
+      const hasRun = row.status !== "queued" && row.status !== "invoking";
+      return hasRun && cell !== null && <ScoreChip cell={cell} choice={choice} definition={definition} />;
+    },
+  };
 }
 
 function Outcome({ row, isMoving }: { row: Row; isMoving: boolean }) {

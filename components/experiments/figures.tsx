@@ -16,27 +16,25 @@ export function Figures({ row: { scores, progress }, most = 1 }: { row: Experime
     );
   }
 
-  // A count of missing scores takes the room of a second figure.
-  const shown = scores.slice(0, scores.some(({ coverage }) => gapCount(coverage) > 0) ? 1 : most);
+  const shown = scores.slice(0, most);
   return (
-    <span className="flex items-center gap-x-4 overflow-hidden whitespace-nowrap text-muted">
-      {shown.map(({ key, figure, interval, definition, coverage, judgeCheck }) => (
+    <span className="inline-grid text-muted">
+      {shown.map(({ key, figure, interval, definition, coverage, judgeCheck }, index) => (
         <span
           key={key}
-          className="flex min-w-0 items-center gap-1 max-sm:not-first:hidden"
+          className="wrap-anywhere"
           title={`${definition.name}: ${describeInterval(interval, definition)}. ${describeCoverage(coverage)}`}
         >
           <span className="font-medium text-ink">{formatFigure(figure, definition)}</span>
           {gapCount(coverage) > 0 && (
             <span className="text-warn"> ({formatCount(gapCount(coverage))} missing)</span>
           )}{" "}
-          <span className="truncate">{definition.name}</span>
-          <span className="text-xs text-warn empty:hidden">{doubtAbout(judgeCheck)?.word}</span>
+          {definition.name} <span className="text-xs text-warn">{doubtAbout(judgeCheck)?.word}</span>
+          {most > 1 && index === most - 1 && scores.length > most && (
+            <span className="text-xs whitespace-nowrap"> +{scores.length - most} more</span>
+          )}
         </span>
       ))}
-      {most > 1 && scores.length > shown.length && (
-        <span className="max-sm:hidden">+{scores.length - shown.length}</span>
-      )}
     </span>
   );
 }

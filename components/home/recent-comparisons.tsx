@@ -41,7 +41,7 @@ export function RecentComparisons({
                 {arms.map((arm, index) => (
                   <div key={arm.id} className={index % 2 === 0 ? "md:col-start-2" : undefined}>
                     <ArmName index={index}>{agentLabel(arm.agent)}</ArmName>
-                    <p className="truncate pl-6">
+                    <p className="pl-6">
                       <Figures row={arm} />
                     </p>
                   </div>

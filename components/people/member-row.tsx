@@ -34,10 +34,10 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_7rem_auto] items-center gap-x-2 gap-y-3 py-2 pr-2 pl-4">
       <div className="min-w-0">
-        <p className="truncate font-medium">
+        <p className="font-medium wrap-anywhere">
           {name} {isSelf && <Badge>You</Badge>}
         </p>
-        <p className="truncate text-xs text-muted">{email}</p>
+        <p className="text-xs wrap-anywhere text-muted">{email}</p>
       </div>
       <Select
         aria-label={`Role of ${name}`}

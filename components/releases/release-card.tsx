@@ -21,7 +21,7 @@ import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
 import { LabelledTextarea } from "../ui/labelled";
 import { PromptButton } from "../ui/prompt-button";
-import { RowLink, Table, Td, Th, Tr } from "../ui/table";
+import { RowLink, Table } from "../ui/table";
 import { Time } from "../ui/time";
 import { TONE_FILL, TONE_TEXT } from "../ui/tone";
 import { GateChecks, OUTCOME_LOOKS } from "./gate-checks";
@@ -64,41 +64,43 @@ function EvidenceTable({ release: { gate, evidence } }: Pick<Props, "release">) 
   const isShared = evidence.filter(({ countsFor }) => countsFor.length > 0).length > 1;
 
   return (
-    <Table label="Evidence" className="min-w-146">
-      <thead>
-        <tr>
-          <Th>Experiments with this content</Th>
-          <Th className="w-48">{gate.series.name}</Th>
-          <Th className="w-28">Cases scored</Th>
-        </tr>
-      </thead>
-      <tbody>
-        {evidence.map(({ experimentId, createdAt, figure, interval, covered, truncated, countsFor }) => (
-          <Tr key={experimentId}>
-            <Td>
+    <Table
+      label="Evidence"
+      rows={evidence}
+      keyOf={({ experimentId }) => experimentId}
+      columns={[
+        {
+          title: "Experiments with this content",
+          kind: "name",
+          cell: ({ experimentId, createdAt, countsFor }) => (
+            <>
               <RowLink href={paths.item("experiments", experimentId)}>
                 <Time value={createdAt} />
               </RowLink>{" "}
               {countsFor.length > 0 && (
                 <Badge tone="accent">{isShared ? `Counts for ${listOf(countsFor)}` : "Counts"}</Badge>
               )}
-            </Td>
-            <Td>
+            </>
+          ),
+        },
+        {
+          title: gate.series.name,
+          width: 12,
+          cell: ({ figure, interval, truncated }) => (
+            <>
               {formatFigure(figure, gate.definition)}{" "}
               <span className="text-muted">
                 {figure !== null && describeInterval(interval, gate.definition)}
               </span>
               {truncated > 0 && (
-                <p className="text-xs whitespace-normal text-muted">
-                  {plural(truncated, "answer")} cut off by the token limit
-                </p>
+                <p className="text-xs text-muted">{plural(truncated, "answer")} cut off by the token limit</p>
               )}
-            </Td>
-            <Td>{formatPercent(covered)}</Td>
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+            </>
+          ),
+        },
+        { title: "Cases scored", width: 7, cell: ({ covered }) => formatPercent(covered) },
+      ]}
+    />
   );
 }
 

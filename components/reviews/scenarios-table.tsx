@@ -2,8 +2,7 @@ import { Check } from "lucide-react";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { ReviewView } from "@/lib/actions/views";
 import { Badge } from "../ui/badge";
-import { cn } from "../ui/cn";
-import { RowButton, Table, Td, Th, Tr, WIDE_ONLY } from "../ui/table";
+import { RowButton, Table } from "../ui/table";
 import { Preview } from "../ui/value";
 
 type Row = RequestOutput<"listScenarios">["rows"][number];
@@ -22,6 +21,28 @@ function Status({ row: { state, labelCount, isDisputed, labels }, wanted }: { ro
   );
 }
 
+function Labels({ row: { labels, isHidden, hasDraft }, seesOthers }: { row: Row; seesOthers: boolean }) {
+  if (labels.length === 0 && !isHidden && !hasDraft) return null;
+  return (
+    <span className="inline-flex flex-wrap gap-1">
+      {labels.map(({ kind, rater, isMine, text }, index) => (
+        <Badge
+          key={index}
+          tone={kind === "settlement" ? "accent" : "neutral"}
+          className="block h-auto shrink py-0.5 whitespace-normal"
+        >
+          {seesOthers && (
+            <span className="font-normal">{kind === "settlement" ? "Settled" : isMine ? "You" : rater}:</span>
+          )}{" "}
+          <span className="text-ink">{text || "Note"}</span>
+        </Badge>
+      ))}
+      {isHidden && <span className="text-muted">Hidden until you label it</span>}
+      {hasDraft && <Badge tone="warn">Draft</Badge>}
+    </span>
+  );
+}
+
 export function ScenariosTable({
   review,
   rows,
@@ -32,52 +53,39 @@ export function ScenariosTable({
   onOpen(scenarioId: string): void;
 }) {
   return (
-    <Table label="Scenarios" className="min-w-220 max-sm:min-w-0">
-      <thead>
-        <tr>
-          <Th className="w-21 sm:w-44">Scenario</Th>
-          <Th className="w-32">Status</Th>
-          <Th>Input</Th>
-          {!review.isPairwise && <Th className={WIDE_ONLY}>Output</Th>}
-          <Th className={WIDE_ONLY}>{review.seesOthers ? "Labels" : "Your label"}</Th>
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <Tr key={row.id}>
-            <Td>
-              <RowButton aria-label={`Annotate scenario ${row.number}`} onClick={() => onOpen(row.id)}>
-                {row.number} <span className="ml-1 font-normal text-muted">{row.caseId}</span>
-              </RowButton>
-            </Td>
-            <Td>
-              <Status row={row} wanted={review.labelsPerScenario} />
-            </Td>
-            <Td>
-              <Preview text={row.input} />
-            </Td>
-            {!review.isPairwise && (
-              <Td className={cn("text-muted", WIDE_ONLY)}>
-                <Preview text={row.output} />
-              </Td>
-            )}
-            <Td className={cn("space-x-1", WIDE_ONLY)}>
-              {row.labels.map(({ kind, rater, isMine, text }, index) => (
-                <Badge key={index} tone={kind === "settlement" ? "accent" : "neutral"}>
-                  {review.seesOthers && (
-                    <span className="font-normal">
-                      {kind === "settlement" ? "Settled" : isMine ? "You" : rater}:
-                    </span>
-                  )}{" "}
-                  <span className="text-ink">{text || "Note"}</span>
-                </Badge>
-              ))}
-              {row.isHidden && <span className="text-muted">Hidden until you label it</span>}
-              {row.hasDraft && <Badge tone="warn">Draft</Badge>}
-            </Td>
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+    <Table
+      label="Scenarios"
+      rows={rows}
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          title: "Scenario",
+          kind: "name",
+          width: 11,
+          cell: (row) => (
+            <RowButton aria-label={`Annotate scenario ${row.number}`} onClick={() => onOpen(row.id)}>
+              {row.number} <span className="ml-1 font-normal text-muted">{row.caseId}</span>
+            </RowButton>
+          ),
+        },
+        {
+          title: "Status",
+          kind: "status",
+          width: 8,
+          cell: (row) => <Status row={row} wanted={review.labelsPerScenario} />,
+        },
+        { title: "Input", kind: "preview", cell: ({ input }) => <Preview text={input} /> },
+        !review.isPairwise && {
+          title: "Output",
+          kind: "preview",
+          isMuted: true,
+          cell: ({ output }) => <Preview text={output} />,
+        },
+        {
+          title: review.seesOthers ? "Labels" : "Your label",
+          cell: (row) => <Labels row={row} seesOthers={review.seesOthers} />,
+        },
+      ]}
+    />
   );
 }

@@ -1,7 +1,10 @@
 "use client";
 
+import { Menu, X } from "lucide-react";
 import { usePathname } from "next/navigation";
+import { useRef, useState, type KeyboardEvent } from "react";
 import { can } from "@/lib/core/permissions";
+import { cn } from "../ui/cn";
 import { Link } from "../ui/link";
 import { Logo } from "../ui/logo";
 import { AccountButton } from "./account-button";
@@ -9,14 +12,25 @@ import { PaletteButton } from "./palette-button";
 import { SECTIONS } from "./sections";
 import { usePaths, useViewer } from "./viewer";
 
-/** Down the left of a wide screen, and across the top of a narrow one. */
+/** Down the left of a wide screen, and across the top of a narrow one, where a button opens the sections. */
 export function Sidebar() {
   const { role, orgName, teamName } = useViewer();
   const paths = usePaths();
   const pathname = usePathname();
+  const [isOpen, setOpen] = useState(false);
+  const menuButton = useRef<HTMLButtonElement>(null);
+
+  function closeOnEscape({ key }: KeyboardEvent) {
+    if (key !== "Escape" || !isOpen) return;
+    setOpen(false);
+    menuButton.current?.focus();
+  }
 
   return (
-    <header className="grid grid-cols-[minmax(0,1fr)_auto_auto] gap-y-1 border-b p-2 md:sticky md:top-0 md:h-dvh md:grid-cols-1 md:grid-rows-[auto_auto_1fr_auto] md:gap-y-3 md:border-r md:border-b-0 md:p-3 md:pt-4 print:hidden">
+    <header
+      onKeyDown={closeOnEscape}
+      className="grid grid-cols-[minmax(0,1fr)_auto_auto_auto] gap-y-1 border-b p-2 md:sticky md:top-0 md:h-dvh md:grid-cols-1 md:grid-rows-[auto_auto_1fr_auto] md:gap-y-3 md:border-r md:border-b-0 md:p-3 md:pt-4 print:hidden"
+    >
       <Link href={paths.home} className="flex items-center gap-2.5 rounded-md px-1.5 py-1">
         <Logo className="size-7" />
         <span className="min-w-0 leading-4">
@@ -28,9 +42,23 @@ export function Sidebar() {
       </Link>
 
       <PaletteButton />
+      <button
+        ref={menuButton}
+        type="button"
+        aria-expanded={isOpen}
+        aria-controls="sections"
+        onClick={() => setOpen(!isOpen)}
+        className="flex h-10 items-center gap-1.5 rounded-md px-2.5 font-medium hover:bg-raised md:hidden"
+      >
+        {isOpen ? <X aria-hidden /> : <Menu aria-hidden />} Menu
+      </button>
       <nav
+        id="sections"
         aria-label="Main"
-        className="order-last col-span-full flex gap-0.5 overflow-x-auto md:order-none md:flex-col"
+        className={cn(
+          "order-last col-span-full grid grid-cols-2 content-start gap-0.5 md:order-none md:grid-cols-1 md:overflow-y-auto",
+          !isOpen && "max-md:hidden",
+        )}
       >
         {SECTIONS.filter(({ needs }) => can(role, needs)).map(({ section, label, Icon }) => {
           const href = section ? paths.list(section) : paths.home;
@@ -40,9 +68,10 @@ export function Sidebar() {
               key={href}
               href={href}
               aria-current={isCurrent ? "page" : undefined}
-              className="flex h-8 shrink-0 items-center gap-2.5 rounded-md px-2.5 font-medium text-muted -outline-offset-2 hover:bg-raised hover:text-ink aria-[current]:bg-line/60 aria-[current]:text-ink"
+              onClick={() => setOpen(false)}
+              className="flex h-11 items-center gap-2.5 rounded-md px-2.5 font-medium text-muted -outline-offset-2 hover:bg-raised hover:text-ink aria-[current]:bg-line/60 aria-[current]:text-ink md:h-8"
             >
-              <Icon className="max-md:hidden" aria-hidden />
+              <Icon aria-hidden />
               {label}
             </Link>
           );

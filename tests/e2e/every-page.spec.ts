@@ -1,7 +1,18 @@
 import { readdirSync } from "node:fs";
 import { scriptKilobytes } from "../support/script-size";
+import { expectListsWhole } from "./clipped-text";
 import { createAdmin, expect, test } from "./fixtures";
-import { expectAccessibleBothWays, field, heading, openSection, press, runSample, verdict } from "./steps";
+import { givenLongNames } from "./long-names";
+import {
+  expectAccessible,
+  expectAccessibleBothWays,
+  field,
+  heading,
+  openSection,
+  press,
+  runSample,
+  verdict,
+} from "./steps";
 
 const PAGES = readdirSync("app/[org]/evaluate", { recursive: true })
   .filter((file) => file.endsWith("page.tsx"))
@@ -14,6 +25,24 @@ const ID = /[\da-f-]{36}/;
 /** For the two pages that people spend their time on. */
 const MOST_SCRIPT_KB = 250;
 
+/** A page of one thing shows the first in its list, or for an experiment the baseline of `comparison`. */
+async function visitEveryPage(page, comparison, check) {
+  const home = comparison.replace(/\/experiments\/.*/, "");
+  const ids = { experiments: ID.exec(comparison)[0] };
+  for (const section of ["Reviews", "Datasets", "Agents", "Evaluators", "Connections"]) {
+    await openSection(page, section);
+    const link = page.getByRole("table").getByRole("link").first();
+    ids[section.toLowerCase()] = ID.exec(await link.getAttribute("href"))[0];
+  }
+
+  for (const route of PAGES) {
+    const response = await page.goto(`${home}/${route.replace("[id]", ids[route.split("/")[0]])}`);
+    expect(response.status(), route).toBe(200);
+    await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
+    await check(page);
+  }
+}
+
 test.use({ serverEnv: {} });
 
 test("every page is accessible, fits and logs no error, in light and dark", async ({ page, server }) => {
@@ -21,12 +50,10 @@ test("every page is accessible, fits and logs no error, in light and dark", asyn
   await page.goto(server.setupLink);
   await expectAccessibleBothWays(page);
   await createAdmin(page, server.setupLink);
-  const home = page.url();
   await expectAccessibleBothWays(page);
 
   await runSample(page);
   const comparison = page.url();
-  const ids = { experiments: ID.exec(page.url())[0] };
   await page.getByRole("list", { name: "Cases" }).getByRole("button").first().click();
   await expect(page.getByRole("dialog")).toContainText("Trace");
   await expectAccessibleBothWays(page);
@@ -42,18 +69,7 @@ test("every page is accessible, fits and logs no error, in light and dark", asyn
     await scriptKilobytes(page, annotate, page.getByRole("form", { name: "Your label" })),
   ).toBeLessThanOrEqual(MOST_SCRIPT_KB);
 
-  for (const section of ["Reviews", "Datasets", "Agents", "Evaluators", "Connections"]) {
-    await openSection(page, section);
-    const link = page.getByRole("table").getByRole("link").first();
-    ids[section.toLowerCase()] = ID.exec(await link.getAttribute("href"))[0];
-  }
-
-  for (const route of PAGES) {
-    const response = await page.goto(`${home}/${route.replace("[id]", ids[route.split("/")[0]])}`);
-    expect(response.status(), route).toBe(200);
-    await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
-    await expectAccessibleBothWays(page);
-  }
+  await visitEveryPage(page, comparison, expectAccessibleBothWays);
 
   await openSection(page, "Members");
   await press(page, "Create a link");
@@ -63,4 +79,31 @@ test("every page is accessible, fits and logs no error, in light and dark", asyn
     await page.goto(url);
     await expectAccessibleBothWays(page);
   }
+});
+
+test("no list hides or clips a fact, however long the names", async ({ admin: page, provider }) => {
+  test.setTimeout(400_000);
+  const comparison = await givenLongNames(page, provider);
+  for (const view of await page.getByRole("navigation", { name: "Views" }).getByRole("button").all()) {
+    await view.click();
+    await expect(view).toHaveAttribute("aria-current", "page");
+    await expectListsWhole(page);
+  }
+  await visitEveryPage(page, comparison, expectListsWhole);
+});
+
+test("a phone's menu leads to every section, and closes behind it", async ({ admin: page }) => {
+  const links = page.getByRole("navigation", { name: "Main" }).getByRole("link");
+  const sections = await links.allInnerTexts();
+  expect(sections).toContain("Audit log");
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  await press(page, "Menu");
+  for (const section of sections) await expect(links.getByText(section)).toBeInViewport({ ratio: 1 });
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await expect(links).toHaveCount(0);
+
+  await openSection(page, "Audit log");
+  await expect(links).toHaveCount(0);
 });

@@ -24,6 +24,7 @@ export async function fill(scope, fields) {
 }
 
 export async function openSection(page, section) {
+  if (page.viewportSize().width < 768) await press(page, "Menu");
   await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: section }).click();
   await expect(heading(page, section)).toBeVisible();
 }

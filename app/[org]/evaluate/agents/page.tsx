@@ -24,10 +24,10 @@ export default async function Agents({ params, searchParams }: PageProps) {
         rows={rows}
         hrefOf={({ id }) => paths.item("agents", id)}
         columns={[
-          { title: "Kind", width: "w-28", cell: (row) => AGENT_KINDS[row.kind] },
+          { title: "Kind", width: 7, cell: (row) => AGENT_KINDS[row.kind] },
           { title: "Source", cell: (row) => row.source },
-          { title: "Snapshot", width: "w-24", cell: (row) => `#${row.snapshotNumber}` },
-          { title: "Changed", width: "w-44", cell: (row) => <Time value={row.changedAt} /> },
+          { title: "Snapshot", width: 5.5, cell: (row) => `#${row.snapshotNumber}` },
+          { title: "Changed", width: 10.5, cell: (row) => <Time value={row.changedAt} /> },
         ]}
       />
     </ListPage>

@@ -4,7 +4,7 @@ import { ListFrame } from "@/components/ui/list-frame";
 import { PAGE_PARAMS } from "@/components/ui/list-params";
 import { PageHeader } from "@/components/ui/page-header";
 import { ParamSelect } from "@/components/ui/param-select";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { AUDIT_AREAS, type AuditArea } from "@/lib/core/audit";
 import { listAuditEvents } from "@/lib/services/audit/list-audit-events";
@@ -31,26 +31,26 @@ export default async function AuditLog({ params, searchParams }: PageProps) {
         total={total}
         filter={<ParamSelect param="area" label="Area" value="" options={areas} />}
       >
-        <Table label="Audit log">
-          <thead>
-            <tr>
-              <Th className="w-44">When</Th>
-              <Th className="w-56">Who</Th>
-              <Th>What</Th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ id, createdAt, user, summary }) => (
-              <Tr key={id}>
-                <Td className="text-muted">
-                  <Time value={createdAt} />
-                </Td>
-                <Td title={user?.name}>{user?.email ?? "The command line"}</Td>
-                <Td className="py-2 wrap-anywhere whitespace-normal">{summary}</Td>
-              </Tr>
-            ))}
-          </tbody>
-        </Table>
+        <Table
+          label="Audit log"
+          rows={rows}
+          keyOf={({ id }) => id}
+          columns={[
+            { title: "What", kind: "name", cell: ({ summary }) => summary },
+            {
+              title: "Who",
+              width: 16,
+              isMuted: true,
+              cell: ({ user }) => <span title={user?.name}>{user?.email ?? "The command line"}</span>,
+            },
+            {
+              title: "When",
+              width: 10.5,
+              isMuted: true,
+              cell: ({ createdAt }) => <Time value={createdAt} />,
+            },
+          ]}
+        />
       </ListFrame>
     </>
   );

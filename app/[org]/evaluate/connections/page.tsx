@@ -24,17 +24,17 @@ export default async function Connections({ params, searchParams }: PageProps) {
         rows={rows}
         hrefOf={({ id }) => paths.item("connections", id)}
         columns={[
-          { title: "Kind", width: "w-44", cell: (row) => CONNECTION_KINDS[row.kind].label },
+          { title: "Kind", width: 10.5, cell: (row) => CONNECTION_KINDS[row.kind].label },
           { title: "Base URL", cell: (row) => row.baseUrl },
           {
             title: "Credentials",
-            width: "w-28",
+            width: 7,
             cell: (row) =>
               row.oauth ? "OAuth" : row.hasKey ? "Key" : row.headerNames.length > 0 ? "Headers" : "None",
           },
           {
             title: "Limits",
-            width: "w-56",
+            width: 9,
             cell: ({ maxConcurrency: atOnce, requestsPerMinute: rate }) =>
               [atOnce && `${formatCount(atOnce)} at once`, rate && `${formatCount(rate)} a minute`]
                 .filter(Boolean)

@@ -24,10 +24,10 @@ export default async function Datasets({ params, searchParams }: PageProps) {
         rows={rows}
         hrefOf={({ id }) => paths.item("datasets", id)}
         columns={[
-          { title: "Input fields", cell: (row) => row.fields.join(", ") },
-          { title: "Cases", width: "w-28", cell: (row) => formatCount(row.caseCount) },
-          { title: "Version", width: "w-24", cell: (row) => row.version },
-          { title: "Changed", width: "w-44", cell: (row) => <Time value={row.changedAt} /> },
+          { title: "Input fields", kind: "preview", cell: (row) => row.fields.join(", ") },
+          { title: "Cases", width: 7, cell: (row) => formatCount(row.caseCount) },
+          { title: "Version", width: 5.5, cell: (row) => row.version },
+          { title: "Changed", width: 10.5, cell: (row) => <Time value={row.changedAt} /> },
         ]}
       />
     </ListPage>

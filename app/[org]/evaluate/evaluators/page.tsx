@@ -26,16 +26,16 @@ export default async function Evaluators({ params, searchParams }: PageProps) {
         rows={rows}
         hrefOf={({ id }) => paths.item("evaluators", id)}
         columns={[
-          { title: "Kind", width: "w-28", cell: (row) => EVALUATOR_KINDS[row.kind] },
-          { title: "Passes when", cell: (row) => row.description },
+          { title: "Kind", width: 7, cell: (row) => EVALUATOR_KINDS[row.kind] },
+          { title: "Passes when", kind: "preview", cell: (row) => row.description },
           {
             title: "Calibration",
-            width: "w-60",
+            width: 13,
             cell: ({ judgeCheck }) =>
               judgeCheck && !doubtAbout(judgeCheck) ? "Checked" : <CheckBadge judgeCheck={judgeCheck} />,
           },
-          { title: "Version", width: "w-24", cell: (row) => row.version },
-          { title: "Changed", width: "w-44", cell: (row) => <Time value={row.changedAt} /> },
+          { title: "Version", width: 5.5, cell: (row) => row.version },
+          { title: "Changed", width: 10.5, cell: (row) => <Time value={row.changedAt} /> },
         ]}
       />
     </ListPage>

@@ -32,20 +32,22 @@ export default async function Reviews({ params, searchParams }: PageProps) {
         columns={[
           {
             title: "Labels",
+            width: 14,
             cell: ({ progress: { labels, wanted } }) => (
-              <div className="flex items-center gap-3">
-                <Meter value={labels} of={wanted} className="w-10 sm:w-24" /> {formatCount(labels)} of{" "}
+              <div className="inline-flex items-center gap-3">
+                <Meter value={labels} of={wanted} className="w-20" /> {formatCount(labels)} of{" "}
                 {formatCount(wanted)}
               </div>
             ),
           },
-          { title: "Kind", width: "w-32", cell: (row) => (row.isPairwise ? "Side by side" : "One output") },
+          { title: "Kind", width: 8, cell: (row) => (row.isPairwise ? "Side by side" : "One output") },
           {
             title: "Status",
-            width: "w-24",
+            kind: "status",
+            width: 5.5,
             cell: (row) => (row.isClosed ? <Badge>Closed</Badge> : <Badge tone="accent">Open</Badge>),
           },
-          { title: "Created", width: "w-44", cell: (row) => <Time value={row.createdAt} /> },
+          { title: "Created", width: 10.5, cell: (row) => <Time value={row.createdAt} /> },
         ]}
       />
     </ListPage>

@@ -6,7 +6,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { ListFrame } from "@/components/ui/list-frame";
 import { loadListParams } from "@/components/ui/list-params";
 import { PageHeader } from "@/components/ui/page-header";
-import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
+import { RowLink, Table } from "@/components/ui/table";
 import { formatCount } from "@/lib/core/text";
 import { listRunners } from "@/lib/services/runners/runner-page";
 
@@ -35,30 +35,30 @@ export default async function Runners({ params, searchParams }: PageProps) {
           </EmptyState>
         }
       >
-        <Table label="Runners">
-          <thead>
-            <tr>
-              <Th>Name</Th>
-              <Th className="w-28">Status</Th>
-              <Th>Agents</Th>
-              <Th className="w-28">Cases</Th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ id, name, isOnline, agents, caseCount }) => (
-              <Tr key={id}>
-                <Td>
-                  <RowLink href={paths.item("runners", id)}>{name}</RowLink>
-                </Td>
-                <Td>
-                  <OnlineBadge isOnline={isOnline} />
-                </Td>
-                <Td className="text-muted">{agents.map(({ agent }) => agent).join(", ")}</Td>
-                <Td>{formatCount(caseCount)}</Td>
-              </Tr>
-            ))}
-          </tbody>
-        </Table>
+        <Table
+          label="Runners"
+          rows={rows}
+          keyOf={({ id }) => id}
+          columns={[
+            {
+              title: "Name",
+              kind: "name",
+              cell: ({ id, name }) => <RowLink href={paths.item("runners", id)}>{name}</RowLink>,
+            },
+            {
+              title: "Status",
+              kind: "status",
+              width: 7,
+              cell: ({ isOnline }) => <OnlineBadge isOnline={isOnline} />,
+            },
+            {
+              title: "Agents",
+              isMuted: true,
+              cell: ({ agents }) => agents.map(({ agent }) => agent).join(", "),
+            },
+            { title: "Cases", width: 7, cell: ({ caseCount }) => formatCount(caseCount) },
+          ]}
+        />
       </ListFrame>
     </>
   );

@@ -5,7 +5,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { ListFrame } from "@/components/ui/list-frame";
 import { loadListParams } from "@/components/ui/list-params";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { RowActions, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { formatCount } from "@/lib/core/text";
 import { listVersions } from "@/lib/services/datasets/list-versions";
@@ -23,57 +23,52 @@ export default async function Versions({ params, searchParams }: DatasetPageProp
       filter={false}
       empty={<EmptyState title="No versions yet">Each import and each saved draft makes one.</EmptyState>}
     >
-      <Table label="Versions" className="min-w-240">
-        <thead>
-          <tr>
-            <Th className="w-28">Version</Th>
-            <Th>What changed</Th>
-            <Th className="w-24">Cases</Th>
-            <Th className="w-36">By</Th>
-            <Th className="w-44">When</Th>
-            <Th className="w-80">
-              <span className="sr-only">Actions</span>
-            </Th>
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(({ version, message, caseCount, author, createdAt }) => (
-            <Tr key={version}>
-              <Td>
-                <Link
-                  href={`${paths.dataset(datasetId)}?version=${version}`}
-                  className="font-medium hover:underline"
+      <Table
+        label="Versions"
+        rows={rows}
+        keyOf={({ version }) => version}
+        columns={[
+          {
+            title: "Version",
+            kind: "name",
+            width: 7,
+            cell: ({ version }) => (
+              <Link
+                href={`${paths.dataset(datasetId)}?version=${version}`}
+                className="font-medium hover:underline"
+              >
+                Version {version}
+              </Link>
+            ),
+          },
+          { title: "What changed", cell: ({ message }) => message },
+          { title: "Cases", width: 5, isMuted: true, cell: ({ caseCount }) => formatCount(caseCount) },
+          { title: "By", width: 8, isMuted: true, cell: ({ author }) => author },
+          { title: "When", width: 10, isMuted: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+          {
+            title: "Actions",
+            kind: "actions",
+            width: 19,
+            cell: ({ version }) => (
+              <RowActions>
+                {version < dataset.version && <RestoreButton datasetId={datasetId} version={version} />}
+                <ButtonLink
+                  variant="ghost"
+                  href={`${paths.dataset(datasetId, "changes")}?from=${version - 1}&to=${version}`}
                 >
-                  Version {version}
-                </Link>
-              </Td>
-              <Td title={message}>{message}</Td>
-              <Td className="text-muted">{formatCount(caseCount)}</Td>
-              <Td className="text-muted">{author}</Td>
-              <Td className="text-muted">
-                <Time value={createdAt} />
-              </Td>
-              <Td>
-                <div className="flex justify-end">
-                  {version < dataset.version && <RestoreButton datasetId={datasetId} version={version} />}
-                  <ButtonLink
-                    variant="ghost"
-                    href={`${paths.dataset(datasetId, "changes")}?from=${version - 1}&to=${version}`}
-                  >
-                    Changes
-                  </ButtonLink>
-                  <LaunchLink
-                    variant="ghost"
-                    draft={{ datasetId, datasetVersion: version < dataset.version ? String(version) : "" }}
-                  >
-                    Launch
-                  </LaunchLink>
-                </div>
-              </Td>
-            </Tr>
-          ))}
-        </tbody>
-      </Table>
+                  Changes
+                </ButtonLink>
+                <LaunchLink
+                  variant="ghost"
+                  draft={{ datasetId, datasetVersion: version < dataset.version ? String(version) : "" }}
+                >
+                  Launch
+                </LaunchLink>
+              </RowActions>
+            ),
+          },
+        ]}
+      />
     </ListFrame>
   );
 }

@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import { SampleBadge } from "../ui/badge";
+import { RowLink } from "../ui/table";
+
+/** A thing's name in a list, which opens it. `children` are its marks. */
+export function RowName({
+  href,
+  item,
+  children,
+}: {
+  href: string;
+  children?: ReactNode;
+  item: { name: string; sample: boolean };
+}) {
+  return (
+    <span className="flex flex-wrap items-center gap-x-2">
+      <RowLink href={href}>{item.name}</RowLink>
+      {children}
+      <SampleBadge sample={item.sample} />
+    </span>
+  );
+}
