@@ -6,7 +6,7 @@ import { formatFigure } from "@/lib/core/format";
 import { gapCount, type Coverage } from "@/lib/core/stats/cells";
 import { plural } from "@/lib/core/text";
 import { CheckBadge } from "../evaluators/check-badge";
-import { describeCoverage, describeInterval } from "../experiments/wording";
+import { describeCoverage, describeInterval, describeProvisional } from "../experiments/wording";
 import { usePaths } from "../shell/viewer";
 import { Panel } from "../ui/card";
 import { CHART_AXIS, CHART_INTERVAL, CHART_TOOLTIP, figureAxis, withErrors } from "../ui/chart";
@@ -110,7 +110,8 @@ export function HistoryChart({
               <span className="font-medium text-ink">{formatFigure(score.figure, definition)}</span>
               <span>{describeInterval(score.interval, definition)}</span>
               <span className="mr-auto text-xs">
-                {describeCoverage(score.coverage)} · dataset version {dataset.version}
+                {describeProvisional(score, score.coverage) ?? describeCoverage(score.coverage)} · dataset
+                version {dataset.version}
               </span>
               <Time value={createdAt} />
             </li>

@@ -2,7 +2,6 @@
 
 import { ArrowLeftRight } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useQueryStates } from "nuqs";
 import type { BaselineChoice, ComparisonResult, ComparisonView, GroupsView } from "@/lib/actions/views";
 import { armLetter, MAX_ARMS } from "@/lib/core/compare/arm";
 import { agentLabel } from "../experiments/wording";
@@ -11,16 +10,16 @@ import { Options, Select } from "../ui/inputs";
 import { RowButton } from "../ui/table";
 import { TAB } from "../ui/tabs";
 import { useTimeFormat } from "../ui/time";
+import { useAddress } from "../ui/use-address";
 import { COMPARE_PARAMS, VIEWS } from "./compare-params";
 import { useCompareLink } from "./use-compare-link";
 
 /** Changes what the server compares. The list of cases then starts again. */
 function useCompareParams() {
-  const [params, setParams] = useQueryStates(COMPARE_PARAMS, { shallow: false, history: "push" });
+  const [params, setParams] = useAddress(COMPARE_PARAMS, { shallow: false });
   return [
     params,
-    (change: Partial<Parameters<typeof setParams>[0] & object>) =>
-      setParams({ page: null, case: null, ...change }),
+    (change: Parameters<typeof setParams>[0]) => setParams({ page: null, case: null, ...change }),
   ] as const;
 }
 
@@ -64,7 +63,15 @@ export function ArmPicker({
             {baselineId ? "Against an archived or older experiment" : "Choose a baseline…"}
           </option>
         )}
-        {optionsOf(baselineId ? choices : unused, "Against ")}
+        {optionsOf(
+          choices.filter(({ id }) => !candidateIds.includes(id)),
+          "Against ",
+        )}
+        {ids.length > 2 &&
+          optionsOf(
+            choices.filter(({ id }) => candidateIds.includes(id)),
+            "Swap with ",
+          )}
       </Select>
       {ids.length === 2 && (
         <ButtonLink

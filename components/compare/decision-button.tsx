@@ -1,7 +1,9 @@
 "use client";
 
 import { Gavel } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { recordDecisionAction } from "@/lib/actions/compare";
+import { AppError } from "@/lib/core/errors";
 import type { ComparisonQuery } from "@/lib/core/schemas/compare";
 import { useAction } from "../data/use-action";
 import { useRequestKey } from "../data/use-request-key";
@@ -12,12 +14,24 @@ import { PromptButton } from "../ui/prompt-button";
 interface Props {
   query: ComparisonQuery;
   arms: { id: string; name: string }[];
+  /** The verdict's sentence as the page shows it. */
+  verdict: string;
   /** The arm that the verdict speaks for, if any. */
   suggested: number | null;
 }
 
-export function DecisionButton({ query, arms, suggested }: Props) {
+export function DecisionButton({ query, arms, verdict, suggested }: Props) {
+  const router = useRouter();
   const record = useRequestKey(useAction(recordDecisionAction));
+
+  async function submit({ chosenId, note = "" }: Record<string, string>) {
+    try {
+      await record({ ...query, verdict, chosenId: chosenId || null, note });
+    } catch (error) {
+      if (error instanceof AppError && error.code === "revision_conflict") router.refresh();
+      throw error;
+    }
+  }
 
   return (
     <Allowed to="decision.record">
@@ -26,8 +40,9 @@ export function DecisionButton({ query, arms, suggested }: Props) {
         button={{ variant: "primary", icon: <Gavel /> }}
         title="Record a decision"
         confirm="Record"
-        onSubmit={({ chosenId, note = "" }) => record({ ...query, chosenId: chosenId || null, note })}
+        onSubmit={submit}
       >
+        <p className="wrap-anywhere text-muted">{verdict}</p>
         <LabelledSelect label="Decision" name="chosenId" defaultValue={arms[suggested ?? -1]?.id ?? ""}>
           {arms.map(({ id, name }, index) => (
             <option key={id} value={id}>
@@ -38,7 +53,7 @@ export function DecisionButton({ query, arms, suggested }: Props) {
         </LabelledSelect>
         <LabelledTextarea
           label="Note"
-          hint="It is kept with the verdict as it reads now, and shown to whoever opens this comparison."
+          hint="It is kept with this verdict, and shown to whoever opens this comparison."
           name="note"
           maxLength={5000}
         />

@@ -1,12 +1,12 @@
 "use client";
 
 import { Share } from "lucide-react";
-import { useQueryStates } from "nuqs";
 import type { ComparisonQuery } from "@/lib/core/schemas/compare";
 import { useDownload } from "../data/use-download";
 import { Button } from "../ui/button";
 import { copyText } from "../ui/copy-text";
 import { LazyMenu } from "../ui/lazy-menu";
+import { useAddress } from "../ui/use-address";
 import { casesFilterOf, COMPARE_PARAMS } from "./compare-params";
 
 const CHOICES = {
@@ -20,7 +20,7 @@ const CHOICES = {
 
 export function ShareMenu({ query, markdown }: { query: ComparisonQuery; markdown: string }) {
   const download = useDownload();
-  const [params] = useQueryStates(COMPARE_PARAMS);
+  const [params] = useAddress(COMPARE_PARAMS);
 
   function share(choice: keyof typeof CHOICES) {
     const link = window.location.href;

@@ -1,5 +1,5 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import { parseAsString, parseAsStringEnum, useQueryStates } from "nuqs";
+import { parseAsString, parseAsStringEnum } from "nuqs";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { ExperimentRun } from "@/lib/actions/views";
 import { ATTEMPT_FILTERS, failureName, type AttemptFilter } from "@/lib/core/attempts";
@@ -13,6 +13,7 @@ import { LiveList } from "../ui/live-list";
 import { Segmented } from "../ui/segmented";
 import { Loading } from "../ui/spinner";
 import { RowButton, Table, type Column } from "../ui/table";
+import { useAddress } from "../ui/use-address";
 import { Blank, Preview } from "../ui/value";
 import { AttemptSheet } from "./attempt-sheet";
 import { ScoreChip } from "./score-chip";
@@ -29,7 +30,7 @@ const PARAMS = {
 };
 
 export function AttemptsList({ run, series }: { run: ExperimentRun; series: SeriesInfo[] }) {
-  const [{ search, page, filter, attempt }, setParams] = useQueryStates(PARAMS);
+  const [{ search, page, filter, attempt }, setParams] = useAddress(PARAMS, { sheet: "attempt" });
   const hasTwoPasses = !areDistinct(
     series.flatMap(({ evaluator, isPairwise }) => (evaluator && !isPairwise ? evaluator.id : [])),
   );

@@ -1,13 +1,14 @@
 "use client";
 
 import { Terminal } from "lucide-react";
-import { useState } from "react";
+import { parseAsBoolean } from "nuqs";
 import type { ExperimentRun } from "@/lib/actions/views";
 import { usePaths, useViewer } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { CodeBlock } from "../ui/code-block";
 import { Link } from "../ui/link";
 import { Sheet } from "../ui/sheet";
+import { useAddress } from "../ui/use-address";
 
 /** Only ids go in, so that no name can become part of a command. */
 function Snippets({ run: { id, dataset, agent, pins } }: { run: ExperimentRun }) {
@@ -77,14 +78,14 @@ function Snippets({ run: { id, dataset, agent, pins } }: { run: ExperimentRun })
 }
 
 export function CiSnippet({ run }: { run: ExperimentRun }) {
-  const [isOpen, setOpen] = useState(false);
+  const [{ ci: isOpen }, setParams] = useAddress({ ci: parseAsBoolean.withDefault(false) });
   return (
     <>
-      <Button icon={<Terminal />} onClick={() => setOpen(true)}>
+      <Button icon={<Terminal />} onClick={() => setParams({ ci: true })}>
         Use in CI
       </Button>
       {isOpen && (
-        <Sheet title="Gate a pull request" onClose={() => setOpen(false)}>
+        <Sheet title="Gate a pull request" onClose={() => setParams({ ci: false })}>
           <Snippets run={run} />
         </Sheet>
       )}

@@ -3,7 +3,9 @@ import { formatFigure } from "@/lib/core/format";
 import { doubtAbout } from "@/lib/core/judge-check";
 import { gapCount } from "@/lib/core/stats/cells";
 import { formatCount } from "@/lib/core/text";
-import { describeCoverage, describeInterval } from "./wording";
+import { describeCoverage, describeInterval, describeProvisional } from "./wording";
+
+type Score = ExperimentRow["scores"][number];
 
 /** An experiment's first `most` figures or, until it has any, how far it has got. */
 export function Figures({ row: { scores, progress }, most = 1 }: { row: ExperimentRow; most?: number }) {
@@ -16,25 +18,38 @@ export function Figures({ row: { scores, progress }, most = 1 }: { row: Experime
     );
   }
 
-  const shown = scores.slice(0, most);
+  // The primary score leads. People's come next, or several evaluators would always crowd them out.
+  const rank = (score: Score) => (score === scores[0] ? 0 : score.review ? 1 : 2);
+  const shown = scores.toSorted((a, b) => rank(a) - rank(b)).slice(0, most);
   return (
     <span className="inline-grid text-muted">
-      {shown.map(({ key, figure, interval, definition, coverage, judgeCheck }, index) => (
-        <span
-          key={key}
-          className="wrap-anywhere"
-          title={`${definition.name}: ${describeInterval(interval, definition)}. ${describeCoverage(coverage)}`}
-        >
-          <span className="font-medium text-ink">{formatFigure(figure, definition)}</span>
-          {gapCount(coverage) > 0 && (
-            <span className="text-warn"> ({formatCount(gapCount(coverage))} missing)</span>
-          )}{" "}
-          {definition.name} <span className="text-xs text-warn">{doubtAbout(judgeCheck)?.word}</span>
+      {shown.map((score, index) => (
+        <span key={score.key} className="wrap-anywhere">
+          <Figure score={score} />
           {most > 1 && index === most - 1 && scores.length > most && (
             <span className="text-xs whitespace-nowrap"> +{scores.length - most} more</span>
           )}
         </span>
       ))}
+    </span>
+  );
+}
+
+function Figure({ score }: { score: Score }) {
+  const { figure, interval, definition, coverage, judgeCheck, review } = score;
+  const provisional = describeProvisional(score, coverage);
+
+  return (
+    <span
+      title={`${definition.name}: ${describeInterval(interval, definition)}. ${describeCoverage(coverage)}`}
+    >
+      <span className="font-medium text-ink">{formatFigure(figure, definition)}</span>
+      {gapCount(coverage) > 0 && !provisional && (
+        <span className="text-warn"> ({formatCount(gapCount(coverage))} missing)</span>
+      )}{" "}
+      {definition.name}
+      {review && ", by people"}{" "}
+      <span className="text-xs text-warn">{provisional ?? doubtAbout(judgeCheck)?.word}</span>
     </span>
   );
 }

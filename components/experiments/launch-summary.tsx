@@ -138,7 +138,9 @@ function Summary({
           <p className="text-muted">
             {total.unpriced === total.calls
               ? "Their cost is unknown, since they have no price."
-              : `${describeEstimate(total)}, by a rough count of tokens.`}
+              : total.costUsd === 0 && total.unpriced === 0
+                ? "They cost nothing."
+                : `${describeEstimate(total)}, by a rough count of tokens.`}
           </p>
         )}
       </div>

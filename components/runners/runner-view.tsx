@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
 import { Ban } from "lucide-react";
-import { parseAsString, useQueryStates } from "nuqs";
+import { parseAsString } from "nuqs";
 import type { RequestOutput } from "@/lib/actions/requests";
 import { stopRunnerJobAction } from "@/lib/actions/runners";
 import { CARDS_ON_A_PAGE } from "@/lib/core/paging";
@@ -18,6 +18,7 @@ import { PAGE_PARAMS } from "../ui/list-params";
 import { PageHeader } from "../ui/page-header";
 import { Pager } from "../ui/pager";
 import { Spinner } from "../ui/spinner";
+import { useAddress } from "../ui/use-address";
 import { JobForm } from "./job-form";
 import { OnlineBadge } from "./online-badge";
 import { RunCard } from "./run-card";
@@ -32,7 +33,7 @@ const describeJob = ({ agent, caseId, runs, base }: RunnerState["jobs"][number])
 export function RunnerView({ first }: { first: RunnerState }) {
   const paths = usePaths();
   const client = useQueryClient();
-  const [{ job: jobId, page }, setParams] = useQueryStates(PARAMS);
+  const [{ job: jobId, page }, setParams] = useAddress(PARAMS);
   const { data: runner = first, error } = useRequestQuery(
     "getRunner",
     { runnerId: first.id, jobId: jobId ?? undefined, page },

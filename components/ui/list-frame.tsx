@@ -1,6 +1,6 @@
 "use client";
 
-import { debounce, useQueryStates } from "nuqs";
+import { debounce } from "nuqs";
 import { useTransition, type ReactNode } from "react";
 import { Card } from "./card";
 import { EmptyState } from "./empty-state";
@@ -8,6 +8,7 @@ import { LIST_PARAMS } from "./list-params";
 import { Pager } from "./pager";
 import { SearchBox } from "./search-box";
 import { Segmented } from "./segmented";
+import { useAddress } from "./use-address";
 
 interface Props {
   /** What is listed, in the plural. */
@@ -37,7 +38,7 @@ export function ListFrame({
   children,
 }: Props) {
   const [isPending, startTransition] = useTransition();
-  const [{ search, page, archived }, setParams] = useQueryStates(LIST_PARAMS, {
+  const [{ search, page, archived }, setParams] = useAddress(LIST_PARAMS, {
     shallow: false,
     startTransition,
   });
@@ -75,13 +76,7 @@ export function ListFrame({
         {tools && <div className="flex flex-wrap items-center gap-2 lg:ml-auto">{tools}</div>}
       </div>
       <Card>{total === 0 ? nothing : children}</Card>
-      {!isWhole && (
-        <Pager
-          page={page}
-          total={total}
-          onChange={(next) => setParams({ page: next }, { history: "push" })}
-        />
-      )}
+      {!isWhole && <Pager page={page} total={total} onChange={(next) => setParams({ page: next })} />}
     </div>
   );
 }

@@ -1,5 +1,4 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { ErrorCallout } from "./callout";
 import { Card } from "./card";
@@ -8,6 +7,7 @@ import { PAGE_PARAMS } from "./list-params";
 import { Pager } from "./pager";
 import { SearchBox } from "./search-box";
 import { Loading } from "./spinner";
+import { useAddress } from "./use-address";
 
 interface Props<Row> {
   noun: string;
@@ -27,7 +27,7 @@ export function LiveList<Row>({
   empty,
   children,
 }: Props<Row>) {
-  const [{ search, page }, setParams] = useQueryStates(PAGE_PARAMS);
+  const [{ search, page }, setParams] = useAddress(PAGE_PARAMS);
 
   return (
     <div className="grid grid-cols-1 gap-3">
@@ -48,11 +48,7 @@ export function LiveList<Row>({
           (empty || <EmptyState title={`No ${noun} match`}>Try another filter or other words.</EmptyState>)}
         {data && data.total > 0 && children(data.rows)}
       </Card>
-      <Pager
-        page={page}
-        total={data?.total ?? 0}
-        onChange={(next) => setParams({ page: next }, { history: "push" })}
-      />
+      <Pager page={page} total={data?.total ?? 0} onChange={(next) => setParams({ page: next })} />
     </div>
   );
 }

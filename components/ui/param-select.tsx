@@ -1,7 +1,8 @@
 "use client";
 
-import { parseAsString, useQueryStates } from "nuqs";
+import { parseAsString } from "nuqs";
 import { Select } from "./inputs";
+import { useAddress } from "./use-address";
 
 interface Props {
   param: string;
@@ -13,10 +14,7 @@ interface Props {
 
 /** A choice that lives in the address, and that the server reads. */
 export function ParamSelect({ param, label, value, options, className }: Props) {
-  const [params, setParams] = useQueryStates(
-    { [param]: parseAsString, page: parseAsString },
-    { shallow: false, history: "push" },
-  );
+  const [params, setParams] = useAddress({ [param]: parseAsString, page: parseAsString }, { shallow: false });
   return (
     <Select
       aria-label={label}

@@ -41,7 +41,7 @@ import {
   launch,
 } from "../support/given";
 import { caseIn, givenJudge, graded } from "../support/given-judge";
-import { givenFinished } from "../support/given-review";
+import { allOf, givenFinished, givenReview } from "../support/given-review";
 import { fencedIn, latch, says } from "../support/provider";
 
 /** Finished experiments of recorded agents. Each of `outputs` gives, for a case's number, its output or those of its repetitions. */
@@ -227,7 +227,7 @@ test("a selection goes to a slice, to a review that gives no verdict, or into a 
   await expect(sliceComparedCases(admin, selection)).rejects.toMatchObject({ field: "name" });
   expect(
     (await sliceComparedCases(admin, { ...selection, name: "Ticked", caseIds: ["c0", "c7"] })).caseCount,
-  ).toBe(2);
+  ).toBe(1);
   expect((await compareGroups(admin, queryOf(...arms))).groups).toMatchObject(
     Array(2).fill({ isBiased: true, verdict: "incomplete" }),
   );
@@ -338,11 +338,16 @@ test("the charts go by the cases that every arm has a score for, so crashing on 
 test("a viewer records a decision, which keeps the verdict of its time and shows from either side", async () => {
   const { admin, arms } = await givenArms(echoCases(30), [rightUnless((n) => n < 15), right]);
   const viewer = await givenMember(admin.teamId, "viewer");
+  const { sentence } = (await compareTwo(viewer, ...arms)).headline;
+  const seen = { ...queryOf(...arms), verdict: sentence };
+  await expect(recordDecision(viewer, { ...seen, chosenId: null, note: " " })).rejects.toMatchObject({
+    field: "note",
+  });
   await expect(
-    recordDecision(viewer, { ...queryOf(...arms), chosenId: null, note: " " }),
-  ).rejects.toMatchObject({ field: "note" });
+    recordDecision(viewer, { ...seen, verdict: "No clear difference", chosenId: null, note: "Wait." }),
+  ).rejects.toMatchObject({ code: "revision_conflict", message: expect.stringContaining(sentence) });
   await recordDecision(viewer, {
-    ...queryOf(...arms),
+    ...seen,
     chosenId: arms[1].experimentId,
     note: "Ship on Monday.",
   });
@@ -361,8 +366,9 @@ test("a viewer records a decision, which keeps the verdict of its time and shows
 test("a decision, a selection or a template that is sent again with its key is stored once", async () => {
   const { admin, arms, plan, datasetId } = await givenArms(echoCases(4), [rightUnless((n) => n < 2), right]);
   const selection = { ...queryOf(...arms), name: "All" };
+  const verdict = (await compareTwo(admin, ...arms)).headline.sentence;
   const sends = [
-    [recordDecision, { ...queryOf(...arms), chosenId: null, note: "Wait." }],
+    [recordDecision, { ...queryOf(...arms), verdict, chosenId: null, note: "Wait." }],
     [sliceComparedCases, selection],
     [reviewComparedCases, selection],
     [saveTemplate, { name: "Nightly", plan }],
@@ -406,6 +412,36 @@ test("a pinned baseline is the usual one, and an agent's history keeps evaluator
     ),
   );
   expect(totals.map(({ total }) => total)).toEqual([2, 0, 0]);
+});
+
+test("people's scores are listed and charted, except to someone who has yet to label them blind", async () => {
+  const { admin, arms } = await givenArms(echoCases(4), [right]);
+  const editor = await givenMember(admin.teamId, "editor");
+  const { scenarioIds, label } = await givenReview(admin, allOf(arms[0]), {
+    blind: true,
+    labelsPerScenario: 2,
+    reviewerIds: [admin.userId, editor.userId],
+  });
+  const listed = async (actor) => (await listExperiments(actor, {})).rows[0];
+  expect((await listed(admin)).scores).toHaveLength(1);
+
+  for (const [index, isGood] of [true, true, false].entries())
+    await label(admin, scenarioIds[index], [isGood]);
+  const { scores, agent } = await listed(admin);
+  expect(scores[1]).toMatchObject({
+    source: "human",
+    figure: 2 / 3,
+    interval: wilsonInterval(2, 3),
+    coverage: { graded: 3, missing: 1 },
+  });
+  const { tracks } = await getAgentHistory(admin, { agentId: agent.id });
+  expect(tracks[1].label).toMatch(/^Good, by people, on /);
+  expect(await getAgentHistory(admin, { agentId: agent.id, track: tracks[1].value })).toMatchObject({
+    points: [{ score: { figure: 2 / 3 } }],
+  });
+
+  expect((await listed(editor)).scores).toHaveLength(1);
+  expect((await getAgentHistory(editor, { agentId: agent.id })).tracks).toHaveLength(1);
 });
 
 describe("a group", () => {

@@ -72,6 +72,28 @@ describe("several candidates", () => {
     });
   });
 
+  test("one that is worse only on another score has that score named", () => {
+    const withTone = (name, correct, tone) => {
+      const [first, second] = [passing(name, correct), passing(name, tone)].map((arm) => arm.evidence);
+      const cases = first.cases.map((item, n) => ({
+        ...item,
+        cells: [...item.cells, ...second.cases[n].cells],
+      }));
+      return armOf(name, [], {
+        evidence: { series: [...first.series, seriesOf(booleanDefinition("Tone"))], cases },
+      });
+    };
+    const arms = [
+      withTone("Base", 40, 80),
+      withTone("Good", 70, 80),
+      withTone("Rude", 90, 20),
+      withTone("Bad", 10, 80),
+    ];
+    expect(report(...arms).headline.detail).toBe(
+      "This goes by Correct. Bad is worse. Rude is worse on Tone.",
+    );
+  });
+
   test("with no winner, one that has no verdict keeps the answer open", () => {
     const [base, bad] = [passing("Base", 50), passing("Bad", 10)];
     expect(report(base, bad, passing("Worst", 0)).verdict).toBe("worse");
@@ -216,6 +238,20 @@ test.each([
   );
   expect(cost).toContain(text);
   expect(time).toBe("New is slower: a median of 1.2 s against 900 ms, and a p95 of 3.1 s against 2.0 s.");
+});
+
+test("with scores missing, the sentence and the table give the same figures, and they subtract", () => {
+  const base = armOf("Base", [1, 1, 1, "errored", 1, 0, 0, 0, 0, 0]);
+  const next = armOf("Next", ["failed", "failed", 1, 1, 1, 1, 1, 0, 0, 0]);
+  const result = report(base, next);
+  const { summaries, estimate } = result.contests[0].series[0];
+
+  expect(summaries).toMatchObject({
+    baseline: { figure: 2 / 7, passed: 2, coverage: { graded: 7, errored: 1 } },
+    candidate: { figure: 4 / 7, passed: 4, coverage: { graded: 7, failed: 2 } },
+  });
+  expect(estimate).toMatchObject({ baseline: 2 / 7, candidate: 4 / 7 });
+  expect(markdownOf("Base", result)).toContain("| 28.6% (1 missing) | 57.1% (2 missing) | +28.6 points");
 });
 
 test("in Markdown, a name stays text", () => {

@@ -1,5 +1,4 @@
 import { X } from "lucide-react";
-import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import type { ComparisonResult } from "@/lib/actions/views";
 import { CASE_FILTERS, CASE_ORDERS, type CaseFilter, type CaseOrder } from "@/lib/core/compare/case-filters";
@@ -7,6 +6,7 @@ import { Button } from "../../ui/button";
 import { Options, Select } from "../../ui/inputs";
 import { SearchBox } from "../../ui/search-box";
 import { Segmented } from "../../ui/segmented";
+import { useAddress } from "../../ui/use-address";
 import { CASES_PARAMS } from "../compare-params";
 
 interface Props {
@@ -16,8 +16,8 @@ interface Props {
 }
 
 export function CasesToolbar({ counts, isBusy, children }: Props) {
-  const [{ search, change, order, group }, setParams] = useQueryStates(CASES_PARAMS);
-  const narrow = (part: Parameters<typeof setParams>[0] & object) => setParams({ ...part, page: null });
+  const [{ search, change, order, group }, setParams] = useAddress(CASES_PARAMS);
+  const narrow = (part: Parameters<typeof setParams>[0]) => setParams({ ...part, page: null });
   const filters = (Object.keys(CASE_FILTERS) as CaseFilter[]).filter(
     (filter) => counts[filter] > 0 || filter === "regression" || filter === change,
   );

@@ -1,8 +1,7 @@
 "use client";
 
 import { keepPreviousData } from "@tanstack/react-query";
-import { useQueryStates } from "nuqs";
-import { lazy, Suspense, useRef, useState } from "react";
+import { lazy, Suspense, useRef } from "react";
 import type { ComparisonResult } from "@/lib/actions/views";
 import { PAGE_SIZE } from "@/lib/core/paging";
 import type { ComparisonQuery } from "@/lib/core/schemas/compare";
@@ -16,12 +15,14 @@ import { cn } from "../../ui/cn";
 import { EmptyState } from "../../ui/empty-state";
 import { Kbd } from "../../ui/kbd";
 import { Pager } from "../../ui/pager";
+import { useAddress } from "../../ui/use-address";
 import { useShortcuts } from "../../ui/use-shortcuts";
 import { ArmName } from "../arm-name";
 import { CASES_PARAMS, casesFilterOf } from "../compare-params";
 import { CASE_COLUMNS, CaseRow, type Sides } from "./case-row";
 import { CasesToolbar } from "./cases-toolbar";
 import { SendCases } from "./send-cases";
+import { useTicks } from "./use-ticks";
 
 const PairSheet = lazy(() => import("./pair-sheet"));
 
@@ -35,8 +36,7 @@ interface Props {
 
 export function ComparedCases({ query, first, sides, definition }: Props) {
   const request = useRequest();
-  const [params, setParams] = useQueryStates(CASES_PARAMS);
-  const [ticked, setTicked] = useState<string[]>([]);
+  const [params, setParams] = useAddress(CASES_PARAMS, { sheet: "case" });
   const list = useRef<HTMLUListElement>(null);
 
   const filter = casesFilterOf({ ...params, search: useDebounced(params.search).value });
@@ -45,12 +45,14 @@ export function ComparedCases({ query, first, sides, definition }: Props) {
     placeholderData: keepPreviousData,
   });
   const { rows, total, counts } = (!isFirst && loaded.data) || first.cases;
+  const { ticked, toggle, ...ticks } = useTicks({ ...query, ...filter }, rows);
+  // Until then the rows are those of the filter before.
+  const isCurrent =
+    filter.search === params.search && (isFirst || (loaded.isSuccess && !loaded.isPlaceholderData));
   const open = rows.find(({ caseId }) => caseId === params.case);
 
   const show = (caseId: string | null, page = params.page) =>
     setParams({ case: caseId, repetition: null, page });
-  const toggle = (caseId: string) =>
-    setTicked(ticked.includes(caseId) ? ticked.filter((id) => id !== caseId) : [...ticked, caseId]);
   const buttons = () => [...(list.current?.querySelectorAll<HTMLElement>("[data-opens-row]") ?? [])];
   const position = () =>
     open
@@ -88,12 +90,12 @@ export function ComparedCases({ query, first, sides, definition }: Props) {
     <div className="grid grid-cols-1 gap-3">
       <CasesToolbar counts={counts} isBusy={!isFirst && loaded.isFetching}>
         <SendCases
-          selection={{ ...query, ...filter, caseIds: ticked.length > 0 ? ticked : undefined }}
-          count={ticked.length || total}
-          onSent={() => setTicked([])}
+          selection={{ ...query, ...filter, caseIds: ticks.count ? ticked : undefined }}
+          count={isCurrent && ticks.count !== null ? ticks.count || total : null}
+          onSent={ticks.clear}
         />
       </CasesToolbar>
-      <ErrorCallout error={isFirst ? null : loaded.error} />
+      <ErrorCallout error={(isFirst ? null : loaded.error) ?? ticks.error} />
       <Card>
         {rows.length === 0 ? (
           <EmptyState title="No cases match">Try another filter or other words.</EmptyState>
@@ -133,7 +135,7 @@ export function ComparedCases({ query, first, sides, definition }: Props) {
           </>
         )}
       </Card>
-      <Pager page={params.page} total={total} onChange={(page) => setParams({ page }, { history: "push" })} />
+      <Pager page={params.page} total={total} onChange={(page) => setParams({ page })} />
       <Suspense>
         {open && <PairSheet row={open} {...{ sides, definition }} onStep={move} onClose={() => show(null)} />}
       </Suspense>

@@ -1,5 +1,4 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
-import { useQueryStates } from "nuqs";
 import type { Definition } from "@/lib/core/scores";
 import { CaseView } from "../../datasets/case-view";
 import { AttemptView, useAttempt } from "../../experiments/attempt-view";
@@ -12,6 +11,7 @@ import { Kbd } from "../../ui/kbd";
 import { Segmented } from "../../ui/segmented";
 import { Sheet } from "../../ui/sheet";
 import { Loading } from "../../ui/spinner";
+import { useAddress } from "../../ui/use-address";
 import { useShortcuts } from "../../ui/use-shortcuts";
 import { ArmName } from "../arm-name";
 import { CASES_PARAMS } from "../compare-params";
@@ -30,7 +30,9 @@ interface Props {
 
 /** One case, with both attempts whole and side by side. */
 export default function PairSheet({ row, sides, definition, onStep, onClose }: Props) {
-  const [params, setParams] = useQueryStates(CASES_PARAMS);
+  const [params, change] = useAddress(CASES_PARAMS);
+  // Back closes the sheet, whatever was chosen in it.
+  const setParams: typeof change = (part) => change(part, { history: "replace" });
   const count = Math.max(...sides.map(({ side }) => row[side]?.attemptIds.length ?? 0));
   const repetition = Math.max(1, Math.min(count, params.repetition ?? row.repetition + 1));
   const choose = (next: number) => void setParams({ repetition: Math.max(1, Math.min(count, next)) });

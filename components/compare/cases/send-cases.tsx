@@ -15,13 +15,14 @@ import { PromptButton } from "../../ui/prompt-button";
 
 interface Props {
   selection: Omit<z.input<typeof caseSelection>, "name">;
-  count: number;
+  /** Null while it is being worked out. */
+  count: number | null;
   onSent(): void;
 }
 
 const TARGETS = { review: "A side-by-side review", slice: "A slice of the dataset" };
 
-/** Sends the ticked cases, or else all that match, to a review or a slice. */
+/** Sends the cases that match, or only the ticked ones among them, to a review or a slice. */
 export function SendCases({ selection, count, onSent }: Props) {
   const router = useRouter();
   const paths = usePaths();
@@ -38,9 +39,10 @@ export function SendCases({ selection, count, onSent }: Props) {
   return (
     <Allowed to="review.manage">
       <PromptButton
-        label={`Send ${formatCount(count)}`}
-        button={{ icon: <Send />, disabled: count === 0 }}
-        title={`Send ${plural(count, "case")}`}
+        label={count === null ? "Send" : `Send ${formatCount(count)}`}
+        button={{ icon: <Send />, disabled: !count }}
+        title={`Send ${plural(count ?? 0, "case")}`}
+        disabled={!count}
         confirm="Send"
         onSubmit={send}
       >

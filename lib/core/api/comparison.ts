@@ -38,7 +38,7 @@ export const comparisonRecord = z
     aggregates: z.array(
       seriesIds.extend({
         ...change,
-        count: count.describe("Cases with a score on both sides."),
+        count: count.describe("Cases with a score on both sides. The means and rates are over these."),
         baselineMean: figure,
         candidateMean: figure,
         baselineTrueRate: figure.describe("For a boolean."),

@@ -30,6 +30,13 @@ export function align(pair: CasePair): CasePair {
   return [against(baseline, candidate), against(candidate, baseline)];
 }
 
+/** Keeps the repetitions that both sides have a score for. */
+export function gradedOnBoth(pair: CasePair): CasePair {
+  const [baseline, candidate] = pair;
+  const isKept = (_: Cell, index: number) => isGraded(baseline[index]) && isGraded(candidate[index]);
+  return baseline.every(isKept) ? pair : [baseline.filter(isKept), candidate.filter(isKept)];
+}
+
 /** Each side's mean over the repetitions that both have a figure for, or null where there is none. */
 export function figuresOf(pair: CasePair, definition: Definition, assume?: Assumption): FigurePair | null {
   const figure = (cell: Cell | undefined, side: "baseline" | "candidate", opposite: Cell | undefined) =>

@@ -1,13 +1,15 @@
+import type { Coverage } from "../stats/cells";
 import { ALPHA } from "../stats/intervals";
 import { summarize, type Summary } from "../stats/summarize";
 import { cellsReader, hasSeries, type Arm, type SeriesInfo } from "./arm";
-import { align, type CasePair } from "./case-pair";
+import { align, gradedOnBoth, type CasePair } from "./case-pair";
 import type { Mismatch } from "./compare-cases";
 import { compareSeries, type SeriesComparison, type Verdict } from "./compare-series";
 import { sharedSeries } from "./earlier-rules";
 import { pairCases } from "./pairing";
 
 export interface ComparedSeries extends SeriesInfo, SeriesComparison {
+  /** Over what both sides have a score for, as the difference is. Each still counts its own gaps. */
   summaries: { baseline: Summary; candidate: Summary };
 }
 
@@ -45,15 +47,20 @@ export function compareArms(
   const series = shared.map((info, index): ComparedSeries => {
     const cellsOf = cellsReader(baseline, candidate, info.key);
     const pairs = paired.map((sides) => align(cellsOf(sides)));
-    const summaryOf = (side: 0 | 1) =>
-      summarize(
-        pairs.map((pair) => pair[side]),
+    const comparison = compareOn(info, pairs, ALPHA / candidates / (index === 0 ? 1 : deciding));
+    const scored = pairs.map(gradedOnBoth);
+    const summaryOf = (side: 0 | 1, gaps: Coverage): Summary => {
+      const summary = summarize(
+        scored.map((pair) => pair[side]),
         info.definition,
       );
+      return { ...summary, coverage: { ...gaps, graded: summary.coverage.graded } };
+    };
+    const { coverage } = comparison;
     return {
       ...info,
-      ...compareOn(info, pairs, ALPHA / candidates / (index === 0 ? 1 : deciding)),
-      summaries: { baseline: summaryOf(0), candidate: summaryOf(1) },
+      ...comparison,
+      summaries: { baseline: summaryOf(0, coverage.baseline), candidate: summaryOf(1, coverage.candidate) },
     };
   });
 

@@ -18,6 +18,18 @@ function gainIn({ series: [primary] }: Contest): number {
   return primary?.estimate ? primary.estimate.difference * figureSign(primary.definition) : -Infinity;
 }
 
+/** One that is worse on another score alone may well be ahead on the primary one, so that score is named. */
+function describeWorse(contests: Contest[]): string {
+  const onPrimary = contests.filter(({ series: [primary] }) => primary?.verdict === "worse");
+  const onOthers = contests
+    .filter((contest) => !onPrimary.includes(contest))
+    .map(({ name, series }) => {
+      const scores = series.filter(({ verdict }) => verdict === "worse");
+      return `${name} is worse on ${listOf(scores.map(({ definition }) => definition.name))}.`;
+    });
+  return [...(onPrimary.length > 0 ? [`${areOrIs(onPrimary)} worse.`] : []), ...onOthers].join(" ");
+}
+
 /** The answer for all the candidates together. `lead` is the one that it is about, or else the most promising. */
 export function overallOf(
   baseline: string,
@@ -43,7 +55,7 @@ export function overallOf(
       `${areOrIs(alsoBetter)} better too, and this does not show which of them is best.`,
     best && unclear.length > 0 && `${areOrIs(unclear)} not clearly different.`,
     !best && unclear[0]?.headline.detail,
-    worse.length > 0 && worse.length < contests.length && `${areOrIs(worse)} worse.`,
+    worse.length > 0 && worse.length < contests.length && describeWorse(worse),
     best && incomplete.length > 0 && `There is no verdict on ${namesOf(incomplete)}.`,
   ].filter(Boolean);
   const answer = (verdict: Verdict, sentence: string, detail = others.join(" ")) => ({

@@ -69,6 +69,8 @@ export function describeTradeOff(
   const time = `${name} is ${describeSpeed(baseline, candidate)}: a median of ${against("median")}, and a p95 of ${against("p95")}.${describeTimeOuts(baseline, candidate)}`;
   if (baseline.costUsd === null || candidate.costUsd === null)
     return { time, cost: "The difference in cost is unknown.", isCostKnown: false };
+  if (baseline.costUsd === 0 && candidate.costUsd === 0)
+    return { time, cost: "Neither costs anything.", isCostKnown: true };
 
   const [before, after] = [baseline.costUsd, candidate.costUsd].map((cost) => formatUsd(cost * ANSWERS));
   const change = describeCostChange(baseline.costUsd, candidate.costUsd);

@@ -46,19 +46,19 @@ export const casesQuery = comparisonQuery.extend({
   /** Only the cases of one group. */
   by: grouping.optional(),
   group: z.string().max(1000).optional(),
+  /** Only these, of the cases that match. */
+  caseIds: z.array(z.string().max(200)).max(10_000).optional(),
 });
 
 export type CasesQuery = z.output<typeof casesQuery>;
 
-/** The cases that were ticked, or else all that match. */
-export const caseSelection = casesQuery.extend({
-  name,
-  caseIds: z.array(z.string().max(200)).max(10_000).optional(),
-});
+export const caseSelection = casesQuery.extend({ name });
 
 export const decisionInput = comparisonQuery.extend({
   /** The experiment whose agent is to be used. Null where more evidence is wanted. */
   chosenId: id.nullable(),
+  /** The verdict's sentence as its author read it. */
+  verdict: z.string().max(5000),
   note: z.string().trim().min(1, "Say why, for whoever reads this later.").max(5000).transform(storable),
 });
 

@@ -28,7 +28,7 @@ export function chargeFor(endpoint: Endpoint, model: string | null, usage?: Usag
   const listing = endpoint.models.find(({ name }) => name === model);
   const { inputPrice = null, outputPrice = null, cachedPrice = null } = listing ?? {};
 
-  let costUsd = null;
+  let costUsd = endpoint.isFree ? 0 : null;
   if (inputTokens !== null && outputTokens !== null && inputPrice !== null && outputPrice !== null) {
     const cached = Math.min(cachedTokens ?? 0, inputTokens);
     costUsd =

@@ -28,6 +28,8 @@ export interface Endpoint {
   urlSecrets?: string[];
   timeoutSeconds: number;
   models: ModelListing[];
+  /** Its calls cost nothing, though it reports no usage. */
+  isFree?: boolean;
   limiter?: Limiter;
   /** Set where another process holds the secrets, and sends each request for this one. */
   through?(request: HttpRequest): Promise<HttpReply>;

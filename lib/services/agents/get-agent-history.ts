@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { SeriesInfo } from "@/lib/core/compare/arm";
 import { isEarlier } from "@/lib/core/compare/earlier-rules";
 import { isSameGrading } from "@/lib/core/compare/selection";
 import { id } from "@/lib/core/schemas/common";
@@ -13,13 +14,22 @@ import { findAgent } from "./find-agent";
 /** How many of the agent's latest experiments are looked at. */
 const MOST = 200;
 
+function describeScore(score: SeriesInfo): string {
+  const { evaluator, definition, review } = score;
+  if (!evaluator) return review ? `${definition.name}, by people,` : definition.name;
+  return `${evaluator.name}, version ${evaluator.version}${isEarlier(score) ? " by earlier rules" : ""},`;
+}
+
 /** One chart's worth: an agent's figures on one series, over one dataset or slice. */
 export const getAgentHistory = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ agentId: id, track: z.string().max(300).optional() }),
-  async run({ agentId, track: wanted }, { db, teamId }) {
+  async run({ agentId, track: wanted }, context) {
+    const { db, teamId } = context;
     await findAgent(db, teamId, agentId);
-    const where = { teamId, archivedAt: null, finishedAt: { not: null } };
+    // A review's own run may never finish, and has people's scores all the same.
+    const OR = [{ finishedAt: { not: null } }, { mode: "on_demand" as const }];
+    const where = { teamId, archivedAt: null, OR };
     const pointsOf = async (filter: Prisma.ExperimentWhereInput) => {
       const experiments = await db.experiment.findMany({
         where: { ...where, ...filter },
@@ -27,13 +37,13 @@ export const getAgentHistory = useCase({
         orderBy: NEWEST_FIRST,
         take: MOST,
       });
-      return (await describeExperiments(db, experiments)).flatMap(
+      return (await describeExperiments(context, experiments)).flatMap(
         ({ id, agent, dataset, slice, caseCount, createdAt, scores }) =>
           scores.map((score) => ({
             ...{ id, agent, dataset, caseCount, createdAt, score },
             // Scores of different versions, datasets or slices do not lie on one line.
             track: [dataset.id, slice?.name, slice?.version, score.key].join(":"),
-            label: `${score.evaluator?.name ?? score.definition.name}${score.evaluator ? `, version ${score.evaluator.version}${isEarlier(score) ? " by earlier rules" : ""},` : ""} on ${dataset.name}${slice ? ` (${slice.name}, version ${slice.version})` : ""}`,
+            label: `${describeScore(score)} on ${dataset.name}${slice ? ` (${slice.name}, version ${slice.version})` : ""}`,
             isRepeat: !!score.evaluator && scores.find((other) => isSameGrading(other, score)) !== score,
           })),
       );

@@ -41,9 +41,13 @@ async function searchTest(db: Db, { baseline, focus }: LoadedComparison, search:
 export async function selectCases(
   db: Db,
   loaded: LoadedComparison,
-  { search, by, group, change, order }: CasesQuery,
+  { search, by, group, change, order, caseIds }: CasesQuery,
 ) {
   let cases = compareCases(loaded.baseline.evidence, loaded.focus.evidence, loaded.primary);
+  if (caseIds) {
+    const named = new Set(caseIds);
+    cases = cases.filter(({ caseId }) => named.has(caseId));
+  }
   if (search.trim()) cases = cases.filter(await searchTest(db, loaded, search));
   if (by !== undefined && group !== undefined) {
     const members = (await groupsOf(db, loaded.focus.experiment, by)).get(group);

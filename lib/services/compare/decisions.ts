@@ -3,6 +3,7 @@ import { requestKey } from "@/lib/core/schemas/common";
 import { comparisonQuery, decisionInput } from "@/lib/core/schemas/compare";
 import { quote, storable } from "@/lib/core/text";
 import { audit } from "../audit/audit";
+import { refuseIfChanged } from "../edit-version";
 import { NEWEST_FIRST } from "../lists";
 import { keyed } from "../request-key";
 import { useCase } from "../use-case";
@@ -12,10 +13,16 @@ import { describeComparison } from "./compare-experiments";
 export const recordDecision = useCase({
   permission: ["decision.record", "evaluation.read"],
   input: decisionInput.extend({ requestKey }),
-  run: keyed("decision", async ({ chosenId, note, ...query }, context, seal) => {
+  run: keyed("decision", async ({ chosenId, note, verdict, ...query }, context, seal) => {
     const { db, teamId, userId } = context;
     const { arms, stopped } = await describeComparison(context, query);
     if (!stopped) throw invalid("There is no verdict to decide on while an experiment is running.");
+    const { sentence } = stopped.report.headline;
+    refuseIfChanged(
+      verdict,
+      sentence,
+      `The verdict has changed, so nothing was recorded. It now reads: ${sentence}. Record again if your decision stands.`,
+    );
 
     const index = arms.findIndex(({ run }) => run.id === chosenId);
     if (chosenId !== null && index === -1)
@@ -33,7 +40,7 @@ export const recordDecision = useCase({
           chosenId,
           outcome,
           note,
-          evidence: storable(stopped.report.headline.sentence),
+          evidence: storable(sentence),
         },
       });
       await audit(tx, context, "work", `Decided on ${quote(arms[0]?.run.dataset.name ?? "")}: ${outcome}`);

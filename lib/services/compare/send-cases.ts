@@ -17,15 +17,10 @@ const input = caseSelection.extend({ requestKey });
 
 type Selection = z.output<typeof caseSelection>;
 
-async function selected(context: Context, { caseIds, ...query }: Selection) {
-  const loaded = await loadStopped(context, query);
-  const ticked = caseIds && new Set(caseIds);
-  const { cases } = await selectCases(
-    context.db,
-    loaded,
-    ticked ? { ...query, search: "", change: undefined, group: undefined } : query,
-  );
-  return { loaded, caseIds: cases.map(({ caseId }) => caseId).filter((id) => ticked?.has(id) ?? true) };
+async function selected(context: Context, selection: Selection) {
+  const loaded = await loadStopped(context, selection);
+  const { cases } = await selectCases(context.db, loaded, selection);
+  return { loaded, caseIds: cases.map(({ caseId }) => caseId) };
 }
 
 /** A search counts, since it looks in the outputs too. */

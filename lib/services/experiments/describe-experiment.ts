@@ -4,9 +4,11 @@ import { holds } from "@/lib/core/spend";
 import type { Db } from "@/lib/platform/database/client";
 import { configOf } from "../agents/snapshots";
 import { reachedCap } from "../spend/caps";
+import type { Context } from "../use-case";
 import { costsOf } from "./costs";
 import { readDigest, storedDigest } from "./digest";
 import type { PlannedExperiment } from "./find-experiment";
+import { peopleFigures } from "./people-figures";
 import { recently } from "./recently";
 import { checksFor, withChecks } from "./series";
 
@@ -104,13 +106,15 @@ async function holdingCap(
   };
 }
 
-/** For a list: each with the figures that were kept at its finish. */
-export async function describeExperiments(db: Db, experiments: PlannedExperiment[]) {
+/** For a list: each with the figures that were kept at its finish, and those of people's scores. */
+export async function describeExperiments(context: Context, experiments: PlannedExperiment[]) {
+  const { db } = context;
+  const byPeople = await peopleFigures(context, experiments);
   const checks = await checksFor(db, experiments);
   const rows = experiments.map(async (experiment) => {
-    const figures = storedDigest(experiment)?.figures;
+    const figures = { ...byPeople, ...storedDigest(experiment)?.figures };
     const scores = withChecks(experiment, checks).flatMap((info, index) => {
-      const summary = figures?.[experiment.series[index]?.id ?? ""];
+      const summary = figures[experiment.series[index]?.id ?? ""];
       return summary && !info.isPairwise ? [{ ...info, ...summary }] : [];
     });
     return { ...(await describeExperiment(db, experiment)), scores };

@@ -20,7 +20,8 @@ export const listExperiments = useCase({
     agentId: id.optional(),
     stage: z.enum(Object.keys(EXPERIMENT_STAGES) as ExperimentStage[]).optional(),
   }),
-  async run({ datasetId, agentId, stage, ...query }, { db, teamId }) {
+  async run({ datasetId, agentId, stage, ...query }, context) {
+    const { db, teamId } = context;
     const name = containing(query.search);
     const where = {
       ...listed(teamId, { ...query, search: "" }),
@@ -35,6 +36,9 @@ export const listExperiments = useCase({
       orderBy: NEWEST_FIRST,
       ...pageOf(query.page, query.size),
     });
-    return { rows: await describeExperiments(db, experiments), total: await db.experiment.count({ where }) };
+    return {
+      rows: await describeExperiments(context, experiments),
+      total: await db.experiment.count({ where }),
+    };
   },
 });

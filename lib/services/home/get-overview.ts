@@ -10,7 +10,8 @@ const RECENT = 6;
 export const getOverview = useCase({
   permission: "evaluation.read",
   input: z.strictObject({}),
-  async run(_, { db, teamId }) {
+  async run(_, context) {
+    const { db, teamId } = context;
     const where = { teamId, sample: false, archivedAt: null };
     const counts = {
       datasets: await db.dataset.count({ where }),
@@ -28,7 +29,7 @@ export const getOverview = useCase({
       take: RECENT,
     });
     const comparisons = await Promise.all(
-      groups.map(({ experiments }) => describeExperiments(db, experiments)),
+      groups.map(({ experiments }) => describeExperiments(context, experiments)),
     );
 
     return {

@@ -104,6 +104,7 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
             <DecisionButton
               query={query}
               arms={arms.map(({ name, run: { id } }) => ({ id, name }))}
+              verdict={result.headline.sentence}
               suggested={
                 { better: result.lead + 1, worse: 0, unclear: null, incomplete: null }[result.verdict]
               }
