@@ -3,7 +3,7 @@ import { MAX_ARMS } from "../compare/arm";
 import { CASE_FILTERS, CASE_ORDERS, type CaseFilter, type CaseOrder } from "../compare/case-filters";
 import { SCORE_SOURCES } from "../scores";
 import { storable } from "../text";
-import { id, name, pageQuery, versionNumber } from "./common";
+import { basedOn, id, name, pageQuery, versionNumber } from "./common";
 
 export const scoreSource = z.enum(SCORE_SOURCES);
 
@@ -58,7 +58,7 @@ export const decisionInput = comparisonQuery.extend({
   /** The experiment whose agent is to be used. Null where more evidence is wanted. */
   chosenId: id.nullable(),
   /** The verdict's sentence as its author read it. */
-  verdict: z.string().max(5000),
+  verdict: basedOn,
   note: z.string().trim().min(1, "Say why, for whoever reads this later.").max(5000).transform(storable),
 });
 
