@@ -1,20 +1,33 @@
 "use client";
 
 import { History } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { toast } from "sonner";
 import { restoreVersionAction } from "@/lib/actions/datasets";
-import { useActionButton } from "../data/use-action";
+import { useAction, useToastMutation } from "../data/use-action";
 import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
 
-export function RestoreButton({ datasetId, version }: { datasetId: string; version: number }) {
-  const restore = useActionButton(restoreVersionAction, (result) =>
-    toast(
-      result.isNew
-        ? `Restored version ${version} as version ${result.version}`
-        : `The latest version already has the cases of version ${version}`,
-    ),
-  );
+interface Props {
+  datasetId: string;
+  version: number;
+  /** The latest version on screen. */
+  latest: number;
+}
+
+export function RestoreButton({ datasetId, version, latest }: Props) {
+  const router = useRouter();
+  const mutationFn = useAction(restoreVersionAction);
+  const restore = useToastMutation({
+    mutationFn,
+    onSuccess: (result) =>
+      toast(
+        result.isNew
+          ? `Restored version ${version} as version ${result.version}`
+          : `The latest version already has the cases of version ${version}`,
+      ),
+    onError: () => router.refresh(),
+  });
 
   return (
     useCan("evaluation.manage") && (
@@ -23,7 +36,7 @@ export function RestoreButton({ datasetId, version }: { datasetId: string; versi
         aria-label={`Restore version ${version}`}
         icon={<History />}
         busy={restore.isPending}
-        onClick={() => restore.mutate({ datasetId, version })}
+        onClick={() => restore.mutate({ datasetId, version, basedOn: String(latest) })}
       >
         Restore
       </Button>

@@ -52,7 +52,7 @@ export function SlicesTable({ datasetId, rows }: { datasetId: string; rows: Slic
                     variant="ghost"
                     title="Apply the filter to the latest version"
                     icon={<RefreshCw />}
-                    onClick={() => refresh.mutate({ datasetId, name, cases: { by: "filter", ...filter } })}
+                    onClick={() => refresh.mutate({ datasetId, name, cases: { by: "refresh" } })}
                   >
                     Refresh
                   </Button>

@@ -1,5 +1,6 @@
 import { CASE_SPEC } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
+import { findColumn, findExpected, SPEC_KEYS } from "@/lib/core/dataset/column-names";
 import { invalid } from "@/lib/core/errors";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
 import { fitScalars } from "@/lib/core/scalars";
@@ -9,9 +10,9 @@ import { columnKey, plural, quote } from "@/lib/core/text";
 import { withConversations } from "./chat";
 import { derivedId } from "./content-hash";
 import { tableOfDocument } from "./json-records";
-import { checkMapping, columnsWith, findExpected, resolveMapping, SPEC_KEYS } from "./mapping";
+import { checkMapping, columnsWith, resolveMapping } from "./mapping";
 import { rowId } from "./row-id";
-import { cellAt, comparedCellAt, findColumn, type Row, type Table } from "./table";
+import { cellAt, comparedCellAt, type Row, type Table } from "./table";
 
 /** A file's table, ready for its columns to be given their uses. Those in `chosen` have one already. */
 export function caseTable(table: Table, chosen: string[] = []): Table {

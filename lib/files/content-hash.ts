@@ -18,6 +18,9 @@ export function derivedId(input: Case["input"]): string {
   return contentHash(input).slice(0, 16);
 }
 
+/** Whether an id has the form of a derived one, with or without the number of a repeat. */
+export const isDerivedId = (id: string) => /^[\da-f]{16}(-\d+)?$/.test(id);
+
 /** Of plain settings, in which a key that is undefined is as good as left out. */
 export function settingsHash(settings: object): string {
   return contentHash(JSON.parse(JSON.stringify(settings)) as Json);

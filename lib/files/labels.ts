@@ -1,3 +1,4 @@
+import { findColumn } from "@/lib/core/dataset/column-names";
 import { invalid } from "@/lib/core/errors";
 import { asText, tryParseJson, type Json } from "@/lib/core/json";
 import {
@@ -14,7 +15,7 @@ import { name as raterName } from "@/lib/core/schemas/common";
 import { listOf, quote } from "@/lib/core/text";
 import { repetitionOf } from "./recorded";
 import { rowId } from "./row-id";
-import { booleanOf, cellAt, findColumn, isBlank, type Row, type Table } from "./table";
+import { booleanOf, cellAt, isBlank, type Row, type Table } from "./table";
 
 export interface LabelRow {
   place: string;

@@ -1,3 +1,4 @@
+import { findColumn } from "@/lib/core/dataset/column-names";
 import { invalid } from "@/lib/core/errors";
 import { asText, tryParseJson, type Json } from "@/lib/core/json";
 import type { RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
@@ -6,7 +7,7 @@ import { listOf, quote } from "@/lib/core/text";
 import { toolCallsIn, type ToolCall } from "@/lib/core/tool-call";
 import { TypedNumber } from "@/lib/core/typed-number";
 import { rowId } from "./row-id";
-import { booleanOf, cellAt, comparedCellAt, findColumn, isBlank, type Row, type Table } from "./table";
+import { booleanOf, cellAt, comparedCellAt, isBlank, type Row, type Table } from "./table";
 
 const MAX_REPETITION = 1000;
 

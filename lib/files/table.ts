@@ -1,6 +1,7 @@
 import { asText, own, type Json, type JsonObject } from "@/lib/core/json";
 import type { LayoutChoices } from "@/lib/core/schemas/import";
-import { columnKey } from "@/lib/core/text";
+
+export { findColumn } from "@/lib/core/dataset/column-names";
 
 export interface Row {
   /** Where the row is in its file, as in "line 3". */
@@ -23,13 +24,6 @@ export interface OpenFile {
   /** Only for CSV, TSV and XLSX. */
   choices?: LayoutChoices;
   read(): Table;
-}
-
-/** The column that has the first of these names. */
-export function findColumn(columns: readonly string[], names: readonly string[]): string | undefined {
-  return names
-    .map((name) => columns.find((column) => columnKey(column) === columnKey(name)))
-    .find((column) => column !== undefined);
 }
 
 export function cellAt(row: Row, column: string | undefined): Json | undefined {

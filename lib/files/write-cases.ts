@@ -1,4 +1,5 @@
 import type { Case } from "@/lib/core/cases";
+import { defaultRole, findColumn } from "@/lib/core/dataset/column-names";
 import {
   columnsOf,
   orderColumns,
@@ -12,8 +13,7 @@ import { invalid } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json";
 import { MAX_COLUMNS } from "@/lib/core/schemas/import";
 import { quote } from "@/lib/core/text";
-import { CHAT_COLUMNS, defaultRole } from "./mapping";
-import { findColumn } from "./table";
+import { CHAT_COLUMNS } from "./mapping";
 import { fitsPlainCell, JSON_MARK, markHeading, writeMarkedCell } from "./typed-cells";
 import {
   downloadOf,

@@ -66,7 +66,7 @@ test("a draft is one version, with one revision for each case that it changes or
 
 test.each([
   [{ added: [typed("c0", { [Q]: "x" })] }, /already is a case/],
-  [{ changed: [typed("c0", { [Q]: null })] }, /“c0” has no input/],
+  [{ changed: [typed("c0", { [Q]: null })] }, /The case “q0” has no input/],
   [{ changed: [typed("nope", { [Q]: "x" })] }, /no case “nope”/],
   [{ changed: [{ caseId: "c0", cells: [[Q, { text: "{", isJson: true }]] }] }, /not valid JSON/],
   [{ changed: [typed("c0", { "input.b": "x" })], renames: [["input.b", Q]] }, /Two columns/],

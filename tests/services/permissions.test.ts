@@ -39,7 +39,7 @@ const ALLOWED = {
     addToDataset archiveAgent archiveDataset archiveEvaluator archiveExperiment archivePass archiveReview
     archiveSlice cancelExperiment checkGrading checkLaunch closeReview createDataset createReview gradeExperiment
     importCases importLabels launchExperiments listReviewChoices previewAnswers previewImport previewRequest
-    restoreVersion resumeExperiment saveAgent saveEdit saveEvaluator saveSlice sendSampleToReview
+    renameDataset restoreVersion resumeExperiment saveAgent saveEdit saveEvaluator saveSlice sendSampleToReview
     setCalibrationQuestion setRule settleScenario testOnSamples tryAssertion updateGrading updateReview uploadOutputs`,
   "admin editor viewer": `getArtifact getRunner listRunners getEvidence createToken getAttemptRecord getComparisonRecord getGate getGroup getTemplate listAttemptRecords
     listCaseRecords listDefinitions listDeployments listEndingTokens listFailures listGateSeries listLatestTemplates
@@ -224,6 +224,8 @@ test("another team's ids name nothing", async () => {
     ["exportResults", { experimentId, format: "csv" }],
     ["diffVersions", { datasetId: dataset.id, from: 0, to: 1 }],
     ["saveEdit", { datasetId: dataset.id, baseVersion: 1, archived: ["c0"] }],
+    ["renameDataset", { datasetId: dataset.id, name: "Mine" }],
+    ["exportDataset", { datasetId: plan.datasetId, sliceId: slice.id, format: "csv" }],
     ["saveSlice", wholeSlice],
     ["listCases", { datasetId: plan.datasetId, version: 1, sliceId: slice.id }],
     ["addToDataset", { from: { attemptId: attempt.id }, datasetId: plan.datasetId, expected: "x" }],

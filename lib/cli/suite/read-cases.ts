@@ -1,5 +1,6 @@
 import { CASE_SPEC, listedChecks } from "@/lib/core/case-spec";
 import type { Case } from "@/lib/core/cases";
+import { findColumn } from "@/lib/core/dataset/column-names";
 import { AppError, invalid } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/json";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
@@ -7,7 +8,7 @@ import { quote } from "@/lib/core/text";
 import { casesFromTable, caseTable } from "@/lib/files/cases";
 import { tableOfDocument } from "@/lib/files/json-records";
 import { resolveMapping } from "@/lib/files/mapping";
-import { findColumn, type Table } from "@/lib/files/table";
+import { type Table } from "@/lib/files/table";
 import { inFile, readTableFile } from "../read-file";
 import { note } from "../terminal";
 import { readSource } from "../workspace/files";

@@ -6,6 +6,8 @@ const IN_GRID = 1000;
 
 export interface GridCell extends Shown {
   isCut?: boolean;
+  /** What the grid shows in place of a text that is cut where it can no longer be read, as a list of turns is. */
+  summary?: string;
 }
 
 /** Null for a missing value. */

@@ -17,12 +17,14 @@ export function changedColumns(a: Case | undefined, b: Case | undefined): Column
   return [...columns].filter((column) => !sameValue(a && valueAt(a, column), b && valueAt(b, column)));
 }
 
-export function applyEdit(id: string, item: Case | undefined, edit: CaseEdit): Case | undefined {
-  if (edit === "archive") return undefined;
-  return edit.cells.reduce(
-    (result, [column, value]) => withValue(result, column, value),
-    item ?? { id, input: {}, metadata: {}, spec: {} },
-  );
+export const emptyCase = (id: string): Case => ({ id, input: {}, metadata: {}, spec: {} });
+
+export function withCells(item: Case, cells: [Column, Json | undefined][]): Case {
+  return cells.reduce((result, [column, value]) => withValue(result, column, value), item);
+}
+
+function applyEdit(id: string, item: Case | undefined, edit: CaseEdit): Case | undefined {
+  return edit === "archive" ? undefined : withCells(item ?? emptyCase(id), edit.cells);
 }
 
 export interface Merged {

@@ -56,6 +56,7 @@ export const datasetEdit = z.strictObject({
     .strictObject({
       headVersion: version,
       choices: z.array(z.tuple([caseId, z.enum(["both", "mine", "theirs"])])),
+      columns: z.array(z.tuple([column, z.enum(["mine", "theirs"])])).default([]),
     })
     .optional(),
 });
@@ -68,6 +69,8 @@ export const sliceInput = z.strictObject({
   name,
   cases: z.discriminatedUnion("by", [
     caseFilter.extend({ by: z.literal("filter") }),
+    // By the filter that the slice has now.
+    z.strictObject({ by: z.literal("refresh") }),
     z.strictObject({
       by: z.literal("hand"),
       caseIds: z.array(caseId).min(1, "Select some cases."),

@@ -7,18 +7,22 @@ import { mapBatches } from "@/lib/files/write-table";
 import { useCase } from "../use-case";
 import { findVersion } from "./find-dataset";
 import { caseOf, revisionsOf } from "./revisions";
+import { findSliceVersion } from "./slices/find-slice";
 
 export const exportDataset = useCase({
   permission: "evaluation.read",
   input: z.strictObject({
     datasetId: id,
     version: version.optional(),
+    sliceId: id.optional(),
     format: z.enum(Object.keys(DATASET_FORMATS) as DatasetFormat[]),
   }),
-  async run({ datasetId, format, version: wanted }, { db, teamId }) {
+  async run({ datasetId, sliceId, format, version: wanted }, { db, teamId }) {
     const { dataset, version } = await findVersion(db, teamId, datasetId, wanted);
-    return writeCases({ name: dataset.name, version }, format, () =>
-      mapBatches(revisionsOf(db, datasetId, version), caseOf),
+    const slice = sliceId ? await findSliceVersion(db, datasetId, sliceId) : null;
+    const name = slice ? `${dataset.name} - ${slice.slice.name}` : dataset.name;
+    return writeCases({ name, version }, format, () =>
+      mapBatches(revisionsOf(db, datasetId, version, slice?.caseIds), caseOf),
     );
   },
 });

@@ -1,12 +1,23 @@
-import { gridCell } from "@/lib/core/dataset/cell";
-import { valueAt } from "@/lib/core/dataset/columns";
+import type { Case } from "@/lib/core/cases";
+import { gridCell, type GridCell } from "@/lib/core/dataset/cell";
+import { valueAt, type Column } from "@/lib/core/dataset/columns";
+import { turnsText, TURNS_COLUMN } from "@/lib/core/dataset/turns";
+import { asText } from "@/lib/core/json";
 import { GRID_PAGE_SIZE, slicePage } from "@/lib/core/paging";
 import { pageQuery } from "@/lib/core/schemas/common";
 import { caseQuery } from "@/lib/core/schemas/dataset";
+import { preview } from "@/lib/core/text";
 import { useCase } from "../use-case";
 import { findVersion } from "./find-dataset";
 import { caseOf } from "./revisions";
 import { revisionsAt, selectCaseIds, selectCases } from "./select-cases";
+
+function cellOf(item: Case, column: Column): GridCell | null {
+  const value = valueAt(item, column);
+  const cell = gridCell(value);
+  const turns = cell?.isCut && column === TURNS_COLUMN ? turnsText(asText(value)) : undefined;
+  return cell && turns ? { ...cell, summary: preview(turns) } : cell;
+}
 
 /** One page of the grid. A row's cells are in the order of `columns`. */
 export const listCases = useCase({
@@ -21,7 +32,7 @@ export const listCases = useCase({
       rows.push(
         ...revisions.map(caseOf).map((item) => ({
           caseId: item.id,
-          cells: columns.map((column) => gridCell(valueAt(item, column))),
+          cells: columns.map((column) => cellOf(item, column)),
         })),
       );
     }

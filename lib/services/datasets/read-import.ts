@@ -1,17 +1,50 @@
 import type { Case } from "@/lib/core/cases";
-import { columnsOf, PARTS, splitColumn, type Column } from "@/lib/core/dataset/columns";
+import {
+  columnsOf,
+  columnTitle,
+  PARTS,
+  renamed,
+  splitColumn,
+  withRenames,
+  type Column,
+} from "@/lib/core/dataset/columns";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
+import { quote } from "@/lib/core/text";
 import { casesFromTable, tidySpec } from "@/lib/files/cases";
+import { columnsWith } from "@/lib/files/mapping";
 import type { Table } from "@/lib/files/table";
 import type { Dataset, Db } from "@/lib/platform/database/client";
+import { formerNames } from "./column-renames";
 import { findVersion } from "./find-dataset";
+import { matchByInput } from "./match-by-input";
 
 /** A file's cases, and the dataset's columns that it speaks for. Stored cases keep their values in the rest. */
 export async function readImport(db: Db, dataset: Dataset | null, table: Table, mapping: ColumnMapping) {
   const { cases, notes } = casesFromTable(table, mapping, { isUpdate: !!dataset?.version });
   const stored = dataset ? (await findVersion(db, dataset.teamId, dataset.id)).columns : [];
-  const named = mapping.flatMap((pair) => columnsFor(pair, stored));
-  return { cases, notes, replaced: new Set([...columnsIn(cases), ...named]) };
+  const former = dataset ? await formerNames(db, dataset.id, stored) : new Map<Column, Column>();
+  const named = mapping.flatMap((pair) => columnsFor(pair, [...stored, ...former.keys()]));
+  const given = new Set([...columnsIn(cases), ...named]);
+
+  // A column under its old name goes to the new one, unless another of the file's columns does.
+  const targets = [...given].map((column) => former.get(column) ?? column);
+  const renames = [...former].filter(
+    ([from, to]) => given.has(from) && targets.indexOf(to) === targets.lastIndexOf(to),
+  );
+  const current = renames.length > 0 ? cases.map((item) => withRenames(item, renames)) : cases;
+  const renameNotes = renames
+    .filter(([from, to]) => columnTitle(from) !== columnTitle(to))
+    .map(
+      ([from, to]) =>
+        `The column ${quote(columnTitle(from))} goes into ${quote(columnTitle(to))}, its name now.`,
+    );
+
+  const hasIds = columnsWith(mapping, "id").length > 0;
+  return {
+    cases: dataset && !hasIds ? await matchByInput(db, dataset, current) : current,
+    notes: [...notes, ...renameNotes],
+    replaced: new Set([...given].flatMap((column) => renamed(column, renames) ?? [])),
+  };
 }
 
 export function columnsIn(cases: Case[]): Set<Column> {

@@ -1,18 +1,21 @@
 import { z } from "zod";
+import type { Renames } from "@/lib/core/dataset/columns";
 import { changedColumns } from "@/lib/core/dataset/merge-edit";
-import { id } from "@/lib/core/schemas/common";
+import { basedOn, id } from "@/lib/core/schemas/common";
 import { version } from "@/lib/core/schemas/dataset";
+import { refuseIfChanged } from "../edit-version";
 import { useCase } from "../use-case";
+import { currentName, renamesSince } from "./column-renames";
 import { revisionChanges } from "./diff-versions";
 import { findVersion } from "./find-dataset";
 import { caseOf } from "./revisions";
 import { writeVersion } from "./write-version";
 
-/** Makes a new version with an old one's cases. The versions in between stay. */
+/** Makes a new version with an old one's cases. The versions in between stay. `basedOn` is the latest that was seen. */
 export const restoreVersion = useCase({
   permission: "evaluation.manage",
-  input: z.strictObject({ datasetId: id, version }),
-  async run({ datasetId, version }, context) {
+  input: z.strictObject({ datasetId: id, version, basedOn }),
+  async run({ datasetId, version, basedOn }, context) {
     const { dataset, caseCount, columns } = await findVersion(context.db, context.teamId, datasetId, version);
 
     const writes = (await revisionChanges(context.db, datasetId, dataset.version, version)).flatMap(
@@ -23,10 +26,23 @@ export const restoreVersion = useCase({
         return isSame ? [] : [{ item, position: after?.position ?? 0, replaces: before?.id }];
       },
     );
+    if (writes.length > 0)
+      refuseIfChanged(
+        basedOn,
+        String(dataset.version),
+        `Version ${dataset.version} was saved meanwhile, and restoring would undo it too. Look at it first.`,
+      );
+
+    const since = await renamesSince(context.db, datasetId, version, dataset.version);
+    const renames = columns.flatMap((column): Renames => {
+      const today = currentName(column, since);
+      return today && today !== column ? [[today, column]] : [];
+    });
     const current = await writeVersion(context, dataset, {
       writes,
       caseCount,
       columns,
+      renames: renames.length > 0 ? renames : undefined,
       message: `Restored version ${version}`,
     });
     return { version: current, isNew: writes.length > 0 };

@@ -96,6 +96,20 @@ export async function findRevisions(
   return new Map(revisions.map((revision) => [revision.caseId, revision]));
 }
 
+/** How many of these cases a version has. */
+export async function countCases(
+  db: Db,
+  datasetId: string,
+  version: number,
+  caseIds: string[],
+): Promise<number> {
+  const [row] = await query<{ count: number }>(
+    db,
+    sql`SELECT count(*)::int AS count FROM ${revisionsById(datasetId, version, caseIds)}`,
+  );
+  return row?.count ?? 0;
+}
+
 /** The first position that no case of the dataset has ever had. */
 export async function nextPosition(db: Db, datasetId: string): Promise<number> {
   const [{ next }] = await db.$queryRaw<[{ next: number }]>`

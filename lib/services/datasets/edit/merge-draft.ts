@@ -1,15 +1,16 @@
 import type { Case } from "@/lib/core/cases";
-import { valueAt, withRenames } from "@/lib/core/dataset/columns";
+import { columnsOf, valueAt, withRenames } from "@/lib/core/dataset/columns";
 import type { Renames, Column } from "@/lib/core/dataset/columns";
-import { mergeEdit, sameValue } from "@/lib/core/dataset/merge-edit";
+import { mergeEdit, sameValue, withCells } from "@/lib/core/dataset/merge-edit";
 import { invalid } from "@/lib/core/errors";
 import type { DatasetEdit } from "@/lib/core/schemas/dataset";
 import { quote } from "@/lib/core/text";
 import type { Db } from "@/lib/platform/database/client";
+import { followRenames } from "../column-renames";
 import { revisionChanges, sideBySide } from "../diff-versions";
 import type { FoundVersion } from "../find-dataset";
 import { caseOf, findRevisions, type Revision } from "../revisions";
-import { followRenames, readEdit } from "./read-edit";
+import { readEdit } from "./read-edit";
 
 /** The case that the editor saw, under today's column names. */
 function asSeen(revision: Revision | undefined, since: Renames[]): Case | undefined {
@@ -47,7 +48,7 @@ async function contestedRemovals(db: Db, draft: DatasetEdit, head: FoundVersion,
 
 /** Each edited case as it should now be, or undefined where it is archived. */
 export async function mergeDraft(db: Db, draft: DatasetEdit, head: FoundVersion, since: Renames[]) {
-  const { edits, addedIds } = await readEdit(db, draft, since);
+  const { edits, addedIds, fields } = await readEdit(db, draft, since);
 
   // There, removing the column is an edit of that cell like any other.
   const contested = await contestedRemovals(db, draft, head, since);
@@ -76,14 +77,18 @@ export async function mergeDraft(db: Db, draft: DatasetEdit, head: FoundVersion,
         addedIds.has(caseId)
           ? `There already is a case with the id ${quote(caseId)}.`
           : `There is no case ${quote(caseId)}.`,
+        fields.get(caseId),
       );
     }
     const current = heads.get(caseId);
+    const seen = asSeen(bases.get(caseId), since);
+    // As in a file, an empty row is no case.
+    const isEmptied = seen && edit !== "archive" && columnsOf(withCells(seen, edit.cells)).length === 0;
     const { mine, theirs, clashes } = mergeEdit(
       caseId,
-      asSeen(bases.get(caseId), since),
+      seen,
       current && caseOf(current),
-      edit,
+      isEmptied ? "archive" : edit,
     );
     const choice = clashes.length === 0 ? "mine" : choices.get(caseId);
     if (!choice)
@@ -101,5 +106,5 @@ export async function mergeDraft(db: Db, draft: DatasetEdit, head: FoundVersion,
       results.set(id, { ...mine, id });
     }
   }
-  return { results, heads, conflicts, contested };
+  return { results, heads, conflicts, contested, fields };
 }

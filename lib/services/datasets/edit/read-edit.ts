@@ -1,55 +1,49 @@
-import { renamed, type Column, type Renames } from "@/lib/core/dataset/columns";
-import { applyEdit, type CaseEdit } from "@/lib/core/dataset/merge-edit";
+import type { Column, Renames } from "@/lib/core/dataset/columns";
+import { describeCase } from "@/lib/core/dataset/describe-case";
+import { emptyCase, withCells, type CaseEdit } from "@/lib/core/dataset/merge-edit";
 import { invalid } from "@/lib/core/errors";
 import { tryParseTypedJson, type Json } from "@/lib/core/json";
 import type { DatasetEdit } from "@/lib/core/schemas/dataset";
 import { quote } from "@/lib/core/text";
 import { derivedId } from "@/lib/files/content-hash";
 import type { Db } from "@/lib/platform/database/client";
+import { followRenames } from "../column-renames";
 import { caseOf, findRevisions } from "../revisions";
 
-/** What has happened to each column's name since a version. */
-export async function renamesSince(
-  db: Db,
-  datasetId: string,
-  baseVersion: number,
-  headVersion: number,
-): Promise<Renames[]> {
-  const versions = await db.datasetVersion.findMany({
-    where: { datasetId, version: { gt: baseVersion, lte: headVersion }, renames: { not: null } },
-    orderBy: { version: "asc" },
+type Cells = DatasetEdit["changed"][number]["cells"];
+
+function valuesOf(cells: Cells, field: string): [Column, Json | undefined][] {
+  return cells.map(([column, cell]) => {
+    const value = cell?.isJson ? tryParseTypedJson(cell.text.trim()) : cell?.text;
+    if (cell && value === undefined) throw invalid(`${quote(cell.text)} is not valid JSON.`, field);
+    return [column, value];
   });
-  return versions.map(({ renames }) => JSON.parse(renames ?? "[]") as Renames);
 }
 
-/** A column's name today. One that was removed keeps its name, so that an edit to it shows as a conflict. */
-export function followRenames(column: Column, since: Renames[]): Column {
-  return since.reduce((name, renames) => renamed(name, renames) ?? name, column);
-}
-
-/** An editor's draft as one edit for each case. */
+/** An editor's draft as one edit for each case. `fields` has where in the draft each edit is, for an error to name. */
 export async function readEdit(
   db: Db,
   { datasetId, baseVersion, changed, added, archived }: DatasetEdit,
   since: Renames[],
-): Promise<{ edits: Map<string, CaseEdit>; addedIds: Set<string> }> {
-  const read = (cells: DatasetEdit["changed"][number]["cells"]): CaseEdit => ({
-    cells: cells.map(([column, cell]): [Column, Json | undefined] => {
-      const value = cell?.isJson ? tryParseTypedJson(cell.text.trim()) : cell?.text;
-      if (cell && value === undefined) throw invalid(`${quote(cell.text)} is not valid JSON.`);
-      return [followRenames(column, since), value];
-    }),
+) {
+  const read = (cells: Cells, field: string): CaseEdit => ({
+    cells: valuesOf(cells, field).map(([column, value]) => [followRenames(column, since), value]),
   });
 
-  const edits = new Map<string, CaseEdit>(changed.map(({ caseId, cells }) => [caseId, read(cells)]));
+  const edits = new Map<string, CaseEdit>(
+    changed.map(({ caseId, cells }, index) => [caseId, read(cells, `changed.${index}`)]),
+  );
+  const fields = new Map(changed.map(({ caseId }, index) => [caseId, `changed.${index}`]));
   for (const caseId of archived) edits.set(caseId, "archive");
 
   // A row that was added and never typed in is no case.
   const rows = added
+    .map((row, index) => ({ ...row, field: `added.${index}` }))
     .filter((row) => row.caseId || row.cells.some(([, cell]) => cell?.text))
-    .map(({ caseId, cells }) => {
-      const edit = read(cells);
-      return { caseId, edit, derived: derivedId(applyEdit("", undefined, edit)?.input ?? {}) };
+    .map(({ caseId, cells, field }) => {
+      // Under the names that the editor saw, so that a draft which is sent again makes the same ids.
+      const item = withCells(emptyCase(caseId ?? ""), valuesOf(cells, field));
+      return { caseId, edit: read(cells, field), field, item, derived: derivedId(item.input) };
     });
   const holders = await findRevisions(
     db,
@@ -59,20 +53,27 @@ export async function readEdit(
   );
 
   const addedIds = new Set<string>();
-  for (const { caseId, edit, derived } of rows) {
+  for (const { caseId, edit, field, item, derived } of rows) {
+    if (Object.keys(item.input).length === 0)
+      throw invalid(`The new case ${describeCase(item)} has no input. Give it one, or remove it.`, field);
     // A case keeps the id made from its first input, so it may hold this one.
     const holder = caseId ? undefined : holders.get(derived);
     if (holder && !edits.has(derived) && derivedId(caseOf(holder).input) === derived)
-      throw invalid(`A new case has the same input as ${quote(derived)}. Give it an id, or remove it.`);
+      throw invalid(
+        `The new case ${describeCase(item)} has the same input as a saved one. Give it an id, or remove it.`,
+        field,
+      );
     const id = caseId ?? (holder ? `${derived}-${baseVersion + 1}` : derived);
     if (edits.has(id))
       throw invalid(
         caseId
           ? `Two cases have the id ${quote(id)}.`
-          : "Two new cases have the same input. Give each an id, or remove one.",
+          : `The new case ${describeCase(item)} has the same input as another. Give it an id, or remove it.`,
+        field,
       );
     edits.set(id, edit);
+    fields.set(id, field);
     addedIds.add(id);
   }
-  return { edits, addedIds };
+  return { edits, addedIds, fields };
 }

@@ -1,29 +1,34 @@
 import type { Case } from "@/lib/core/cases";
+import { turnsOf } from "@/lib/core/conversation";
 import {
   columnsOf,
   columnTitle,
   renamed,
   valueAt,
   withRenames,
+  type Column,
   type Renames,
 } from "@/lib/core/dataset/columns";
+import { describeCase } from "@/lib/core/dataset/describe-case";
 import { changedColumns } from "@/lib/core/dataset/merge-edit";
-import { invalid } from "@/lib/core/errors";
+import { TURNS_COLUMN } from "@/lib/core/dataset/turns";
+import { forField, invalid, messageOf } from "@/lib/core/errors";
 import { datasetEdit, type DatasetEdit } from "@/lib/core/schemas/dataset";
 import { quote } from "@/lib/core/text";
 import { tidySpec } from "@/lib/files/cases";
 import { checkDepth } from "@/lib/files/json-records";
 import { useCase, type Context } from "../../use-case";
+import { followRenames, renamesSince } from "../column-renames";
 import { findVersion } from "../find-dataset";
 import { caseOf, nextPosition, revisionsOf } from "../revisions";
 import { onLatestVersion, writeVersion, type Write } from "../write-version";
 import { mergeDraft } from "./merge-draft";
-import { followRenames, renamesSince } from "./read-edit";
+import { mergeRenames } from "./merge-renames";
 
 const TRIES = 4;
 
 /**
- * Saves a draft as one version. What others saved meanwhile is kept. Where they changed the same cell, nothing is
+ * Saves a draft as one version. What others saved meanwhile is kept. Where they changed the same cell or column name, nothing is
  * stored until the editor has said what to keep.
  */
 export const saveEdit = useCase({ permission: "evaluation.manage", input: datasetEdit, run: applyDraft });
@@ -39,10 +44,17 @@ async function saveOnce(draft: DatasetEdit, context: Context) {
   const head = await findVersion(db, teamId, datasetId);
   const since = await renamesSince(db, datasetId, baseVersion, head.version);
 
-  const { results, heads, conflicts, contested } = await mergeDraft(db, draft, head, since);
-  if (conflicts.length > 0) return { status: "conflict", headVersion: head.version, conflicts } as const;
+  const { columnConflicts, ...agreed } = mergeRenames(draft, head.version, since);
+  const { results, heads, conflicts, contested, fields } = await mergeDraft(
+    db,
+    { ...draft, ...agreed },
+    head,
+    since,
+  );
+  if (conflicts.length > 0 || columnConflicts.length > 0)
+    return { status: "conflict", headVersion: head.version, conflicts, columnConflicts } as const;
 
-  const renames: Renames = draft.renames.map(([from, to]) => [followRenames(from, since), to]);
+  const renames: Renames = agreed.renames.map(([from, to]) => [followRenames(from, since), to]);
   const spared = (caseId: string) => contested.get(caseId)?.columns ?? [];
   const named = [
     ...new Set([...head.columns, ...[...results.values()].flatMap((item) => (item ? columnsOf(item) : []))]),
@@ -67,8 +79,11 @@ async function saveOnce(draft: DatasetEdit, context: Context) {
   let position = await nextPosition(db, datasetId);
   const writes = [...results].flatMap(([caseId, result]): Write[] => {
     const own = renames.filter(([from]) => !spared(caseId).includes(from));
-    const [old, item] = [heads.get(caseId), result && checked(withRenames(result, own))];
-    if (changedColumns(old && caseOf(old), item).length === 0) return [];
+    const old = heads.get(caseId);
+    const item = result && tidied(withRenames(result, own));
+    const changed = changedColumns(old && caseOf(old), item);
+    if (changed.length === 0) return [];
+    if (item) forField(fields.get(caseId) ?? "renames", () => checkCase(item, changed));
     return [{ item, position: old?.position ?? position++, replaces: old?.id }];
   });
 
@@ -89,11 +104,19 @@ async function saveOnce(draft: DatasetEdit, context: Context) {
   } as const;
 }
 
-/** Only what a file could hold, so that every dataset can be exported and imported again. */
-function checked(item: Case): Case {
-  if (Object.keys(item.input).length === 0)
-    throw invalid(`The case ${quote(item.id)} has no input. Give it one, or archive it.`);
+const tidied = (item: Case): Case => ({ ...item, spec: tidySpec(item.spec) });
+
+/** Only what a file could hold, so that every dataset can be exported and imported again, and only turns that can run. */
+function checkCase(item: Case, changed: Column[]): void {
+  const name = describeCase(item);
   const { input, expected = null, metadata, spec } = item;
-  checkDepth({ place: `the case ${quote(item.id)}`, values: { input, expected, metadata, spec } });
-  return { ...item, spec: tidySpec(spec) };
+  if (Object.keys(input).length === 0)
+    throw invalid(`The case ${name} has no input. Give it one, or archive it.`);
+  checkDepth({ place: `the case ${name}`, values: { input, expected, metadata, spec } });
+
+  try {
+    if (changed.includes(TURNS_COLUMN)) turnsOf(input);
+  } catch (error) {
+    throw invalid(`The conversation ${name} cannot be run. ${messageOf(error)}`);
+  }
 }

@@ -1,14 +1,16 @@
-import type { CaseFilter } from "@/lib/core/dataset/filter";
 import { id, listQuery } from "@/lib/core/schemas/common";
 import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../../lists";
 import { useCase } from "../../use-case";
+import { renameHistory } from "../column-renames";
 import { findDataset } from "../find-dataset";
+import { countCases } from "../revisions";
+import { sliceFilter } from "./slice-filter";
 
 export const listSlices = useCase({
   permission: "evaluation.read",
   input: listQuery.extend({ datasetId: id }),
   async run({ datasetId, ...query }, { db, teamId }) {
-    await findDataset(db, teamId, datasetId);
+    const dataset = await findDataset(db, teamId, datasetId);
     const where = { ...listed(teamId, query), datasetId };
     const slices = await db.slice.findMany({
       where,
@@ -17,14 +19,18 @@ export const listSlices = useCase({
       ...pageOf(query.page, query.size),
     });
 
-    const rows = slices.flatMap(({ id, name, archivedAt, versions }) =>
-      versions.map(({ version, caseIds, filter }) => ({
-        ...{ id, name, version },
-        archived: archivedAt !== null,
-        caseCount: caseIds.length,
-        filter: filter === null ? null : (JSON.parse(filter) as CaseFilter),
-      })),
-    );
+    const history = await renameHistory(db, datasetId);
+    const rows = [];
+    for (const { id, name, archivedAt, versions } of slices) {
+      for (const latest of versions) {
+        rows.push({
+          ...{ id, name, version: latest.version },
+          archived: archivedAt !== null,
+          caseCount: await countCases(db, datasetId, dataset.version, latest.caseIds),
+          filter: sliceFilter(latest, history),
+        });
+      }
+    }
     return { rows, total: await db.slice.count({ where }) };
   },
 });

@@ -1,14 +1,17 @@
 import type { z } from "zod";
+import { columnTitle } from "@/lib/core/dataset/columns";
 import type { CaseFilter } from "@/lib/core/dataset/filter";
 import { invalid } from "@/lib/core/errors";
 import { sliceInput } from "@/lib/core/schemas/dataset";
 import { quote } from "@/lib/core/text";
 import type { Db, Slice } from "@/lib/platform/database/client";
 import { lockRow } from "../../lock-row";
-import { useCase, type Context } from "../../use-case";
-import { findDataset } from "../find-dataset";
-import { findRevisions } from "../revisions";
+import { found, useCase, type Context } from "../../use-case";
+import { renameHistory } from "../column-renames";
+import { findVersion } from "../find-dataset";
+import { countCases, findRevisions } from "../revisions";
 import { selectCaseIds } from "../select-cases";
+import { sliceFilter } from "./slice-filter";
 
 export const saveSlice = useCase({
   permission: "evaluation.manage",
@@ -18,12 +21,18 @@ export const saveSlice = useCase({
 
 /** A version of a slice is a fixed list of case ids, also where a filter picked them. */
 export async function storeSlice(
-  { datasetId, name, cases }: z.output<typeof sliceInput>,
+  { datasetId, name, cases: wanted }: z.output<typeof sliceInput>,
   { db, teamId }: Context,
   isBiased = false,
 ) {
-  const { version } = await findDataset(db, teamId, datasetId);
+  const { version, columns } = await findVersion(db, teamId, datasetId);
+  const cases =
+    wanted.by === "refresh" ? { by: "filter" as const, ...(await savedFilter(db, datasetId, name)) } : wanted;
   const filter = cases.by === "filter" ? { search: cases.search, conditions: cases.conditions } : null;
+  const gone = filter?.conditions.find(({ column }) => column !== "expected" && !columns.includes(column));
+  if (gone)
+    throw invalid(`The latest version has no column ${quote(columnTitle(gone.column))} to filter by.`);
+
   const picked =
     cases.by === "hand" ? cases.caseIds : await selectCaseIds(db, { datasetId, version, ...cases });
   const change = cases.by === "hand" ? cases.change : "set";
@@ -33,9 +42,21 @@ export async function storeSlice(
   const unknown = present && picked.find((id) => !present.has(id));
   if (unknown) throw invalid(`The latest version has no case ${quote(unknown)}.`, "caseIds");
 
-  return db.$transaction((tx) =>
+  const { caseIds, ...saved } = await db.$transaction((tx) =>
     writeSlice(tx, { teamId, datasetId, name }, { picked, change, filter, isBiased }),
   );
+  return { ...saved, caseCount: await countCases(db, datasetId, version, caseIds) };
+}
+
+async function savedFilter(db: Db, datasetId: string, name: string): Promise<CaseFilter> {
+  const latest = await db.sliceVersion.findFirst({
+    where: { slice: { datasetId, name } },
+    orderBy: { version: "desc" },
+  });
+  const filter = sliceFilter(found(latest, "slice"), await renameHistory(db, datasetId));
+  if (!filter)
+    throw invalid(`The cases of ${quote(name)} are now picked by hand, so it has no filter to apply.`);
+  return filter;
 }
 
 interface SliceChange {
@@ -77,5 +98,5 @@ export async function writeSlice(
     : await tx.sliceVersion.create({
         data: { teamId, sliceId: slice.id, version: (latest?.version ?? 0) + 1, ...data },
       });
-  return { id: slice.id, name, version: saved.version, caseCount: ids.size, isNew: !isSame };
+  return { id: slice.id, name, version: saved.version, caseIds: data.caseIds, isNew: !isSame };
 }

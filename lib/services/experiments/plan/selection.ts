@@ -1,10 +1,10 @@
 import type { Case } from "@/lib/core/cases";
+import { findExpected } from "@/lib/core/dataset/column-names";
 import { fieldsIn } from "@/lib/core/dataset/columns";
 import { invalid } from "@/lib/core/errors";
 import { quote } from "@/lib/core/text";
 import type { DryRun } from "@/lib/engine/readiness";
 import { addToSurvey, emptySurvey, type Survey } from "@/lib/engine/survey";
-import { findExpected } from "@/lib/files/mapping";
 import type { Db, SliceVersion } from "@/lib/platform/database/client";
 import { findVersion } from "../../datasets/find-dataset";
 import { caseOf, findRevisions, revisionsOf } from "../../datasets/revisions";

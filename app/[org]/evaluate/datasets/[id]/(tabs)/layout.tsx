@@ -1,11 +1,12 @@
 import { Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import { ExportMenu } from "@/components/datasets/export-menu";
+import { RenameButton } from "@/components/datasets/rename-button";
+import { VersionBadge } from "@/components/datasets/version-badge";
 import { LaunchLink } from "@/components/experiments/launch-link";
 import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
 import { Allowed } from "@/components/shell/viewer";
-import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
@@ -21,7 +22,7 @@ export default async function DatasetLayout({
   const { dataset, paths } = await openDataset(params);
   const badges = (
     <>
-      <Badge>{dataset.version > 0 ? `Version ${dataset.version}` : "Empty"}</Badge>
+      <VersionBadge latest={dataset.version} />
       <ItemBadges item={dataset} />
     </>
   );
@@ -34,6 +35,7 @@ export default async function DatasetLayout({
         badges={badges}
       >
         <Allowed to="evaluation.manage">
+          <RenameButton dataset={dataset} />
           <ArchiveButton action={archiveDatasetAction} item={dataset} />
           <ButtonLink icon={<Upload />} href={paths.dataset(dataset.id, "import")}>
             Import more

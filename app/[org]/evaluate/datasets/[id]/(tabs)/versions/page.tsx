@@ -51,7 +51,9 @@ export default async function Versions({ params, searchParams }: DatasetPageProp
             width: 19,
             cell: ({ version }) => (
               <RowActions>
-                {version < dataset.version && <RestoreButton datasetId={datasetId} version={version} />}
+                {version < dataset.version && (
+                  <RestoreButton datasetId={datasetId} version={version} latest={dataset.version} />
+                )}
                 <ButtonLink
                   variant="ghost"
                   href={`${paths.dataset(datasetId, "changes")}?from=${version - 1}&to=${version}`}

@@ -1,0 +1,23 @@
+import type { Column, Renames } from "@/lib/core/dataset/columns";
+import type { DatasetEdit } from "@/lib/core/schemas/dataset";
+import { currentName } from "../column-renames";
+
+/**
+ * The draft's renames and removals that still apply after those that others have saved since, and the columns that
+ * the two treat in different ways. In a clash, a null is a removal.
+ */
+export function mergeRenames(draft: DatasetEdit, headVersion: number, since: Renames[]) {
+  const choices = new Map(draft.resolved?.headVersion === headVersion ? draft.resolved.columns : []);
+  const renames: Renames = [];
+  const columnConflicts: { column: Column; theirs: Column | null; mine: Column | null }[] = [];
+
+  for (const [column, mine] of draft.renames) {
+    const theirs = currentName(column, since);
+    if (theirs === mine) continue;
+
+    const choice = theirs === column ? "mine" : choices.get(column);
+    if (!choice) columnConflicts.push({ column, theirs, mine });
+    if (choice === "mine") renames.push([column, mine]);
+  }
+  return { renames, columnConflicts };
+}
