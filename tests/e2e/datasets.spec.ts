@@ -1,39 +1,7 @@
-import { readFile } from "node:fs/promises";
-import { casesIn, echoCases, fileOf, jsonLines, recordsIn } from "../support/files";
+import { casesIn, echoCases, jsonLines, recordsIn } from "../support/files";
 import { expect, test } from "./fixtures";
+import { cell, exported, givenCases, retype, save, tab } from "./sheet-steps";
 import { addAgent, addEvaluator, expectAccessible, field, importCases, launch, press, upload } from "./steps";
-
-const cell = (page, text) => page.getByRole("gridcell", { name: text, exact: true });
-
-const tab = (page, name) =>
-  page.getByRole("navigation", { name: "Dataset" }).getByRole("link", { name }).click();
-
-const givenCases = (page, count) =>
-  importCases(
-    page,
-    "Sums",
-    upload("a.jsonl", jsonLines(echoCases(count).map((item, n) => ({ ...item, expected: `a${n}` })))),
-  );
-
-async function retype(page, text, next) {
-  await cell(page, text).click();
-  await page.keyboard.type(`${next}\n`);
-}
-
-async function save(page, version) {
-  await press(page, "Save version");
-  await expect(page.getByText(`Saved as version ${version}`)).toBeVisible();
-}
-
-async function exported(page, name) {
-  await press(page, "Export");
-  const download = page.waitForEvent("download");
-  await page.getByRole("menuitem", { name, exact: true }).click();
-  return fileOf(
-    (await download).suggestedFilename(),
-    new Uint8Array(await readFile(await (await download).path())),
-  );
-}
 
 test("edits and a paste collect in a draft, are saved as one version, exported, and undone by a restore", async ({
   admin: page,
@@ -58,7 +26,7 @@ test("edits and a paste collect in a draft, are saved as one version, exported, 
   await press(page, "Archive cases");
   await page.getByRole("button", { name: "question input" }).click();
   await field(page, "Name").fill("prompt");
-  await press(page, "Rename");
+  await press(page.getByRole("dialog"), "Rename");
   await field(page, "What changed").fill("Tidied");
   await expectAccessible(page);
   await save(page, 2);
@@ -166,7 +134,7 @@ test("turns are edited in the side sheet without losing a field, and a copied ca
     "Shift+ArrowRight",
     "ControlOrMeta+c",
     "ControlOrMeta+ArrowDown",
-    "ArrowLeft",
+    "ArrowDown",
     "ControlOrMeta+v",
   ])
     await page.keyboard.press(key);

@@ -1,11 +1,10 @@
 import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
-import { invalid } from "@/lib/core/errors";
-import { quote } from "@/lib/core/text";
 import { Button } from "../../ui/button";
 import { Options } from "../../ui/inputs";
 import { LabelledInput, LabelledSelect } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import type { Change } from "./draft";
+import { checkNewColumn } from "./new-column";
 import type { Sheet } from "./use-sheet";
 
 interface Props {
@@ -20,17 +19,8 @@ export function ColumnDialog({ column, sheet, onChange, onClose }: Props) {
   const { part = "input", field = "" } = (column && splitColumn(sheet.nameOf(column))) || {};
 
   function submit({ name = "", use }: Record<string, string>) {
-    const to = `${use}.${name.trim()}`;
-    if (name.trim() === "") throw invalid("Enter the column's name.");
-    if (sheet.columns.some((other) => other !== column && sheet.nameOf(other) === to))
-      throw invalid(`There already is a column ${quote(name)}.`);
-    if (column) return onChange([{ type: "rename", column, to }]);
-
-    if (sheet.allColumns.includes(to))
-      throw invalid(
-        `This draft renames or removes a column ${quote(name)}. Save it before you use that name again.`,
-      );
-    onChange([{ type: "addColumn", column: to }]);
+    const to = checkNewColumn(sheet, `${use}.${name.trim()}`, column ?? undefined);
+    onChange([column ? { type: "rename", column, to } : { type: "addColumn", column: to }]);
   }
 
   const remove = column && (

@@ -1,7 +1,8 @@
 import { useState } from "react";
-import type { RequestOutput } from "@/lib/actions/requests";
+import type { RequestInput, RequestOutput } from "@/lib/actions/requests";
+import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
 import type { Resolution } from "@/lib/core/dataset/merge-edit";
-import { plural } from "@/lib/core/text";
+import { plural, quote } from "@/lib/core/text";
 import { Button } from "../../ui/button";
 import { Callout } from "../../ui/callout";
 import { Segmented } from "../../ui/segmented";
@@ -19,6 +20,10 @@ const CHOICES: { value: Resolution; label: string }[] = [
   { value: "theirs", label: "Keep theirs" },
 ];
 
+type Side = Exclude<Resolution, "both">;
+
+const SIDES = CHOICES.filter((choice): choice is { value: Side; label: string } => choice.value !== "both");
+
 const ARCHIVED = {
   me: "You archived it, and they changed it.",
   them: "They archived it, and you changed it.",
@@ -27,26 +32,44 @@ const ARCHIVED = {
 interface Props {
   conflict: Conflict;
   isSaving: boolean;
-  onResolve(choices: [caseId: string, choice: Resolution][]): void;
+  onResolve(resolved: RequestInput<"saveEdit">["resolved"]): void;
   onClose(): void;
 }
 
-export function ConflictSheet({ conflict: { conflicts, headVersion }, isSaving, onResolve, onClose }: Props) {
+export function ConflictSheet({
+  conflict: { conflicts, columnConflicts, headVersion },
+  isSaving,
+  onResolve,
+  onClose,
+}: Props) {
   const [all, setAll] = useState<Resolution>("both");
   const [choices, setChoices] = useState(new Map<string, Resolution>());
   const choiceFor = (caseId: string) => choices.get(caseId) ?? all;
+  const [sides, setSides] = useState(new Map<Column, Side>());
+  const sideFor = (column: Column) => sides.get(column) ?? "theirs";
 
   const save = (
     <Button
       variant="primary"
       busy={isSaving}
-      onClick={() => onResolve(conflicts.map(({ caseId }) => [caseId, choiceFor(caseId)]))}
+      onClick={() =>
+        onResolve({
+          headVersion,
+          choices: conflicts.map(({ caseId }) => [caseId, choiceFor(caseId)]),
+          columns: columnConflicts.map(({ column }) => [column, sideFor(column)]),
+        })
+      }
     >
       Save with these choices
     </Button>
   );
   return (
-    <Sheet wide title={plural(conflicts.length, "conflict")} tools={save} onClose={onClose}>
+    <Sheet
+      wide
+      title={plural(conflicts.length + columnConflicts.length, "conflict")}
+      tools={save}
+      onClose={onClose}
+    >
       <Callout
         action={
           conflicts.length > 1 && (
@@ -60,8 +83,16 @@ export function ConflictSheet({ conflict: { conflicts, headVersion }, isSaving, 
         }
       >
         Someone else changed what you changed. Theirs is in version {headVersion}, and your other edits will
-        join it when you save. Keep both saves yours as a copy of the case.
+        join it when you save.{conflicts.length > 0 && " Keep both saves yours as a copy of the case."}
       </Callout>
+      {columnConflicts.map((clash) => (
+        <ColumnConflict
+          key={clash.column}
+          {...clash}
+          side={sideFor(clash.column)}
+          onChange={(side) => setSides(new Map(sides).set(clash.column, side))}
+        />
+      ))}
       {conflicts.slice(0, SHOWN).map(({ caseId, archivedBy, columns }) => (
         <section key={caseId} aria-label={caseId} className="grid grid-cols-1 gap-2 border-t pt-4">
           <header className="flex flex-wrap items-center gap-x-3 gap-y-1">
@@ -83,5 +114,29 @@ export function ConflictSheet({ conflict: { conflicts, headVersion }, isSaving, 
         </p>
       )}
     </Sheet>
+  );
+}
+
+function describeChange(column: Column, to: Column | null): string {
+  if (to === null) return "removed it";
+  const part = splitColumn(to)?.part;
+  return `renamed it to ${quote(columnTitle(to))}${part === splitColumn(column)?.part ? "" : ` (${part})`}`;
+}
+
+type ColumnProps = Conflict["columnConflicts"][number] & { side: Side; onChange(side: Side): void };
+
+function ColumnConflict({ column, theirs, mine, side, onChange }: ColumnProps) {
+  const title = `Column ${columnTitle(column)}`;
+  return (
+    <section aria-label={title} className="flex flex-wrap items-center gap-x-3 gap-y-1 border-t pt-4">
+      <h3 className="font-semibold wrap-anywhere">{title}</h3>
+      <p className="mr-auto wrap-anywhere text-muted">
+        They {describeChange(column, theirs)}, and you {describeChange(column, mine)}.
+        {theirs === null && " It stays removed, and earlier versions still have its values."}
+      </p>
+      {theirs !== null && (
+        <Segmented label={`For ${title}`} value={side} options={SIDES} onChange={onChange} />
+      )}
+    </section>
   );
 }

@@ -15,6 +15,8 @@ export type Change =
 export interface Draft {
   baseVersion: number;
   steps: Change[][];
+  /** What changed, in its editor's words. */
+  message?: string;
 }
 
 /** Not a column of a case, but it is typed into like one while the case is new. */
@@ -23,6 +25,12 @@ export const ID_COLUMN = "id";
 export const newRowKey = () => `\n${Date.now()}.${Math.random()}`;
 
 export const isNewRow = (row: string) => row.startsWith("\n");
+
+/** The changes that set these cells of one row. Adding a new row that is already there changes nothing. */
+export function setCells(row: string, cells: [Column, Shown | null][]): Change[] {
+  const changes = cells.map(([column, cell]): Change => ({ type: "set", row, column, cell }));
+  return isNewRow(row) && changes.length > 0 ? [{ type: "add", row }, ...changes] : changes;
+}
 
 /** What a draft's steps add up to. */
 export function applySteps(steps: Change[][]) {
@@ -83,9 +91,15 @@ export function editInput({
 
 /**
  * What typing or pasting makes of a cell, or undefined for no change. Text stays text, so 007 keeps its zeros.
- * Only a cell that already holds JSON takes it as JSON.
+ * Only a cell that already holds JSON takes it as JSON. Among `turns`, plain words are the user's one turn.
  */
-export function typedInto(current: (Shown & { isCut?: boolean }) | null, text: string): Shown | undefined {
+export function typedInto(
+  current: (Shown & { isCut?: boolean }) | null,
+  text: string,
+  isTurns: boolean,
+): Shown | undefined {
   if (text === (current?.text ?? "") && !current?.isCut) return undefined;
-  return { text, isJson: !!current?.isJson && tryParseJson(text.trim()) !== undefined };
+  const isJson = tryParseJson(text.trim()) !== undefined;
+  if (isTurns && !isJson && /^\s*[^\s[]/.test(text)) return { text: JSON.stringify([text]), isJson: true };
+  return { text, isJson: isJson && !!current?.isJson };
 }

@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { DatasetView } from "@/lib/actions/views";
 import type { Column } from "@/lib/core/dataset/columns";
+import { TURNS_COLUMN } from "@/lib/core/dataset/turns";
 import { useDebounced } from "../../data/use-debounced";
 import { useOnce } from "../../data/use-once";
 import { useRequest } from "../../data/use-request";
@@ -13,14 +14,16 @@ import { Button } from "../../ui/button";
 import { Callout, ErrorCallout } from "../../ui/callout";
 import { CaseSheet } from "./case-sheet";
 import { ColumnDialog } from "./column-dialog";
-import { applySteps } from "./draft";
+import { cursorAt, FIRST_COLUMN } from "./cursor";
+import { applySteps, newRowKey } from "./draft";
 import { Grid } from "./grid";
 import { SAVE_EDIT_KEY, SaveBar } from "./save-bar";
 import { SelectionBar } from "./selection-bar";
 import { Toolbar } from "./toolbar";
+import { useCursor } from "./use-cursor";
 import { useDraft } from "./use-draft";
 import { useFilter } from "./use-filter";
-import { useSheet, type SheetRow } from "./use-sheet";
+import { useSheet } from "./use-sheet";
 
 const NO_EDITS = applySteps([]);
 
@@ -30,7 +33,7 @@ export function Editor({ dataset: fromServer }: { dataset: DatasetView }) {
   const [filter, setFilter] = useFilter();
   const [savedVersion, setSavedVersion] = useState(0);
   const [selected, setSelected] = useState(new Set<string>());
-  const [openRow, setOpenRow] = useState<SheetRow | null>(null);
+  const [openRow, setOpenRow] = useState<{ rowKey: string; isConversation?: boolean } | null>(null);
   const [openColumn, setOpenColumn] = useState<{ column: Column | null } | null>(null);
 
   const dataset = { ...fromServer, version: Math.max(fromServer.version, savedVersion) };
@@ -48,16 +51,39 @@ export function Editor({ dataset: fromServer }: { dataset: DatasetView }) {
     sliceId: filter.slice ?? undefined,
   };
   const sheet = useSheet(query, draft?.edits ?? NO_EDITS);
+  const gridDraft = sheet.isLoading || sheet.error ? null : draft;
+  const cursor = useCursor(sheet, gridDraft !== null);
 
   const clearSelection = () => setSelected(new Set());
   const selectAll = useOnce({
     mutationFn: () => request("listCaseIds", query),
     onSuccess: (ids) => setSelected(new Set(ids)),
   });
-  const toggle = ({ key }: SheetRow) =>
+  const toggle = (key: string) =>
     setSelected(
       new Set(selected.has(key) ? [...selected].filter((other) => other !== key) : [...selected, key]),
     );
+
+  const open = (rowKey: string) => setOpenRow({ rowKey });
+  // The name is taken while the draft removes that column, or renames it to something else.
+  const canAddConversation = sheet.columns.some(sheet.isTurns) || !sheet.allColumns.includes(TURNS_COLUMN);
+  function addConversation() {
+    cursor.move(cursorAt({ row: sheet.rowCount, column: FIRST_COLUMN }));
+    setOpenRow({ rowKey: newRowKey(), isConversation: true });
+  }
+
+  async function loadVersion(version: number) {
+    const conditions = filter.conditions
+      .filter(({ column }) => sheet.columns.includes(column))
+      .map((condition) => ({ ...condition, column: sheet.nameOf(condition.column) }));
+    await sheet.preload({ ...query, version, conditions });
+    return () => {
+      setSavedVersion(version);
+      clearSelection();
+      void setFilter({ version: null, conditions: conditions.length > 0 ? conditions : null });
+      router.refresh();
+    };
+  }
 
   return (
     <div className="-mb-12 grid grid-cols-1 gap-3">
@@ -81,32 +107,22 @@ export function Editor({ dataset: fromServer }: { dataset: DatasetView }) {
             dataset={dataset}
             sheet={sheet}
             onAddColumn={draft ? () => setOpenColumn({ column: null }) : undefined}
+            onAddConversation={gridDraft && canAddConversation ? addConversation : undefined}
           />
         )}
         <ErrorCallout error={sheet.error ?? selectAll.error} />
         <Grid
-          {...{ sheet, selected }}
-          draft={sheet.isLoading || sheet.error ? null : draft}
+          {...{ sheet, cursor, selected }}
+          draft={gridDraft}
           onToggle={toggle}
           onToggleAll={() => (selected.size > 0 ? clearSelection() : selectAll.mutate())}
-          onOpen={setOpenRow}
+          onOpen={open}
           onColumn={(column) => setOpenColumn({ column })}
         />
       </div>
 
-      {draft && (
-        <SaveBar
-          datasetId={dataset.id}
-          draft={draft}
-          onSaved={(version) => {
-            setSavedVersion(version);
-            clearSelection();
-            void setFilter({ version: null });
-            router.refresh();
-          }}
-        />
-      )}
-      {openRow && <CaseSheet {...{ source, sheet, draft }} row={openRow} onClose={() => setOpenRow(null)} />}
+      {draft && <SaveBar datasetId={dataset.id} draft={draft} onOpen={open} loadVersion={loadVersion} />}
+      {openRow && <CaseSheet {...{ source, sheet, draft }} {...openRow} onClose={() => setOpenRow(null)} />}
       {openColumn && draft && (
         <ColumnDialog
           column={openColumn.column}

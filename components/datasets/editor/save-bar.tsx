@@ -1,62 +1,72 @@
 import { Redo2, Undo2 } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { toast } from "sonner";
 import type { RequestInput } from "@/lib/actions/requests";
 import { columnTitle } from "@/lib/core/dataset/columns";
-import { invalid } from "@/lib/core/errors";
+import { AppError, invalid } from "@/lib/core/errors";
 import { listOf, plural, quote } from "@/lib/core/text";
 import { useOnce } from "../../data/use-once";
 import { useRequest } from "../../data/use-request";
 import { Button } from "../../ui/button";
-import { ErrorCallout } from "../../ui/callout";
+import { Callout } from "../../ui/callout";
 import { Input } from "../../ui/inputs";
 import { useCommandKey } from "../../ui/use-shortcuts";
 import { ConflictSheet, type Conflict } from "./conflict-sheet";
 import { editInput, emptyColumn } from "./draft";
 import type { DraftControls } from "./use-draft";
 
-const KEYS =
-  "Arrows move, Enter edits, Shift+Enter opens the case, Space selects it. Paste from any spreadsheet.";
+const keysWith = (modifier: string) =>
+  `Type and paste as in a spreadsheet. ${modifier}+Enter opens the case, Shift+Space selects it, and Esc then Tab leaves.`;
 
 export const SAVE_EDIT_KEY = ["saveEdit"];
 
 export function SaveBar({
   datasetId,
   draft,
-  onSaved,
+  onOpen,
+  loadVersion,
 }: {
   datasetId: string;
   draft: DraftControls;
-  onSaved(version: number): void;
+  onOpen(rowKey: string): void;
+  /** Loads the saved version, and gives the function that shows it. */
+  loadVersion(version: number): Promise<() => void>;
 }) {
   const modifier = useCommandKey();
   const request = useRequest();
-  const [message, setMessage] = useState("");
+  const { edits, message, setMessage } = draft;
+  const [faultyRow, setFaultyRow] = useState<string>();
   const [conflict, setConflict] = useState<Conflict | null>(null);
-  const input = editInput(draft.edits);
+  const input = useMemo(() => editInput(edits), [edits]);
 
   const save = useOnce({
     mutationKey: SAVE_EDIT_KEY,
     mutationFn(resolved: RequestInput<"saveEdit">["resolved"]) {
-      const empty = emptyColumn(draft.edits);
+      const empty = emptyColumn(edits);
       if (empty)
         throw invalid(`The new column ${quote(columnTitle(empty))} is empty. Give it a value, or remove it.`);
       return request("saveEdit", { ...input, datasetId, baseVersion: draft.baseVersion, message, resolved });
     },
-    onError: () => setConflict(null),
-    onSuccess(result) {
+    onError(error) {
+      const [list, index] = (error instanceof AppError && error.field?.split(".")) || [];
+      const rows =
+        list === "added" ? edits.added : list === "changed" ? input.changed?.map(({ caseId }) => caseId) : [];
+      setFaultyRow(rows?.[Number(index)]);
+      setConflict(null);
+    },
+    async onSuccess(result) {
       setConflict(result.status === "conflict" ? result : null);
       if (result.status === "conflict") return;
 
       const { version, isMerged } = result;
+      const showVersion = await loadVersion(version);
       toast(
         version === draft.baseVersion
           ? "Nothing had changed"
           : `Saved as version ${version}${isMerged ? ", together with what others saved meanwhile" : ""}`,
       );
+      showVersion();
       draft.clear();
-      setMessage("");
-      onSaved(version);
     },
   });
 
@@ -73,7 +83,16 @@ export function SaveBar({
 
   return (
     <>
-      <ErrorCallout error={isDirty ? save.error : null} />
+      {isDirty && save.error && (
+        <Callout
+          tone="bad"
+          action={
+            faultyRow && <Button onClick={() => (save.reset(), onOpen(faultyRow))}>Open the case</Button>
+          }
+        >
+          {save.error.message}
+        </Callout>
+      )}
       <form
         aria-label="Draft"
         onSubmit={(event) => (event.preventDefault(), save.mutate(undefined))}
@@ -97,7 +116,7 @@ export function SaveBar({
           role="status"
           className={`mr-auto ${isDirty ? "font-medium" : "text-muted pointer-coarse:hidden"}`}
         >
-          {isDirty ? `Not saved yet: ${listOf(parts) || "no case has changed"}` : KEYS}
+          {isDirty ? `Not saved yet: ${listOf(parts) || "no case has changed"}` : keysWith(modifier)}
         </p>
         {isDirty && (
           <>
@@ -129,7 +148,7 @@ export function SaveBar({
           key={conflict.headVersion}
           conflict={conflict}
           isSaving={save.isPending}
-          onResolve={(choices) => save.mutate({ headVersion: conflict.headVersion, choices })}
+          onResolve={save.mutate}
           onClose={() => setConflict(null)}
         />
       )}

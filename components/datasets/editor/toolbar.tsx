@@ -1,4 +1,4 @@
-import { Columns3, ListFilter, X } from "lucide-react";
+import { Columns3, ListFilter, MessagesSquare, X } from "lucide-react";
 import { useState } from "react";
 import type { DatasetView } from "@/lib/actions/views";
 import { describeCondition } from "@/lib/core/dataset/filter";
@@ -16,10 +16,12 @@ export function Toolbar({
   dataset,
   sheet,
   onAddColumn,
+  onAddConversation,
 }: {
   dataset: DatasetView;
   sheet: Sheet;
   onAddColumn?(): void;
+  onAddConversation?(): void;
 }) {
   const [{ search, conditions, slice }, setFilter] = useFilter();
   const [dialog, setDialog] = useState<"filter" | "slice" | null>(null);
@@ -71,6 +73,11 @@ export function Toolbar({
       <p role="status" className="ml-auto text-muted">
         {!sheet.isLoading && plural(sheet.savedCount, "case")}
       </p>
+      {onAddConversation && (
+        <Button icon={<MessagesSquare />} onClick={onAddConversation}>
+          Add a conversation
+        </Button>
+      )}
       {onAddColumn && (
         <Button icon={<Columns3 />} onClick={onAddColumn}>
           Add column

@@ -1,8 +1,9 @@
 import { useAtom } from "jotai";
 import { atomWithStorage, createJSONStorage, RESET } from "jotai/utils";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { toast } from "sonner";
 import type { DatasetView } from "@/lib/actions/views";
+import { useDraftStore } from "../../data/use-draft-store";
 import { useViewer } from "../../shell/viewer";
 import { applySteps, type Change, type Draft } from "./draft";
 
@@ -29,12 +30,20 @@ export function useDraft({ id, version }: DatasetView) {
   );
   const [undone, setUndone] = useState<Change[][]>([]);
 
+  const typing = useDraftStore<Draft>(`dataset-typing ${id}`);
+  useEffect(() => {
+    const left = typing.read();
+    if (!left) return;
+    setDraft((current) => (current ? { ...current, steps: [...current.steps, ...left.steps] } : left));
+    typing.write(null);
+  }, [typing, setDraft]);
+
   const baseVersion = draft?.baseVersion ?? version;
-  const steps = useMemo(() => draft?.steps ?? [], [draft]);
+  const steps = useMemo(() => draft?.steps ?? [], [draft?.steps]);
   const update = (change: (steps: Change[][]) => Change[][]) =>
     setDraft((current) => {
       const next = change(current?.steps ?? []);
-      return next.length > 0 ? { baseVersion: current?.baseVersion ?? version, steps: next } : RESET;
+      return next.length > 0 ? { baseVersion, ...current, steps: next } : RESET;
     });
 
   return {
@@ -42,6 +51,10 @@ export function useDraft({ id, version }: DatasetView) {
     stepCount: steps.length,
     edits: useMemo(() => applySteps(steps), [steps]),
     canRedo: undone.length > 0,
+    message: draft?.message ?? "",
+    setMessage: (message: string) => setDraft((current) => current && { ...current, message }),
+    /** Keeps what is still being typed. If the page is left first, it is in the draft when the sheet is next opened. */
+    hold: (changes: Change[]) => typing.write(changes.length > 0 ? { baseVersion, steps: [changes] } : null),
     apply(changes: Change[]) {
       if (changes.length === 0) return;
       update((current) => [...current, changes]);

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { GridCell } from "@/lib/core/dataset/cell";
 import { orderColumns, type Column } from "@/lib/core/dataset/columns";
+import { TURNS_COLUMN } from "@/lib/core/dataset/turns";
 import { GRID_PAGE_SIZE } from "@/lib/core/paging";
 import type { CaseQuery } from "@/lib/core/schemas/dataset";
 import { useRequest } from "../../data/use-request";
@@ -31,22 +32,24 @@ export function useSheet(query: CaseQuery, edits: Edits) {
   const client = useQueryClient();
   const [[first, last], setRange] = useState<[number, number]>([0, 0]);
 
-  const optionsFor = (page: number) =>
+  const optionsFor = (page: number, asked = query) =>
     queryOptions({
-      queryKey: ["listCases", query, page],
-      queryFn: ({ signal }) => request("listCases", { ...query, page }, { signal }),
+      queryKey: ["listCases", asked, page],
+      queryFn: ({ signal }) => request("listCases", { ...asked, page }, { signal }),
       staleTime: Infinity,
     });
 
   const head = useQuery(optionsFor(1));
   const savedCount = head.data?.total ?? 0;
   const visible = useQueries({
-    queries: pagesBetween(first, Math.min(last, savedCount - 1)).map(optionsFor),
+    queries: pagesBetween(first, Math.min(last, savedCount - 1)).map((page) => optionsFor(page)),
   });
 
   const saved = head.data?.columns ?? [];
   const offered = saved.length === 0 && head.data ? FIRST_COLUMNS : ["expected"];
   const allColumns = orderColumns([...saved, ...offered, ...edits.columns]);
+
+  const nameOf = (column: Column) => edits.renames.get(column) ?? column;
 
   function rowOf(key: string, stored?: Page["rows"][number]): SheetRow {
     const changed = edits.cells.get(key);
@@ -57,7 +60,7 @@ export function useSheet(query: CaseQuery, edits: Edits) {
       isEdited: (column) => changed?.has(column) ?? false,
       cellAt(column) {
         if (changed?.has(column)) return changed.get(column) ?? null;
-        if (column === ID_COLUMN) return stored ? { text: key, isJson: false } : null;
+        if (column === ID_COLUMN) return isNewRow(key) ? null : { text: key, isJson: false };
         return stored?.cells[saved.indexOf(column)] ?? null;
       },
     };
@@ -83,11 +86,21 @@ export function useSheet(query: CaseQuery, edits: Edits) {
     allColumns,
     savedColumns: orderColumns([...saved, "expected"]),
     columns: [ID_COLUMN, ...allColumns.filter((column) => edits.renames.get(column) !== null)],
-    nameOf: (column: Column) => edits.renames.get(column) ?? column,
+    nameOf,
+    isTurns: (column: Column) => nameOf(column) === TURNS_COLUMN,
     rowAt,
+    /** Has the draft's cells, and none of the saved ones. */
+    draftRow: (key: string) => rowOf(key),
     blankRow: () => rowOf(newRowKey()),
     showRange: (from: number, to: number) =>
       setRange((range) => (range[0] === from && range[1] === to ? range : [from, to])),
+    /** Loads what is in view for another query, so that the sheet keeps its place when it changes to that. */
+    preload: (next: CaseQuery) =>
+      Promise.all(
+        [1, ...pagesBetween(first, last)].map((page) =>
+          client.prefetchQuery({ ...optionsFor(page, next), retry: false, networkMode: "always" }),
+        ),
+      ),
     /** The rows from one index to another, loading any that are not in view. */
     async loadRows(from: number, to: number): Promise<(SheetRow | undefined)[]> {
       await Promise.all(

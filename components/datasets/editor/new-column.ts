@@ -1,0 +1,17 @@
+import { columnTitle, type Column } from "@/lib/core/dataset/columns";
+import { invalid } from "@/lib/core/errors";
+import { quote } from "@/lib/core/text";
+import type { Sheet } from "./use-sheet";
+
+/** Gives `name` back, if the sheet can take it for a new column or, with `renamed`, for that one. */
+export function checkNewColumn(sheet: Sheet, name: Column, renamed?: Column): Column {
+  const title = columnTitle(name);
+  if (title === "") throw invalid("Enter the column's name.");
+  if (sheet.columns.some((other) => other !== renamed && sheet.nameOf(other) === name))
+    throw invalid(`There already is a column ${quote(title)}.`);
+  if (!renamed && sheet.allColumns.includes(name))
+    throw invalid(
+      `This draft renames or removes a column ${quote(title)}. Save it before you use that name again.`,
+    );
+  return name;
+}

@@ -1,0 +1,98 @@
+import { Plus, X } from "lucide-react";
+import { SPEAKER_NAMES } from "@/lib/core/dataset/turns";
+import { isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
+import type { Shown } from "@/lib/core/shown";
+import { Button } from "../../ui/button";
+import { Callout } from "../../ui/callout";
+import { Options, Select, Textarea } from "../../ui/inputs";
+
+type PlainTurn = { role: "user" | "assistant" | "system"; content: string };
+
+function plainTurn(turn: Json): PlainTurn | undefined {
+  if (typeof turn === "string") return { role: "user", content: turn };
+  if (!isJsonObject(turn)) return undefined;
+  const { role = "user", content, ...more } = turn;
+  const isPlain = typeof content === "string" && Object.keys(more).length === 0;
+  return isPlain && (role === "user" || role === "assistant" || role === "system")
+    ? { role, content }
+    : undefined;
+}
+
+/** Turns that hold more than a speaker and a text are edited as JSON, where all of it shows. */
+export function plainTurns(text: string | undefined): PlainTurn[] | undefined {
+  if (!text) return [];
+  const list = tryParseJson(text.trim());
+  const turns = Array.isArray(list) ? list.map(plainTurn) : undefined;
+  return turns?.every((turn) => turn !== undefined) ? turns : undefined;
+}
+
+export const turnsCell = (turns: PlainTurn[]): Shown | null =>
+  turns.length > 0 ? { text: JSON.stringify(turns), isJson: true } : null;
+
+/** A turn that was added and never typed in is no turn. */
+export function withoutBlankTurns(cell: Shown | null): Shown | null {
+  const turns = plainTurns(cell?.text);
+  return turns ? turnsCell(turns.filter(({ content }) => content.trim() !== "")) : cell;
+}
+
+const { tool: _, ...SPEAKERS } = SPEAKER_NAMES;
+
+interface Props {
+  turns: PlainTurn[];
+  /** With `expected`, that text has left the turns to be the case's expected answer. */
+  onChange(cell: Shown | null, expected?: string): void;
+}
+
+export function TurnsEditor({ turns, onChange }: Props) {
+  const setTurns = (next: PlainTurn[]) => onChange(turnsCell(next));
+  const last = turns.at(-1);
+
+  return (
+    <>
+      {turns.map((turn, index) => (
+        <div key={index} className="grid grid-cols-[6rem_minmax(0,1fr)_auto] items-start gap-2">
+          <Select
+            aria-label={`Speaker of turn ${index + 1}`}
+            value={turn.role}
+            onChange={({ target }) =>
+              setTurns(turns.with(index, { ...turn, role: target.value as PlainTurn["role"] }))
+            }
+          >
+            <Options labels={SPEAKERS} />
+          </Select>
+          <Textarea
+            autoFocus={turn.content === ""}
+            aria-label={`Turn ${index + 1}`}
+            className="min-h-8 py-1"
+            value={turn.content}
+            onChange={({ target }) => setTurns(turns.with(index, { ...turn, content: target.value }))}
+          />
+          <Button
+            variant="ghost"
+            aria-label={`Remove turn ${index + 1}`}
+            icon={<X />}
+            onClick={() => setTurns(turns.toSpliced(index, 1))}
+          />
+        </div>
+      ))}
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+        <Button icon={<Plus />} onClick={() => setTurns([...turns, { role: "user", content: "" }])}>
+          Add a turn
+        </Button>
+        <p className="text-xs text-muted">The agent answers each user turn that you do not answer for it.</p>
+      </div>
+      {last?.role === "assistant" && last.content !== "" && (
+        <Callout
+          tone="warn"
+          action={
+            <Button onClick={() => onChange(turnsCell(turns.slice(0, -1)), last.content)}>
+              Make it the expected answer
+            </Button>
+          }
+        >
+          The last turn is the agent&apos;s, so there is nothing left to answer. End with the user&apos;s.
+        </Callout>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import { useEffect, useEffectEvent, useState, type RefObject } from "react";
+import { flushSync } from "react-dom";
+import type { Place } from "./cursor";
+import type { CursorControls } from "./use-cursor";
+
+/** Keeps a point clear of the scroller's border. */
+const INSET = 2;
+
+/** How far the grid scrolls in a frame, for each pixel that the pointer is outside it. */
+const SCROLL_SPEED = 0.5;
+
+/** The cell that an element is in. */
+export function placeOf(element: Element | null): Place | undefined {
+  const { row, column } = element?.closest<HTMLElement>("[role=gridcell]")?.dataset ?? {};
+  return row && column ? { row: Number(row), column: Number(column) } : undefined;
+}
+
+const between = (low: number, value: number, high: number) => Math.max(low, Math.min(high, value));
+
+/** Gives the function that starts a drag. Until the button is let go, the range follows the pointer. */
+export function useDragSelect(
+  scroller: RefObject<HTMLElement | null>,
+  cursor: CursorControls,
+  headerHeight: number,
+) {
+  const [isDragging, setDragging] = useState(false);
+
+  const follow = useEffectEvent(({ clientX, clientY }: MouseEvent) => {
+    const box = scroller.current;
+    if (!box) return;
+    const { left, top } = box.getBoundingClientRect();
+    const x = between(left + INSET, clientX, left + box.clientWidth - INSET);
+    const y = between(top + headerHeight + INSET, clientY, top + box.clientHeight - INSET);
+    box.scrollBy((clientX - x) * SCROLL_SPEED, (clientY - y) * SCROLL_SPEED);
+
+    const place = placeOf(document.elementFromPoint(x, y));
+    const { active, corner } = cursor.current;
+    if (place && (place.row !== corner.row || place.column !== corner.column))
+      cursor.select({ active, corner: place });
+  });
+
+  useEffect(() => {
+    if (!isDragging) return;
+    let frame = 0;
+    // It repeats, so that a pointer held outside the grid keeps it scrolling.
+    function onMove(event: MouseEvent) {
+      cancelAnimationFrame(frame);
+      if (event.buttons === 0) return setDragging(false);
+      follow(event);
+      frame = requestAnimationFrame(() => onMove(event));
+    }
+    const listening = new AbortController();
+    window.addEventListener("mousemove", onMove, { signal: listening.signal });
+    window.addEventListener("mouseup", () => flushSync(() => setDragging(false)), {
+      signal: listening.signal,
+    });
+    return () => {
+      listening.abort();
+      cancelAnimationFrame(frame);
+    };
+  }, [isDragging]);
+
+  return () => setDragging(true);
+}
