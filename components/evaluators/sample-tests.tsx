@@ -2,7 +2,8 @@
 
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
+import { useState, useTransition } from "react";
+import type { RequestInput } from "@/lib/actions/requests";
 import type { EvaluatorView, ExperimentChoice, SampleTestView } from "@/lib/actions/views";
 import { isPairwiseJudge } from "@/lib/core/schemas/evaluator";
 import { MAX_SAMPLES } from "@/lib/core/schemas/grading";
@@ -10,6 +11,7 @@ import { formatCost } from "@/lib/core/spend";
 import { plural } from "@/lib/core/text";
 import { useOnce } from "../data/use-once";
 import { useRequest, useRequestQuery } from "../data/use-request";
+import { useRequestKey } from "../data/use-request-key";
 import { ExperimentOptions } from "../experiments/experiment-options";
 import { GradingCheck } from "../experiments/grading-check";
 import { ScoreChip } from "../experiments/score-chip";
@@ -24,12 +26,14 @@ import { JudgedOutput } from "./judged-output";
 interface Props {
   version: EvaluatorView["versions"][number];
   experiments: ExperimentChoice[];
+  suggestedId: string | undefined;
 }
 
-export function SampleTestForm({ version, experiments }: Props) {
+export function SampleTestForm({ version, experiments, suggestedId }: Props) {
   const request = useRequest();
   const router = useRouter();
-  const [chosen, setChosen] = useState({ experimentId: experiments[0]?.id ?? "", baselineId: "", size: "5" });
+  const first = experiments.find(({ id }) => id === suggestedId) ?? experiments[0];
+  const [chosen, setChosen] = useState({ experimentId: first?.id ?? "", baselineId: "", size: "5" });
   const bind = (key: keyof typeof chosen) => ({
     value: chosen[key],
     onChange: ({ target }: { target: { value: string } }) => setChosen({ ...chosen, [key]: target.value }),
@@ -45,9 +49,15 @@ export function SampleTestForm({ version, experiments }: Props) {
 
   const plan = { experimentId, baselineId, evaluatorVersionId: version.id, size: Number(chosen.size) };
   const check = useRequestQuery("checkGrading", plan);
+  const send = useRequestKey((input: RequestInput<"testOnSamples">) => request("testOnSamples", input));
+  const [isShowing, show] = useTransition();
   const test = useOnce({
-    mutationFn: () => request("testOnSamples", plan),
-    onSettled: () => router.refresh(),
+    mutationFn: () => send(plan),
+    onSuccess() {
+      show(() => router.refresh());
+      // The test may have used up a cap.
+      void check.refetch();
+    },
   });
 
   return (
@@ -76,13 +86,13 @@ export function SampleTestForm({ version, experiments }: Props) {
         </LabelledSelect>
       </div>
       <GradingCheck check={check} />
-      <ErrorCallout error={test.error} />
+      {test.error?.message !== check.error?.message && <ErrorCallout error={test.error} />}
       <Button
         variant="primary"
         className="justify-self-start"
         icon={<Play />}
-        disabled={!check.data}
-        busy={test.isPending}
+        disabled={!check.isSuccess}
+        busy={test.isPending || isShowing}
         onClick={() => test.mutate()}
       >
         Test version {version.number}

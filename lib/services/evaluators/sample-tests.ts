@@ -1,20 +1,22 @@
-import { id, pageQuery } from "@/lib/core/schemas/common";
+import type { z } from "zod";
+import { id, pageQuery, requestKey } from "@/lib/core/schemas/common";
 import { sampleTestPlan } from "@/lib/core/schemas/grading";
 import { addCosts, holds } from "@/lib/core/spend";
 import { cellOf } from "@/lib/core/stats/cells";
 import { grade } from "@/lib/engine/grade";
-import type { SampleResult } from "@/lib/platform/database/client";
+import type { Db, SampleResult } from "@/lib/platform/database/client";
 import { findExperiment } from "../experiments/find-experiment";
-import { experimentChoice } from "../experiments/list-finished";
+import { experimentChoice, HAS_OUTPUTS } from "../experiments/list-finished";
 import { withSamples } from "../experiments/run/load-samples";
 import { gradeColumns } from "../experiments/run/store-results";
 import { planGrading } from "../grading/plan-grading";
 import { subjectsOf } from "../grading/subjects";
 import { NEWEST_FIRST, pageOf } from "../lists";
 import { persistently } from "../persistently";
-import { checkCaps, reachedCap } from "../spend/caps";
+import { keyed, type Seal } from "../request-key";
+import { capUsedUp, checkCaps, reachedCap } from "../spend/caps";
 import { recordCalls } from "../spend/record-calls";
-import { useCase } from "../use-case";
+import { useCase, type Context } from "../use-case";
 import { plainDefinition } from "./definitions";
 import { findEvaluator } from "./find-evaluator";
 import { withPreviews } from "./previews";
@@ -24,71 +26,73 @@ const AT_ONCE = 5;
 /** Grades a few stored outputs with a saved version. It keeps the results and their cost, and writes no score. */
 export const testOnSamples = useCase({
   permission: ["evaluation.manage", "evaluation.execute"],
-  input: sampleTestPlan,
-  async run({ size, ...plan }, context) {
-    const { db, teamId } = context;
-    const { experiment, baseline, grader } = await planGrading(context, plan);
-    if (grader.evaluator.endpoint) await checkCaps(db, teamId, "grading");
-
-    // The same cases each time, so that two versions can be read side by side. Some may have no output.
-    const drawn = await subjectsOf(db, experiment, baseline, { by: "random", size: experiment.caseCount });
-    const samples = await withSamples(
-      db,
-      drawn.filter(({ caseId }, index) => caseId !== drawn[index - 1]?.caseId).slice(0, size),
-    );
-    const { id: testId } = await db.sampleTest.create({
-      data: {
-        teamId,
-        evaluatorVersionId: grader.version.id,
-        experimentId: experiment.id,
-        size: samples.length,
-      },
-    });
-
-    const queue = samples.entries();
-    async function gradeOne(
-      { attemptId, otherAttemptId, sample }: (typeof samples)[number],
-      position: number,
-    ) {
-      const result = await grade(grader.evaluator, sample, {
-        stop: new AbortController().signal,
-        isUrgent: true,
-      });
-      const { grade: given, charges } =
-        result.status === "completed"
-          ? result
-          : { grade: { status: "errored" as const, comment: result.pauseReason ?? "" }, charges: [] };
-
-      // Each as it comes, so that a crash loses no more than the calls in flight.
-      await persistently(() =>
-        db.$transaction(async (tx) => {
-          const { count } = await tx.sampleResult.createMany({
-            data: { teamId, testId, position, attemptId, otherAttemptId, ...gradeColumns(given) },
-            skipDuplicates: true,
-          });
-          if (count > 0)
-            await recordCalls(
-              tx,
-              charges.map((charge) => ({ ...charge, teamId, purpose: "grading", sampleTestId: testId })),
-            );
-        }),
-      );
-    }
-
-    const { endpoint } = grader.evaluator;
-    const workers = Array.from(
-      { length: Math.min(AT_ONCE, endpoint?.limiter?.maxConcurrency ?? Infinity) },
-      async () => {
-        for (const [position, sample] of queue) {
-          if (endpoint && holds(await reachedCap(db, teamId), "grading")) return;
-          await gradeOne(sample, position);
-        }
-      },
-    );
-    await Promise.all(workers);
-    return { id: testId };
-  },
+  input: sampleTestPlan.extend({ requestKey }),
+  run: keyed("sample test", runTest),
 });
+
+async function runTest(
+  { size, ...plan }: z.output<typeof sampleTestPlan>,
+  context: Context,
+  seal: Seal<{ id: string }>,
+) {
+  const { db, teamId } = context;
+  const { experiment, baseline, grader } = await planGrading(context, plan);
+  if (grader.evaluator.endpoint) await checkCaps(db, teamId, "grading");
+
+  // The same cases each time, so that two versions can be read side by side. Some may have no output.
+  const drawn = await subjectsOf(db, experiment, baseline, { by: "random", size: experiment.caseCount });
+  const samples = await withSamples(
+    db,
+    drawn.filter(({ caseId }, index) => caseId !== drawn[index - 1]?.caseId).slice(0, size),
+  );
+  const data = {
+    teamId,
+    evaluatorVersionId: grader.version.id,
+    experimentId: experiment.id,
+    size: samples.length,
+  };
+  // Sealed before the first call, so that not even a crash lets the same press pay again.
+  const { id: testId } = await db.$transaction(async (tx) =>
+    seal(tx, await tx.sampleTest.create({ data, select: { id: true } })),
+  );
+
+  const { endpoint } = grader.evaluator;
+  const queue = samples.entries();
+  async function gradeOne({ attemptId, otherAttemptId, sample }: (typeof samples)[number], position: number) {
+    const cap = endpoint ? await reachedCap(db, teamId) : null;
+    const result = holds(cap, "grading")
+      ? { status: "returned" as const, pauseReason: `Not graded. ${capUsedUp(cap)}` }
+      : await grade(grader.evaluator, sample, { stop: new AbortController().signal, isUrgent: true });
+    const { grade: given, charges } =
+      result.status === "completed"
+        ? result
+        : { grade: { status: "errored" as const, comment: result.pauseReason ?? "" }, charges: [] };
+
+    // Each as it comes, so that a crash loses no more than the calls in flight.
+    await persistently(() =>
+      db.$transaction(async (tx) => {
+        const { count } = await tx.sampleResult.createMany({
+          data: { teamId, testId, position, attemptId, otherAttemptId, ...gradeColumns(given) },
+          skipDuplicates: true,
+        });
+        if (count > 0)
+          await recordCalls(
+            tx,
+            charges.map((charge) => ({ ...charge, teamId, purpose: "grading", sampleTestId: testId })),
+          );
+      }),
+    );
+  }
+
+  const workers = Array.from(
+    { length: Math.min(AT_ONCE, endpoint?.limiter?.maxConcurrency ?? Infinity) },
+    async () => {
+      for (const [position, sample] of queue) await gradeOne(sample, position);
+    },
+  );
+  await Promise.all(workers);
+  return { id: testId };
+}
 
 const TESTS_ON_A_PAGE = 5;
 
@@ -137,9 +141,30 @@ export const listSampleTests = useCase({
       rows: await Promise.all(rows),
       total: await db.sampleTest.count({ where }),
       pageSize: TESTS_ON_A_PAGE,
+      suggestedExperimentId: await experimentToTestOn(db, teamId, evaluatorId),
     };
   },
 });
+
+/** The one that the evaluator was last tested on, or else last graded, or else the newest. Never one that failed. */
+async function experimentToTestOn(db: Db, teamId: string, evaluatorId: string): Promise<string | undefined> {
+  const ofEvaluator = { evaluatorVersion: { evaluatorId } };
+  const lastTest = await db.sampleTest.findFirst({ where: ofEvaluator, orderBy: NEWEST_FIRST });
+  const preferences = [
+    ...(lastTest ? [{ id: lastTest.experimentId }] : []),
+    { series: { some: { pass: ofEvaluator } } },
+    {},
+  ];
+
+  for (const preference of preferences) {
+    const experiment = await db.experiment.findFirst({
+      where: { ...preference, ...HAS_OUTPUTS, teamId, errorCode: null },
+      orderBy: NEWEST_FIRST,
+      select: { id: true },
+    });
+    if (experiment) return experiment.id;
+  }
+}
 
 function verdictOf({ status, number, choice, comment }: SampleResult) {
   return {

@@ -18,8 +18,15 @@ export function experimentChoice({
   return { id, datasetId: dataset.id, datasetName: dataset.name, agent, createdAt };
 }
 
+/** Finished, with something to grade or to label. */
+export const HAS_OUTPUTS = {
+  archivedAt: null,
+  finishedAt: { not: null },
+  attempts: { some: { status: "succeeded" } },
+} as const;
+
 export async function finishedExperiments(db: Db, teamId: string) {
-  const where = { teamId, archivedAt: null, finishedAt: { not: null } };
+  const where = { teamId, ...HAS_OUTPUTS };
   return (
     await db.experiment.findMany({ where, include: WITH_NAMES, orderBy: NEWEST_FIRST, take: MOST })
   ).map(experimentChoice);

@@ -8,6 +8,7 @@ import { readDigest } from "../experiments/digest";
 import { findBatchExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { planGrader } from "../experiments/plan/plan-grader";
 import { selectionOf, survey } from "../experiments/plan/selection";
+import { checkCaps } from "../spend/caps";
 import { capNotes, estimate, scaleCost } from "../spend/estimate";
 import { found, useCase, type Context } from "../use-case";
 import { subjectsOf } from "./subjects";
@@ -80,12 +81,19 @@ export async function planGrading(
 
   /** Of a test on so many outputs, or else of a pass. */
   async function summarize(size?: number) {
-    const outputs =
-      size === undefined && unfilledPassId ? lacking : Math.min(size ?? Infinity, subjects.length);
+    const isTest = size !== undefined;
+    if (isTest && grader.evaluator.endpoint) await checkCaps(db, teamId, "grading");
+
+    const outputs = !isTest && unfilledPassId ? lacking : Math.min(size ?? Infinity, subjects.length);
     const grading = scaleCost(cost, outputs / selection.caseCount);
     const notes = [
       ...graderNotes(grader, selection),
-      ...(await capNotes(db, teamId, { generation: addCosts([]), grading })),
+      ...(await capNotes(
+        db,
+        teamId,
+        { generation: addCosts([]), grading },
+        isTest ? "the test stops" : undefined,
+      )),
     ];
     return { outputs, estimate: grading, notes };
   }

@@ -44,14 +44,14 @@ export function reachedCap(db: Db, teamId: string): Promise<Cap | null> {
   return firstCap(db, teamId, (cap, spent) => spent >= cap - 1e-9);
 }
 
+export function capUsedUp(cap: Cap): string {
+  return `The team's ${CAP_NAMES[cap]} is used up. An admin can raise it under Usage.`;
+}
+
 /** For a call that a person is waiting for, and that therefore cannot wait for a cap to be raised. */
 export async function checkCaps(db: Db, teamId: string, purpose: Purpose): Promise<void> {
   const cap = await reachedCap(db, teamId);
-  if (holds(cap, purpose))
-    throw new AppError(
-      "resource_conflict",
-      `The team's ${CAP_NAMES[cap]} is used up. An admin can raise it under Usage.`,
-    );
+  if (holds(cap, purpose)) throw new AppError("resource_conflict", capUsedUp(cap));
 }
 
 /** A model with no price would spend past any cap unseen. */

@@ -48,7 +48,12 @@ export function scaleCost({ calls, unpriced, costUsd }: Cost, factor: number): C
 }
 
 /** Says so where the work would reach a cap before it is done. */
-export async function capNotes(db: Db, teamId: string, costs: Record<Purpose, Cost>): Promise<string[]> {
+export async function capNotes(
+  db: Db,
+  teamId: string,
+  costs: Record<Purpose, Cost>,
+  atCap = "work waits until an admin raises it",
+): Promise<string[]> {
   const allowances = await allowancesOf(db, teamId);
   const needs: Record<Cap, Cost> = { budget: addCosts(Object.values(costs)), judge: costs.grading };
 
@@ -56,8 +61,6 @@ export async function capNotes(db: Db, teamId: string, costs: Record<Purpose, Co
     const { cap, spent } = allowances[name];
     const left = Math.max(0, (cap ?? Infinity) - spent);
     if (needs[name].calls === 0 || (needs[name].costUsd ?? 0) < left) return [];
-    return [
-      `The team has ${formatUsd(left)} left of its ${CAP_NAMES[name]}. At the cap, work waits until an admin raises it.`,
-    ];
+    return [`The team has ${formatUsd(left)} left of its ${CAP_NAMES[name]}. At the cap, ${atCap}.`];
   });
 }

@@ -11,7 +11,10 @@ import { openEvaluator, type EvaluatorPageProps } from "../open-evaluator";
 export default async function Test(props: EvaluatorPageProps) {
   const { read, evaluator, shown, page } = await openEvaluator(props);
   const experiments = await read(listFinishedExperiments, {});
-  const { rows, total, pageSize } = await read(listSampleTests, { evaluatorId: evaluator.id, page });
+  const { rows, total, pageSize, suggestedExperimentId } = await read(listSampleTests, {
+    evaluatorId: evaluator.id,
+    page,
+  });
 
   return (
     <>
@@ -22,7 +25,7 @@ export default async function Test(props: EvaluatorPageProps) {
               <VersionSelect versions={evaluator.versions} shown={shown.number} />
             </div>
           )}
-          <SampleTestForm version={shown} experiments={experiments} />
+          <SampleTestForm version={shown} experiments={experiments} suggestedId={suggestedExperimentId} />
         </Allowed>
       )}
       {total === 0 && (
