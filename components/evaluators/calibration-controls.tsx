@@ -7,7 +7,8 @@ import { sendSampleToReviewAction, setCalibrationQuestionAction } from "@/lib/ac
 import type { CalibrationView, EvaluatorView } from "@/lib/actions/views";
 import { ENOUGH_LABELS } from "@/lib/core/judge-check";
 import { quote } from "@/lib/core/text";
-import { useActionButton } from "../data/use-action";
+import { useAction, useActionButton, useToastMutation } from "../data/use-action";
+import { useRequestKey } from "../data/use-request-key";
 import { ExperimentOptions } from "../experiments/experiment-options";
 import { usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
@@ -19,7 +20,11 @@ export function SendToReview({ passes }: Pick<CalibrationView, "passes">) {
   const paths = usePaths();
   const [chosen, setChosen] = useState<string>();
   const [size, setSize] = useState(50);
-  const send = useActionButton(sendSampleToReviewAction, ({ id }) => router.push(paths.review(id)));
+  const sendSample = useRequestKey(useAction(sendSampleToReviewAction));
+  const send = useToastMutation({
+    mutationFn: sendSample,
+    onSuccess: ({ id }) => router.push(paths.review(id)),
+  });
   const passId = (passes.find(({ id }) => id === chosen) ?? passes[0])?.id;
 
   return (
@@ -59,21 +64,31 @@ export function SendToReview({ passes }: Pick<CalibrationView, "passes">) {
   );
 }
 
+/** A choice is saved by its button, since the arrow keys choose each option that they pass. */
 export function QuestionSelect({ evaluator, questions }: { evaluator: EvaluatorView; questions: string[] }) {
-  const choose = useActionButton(setCalibrationQuestionAction);
+  const [chosen, setChosen] = useState<string>();
+  const save = useActionButton(setCalibrationQuestionAction);
+  const question = questions.find((other) => other === chosen) ?? evaluator.question;
 
   return (
-    <Select
-      aria-label="The question that people answered"
-      className="w-64"
-      value={choose.isPending ? choose.variables.question : evaluator.question}
-      onChange={({ target }) => choose.mutate({ evaluatorId: evaluator.id, question: target.value })}
-    >
-      {questions.map((question) => (
-        <option key={question} value={question}>
-          Against the question {quote(question)}
-        </option>
-      ))}
-    </Select>
+    <>
+      <Select
+        aria-label="The question that people answered"
+        className="w-full sm:w-64"
+        value={question}
+        onChange={({ target }) => setChosen(target.value)}
+      >
+        {questions.map((option) => (
+          <option key={option} value={option}>
+            Against the question {quote(option)}
+          </option>
+        ))}
+      </Select>
+      {question !== evaluator.question && (
+        <Button busy={save.isPending} onClick={() => save.mutate({ evaluatorId: evaluator.id, question })}>
+          Use this question
+        </Button>
+      )}
+    </>
   );
 }

@@ -1,6 +1,7 @@
 "use server";
 
-import { sendSampleToReview, setCalibrationQuestion } from "@/lib/services/calibration/check-with-people";
+import { sendSampleToReview } from "@/lib/services/calibration/send-sample";
+import { setCalibrationQuestion } from "@/lib/services/calibration/set-question";
 import { archiveEvaluator } from "@/lib/services/evaluators/archive-evaluator";
 import { setRule } from "@/lib/services/evaluators/rules";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";

@@ -1,4 +1,11 @@
-import { Liquid, UndefinedVariableError, type Template as Parsed } from "liquidjs";
+import {
+  Liquid,
+  TagToken,
+  Tokenizer,
+  TypeGuards,
+  UndefinedVariableError,
+  type Template as Parsed,
+} from "liquidjs";
 import { AppError, invalid, messageOf } from "@/lib/core/errors";
 import {
   asText,
@@ -91,6 +98,31 @@ export function compileTemplate(source: string, insert?: Insert): Template {
 /** The names that it reads from its scope. */
 export function variablesIn(source: string): string[] {
   return PLAIN.globalVariablesSync(parse(PLAIN, source));
+}
+
+const BRANCH_WORDS = new Map([
+  ["if", "if"],
+  ["elsif", "or if"],
+  ["when", "if it is"],
+  ["case", "depending on"],
+  ["unless", "unless"],
+  ["else", "otherwise"],
+  ["for", "for each"],
+]);
+
+/** The template for a person to read, with what it would insert or decide named in brackets. */
+export function templateInWords(source: string, nameOf: (variable: string) => string): string {
+  const words = new Tokenizer(source).readTopLevelTokens().map((token) => {
+    if (!(token instanceof TagToken))
+      return TypeGuards.isOutputToken(token)
+        ? `[${nameOf(token.content.replace(/\s*\|[^]*/, ""))}]`
+        : token.getText();
+
+    const opening = BRANCH_WORDS.get(token.name);
+    if (opening) return `[${`${opening} ${token.args}`.trim()}:] `;
+    return BRANCH_WORDS.has(token.name.replace(/^end/, "")) ? " [end]" : "";
+  });
+  return words.join("");
 }
 
 /** Like `compileTemplate`, but a template that is one variable and nothing else keeps that variable's type. */

@@ -1,15 +1,18 @@
 import { expect, test } from "vitest";
-import { sendSampleToReview, setCalibrationQuestion } from "@/lib/services/calibration/check-with-people";
 import { getCalibration } from "@/lib/services/calibration/get-calibration";
+import { sendSampleToReview } from "@/lib/services/calibration/send-sample";
+import { setCalibrationQuestion } from "@/lib/services/calibration/set-question";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
 import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";
+import { closeReview } from "@/lib/services/reviews/close-review";
 import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
 import { getReview } from "@/lib/services/reviews/get-review";
 import { getScenario } from "@/lib/services/reviews/get-scenario";
 import { importLabels } from "@/lib/services/reviews/labels/import-labels";
 import { saveLabel } from "@/lib/services/reviews/labels/save-label";
 import { settleScenario } from "@/lib/services/reviews/labels/settle-scenario";
+import { listScenarios } from "@/lib/services/reviews/list-scenarios";
 import { queryOf } from "../support/compare";
 import { fileOf, range } from "../support/files";
 import { givenMember } from "../support/given";
@@ -171,4 +174,57 @@ test("a judge that people disagree with is warned of, and its open check is not 
   await importLabels(admin, { reviewId, file: fileOf("labels.csv", ["id,rater,Good", ...rows].join("\n")) });
   const { result } = await compareExperiments(admin, queryOf(...experiments));
   expect(result.caveats).toContainEqual(expect.stringContaining("too little to be relied on"));
+});
+
+test.each([false, true])(
+  "a further sample has only outputs with no label, side by side: %s",
+  async (isPair) => {
+    const { admin, experiments } = await givenFinished(7, [() => "a", () => "b"]);
+    const { versionId } = await givenJudge(
+      admin,
+      () => says({ score: 90, choice: "A" }),
+      isPair ? { scale: "pairwise" } : {},
+    );
+    const { passId } = await graded(admin, experiments[1], versionId, isPair ? experiments[0] : undefined);
+
+    async function draw(labelled) {
+      const [{ id: reviewId }, again] = await Promise.all(
+        range(2).map(() => sendSampleToReview(admin, { passId, size: 3, requestKey: `${drawn.length}` })),
+      );
+      expect(again.id).toBe(reviewId);
+
+      const { name, fields } = await getReview(admin, { reviewId });
+      const { rows } = await listScenarios(admin, { reviewId });
+      for (const { id: scenarioId } of rows.slice(0, labelled))
+        await saveLabel(admin, { scenarioId, content: { values: { [fields[0].id]: isPair ? "A" : true } } });
+      drawn.push({ reviewId, name, cases: rows.map(({ caseId }) => caseId) });
+    }
+    const drawn = [];
+    for (const labelled of [3, 2, 1]) await draw(labelled);
+
+    expect(drawn.flatMap(({ cases }) => cases).sort()).toEqual(range(7).map((n) => `c${n}`));
+    expect(drawn.map(({ name }) => name)).toEqual(
+      ["", ", sample 2", ", sample 3"].map((end) => `Check of Good, version 1${end}`),
+    );
+    expect((await calibration(admin, versionId)).total).toBe(6);
+    await expect(sendSampleToReview(admin, { passId })).rejects.toThrow("has a label already");
+
+    await closeReview(admin, { reviewId: drawn[1].reviewId, closed: true });
+    await draw(0);
+    expect(drawn[3].cases).toEqual([drawn[1].cases[2]]);
+  },
+);
+
+test("a sample's guidelines say in words what the judge's template inserts", async () => {
+  const { admin, experiments } = await givenFinished(1);
+  const { versionId } = await givenJudge(admin, () => says({ score: 90 }), {
+    rubric: "It answers {{ question | upcase }} as {{expected}} does.{% if tone %}Mind the tone.{% endif %}",
+    checklist: ["{{output}} is short"],
+  });
+  const { passId } = await graded(admin, experiments[0], versionId);
+
+  const { id: reviewId } = await sendSampleToReview(admin, { passId });
+  expect((await getReview(admin, { reviewId })).guidelines).toBe(
+    "It answers [the case's question] as [the expected answer] does.[if tone:] Mind the tone. [end]\n\n- [the output] is short",
+  );
 });

@@ -2,12 +2,14 @@ import type { z } from "zod";
 import { invalid } from "@/lib/core/errors";
 import { PREFERENCE } from "@/lib/core/review/preference";
 import { hasFigure } from "@/lib/core/review/standing";
+import { requestKey } from "@/lib/core/schemas/common";
 import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
 import { definitionOfQuestion, reviewInput, type Sample } from "@/lib/core/schemas/review";
 import type { Definition } from "@/lib/core/scores";
 import { storable } from "@/lib/core/text";
+import { hashOf } from "@/lib/files/content-hash";
 import { ensureDefinition } from "../../evaluators/definitions";
-import type { Seal } from "../../request-key";
+import { onceForKey, type Seal } from "../../request-key";
 import { useCase, type Context } from "../../use-case";
 import { assignReviewers, ratersFor } from "../raters";
 import { experimentFromFile, finishedExperiment, onDemandExperiment } from "./experiment-sources";
@@ -34,13 +36,21 @@ async function experimentsOf(context: Context, { source, name, file, mapping }: 
 
 export const createReview = useCase({
   permission: ["review.manage", "evaluation.read"],
-  input,
-  run: (given, context) => makeReview(given, context),
+  input: input.safeExtend({ requestKey }),
+  run({ requestKey, ...given }, context) {
+    const { file } = given;
+    const request = { ...given, file: file && { ...file, bytes: hashOf(file.bytes) } };
+    return onceForKey<{ id: string }>(context, "review", requestKey, request, (seal) =>
+      makeReview(given, context, { seal }),
+    );
+  },
 });
 
 interface Extras {
   /** In place of the questions. */
   definitions?: Definition[];
+  /** Attempts to leave out of the sample. */
+  except?: ReadonlySet<string>;
   seal?: Seal<{ id: string }>;
 }
 
@@ -48,7 +58,11 @@ interface Extras {
 export async function makeReview(
   given: z.output<typeof input>,
   context: Context,
-  { definitions = given.questions.map(definitionOfQuestion), seal = async (_, reply) => reply }: Extras = {},
+  {
+    definitions = given.questions.map(definitionOfQuestion),
+    except,
+    seal = async (_, reply) => reply,
+  }: Extras = {},
 ) {
   const { db, teamId } = context;
   const { source, name, guidelines, reviewerIds, labelsPerScenario, blind, showExpected } = given;
@@ -57,7 +71,7 @@ export async function makeReview(
 
   const { first, second } = await experimentsOf(context, given);
   const sample: Sample = "sample" in source ? source.sample : { by: "all" };
-  const picks = await pickAttempts(db, first, second, sample);
+  const picks = await pickAttempts(db, first, second, sample, except);
   if (!picks.some(({ hasOutput }) => hasOutput))
     throw invalid("That picks no output, so there would be nothing to review.");
 

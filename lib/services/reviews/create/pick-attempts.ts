@@ -30,12 +30,16 @@ export function describeSample(sample: Sample): string | null {
     .join(", ");
 }
 
-/** Every repetition of the sampled cases or, with a second experiment, every one that both have. */
+/**
+ * Every repetition of the sampled cases or, with a second experiment, every one that both have. The attempts in
+ * `except` are left out before the sample is drawn.
+ */
 export async function pickAttempts(
   db: Db,
   first: PlannedExperiment,
   second: PlannedExperiment | null,
   sample: Sample,
+  except: ReadonlySet<string> = new Set(),
 ): Promise<Pick[]> {
   if (sample.by === "filter" && !describeSample(sample))
     throw invalid("Choose a filter, or enter words to look for.", "source.sample.search");
@@ -46,10 +50,12 @@ export async function pickAttempts(
     : cases.map((item) => [item, null]);
   const experiments = second ? [first, second] : [first];
 
-  let sampled = paired;
+  let sampled = paired.filter(([one, other]) =>
+    one.attemptIds.slice(0, other?.attemptIds.length).some((id) => !except.has(id)),
+  );
   if (sample.by === "random") {
     // The draw depends only on the dataset, so samples of one size from two experiments are the same cases.
-    const lots = paired.map((sides) => ({
+    const lots = sampled.map((sides) => ({
       sides,
       lot: createHash("sha256").update(`${first.datasetId} ${sides[0].caseId}`).digest("hex"),
     }));
@@ -60,14 +66,16 @@ export async function pickAttempts(
   }
   if (sample.by === "cases") {
     const wanted = new Set(sample.caseIds);
-    sampled = paired.filter(([{ caseId }]) => wanted.has(caseId));
+    sampled = sampled.filter(([{ caseId }]) => wanted.has(caseId));
   }
   if (sample.by === "filter") {
     const where = { OR: experiments.map((experiment) => attemptsMatching(experiment, sample)) };
     const matching = new Set(
       (await db.attempt.findMany({ where, select: { id: true } })).map(({ id }) => id),
     );
-    sampled = paired.filter((sides) => sides.some((side) => side?.attemptIds.some((id) => matching.has(id))));
+    sampled = sampled.filter((sides) =>
+      sides.some((side) => side?.attemptIds.some((id) => matching.has(id))),
+    );
   }
 
   const failed = await db.attempt.findMany({
@@ -79,15 +87,17 @@ export async function pickAttempts(
   });
   const failedIds = new Set<string | null>(failed.map(({ id }) => id));
 
-  return sampled.flatMap(([one, other]) =>
-    one.attemptIds.slice(0, other?.attemptIds.length).map((attemptId, index) => {
-      const otherAttemptId = other?.attemptIds[index] ?? null;
-      return {
-        caseId: one.caseId,
-        attemptId,
-        otherAttemptId,
-        hasOutput: !failedIds.has(attemptId) && !failedIds.has(otherAttemptId),
-      };
-    }),
-  );
+  return sampled
+    .flatMap(([one, other]) =>
+      one.attemptIds.slice(0, other?.attemptIds.length).map((attemptId, index) => {
+        const otherAttemptId = other?.attemptIds[index] ?? null;
+        return {
+          caseId: one.caseId,
+          attemptId,
+          otherAttemptId,
+          hasOutput: !failedIds.has(attemptId) && !failedIds.has(otherAttemptId),
+        };
+      }),
+    )
+    .filter(({ attemptId }) => !except.has(attemptId));
 }

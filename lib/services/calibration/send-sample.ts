@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { invalid, parseInput } from "@/lib/core/errors";
+import { id, integerBetween, requestKey } from "@/lib/core/schemas/common";
+import type { EvaluatorConfig } from "@/lib/core/schemas/evaluator";
+import { reviewInput } from "@/lib/core/schemas/review";
+import { clip } from "@/lib/core/text";
+import { templateInWords } from "@/lib/engine/template";
+import type { Db } from "@/lib/platform/database/client";
+import { plainDefinition } from "../evaluators/definitions";
+import { findEvaluatorVersion } from "../evaluators/find-evaluator";
+import { evaluatorConfigOf } from "../evaluators/versions";
+import { findExperiment } from "../experiments/find-experiment";
+import { subjectsOf } from "../grading/subjects";
+import { keyed, type Seal } from "../request-key";
+import { makeReview } from "../reviews/create/create-review";
+import { usualReviewers } from "../reviews/raters";
+import { found, useCase, type Context } from "../use-case";
+import { answering, labelSources, type LabelSource } from "./label-sources";
+
+/**
+ * Makes a blind review that asks people what the evaluator was asked. It is of a random sample of the outputs that
+ * a pass graded, without those that have a label or wait for one in an open review.
+ */
+export const sendSampleToReview = useCase({
+  permission: ["review.manage", "evaluation.read"],
+  input: z.strictObject({ passId: id, size: integerBetween(1, 1_000_000).default(50), requestKey }),
+  run: keyed("calibration sample", drawSample),
+});
+
+async function drawSample(
+  { passId, size }: { passId: string; size: number },
+  context: Context,
+  seal: Seal<{ id: string }>,
+) {
+  const { db, teamId } = context;
+  const { evaluatorVersionId, baselineId, series } = found(
+    await db.gradingPass.findFirst({ where: { id: passId, teamId }, include: { series: true } }),
+    "pass",
+  );
+  const version = await findEvaluatorVersion(db, teamId, evaluatorVersionId);
+  const { name, question } = version.evaluator;
+  const definition = plainDefinition(version.definition);
+  const experiment = await findExperiment(db, teamId, series.experimentId);
+  const baseline = baselineId ? await findExperiment(db, teamId, baselineId) : null;
+
+  const sources = answering(await labelSources(db, version.id, definition), question).filter(
+    ({ seriesId }) => seriesId === series.id,
+  );
+  const except = await sampledAttempts(db, sources);
+  const outputs = await subjectsOf(db, experiment, baseline);
+  const baseName = `Check of ${clip(name, 60)}, version ${version.version}`;
+  const earlier = { teamId, name: { startsWith: baseName }, scenarioCount: { gt: 0 } };
+
+  // A sample that nobody has begun on is as good as a new one.
+  const waiting = await db.review.findFirst({
+    where: {
+      ...earlier,
+      id: { in: sources.map(({ review }) => review.id) },
+      closedAt: null,
+      scenarioCount: { gte: Math.min(size * experiment.repetitions, outputs.length) },
+      scenarios: { none: { labels: { some: {} } } },
+    },
+    select: { id: true },
+  });
+  if (waiting) return db.$transaction((tx) => seal(tx, waiting));
+  if (outputs.length > 0 && outputs.every(({ attemptId }) => except.has(attemptId)))
+    throw invalid("Each of these outputs has a label already, or waits for one in an open review.");
+
+  const number = (await db.review.count({ where: earlier })) + 1;
+  const { options } = definition;
+  const sample = { by: "random", size };
+  const review = parseInput(reviewInput, {
+    name: number === 1 ? baseName : `${baseName}, sample ${number}`,
+    guidelines: guidelinesOf(evaluatorConfigOf(version)),
+    reviewerIds: await usualReviewers(context),
+    showExpected: true,
+    ...(baseline
+      ? { source: { kind: "pair", experimentId: baseline.id, otherExperimentId: experiment.id, sample } }
+      : {
+          source: { kind: "experiment", experimentId: experiment.id, sample },
+          questions: [
+            { name: question, ...(options ? { type: "single_choice", options } : { type: "boolean" }) },
+          ],
+        }),
+  });
+  return makeReview(review, context, { except, seal });
+}
+
+/** The attempts, both of a pair, that these reviews have dealt with or still may. */
+async function sampledAttempts(db: Db, sources: LabelSource[]): Promise<Set<string>> {
+  const scores = await db.score.findMany({
+    where: {
+      seriesId: { in: sources.map(({ humanSeriesId }) => humanSeriesId) },
+      OR: [
+        { status: { not: "pending" } },
+        { series: { review: { closedAt: null } } },
+        { attempt: { status: { not: "succeeded" } } },
+      ],
+    },
+    select: { attemptId: true, otherAttemptId: true },
+  });
+  return new Set(scores.flatMap(({ attemptId, otherAttemptId }) => [attemptId, otherAttemptId ?? attemptId]));
+}
+
+const VARIABLE_NAMES = new Map([
+  ["expected", "the expected answer"],
+  ["output", "the output"],
+  ["context", "the retrieved context"],
+  ["caseId", "the case's id"],
+]);
+
+/** A judge's criteria are templates, and a review has one text for all its scenarios. */
+function guidelinesOf(config: EvaluatorConfig): string {
+  if (config.kind !== "judge") return "";
+
+  const inWords = (template: string) =>
+    templateInWords(template, (variable) => VARIABLE_NAMES.get(variable) ?? `the case's ${variable}`);
+  const checklist = (config.checklist ?? []).map((item) => `- ${inWords(item)}`).join("\n");
+  return clip([inWords(config.rubric ?? ""), checklist].filter(Boolean).join("\n\n"), 49_000);
+}
