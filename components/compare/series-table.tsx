@@ -9,7 +9,7 @@ import { gapCount } from "@/lib/core/stats/cells";
 import type { Summary } from "@/lib/core/stats/summarize";
 import { formatCount } from "@/lib/core/text";
 import { CheckBadge } from "../evaluators/check-badge";
-import { describeProvisional } from "../experiments/wording";
+import { describePassed, describeProvisional } from "../experiments/wording";
 import { cn } from "../ui/cn";
 import { ArmName } from "./arm-name";
 import { DifferenceRow, DifferenceTable, Figure } from "./difference-row";
@@ -20,11 +20,10 @@ function figureOf({ figure }: Summary, definition: Definition): string {
 }
 
 /** How many passed, the mean of a score with a pass mark, and any gaps. The last is the one that matters most. */
-function countOf({ passed, mean, coverage }: Summary, definition: Definition): string[] {
-  const count =
-    passed === null
-      ? `${formatCount(coverage.graded)} graded`
-      : `${formatNumber(passed)} of ${formatCount(coverage.graded)}`;
+function countOf(summary: Summary, definition: Definition): string[] {
+  const { mean, coverage } = summary;
+  const graded = formatCount(coverage.graded);
+  const count = describePassed(summary, `of ${graded}`) ?? `${graded} graded`;
   return [
     count,
     ...(definition.passAt !== null && mean !== null ? [`mean ${formatNumber(mean)}`] : []),

@@ -3,7 +3,7 @@ import { sourceOf } from "@/lib/core/compare/arm";
 import { formatFigure, formatNumber } from "@/lib/core/format";
 import { CheckBadge } from "../evaluators/check-badge";
 import { Badge } from "../ui/badge";
-import { describeCoverage, describeInterval, describeProvisional } from "./wording";
+import { describeCoverage, describeInterval, describePassed, describeProvisional } from "./wording";
 
 type Summary = Omit<RequestOutput<"summarizeExperiment">[number], "hasHiddenLabels"> & {
   hasHiddenLabels?: boolean;
@@ -13,7 +13,8 @@ export function SeriesSummaries({ series }: { series: Summary[] }) {
   return (
     <ul aria-label="Scores" className="flex flex-wrap gap-x-12 gap-y-4 empty:hidden">
       {series.map((item) => {
-        const { key, definition, figure, interval, mean, passed, coverage } = item;
+        const { key, definition, figure, interval, mean, coverage } = item;
+        const passed = describePassed(item, item.isPairwise ? "won" : "passed");
         const provisional = describeProvisional(item, coverage);
         return (
           <li key={key} className="min-w-0">
@@ -30,7 +31,7 @@ export function SeriesSummaries({ series }: { series: Summary[] }) {
               {figure !== null && <span title="95% interval">{describeInterval(interval, definition)}</span>}
             </p>
             <p className="text-xs text-muted">
-              {passed !== null && `${formatNumber(passed)} ${item.isPairwise ? "won" : "passed"} · `}
+              {passed && `${passed} · `}
               {definition.passAt !== null && mean !== null && `mean ${formatNumber(mean)} · `}
               {describeCoverage(coverage)}
             </p>

@@ -5,6 +5,7 @@ import type { Definition } from "@/lib/core/scores";
 import { formatCost, type Cost } from "@/lib/core/spend";
 import type { Coverage } from "@/lib/core/stats/cells";
 import type { Interval } from "@/lib/core/stats/intervals";
+import type { Summary } from "@/lib/core/stats/summarize";
 import { formatCount, plural } from "@/lib/core/text";
 
 export function agentLabel({
@@ -30,6 +31,17 @@ export function describeInterval(interval: Interval | null, definition: Definiti
   return (
     interval?.map((limit) => formatFigure(limit, definition)).join(" to ") ?? "too few cases for an interval"
   );
+}
+
+/** Such as "4 passed, 1 split". Null for a score that neither passes nor fails. */
+export function describePassed(
+  { passed, split }: Pick<Summary, "passed" | "split">,
+  words: string,
+): string | null {
+  if (passed === null) return null;
+  return split
+    ? `${formatCount(split.passedOutright)} ${words}, ${formatCount(split.attempts)} split`
+    : `${formatCount(passed)} ${words}`;
 }
 
 /** The counts that stand beside every figure. */

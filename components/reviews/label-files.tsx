@@ -32,7 +32,7 @@ export function LabelFiles({ review }: { review: ReviewView }) {
   return (
     <Panel
       title="Labels as a file"
-      hint="An export has every label that you may see, with its earlier revisions."
+      hint="An export has every label that you may see, with its input, output, note and earlier revisions."
     >
       <div className="flex flex-wrap gap-2">
         {(["csv", "jsonl"] as const).map((format) => (

@@ -1,11 +1,14 @@
 import { formatCoefficient, formatPercent } from "@/lib/core/format";
+import { ENOUGH_LABELS } from "@/lib/core/judge-check";
 import type { FieldReport } from "@/lib/core/review/report";
 import { formatCount, plural } from "@/lib/core/text";
 import { Panel } from "../ui/card";
 import { Meter } from "../ui/meter";
 
 /** Krippendorff's own guide: rely on data from 0.8, and draw only tentative conclusions from 0.667. */
-function readingOf(alpha: number): string {
+function readingOf(alpha: number, scenarios: number): string {
+  if (scenarios < ENOUGH_LABELS)
+    return `It takes ${ENOUGH_LABELS} scenarios with two labels to tell how well reviewers agree.`;
   if (alpha >= 0.8) return "Reviewers agree well.";
   return alpha >= 0.667
     ? "Reviewers agree fairly well."
@@ -20,7 +23,7 @@ interface Props {
 }
 
 export function QuestionReport({
-  report: { field, answers, distribution, alpha, pairs },
+  report: { field, answers, scenarios, distribution, alpha, pairs },
   raters,
   optionNames,
 }: Props) {
@@ -34,20 +37,31 @@ export function QuestionReport({
     }))
     .sort((a, b) => a.names.localeCompare(b.names));
 
+  const hint =
+    answers === scenarios
+      ? plural(answers, "answer")
+      : `${plural(answers, "answer")} on ${plural(scenarios, "scenario")}`;
+
   return (
-    <Panel title={field.name} hint={plural(answers, "answer")}>
+    <Panel title={field.name} hint={hint}>
       <ul className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)_auto_auto] items-center gap-x-3 gap-y-1.5">
-        {distribution.map(({ label, count }) => (
+        {distribution.map(({ label, count, split, share }) => (
           <li key={label} className="col-span-full grid grid-cols-subgrid items-center">
             <span className="truncate">{optionNames?.get(label) ?? label}</span>
-            <Meter value={count} of={answers} className="h-2" />
-            <span className="text-right">{formatCount(count)}</span>
-            <span className="w-12 text-right text-muted">
-              {answers > 0 && formatPercent(count / answers)}
+            <Meter value={share} of={1} className="h-2" />
+            <span className="text-right">
+              {formatCount(count)}
+              {split > 0 && <span className="text-muted"> + {formatCount(split)} split</span>}
             </span>
+            <span className="w-12 text-right text-muted">{answers > 0 && formatPercent(share)}</span>
           </li>
         ))}
       </ul>
+      {distribution.some(({ split }) => split > 0) && (
+        <p className="text-xs text-muted">
+          Until it is settled, a scenario on which reviewers are split is shared between their answers.
+        </p>
+      )}
 
       <div className="grid grid-cols-1 gap-2 border-t pt-3">
         {alpha.value === null ? (
@@ -58,7 +72,7 @@ export function QuestionReport({
           </p>
         ) : (
           <p>
-            <span className="font-medium">{readingOf(alpha.value)}</span>{" "}
+            <span className="font-medium">{readingOf(alpha.value, alpha.scenarios)}</span>{" "}
             <span className="text-muted">
               Krippendorff&apos;s alpha {formatCoefficient(alpha.value)} ({alpha.level}), on{" "}
               {plural(alpha.scenarios, "scenario")}.

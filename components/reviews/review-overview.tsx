@@ -9,6 +9,7 @@ import { Facts } from "../ui/facts";
 import { Link } from "../ui/link";
 import { Markdown } from "../ui/markdown";
 import { Meter } from "../ui/meter";
+import { CarryOnNotice } from "./carry-on-notice";
 import { HiddenLabelsNote } from "./hidden-labels-note";
 import { LabelFiles } from "./label-files";
 import { QuestionReport } from "./question-report";
@@ -46,6 +47,7 @@ export function ReviewOverview({ review, report, paths }: Props) {
 
   return (
     <WithAside aside={aside}>
+      {report.moved && !review.isClosed && <CarryOnNotice reviewId={review.id} moved={report.moved} />}
       <Progress review={review} report={report} paths={paths} />
       <HiddenLabelsNote scenarios={review.hiddenScenarios} />
       {results && <ReviewResults results={results} paths={paths} />}

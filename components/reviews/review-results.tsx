@@ -38,6 +38,17 @@ export function ReviewResults({ results, paths }: { results: Results; paths: Con
         </Callout>
       )}
       {preference ? <WinRate series={preference} names={names} /> : <SeriesSummaries series={series} />}
+      {results.earlier.map((part) => (
+        <div key={part.experimentId} className="grid gap-3 border-t pt-3">
+          <p className="text-muted">
+            Before its connection moved:{" "}
+            <Link href={paths.item("experiments", part.experimentId)} className="link">
+              {part.name}
+            </Link>
+          </p>
+          <SeriesSummaries series={part.series} />
+        </div>
+      ))}
     </Panel>
   );
 }

@@ -7,11 +7,17 @@ import { Preview } from "../ui/value";
 
 type Row = RequestOutput<"listScenarios">["rows"][number];
 
-function Status({ row: { state, labelCount, isDisputed, labels }, wanted }: { row: Row; wanted: number }) {
+function Status({
+  row: { state, labelCount, isDisputed, isReopened, labels },
+  wanted,
+}: {
+  row: Row;
+  wanted: number;
+}) {
   if (state === "none") return <Badge>No output</Badge>;
   if (state === "running") return <Badge tone="accent">Running</Badge>;
   if (state === "failed") return <Badge tone="bad">Run failed</Badge>;
-  if (isDisputed) return <Badge tone="warn">Disagreement</Badge>;
+  if (isDisputed) return <Badge tone="warn">{isReopened ? "Settle again" : "Disagreement"}</Badge>;
   if (labelCount < wanted)
     return <Badge>{labelCount === 0 ? "To label" : `${labelCount} of ${wanted} labels`}</Badge>;
   return (
@@ -40,6 +46,22 @@ function Labels({ row: { labels, isHidden, hasDraft }, seesOthers }: { row: Row;
       {isHidden && <span className="text-muted">Hidden until you label it</span>}
       {hasDraft && <Badge tone="warn">Draft</Badge>}
     </span>
+  );
+}
+
+function Notes({ row: { labels, shownAsA }, seesOthers }: { row: Row; seesOthers: boolean }) {
+  const noted = labels.filter(({ note }) => note.trim());
+  if (noted.length === 0) return null;
+  return (
+    <>
+      {noted.map(({ rater, isMine, note }, index) => (
+        <p key={index} className="line-clamp-3">
+          {seesOthers && <span className="text-muted">{isMine ? "You" : rater}: </span>}
+          {note}
+        </p>
+      ))}
+      {shownAsA && <p className="text-xs text-muted">Shown as A: {shownAsA}</p>}
+    </>
   );
 }
 
@@ -84,6 +106,10 @@ export function ScenariosTable({
         {
           title: review.seesOthers ? "Labels" : "Your label",
           cell: (row) => <Labels row={row} seesOthers={review.seesOthers} />,
+        },
+        rows.some(({ labels }) => labels.some(({ note }) => note.trim())) && {
+          title: "Notes",
+          cell: (row) => <Notes row={row} seesOthers={review.seesOthers} />,
         },
       ]}
     />

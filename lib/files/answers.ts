@@ -1,6 +1,7 @@
 import type { Case } from "@/lib/core/cases";
 import { invalid } from "@/lib/core/errors";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
+import { columnKey } from "@/lib/core/text";
 import { casesFromTable } from "./cases";
 import { withConversations } from "./chat";
 import { columnsWith, resolveMapping } from "./mapping";
@@ -14,6 +15,10 @@ const OUTPUT = ["output", "response", "reply", "completion", "llm_answer", "answ
 const CONTEXT = ["context", "contexts", "retrieved_context", "passages", "sources"];
 
 const QUESTION = ["input", "question", "prompt", "query", "message", "messages", "turns"];
+
+/** What a log says of who answered, and of how well. It would tell reviewers what a blind review keeps from them. */
+const ABOUT_THE_ANSWER =
+  /^(llm|ai|response|request)?(model|provider|agent|bot|engine|deployment|variant|arm|experiment|version|promptversion|score|rating|grade|label|feedback|verdict)(name|id|version|used)?$|^llm$/;
 
 /** A file's table, in which the last message of a conversation is the answer. */
 export function answerTable(table: Table): Table {
@@ -30,10 +35,19 @@ export function resolveAnswerMapping(table: Table, chosen?: ColumnMapping): Colu
   if (output !== undefined) given.push([output, "output"]);
   if (context !== undefined) given.push([context, "context"]);
 
-  return resolveMapping(table, given).map(([column, role]) => {
-    // A log's other columns, such as the model's name, would be shown to reviewers as part of the question.
-    return [column, role === "input" && question !== undefined && column !== question ? "metadata" : role];
-  });
+  const mapping = resolveMapping(table, given);
+  const inputs = columnsWith(mapping, "input");
+  // A log's other columns, such as the model's name, would be shown to reviewers as part of the question.
+  const asked =
+    question === undefined
+      ? inputs.filter((column) => !ABOUT_THE_ANSWER.test(columnKey(column)))
+      : [question];
+  if (asked.length === 0) return mapping;
+
+  return mapping.map(([column, role]) => [
+    column,
+    role === "input" && !asked.includes(column) ? "metadata" : role,
+  ]);
 }
 
 export function answersFromTable(

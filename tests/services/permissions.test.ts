@@ -37,7 +37,7 @@ const ALLOWED = {
     launchSubjects openBundle postScore previewBundle publishSnapshot putBundleChunk reviewWithDefinitions
     saveSubjectsTemplate setUpEvaluator archiveTemplate pinBaseline reviewComparedCases saveTemplate sliceComparedCases
     addToDataset archiveAgent archiveDataset archiveEvaluator archiveExperiment archivePass archiveReview
-    archiveSlice cancelExperiment checkGrading checkLaunch closeReview createDataset createReview gradeExperiment
+    archiveSlice cancelExperiment carryOnReview checkGrading checkLaunch closeReview createDataset createReview gradeExperiment
     importCases importLabels launchExperiments listReviewChoices previewAnswers previewImport previewRequest
     renameDataset restoreVersion resumeExperiment saveAgent saveEdit saveEvaluator saveSlice sendSampleToReview
     setCalibrationQuestion setRule settleScenario testOnSamples tryAssertion updateGrading updateReview uploadOutputs`,

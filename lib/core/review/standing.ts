@@ -38,9 +38,9 @@ export function leadingLabels({ ratings, settlement }: Standing): StoredLabel[] 
 /** Two decimals rarely match, so they disagree only across the pass mark or by more than this share of the range. */
 const DECIMAL_LEEWAY = 0.1;
 
-export function isDisputed(fields: Field[], { ratings }: Standing): boolean {
+function disagree(fields: Field[], labels: readonly StoredLabel[]): boolean {
   return fields.some((field) => {
-    const values = valuesFor(field, ratings);
+    const values = valuesFor(field, labels);
     if (field.type === "text" || values.length < 2) return false;
     if (field.type !== "decimal") return new Set(values.map((value) => JSON.stringify(value))).size > 1;
 
@@ -48,6 +48,33 @@ export function isDisputed(fields: Field[], { ratings }: Standing): boolean {
     const leeway = ((field.max ?? 0) - (field.min ?? 0)) * DECIMAL_LEEWAY * (1 + 1e-9);
     return high - low > leeway || passes(low, field) !== passes(high, field);
   });
+}
+
+/**
+ * Whether a rater has since given an answer that the latest settlement did not take into account, and that differs
+ * from it. The settlement still leads until an editor has looked again.
+ */
+export function isSettlementChallenged(fields: Field[], history: readonly StoredLabel[]): boolean {
+  const { ratings, settlement } = standingOf(history);
+  if (!settlement) return false;
+
+  const seen = standingOf(history.slice(0, history.indexOf(settlement))).ratings;
+  const scoresOf = ({ content }: StoredLabel) =>
+    JSON.stringify(fields.map(({ id, type }) => type !== "text" && content.values[id]));
+
+  return ratings.some((rating) => {
+    const isNew = !seen.some((old) => old.raterId === rating.raterId && scoresOf(old) === scoresOf(rating));
+    const differs =
+      rating.content.cannotJudge !== settlement.content.cannotJudge || disagree(fields, [rating, settlement]);
+    return isNew && differs;
+  });
+}
+
+/** A scenario is in the queue of disagreements while it is disputed and not settled. */
+export function disputeOf(fields: Field[], history: readonly StoredLabel[]) {
+  const { ratings, settlement } = standingOf(history);
+  const isChallenged = isSettlementChallenged(fields, history);
+  return { disputed: isChallenged || disagree(fields, ratings), settled: !!settlement && !isChallenged };
 }
 
 /** Whether a question's answers have a better and a worse, and so can form a series. */

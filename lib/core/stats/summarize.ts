@@ -11,6 +11,8 @@ export interface Summary {
   mean: number | null;
   /** How many graded attempts passed. One on which raters are split counts in part. */
   passed: number | null;
+  /** Only where raters are split on whether an attempt passed: on how many, and how many passed outright. */
+  split?: { attempts: number; passedOutright: number };
   coverage: Coverage;
 }
 
@@ -18,7 +20,7 @@ export interface Summary {
 export function summarize(cases: readonly (readonly Cell[])[], definition: Definition): Summary {
   const coverage = coverageOf(cases);
   const caseFigures: number[] = [];
-  let [passed, sumOfMeans] = [0, 0];
+  let [passed, passedOutright, split, sumOfMeans] = [0, 0, 0, 0];
 
   // In one pass with no lists in between, as a comparison sums up millions of cells.
   for (const cells of cases) {
@@ -28,7 +30,10 @@ export function summarize(cases: readonly (readonly Cell[])[], definition: Defin
     for (const cell of cells) {
       if (!isGraded(cell)) continue;
       count++;
-      figures += figureOf(cell, definition);
+      const figure = figureOf(cell, definition);
+      figures += figure;
+      if (figure === 1) passedOutright++;
+      else if (figure !== 0) split++;
       values += Array.isArray(cell) ? mean(cell) : cell;
     }
     if (count === 0) continue;
@@ -44,6 +49,7 @@ export function summarize(cases: readonly (readonly Cell[])[], definition: Defin
     interval: intervalOf(caseFigures, definition, isRepeated),
     mean: sumOfMeans / caseFigures.length,
     passed: isRate(definition) ? passed : null,
+    ...(isRate(definition) && split > 0 && { split: { attempts: split, passedOutright } }),
     coverage,
   };
 }

@@ -10,12 +10,25 @@ export function reviewsFor({ teamId, userId, can }: Context): Prisma.ReviewWhere
   return { teamId, scenarioCount: { gt: 0 }, ...(can("evaluation.read") ? {} : assigned) };
 }
 
-export async function findReview(context: Context, id: string) {
-  const include = { fields: { orderBy: { position: "asc" }, include: { definition: true } } } as const;
-  const review = found(
-    await context.db.review.findFirst({ where: { id, ...reviewsFor(context) }, include }),
+/** Tells a reviewer why a review of their own team is not among theirs. */
+async function refuse({ db, teamId }: Context, id: string): Promise<never> {
+  const { archivedAt } = found(
+    await db.review.findFirst({ where: { id, teamId, scenarioCount: { gt: 0 } } }),
     "review",
   );
+  throw new AppError(
+    "not_found",
+    archivedAt
+      ? "This review has been archived."
+      : "You are not assigned to this review. An editor can add you.",
+  );
+}
+
+export async function findReview(context: Context, id: string) {
+  const include = { fields: { orderBy: { position: "asc" }, include: { definition: true } } } as const;
+  const review =
+    (await context.db.review.findFirst({ where: { id, ...reviewsFor(context) }, include })) ??
+    (await refuse(context, id));
 
   return {
     ...review,

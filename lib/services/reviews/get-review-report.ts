@@ -10,6 +10,7 @@ import { findReview, type OpenedReview } from "./find-review";
 import { findExperimentToShow, hiddenFrom } from "./hidden-labels";
 import { labelHistories } from "./labels/histories";
 import { reviewProgress } from "./progress";
+import { movedAgent } from "./run/moved-agent";
 
 /** A blind reviewer gets the progress alone. */
 export const getReviewReport = useCase({
@@ -27,6 +28,8 @@ export const getReviewReport = useCase({
       progress: { ...progress, mine },
       labels: review.seesOthers ? await labelsOf(context, review) : null,
       results: context.can("evaluation.read") ? await resultsOf(context, review) : null,
+      moved:
+        context.can("review.manage") && context.can("evaluation.read") ? await movedAgent(db, review) : null,
     };
   },
 });
@@ -34,7 +37,11 @@ export const getReviewReport = useCase({
 async function labelsOf(context: Context, { id: reviewId, fields }: OpenedReview) {
   const { db } = context;
   const shown = { reviewId, NOT: hiddenFrom(context) };
-  const standings = [...(await labelHistories(db, { reviewId, scenario: shown })).values()].map(standingOf);
+  const histories = await labelHistories(db, { reviewId, scenario: shown });
+  const cases = await db.$queryRaw<{ id: string; caseKey: string }[]>`
+    SELECT s.id, a."revisionId" AS "caseKey" FROM "Scenario" s JOIN "Attempt" a ON a.id = s."attemptId"
+    WHERE s."reviewId" = ${reviewId}::uuid AND (s."labelCount" > 0 OR s.settled)`;
+  const standings = cases.map(({ id, caseKey }) => ({ caseKey, ...standingOf(histories.get(id) ?? []) }));
   const ratings = standings.flatMap((standing) => standing.ratings);
   const raters = await db.rater.findMany({
     where: {
@@ -71,10 +78,11 @@ async function resultsOf(context: Context, review: OpenedReview) {
   };
   const first = await load(review.experimentId);
   const second = review.otherExperimentId ? await load(review.otherExperimentId) : null;
+  const earlier = await Promise.all((await earlierExperimentIds(context, review)).map(load));
   const { experimentId, otherExperimentId, sampling, samplingNote } = review;
   const { dataset } = first.experiment;
   const [baseline = "", candidate = ""] = armNames(
-    second ? [first.experiment, second.experiment] : [first.experiment],
+    [first, ...(second ? [second] : earlier)].map(({ experiment }) => experiment),
   );
 
   return {
@@ -83,5 +91,18 @@ async function resultsOf(context: Context, review: OpenedReview) {
     names: { baseline, candidate },
     series: second ? [] : summarizeArm(first.arm),
     preference: (second && compareArms(first.arm, second.arm).series[0]) ?? null,
+    earlier: earlier.map(({ experiment: { id, snapshot }, arm }) => ({
+      experimentId: id,
+      name: `${snapshot.agent.name} #${snapshot.number}`,
+      series: summarizeArm(arm),
+    })),
   };
+}
+
+/** Those that made some of the review's outputs before it was carried on with another snapshot. */
+async function earlierExperimentIds({ db }: Context, { id, experimentId }: OpenedReview): Promise<string[]> {
+  const rows = await db.$queryRaw<{ id: string }[]>`
+    SELECT DISTINCT a."experimentId" AS id FROM "Scenario" s JOIN "Attempt" a ON a.id = s."attemptId"
+    WHERE s."reviewId" = ${id}::uuid AND a."experimentId" <> ${experimentId}::uuid ORDER BY 1 DESC`;
+  return rows.map((row) => row.id);
 }

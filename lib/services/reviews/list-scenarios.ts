@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import { parseTypedJson } from "@/lib/core/json";
-import { describeLabel } from "@/lib/core/review/label";
+import { describeLabel, type LabelContent } from "@/lib/core/review/label";
 import { turnSides } from "@/lib/core/review/preference";
 import { REVEALING_FILTERS, SCENARIO_FILTERS, type ScenarioFilter } from "@/lib/core/review/scenario";
 import { standingOf } from "@/lib/core/review/standing";
@@ -15,6 +15,7 @@ import { findReview } from "./find-review";
 import { hiddenFrom, hiddenScenarioIds } from "./hidden-labels";
 import { labelHistories, type LabelRecord } from "./labels/histories";
 import { outputState } from "./run/output-state";
+import { namedChoice, sideNames } from "./side-names";
 
 const FILTERS: Record<ScenarioFilter, (wanted: number, userId: string) => Prisma.ScenarioWhereInput> = {
   all: () => ({}),
@@ -34,7 +35,8 @@ export const listScenarios = useCase({
   }),
   async run({ reviewId, filter, search, page }, context) {
     const { db, userId } = context;
-    const { fields, seesOthers, labelsPerScenario, isPairwise } = await findReview(context, reviewId);
+    const review = await findReview(context, reviewId);
+    const { fields, seesOthers, labelsPerScenario, isPairwise } = review;
     const isRevealing = REVEALING_FILTERS.includes(filter);
     if (!seesOthers && isRevealing) throw new AppError("not_authorized", "This review is blind.");
 
@@ -64,17 +66,28 @@ export const listScenarios = useCase({
     const histories = await labelHistories(db, { scenarioId: onPage });
     const hidden = await hiddenScenarioIds(context, { id: onPage });
 
+    const names = context.can("evaluation.read") ? await sideNames(db, review) : null;
+
+    /** Whoever may know a pair's agents is told their names, and anyone else the sides that they were shown. */
+    function readable(content: LabelContent, swapped: boolean): LabelContent {
+      if (!names) return turnSides(content, fields, swapped);
+      const choices = Object.entries(content.values).map(([id, choice]) => [id, namedChoice(choice, names)]);
+      return { ...content, values: Object.fromEntries(choices) };
+    }
+
     const rows = scenarios.map(({ attempt, drafts, ...scenario }) => {
       const { ratings, settlement } = standingOf(histories.get(scenario.id) ?? []);
       const chipOf = ({ rater, kind, content }: LabelRecord) => ({
         kind,
         rater: rater.name,
         isMine: rater.userId === userId,
-        text: preview(describeLabel(fields, turnSides(content, fields, scenario.swapped))),
+        text: preview(describeLabel(fields, readable(content, scenario.swapped))),
+        note: preview(content.note),
       });
       const labels = [...(settlement ? [settlement] : []), ...ratings].map(chipOf);
       const state = outputState(scenario, attempt);
       const maySee = seesOthers && !hidden.has(scenario.id);
+      const isDisputed = maySee && scenario.disputed && !scenario.settled;
 
       return {
         id: scenario.id,
@@ -87,7 +100,12 @@ export const listScenarios = useCase({
         labelCount: scenario.labelCount,
         hasDraft: drafts.length > 0,
         isHidden: seesOthers && !maySee,
-        isDisputed: maySee && scenario.disputed && !scenario.settled,
+        isDisputed,
+        /** A rater has changed their answer since it was settled. */
+        isReopened: isDisputed && settlement !== undefined,
+        /** The agent that a note on a pair means by "A". */
+        shownAsA:
+          names && labels.length > 0 && maySee ? namedChoice(scenario.swapped ? "B" : "A", names) : null,
         labels: labels.filter(({ isMine, kind }) => maySee || (isMine && kind === "rating")),
       };
     });

@@ -2,7 +2,7 @@ import { invalid } from "@/lib/core/errors";
 import type { ColumnMapping, UploadedFile } from "@/lib/core/schemas/import";
 import { answersFromTable, answerTable, resolveAnswerMapping } from "@/lib/files/answers";
 import { readTable } from "@/lib/files/read-table";
-import type { Prisma } from "@/lib/platform/database/client";
+import type { Experiment, Prisma } from "@/lib/platform/database/client";
 import { takeSnapshot } from "../../agents/snapshots";
 import { storeUpload } from "../../agents/upload-outputs";
 import { mergeCases } from "../../datasets/merge-cases";
@@ -28,11 +28,15 @@ export async function finishedExperiment(
 
 async function createExperiment(
   context: Context,
-  data: Pick<Prisma.ExperimentUncheckedCreateInput, "name" | "mode" | "datasetId" | "snapshotId">,
+  data: Pick<
+    Prisma.ExperimentUncheckedCreateInput,
+    "name" | "mode" | "datasetId" | "snapshotId" | "archivedAt"
+  > & { datasetVersion?: number },
 ) {
   const { db, teamId, userId } = context;
   const plan = {
     datasetId: data.datasetId,
+    datasetVersion: data.datasetVersion,
     snapshotIds: [data.snapshotId],
     evaluatorIds: [],
     repetitions: 1,
@@ -70,6 +74,21 @@ export async function onDemandExperiment(
   });
   await createAttempts(context.db, experiment);
   return findExperiment(context.db, context.teamId, experiment.id);
+}
+
+/** The same cases for another snapshot. It is archived, and so out of sight, until a review takes it on. */
+export async function successorExperiment(
+  context: Context,
+  { name, datasetId, datasetVersion }: Experiment,
+  snapshotId: string,
+): Promise<Experiment> {
+  const experiment = await createExperiment(context, {
+    ...{ name, datasetId, datasetVersion, snapshotId },
+    mode: "on_demand",
+    archivedAt: new Date(),
+  });
+  await createAttempts(context.db, experiment);
+  return experiment;
 }
 
 /** The file's questions become a dataset and its answers a recorded agent, both named after the review. */

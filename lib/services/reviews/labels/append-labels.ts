@@ -1,12 +1,12 @@
 import { v7 as newId } from "uuid";
 import type { Field, LabelValue } from "@/lib/core/review/label";
 import {
-  isDisputed,
+  disputeOf,
+  isSettlementChallenged,
   leadingLabels,
   numberOf,
   standingOf,
   valuesFor,
-  type Standing,
   type StoredLabel,
 } from "@/lib/core/review/standing";
 import { mean } from "@/lib/core/stats/moments";
@@ -28,7 +28,7 @@ export async function appendLabels(tx: Db, review: OpenedReview, labels: NewLabe
     scenarioId: { in: labels.map(({ scenario }) => scenario.id) },
   });
   const rows: Label[] = [];
-  const changed = new Map<string, { scenario: Scenario; standing: Standing }>();
+  const changed = new Map<string, Change>();
 
   for (const { scenario, raterId, kind, content } of labels) {
     const history = histories.get(scenario.id) ?? [];
@@ -37,11 +37,13 @@ export async function appendLabels(tx: Db, review: OpenedReview, labels: NewLabe
       (label) => label.kind === kind && (kind === "settlement" || label.raterId === raterId),
     );
     // So a save that is sent again after a lost reply adds nothing.
-    if (JSON.stringify(last?.content) === text) continue;
+    const isRepeat = JSON.stringify(last?.content) === text;
+    // But an editor may uphold a settlement that a rater has since challenged.
+    if (isRepeat && !(kind === "settlement" && isSettlementChallenged(review.fields, history))) continue;
 
     history.push({ raterId, kind, content });
     histories.set(scenario.id, history);
-    changed.set(scenario.id, { scenario, standing: standingOf(history) });
+    changed.set(scenario.id, { scenario, history });
     const owner = { teamId: review.teamId, reviewId: review.id, scenarioId: scenario.id };
     rows.push({
       id: newId(),
@@ -62,14 +64,13 @@ export async function appendLabels(tx: Db, review: OpenedReview, labels: NewLabe
   return rows.length;
 }
 
-type Change = { scenario: Scenario; standing: Standing };
+type Change = { scenario: Scenario; history: StoredLabel[] };
 
 async function updateScenarios(tx: Db, fields: Field[], changes: Change[]): Promise<void> {
-  const rows = changes.map(({ scenario, standing }) => ({
+  const rows = changes.map(({ scenario, history }) => ({
     id: scenario.id,
-    labelCount: standing.ratings.length,
-    disputed: isDisputed(fields, standing),
-    settled: standing.settlement !== undefined,
+    labelCount: standingOf(history).ratings.length,
+    ...disputeOf(fields, history),
   }));
   await tx.$executeRaw`
     UPDATE "Scenario" s SET "labelCount" = r."labelCount", disputed = r.disputed, settled = r.settled
@@ -86,8 +87,8 @@ async function updateScores(tx: Db, review: OpenedReview, changes: Change[]): Pr
       const toNumber = (value: LabelValue) =>
         review.isPairwise || !field ? Number(value === (isOther ? "B" : "A")) : numberOf(field, value);
 
-      return changes.map(({ scenario, standing }) => {
-        const ratings = (field ? valuesFor(field, leadingLabels(standing)) : []).map(toNumber);
+      return changes.map(({ scenario, history }) => {
+        const ratings = (field ? valuesFor(field, leadingLabels(standingOf(history))) : []).map(toNumber);
         const score =
           ratings.length > 0
             ? { status: "graded", number: mean(ratings), ratings: JSON.stringify(ratings) }

@@ -1,13 +1,43 @@
 import { z } from "zod";
-import type { Json } from "@/lib/core/json";
+import { isJsonObject, parseJson, parseTypedJson, type Json } from "@/lib/core/json";
 import { standingOf } from "@/lib/core/review/standing";
 import { id } from "@/lib/core/schemas/common";
+import { columnKey } from "@/lib/core/text";
 import { writeTable, type Download } from "@/lib/files/write-table";
-import { CHUNK } from "../../insert-rows";
 import { useCase, type Context } from "../../use-case";
 import { findReview, type OpenedReview } from "../find-review";
 import { hiddenFrom } from "../hidden-labels";
+import { namedChoice, sideNames } from "../side-names";
 import { labelHistories } from "./histories";
+
+/** Few, since each comes with its outputs. */
+const SCENARIOS_AT_ONCE = 200;
+
+const OUTPUT_COLUMNS = ["input", "output"];
+
+const PAIR_COLUMNS = [
+  "preferred_agent",
+  "baseline",
+  "candidate",
+  "input",
+  "baseline_output",
+  "candidate_output",
+];
+
+/** A question may have the name of one of those columns, and keeps it. */
+function freeName(name: string, taken: string[]): string {
+  return taken.some((other) => columnKey(other) === columnKey(name))
+    ? freeName(`scenario_${name}`, taken)
+    : name;
+}
+
+/** An input of one field is given as that field's value. */
+function inputCell(input: Json): Json {
+  const [only, ...others] = isJsonObject(input) ? Object.values(input) : [];
+  return only !== undefined && others.length === 0 ? only : input;
+}
+
+const outputCell = (body: { output: string | null } | null | undefined) => parseJson(body?.output ?? "null");
 
 /** Every label that the caller may see, earlier revisions too. In a pair, A is the baseline whichever side it was shown on. */
 export const exportLabels = useCase({
@@ -15,6 +45,7 @@ export const exportLabels = useCase({
   input: z.strictObject({ reviewId: id, format: z.enum(["csv", "jsonl"]) }),
   async run({ reviewId, format }, context): Promise<Download> {
     const review = await findReview(context, reviewId);
+    const questions = review.fields.map(({ name }) => name);
     const columns = [
       "id",
       "repetition",
@@ -22,11 +53,13 @@ export const exportLabels = useCase({
       "kind",
       "current",
       "time",
-      ...review.fields.map(({ name }) => name),
+      ...questions,
       "cannot_judge",
       "note",
       "corrected",
-      ...(review.isPairwise ? ["shown_as_a"] : []),
+      ...(review.isPairwise ? ["shown_as_a", ...PAIR_COLUMNS] : OUTPUT_COLUMNS).map((name) =>
+        freeName(name, questions),
+      ),
     ];
     const isPartial = await context.db.scenario.findFirst({ where: { reviewId, ...hiddenFrom(context) } });
     const name = `${review.name} labels${isPartial ? ", without those hidden from you" : ""}`;
@@ -34,32 +67,44 @@ export const exportLabels = useCase({
   },
 });
 
-async function* rowsOf(
-  context: Context,
-  { id: reviewId, teamId, scenarioCount, fields, isPairwise }: OpenedReview,
-): AsyncGenerator<(Json | undefined)[][]> {
+async function* rowsOf(context: Context, review: OpenedReview): AsyncGenerator<(Json | undefined)[][]> {
   const { db } = context;
+  const { id: reviewId, teamId, scenarioCount, fields } = review;
+  const names = await sideNames(db, review);
+  const body = { select: { output: true } };
   const users = await db.user.findMany({
     where: { raters: { some: { teamId } } },
     select: { id: true, email: true },
   });
   const emails = new Map<string | null, string>(users.map(({ id, email }) => [id, email]));
 
-  for (let from = 0; from < scenarioCount; from += CHUNK) {
+  for (let from = 0; from < scenarioCount; from += SCENARIOS_AT_ONCE) {
     const scenarios = await db.scenario.findMany({
-      where: { reviewId, position: { gte: from, lt: from + CHUNK }, NOT: hiddenFrom(context) },
+      where: {
+        reviewId,
+        position: { gte: from, lt: from + SCENARIOS_AT_ONCE },
+        labels: { some: {} },
+        NOT: hiddenFrom(context),
+      },
       orderBy: { position: "asc" },
       select: {
         id: true,
         swapped: true,
-        attempt: { select: { repetition: true, revision: { select: { caseId: true } } } },
+        attempt: { select: { repetition: true, revision: { select: { caseId: true, input: true } }, body } },
+        otherAttempt: { select: { body } },
       },
     });
     const histories = await labelHistories(db, { scenarioId: { in: scenarios.map(({ id }) => id) } });
 
-    yield scenarios.flatMap(({ id, swapped, attempt }) => {
+    yield scenarios.flatMap(({ id, swapped, attempt, otherAttempt }) => {
       const history = histories.get(id) ?? [];
       const { ratings, settlement } = standingOf(history);
+      const shown = [
+        inputCell(parseTypedJson(attempt.revision.input)),
+        outputCell(attempt.body),
+        ...(otherAttempt ? [outputCell(otherAttempt.body)] : []),
+      ];
+
       return history.map((label) => {
         const { rater, kind, createdAt, content } = label;
         const isCurrent = label === settlement || ratings.includes(label);
@@ -71,14 +116,16 @@ async function* rowsOf(
           isCurrent,
           createdAt.toISOString(),
         ];
-        return [
-          ...who,
-          ...fields.map((field) => content.values[field.id]),
-          content.cannotJudge,
-          content.note,
-          content.corrected,
-          ...(isPairwise ? [swapped ? "candidate" : "baseline"] : []),
-        ];
+        const answers = fields.map((field) => content.values[field.id]);
+        const sides = names
+          ? [
+              swapped ? "candidate" : "baseline",
+              answers[0] && namedChoice(answers[0], names),
+              names.baseline,
+              names.candidate,
+            ]
+          : [];
+        return [...who, ...answers, content.cannotJudge, content.note, content.corrected, ...sides, ...shown];
       });
     });
   }

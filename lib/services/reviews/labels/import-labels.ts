@@ -104,5 +104,6 @@ async function resolveRows(
 
     labels.push({ scenario, raterId: rater.id, kind, content });
   }
-  return labels;
+  // A file's settlement rules on the file's ratings, wherever it stands among them.
+  return labels.toSorted((a, b) => Number(a.kind === "settlement") - Number(b.kind === "settlement"));
 }

@@ -1,10 +1,12 @@
 import { z } from "zod";
+import { AppError } from "@/lib/core/errors";
 import { id } from "@/lib/core/schemas/common";
 import { runtime } from "@/lib/platform/runtime";
 import { requeueAttempts } from "../../experiments/retry";
 import { checkCaps } from "../../spend/caps";
 import { useCase } from "../../use-case";
 import { findScenario, lockReview } from "../find-review";
+import { movedAgent } from "./moved-agent";
 import { outputState } from "./output-state";
 
 /** Queues the one call that gives a scenario its output. A press while one is under way joins it. */
@@ -17,6 +19,7 @@ export const runScenario = useCase({
   }),
   async run({ scenarioId, runs }, context): Promise<{ ok: true } | { ok: false; reason: "closed" }> {
     const { review } = await findScenario(context, scenarioId);
+    const moved = await movedAgent(context.db, review);
     const { queue } = runtime();
 
     const isClosed = await context.db.$transaction(async (tx) => {
@@ -28,6 +31,11 @@ export const runScenario = useCase({
       });
       const state = outputState(scenario, scenario.attempt);
       if (state === "none" || (state === "failed" && scenario.runs === runs)) {
+        if (moved)
+          throw new AppError(
+            "resource_conflict",
+            "The agent has moved to another address. Run works again once an editor has carried this review on, from its Overview.",
+          );
         if (scenario.attempt.experiment.snapshot.connectionId)
           await checkCaps(tx, context.teamId, "generation");
         await tx.scenario.update({ where: { id: scenarioId }, data: { runs: { increment: 1 } } });
