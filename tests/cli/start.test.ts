@@ -65,7 +65,7 @@ test("a busy port, an unreachable database and an unusable folder each get one s
   await occupant.close();
   const env = { DATABASE_URL: `postgresql://me:hunter2@127.0.0.1:${port}/assay` };
   const unreachable = await assay(["serve", "--port", "0", "--data", dataDir], { env }).exited;
-  expect(unreachable).toMatchObject(oneSentence("DATABASE_URL cannot be used .*ECONNREFUSED"));
+  expect(unreachable).toMatchObject(oneSentence("DATABASE_URL cannot be used .*nothing is listening"));
   expect(unreachable.stderr).not.toContain("hunter2");
 
   writeFileSync(path.join(dataDir, "file"), "");

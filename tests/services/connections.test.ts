@@ -144,3 +144,16 @@ test("a key that cannot be decrypted pauses the experiment with the reason", asy
     pausedReason: expect.stringContaining("ASSAY_SECRET"),
   });
 });
+
+test("a connection that fails says why in words", async () => {
+  const admin = await givenAdmin();
+  const app = await givenProvider(admin, () => "", { kind: "http" });
+  const messageAt = async (baseUrl) =>
+    (await testConnection(admin, withSavedKey(app, { baseUrl, apiKey: API_KEY }))).message;
+
+  expect(await messageAt(app.url.replace("http:", "https:"))).toContain(
+    "(it does not speak HTTPS on that port)",
+  );
+  await app.close();
+  expect(await messageAt(app.url)).toContain("(nothing is listening at that address and port)");
+});

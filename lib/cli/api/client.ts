@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import { API_ROOT, tokenRecord } from "@/lib/core/api/common";
-import { AppError, invalid, messageOf, type ErrorBody } from "@/lib/core/errors";
+import { AppError, invalid, type ErrorBody } from "@/lib/core/errors";
 import { stringifyJson, tryParseJson } from "@/lib/core/json";
+import { describeNetworkError } from "@/lib/core/network-error";
 import { MAX_PAGE_SIZE } from "@/lib/core/paging";
 import { id } from "@/lib/core/schemas/common";
 import { nearExpiry } from "@/lib/core/schemas/token";
@@ -72,7 +73,7 @@ export async function connect(url: string | undefined) {
       if (wait === undefined)
         throw new AppError(
           "unavailable",
-          `${origin} cannot be reached (${messageOf((error as Error).cause ?? error)}).`,
+          `${origin} cannot be reached (${describeNetworkError((error as Error).cause ?? error)}).`,
         );
       await sleep(wait * 1000);
       return send(method, path, body, rest);

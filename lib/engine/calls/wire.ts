@@ -3,6 +3,7 @@ import Agent from "undici/lib/dispatcher/agent.js";
 import decompress from "undici/lib/interceptor/decompress.js";
 import type { FailureCode } from "@/lib/core/attempts";
 import { messageOf } from "@/lib/core/errors";
+import { describeNetworkError } from "@/lib/core/network-error";
 import { ForbiddenAddressError, guardedConnect } from "./address-guard";
 import { decodeReply } from "./decode-reply";
 import type { Endpoint } from "./endpoint";
@@ -92,10 +93,12 @@ function networkError({ name, timeoutSeconds }: Target, error: unknown, timedOut
     return failure("reply_too_large", `${name} sent more than ${MAX_REPLY_MIB} MiB.`);
   if (/^(Z_|ERR__ERROR|ZSTD_)/.test(cause))
     return failure("unreadable_reply", `${name} sent a compressed reply that cannot be expanded (${cause}).`);
+
+  const reason = describeNetworkError(error);
   if (wasNeverSent(error))
-    return new CallError({ kind: "unreachable", message: `${name} cannot be reached (${cause}).` });
+    return new CallError({ kind: "unreachable", message: `${name} cannot be reached (${reason}).` });
   return failure(
     "connection_lost",
-    `The connection to ${name} broke before its answer was complete (${cause}).`,
+    `The connection to ${name} broke before its answer was complete (${reason}).`,
   );
 }

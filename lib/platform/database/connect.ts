@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import pg from "pg";
-import { AppError, messageOf } from "@/lib/core/errors";
+import { AppError } from "@/lib/core/errors";
+import { describeNetworkError } from "@/lib/core/network-error";
 import type { Config } from "../config";
 import { log } from "../log";
 import { startEmbedded, type EmbeddedServer } from "./embedded";
@@ -17,10 +18,9 @@ export interface Connection {
 }
 
 export function unusable(error: unknown): AppError {
-  const reason = messageOf(error) || (error as NodeJS.ErrnoException).code;
   return new AppError(
     "unavailable",
-    `The database in DATABASE_URL cannot be used (${reason}); check it, or unset the variable.`,
+    `The database in DATABASE_URL cannot be used (${describeNetworkError(error)}); check it, or unset the variable.`,
   );
 }
 
