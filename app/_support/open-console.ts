@@ -15,6 +15,9 @@ export interface PageProps<Params = object> {
   searchParams: Promise<SearchParams>;
 }
 
+/** `/ORG` is the way in for everyone. Any page below it belongs to one team, and no other team's may stand in for it. */
+const namesNoTeam = (path: string) => /^\/[^/?]+(\?|$)/.test(path);
+
 const requireViewer = cache(async (place: string | undefined) => {
   const path = (place && (await headers()).get(REQUEST_PATH_HEADER)) || "";
   const userId = await sessionUserId();
@@ -25,10 +28,9 @@ const requireViewer = cache(async (place: string | undefined) => {
 
   // A link may give the organization alone, and name its team in `teamId`.
   const teamId = new URLSearchParams(path.split("?")[1]).get("teamId");
-  const viewer = teamId
-    ? viewers.find((other) => other.teamId === teamId)
-    : (viewers.find((other) => other.place === place) ??
-      viewers.find((other) => other.place.startsWith(`${place}~`)));
+  const viewer =
+    viewers.find((other) => (teamId ? other.teamId === teamId : other.place === place)) ??
+    (namesNoTeam(path) ? viewers.find((other) => other.place.startsWith(`${place}~`)) : undefined);
 
   if (!viewer) notFound();
   if (viewer.place !== place) redirect(path.replace(/^\/[^/?]*/, `/${viewer.place}`));

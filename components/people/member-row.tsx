@@ -1,12 +1,14 @@
 "use client";
 
 import { Ellipsis } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { toast } from "sonner";
 import { changeRoleAction, issueResetLinkAction, removeMemberAction } from "@/lib/actions/people";
 import type { Members } from "@/lib/actions/views";
+import { AppError } from "@/lib/core/errors";
 import { can, type Role } from "@/lib/core/permissions";
-import { useAction, useActionButton } from "../data/use-action";
+import { useAction, useActionButton, useToastMutation } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -16,23 +18,38 @@ import { PromptDialog } from "../ui/prompt-dialog";
 import { OneTimeLink } from "./one-time-link";
 import { RoleOptions } from "./role-options";
 
+interface RoleChange {
+  from: Role;
+  role: Role;
+}
+
 export function MemberRow({ member }: { member: Members["rows"][number] }) {
   const { id: memberId, name, email, role } = member;
 
   const isSelf = useViewer().email === email;
   const [isRemoving, setRemoving] = useState(false);
   // The arrow keys choose each role that they pass, so a choice is saved only once it is confirmed.
-  const [chosen, setChosen] = useState<Role>();
+  const [chosen, setChosen] = useState<RoleChange>();
+  const router = useRouter();
   const remove = useAction(removeMemberAction);
   const reset = useActionButton(issueResetLinkAction);
-  const change = useActionButton(changeRoleAction, (_, input) => {
-    setChosen(undefined);
-    toast(`${name} now has the role of ${input.role}`);
-    if (isSelf) window.location.assign("/");
+  const changeRole = useAction(changeRoleAction);
+  const change = useToastMutation({
+    mutationFn: (change: RoleChange) => changeRole({ memberId, ...change }),
+    onSuccess(_, input) {
+      setChosen(undefined);
+      toast(`${name} now has the role of ${input.role}`);
+      if (isSelf) window.location.assign("/");
+    },
+    onError(error) {
+      if (!(error instanceof AppError && error.code === "revision_conflict")) return;
+      setChosen(undefined);
+      router.refresh();
+    },
   });
 
   return (
-    <li className="grid grid-cols-[minmax(0,1fr)_7rem_auto] items-center gap-x-2 gap-y-3 py-2 pr-2 pl-4">
+    <li className="grid grid-cols-[minmax(0,1fr)_7.75rem_auto] items-center gap-x-2 gap-y-3 py-2 pr-2 pl-4">
       <div className="min-w-0">
         <p className="font-medium wrap-anywhere">
           {name} {isSelf && <Badge>You</Badge>}
@@ -41,8 +58,8 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
       </div>
       <Select
         aria-label={`Role of ${name}`}
-        value={chosen ?? role}
-        onChange={({ target }) => setChosen(target.value as Role)}
+        value={chosen?.role ?? role}
+        onChange={({ target }) => setChosen({ from: role, role: target.value as Role })}
       >
         <RoleOptions />
       </Select>
@@ -54,23 +71,19 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
       >
         <Button variant="ghost" aria-label={`More for ${name}`} icon={<Ellipsis />} busy={reset.isPending} />
       </Menu>
-      {chosen && chosen !== role && (
+      {chosen && chosen.role !== role && (
         <div className="col-span-full flex flex-wrap items-center justify-end gap-2 pr-2">
           <p className="mr-auto text-muted max-sm:basis-full">
-            {isSelf ? "You" : name} will have the role of {chosen}
+            {isSelf ? "You" : name} will have the role of {chosen.role}
             {can(role, "review.annotate") &&
-              !can(chosen, "review.annotate") &&
+              !can(chosen.role, "review.annotate") &&
               ", and be taken off every review"}
             .
           </p>
           <Button variant="ghost" onClick={() => setChosen(undefined)}>
             Cancel
           </Button>
-          <Button
-            variant="primary"
-            busy={change.isPending}
-            onClick={() => change.mutate({ memberId, role: chosen })}
-          >
+          <Button variant="primary" busy={change.isPending} onClick={() => change.mutate(chosen)}>
             Change the role
           </Button>
         </div>

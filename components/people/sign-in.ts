@@ -1,7 +1,9 @@
 import { signIn, signOut } from "next-auth/react";
+import { toast } from "sonner";
 import { AppError } from "@/lib/core/errors";
 import { describeRefusal } from "@/lib/core/sign-in";
 import { unreachable } from "../data/use-action";
+
 interface Credentials {
   email: string;
   password: string;
@@ -21,8 +23,20 @@ export async function signInTo(next: string, credentials: Credentials): Promise<
   window.location.assign(target.origin === window.location.origin ? target : "/");
 }
 
+async function isStillSignedIn(): Promise<boolean> {
+  try {
+    const response = await fetch("/api/auth/session");
+    return !response.ok || "userId" in (await response.json());
+  } catch {
+    return true;
+  }
+}
+
 export async function signOutTo(next: string): Promise<void> {
-  await signOut({ redirect: false });
+  await signOut({ redirect: false }).catch(() => {});
+  // A sign-out that the server turned away also resolves, so only the server can say that the session is over.
+  if (await isStillSignedIn())
+    return void toast.error("You are still signed in. Check your connection, then try again.");
   sessionStorage.clear();
   window.location.assign(next);
 }

@@ -1,7 +1,15 @@
 import { ADMIN } from "../support/process";
 import { expect, test } from "./fixtures";
 import { startIdentityProvider } from "./identity-provider";
-import { expectAccessible, expectAccessibleBothWays, field, heading, openSection, press } from "./steps";
+import {
+  expectAccessible,
+  expectAccessibleBothWays,
+  field,
+  heading,
+  invite,
+  openSection,
+  press,
+} from "./steps";
 
 const withSignOn = test.extend({
   async identity({}, use) {
@@ -47,7 +55,10 @@ withSignOn(
     await press(pm, "Join");
     await expect(heading(pm, "Home")).toBeVisible();
     await pm.goto(`${server.url}/acme-labs/evaluate/datasets`);
-    await expect(pm).toHaveURL(`${server.url}/acme-labs~support/evaluate/datasets`);
+    await expect(pm.getByText("a team that you are not in"), "the first team's page").toBeVisible();
+    await pm.goto(`${server.url}/acme-labs`);
+    await expect(pm).toHaveURL(`${server.url}/acme-labs~support/evaluate`);
+    await openSection(pm, "Datasets");
     await expect(pm.getByRole("link", { name: "Import cases" })).toHaveCount(0);
 
     await admin.reload();
@@ -101,3 +112,20 @@ withSignOn(
     await expect(admin).toHaveURL(`${server.url}/acme-labs/evaluate`);
   },
 );
+
+test("a role is not changed from a page that shows an older one", async ({ admin }) => {
+  await (await invite(admin, "editor")).close();
+  await openSection(admin, "Members");
+  const older = await admin.context().newPage();
+  await older.goto(admin.url());
+  const role = (page) => field(page, "Role of The editor");
+
+  await role(admin).selectOption("viewer");
+  await press(admin, "Change the role");
+  await expect(admin.getByText("now has the role of viewer")).toBeVisible();
+
+  await role(older).selectOption("admin");
+  await press(older, "Change the role");
+  await expect(older.getByText("Someone gave The editor the role of viewer meanwhile")).toBeVisible();
+  await expect(role(older)).toHaveValue("viewer");
+});

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { ADMIN } from "../support/process";
 import { createAdmin, expect, test } from "./fixtures";
 import { expectAccessible, field, heading, press } from "./steps";
@@ -13,6 +14,13 @@ async function signOut(page) {
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(heading(page, "Sign in to Assay")).toBeVisible();
 }
+
+/** Each route that goes by the session's cookie. */
+const ROUTES = [
+  ["POST", "/api/console/getRun"],
+  ["GET", "/api/download/exportDataset"],
+  ["GET", `/api/artifacts/${randomUUID()}`],
+];
 
 test.use({ serverEnv: {} });
 
@@ -66,13 +74,36 @@ test("a cookie that is put back after Sign out is refused, and another device st
   await signIn(other, ADMIN.password);
   await expect(heading(other, "Home")).toBeVisible();
 
+  const home = other.url();
+  const openTab = await page.context().newPage();
+  await openTab.goto(`${home}/members`);
+  const routes = () =>
+    Promise.all(
+      ROUTES.map(async ([method, path]) =>
+        (await page.request.fetch(server.url + path, { method })).status(),
+      ),
+    );
+  expect(await routes()).not.toContain(401);
+
   const cookies = await page.context().cookies();
   await signOut(page);
   await page.context().addCookies(cookies);
-  await page.goto(other.url());
+
+  expect(await routes()).toEqual(ROUTES.map(() => 401));
+  await press(openTab, "Create a link");
+  await expect(openTab.getByText("You are signed out.")).toBeVisible();
+  await page.goto(home);
   await expect(heading(page, "Sign in to Assay")).toBeVisible();
 
   await other.reload();
   await expect(heading(other, "Home")).toBeVisible();
   await other.close();
+});
+
+test("a Sign out that does not reach the server says so", async ({ admin: page }) => {
+  await page.route("**/api/auth/signout", (route) => route.abort(), { times: 1 });
+  await page.getByRole("button", { name: "Account" }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(page.getByText("You are still signed in.")).toBeVisible();
+  await signOut(page);
 });

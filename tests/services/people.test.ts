@@ -166,3 +166,33 @@ test("a reset link ends when its member is removed", async () => {
   expect(await findReset(token)).toBeNull();
   await expect(resetPassword(token, { password: PASSWORD })).rejects.toThrow("link");
 });
+
+test("a role that was changed meanwhile is not changed again from an older copy", async () => {
+  const admin = await givenAdmin();
+  const editor = await givenMember(admin.teamId, "editor");
+  const memberId = (await memberOf(editor)).id;
+  await changeRole(admin, { memberId, from: "editor", role: "viewer" });
+
+  await expect(changeRole(admin, { memberId, from: "editor", role: "admin" })).rejects.toMatchObject({
+    code: "revision_conflict",
+    message: expect.stringContaining("the role of viewer meanwhile"),
+  });
+  expect((await memberOf(editor)).role).toBe("viewer");
+});
+
+test("the password of someone in no team is audited in the first team", async () => {
+  const admin = await givenAdmin();
+  const { id: memberId, user } = await memberOf(await givenMember(admin.teamId, "editor"));
+  await removeMember(admin, { memberId });
+  await setPassword({ email: user.email, password: PASSWORD });
+  await changePassword(user.id, { current: PASSWORD, password: `${PASSWORD} again` });
+
+  const { db } = runtime();
+  const { id: teamId } = await db.team.findFirst({ orderBy: { id: "asc" } });
+  expect(await db.auditEvent.findMany({ where: { teamId }, orderBy: { id: "desc" }, take: 2 })).toMatchObject(
+    [
+      { userId: user.id, summary: "Changed their password" },
+      { userId: null, summary: `Set the password of ${user.email}` },
+    ],
+  );
+});

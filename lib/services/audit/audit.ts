@@ -12,13 +12,14 @@ export async function audit(
   await tx.auditEvent.create({ data: { teamId, userId, area, summary: storable(summary) } });
 }
 
-/** A change to an account is of concern to each of its teams. */
+/** A change to an account is of concern to each of its teams or, if it is in none, to the organization's first. */
 export async function auditAccount(
   tx: Db,
   accountId: string,
   byId: string | null,
   summary: string,
 ): Promise<void> {
-  for (const { teamId } of await tx.membership.findMany({ where: { userId: accountId } }))
-    await audit(tx, { teamId, userId: byId }, "people", summary);
+  const own = await tx.team.findMany({ where: { members: { some: { userId: accountId } } } });
+  const teams = own.length > 0 ? own : await tx.team.findMany({ orderBy: { id: "asc" }, take: 1 });
+  for (const { id } of teams) await audit(tx, { teamId: id, userId: byId }, "people", summary);
 }

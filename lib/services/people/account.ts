@@ -3,7 +3,6 @@ import { invalid, parseInput } from "@/lib/core/errors";
 import { passwordChange } from "@/lib/core/schemas/people";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";
-import { auditAccount } from "../audit/audit";
 import { checkCredentials } from "./check-credentials";
 import { storePassword } from "./set-password";
 
@@ -22,8 +21,7 @@ export async function changePassword(userId: string, input: z.input<typeof passw
     throw invalid("This is not your current password.", "current");
 
   const passwordHash = await hashPassword(password);
-  await runtime().db.$transaction(async (tx) => {
-    await storePassword(tx, userId, passwordHash);
-    await auditAccount(tx, userId, userId, "Changed their password");
-  });
+  await runtime().db.$transaction((tx) =>
+    storePassword(tx, userId, passwordHash, { byId: userId, summary: "Changed their password" }),
+  );
 }

@@ -26,13 +26,20 @@ async function releaseScenarios(tx: Db, { teamId, userId }: Membership): Promise
   await tx.reviewer.deleteMany({ where: { rater: { teamId, userId } } });
 }
 
+/** `from` is the role that the caller saw. If another admin has changed it since, nothing is changed. */
 export const changeRole = useCase({
   permission: "team.manage",
-  input: z.strictObject({ memberId: id, role: roleName }),
-  run: ({ memberId, role }, context) =>
+  input: z.strictObject({ memberId: id, role: roleName, from: roleName.optional() }),
+  run: ({ memberId, role, from }, context) =>
     context.db.$transaction(async (tx) => {
       const member = await lockMember(tx, context, memberId, role === "admin");
       if (member.role === role) return;
+      if (from && from !== member.role) {
+        throw new AppError(
+          "revision_conflict",
+          `Someone gave ${member.user.name} the role of ${member.role} meanwhile, so nothing was changed.`,
+        );
+      }
 
       await tx.membership.update({ where: { id: memberId }, data: { role } });
       // A link that an admin made would otherwise be their way back.

@@ -7,7 +7,7 @@ import type { Db } from "@/lib/platform/database/client";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken, randomToken } from "@/lib/platform/secrets";
-import { audit, auditAccount } from "../audit/audit";
+import { audit } from "../audit/audit";
 import { found, useCase } from "../use-case";
 import { liveLink, refuseLink } from "./links";
 import { storePassword } from "./set-password";
@@ -57,7 +57,12 @@ export async function findReset(token: string) {
     where: liveLink(token),
     include: { user: true, author: true },
   });
-  const works = reset?.author.role === "admin" && (await mayReset(db, reset.author.userId, reset.userId));
+  if (reset?.author.role !== "admin") return null;
+
+  const isMember = await db.membership.count({
+    where: { userId: reset.userId, teamId: reset.author.teamId },
+  });
+  const works = isMember > 0 && (await mayReset(db, reset.author.userId, reset.userId));
   return works ? { userId: reset.userId, email: reset.user.email } : null;
 }
 
@@ -68,7 +73,9 @@ export async function resetPassword(token: string, input: z.input<typeof passwor
 
   await runtime().db.$transaction(async (tx) => {
     if ((await tx.passwordReset.deleteMany({ where: liveLink(token) })).count === 0) refuseLink();
-    await storePassword(tx, userId, passwordHash);
-    await auditAccount(tx, userId, userId, "Chose a new password through a reset link");
+    await storePassword(tx, userId, passwordHash, {
+      byId: userId,
+      summary: "Chose a new password through a reset link",
+    });
   });
 }

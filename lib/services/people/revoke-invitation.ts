@@ -8,10 +8,10 @@ export const revokeInvitation = useCase({
   input: z.strictObject({ invitationId: id }),
   run: ({ invitationId }, context) =>
     context.db.$transaction(async (tx) => {
-      const { count } = await tx.invitation.deleteMany({
-        where: { id: invitationId, teamId: context.teamId },
-      });
+      const where = { id: invitationId, teamId: context.teamId };
+      const { role } = found(await tx.invitation.findFirst({ where }), "invitation");
+      const { count } = await tx.invitation.deleteMany({ where });
       found(count || null, "invitation");
-      await audit(tx, context, "people", "Revoked an invitation link");
+      await audit(tx, context, "people", `Revoked an invitation link for the role of ${role}`);
     }),
 });

@@ -5,7 +5,6 @@ import { emailAddress } from "@/lib/core/schemas/people";
 import type { SignOnRefusal } from "@/lib/core/sign-in";
 import type { OidcConfig } from "@/lib/platform/config";
 import { runtime } from "@/lib/platform/runtime";
-import { auditAccount } from "../audit/audit";
 import { storePassword } from "./set-password";
 import { needsSetup } from "./setup-link";
 const claims = z.object({
@@ -40,8 +39,10 @@ export async function admitSubject(
   await db.$transaction(async (tx) => {
     await tx.user.update({ where: { id: user.id }, data: { oidcSubject } });
     // Nobody proved that address when the password was chosen, so whoever chose it may not be its owner.
-    await storePassword(tx, user.id, null);
-    await auditAccount(tx, user.id, user.id, "Changed from a password to single sign-on");
+    await storePassword(tx, user.id, null, {
+      byId: user.id,
+      summary: "Changed from a password to single sign-on",
+    });
   });
   return undefined;
 }
