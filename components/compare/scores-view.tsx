@@ -99,7 +99,7 @@ function DistributionPanel({ series, arms }: { series: Series; arms: Arms }) {
       <dl className="grid grid-cols-[fit-content(35%)_minmax(0,1fr)] gap-x-4 gap-y-3">
         {labels.map(({ label, row }) => (
           <Fragment key={label}>
-            <dt className="truncate font-medium">{label}</dt>
+            <dt className="font-medium wrap-anywhere">{label}</dt>
             <dd className="grid grid-cols-[auto_minmax(0,1fr)_3.5rem_3rem] items-center gap-x-2 gap-y-0.5 text-right text-xs">
               {shown.map(({ index, counts, total }) => {
                 const count = counts[row]?.count ?? 0;

@@ -58,7 +58,7 @@ function ArtifactItem({ id, path, size }: Artifact) {
           onClick={() => setOpen(!isOpen)}
         >
           <ChevronRight aria-hidden className={cn("text-muted", isOpen && "rotate-90")} />
-          <span className="truncate font-mono text-xs">{path}</span>
+          <span className="min-w-0 font-mono text-xs wrap-anywhere">{path}</span>
         </button>
         <a
           className="text-xs link"

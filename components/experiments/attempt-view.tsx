@@ -50,7 +50,7 @@ export function AttemptView({ attempt, marked }: { attempt: Attempt; marked?: Re
           <ul className="divide-y rounded-md border">
             {scores.map(({ key, definition, cell, choice, comment, judgeCheck }) => (
               <li key={key} className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 px-3 py-2">
-                <span className="truncate font-medium">
+                <span className="font-medium wrap-anywhere">
                   {definition.name} <CheckBadge judgeCheck={judgeCheck} />
                 </span>
                 <ScoreChip cell={cell} choice={choice} definition={definition} />

@@ -72,7 +72,7 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
       </Panel>
 
       <Panel title="Agents" action={<AddLink section="agents">New agent</AddLink>}>
-        <div className="grid gap-4 sm:grid-cols-2">
+        <div className="grid grid-cols-1 gap-4">
           <LabelledSelect label="Baseline" hint="What you have now." {...bind("baselineId")}>
             {!draft.baselineId && <option value="">{agents.length === 0 ? "None yet" : "Choose…"}</option>}
             <SnapshotOptions agents={agents} />
@@ -104,28 +104,29 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
         hint="The first that you tick decides the verdict."
         action={<AddLink section="evaluators">New evaluator</AddLink>}
       >
-        <div className="max-h-72 divide-y overflow-y-auto rounded-md border empty:hidden">
+        <ul className="max-h-96 divide-y overflow-y-auto rounded-md border empty:hidden">
           {evaluators.map(({ id, name, description, sample, judgeCheck, version }) => (
-            <Checkbox
-              key={id}
-              className="h-10 px-3 hover:bg-raised"
-              checked={draft.evaluatorIds.includes(id)}
-              onChange={(event) => toggle(id, event.target.checked)}
-            >
-              <span className="max-w-1/2 shrink-0 truncate font-medium">{name}</span>
-              <span className="flex-1 truncate text-muted">
-                {(draft.evaluatorVersions[id] ?? version) === version
-                  ? description
-                  : `Version ${draft.evaluatorVersions[id]} of ${version}`}
-              </span>
-              <span className="max-sm:hidden">
-                <CheckBadge judgeCheck={judgeCheck} />
-              </span>
-              <SampleBadge sample={sample} />
-              {draft.evaluatorIds[0] === id && <Badge tone="accent">Primary</Badge>}
-            </Checkbox>
+            <li key={id}>
+              <Checkbox
+                className="gap-3 px-3 py-2 hover:bg-raised"
+                checked={draft.evaluatorIds.includes(id)}
+                onChange={(event) => toggle(id, event.target.checked)}
+              >
+                <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 wrap-anywhere">
+                  <span className="font-medium">{name}</span>
+                  <span className="order-last line-clamp-1 basis-full text-xs text-muted">
+                    {(draft.evaluatorVersions[id] ?? version) === version
+                      ? description
+                      : `Version ${draft.evaluatorVersions[id]} of ${version}`}
+                  </span>
+                  <CheckBadge judgeCheck={judgeCheck} />
+                  <SampleBadge sample={sample} />
+                  {draft.evaluatorIds[0] === id && <Badge tone="accent">Primary</Badge>}
+                </span>
+              </Checkbox>
+            </li>
           ))}
-        </div>
+        </ul>
       </Panel>
 
       <Panel title="Settings">

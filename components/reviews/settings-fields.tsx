@@ -38,7 +38,7 @@ export function ReviewerFields({ members }: Pick<ReviewChoices, "members">) {
         {members.map(({ userId, name, role }) => (
           <Checkbox
             key={userId}
-            className="h-9 px-3 hover:bg-raised"
+            className="px-3 py-2 hover:bg-raised"
             checked={chosen.includes(userId)}
             onChange={(event) =>
               field.onChange(
@@ -46,7 +46,8 @@ export function ReviewerFields({ members }: Pick<ReviewChoices, "members">) {
               )
             }
           >
-            <span className="truncate font-medium">{name}</span> <span className="text-muted">{role}</span>
+            <span className="min-w-0 font-medium wrap-anywhere">{name}</span>{" "}
+            <span className="text-muted">{role}</span>
           </Checkbox>
         ))}
       </div>

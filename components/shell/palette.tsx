@@ -125,10 +125,10 @@ export default function Palette({ onClose }: { onClose(): void }) {
                       key={key}
                       value={key}
                       onSelect={() => (onClose(), run())}
-                      className="flex h-9 cursor-pointer items-center gap-2.5 rounded-md px-2 data-[selected=true]:bg-line/60"
+                      className="flex cursor-pointer items-center gap-2.5 rounded-md p-2 data-[selected=true]:bg-line/60"
                     >
                       <Icon className="text-muted" aria-hidden />
-                      <span className="min-w-0 flex-1 truncate">{label}</span>
+                      <span className="min-w-0 flex-1 wrap-anywhere">{label}</span>
                       <span className="text-xs text-muted">{hint}</span>
                     </Command.Item>
                   ))}

@@ -27,7 +27,7 @@ export function FieldDiff({
           key={index}
           className="grid grid-cols-1 gap-x-3 gap-y-1 md:grid-cols-[9rem_minmax(0,1fr)_minmax(0,1fr)]"
         >
-          <dt className={cn("truncate text-muted", index === 0 ? "md:pt-7" : "md:pt-2")}>{title}</dt>
+          <dt className={cn("wrap-anywhere text-muted", index === 0 ? "md:pt-7" : "md:pt-2")}>{title}</dt>
           {markedTexts(cells).map((text, side) => (
             <dd key={side} className="grid grid-cols-1 content-start gap-1">
               <span className={cn("text-xs text-muted", index > 0 && "md:sr-only")}>{titles[side]}</span>

@@ -4,10 +4,10 @@ import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
 
 export const MENU =
-  "z-30 max-h-(--radix-dropdown-menu-content-available-height) min-w-48 overflow-y-auto rounded-lg border bg-surface p-1 shadow-lg";
+  "z-30 max-h-(--radix-dropdown-menu-content-available-height) max-w-(--radix-dropdown-menu-content-available-width) min-w-48 overflow-y-auto rounded-lg border bg-surface p-1 shadow-lg";
 
 export const MENU_ITEM =
-  "flex h-8 cursor-pointer items-center gap-2 rounded px-2 outline-none data-highlighted:bg-raised";
+  "flex min-h-8 cursor-pointer items-center gap-2 rounded px-2 py-1 wrap-anywhere outline-none data-highlighted:bg-raised";
 
 /** `children` is the button that opens it. */
 export function Menu({

@@ -15,7 +15,7 @@ export interface Column<Row> {
 }
 
 const LABELLED =
-  "stacked:before:mr-1.5 stacked:before:text-xs stacked:before:text-muted stacked:before:content-[attr(data-title)_/_'']";
+  "stacked:before:mr-1.5 stacked:before:inline-block stacked:before:text-xs stacked:before:text-muted stacked:before:content-[attr(data-title)_/_'']";
 
 const CELL_KINDS = {
   checkbox: "pr-0 stacked:absolute stacked:top-2.5 stacked:left-4",

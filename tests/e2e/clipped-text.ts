@@ -26,7 +26,10 @@ function findClippedText() {
     if (preview && preview.clientWidth < Math.min(preview.scrollWidth, LEAST_PREVIEW_WIDTH))
       return "squeezed";
 
-    const { left, right } = (preview ?? range).getBoundingClientRect();
+    const { left, right, bottom } = (preview ?? range).getBoundingClientRect();
+    const item = parent.closest("li")?.getBoundingClientRect();
+    if (item && bottom > item.bottom + 1) return "spilling over the next row";
+
     const frames = [...ancestors(parent)]
       .filter((element) => getComputedStyle(element).overflowX !== "visible" || element.matches("td, html"))
       .map((element) => element.getBoundingClientRect());

@@ -25,7 +25,7 @@ export default async function Agents({ params, searchParams }: PageProps) {
         hrefOf={({ id }) => paths.item("agents", id)}
         columns={[
           { title: "Kind", width: 7, cell: (row) => AGENT_KINDS[row.kind] },
-          { title: "Source", cell: (row) => row.source },
+          { title: "Source", kind: "preview", cell: (row) => row.source },
           { title: "Snapshot", width: 5.5, cell: (row) => `#${row.snapshotNumber}` },
           { title: "Changed", width: 10.5, cell: (row) => <Time value={row.changedAt} /> },
         ]}

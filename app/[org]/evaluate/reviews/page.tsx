@@ -34,8 +34,8 @@ export default async function Reviews({ params, searchParams }: PageProps) {
             title: "Labels",
             width: 14,
             cell: ({ progress: { labels, wanted } }) => (
-              <div className="inline-flex items-center gap-3">
-                <Meter value={labels} of={wanted} className="w-20" /> {formatCount(labels)} of{" "}
+              <div className="inline-flex items-baseline gap-3">
+                <Meter value={labels} of={wanted} className="w-20 self-center" /> {formatCount(labels)} of{" "}
                 {formatCount(wanted)}
               </div>
             ),

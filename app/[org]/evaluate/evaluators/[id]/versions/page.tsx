@@ -34,11 +34,14 @@ export default async function Versions(props: EvaluatorPageProps) {
       <Panel title="Where it is used" hint={uses.total === 0 && "It has graded no experiment."}>
         <ul className="divide-y rounded-md border empty:hidden">
           {uses.rows.map(({ id, agent, datasetName, createdAt }) => (
-            <li key={id} className="relative flex h-10 items-center gap-3 px-3 hover:bg-raised/60">
+            <li
+              key={id}
+              className="relative flex items-baseline gap-x-3 px-3 py-2.5 hover:bg-raised/60 max-sm:flex-col"
+            >
               <RowLink href={paths.item("experiments", id)}>
                 {agentLabel(agent)} on {datasetName}
               </RowLink>
-              <span className="ml-auto shrink-0 text-muted">
+              <span className="shrink-0 text-muted sm:ml-auto">
                 <Time value={createdAt} />
               </span>
             </li>
