@@ -16,6 +16,7 @@ import { useCan, usePaths } from "../shell/viewer";
 import { Panel, WithAside } from "../ui/card";
 import { ChoiceCards } from "../ui/choice-cards";
 import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { useRevisionDraft, type Revision } from "../ui/use-revision-draft";
 import { agentValues, configInput } from "./agent-values";
 import { HttpFields } from "./http-fields";
 import { PromptFields } from "./prompt-fields";
@@ -30,7 +31,7 @@ const KINDS = {
 };
 
 interface Props {
-  saved?: { id: string; name: string; config: AgentConfig; upload: UploadView | null; latestNumber: number };
+  saved?: Revision & { name: string; config: AgentConfig; upload: UploadView | null };
   connections: ConnectionChoice[];
   datasets: DatasetChoice[];
 }
@@ -44,7 +45,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
   const canEdit = useCan("agent.manage");
 
   const [dataset, setDataset] = useState(datasets[0]);
-  const [upload, setUpload] = useState(saved?.upload ?? null);
+  const draft = useRevisionDraft("agent", saved);
   const form = useSchemaForm(
     agentInput,
     agentValues(saved, connections, datasets[0]),
@@ -59,7 +60,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
   async function submit(input: z.output<typeof agentInput>) {
     const { id, snapshotNumber } = await save(input);
     // A launch that was begun earlier would still have the old snapshot chosen.
-    if (saved) setLaunchDraft((draft) => ({ ...draft, baselineId: undefined, candidateIds: undefined }));
+    if (saved) setLaunchDraft((launch) => ({ ...launch, baselineId: undefined, candidateIds: undefined }));
     if (!saved) return afterCreate(paths.item("agents", id));
 
     const isNew = snapshotNumber > saved.latestNumber;
@@ -69,7 +70,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
 
   const preview = canEdit && <RequestPreview datasets={datasets} dataset={dataset} onDataset={setDataset} />;
   return (
-    <Form form={form} onSubmit={submit} disabled={!canEdit}>
+    <Form form={form} draft={draft} onSubmit={submit} disabled={!canEdit}>
       <WithAside aside={kind === "recorded" ? <RecordedHelp /> : preview}>
         <Panel title="Agent">
           <TextField name="name" label="Name" autoFocus={!saved} />
@@ -79,7 +80,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
         {kind === "model" && <PromptFields connections={connections} fields={dataset?.fields ?? []} />}
         {kind === "model" && <ToolFields connections={connections} />}
         {kind === "http" && <HttpFields connections={connections} />}
-        {kind === "recorded" && <RecordedFields upload={upload} onUpload={setUpload} />}
+        {kind === "recorded" && <RecordedFields />}
 
         <FormError />
         <div className="flex flex-wrap items-center gap-3">

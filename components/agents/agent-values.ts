@@ -1,4 +1,4 @@
-import type { ConnectionChoice, DatasetChoice } from "@/lib/actions/views";
+import type { ConnectionChoice, DatasetChoice, UploadView } from "@/lib/actions/views";
 import { asText } from "@/lib/core/json";
 import type { AgentConfig, AgentConfigOf, AgentKind } from "@/lib/core/schemas/agent";
 import { defaultApp } from "../connections/connection-field";
@@ -13,6 +13,8 @@ type Fields<Kind extends AgentKind> = Partial<
 /** The form keeps the fields of every kind, so that switching kinds loses nothing that was typed. */
 export interface AgentValues {
   name: string;
+  /** What the file in `config` holds. */
+  upload: UploadView | null;
   config: {
     kind: AgentKind;
     body?: string;
@@ -32,7 +34,7 @@ export function placeholderFor(field: string): string {
 }
 
 export function agentValues(
-  saved: { name: string; config: AgentConfig } | undefined,
+  saved: { name: string; config: AgentConfig; upload: UploadView | null } | undefined,
   connections: ConnectionChoice[],
   dataset?: DatasetChoice,
 ): AgentValues {
@@ -47,6 +49,7 @@ export function agentValues(
 
   return {
     name: saved?.name ?? "",
+    upload: saved?.upload ?? null,
     config: {
       ...blank,
       ...config,

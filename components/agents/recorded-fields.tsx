@@ -1,5 +1,4 @@
 import { useFormContext, useWatch } from "react-hook-form";
-import type { UploadView } from "@/lib/actions/views";
 import type { AgentConfigOf, RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
 import { FILE_FORMATS } from "@/lib/core/schemas/import";
 import { plural } from "@/lib/core/text";
@@ -21,15 +20,10 @@ const MEANINGS: Record<RecordedType, Record<"higher" | "lower", string>> = {
   decimal: { higher: "Number, higher is better", lower: "Number, lower is better" },
 };
 
-export function RecordedFields({
-  upload,
-  onUpload,
-}: {
-  upload: UploadView | null;
-  onUpload(upload: UploadView): void;
-}) {
+export function RecordedFields() {
   const request = useRequest();
   const { setValue, getValues, clearErrors } = useFormContext<AgentValues>();
+  const upload = useWatch<AgentValues, "upload">({ name: "upload" });
 
   const send = useOnce({
     mutationFn: async (file: File) => request("uploadOutputs", {}, { file: await holdFile(file) }),
@@ -40,8 +34,8 @@ export function RecordedFields({
       setValue("config.scores", Object.fromEntries(kept));
       setValue("config.file", sent.id);
       if (!getValues("name")) setValue("name", baseName(sent.fileName));
+      setValue("upload", sent);
       clearErrors();
-      onUpload(sent);
     },
   });
 

@@ -55,26 +55,26 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
   async function submit(input: z.output<typeof connectionInput>) {
     const { id } = await save(input);
     toast(`Saved ${input.name}`);
-    if (!saved) return afterCreate(paths.item("connections", id));
-
-    // No secret stays in the page once it is saved.
-    const values = form.getValues();
-    const headers = values.headers.map(({ name }) => ({ name, value: "" }));
-    form.reset({ ...values, apiKey: "", oauth: { ...values.oauth, clientSecret: "" }, headers });
+    if (!saved) afterCreate(paths.item("connections", id));
   }
 
+  /** An address that was typed stays. */
+  function suggestBaseUrl(next: ConnectionKind) {
+    if (["", CONNECTION_KINDS[kind].baseUrl].includes(form.getValues("baseUrl")))
+      form.setValue("baseUrl", CONNECTION_KINDS[next].baseUrl);
+  }
+
+  const draft = { name: `connection ${saved?.id ?? "new"}`, version: saved?.editVersion ?? null };
   return (
     <div className="max-w-2xl" onChange={() => test.reset()}>
-      <Form form={form} onSubmit={submit} disabled={saved?.sample}>
+      <Form form={form} draft={draft} onSubmit={submit} disabled={saved?.sample}>
         <Panel title="Connection">
           <div className="grid gap-4 sm:grid-cols-2">
             <TextField name="name" label="Name" autoFocus={!saved} />
             <SelectField
               name="kind"
               label="Kind"
-              onInput={({ currentTarget }) =>
-                form.setValue("baseUrl", CONNECTION_KINDS[currentTarget.value as ConnectionKind].baseUrl)
-              }
+              onInput={({ currentTarget }) => suggestBaseUrl(currentTarget.value as ConnectionKind)}
             >
               {Object.entries(CONNECTION_KINDS)
                 .filter(([value]) => !saved || value === saved.kind)

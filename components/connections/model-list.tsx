@@ -23,8 +23,8 @@ export function ModelList({ kind }: { kind: ConnectionKind }) {
             mono
             className="max-sm:col-span-full"
           />
-          <TextField name={`models.${index}.inputPrice`} label="Input price" numeric />
-          <TextField name={`models.${index}.outputPrice`} label="Output price" numeric />
+          <TextField name={`models.${index}.inputPrice`} label="Input price" numeric unit="$" />
+          <TextField name={`models.${index}.outputPrice`} label="Output price" numeric unit="$" />
           <TextField
             name={`models.${index}.cachedPrice`}
             label="Cached price"

@@ -13,6 +13,7 @@ import { useCan, usePaths } from "../shell/viewer";
 import { Panel, WithAside } from "../ui/card";
 import { ChoiceCards } from "../ui/choice-cards";
 import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { useRevisionDraft, type Revision } from "../ui/use-revision-draft";
 import { AssertionTrial } from "./assertion-trial";
 import { configInput, evaluatorValues, KIND_DEFAULTS } from "./evaluator-values";
 import { KindFields, KindHelp } from "./kind-fields";
@@ -25,7 +26,7 @@ const KINDS = {
 };
 
 interface Props {
-  saved?: { id: string; name: string; config: EvaluatorConfig; latestNumber: number };
+  saved?: Revision & { name: string; config: EvaluatorConfig };
   connections: ConnectionChoice[];
 }
 
@@ -35,6 +36,7 @@ export function EvaluatorForm({ saved, connections }: Props) {
   const router = useRouter();
   const afterCreate = useAfterCreate();
   const canEdit = useCan("evaluation.manage");
+  const draft = useRevisionDraft("evaluator", saved);
 
   const form = useSchemaForm(evaluatorInput, evaluatorValues(saved, connections), ({ name, config }) => ({
     evaluatorId: saved?.id,
@@ -56,7 +58,7 @@ export function EvaluatorForm({ saved, connections }: Props) {
   }
 
   return (
-    <Form form={form} onSubmit={submit} disabled={!canEdit}>
+    <Form form={form} draft={draft} onSubmit={submit} disabled={!canEdit}>
       <WithAside aside={kind === "assertion" ? canEdit && <AssertionTrial /> : <KindHelp kind={kind} />}>
         <Panel title="Evaluator">
           <TextField

@@ -23,6 +23,8 @@ type Texts = Record<"value" | "schema" | "checklist" | "allowedPrefixes" | "forb
 /** The form keeps the fields of every kind, so that switching kinds loses only the path, the scale and the pass mark. */
 export interface EvaluatorValues {
   name: string;
+  /** Criteria that were typed, and that a template then replaced. */
+  setAside?: Pick<EvaluatorValues["config"], "rubric" | "checklist" | "scale" | "needs">[];
   config: {
     kind: EvaluatorKind;
     connection: string;

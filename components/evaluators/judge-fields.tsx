@@ -2,37 +2,21 @@ import { useFormContext, useWatch } from "react-hook-form";
 import type { ConnectionChoice } from "@/lib/actions/views";
 import { SCALES, type Scale } from "@/lib/core/schemas/evaluator";
 import { ModelFields } from "../connections/model-fields";
-import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
 import { CheckboxField, SelectField, TextareaField, TextField } from "../ui/form";
 import { Checkbox, Options } from "../ui/inputs";
 import type { EvaluatorValues } from "./evaluator-values";
 import { OptionsFields } from "./options-fields";
-import { JUDGE_TEMPLATES } from "./templates";
+import { StartFrom } from "./start-from";
 
 export function JudgeFields({ connections, isNew }: { connections: ConnectionChoice[]; isNew: boolean }) {
-  const { register, getValues, setValue } = useFormContext<EvaluatorValues>();
-
-  function start(name: keyof typeof JUDGE_TEMPLATES) {
-    const current = getValues();
-    setValue("config", { ...current.config, checklist: "", ...JUDGE_TEMPLATES[name] });
-    if (!current.name || current.name in JUDGE_TEMPLATES) setValue("name", name);
-  }
+  const { register } = useFormContext<EvaluatorValues>();
 
   return (
     <>
       <Panel title="Model and criteria">
         <ModelFields connections={connections} />
-        {isNew && (
-          <div role="group" aria-label="Templates" className="flex flex-wrap items-center gap-2">
-            <span className="text-muted">Start from</span>
-            {(Object.keys(JUDGE_TEMPLATES) as (keyof typeof JUDGE_TEMPLATES)[]).map((name) => (
-              <Button key={name} className="h-7 px-2.5" onClick={() => start(name)}>
-                {name}
-              </Button>
-            ))}
-          </div>
-        )}
+        {isNew && <StartFrom />}
         <TextareaField
           name="config.rubric"
           label="Rubric"

@@ -9,7 +9,7 @@ import { unreachable } from "../data/use-action";
 import { useOnce } from "../data/use-once";
 import { Button } from "../ui/button";
 import { ErrorCallout } from "../ui/callout";
-import { Form, FormError, SubmitButton, useSchemaForm } from "../ui/form";
+import { CredentialsForm, FormError, SubmitButton, useSchemaForm } from "../ui/form";
 import { AccountFields } from "./account-fields";
 import { signInTo, signOutTo } from "./sign-in";
 
@@ -22,11 +22,11 @@ export function JoinForm({ token }: { token: string }) {
   }
 
   return (
-    <Form form={form} onSubmit={submit}>
+    <CredentialsForm form={form} onSubmit={submit}>
       <AccountFields />
       <FormError />
       <SubmitButton>Join</SubmitButton>
-    </Form>
+    </CredentialsForm>
   );
 }
 

@@ -1,18 +1,18 @@
 "use client";
 
 import { credentials } from "@/lib/core/schemas/people";
-import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { CredentialsForm, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { signInTo } from "./sign-in";
 
 export function LoginForm({ next }: { next: string }) {
   const form = useSchemaForm(credentials, {});
 
   return (
-    <Form form={form} onSubmit={(input) => signInTo(next, input)}>
+    <CredentialsForm form={form} onSubmit={(input) => signInTo(next, input)}>
       <TextField name="email" label="Email" type="email" autoComplete="username" autoFocus />
       <TextField name="password" label="Password" type="password" autoComplete="current-password" />
       <FormError />
       <SubmitButton>Sign in</SubmitButton>
-    </Form>
+    </CredentialsForm>
   );
 }

@@ -8,7 +8,7 @@ import { unwrap } from "@/lib/core/errors";
 import { passwordChange, passwordChoice } from "@/lib/core/schemas/people";
 import { unreachable } from "../data/use-action";
 import { Panel } from "../ui/card";
-import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { CredentialsForm, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { NewPasswordField } from "./account-fields";
 import { signInTo, startSession } from "./sign-in";
 
@@ -27,7 +27,7 @@ export function PasswordForm({ email, hasPassword }: { email: string; hasPasswor
 
   return (
     <div className="max-w-md">
-      <Form form={form} onSubmit={submit}>
+      <CredentialsForm form={form} onSubmit={submit}>
         <Panel
           title="Password"
           hint={!hasPassword && "You use single sign-on. A password is a second way in."}
@@ -46,7 +46,7 @@ export function PasswordForm({ email, hasPassword }: { email: string; hasPasswor
             {hasPassword ? "Change password" : "Set a password"}
           </SubmitButton>
         </Panel>
-      </Form>
+      </CredentialsForm>
     </div>
   );
 }
@@ -60,10 +60,10 @@ export function ResetForm({ token, email }: { token: string; email: string }) {
   }
 
   return (
-    <Form form={form} onSubmit={submit}>
+    <CredentialsForm form={form} onSubmit={submit}>
       <NewPasswordField label="New password" />
       <FormError />
       <SubmitButton>Save and sign in</SubmitButton>
-    </Form>
+    </CredentialsForm>
   );
 }

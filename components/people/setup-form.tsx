@@ -5,7 +5,7 @@ import { completeSetupAction } from "@/lib/actions/accounts";
 import { unwrap } from "@/lib/core/errors";
 import { firstAdmin } from "@/lib/core/schemas/people";
 import { unreachable } from "../data/use-action";
-import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { CredentialsForm, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { AccountFields } from "./account-fields";
 import { signInTo } from "./sign-in";
 
@@ -18,7 +18,7 @@ export function SetupForm({ token }: { token: string }) {
   }
 
   return (
-    <Form form={form} onSubmit={submit}>
+    <CredentialsForm form={form} onSubmit={submit}>
       <AccountFields />
       <div className="grid grid-cols-2 gap-3">
         <TextField name="organization" label="Organization" autoComplete="organization" />
@@ -26,6 +26,6 @@ export function SetupForm({ token }: { token: string }) {
       </div>
       <FormError />
       <SubmitButton>Create the admin</SubmitButton>
-    </Form>
+    </CredentialsForm>
   );
 }

@@ -17,8 +17,8 @@ export function TeamButtons() {
   const rename = useAction(renameTeamAction);
   const create = useAction(createTeamAction);
 
-  async function submit({ name = "" }) {
-    if (open === "rename") return rename({ name });
+  async function submit({ name = "" }, basedOn?: string) {
+    if (open === "rename") return rename({ name, basedOn });
     window.location.assign(consolePaths((await create({ name })).place).list("members"));
   }
 
@@ -34,6 +34,7 @@ export function TeamButtons() {
         <PromptDialog
           title={open === "rename" ? "Rename team" : "New team"}
           confirm={open === "rename" ? "Rename" : "Create team"}
+          version={open === "rename" ? teamName : undefined}
           onSubmit={submit}
           onClose={() => setOpen(undefined)}
         >

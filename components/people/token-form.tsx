@@ -59,7 +59,7 @@ export function TokenForm() {
   }
 
   return (
-    <Form form={form} onSubmit={submit}>
+    <Form form={form} draft={{ name: "new token", version: null }} onSubmit={submit}>
       <Panel title="New token" hint={`It works in ${teamName} alone, and can never do more than you can.`}>
         {can(role, "model.proxy") && (
           <div>

@@ -25,12 +25,15 @@ import { Checkbox, Options } from "../ui/inputs";
 interface Props {
   agentId: string;
   gate: ReleaseView["gate"];
+  version: string;
   otherScores: string[];
   datasets: DatasetChoice[];
   choices: GateSeries[];
 }
 
 const asPercent = (share: number) => Number((share * 100).toPrecision(12));
+
+const asShare = (percent: unknown) => (typeof percent === "number" ? percent / 100 : percent);
 
 function OtherScores({ names }: { names: string[] }) {
   const { field } = useController<{ ignore: string[] }, "ignore">({ name: "ignore" });
@@ -60,7 +63,7 @@ function OtherScores({ names }: { names: string[] }) {
   );
 }
 
-export function GateForm({ agentId, gate, otherScores, datasets, choices }: Props) {
+export function GateForm({ agentId, gate, version, otherScores, datasets, choices }: Props) {
   const save = useAction(setGateAction);
   const remove = useActionButton(removeGateAction, () => toast("Gate removed"));
   const canEdit = useCan("gate.manage");
@@ -82,8 +85,8 @@ export function GateForm({ agentId, gate, otherScores, datasets, choices }: Prop
       ...values,
       agentId,
       series: choiceOf(series)?.series,
-      minCoverage: minCoverage / 100,
-      floor: floor !== undefined && isShare(series) ? floor / 100 : floor,
+      minCoverage: asShare(minCoverage),
+      floor: isShare(series) ? asShare(floor) : floor,
     }),
   );
   const key = useWatch({ control: form.control, name: "series" });
@@ -93,7 +96,12 @@ export function GateForm({ agentId, gate, otherScores, datasets, choices }: Prop
     return <Panel title="Publish gate">This agent has none. An admin can set what a release needs.</Panel>;
 
   return (
-    <Form form={form} disabled={!canEdit} onSubmit={(input) => save(input).then(() => toast("Gate saved"))}>
+    <Form
+      form={form}
+      draft={{ name: `gate ${agentId}`, version }}
+      disabled={!canEdit}
+      onSubmit={(input) => save(input).then(() => toast("Gate saved"))}
+    >
       <Panel
         title="Publish gate"
         hint={`What a snapshot of this agent needs before it is published.${gate ? "" : " None is set yet."}`}
@@ -108,12 +116,13 @@ export function GateForm({ agentId, gate, otherScores, datasets, choices }: Prop
           <Options labels={Object.fromEntries(choices.map(({ key, label }) => [key, label]))} />
         </SelectField>
         <div className="grid grid-cols-2 gap-3">
-          <TextField name="minCoverage" label="Cases scored, %" numeric />
+          <TextField name="minCoverage" label="Cases scored, %" numeric unit="%" />
           <TextField
             name="floor"
             label={isShare(key) ? "Least pass rate, %" : isCeiling ? "Highest mean" : "Least mean"}
             placeholder="Any"
             numeric
+            unit={isShare(key) ? "%" : undefined}
           />
         </div>
         <CheckboxField name="notWorse">Not worse than the live deployment</CheckboxField>
@@ -123,7 +132,11 @@ export function GateForm({ agentId, gate, otherScores, datasets, choices }: Prop
           <div className="flex gap-2">
             <SubmitButton variant="secondary">{gate ? "Save the gate" : "Set the gate"}</SubmitButton>
             {gate && (
-              <Button variant="ghost" busy={remove.isPending} onClick={() => remove.mutate({ agentId })}>
+              <Button
+                variant="ghost"
+                busy={remove.isPending}
+                onClick={() => remove.mutate({ agentId, basedOn: version })}
+              >
                 Remove it
               </Button>
             )}

@@ -22,7 +22,11 @@ export function SettingsForm({ review, members }: { review: ReviewView } & Pick<
 
   return (
     <div className="max-w-2xl">
-      <Form form={form} onSubmit={submit}>
+      <Form
+        form={form}
+        draft={{ name: `review ${review.id}`, version: review.editVersion }}
+        onSubmit={submit}
+      >
         <AboutFields />
         <ReviewerFields members={members} />
         <FormError />

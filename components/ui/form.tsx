@@ -1,7 +1,16 @@
 "use client";
 
 import { zodResolver } from "@hookform/resolvers/zod";
-import { useEffect, type ComponentProps, type ReactNode } from "react";
+import { useRouter } from "next/navigation";
+import {
+  createContext,
+  use,
+  useEffect,
+  useRef,
+  useTransition,
+  type ComponentProps,
+  type ReactNode,
+} from "react";
 import {
   FormProvider,
   get,
@@ -16,26 +25,31 @@ import {
   type UseFormReturn,
 } from "react-hook-form";
 import type { z } from "zod";
-import { AppError, messageOf } from "@/lib/core/errors";
+import { AppError, isClash, messageOf } from "@/lib/core/errors";
+import { numberInputAdvice, parseNumberInput } from "@/lib/core/number-input";
 import { Button } from "./button";
 import { ErrorCallout } from "./callout";
 import { cn } from "./cn";
+import { DraftNotice } from "./draft-notice";
+import { ignoreHeldEnter } from "./held-enter";
 import { Checkbox } from "./inputs";
 import { LabelledInput, LabelledSelect, LabelledTextarea, type LabelledProps } from "./labelled";
+import { useFormDraft, type DraftOptions } from "./use-form-draft";
 
 /** A form checked by the schema that the server uses. `toInput` turns what is typed into what that schema takes. */
 export function useSchemaForm<Values extends FieldValues, Output extends FieldValues>(
   schema: z.ZodType<Output, FieldValues>,
-  defaultValues: Values,
+  stored: Values,
   toInput: (values: Values) => FieldValues = (values) => values,
 ) {
   const resolve = zodResolver(schema);
   const resolver = (values: Values, context: unknown, options: Parameters<typeof resolve>[2]) =>
     resolve(toInput(values), context, options);
-  return useForm<Values, unknown, Output>({
-    defaultValues: defaultValues as DefaultValues<Values>,
+  const form = useForm<Values, unknown, Output>({
+    defaultValues: stored as DefaultValues<Values>,
     resolver: resolver as unknown as Resolver<Values, unknown, Output>,
   });
+  return { ...form, stored };
 }
 
 /** Leaves out what was not filled in, so that it is not sent. */
@@ -60,28 +74,104 @@ export function showRefusal<Values extends FieldValues, Output>(
 }
 
 interface FormProps<Values extends FieldValues, Output> {
-  form: UseFormReturn<Values, unknown, Output>;
+  form: UseFormReturn<Values, unknown, Output> & { stored: Values };
   onSubmit(output: Output): Promise<unknown>;
   disabled?: boolean;
   children: ReactNode;
 }
 
-export function Form<Values extends FieldValues, Output>({
+const IsSaving = createContext(false);
+
+/** Sends a form once. It stays busy until the page shows what came of it. */
+function useSubmit<Values extends FieldValues, Output>(form: UseFormReturn<Values, unknown, Output>) {
+  const [isSaving, startSaving] = useTransition();
+  const isUnderWay = useRef(false);
+
+  const submitTo = (save: (output: Output) => Promise<unknown>) =>
+    form.handleSubmit((output) => {
+      if (isUnderWay.current || isSaving) return;
+      isUnderWay.current = true;
+      startSaving(async () => {
+        await save(output).catch((error) => showRefusal(form, error));
+        isUnderWay.current = false;
+      });
+    });
+
+  return { isSaving, submitTo };
+}
+
+function Frame<Values extends FieldValues, Output>({
   form,
-  onSubmit,
+  isSaving,
   disabled,
   children,
-}: FormProps<Values, Output>) {
-  const submit = form.handleSubmit((output) => onSubmit(output).catch((error) => showRefusal(form, error)));
+  ...props
+}: Omit<FormProps<Values, Output>, "onSubmit"> & { isSaving: boolean } & ComponentProps<"form">) {
   return (
     <FormProvider {...form}>
       {/* POST, so that a form sent before its script has loaded puts no password in an address. */}
-      <form method="post" noValidate onSubmit={submit}>
+      <form method="post" noValidate onKeyDown={ignoreHeldEnter} {...props}>
         <fieldset disabled={disabled} className="grid min-w-0 grid-cols-1 gap-4">
-          {children}
+          <IsSaving value={isSaving}>{children}</IsSaving>
         </fieldset>
       </form>
     </FormProvider>
+  );
+}
+
+/** For signing in and for passwords. It keeps nothing that is typed. */
+export function CredentialsForm<Values extends FieldValues, Output>({
+  onSubmit,
+  ...props
+}: FormProps<Values, Output>) {
+  const { isSaving, submitTo } = useSubmit(props.form);
+  return <Frame {...props} isSaving={isSaving} onSubmit={submitTo(onSubmit)} />;
+}
+
+/**
+ * Keeps a draft of what is typed. If it edits something, its output has `basedOn`, the version that the edit began
+ * on, which the use case must check.
+ */
+export function Form<Values extends FieldValues, Output>({
+  draft: options,
+  onSubmit,
+  children,
+  ...props
+}: FormProps<Values, Output> & { draft: DraftOptions }) {
+  const { form, disabled } = props;
+  const router = useRouter();
+  const element = useRef<HTMLFormElement>(null);
+  const { isSaving, submitTo } = useSubmit(form);
+  const draft = useFormDraft(form, element, { ...options, isSaving, disabled });
+
+  async function save(output: Output) {
+    const values = structuredClone(form.getValues());
+    const basedOn = draft.basedOn();
+    try {
+      await onSubmit(basedOn === undefined ? output : { ...output, basedOn });
+      draft.saved(values);
+    } catch (error) {
+      if (isClash(error)) {
+        draft.refused();
+        router.refresh();
+      }
+      throw error;
+    }
+  }
+
+  return (
+    <Frame
+      {...props}
+      ref={element}
+      isSaving={isSaving}
+      onSubmit={submitTo(save)}
+      onInputCapture={draft.touch}
+      onClickCapture={draft.touch}
+      onDropCapture={draft.touch}
+    >
+      {draft.news && <DraftNotice news={draft.news} onDiscard={draft.discard} />}
+      {children}
+    </Frame>
   );
 }
 
@@ -104,17 +194,29 @@ export function FormError({ name = "root" }: { name?: string }) {
 
 type BoundProps<Tag extends "input" | "textarea" | "select"> = LabelledProps<Tag> & { name: string };
 
-/** Anything but a number reaches the schema as NaN, and is refused there. */
-const asNumber = (value: unknown) => (String(value ?? "").trim() === "" ? undefined : Number(value));
+/** Text that is not a number stays as it was typed, and the schema refuses it. */
+function asNumber(value: unknown, unit?: string) {
+  if (typeof value !== "string") return value ?? undefined;
+  return value.trim() === "" ? undefined : (parseNumberInput(value, unit) ?? value);
+}
 
-export function TextField({ name, numeric, ...props }: BoundProps<"input"> & { numeric?: boolean }) {
+/** A `numeric` field may be typed with its `unit`, such as "%". */
+export function TextField({
+  name,
+  numeric,
+  unit,
+  ...props
+}: BoundProps<"input"> & { numeric?: boolean; unit?: string }) {
+  const { register, getValues } = useFormContext();
+  const error = useFieldError(name);
+  const value: unknown = getValues(name);
   return (
     <LabelledInput
-      error={useFieldError(name)}
+      error={error && numeric && typeof value === "string" ? numberInputAdvice(value) : error}
       inputMode={numeric ? "decimal" : undefined}
       spellCheck={false}
       {...props}
-      {...useFormContext().register(name, numeric ? { setValueAs: asNumber } : {})}
+      {...register(name, numeric ? { setValueAs: (typed) => asNumber(typed, unit) } : {})}
     />
   );
 }
@@ -134,12 +236,11 @@ export function SelectField({ name, among, ...props }: BoundProps<"select"> & { 
 
 /** A form that cannot be changed shows none. */
 export function SubmitButton({ className, ...props }: ComponentProps<typeof Button>) {
-  const { isSubmitting } = useFormState();
   return (
     <Button
       type="submit"
       variant="primary"
-      busy={isSubmitting}
+      busy={use(IsSaving)}
       className={cn("[fieldset:disabled_&]:hidden", className)}
       {...props}
     />

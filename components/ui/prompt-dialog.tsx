@@ -1,27 +1,58 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
+import { isClash } from "@/lib/core/errors";
 import { useOnce } from "../data/use-once";
 import { Button } from "./button";
 import { ErrorCallout } from "./callout";
+import { ignoreHeldEnter } from "./held-enter";
+import { useKeptText } from "./use-kept-text";
 
 interface Props {
   title: string;
   confirm: string;
   /** Gets what is in the named fields. If it throws, the dialog stays open and says why. */
-  onSubmit(fields: Record<string, string>): unknown;
+  onSubmit(fields: Record<string, string>, basedOn: string | undefined): unknown;
+  /** Of what the dialog edits. `basedOn` is what it was when the dialog opened, until a clash has been shown. */
+  version?: string;
   onClose(): void;
   disabled?: boolean;
   extra?: ReactNode;
   children: ReactNode;
 }
 
-/** A few fields over the page. It is open for as long as it is rendered. */
-export function PromptDialog({ title, confirm, onSubmit, onClose, disabled, extra, children }: Props) {
+/** A few fields over the page. It is open for as long as it is rendered. Typed text is kept until Cancel. */
+export function PromptDialog({
+  title,
+  confirm,
+  version,
+  onSubmit,
+  onClose,
+  disabled,
+  extra,
+  children,
+}: Props) {
+  const router = useRouter();
+  const [opened] = useState(() => ({ version, address: location.pathname + location.search }));
+  const [hasClashed, setClashed] = useState(false);
+  const { ref, drop } = useKeptText(`${opened.address} ${title}`);
+
+  function finish() {
+    drop();
+    onClose();
+  }
+
   const submit = useOnce({
-    mutationFn: async (fields: Record<string, string>) => onSubmit(fields),
-    onSuccess: onClose,
+    mutationFn: async (fields: Record<string, string>) =>
+      onSubmit(fields, hasClashed ? version : opened.version),
+    onSuccess: finish,
+    onError(error) {
+      if (!isClash(error) || version === undefined) return;
+      setClashed(true);
+      router.refresh();
+    },
   });
 
   return (
@@ -31,6 +62,8 @@ export function PromptDialog({ title, confirm, onSubmit, onClose, disabled, extr
         <Dialog.Content asChild aria-describedby={undefined}>
           <div className="fixed inset-x-4 top-[15dvh] z-20 mx-auto max-w-md rounded-lg border bg-surface p-5 shadow-2xl">
             <form
+              ref={ref}
+              onKeyDown={ignoreHeldEnter}
               className="grid grid-cols-1 gap-4"
               onSubmit={(event) => {
                 event.preventDefault();
@@ -46,7 +79,7 @@ export function PromptDialog({ title, confirm, onSubmit, onClose, disabled, extr
                 <Button type="submit" variant="primary" disabled={disabled} busy={submit.isPending}>
                   {confirm}
                 </Button>
-                <Button onClick={onClose}>Cancel</Button>
+                <Button onClick={finish}>Cancel</Button>
                 <span className="ml-auto">{extra}</span>
               </div>
             </form>

@@ -27,7 +27,8 @@ export function Caps({
   allowances,
   reached,
   groupCallLimit,
-}: Pick<UsageView, "allowances" | "reached" | "groupCallLimit">) {
+  capsVersion,
+}: Pick<UsageView, "allowances" | "reached" | "groupCallLimit" | "capsVersion">) {
   const save = useAction(setCapsAction);
   const canEdit = useCan("team.manage");
   const form = useSchemaForm(capsInput, {
@@ -37,7 +38,12 @@ export function Caps({
   });
 
   return (
-    <Form form={form} disabled={!canEdit} onSubmit={(caps) => save(caps).then(() => toast("Caps saved"))}>
+    <Form
+      form={form}
+      draft={{ name: "caps", version: capsVersion }}
+      disabled={!canEdit}
+      onSubmit={(caps) => save(caps).then(() => toast("Caps saved"))}
+    >
       <Panel
         title="Caps"
         hint="At a cap, calls in flight finish and the rest wait, until it is raised or the month ends."
@@ -47,7 +53,7 @@ export function Caps({
           const { cap, spent } = allowances[key];
           return (
             <div key={key} className="grid grid-cols-1 gap-2">
-              <TextField {...field} numeric placeholder="No cap" />
+              <TextField {...field} numeric unit="$" placeholder="No cap" />
               {cap !== null && (
                 <div className="flex items-center gap-3 text-xs text-muted">
                   <Meter value={cap === 0 ? 1 : spent / cap} of={1} className="flex-1" /> {formatUsd(spent)}{" "}

@@ -57,6 +57,11 @@ export function invalid(message: string, field?: string): AppError {
   return new AppError("invalid_request", message, field);
 }
 
+/** Whether an edit was refused because it began on an older copy. */
+export function isClash(error: unknown): boolean {
+  return error instanceof AppError && error.code === "revision_conflict";
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

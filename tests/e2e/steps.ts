@@ -165,3 +165,12 @@ export async function invite(admin, role, contextOptions) {
   await openSection(admin, "Home");
   return page;
 }
+
+/** The same person at the same address, in a browser that shares no drafts with `page`. */
+export async function anotherDevice(page) {
+  const context = await page.context().browser().newContext();
+  await context.addCookies(await page.context().cookies());
+  const other = await context.newPage();
+  await other.goto(page.url(), { waitUntil: "networkidle" });
+  return other;
+}

@@ -8,11 +8,10 @@ import { invalid } from "@/lib/core/errors";
 import { reviewInput } from "@/lib/core/schemas/review";
 import { useRequest } from "../../data/use-request";
 import { usePaths, useViewer } from "../../shell/viewer";
-import { Button } from "../../ui/button";
 import { Callout } from "../../ui/callout";
 import { Panel, WithAside } from "../../ui/card";
 import { ChoiceCards } from "../../ui/choice-cards";
-import { CheckboxField, Form, FormError, useSchemaForm } from "../../ui/form";
+import { CheckboxField, Form, FormError, SubmitButton, useSchemaForm } from "../../ui/form";
 import { AboutFields, ReviewerFields } from "../settings-fields";
 import { FileSource, useAnswersFile } from "./file-source";
 import { QuestionList } from "./question-list";
@@ -65,7 +64,7 @@ export function ReviewForm(choices: Props) {
     router.push(paths.review(id));
   }
 
-  const { isSubmitting, isSubmitSuccessful } = form.formState;
+  const draft = { name: `new review ${useSearchParams()}`, version: null };
   const aside = (
     <>
       <ReviewerFields members={choices.members} />
@@ -76,14 +75,12 @@ export function ReviewForm(choices: Props) {
         </div>
       </Panel>
       <FormError />
-      <Button type="submit" variant="primary" busy={isSubmitting || isSubmitSuccessful}>
-        Create review
-      </Button>
+      <SubmitButton>Create review</SubmitButton>
     </>
   );
 
   return (
-    <Form form={form} onSubmit={submit}>
+    <Form form={form} draft={draft} onSubmit={submit}>
       <WithAside aside={aside}>
         <AboutFields />
         <Panel title="What to review">

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
 import { found, useCase } from "../use-case";
+import { agentVersion } from "./find-agent";
 import { configOf, LIVE_DEPLOYMENT } from "./snapshots";
 import { describeUpload } from "./upload-outputs";
 
@@ -25,6 +26,7 @@ export const getAgent = useCase({
       id,
       name,
       sample,
+      editVersion: agentVersion(name, snapshots.length),
       archived: archivedAt !== null,
       live: live ? { id: live.id, snapshotId: live.snapshotId } : null,
       snapshots: snapshots.map((snapshot) => ({

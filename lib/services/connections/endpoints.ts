@@ -5,6 +5,7 @@ import { quote } from "@/lib/core/text";
 import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Connection, Database, Db } from "@/lib/platform/database/client";
+import { editVersion } from "../edit-version";
 import { found } from "../use-case";
 import { describeSecrets, openSecrets, type ConnectionColumns } from "./columns";
 import { limiterOf } from "./limiter";
@@ -45,6 +46,15 @@ export function endpointFinder(db: Database, teamId: string): FindEndpoint {
 }
 
 /** What may be shown of a connection: everything but its secrets. */
+export function connectionVersion(connection: Connection): string {
+  const { name, baseUrl, secret, headers, oauth, models, timeoutSeconds, maxConcurrency, requestsPerMinute } =
+    connection;
+  return editVersion({
+    ...{ name, baseUrl, secret, headers, oauth, models },
+    ...{ timeoutSeconds, maxConcurrency, requestsPerMinute },
+  });
+}
+
 export function describeConnection(connection: Connection) {
   const { id, name, kind, baseUrl, timeoutSeconds, maxConcurrency, requestsPerMinute, sample, archivedAt } =
     connection;

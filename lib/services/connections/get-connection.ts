@@ -3,7 +3,7 @@ import { id } from "@/lib/core/schemas/common";
 import { runtime } from "@/lib/platform/runtime";
 import { needsKeys } from "../secret/stored-secret";
 import { useCase } from "../use-case";
-import { describeConnection, findConnection } from "./endpoints";
+import { connectionVersion, describeConnection, findConnection } from "./endpoints";
 
 export const getConnection = useCase({
   permission: "connection.manage",
@@ -12,6 +12,7 @@ export const getConnection = useCase({
     const connection = await findConnection(db, teamId, connectionId);
     return {
       ...describeConnection(connection),
+      editVersion: connectionVersion(connection),
       needsKeys: needsKeys(connection, runtime().secrets),
     };
   },

@@ -1,15 +1,17 @@
 import { invalid } from "@/lib/core/errors";
+import { basedOn } from "@/lib/core/schemas/common";
 import { connectionInput } from "@/lib/core/schemas/connection";
 import { listOf, quote } from "@/lib/core/text";
 import { followAgents } from "../agents/snapshots";
 import { audit } from "../audit/audit";
+import { refuseIfChanged } from "../edit-version";
 import { followEvaluators } from "../evaluators/versions";
 import { restartRuns } from "../experiments/run/restart-runs";
 import { lockRow } from "../lock-row";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 import { connectionColumns, type ConnectionColumns } from "./columns";
-import { findConnection } from "./endpoints";
+import { connectionVersion, findConnection } from "./endpoints";
 
 const CHANGES: [string, (keyof ConnectionColumns)[]][] = [
   ["name", ["name"]],
@@ -21,8 +23,8 @@ const CHANGES: [string, (keyof ConnectionColumns)[]][] = [
 
 export const saveConnection = useCase({
   permission: "connection.manage",
-  input: connectionInput,
-  async run(input, context) {
+  input: connectionInput.extend({ basedOn }),
+  async run({ basedOn, ...input }, context) {
     const { db, teamId } = context;
     const { connectionId, name, baseUrl } = input;
 
@@ -36,6 +38,7 @@ export const saveConnection = useCase({
       await lockRow(tx, "Connection", connectionId);
       const saved = await findConnection(tx, teamId, connectionId);
       if (saved.sample) throw invalid("The sample's connection cannot be changed.");
+      refuseIfChanged(basedOn, connectionVersion(saved));
 
       const data = { ...connectionColumns(input, saved), nextRequestAt: null };
       const changed = await tx.connection.update({ where: { id: connectionId }, data });

@@ -1,10 +1,15 @@
 import type { Db } from "@/lib/platform/database/client";
+import { editVersion } from "../edit-version";
 import { found } from "../use-case";
 
 export async function findEvaluator(db: Db, teamId: string, id: string) {
   const include = { versions: { orderBy: { version: "desc" } } } as const;
   return found(await db.evaluator.findFirst({ where: { id, teamId }, include }), "evaluator");
 }
+
+/** Its versions never change, so their number stands for them. */
+export const evaluatorEditVersion = ({ name, versions }: { name: string; versions: unknown[] }) =>
+  editVersion({ name, versionCount: versions.length });
 
 export async function findEvaluatorVersion(db: Db, teamId: string, id: string) {
   const include = { evaluator: true, definition: true };

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
 import { checksOf } from "../calibration/judge-checks";
 import { useCase } from "../use-case";
-import { findEvaluator } from "./find-evaluator";
+import { evaluatorEditVersion, findEvaluator } from "./find-evaluator";
 import { evaluatorConfigOf } from "./versions";
 
 export const getEvaluator = useCase({
@@ -14,6 +14,7 @@ export const getEvaluator = useCase({
 
     return {
       ...{ id, name, question, sample },
+      editVersion: evaluatorEditVersion({ name, versions }),
       archived: archivedAt !== null,
       versions: versions.map((row) => ({
         id: row.id,

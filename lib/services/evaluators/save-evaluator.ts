@@ -1,20 +1,22 @@
 import { parseInput, within } from "@/lib/core/errors";
+import { basedOn } from "@/lib/core/schemas/common";
 import { evaluatorInput } from "@/lib/core/schemas/evaluator";
 import { quote } from "@/lib/core/text";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import { audit } from "../audit/audit";
 import { endpointFinder } from "../connections/endpoints";
+import { refuseIfChanged } from "../edit-version";
 import { lockRow } from "../lock-row";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
-import { findEvaluator } from "./find-evaluator";
+import { evaluatorEditVersion, findEvaluator } from "./find-evaluator";
 import { addEvaluatorVersion } from "./versions";
 
 /** The definition, the evaluator and the version are saved together or not at all. A change of configuration adds a version. No stored score is touched. */
 export const saveEvaluator = useCase({
   permission: "evaluation.manage",
-  input: evaluatorInput.partial({ name: true }),
-  async run({ evaluatorId, name: given, config }, context) {
+  input: evaluatorInput.partial({ name: true }).extend({ basedOn }),
+  async run({ evaluatorId, name: given, config, basedOn }, context) {
     const { db, teamId } = context;
     const saved = evaluatorId ? await findEvaluator(db, teamId, evaluatorId) : null;
     const { name } = parseInput(evaluatorInput.pick({ name: true }), { name: given ?? saved?.name });
@@ -22,6 +24,8 @@ export const saveEvaluator = useCase({
 
     const write = db.$transaction(async (tx) => {
       await lockRow(tx, "Team", teamId);
+      if (evaluatorId)
+        refuseIfChanged(basedOn, evaluatorEditVersion(await findEvaluator(tx, teamId, evaluatorId)));
       const evaluator = evaluatorId
         ? await tx.evaluator.update({ where: { id: evaluatorId }, data: { name } })
         : await tx.evaluator.create({ data: { teamId, name, question: name } });

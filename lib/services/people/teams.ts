@@ -1,7 +1,9 @@
 import { z } from "zod";
-import { name } from "@/lib/core/schemas/common";
+import { basedOn, name } from "@/lib/core/schemas/common";
 import { quote } from "@/lib/core/text";
 import { audit } from "../audit/audit";
+import { refuseIfChanged } from "../edit-version";
+import { lockRow } from "../lock-row";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 import { placeOf, slugOf } from "./slug";
@@ -34,11 +36,14 @@ export const createTeam = useCase({
 /** Its addresses stay as they are. */
 export const renameTeam = useCase({
   permission: "team.manage",
-  input: z.strictObject({ name }),
-  async run({ name }, context) {
+  input: z.strictObject({ name, basedOn }),
+  async run({ name, basedOn }, context) {
     const write = context.db.$transaction(async (tx) => {
+      await lockRow(tx, "Team", context.teamId);
+      const { name: old } = await tx.team.findUniqueOrThrow({ where: { id: context.teamId } });
+      refuseIfChanged(basedOn, old, `Someone renamed the team to ${quote(old)} meanwhile. Rename it anyway?`);
       await tx.team.update({ where: { id: context.teamId }, data: { name } });
-      await audit(tx, context, "people", `Renamed the team to ${quote(name)}`);
+      await audit(tx, context, "people", `Renamed the team from ${quote(old)} to ${quote(name)}`);
     });
     await withUniqueName("team", name, write);
   },

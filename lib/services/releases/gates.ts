@@ -4,7 +4,7 @@ import { invalid } from "@/lib/core/errors";
 import { formatFigure, formatPercent } from "@/lib/core/format";
 import { scoreId } from "@/lib/core/gate/evidence";
 import { hasFigure } from "@/lib/core/review/standing";
-import { id } from "@/lib/core/schemas/common";
+import { basedOn, id } from "@/lib/core/schemas/common";
 import { isPairwiseJudge } from "@/lib/core/schemas/evaluator";
 import { figureRange } from "@/lib/core/scores";
 import { listOf, quote } from "@/lib/core/text";
@@ -12,6 +12,7 @@ import type { Db } from "@/lib/platform/database/client";
 import { findAgent } from "../agents/find-agent";
 import { audit } from "../audit/audit";
 import { findDataset } from "../datasets/find-dataset";
+import { editVersion, refuseIfChanged } from "../edit-version";
 import { findDefinition, plainDefinition } from "../evaluators/definitions";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
 import { evaluatorConfigOf } from "../evaluators/versions";
@@ -68,6 +69,11 @@ export async function findGate(db: Db, agentId: string) {
 
 export type PublishGateView = NonNullable<Awaited<ReturnType<typeof findGate>>>;
 
+export function gateVersion(gate: PublishGateView | null): string {
+  const { datasetId, key, minCoverage, floor, notWorse, ignore } = gate ?? {};
+  return editVersion({ datasetId, key, minCoverage, floor, notWorse, ignore: ignore?.toSorted() });
+}
+
 export const getGate = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ agentId: id }),
@@ -87,8 +93,8 @@ async function resolveSeries(db: Db, teamId: string, series: z.output<typeof gat
 /** Pins the evaluator's version, so that editing the evaluator cannot loosen the gate. */
 export const setGate = useCase({
   permission: "gate.manage",
-  input: gateInput,
-  async run({ agentId, series, floor = null, ignore, ...settings }, context) {
+  input: gateInput.extend({ basedOn }),
+  async run({ agentId, series, floor = null, ignore, basedOn, ...settings }, context) {
     const { db, teamId } = context;
     const agent = await findAgent(db, teamId, agentId);
     const dataset = await findDataset(db, teamId, settings.datasetId);
@@ -111,6 +117,7 @@ export const setGate = useCase({
     const data = { ...settings, ...score, floor, ignoredIds };
     return db.$transaction(async (tx) => {
       await lockRow(tx, "Agent", agentId);
+      refuseIfChanged(basedOn, gateVersion(await findGate(tx, agentId)));
       await tx.publishGate.upsert({ where: { agentId }, create: { agentId, teamId, ...data }, update: data });
       const needs = [
         `scores on ${formatPercent(data.minCoverage)} of ${quote(dataset.name)}`,
@@ -131,10 +138,16 @@ export const setGate = useCase({
 
 export const removeGate = useCase({
   permission: "gate.manage",
-  input: z.strictObject({ agentId: id }),
-  run: ({ agentId }, context) =>
+  input: z.strictObject({ agentId: id, basedOn }),
+  run: ({ agentId, basedOn }, context) =>
     context.db.$transaction(async (tx) => {
       const { name } = await findAgent(tx, context.teamId, agentId);
+      await lockRow(tx, "Agent", agentId);
+      refuseIfChanged(
+        basedOn,
+        gateVersion(await findGate(tx, agentId)),
+        "Someone changed the gate meanwhile, so it was not removed.",
+      );
       const { count } = await tx.publishGate.deleteMany({ where: { agentId } });
       if (count > 0) await audit(tx, context, "releases", `Removed the gate of ${quote(name)}`);
     }),

@@ -11,7 +11,7 @@ import { findAgent } from "../agents/find-agent";
 import { configOf } from "../agents/snapshots";
 import { found, useCase, type Context } from "../use-case";
 import { awaitedIn, countedOf, currentCases, decidingIn, evidenceFor } from "./evidence";
-import { findGate } from "./gates";
+import { findGate, gateVersion } from "./gates";
 import { releaseChecks, type Release } from "./release-checks";
 
 /** The experiments with the gate's own score, and after them any other that counts for another score. */
@@ -98,6 +98,7 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
   const { contentHash } = snapshot;
   const about = {
     ...{ snapshotId, contentHash, gate },
+    gateVersion: gateVersion(gate),
     liveId: live?.id ?? null,
     liveSnapshotId: live?.snapshotId ?? null,
     label: `snapshot #${snapshot.number} of ${quote(snapshot.agent.name)}`,

@@ -3,6 +3,7 @@ import { id } from "@/lib/core/schemas/common";
 import { useCase } from "../use-case";
 import { findReview } from "./find-review";
 import { hiddenFrom } from "./hidden-labels";
+import { reviewVersion } from "./review-version";
 
 /** What anyone who may open a review is told of it. It names no agent and holds no label. */
 export const getReview = useCase({
@@ -21,6 +22,7 @@ export const getReview = useCase({
       hiddenScenarios: seesOthers
         ? await context.db.scenario.count({ where: { reviewId, ...hiddenFrom(context) } })
         : 0,
+      editVersion: context.can("review.manage") ? await reviewVersion(context.db, reviewId) : "",
       reviewerIds: reviewers.flatMap(({ userId }) => userId ?? []),
       ...{ id, name, guidelines, fields, isPairwise, blind, seesOthers, scenarioCount, labelsPerScenario },
       archived: archivedAt !== null,

@@ -1,16 +1,21 @@
-import { id } from "@/lib/core/schemas/common";
+import { basedOn, id } from "@/lib/core/schemas/common";
 import { reviewSettings } from "@/lib/core/schemas/review";
+import { refuseIfChanged } from "../edit-version";
+import { lockRow } from "../lock-row";
 import { useCase } from "../use-case";
 import { findReview } from "./find-review";
 import { assignReviewers } from "./raters";
+import { reviewVersion } from "./review-version";
 
 /** The form and the scenarios never change. A reviewer who is taken off keeps their labels in the review. */
 export const updateReview = useCase({
   permission: "review.manage",
-  input: reviewSettings.extend({ reviewId: id }),
-  async run({ reviewId, reviewerIds, ...data }, context) {
+  input: reviewSettings.extend({ reviewId: id, basedOn }),
+  async run({ reviewId, reviewerIds, basedOn, ...data }, context) {
     const review = await findReview(context, reviewId);
     await context.db.$transaction(async (tx) => {
+      await lockRow(tx, "Review", review.id);
+      refuseIfChanged(basedOn, await reviewVersion(tx, review.id));
       await tx.review.update({ where: { id: review.id }, data });
       await assignReviewers(tx, review, reviewerIds);
     });

@@ -6,6 +6,7 @@ import type { CallPurpose } from "@/lib/platform/database/client";
 import { query } from "../query";
 import { useCase } from "../use-case";
 import { allowancesOf, inMonth, reachedCap } from "./caps";
+import { capsVersion } from "./set-caps";
 
 interface Row extends Cost {
   day: number;
@@ -64,11 +65,11 @@ export const getUsage = useCase({
       },
     );
 
-    const { createdAt, groupCallLimit } = await db.team.findUniqueOrThrow({ where: { id: teamId } });
+    const team = await db.team.findUniqueOrThrow({ where: { id: teamId } });
     const months = [];
     for (
       const day = new Date(`${now}-01T00:00:00Z`);
-      monthOf(day) >= monthOf(createdAt);
+      monthOf(day) >= monthOf(team.createdAt);
       day.setUTCMonth(day.getUTCMonth() - 1)
     )
       months.push(monthOf(day));
@@ -76,7 +77,8 @@ export const getUsage = useCase({
     return {
       month,
       months,
-      groupCallLimit,
+      groupCallLimit: team.groupCallLimit,
+      capsVersion: capsVersion(team),
       totals: byPurpose(rows),
       days: Array.from({ length: new Date(end.getTime() - 1).getUTCDate() }, (_, index) =>
         byPurpose(rows.filter(({ day }) => day === index + 1)),

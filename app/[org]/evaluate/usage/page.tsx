@@ -27,7 +27,12 @@ export default async function Usage({ params, searchParams }: PageProps) {
       </PageHeader>
       <WithAside
         aside={
-          <Caps allowances={usage.allowances} reached={usage.reached} groupCallLimit={usage.groupCallLimit} />
+          <Caps
+            allowances={usage.allowances}
+            reached={usage.reached}
+            groupCallLimit={usage.groupCallLimit}
+            capsVersion={usage.capsVersion}
+          />
         }
       >
         <Card role="region" aria-label="Spend" className="grid grid-cols-1 gap-4 p-4 sm:p-5">

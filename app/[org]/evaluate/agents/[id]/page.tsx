@@ -66,8 +66,14 @@ export default async function Agent({ params, searchParams }: PageProps<{ id: st
         <SuiteSettings settings={shown.config.settings} />
       ) : (
         <AgentForm
-          key={shown.id}
-          saved={{ ...agent, config: shown.config, upload: shown.upload, latestNumber: snapshots.length }}
+          key={wanted || "latest"}
+          saved={{
+            ...agent,
+            config: shown.config,
+            upload: shown.upload,
+            number: shown.number,
+            latestNumber: snapshots.length,
+          }}
           connections={await read(listConnectionChoices, {})}
           datasets={await read(listDatasetChoices, {})}
         />

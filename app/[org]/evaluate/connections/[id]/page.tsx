@@ -28,7 +28,7 @@ export default async function Connection({ params }: PageProps<{ id: string }>) 
           Its saved keys were encrypted with another secret than this server&apos;s. Enter them again.
         </Callout>
       )}
-      <ConnectionForm key={String(connection.hasKey)} saved={connection} />
+      <ConnectionForm saved={connection} />
     </>
   );
 }

@@ -5,6 +5,7 @@ import { openEvaluator, type EvaluatorPageProps } from "./open-evaluator";
 
 export default async function Setup(props: EvaluatorPageProps) {
   const { read, evaluator, shown } = await openEvaluator(props);
+  const { id, name, editVersion } = evaluator;
   const latestNumber = evaluator.versions.length;
 
   return (
@@ -15,8 +16,8 @@ export default async function Setup(props: EvaluatorPageProps) {
         </Callout>
       )}
       <EvaluatorForm
-        key={shown.number}
-        saved={{ id: evaluator.id, name: evaluator.name, config: shown.config, latestNumber }}
+        key={String((await props.searchParams).version)}
+        saved={{ id, name, editVersion, config: shown.config, number: shown.number, latestNumber }}
         connections={await read(listConnectionChoices, {})}
       />
     </>

@@ -38,9 +38,9 @@ export default async function Release({ params, searchParams }: PageProps<{ id: 
       <WithAside
         aside={
           <GateForm
-            key={JSON.stringify(release.gate)}
             agentId={agentId}
             gate={release.gate}
+            version={release.gateVersion}
             otherScores={release.otherScores}
             datasets={await read(listDatasetChoices, {})}
             choices={await read(listGateSeries, {})}

@@ -1,0 +1,41 @@
+import { useFormContext, useWatch } from "react-hook-form";
+import { Button } from "../ui/button";
+import type { EvaluatorValues } from "./evaluator-values";
+import { JUDGE_TEMPLATES } from "./templates";
+
+type Criteria = Partial<EvaluatorValues["config"]>;
+
+const textOf = ({ rubric = "", checklist = "" }: Criteria) => `${rubric}\n${checklist}`.trim();
+
+/** Fills in a judge's criteria from a template. Typed criteria that it replaces become one more choice. */
+export function StartFrom() {
+  const { getValues, setValue } = useFormContext<EvaluatorValues>();
+  const setAside = useWatch<EvaluatorValues, "setAside">({ name: "setAside" }) ?? [];
+
+  function start(criteria: Criteria, templateName?: string) {
+    const { name, config } = getValues();
+    const { rubric, checklist, scale, needs } = config;
+    const onOffer: Criteria[] = [{}, ...Object.values(JUDGE_TEMPLATES), ...setAside];
+    if (!onOffer.some((other) => textOf(other) === textOf(config)))
+      setValue("setAside", [...setAside, { rubric, checklist, scale, needs }]);
+
+    setValue("config", { ...config, checklist: "", ...criteria });
+    if (!name || Object.hasOwn(JUDGE_TEMPLATES, name)) setValue("name", templateName ?? "");
+  }
+
+  return (
+    <div role="group" aria-label="Templates" className="flex flex-wrap items-center gap-2">
+      <span className="text-muted">Start from</span>
+      {Object.entries(JUDGE_TEMPLATES).map(([name, template]) => (
+        <Button key={name} className="h-7 px-2.5" onClick={() => start(template, name)}>
+          {name}
+        </Button>
+      ))}
+      {setAside.map((criteria, index) => (
+        <Button key={index} className="h-7 px-2.5" title={textOf(criteria)} onClick={() => start(criteria)}>
+          What you typed{index > 0 && ` (${index + 1})`}
+        </Button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,14 @@
+import type { Db } from "@/lib/platform/database/client";
+import { editVersion } from "../edit-version";
+
+/** Stands for a review's settings, and for who is assigned to it. */
+export async function reviewVersion(db: Db, reviewId: string): Promise<string> {
+  const settings = await db.review.findUniqueOrThrow({
+    where: { id: reviewId },
+    select: {
+      ...{ name: true, guidelines: true, labelsPerScenario: true },
+      reviewers: { select: { raterId: true }, orderBy: { raterId: "asc" } },
+    },
+  });
+  return editVersion(settings);
+}

@@ -1,0 +1,142 @@
+import { expect, test } from "./fixtures";
+import {
+  addAgent,
+  addConnection,
+  anotherDevice,
+  expectAccessibleBothWays,
+  field,
+  fill,
+  heading,
+  openForm,
+  openSection,
+  press,
+} from "./steps";
+
+const UNSAVED = "This form has changes that you have not saved yet.";
+
+test("saving a judge cap keeps a budget that was set meanwhile", async ({ admin: page }) => {
+  await openSection(page, "Usage");
+  const other = await anotherDevice(page);
+  await field(other, "Monthly budget in USD").fill("$1 000");
+  await press(other, "Save caps");
+  await expect(other.getByText("Caps saved")).toBeVisible();
+
+  await field(page, "Monthly judge cap in USD").fill("1,250");
+  await press(page, "Save caps");
+  await expect(page.getByText("That could be 1250 or 1.25.")).toBeVisible();
+  await field(page, "Monthly judge cap in USD").fill("12,5");
+  await press(page, "Save caps");
+  await expect(page.getByText("The form now has their change to: Monthly budget in USD.")).toBeVisible();
+  await expectAccessibleBothWays(page);
+  await press(page, "Save caps");
+  await expect(page.getByText("Caps saved")).toBeVisible();
+  await expect(page.getByText("Someone saved this")).toHaveCount(0);
+
+  await other.reload();
+  await expect(field(other, "Monthly budget in USD")).toHaveValue("1000");
+  await expect(field(other, "Monthly judge cap in USD")).toHaveValue("12.5");
+});
+
+test("a draft holds no secret, and a saved secret leaves the page", async ({ admin: page, provider }) => {
+  await addConnection(page, "Provider", { url: provider.url });
+  await press(page, "Add a secret header");
+  await fill(page, { "API key": "secret-key", Header: "X-Key", "Header value": "secret-header" });
+  await field(page, "Authenticate with").selectOption("oauth");
+  await field(page, "Client secret").fill("secret-client");
+  await field(page, "Authenticate with").selectOption("key");
+
+  const kept = await page.evaluate(() => JSON.stringify({ ...localStorage, ...sessionStorage }));
+  expect(kept).toContain("X-Key");
+  expect(kept).not.toContain("secret-");
+
+  await press(page, "Save connection");
+  await expect(field(page, "Remove the saved key")).toBeVisible();
+  await expect(field(page, "API key")).toHaveValue("");
+  await expect(field(page, "Header value")).toHaveValue("");
+  await page.reload();
+  await expect(field(page, "Header")).toHaveValue("X-Key");
+  await expect(page.getByText(UNSAVED)).toHaveCount(0);
+});
+
+test("a draft comes back whole, is not shown over an earlier snapshot, and can be discarded", async ({
+  admin: page,
+  provider,
+}) => {
+  await addConnection(page, "Provider", { url: provider.url });
+  await addAgent(page, "Bot", { fields: { Prompt: "First {{question}}" } });
+  const latest = page.url();
+  await field(page, "Prompt").fill("Second {{question}}");
+  await press(page, "Save agent");
+  await expect(page.getByText("Snapshot #2, the latest")).toBeVisible();
+
+  await field(page, "Prompt").fill("Third {{question}}");
+  await page.getByText("Parameters", { exact: true }).click();
+  await field(page, "Temperature").fill("0,5");
+  await page.getByRole("radio", { name: "HTTP app" }).click();
+
+  await page.goto(`${latest}?snapshot=1`);
+  await expect(field(page, "Prompt")).toHaveValue("First {{question}}");
+  await page.goto(latest);
+  await expect(page.getByRole("radio", { name: "HTTP app" })).toBeChecked();
+  await page.getByRole("radio", { name: "Model" }).click();
+  await expect(field(page, "Prompt")).toHaveValue("Third {{question}}");
+  await expect(field(page, "Temperature")).toHaveValue("0.5");
+
+  await press(page, "Discard my changes");
+  await expect(field(page, "Prompt")).toHaveValue("Second {{question}}");
+  await expect(field(page, "Temperature")).toHaveValue("");
+  await page.reload();
+  await expect(heading(page, "Bot")).toBeVisible();
+  await field(page, "Name").press("End");
+  await expect(page.getByText(UNSAVED)).toHaveCount(0);
+});
+
+test("rows that someone else added or removed reach a form that is being edited", async ({
+  admin: page,
+  provider,
+}) => {
+  await addConnection(page, "Provider", { url: provider.url, fields: { "Calls at once": "4" } });
+  await press(page, "Add a plain header");
+  await fill(page, { "Plain header": "X-Env", Value: "staging" });
+  await press(page, "Save connection");
+  await expect(page.getByRole("button", { name: "Save connection" })).toBeEnabled();
+
+  const other = await anotherDevice(page);
+  await press(other, "Remove plain header 1");
+  await press(other, "Add a model");
+  await field(other, "Model").last().fill("large");
+  await field(other, "Calls at once").clear();
+  await press(other, "Save connection");
+  await expect(other.getByText("Saved Provider")).toBeVisible();
+
+  await field(page, "Name").fill("Renamed");
+  await press(page, "Save connection");
+  await expect(page.getByText("Someone saved this while you were editing.")).toBeVisible();
+  await press(page, "Save connection");
+  await expect(heading(page, "Renamed")).toBeVisible();
+  await page.reload();
+  await expect(field(page, "Model").last()).toHaveValue("large");
+  await expect(field(page, "Calls at once")).toHaveValue("");
+  await expect(field(page, "Plain header")).toHaveCount(0);
+});
+
+test("a template does not take away a rubric that was typed", async ({ admin: page }) => {
+  await openForm(page, "Evaluators", "New evaluator");
+  await page.getByRole("radio", { name: "Judge" }).click();
+  await fill(page, { Rubric: "It rhymes.", Checklist: "Four lines" });
+  await press(page, "Tone");
+  await press(page, "Safety");
+  await page.reload();
+  await press(page, "What you typed");
+  await expect(field(page, "Rubric")).toHaveValue("It rhymes.");
+  await expect(field(page, "Checklist")).toHaveValue("Four lines");
+});
+
+test("another kind of connection keeps an address that was typed", async ({ admin: page }) => {
+  await openForm(page, "Connections", "New connection");
+  await field(page, "Kind").selectOption({ label: "Anthropic" });
+  await expect(field(page, "Base URL")).toHaveValue(/anthropic/);
+  await field(page, "Base URL").fill("http://127.0.0.1:4000");
+  await field(page, "Kind").selectOption({ label: "HTTP app" });
+  await expect(field(page, "Base URL")).toHaveValue("http://127.0.0.1:4000");
+});
