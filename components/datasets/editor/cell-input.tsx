@@ -1,7 +1,7 @@
 import type { ComponentProps } from "react";
 import { cn } from "../../ui/cn";
 import type { Place } from "./cursor";
-import { ACTIVE_CELL_ID, ROW_HEIGHT } from "./grid-row";
+import { ACTIVE_CELL_ID, FROZEN, ROW_HEIGHT } from "./grid-row";
 import type { CellEditor } from "./use-cell-editor";
 
 type Props = ComponentProps<"textarea"> & { place: Place; editor: CellEditor; hasCells: boolean };
@@ -34,6 +34,7 @@ export function CellInput({ place, editor, hasCells, ...props }: Props) {
         style={{ gridColumn: place.column + 1 }}
         className={cn(
           "field-sizing-content max-h-48 min-h-9 w-full resize-none bg-surface px-3 py-1.5 text-base outline-2 -outline-offset-2 outline-accent-ink sm:py-2 sm:text-sm",
+          place.column === 0 && FROZEN,
           mode ? "pointer-events-auto shadow-lg select-text" : "opacity-0",
         )}
       />

@@ -54,7 +54,7 @@ export function GridRow({ index, sheet, cursor, selected, onOpen, onToggle }: Pr
             data-column={position}
             className={cn(
               "flex min-w-0 cursor-cell items-center gap-2.5 border-r bg-surface px-3 last:border-r-0",
-              column === ID_COLUMN && FROZEN,
+              column === ID_COLUMN ? FROZEN : "md:scroll-ml-(--id-width)",
               row?.isNew ? "bg-good-soft" : row?.isEdited(column) && "bg-warn-soft font-medium",
               row?.isArchived && "text-muted line-through",
               isInRange && !isActive && "bg-accent-soft",

@@ -78,7 +78,7 @@ export function Grid({ sheet, draft, cursor, selected, onToggle, onToggleAll, on
     <>
       <div
         ref={scroller}
-        className="group/grid isolate h-[max(20rem,calc(100dvh-16.5rem))] scroll-pt-9 overflow-auto rounded-lg border bg-surface [--id-width:7.5rem] md:scroll-pl-(--id-width) md:[--id-width:13rem]"
+        className="group/grid isolate h-[max(20rem,calc(100dvh-16.5rem))] scroll-pt-9 overflow-auto rounded-lg border bg-surface [--id-width:7.5rem] md:[--id-width:13rem]"
       >
         <div className="relative" style={layoutOf(sheet.columns)}>
           <div

@@ -28,8 +28,9 @@ const letterOf = ({ key, code }: KeyboardEvent) =>
 
 /** The grid's key handler. A key that has no action here is left to the text field. */
 export function useGridKeys({ sheet, draft, cursor, editor, onOpen, onToggle }: Options) {
-  const isLeaving = useRef(false);
+  const escapedAt = useRef<string>(null);
   const { current, last } = cursor;
+  const place = `${current.active.row} ${current.active.column}`;
 
   function leaveCell({ key, shiftKey }: KeyboardEvent) {
     const limit = editor.finish(true) ? { ...last, row: last.row + 1 } : last;
@@ -77,7 +78,7 @@ export function useGridKeys({ sheet, draft, cursor, editor, onOpen, onToggle }: 
     const { key, shiftKey } = event;
     const row = sheet.rowAt(current.active.row);
     if (hasCommand(event)) return command(event);
-    if (key === "Tab") return isLeaving.current ? undefined : () => leaveCell(event);
+    if (key === "Tab") return escapedAt.current === place ? undefined : () => leaveCell(event);
     if (key === "Enter" && (shiftKey || current.tabStart !== undefined)) return () => leaveCell(event);
     if (key === "Enter" || key === "F2") return editor.amend;
     if (key === " " && (shiftKey || editor.isFixed)) return () => draft && row && onToggle(row.key);
@@ -89,7 +90,7 @@ export function useGridKeys({ sheet, draft, cursor, editor, onOpen, onToggle }: 
     if (event.nativeEvent.isComposing || event.keyCode === COMPOSITION_KEY_CODE) return;
     const action = editor.mode ? whileTyping(event) : (movement(event) ?? whileSelected(event));
     // Tab moves between cells, so the way out of the grid is Escape and then Tab.
-    if (event.key !== "Shift") isLeaving.current = event.key === "Escape" && !editor.mode;
+    if (event.key !== "Shift") escapedAt.current = event.key === "Escape" && !editor.mode ? place : null;
     if (action) event.preventDefault();
     action?.();
   };
