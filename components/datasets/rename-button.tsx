@@ -15,7 +15,8 @@ export function RenameButton({ dataset }: { dataset: { id: string; name: string 
       button={{ variant: "ghost", icon: <Pencil /> }}
       title="Rename the dataset"
       confirm="Rename"
-      onSubmit={({ name = "" }) => rename({ datasetId: dataset.id, name, basedOn: dataset.name })}
+      version={dataset.name}
+      onSubmit={({ name = "" }, basedOn) => rename({ datasetId: dataset.id, name, basedOn })}
     >
       <LabelledInput
         label="Name"

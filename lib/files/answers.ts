@@ -1,4 +1,5 @@
 import type { Case } from "@/lib/core/cases";
+import { findColumn } from "@/lib/core/dataset/column-names";
 import { invalid } from "@/lib/core/errors";
 import type { ColumnMapping } from "@/lib/core/schemas/import";
 import { columnKey } from "@/lib/core/text";
@@ -6,7 +7,7 @@ import { casesFromTable } from "./cases";
 import { withConversations } from "./chat";
 import { columnsWith, resolveMapping } from "./mapping";
 import { outputAt, type RecordedFile } from "./recorded";
-import { cellAt, findColumn, isBlank, type Table } from "./table";
+import { cellAt, isBlank, type Table } from "./table";
 
 // A file of production questions with their answers, where a column called "answer" is what the app said.
 

@@ -1,8 +1,6 @@
 import { asText, own, type Json, type JsonObject } from "@/lib/core/json";
 import type { LayoutChoices } from "@/lib/core/schemas/import";
 
-export { findColumn } from "@/lib/core/dataset/column-names";
-
 export interface Row {
   /** Where the row is in its file, as in "line 3". */
   place: string;

@@ -25,12 +25,13 @@ test("a rename from an older copy, of a column or of the dataset, shows the clas
   await rename(other, "Rename", "Theirs");
   await expect(heading(other, "Theirs")).toBeVisible();
 
+  await rename(page, "question input", "query");
   await rename(page, "Rename", "Mine");
   await expect(page.getByRole("dialog")).toContainText("Someone renamed this dataset to “Theirs”");
   await expect(field(page.getByRole("dialog"), "Name")).toHaveValue("Mine");
   await press(page, "Cancel");
+  await expect(heading(page, "Theirs")).toBeVisible();
 
-  await rename(page, "question input", "query");
   await press(page, "Save version");
   await expect(page.getByText("They renamed it to “prompt”, and you renamed it to “query”.")).toBeVisible();
   await expectAccessibleBothWays(page);

@@ -9,6 +9,7 @@ import { useOnce } from "../../data/use-once";
 import { useRequest } from "../../data/use-request";
 import { Button } from "../../ui/button";
 import { Callout } from "../../ui/callout";
+import { cn } from "../../ui/cn";
 import { Input } from "../../ui/inputs";
 import { useCommandKey } from "../../ui/use-shortcuts";
 import { ConflictSheet, type Conflict } from "./conflict-sheet";
@@ -82,7 +83,7 @@ export function SaveBar({
   const isDirty = draft.stepCount > 0;
 
   return (
-    <>
+    <div className={cn("grid grid-cols-1 gap-3", isDirty && "sticky bottom-0 -my-2 bg-canvas py-2")}>
       {isDirty && save.error && (
         <Callout
           tone="bad"
@@ -133,7 +134,7 @@ export function SaveBar({
               aria-label="What changed"
               placeholder="What changed?"
               maxLength={500}
-              className="w-56"
+              className="w-24 flex-1 sm:w-56 sm:flex-none"
               value={message}
               onChange={({ target }) => setMessage(target.value)}
             />
@@ -152,6 +153,6 @@ export function SaveBar({
           onClose={() => setConflict(null)}
         />
       )}
-    </>
+    </div>
   );
 }
