@@ -191,7 +191,7 @@ test("an admin builds a judge, caps it, checks it against people and changes it,
   for (const section of ["Audit log", "Connections"]) await openSection(page, section);
   await page.getByRole("link", { name: "Shop" }).click();
   await press(page, "Test");
-  await expect(page.getByText("The app is reachable")).toBeVisible();
+  await expect(page.getByText("does not ask for the credentials there")).toBeVisible();
 
   expect(exported[0]).toContain("Bad request with");
   const everything = [

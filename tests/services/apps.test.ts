@@ -146,6 +146,7 @@ test("secret headers and a client secret stay when they are left out, but follow
   await testConnection(admin, kept);
   expect(app.requests).toMatchObject([
     { headers: { "x-tenant": "tenant-secret", authorization: "Bearer token-1" } },
+    { headers: expect.not.objectContaining({ "x-tenant": "tenant-secret" }) },
   ]);
 
   for (const [change, field] of [
@@ -158,5 +159,5 @@ test("secret headers and a client secret stay when they are left out, but follow
     for (const useCase of [saveConnection, testConnection])
       await expect(useCase(admin, { ...kept, ...change })).rejects.toMatchObject({ field });
   }
-  expect(app.requests).toHaveLength(1);
+  expect(app.requests).toHaveLength(2);
 });

@@ -59,14 +59,30 @@ test("Test makes one real call with the saved key, and says what went wrong", as
   expect((await testConnection(admin, withSavedKey(provider))).works).toBe(false);
 });
 
-test("testing an app runs no agent", async () => {
-  const admin = await givenAdmin();
-  const app = await givenProvider(admin, () => ({ status: 404, body: "" }), { kind: "http" });
-  expect((await testConnection(admin, withSavedKey(app))).works).toBe(true);
-  expect(app.requests).toMatchObject([{ method: "GET" }]);
+const replies = (status) => () => ({ status, body: "" });
 
-  app.answer = () => ({ status: 401, body: "" });
-  expect((await testConnection(admin, withSavedKey(app))).works).toBe(false);
+const needsKey =
+  (key) =>
+  ({ headers }) => ({ status: headers.authorization === `Bearer ${key}` ? 200 : 401, body: "" });
+
+test.each([
+  ["takes the key, and refuses a call without it", needsKey(API_KEY), {}, true, "refused one without"],
+  ["has no key, and answers", replies(200), { apiKey: "" }, true, "HTTP 200"],
+  ["answers whatever the key", replies(200), {}, null, "they are not checked"],
+  ["has no such path", replies(404), {}, null, "the path is wrong"],
+  ["takes no GET", replies(405), {}, null, "takes no GET"],
+  ["knows no GET", replies(501), {}, null, "takes no GET"],
+  ["wants another key", needsKey("another"), {}, false, "refused the key"],
+  ["redirects", replies(302), {}, false, "redirects"],
+  ["has an error", replies(500), {}, false, "had an error"],
+])("Test claims only what it checked of an app that %s", async (_, answer, settings, works, words) => {
+  const admin = await givenAdmin();
+  const app = await givenProvider(admin, answer, { kind: "http", ...settings });
+  expect(await testConnection(admin, withSavedKey(app))).toEqual({
+    works,
+    message: expect.stringContaining(words),
+  });
+  expect(new Set(app.requests.map(({ method }) => method)), "it runs no agent").toEqual(new Set(["GET"]));
 });
 
 test("a saved key does not follow its connection to another address", async () => {

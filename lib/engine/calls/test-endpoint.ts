@@ -8,9 +8,11 @@ import { secretsOf, withoutSecrets } from "./hide-secrets";
 import { createModel } from "./model-call";
 import { CallError, problemOfReply } from "./problem";
 import { exchange } from "./transport";
+import { overTheWire } from "./wire";
 
 export interface TestResult {
-  works: boolean;
+  /** Null where the server was reached, but its answer shows neither that the settings are right nor that they are wrong. */
+  works: boolean | null;
   message: string;
   charge?: Charge;
 }
@@ -31,18 +33,51 @@ export async function testProvider(endpoint: Endpoint, model: string): Promise<T
   return { works: true, message: `${model} answered in ${formatDuration(outcome.latencyMs)}.`, charge };
 }
 
-/** A GET of the base URL, which runs no agent. Any answer but a refusal shows that the app is there. */
+const RUN_AN_AGENT = "To be sure, run an agent on a few cases.";
+
+/** A refusal, or a redirect such as one to a sign-in page. */
+const isTurnedAway = (status: number) => status === 401 || status === 403 || (status >= 300 && status < 400);
+
+/** Many a health page answers anyone, so a key is shown to be right only if the app refuses to answer without it. */
+async function demandsCredentials(endpoint: Endpoint): Promise<boolean> {
+  const headers = { ...appHeaders({ ...endpoint, apiKey: "" }), ...endpoint.plainHeaders };
+  const { status } = await overTheWire(endpoint, { method: "GET", url: endpoint.baseUrl, headers });
+  return isTurnedAway(status);
+}
+
+async function probeApp(endpoint: Endpoint): Promise<TestResult> {
+  const { baseUrl: url, apiKey, oauth, headers = {} } = endpoint;
+  const reply = await exchange(endpoint, { method: "GET", url, headers: appHeaders(endpoint) });
+  const { status } = reply;
+  // A 501 only says that the app takes no GET.
+  if (isTurnedAway(status) || (status >= 500 && status !== 501))
+    return { works: false, message: problemOfReply(endpoint, reply).message };
+
+  const answered = `The app answered a GET of the base URL with HTTP ${status}`;
+  if (status >= 400) {
+    return {
+      works: null,
+      message: `${answered}. Either the path is wrong, or the app takes no GET there, so neither the path nor any key is checked. ${RUN_AN_AGENT}`,
+    };
+  }
+  if (!apiKey && !oauth && Object.keys(headers).length === 0)
+    return { works: true, message: `${answered}. No agent's own path was called.` };
+
+  return (await demandsCredentials(endpoint))
+    ? {
+        works: true,
+        message: `${answered}, and refused one without the credentials. No agent's own path was called.`,
+      }
+    : {
+        works: null,
+        message: `${answered}, but does not ask for the credentials there, so they are not checked. ${RUN_AN_AGENT}`,
+      };
+}
+
+/** GETs of the base URL, which run no agent. */
 export async function testApp(endpoint: Endpoint): Promise<TestResult> {
   try {
-    const reply = await exchange(endpoint, {
-      method: "GET",
-      url: endpoint.baseUrl,
-      headers: appHeaders(endpoint),
-    });
-    if ([401, 403].includes(reply.status) || reply.status > 501) {
-      return { works: false, message: problemOfReply(endpoint, reply).message };
-    }
-    return { works: true, message: `The app is reachable: it answered a GET with HTTP ${reply.status}.` };
+    return await probeApp(endpoint);
   } catch (error) {
     if (error instanceof CallError) return { works: false, message: error.message };
     throw error;
