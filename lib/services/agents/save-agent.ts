@@ -2,9 +2,9 @@ import { z } from "zod";
 import { parseInput, within } from "@/lib/core/errors";
 import { agentInput } from "@/lib/core/schemas/agent";
 import { basedOn } from "@/lib/core/schemas/common";
-import { quote } from "@/lib/core/text";
 import { createAgent } from "@/lib/engine/agents/create-agent";
 import { audit } from "../audit/audit";
+import { describeSave } from "../audit/describe-changes";
 import { endpointFinder } from "../connections/endpoints";
 import { refuseIfChanged } from "../edit-version";
 import { lockRow } from "../lock-row";
@@ -25,15 +25,25 @@ export const saveAgent = useCase({
 
     const write = db.$transaction(async (tx) => {
       await lockRow(tx, "Team", teamId);
-      if (agentId) {
-        const current = await findAgent(tx, teamId, agentId);
-        refuseIfChanged(basedOn, agentVersion(current.name, await tx.snapshot.count({ where: { agentId } })));
-      }
+      const before = agentId
+        ? {
+            name: (await findAgent(tx, teamId, agentId)).name,
+            number: await tx.snapshot.count({ where: { agentId } }),
+          }
+        : null;
+      if (before) refuseIfChanged(basedOn, agentVersion(before.name, before.number));
+
       const agent = agentId
         ? await tx.agent.update({ where: { id: agentId }, data: { name } })
         : await tx.agent.create({ data: { teamId, name } });
       const snapshot = await takeSnapshot(tx, agent, config, { reuse });
-      await audit(tx, context, "work", `Saved the agent ${quote(name)}, at snapshot #${snapshot.number}`);
+      const was = before && { name: before.name, version: `snapshot #${before.number}` };
+      await audit(
+        tx,
+        context,
+        "work",
+        describeSave("agent", was, { name, version: `snapshot #${snapshot.number}` }),
+      );
       return {
         id: agent.id,
         snapshotId: snapshot.id,

@@ -1,7 +1,7 @@
 import { invalid } from "@/lib/core/errors";
 import { requestKey } from "@/lib/core/schemas/common";
 import { comparisonQuery, decisionInput } from "@/lib/core/schemas/compare";
-import { quote, storable } from "@/lib/core/text";
+import { listOf, quote, storable } from "@/lib/core/text";
 import { audit } from "../audit/audit";
 import { refuseIfChanged } from "../edit-version";
 import { NEWEST_FIRST } from "../lists";
@@ -43,7 +43,15 @@ export const recordDecision = useCase({
           evidence: storable(sentence),
         },
       });
-      await audit(tx, context, "work", `Decided on ${quote(arms[0]?.run.dataset.name ?? "")}: ${outcome}`);
+      const compared = listOf(
+        arms.map(({ run: { agent } }) => `${quote(agent.name)} #${agent.snapshotNumber}`),
+      );
+      await audit(
+        tx,
+        context,
+        "work",
+        `Decided between ${compared} on ${quote(arms[0]?.run.dataset.name ?? "")}: ${outcome}`,
+      );
       return seal(tx, { id });
     });
   }),

@@ -10,16 +10,9 @@ import { restartRuns } from "../experiments/run/restart-runs";
 import { lockRow } from "../lock-row";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
-import { connectionColumns, type ConnectionColumns } from "./columns";
+import { connectionColumns } from "./columns";
+import { describeConnectionChanges } from "./describe-connection-changes";
 import { connectionVersion, findConnection } from "./endpoints";
-
-const CHANGES: [string, (keyof ConnectionColumns)[]][] = [
-  ["name", ["name"]],
-  ["address", ["baseUrl"]],
-  ["credentials", ["secret", "headers", "oauth"]],
-  ["limits", ["timeoutSeconds", "maxConcurrency", "requestsPerMinute"]],
-  ["models and prices", ["models"]],
-];
 
 export const saveConnection = useCase({
   permission: "connection.manage",
@@ -47,16 +40,9 @@ export const saveConnection = useCase({
         await followEvaluators(tx, changed);
       }
 
-      const parts = CHANGES.filter(([, keys]) => keys.some((key) => saved[key] !== changed[key])).map(
-        ([part]) => part,
-      );
-      if (parts.length > 0)
-        await audit(
-          tx,
-          context,
-          "connections",
-          `Changed the ${listOf(parts)} of the connection ${quote(name)} (${baseUrl})`,
-        );
+      const changes = describeConnectionChanges(saved, changed);
+      if (changes.length > 0)
+        await audit(tx, context, "connections", `Changed the connection ${quote(name)}: ${listOf(changes)}`);
       return changed;
     });
 

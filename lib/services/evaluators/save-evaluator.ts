@@ -1,9 +1,9 @@
 import { parseInput, within } from "@/lib/core/errors";
 import { basedOn } from "@/lib/core/schemas/common";
 import { evaluatorInput } from "@/lib/core/schemas/evaluator";
-import { quote } from "@/lib/core/text";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import { audit } from "../audit/audit";
+import { describeSave } from "../audit/describe-changes";
 import { endpointFinder } from "../connections/endpoints";
 import { refuseIfChanged } from "../edit-version";
 import { lockRow } from "../lock-row";
@@ -24,13 +24,23 @@ export const saveEvaluator = useCase({
 
     const write = db.$transaction(async (tx) => {
       await lockRow(tx, "Team", teamId);
-      if (evaluatorId)
-        refuseIfChanged(basedOn, evaluatorEditVersion(await findEvaluator(tx, teamId, evaluatorId)));
+      const before = evaluatorId ? await findEvaluator(tx, teamId, evaluatorId) : null;
+      if (before) refuseIfChanged(basedOn, evaluatorEditVersion(before));
+      const was = before && {
+        name: before.name,
+        version: `version ${await tx.evaluatorVersion.count({ where: { evaluatorId } })}`,
+      };
+
       const evaluator = evaluatorId
         ? await tx.evaluator.update({ where: { id: evaluatorId }, data: { name } })
         : await tx.evaluator.create({ data: { teamId, name, question: name } });
       const { id: versionId, version, definitionId } = await addEvaluatorVersion(tx, evaluator, config);
-      await audit(tx, context, "evaluators", `Saved the evaluator ${quote(name)}, at version ${version}`);
+      await audit(
+        tx,
+        context,
+        "evaluators",
+        describeSave("evaluator", was, { name, version: `version ${version}` }),
+      );
       return { id: evaluator.id, version, versionId, definitionId };
     });
     return withUniqueName("evaluator", name, write);

@@ -65,9 +65,16 @@ export async function launch({ requestKey, planHash, ...request }: LaunchInput, 
           await queue.send("experiment", id, tx);
           experimentIds.push(id);
         }
-        const agents = listOf(arms.map((arm) => quote(arm.name)));
+        const agents = listOf(
+          arms.map(({ snapshot }) => `${quote(snapshot.agent.name)} #${snapshot.number}`),
+        );
         const policy = summary.hasTools ? `, with the tool policy ${plan.toolPolicy}` : "";
-        await audit(tx, context, "work", `Launched ${agents} on ${quote(dataset.name)}${policy}`);
+        await audit(
+          tx,
+          context,
+          "work",
+          `Launched ${agents} on version ${selection.version} of ${quote(dataset.name)}${policy}`,
+        );
         return seal(tx, { experimentIds });
       });
     },

@@ -75,5 +75,5 @@ export async function hasPendingScores(tx: Db, experimentId: string): Promise<bo
 }
 
 export function describeSubject({ name, snapshot }: PlannedExperiment): string {
-  return `${quote(snapshot.agent.name)} on ${quote(name)}`;
+  return `${quote(snapshot.agent.name)} #${snapshot.number} on ${quote(name)}`;
 }

@@ -44,7 +44,11 @@ export const publishSnapshot = useCase({
 
       return db.$transaction(async (tx) => {
         await lockRow(tx, "Agent", agentId);
-        const live = await tx.deployment.findFirst({ where: { agentId }, orderBy: { number: "desc" } });
+        const live = await tx.deployment.findFirst({
+          where: { agentId },
+          orderBy: { number: "desc" },
+          include: { snapshot: true },
+        });
         if ((live?.id ?? null) !== liveId || !isDeepStrictEqual(await findGate(tx, agentId), gate))
           throw new AppError(
             "revision_conflict",
@@ -62,11 +66,14 @@ export const publishSnapshot = useCase({
             overrideReason: reason,
           },
         });
+        const published = live ? `${label} in place of #${live.snapshot.number}` : label;
         await audit(
           tx,
           context,
           "releases",
-          reason ? `Overrode the gate to publish ${label}. ${unmet} Reason: ${reason}` : `Published ${label}`,
+          reason
+            ? `Overrode the gate to publish ${published}. ${unmet} Reason: ${reason}`
+            : `Published ${published}`,
         );
         return seal(tx, { id });
       });

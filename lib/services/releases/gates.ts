@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { gateInput } from "@/lib/core/api/release";
 import { invalid } from "@/lib/core/errors";
-import { formatFigure, formatPercent } from "@/lib/core/format";
+import { formatFigure } from "@/lib/core/format";
 import { scoreId } from "@/lib/core/gate/evidence";
 import { hasFigure } from "@/lib/core/review/standing";
 import { basedOn, id } from "@/lib/core/schemas/common";
@@ -19,6 +19,7 @@ import { evaluatorConfigOf } from "../evaluators/versions";
 import { seriesKey } from "../experiments/series";
 import { lockRow } from "../lock-row";
 import { found, useCase } from "../use-case";
+import { describeGate, describeGateChanges } from "./describe-gate";
 import { idsOfScores, scoresWithIds } from "./ignored-scores";
 
 export async function findGate(db: Db, agentId: string) {
@@ -97,7 +98,7 @@ export const setGate = useCase({
   async run({ agentId, series, floor = null, ignore, basedOn, ...settings }, context) {
     const { db, teamId } = context;
     const agent = await findAgent(db, teamId, agentId);
-    const dataset = await findDataset(db, teamId, settings.datasetId);
+    await findDataset(db, teamId, settings.datasetId);
     const { definition: row, evaluatorVersionId } = await resolveSeries(db, teamId, series);
 
     const definition = plainDefinition(row);
@@ -117,21 +118,20 @@ export const setGate = useCase({
     const data = { ...settings, ...score, floor, ignoredIds };
     return db.$transaction(async (tx) => {
       await lockRow(tx, "Agent", agentId);
-      refuseIfChanged(basedOn, gateVersion(await findGate(tx, agentId)));
+      const before = await findGate(tx, agentId);
+      refuseIfChanged(basedOn, gateVersion(before));
       await tx.publishGate.upsert({ where: { agentId }, create: { agentId, teamId, ...data }, update: data });
-      const needs = [
-        `scores on ${formatPercent(data.minCoverage)} of ${quote(dataset.name)}`,
-        ...(floor === null ? [] : [`a floor of ${formatFigure(floor, definition)}`]),
-        ...(data.notWorse ? ["not worse than live"] : []),
-        ...(ignore.length > 0 ? [`ignoring ${listOf(ignore.map(quote))}`] : []),
-      ];
-      await audit(
-        tx,
-        context,
-        "releases",
-        `Set the gate of ${quote(agent.name)} on ${quote(definition.name)}: ${listOf(needs)}`,
-      );
-      return found(await findGate(tx, agentId), "gate");
+
+      const gate = found(await findGate(tx, agentId), "gate");
+      const details = before ? listOf(describeGateChanges(before, gate)) : describeGate(gate);
+      if (details)
+        await audit(
+          tx,
+          context,
+          "releases",
+          `${before ? "Changed" : "Set"} the gate of ${quote(agent.name)}: ${details}`,
+        );
+      return gate;
     });
   },
 });
@@ -143,13 +143,21 @@ export const removeGate = useCase({
     context.db.$transaction(async (tx) => {
       const { name } = await findAgent(tx, context.teamId, agentId);
       await lockRow(tx, "Agent", agentId);
+      const gate = await findGate(tx, agentId);
       refuseIfChanged(
         basedOn,
-        gateVersion(await findGate(tx, agentId)),
+        gateVersion(gate),
         "Someone changed the gate meanwhile, so it was not removed.",
       );
-      const { count } = await tx.publishGate.deleteMany({ where: { agentId } });
-      if (count > 0) await audit(tx, context, "releases", `Removed the gate of ${quote(name)}`);
+      if (!gate) return;
+
+      await tx.publishGate.delete({ where: { agentId } });
+      await audit(
+        tx,
+        context,
+        "releases",
+        `Removed the gate of ${quote(name)}, which had ${describeGate(gate)}`,
+      );
     }),
 });
 

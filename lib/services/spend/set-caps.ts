@@ -1,9 +1,9 @@
-import { formatUsd } from "@/lib/core/format";
 import { basedOn } from "@/lib/core/schemas/common";
 import { capsInput } from "@/lib/core/schemas/spend";
-import { plural } from "@/lib/core/text";
+import { listOf, plural } from "@/lib/core/text";
 import type { Team } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
+import { describeChanges } from "../audit/describe-changes";
 import { editVersion, refuseIfChanged } from "../edit-version";
 import { restartRuns } from "../experiments/run/restart-runs";
 import { lockRow } from "../lock-row";
@@ -12,24 +12,33 @@ import { useCase } from "../use-case";
 export const capsVersion = ({ budgetUsd, judgeCapUsd, groupCallLimit }: Team) =>
   editVersion({ budgetUsd, judgeCapUsd, groupCallLimit });
 
+/** To the last decimal, so that no change is rounded away. */
+const dollars = (cap: number | null) =>
+  cap?.toLocaleString("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 20 });
+
+const settingsOf = ({ budgetUsd, judgeCapUsd, groupCallLimit }: Team) => ({
+  "the monthly budget": dollars(budgetUsd),
+  "the judge cap": dollars(judgeCapUsd),
+  "a group's limit": plural(groupCallLimit, "call"),
+});
+
 /** Work that was waiting for a cap goes on, if the new caps let it. */
 export const setCaps = useCase({
   permission: "team.manage",
   input: capsInput.extend({ basedOn }),
   async run({ budgetUsd = null, judgeCapUsd = null, groupCallLimit, basedOn }, context) {
     const { db, teamId } = context;
-    const [budget, judge] = [budgetUsd, judgeCapUsd].map((cap) => (cap === null ? "none" : formatUsd(cap)));
 
     await db.$transaction(async (tx) => {
       await lockRow(tx, "Team", teamId);
-      refuseIfChanged(basedOn, capsVersion(await tx.team.findUniqueOrThrow({ where: { id: teamId } })));
-      await tx.team.update({ where: { id: teamId }, data: { budgetUsd, judgeCapUsd, groupCallLimit } });
-      await audit(
-        tx,
-        context,
-        "spend",
-        `Set the monthly budget to ${budget}, the judge cap to ${judge}, and a group's limit to ${plural(groupCallLimit, "call")}`,
-      );
+      const before = await tx.team.findUniqueOrThrow({ where: { id: teamId } });
+      refuseIfChanged(basedOn, capsVersion(before));
+      const after = await tx.team.update({
+        where: { id: teamId },
+        data: { budgetUsd, judgeCapUsd, groupCallLimit },
+      });
+      const changes = describeChanges(settingsOf(before), settingsOf(after));
+      if (changes.length > 0) await audit(tx, context, "spend", `Changed ${listOf(changes)}`);
     });
     await restartRuns(db, { teamId });
   },

@@ -1,0 +1,41 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ConnectionInput } from "@/lib/core/schemas/connection";
+import { listOf, quote } from "@/lib/core/text";
+import { describeChanges, type Settings } from "../audit/describe-changes";
+import { describeSecrets, sealedValues, type ConnectionColumns } from "./columns";
+
+type Model = ConnectionInput["models"][number];
+
+function pricesOf({ inputPrice, outputPrice, cachedPrice }: Model): string {
+  if (inputPrice === undefined) return "unpriced";
+  return `$${inputPrice} in, $${outputPrice} out${cachedPrice === undefined ? "" : `, $${cachedPrice} cached`}`;
+}
+
+function settingsOf(connection: ConnectionColumns): Settings {
+  const { oauth, headerNames, plainHeaders } = describeSecrets(connection);
+  const models = JSON.parse(connection.models) as Model[];
+  return {
+    "the name": quote(connection.name),
+    "the address": connection.baseUrl,
+    "the time limit": `${connection.timeoutSeconds} s`,
+    "the calls at once": connection.maxConcurrency?.toString(),
+    "the requests a minute": connection.requestsPerMinute?.toString(),
+    "the token URL": oauth?.tokenUrl,
+    "the client id": oauth?.clientId,
+    // Only their names, since a header may have been made plain by mistake and no entry can be removed.
+    "the headers": listOf([...headerNames, ...plainHeaders.map(({ name }) => name)]) || undefined,
+    ...Object.fromEntries(models.map((model) => [`the model ${quote(model.name)}`, pricesOf(model)])),
+  };
+}
+
+/** What a save changed, for the audit log. Credentials and headers are said to have changed, and never how. */
+export function describeConnectionChanges(before: ConnectionColumns, after: ConnectionColumns): string[] {
+  const differs = (partOf: (connection: ConnectionColumns) => unknown) =>
+    !isDeepStrictEqual(partOf(before), partOf(after));
+
+  return [
+    ...describeChanges(settingsOf(before), settingsOf(after)),
+    ...(differs((connection) => [sealedValues(connection), connection.oauth]) ? ["the credentials"] : []),
+    ...(differs((connection) => describeSecrets(connection).plainHeaders) ? ["a plain header"] : []),
+  ];
+}
