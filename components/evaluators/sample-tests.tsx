@@ -110,7 +110,7 @@ export function SampleTest({
     <Card role="region" aria-label={`Test of version ${version}`}>
       <header className="flex flex-wrap items-baseline gap-x-3 border-b px-4 py-2.5 text-muted sm:px-5">
         <h2 className="font-semibold text-ink">Version {version}</h2>
-        <span className="flex-1 wrap-anywhere">
+        <span className="flex-1 basis-64 wrap-anywhere">
           {agentLabel(experiment.agent)} on {experiment.datasetName} · <Time value={createdAt} />
         </span>
         <span>

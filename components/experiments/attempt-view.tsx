@@ -112,7 +112,7 @@ const STEP_PREFIXES: Partial<Record<TraceStep["kind"], string>> = {
 
 function Step({ kind, title, detail }: TraceStep) {
   const text = (
-    <span className={cn("truncate", kind === "tool_blocked" && "font-medium text-warn")}>
+    <span className={cn("min-w-0 wrap-anywhere", kind === "tool_blocked" && "font-medium text-warn")}>
       {STEP_PREFIXES[kind]}
       {title}
     </span>

@@ -15,12 +15,12 @@ export function ReliabilityTable({ rows }: { rows: Row[] }) {
 
   return (
     <div role="region" aria-label="Reliability" tabIndex={0} className="overflow-x-auto">
-      <table className="text-right whitespace-nowrap [&_:is(td,th)]:py-1 [&_:is(td,th)]:pr-5 [&_th]:font-normal">
+      <table className="text-right [&_:is(td,th)]:py-1 [&_:is(td,th)]:pr-3 sm:[&_:is(td,th)]:pr-5 [&_th]:font-normal">
         <thead className="text-xs text-muted">
           <tr>
             <th className="text-left">The chance that</th>
             {ks.map((k) => (
-              <th key={k} scope="col">
+              <th key={k} scope="col" className="whitespace-nowrap">
                 k = {k}
               </th>
             ))}
@@ -30,7 +30,7 @@ export function ReliabilityTable({ rows }: { rows: Row[] }) {
           <tbody key={index} className="border-t">
             <tr>
               <th scope="rowgroup" colSpan={ks.length + 1} className="text-left">
-                <span className="flex items-center gap-2">
+                <span className="flex flex-wrap items-baseline gap-x-2">
                   <span className="font-medium">{label}</span>
                   <span className="text-xs text-muted">
                     {plural(flaky, "flaky case")} of {formatCount(byK[0]?.cases ?? 0)} · standard error{" "}

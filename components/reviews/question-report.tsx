@@ -47,7 +47,7 @@ export function QuestionReport({
       <ul className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)_auto_auto] items-center gap-x-3 gap-y-1.5">
         {distribution.map(({ label, count, split, share }) => (
           <li key={label} className="col-span-full grid grid-cols-subgrid items-center">
-            <span className="truncate">{optionNames?.get(label) ?? label}</span>
+            <span className="min-w-0 wrap-anywhere">{optionNames?.get(label) ?? label}</span>
             <Meter value={share} of={1} className="h-2" />
             <span className="text-right">
               {formatCount(count)}

@@ -119,7 +119,7 @@ function Reviewers({
       <ul className="grid grid-cols-1 gap-1.5 empty:hidden">
         {raters.map(({ id, name, userId, count }) => (
           <li key={id} className="flex gap-2">
-            <span className="truncate">{name}</span>
+            <span className="min-w-0 wrap-anywhere">{name}</span>
             {!userId && <span className="text-muted">imported</span>}
             <span className="ml-auto shrink-0 text-muted">{plural(count, "label")}</span>
           </li>

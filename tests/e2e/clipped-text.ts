@@ -3,8 +3,8 @@ import { expect } from "@playwright/test";
 /** Runs in the page. Gives each text of a list, a table or a navigation that a person cannot read whole. */
 function findClippedText() {
   const LISTS = "table, [role=table], ul, ol, nav";
-  // Code, menus and spreadsheets scroll or open by design, and a closed disclosure is one click away.
-  const EXEMPT = "pre, select, textarea, svg, [role=grid], details:not([open])";
+  // Code, menus and spreadsheets scroll or open by design.
+  const EXEMPT = "pre, select, textarea, svg, [role=grid]";
   const LEAST_PREVIEW_WIDTH = 100;
 
   function* ancestors(element) {
@@ -50,6 +50,7 @@ function findClippedText() {
 export async function expectListsWhole(page) {
   const original = page.viewportSize();
   await expect(page.getByText("Loading…")).toHaveCount(0);
+  await page.locator("details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
   for (const width of [1280, 390]) {
     await page.setViewportSize({ width, height: 844 });
     expect.soft(await page.evaluate(findClippedText), `${page.url()} at ${width} px`).toEqual([]);

@@ -2,12 +2,13 @@ import { readdirSync } from "node:fs";
 import { scriptKilobytes } from "../support/script-size";
 import { expectListsWhole } from "./clipped-text";
 import { createAdmin, expect, test } from "./fixtures";
-import { givenLongNames } from "./long-names";
+import { CASES_FILE, givenLongNames } from "./long-names";
 import {
   expectAccessible,
   expectAccessibleBothWays,
   field,
   heading,
+  openForm,
   openSection,
   press,
   runSample,
@@ -89,6 +90,19 @@ test("no list hides or clips a fact, however long the names", async ({ admin: pa
     await expect(view).toHaveAttribute("aria-current", "page");
     await expectListsWhole(page);
   }
+
+  await openSection(page, "Experiments");
+  await page.getByRole("table").getByRole("link").last().click();
+  await page.getByRole("region", { name: "Attempts" }).getByRole("button").first().click();
+  await expect(page.getByRole("dialog")).toContainText("Trace");
+  await expectListsWhole(page);
+  await page.keyboard.press("Escape");
+
+  await openForm(page, "Datasets", "Import cases");
+  await field(page, "File of cases").setInputFiles(CASES_FILE);
+  await expect(page.getByRole("region", { name: "Preview" })).toBeVisible();
+  await expectListsWhole(page);
+
   await visitEveryPage(page, comparison, expectListsWhole);
 });
 

@@ -29,11 +29,13 @@ const CASES = range(8).map((n) => ({
   },
 }));
 
+export const CASES_FILE = upload("december-support-queue.jsonl", jsonLines(CASES));
+
 const tab = (page, of, name) =>
   page.getByRole("navigation", { name: of }).getByRole("link", { name }).click();
 
 async function addCases(page) {
-  await importCases(page, DATASET, upload("december-support-queue.jsonl", jsonLines(CASES)));
+  await importCases(page, DATASET, CASES_FILE);
   await field(page, "Search cases").fill("order 1");
   await press(page, "Save as slice");
   await field(page.getByRole("dialog"), "Slice").fill("Damaged goods that were reported after two weeks");
@@ -74,7 +76,7 @@ async function addToken(page) {
 export async function givenLongNames(page, provider) {
   provider.answer = ({ prompt, body }) =>
     prompt.startsWith("Criteria")
-      ? says({ pass: true })
+      ? says({ score: 90 })
       : `I am sorry to hear that. You can return it within ${body.messages[0].content === "Be brief." ? "a month" : "thirty days"}, and we pay for the postage.`;
 
   await addConnection(page, "Company gateway in Frankfurt, for production traffic", {
@@ -87,7 +89,7 @@ export async function givenLongNames(page, provider) {
   await (await invite(page, "reviewer")).close();
   await addToken(page);
 
-  await launch(page, { baseline: BASELINE, candidate: CANDIDATE });
+  await launch(page, { baseline: BASELINE, candidate: CANDIDATE, fields: { Repetitions: "3" } });
   await expect(verdict(page)).toContainText(/is better|No clear difference/);
   const comparison = page.url();
   await createReview(page, "Tone and accuracy of refund answers before the January release");
