@@ -1,6 +1,5 @@
 "use client";
 
-import { useSetAtom } from "jotai";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { useWatch } from "react-hook-form";
@@ -10,7 +9,7 @@ import { saveAgentAction } from "@/lib/actions/agents";
 import type { ConnectionChoice, DatasetChoice, UploadView } from "@/lib/actions/views";
 import { AGENT_KINDS, agentInput, type AgentConfig } from "@/lib/core/schemas/agent";
 import { useAction } from "../data/use-action";
-import { launchDraftAtom } from "../experiments/launch-draft";
+import { usePrepareLaunch } from "../experiments/launch-draft";
 import { useAfterCreate } from "../shell/use-after-create";
 import { useCan, usePaths } from "../shell/viewer";
 import { Panel, WithAside } from "../ui/card";
@@ -41,7 +40,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
   const paths = usePaths();
   const router = useRouter();
   const afterCreate = useAfterCreate();
-  const setLaunchDraft = useSetAtom(launchDraftAtom);
+  const prepareLaunch = usePrepareLaunch();
   const canEdit = useCan("agent.manage");
 
   const [dataset, setDataset] = useState(datasets[0]);
@@ -60,7 +59,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
   async function submit(input: z.output<typeof agentInput>) {
     const { id, snapshotNumber } = await save(input);
     // A launch that was begun earlier would still have the old snapshot chosen.
-    if (saved) setLaunchDraft((launch) => ({ ...launch, baselineId: undefined, candidateIds: undefined }));
+    if (saved) prepareLaunch((launch) => ({ ...launch, baselineId: undefined, candidateIds: undefined }));
     if (!saved) return afterCreate(paths.item("agents", id));
 
     const isNew = snapshotNumber > saved.latestNumber;

@@ -1,9 +1,7 @@
 "use client";
 
 import { Gavel } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { recordDecisionAction } from "@/lib/actions/compare";
-import { AppError } from "@/lib/core/errors";
 import type { ComparisonQuery } from "@/lib/core/schemas/compare";
 import { useAction } from "../data/use-action";
 import { useRequestKey } from "../data/use-request-key";
@@ -21,17 +19,7 @@ interface Props {
 }
 
 export function DecisionButton({ query, arms, verdict, suggested }: Props) {
-  const router = useRouter();
   const record = useRequestKey(useAction(recordDecisionAction));
-
-  async function submit({ chosenId, note = "" }: Record<string, string>) {
-    try {
-      await record({ ...query, verdict, chosenId: chosenId || null, note });
-    } catch (error) {
-      if (error instanceof AppError && error.code === "revision_conflict") router.refresh();
-      throw error;
-    }
-  }
 
   return (
     <Allowed to="decision.record">
@@ -40,7 +28,10 @@ export function DecisionButton({ query, arms, verdict, suggested }: Props) {
         button={{ variant: "primary", icon: <Gavel /> }}
         title="Record a decision"
         confirm="Record"
-        onSubmit={submit}
+        version={verdict}
+        onSubmit={({ chosenId, note = "" }, seen) =>
+          record({ ...query, verdict: seen, chosenId: chosenId || null, note })
+        }
       >
         <p className="wrap-anywhere text-muted">{verdict}</p>
         <LabelledSelect label="Decision" name="chosenId" defaultValue={arms[suggested ?? -1]?.id ?? ""}>

@@ -1,6 +1,7 @@
 import { usePathname, useRouter } from "next/navigation";
-import { useFormState } from "react-hook-form";
+import { useFormState, useWatch } from "react-hook-form";
 import type { ConnectionChoice } from "@/lib/actions/views";
+import { ArchivedNotice, useArchived } from "../shell/archived-notice";
 import { useCan, usePaths } from "../shell/viewer";
 import { SelectField, TextField } from "../ui/form";
 import { Options } from "../ui/inputs";
@@ -36,16 +37,23 @@ function AddConnection() {
 
 export function ConnectionField({ name, connections }: Props) {
   const add = useCan("connection.manage") ? <AddConnection /> : "An admin can add one.";
+  const chosenId: string | undefined = useWatch({ name });
+  const lostId = connections.some(({ id }) => id === chosenId) ? undefined : chosenId;
+  const [archived] = useArchived([lostId]) ?? [];
+  const lost = lostId ? [{ id: lostId, name: archived ? `${archived.name} (archived)` : "…" }] : [];
 
   return (
-    <SelectField
-      name={name}
-      label="Connection"
-      hint={connections.length === 0 && <>There is none of this kind yet. {add}</>}
-    >
-      <option value="">Choose…</option>
-      <Options items={connections} />
-    </SelectField>
+    <div className="grid min-w-0 grid-cols-1 content-start gap-2">
+      <SelectField
+        name={name}
+        label="Connection"
+        hint={connections.length === 0 && !lostId && <>There is none of this kind yet. {add}</>}
+      >
+        <option value="">Choose…</option>
+        <Options items={[...connections, ...lost]} />
+      </SelectField>
+      <ArchivedNotice ids={[lostId]} />
+    </div>
   );
 }
 

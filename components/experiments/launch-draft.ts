@@ -1,5 +1,5 @@
-import { atomWithStorage, createJSONStorage } from "jotai/utils";
-import type { AgentChoice, DatasetChoice, EvaluatorChoice } from "@/lib/actions/views";
+import { useDraftStore } from "../data/use-draft-store";
+import { useKeptState } from "../data/use-kept-state";
 
 export interface LaunchDraft {
   datasetId: string;
@@ -10,69 +10,37 @@ export interface LaunchDraft {
   baselineId: string;
   candidateIds: string[];
   evaluatorIds: string[];
+  /** The first evaluator is ticked only for being the newest, so the first that the person ticks goes ahead of it. */
+  isPrimaryGuessed: boolean;
   /** The template that it began from, and the versions which that pins. */
   templateId?: string;
   sliceVersion?: number;
   evaluatorVersions: Record<string, number>;
+  /** That template's newest version at the time. */
+  templateSeen?: { name: string; version: number };
   repetitions: string;
   concurrency: string;
   toolPolicy: string;
   name: string;
 }
 
-export interface LaunchChoices {
-  datasets: DatasetChoice[];
-  agents: AgentChoice[];
-  evaluators: EvaluatorChoice[];
+/** What the person has chosen so far. */
+export interface Chosen extends Partial<LaunchDraft> {
+  /** An experiment to take the rest from. */
+  like?: string;
+  /** They have gone to add one of these, of which `after` was the newest. */
+  adding?: { section: "datasets" | "agents" | "evaluators"; after: string };
 }
 
-/** What the person has chosen so far. It outlasts a trip to add an agent or an evaluator. */
-export const launchDraftAtom = atomWithStorage<Partial<LaunchDraft>>(
-  "launch-draft",
-  {},
-  createJSONStorage(() => sessionStorage),
-);
+const NAME = "launch";
 
-/** Fills in what has not been chosen from the newest things, as most often those are meant. What is gone is left empty. */
-export function completeDraft(
-  chosen: Partial<LaunchDraft>,
-  { datasets, agents, evaluators }: LaunchChoices,
-): LaunchDraft {
-  const snapshots = agents.flatMap((agent) => agent.snapshots);
-  const valid = (id: string | undefined, among: { id: string }[]) => among.find((item) => item.id === id)?.id;
+export const useChosen = () => useKeptState<Chosen>(NAME);
 
-  const own = agents.some(({ sample }) => !sample) ? agents.filter(({ sample }) => !sample) : agents;
-  const [newest, second] =
-    own[0] && own[0].snapshots.length > 1 ? own[0].snapshots : own.map((agent) => agent.snapshots[0]);
-  const [baseline, candidate] = second ? [second, newest] : [newest, undefined];
-
-  const dataset = chosen.datasetId ? datasets.find(({ id }) => id === chosen.datasetId) : datasets[0];
-
-  return {
-    repetitions: "1",
-    concurrency: "8",
-    toolPolicy: "read_only",
-    name: "",
-    evaluatorVersions: {},
-    ...chosen,
-    datasetId: dataset?.id ?? "",
-    datasetVersion: (dataset?.id === chosen.datasetId && chosen.datasetVersion) || "",
-    sliceId: valid(chosen.sliceId, dataset?.slices ?? []) ?? "",
-    baselineId: (chosen.baselineId ? valid(chosen.baselineId, snapshots) : baseline?.id) ?? "",
-    candidateIds:
-      chosen.candidateIds?.filter((id) => valid(id, snapshots)) ?? (candidate ? [candidate.id] : []),
-    evaluatorIds:
-      chosen.evaluatorIds?.filter((id) => valid(id, evaluators)) ??
-      evaluators
-        // A launch adds the cases' own checks by itself, where there are any.
-        .filter(({ sample, runsOwnChecks }) => sample === own[0]?.sample && !runsOwnChecks)
-        .slice(0, 1)
-        .map(({ id }) => id),
+/** For another page to change what the launch page will open with. */
+export function usePrepareLaunch(): (change: (chosen: Chosen) => Chosen) => void {
+  const store = useDraftStore<Chosen>(NAME);
+  return (change) => {
+    const chosen = change(store.read() ?? {});
+    store.write(Object.values(chosen).every((value) => value === undefined) ? null : chosen);
   };
-}
-
-/** Whether something that was chosen is no longer on offer. */
-export function lostChoice(chosen: Partial<LaunchDraft>, draft: LaunchDraft): boolean {
-  const keys = ["datasetId", "sliceId", "baselineId", "candidateIds", "evaluatorIds"] as const;
-  return keys.some((key) => chosen[key] && String(chosen[key]) !== String(draft[key]));
 }

@@ -1,7 +1,7 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { launchExperimentsAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
 import { MAX_GRADING_TRIES } from "@/lib/core/attempts";
@@ -20,7 +20,6 @@ import { Facts } from "../ui/facts";
 import { PromptDialog } from "../ui/prompt-dialog";
 import { Spinner } from "../ui/spinner";
 import type { LaunchDraft } from "./launch-draft";
-import { SaveTemplateButton } from "./launch-templates";
 import { describeEstimate } from "./wording";
 
 const FIELD_NAMES: Record<PropertyKey, string> = {
@@ -48,12 +47,23 @@ function planOf(draft: LaunchDraft): { plan: LaunchPlan } | { todo: string } {
   return data ? { plan: data } : { todo: `${FIELD_NAMES[issue?.path[0] ?? ""] ?? ""}${issue?.message}` };
 }
 
+interface Props {
+  draft: LaunchDraft;
+  /** Something that was chosen is gone, and without it this would be another experiment. */
+  isBlocked: boolean;
+  onLaunched(): void;
+  /** More buttons. They get the plan once it has passed its check. */
+  children(plan: LaunchPlan | null): ReactNode;
+}
+
 /** What the launch would do, checked against every case before anything is paid for. */
-export function LaunchSummary({ draft, onLaunched }: { draft: LaunchDraft; onLaunched(): void }) {
+export function LaunchSummary({ draft, isBlocked, onLaunched, children }: Props) {
   const router = useRouter();
   const paths = usePaths();
 
-  const { value: current, isSettled } = useDebounced(planOf(draft));
+  const { value: current, isSettled } = useDebounced(
+    isBlocked ? { todo: "Restore or replace what is gone, or go on without it." } : planOf(draft),
+  );
   const plan = "plan" in current ? current.plan : null;
   const check = useRequestQuery("checkLaunch", plan, { placeholderData: keepPreviousData });
   const isChecking = !isSettled || check.isFetching;
@@ -93,7 +103,7 @@ export function LaunchSummary({ draft, onLaunched }: { draft: LaunchDraft; onLau
       >
         Launch
       </Button>
-      <SaveTemplateButton plan={summary ? plan : null} name={draft.name} />
+      {children(summary && isSettled ? plan : null)}
       {isConfirming && summary?.overLimit && (
         <PromptDialog
           title="Launch this group?"

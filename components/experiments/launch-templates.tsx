@@ -1,115 +1,90 @@
-import { toast } from "sonner";
-import { archiveTemplateAction, saveTemplateAction } from "@/lib/actions/experiments";
+import { archiveTemplateAction } from "@/lib/actions/experiments";
 import type { TemplateRow } from "@/lib/actions/views";
-import type { LaunchPlan } from "@/lib/core/schemas/launch";
-import { useAction } from "../data/use-action";
-import { useRequestKey } from "../data/use-request-key";
 import { ArchiveButton } from "../shell/archive-button";
+import { ArchivedNotice } from "../shell/archived-notice";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
-import { Select } from "../ui/inputs";
-import { LabelledInput } from "../ui/labelled";
-import { PromptButton } from "../ui/prompt-button";
-import { completeDraft, type LaunchChoices, type LaunchDraft } from "./launch-draft";
+import { Options, Select } from "../ui/inputs";
+import type { Chosen } from "./launch-draft";
 
 interface Props {
+  /** The versions of each, the newest first. */
   templates: TemplateRow[];
-  choices: LaunchChoices;
-  draft: LaunchDraft;
-  onApply(draft: Partial<LaunchDraft>): void;
+  chosen: Chosen;
+  onApply(chosen: Chosen): void;
 }
 
-function draftOf({ plan, ...template }: TemplateRow): Partial<LaunchDraft> {
+/** What a template fixes. */
+function settingsOf({ plan }: TemplateRow): Chosen {
   const [baselineId, ...candidateIds] = plan.snapshotIds;
   return {
-    ...{ baselineId, candidateIds, name: template.name, templateId: template.id },
+    ...{ baselineId, candidateIds },
     datasetId: plan.datasetId,
     datasetVersion: String(plan.datasetVersion),
     sliceId: plan.sliceId ?? "",
     sliceVersion: plan.sliceVersion,
     evaluatorIds: plan.evaluatorIds,
-    evaluatorVersions: plan.evaluatorVersions,
+    evaluatorVersions: plan.evaluatorVersions ?? {},
     repetitions: String(plan.repetitions),
     concurrency: String(plan.concurrency),
     toolPolicy: plan.toolPolicy,
   };
 }
 
-function differs(draft: LaunchDraft, { name, ...wanted }: Partial<LaunchDraft>): boolean {
-  return Object.entries(wanted).some(
-    ([key, value]) => JSON.stringify(draft[key as keyof LaunchDraft]) !== JSON.stringify(value),
+function differs(chosen: Chosen, template: TemplateRow): boolean {
+  return Object.entries(settingsOf(template)).some(
+    ([key, value]) => JSON.stringify(chosen[key as keyof Chosen]) !== JSON.stringify(value),
   );
 }
 
-export function LaunchTemplates({ templates, choices, draft, onApply }: Props) {
-  const chosen = templates.find(({ id }) => id === draft.templateId);
+export function newestVersion(templates: TemplateRow[], name: string): number {
+  return templates.find((template) => template.name === name)?.version ?? 0;
+}
+
+export function LaunchTemplates({ templates, chosen, onApply }: Props) {
+  const applied = templates.find(({ id }) => id === chosen.templateId);
+  if (templates.length === 0) return null;
 
   function apply(template: TemplateRow | undefined) {
-    const wanted = template ? draftOf(template) : {};
-    // The form would put something else in the place of what is gone, and that would be another experiment.
-    if (differs(completeDraft(wanted, choices), wanted))
-      return toast.error(
-        "Something in this template has been archived, or its connection has moved. Restore it, or save a new version.",
-      );
-    onApply(wanted);
+    if (!template) return onApply({});
+    const { id: templateId, name } = template;
+    const templateSeen = { name, version: newestVersion(templates, name) };
+    onApply({ ...settingsOf(template), name, templateId, templateSeen });
   }
+  const shelf = (isArchived: boolean) =>
+    templates
+      .filter(({ archived }) => archived === isArchived)
+      .map(({ id, name, version }) => ({ id, name: `${name}, version ${version}` }));
 
   return (
-    templates.length > 0 && (
-      <Panel
-        title="Template"
-        action={
-          chosen && (
-            <ArchiveButton action={archiveTemplateAction} item={{ id: chosen.templateId, archived: false }} />
-          )
-        }
-      >
-        <Select
-          aria-label="Template"
-          value={chosen?.id ?? ""}
-          onChange={({ target }) => apply(templates.find(({ id }) => id === target.value))}
-        >
-          <option value="">None</option>
-          {templates.map(({ id, name, version }) => (
-            <option key={id} value={id}>
-              {name}, version {version}
-            </option>
-          ))}
-        </Select>
-        {chosen && differs(draft, draftOf(chosen)) && (
-          <Callout tone="warn" action={<Button onClick={() => apply(chosen)}>Go back to it</Button>}>
-            The form no longer matches the template.
-          </Callout>
-        )}
-      </Panel>
-    )
-  );
-}
-
-export function SaveTemplateButton({ plan, name }: { plan: LaunchPlan | null; name: string }) {
-  const save = useRequestKey(useAction(saveTemplateAction));
-
-  async function submit(fields: Record<string, string>) {
-    const saved = plan && (await save({ name: fields.name ?? "", plan }));
-    if (saved) toast(`Saved ${saved.name} as version ${saved.version}`);
-  }
-
-  return (
-    <PromptButton
-      label="Save as a template"
-      button={{ disabled: !plan }}
-      title="Save as a template"
-      confirm="Save"
-      onSubmit={submit}
+    <Panel
+      title="Template"
+      action={
+        applied?.archived === false && (
+          <ArchiveButton action={archiveTemplateAction} item={{ id: applied.templateId, archived: false }} />
+        )
+      }
     >
-      <LabelledInput
-        label="Template name"
-        hint="It keeps today's versions of the cases, agents and evaluators. A name that is in use gets a new version."
-        name="name"
-        maxLength={100}
-        defaultValue={name}
-      />
-    </PromptButton>
+      <Select
+        aria-label="Template"
+        value={applied?.id ?? ""}
+        onChange={({ target }) => apply(templates.find(({ id }) => id === target.value))}
+      >
+        <option value="">None</option>
+        <Options items={shelf(false)} />
+        {shelf(true).length > 0 && (
+          <optgroup label="Archived">
+            <Options items={shelf(true)} />
+          </optgroup>
+        )}
+      </Select>
+      <ArchivedNotice ids={[applied?.archived ? applied.templateId : null]} />
+      {applied && differs(chosen, applied) && (
+        <Callout tone="warn" action={<Button onClick={() => apply(applied)}>Go back to it</Button>}>
+          The form no longer matches the template.
+        </Callout>
+      )}
+    </Panel>
   );
 }

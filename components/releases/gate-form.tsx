@@ -8,6 +8,7 @@ import { gateInput } from "@/lib/core/api/release";
 import { booleanDefinition, isRate } from "@/lib/core/scores";
 import { quote } from "@/lib/core/text";
 import { useAction, useActionButton } from "../data/use-action";
+import { ArchivedNotice } from "../shell/archived-notice";
 import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
@@ -112,6 +113,7 @@ export function GateForm({ agentId, gate, version, otherScores, datasets, choice
           )}
           <Options labels={Object.fromEntries(datasets.map(({ id, name }) => [id, name]))} />
         </SelectField>
+        <ArchivedNotice ids={[gate?.datasetId, gate?.series.evaluatorId]} />
         <SelectField name="series" label="Score">
           <Options labels={Object.fromEntries(choices.map(({ key, label }) => [key, label]))} />
         </SelectField>

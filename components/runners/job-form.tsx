@@ -1,11 +1,11 @@
 "use client";
 
 import { GitCompareArrows, Play } from "lucide-react";
-import { useState } from "react";
 import { startRunnerJobAction } from "@/lib/actions/runners";
 import { MAX_REPETITIONS } from "@/lib/core/attempts";
 import { formatNumber } from "@/lib/core/format";
 import { useAction, useToastMutation } from "../data/use-action";
+import { useKeptState } from "../data/use-kept-state";
 import { useRequestKey } from "../data/use-request-key";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
@@ -15,7 +15,7 @@ import type { RunnerState } from "./runner-view";
 const RUN_COUNTS = [1, 2, 3, 4, 5, 10, MAX_REPETITIONS];
 
 export function JobForm({ runner, onStart }: { runner: RunnerState; onStart(jobId: string): unknown }) {
-  const [chosen, setChosen] = useState<Record<string, string>>({});
+  const [chosen, setChosen] = useKeptState<Record<string, string>>(`runner ${runner.id}`);
   const startJob = useRequestKey(useAction(startRunnerJobAction));
   const start = useToastMutation({
     mutationFn: startJob,
@@ -35,7 +35,7 @@ export function JobForm({ runner, onStart }: { runner: RunnerState; onStart(jobI
   };
   // An offer can change while the page is open.
   const valueOf = (key: keyof typeof fields) =>
-    (fields[key].options.find(([value]) => value === chosen[key]) ?? fields[key].options[0])?.[0];
+    (fields[key].options.find(([value]) => value === chosen?.[key]) ?? fields[key].options[0])?.[0];
   const request = {
     runnerId: runner.id,
     agent: valueOf("agent") ?? "",

@@ -1,5 +1,6 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
 import { Archive, ArchiveRestore } from "lucide-react";
 import { toast } from "sonner";
 import type { Action } from "@/lib/actions/action";
@@ -12,8 +13,11 @@ interface Props {
 }
 
 export function ArchiveButton({ action, item: { id, archived } }: Props) {
-  const undo = useActionButton(action);
+  const client = useQueryClient();
+  const updateNotices = () => void client.invalidateQueries({ queryKey: ["findArchived"] });
+  const undo = useActionButton(action, updateNotices);
   const change = useActionButton(action, (_, input) => {
+    updateNotices();
     if (!input.archived) return toast("Restored");
     toast("Archived", { action: { label: "Undo", onClick: () => undo.mutate({ id, archived: false }) } });
   });

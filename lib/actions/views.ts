@@ -20,7 +20,9 @@ import { listRules } from "@/lib/services/evaluators/rules";
 import { listSampleTests } from "@/lib/services/evaluators/sample-tests";
 import type { listBaselines } from "@/lib/services/experiments/list-baselines";
 import { listFinishedExperiments } from "@/lib/services/experiments/list-finished";
-import { listTemplates } from "@/lib/services/experiments/templates";
+import type { listRecentLaunches } from "@/lib/services/experiments/list-recent-launches";
+import type { listTemplates } from "@/lib/services/experiments/templates";
+import type { findArchived } from "@/lib/services/find-archived";
 import { listPasses } from "@/lib/services/grading/list-passes";
 import type { getOverview } from "@/lib/services/home/get-overview";
 import type { listMembers } from "@/lib/services/people/list-members";
@@ -39,6 +41,7 @@ export type { ExperimentRow, ExperimentRun } from "@/lib/services/experiments/de
 type OutputOf<UseCase extends (...input: never[]) => unknown> = Awaited<ReturnType<UseCase>>;
 
 export type AgentChoice = OutputOf<typeof listAgentChoices>[number];
+export type Archived = OutputOf<typeof findArchived>[number];
 export type BaselineChoice = OutputOf<typeof listBaselines>["choices"][number];
 export type CaseDiff = OutputOf<typeof diffVersions>["rows"][number];
 export type ComparisonView = OutputOf<typeof compareExperiments>;
@@ -68,6 +71,7 @@ export type DecisionRow = OutputOf<typeof listDecisions>[number];
 export type GroupsView = OutputOf<typeof compareGroups>;
 export type ScoresView = OutputOf<typeof compareScores>;
 export type SetupsView = OutputOf<typeof compareSetups>;
+export type RecentLaunch = OutputOf<typeof listRecentLaunches>[number];
 export type TemplateRow = OutputOf<typeof listTemplates>[number];
 export type TokenRow = OutputOf<typeof listTokens>["rows"][number];
 export type ReleaseView = OutputOf<typeof reviewRelease>;

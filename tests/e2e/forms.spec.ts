@@ -31,6 +31,6 @@ test("a launch puts no other dataset in the place of one that is archived", asyn
   await press(page, "Archive");
   await expect(page.getByRole("button", { name: "Restore" })).toBeVisible();
   await page.getByRole("link", { name: "New experiment" }).click();
-  await expect(page.getByText("is archived or cannot run")).toBeVisible();
+  await expect(page.getByText(/The dataset .Gone. is archived/)).toBeVisible();
   await expect(field(page, "Dataset")).toHaveValue("");
 });

@@ -69,6 +69,8 @@ test("a runner's runs show as cards whose logs stay put, and end on the comparis
     const address = new URL(page.url()).pathname;
     await field(page, "Runs").selectOption("4");
     await field(page, "Base ref").selectOption("main");
+    await page.reload();
+    await expect(field(page, "Runs")).toHaveValue("4");
     await press(page, "Compare");
     await expect(page.getByRole("article")).toHaveCount(4);
 

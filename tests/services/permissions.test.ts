@@ -44,7 +44,7 @@ const ALLOWED = {
   "admin editor viewer": `getArtifact getRunner listRunners getEvidence createToken getAttemptRecord getComparisonRecord getGate getGroup getTemplate listAttemptRecords
     listCaseRecords listDefinitions listDeployments listEndingTokens listFailures listGateSeries listLatestTemplates
     listTokens readTraces reviewRelease revokeToken streamAttemptRecords compareGroups compareScores compareSetups exportComparison getAgentHistory listComparedCases
-    listDecisions listTemplates recordDecision
+    findArchived listDecisions listRecentLaunches listTemplates recordDecision
     compareExperiments describeVersion diffVersions exportDataset exportLabels exportResults getAgent
     getAttempt getCalibration getCase getDataset getEvaluator getExperiment getOverview getRun getUsage listAgentChoices listAgents
     listAttempts listBaselines listCaseIds listCases listConnectionChoices listDatasetChoices listDatasets

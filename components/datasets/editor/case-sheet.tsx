@@ -8,6 +8,7 @@ import { Button } from "../../ui/button";
 import { ErrorCallout } from "../../ui/callout";
 import { Sheet as SideSheet } from "../../ui/sheet";
 import { Loading } from "../../ui/spinner";
+import { useCloseOnBack } from "../../ui/use-close-on-back";
 import { Labelled, Value } from "../../ui/value";
 import { ID_COLUMN, setCells, type Change } from "./draft";
 import { turnsCell, withoutBlankTurns } from "./turns-editor";
@@ -37,6 +38,8 @@ export function CaseSheet({ source, rowKey, isConversation, sheet, draft, onClos
   const [typed, setTyped] = useState<Typed>(
     new Map(isConversation ? [[turns, turnsCell([{ role: "user", content: "" }])]] : []),
   );
+
+  const endStep = useCloseOnBack(close);
 
   const saved = new Map(data);
   const before = (column: Column) =>
@@ -73,6 +76,7 @@ export function CaseSheet({ source, rowKey, isConversation, sheet, draft, onClos
 
     draft?.apply(changesOf(typed));
     draft?.hold([]);
+    endStep();
     onClose();
   }
 

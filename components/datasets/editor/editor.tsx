@@ -80,7 +80,10 @@ export function Editor({ dataset: fromServer }: { dataset: DatasetView }) {
     return () => {
       setSavedVersion(version);
       clearSelection();
-      void setFilter({ version: null, conditions: conditions.length > 0 ? conditions : null });
+      void setFilter(
+        { version: null, conditions: conditions.length > 0 ? conditions : null },
+        { history: "replace" },
+      );
       router.refresh();
     };
   }

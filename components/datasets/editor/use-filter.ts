@@ -1,5 +1,6 @@
-import { parseAsInteger, parseAsJson, parseAsString, useQueryStates } from "nuqs";
+import { parseAsInteger, parseAsJson, parseAsString } from "nuqs";
 import { caseFilter } from "@/lib/core/schemas/dataset";
+import { useAddress } from "../../ui/use-address";
 
 const PARAMS = {
   version: parseAsInteger,
@@ -10,5 +11,5 @@ const PARAMS = {
 
 /** Which cases are on screen. It lives in the address. */
 export function useFilter() {
-  return useQueryStates(PARAMS);
+  return useAddress(PARAMS);
 }

@@ -41,7 +41,7 @@ export function endpointFinder(db: Database, teamId: string): FindEndpoint {
     const connection = await findConnection(db, teamId, reference);
     if (connection.archivedAt)
       throw invalid(`The connection ${connection.name} is archived. An admin can restore it.`);
-    return { ...endpointOf(connection), limiter: limiterOf(db, connection) };
+    return { ...endpointOf(connection), isFree: connection.sample, limiter: limiterOf(db, connection) };
   };
 }
 

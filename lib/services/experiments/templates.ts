@@ -1,9 +1,11 @@
 import { z } from "zod";
-import { id, listQuery, name, requestKey, versionNumber } from "@/lib/core/schemas/common";
+import { basedOn, id, listQuery, name, requestKey, versionNumber } from "@/lib/core/schemas/common";
 import { launchPlan, subjectsPlan, type LaunchPlan } from "@/lib/core/schemas/launch";
+import { quote } from "@/lib/core/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Db, LaunchTemplate, LaunchTemplateVersion } from "@/lib/platform/database/client";
 import { archiver } from "../archiver";
+import { refuseIfChanged } from "../edit-version";
 import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";
 import { lockRow } from "../lock-row";
 import { keyed } from "../request-key";
@@ -14,11 +16,11 @@ import { resolveSubjects } from "./subjects";
 /** Saves a launch with every version that it resolves to now. A name that is in use gets a new version. */
 export const saveTemplate = useCase({
   permission: ["evaluation.manage", "agent.test"],
-  input: z.strictObject({ name, plan: launchPlan, requestKey }),
-  run: keyed("template", async ({ name, plan: given }, context, seal) => {
+  input: z.strictObject({ name, plan: launchPlan, basedOn, requestKey }),
+  run: keyed("template", async ({ name, plan: given, basedOn }, context, seal) => {
     const { db, teamId } = context;
     const { pinned } = await planLaunch(context, given);
-    return db.$transaction(async (tx) => seal(tx, await writeTemplate(tx, teamId, name, pinned)));
+    return db.$transaction(async (tx) => seal(tx, await writeTemplate(tx, teamId, name, pinned, basedOn)));
   }),
 });
 
@@ -33,8 +35,14 @@ export const saveSubjectsTemplate = useCase({
   },
 });
 
-/** Needs a transaction. */
-export async function writeTemplate(tx: Db, teamId: string, name: string, pinned: LaunchPlan) {
+/** Needs a transaction. `basedOn` is the newest version of that name that its author knew of, or 0. */
+export async function writeTemplate(
+  tx: Db,
+  teamId: string,
+  name: string,
+  pinned: LaunchPlan,
+  basedOn?: string,
+) {
   await lockRow(tx, "Team", teamId);
   const {
     id: templateId,
@@ -45,12 +53,17 @@ export async function writeTemplate(tx: Db, teamId: string, name: string, pinned
     update: { archivedAt: null },
     include: LATEST_VERSION,
   });
-  const { version } =
-    latest && isSamePlan(latest, pinned)
-      ? latest
-      : await tx.launchTemplateVersion.create({
-          data: { teamId, templateId, plan: JSON.stringify(pinned), version: (latest?.version ?? 0) + 1 },
-        });
+  if (latest && isSamePlan(latest, pinned)) return { id: templateId, name, version: latest.version };
+
+  const current = latest?.version ?? 0;
+  refuseIfChanged(
+    basedOn,
+    String(current),
+    `Someone saved version ${current} of ${quote(name)} meanwhile, so nothing was saved. Save again to add yours after it, or choose another name.`,
+  );
+  const { version } = await tx.launchTemplateVersion.create({
+    data: { teamId, templateId, plan: JSON.stringify(pinned), version: current + 1 },
+  });
   return { id: templateId, name, version };
 }
 
@@ -117,16 +130,17 @@ export const listTemplates = useCase({
   input: z.strictObject({}),
   async run(_, { db, teamId }) {
     const templates = await db.launchTemplate.findMany({
-      where: { teamId, archivedAt: null },
+      where: { teamId },
       include: { versions: { orderBy: { version: "desc" } } },
       orderBy: { name: "asc" },
     });
-    return templates.flatMap(({ id: templateId, name, versions }) =>
+    return templates.flatMap(({ id: templateId, name, archivedAt, versions }) =>
       versions.map(({ id, version, plan }) => ({
         id,
         templateId,
         name,
         version,
+        archived: archivedAt !== null,
         plan: JSON.parse(plan) as LaunchPlan,
       })),
     );

@@ -10,6 +10,7 @@ import { EXPERIMENT_STAGES, type ExperimentStage } from "@/lib/core/experiment-s
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
 import { listExperiments } from "@/lib/services/experiments/list-experiments";
+import { findArchived } from "@/lib/services/find-archived";
 
 const loadParams = createLoader({
   ...LIST_PARAMS,
@@ -24,9 +25,22 @@ export default async function Experiments({ params, searchParams }: PageProps) {
   const filter = { datasetId: dataset || undefined, agentId: agent || undefined, stage: stage ?? undefined };
   const { rows, total } = await read(listExperiments, { ...query, ...filter });
 
+  // A filter that is in use stays on offer once what it names is archived.
+  const archived = await read(findArchived, { ids: [dataset, agent].flatMap((id) => id || []) });
+  const archivedAs = (kind: string) =>
+    archived.flatMap(({ noun, id, name }) => (noun === kind ? { id, name: `${name} (archived)` } : []));
+
   const filters = [
-    { param: "dataset", label: "Dataset", choices: await read(listDatasetChoices, {}) },
-    { param: "agent", label: "Agent", choices: await read(listAgentChoices, { withSuites: true }) },
+    {
+      param: "dataset",
+      label: "Dataset",
+      choices: [...(await read(listDatasetChoices, {})), ...archivedAs("dataset")],
+    },
+    {
+      param: "agent",
+      label: "Agent",
+      choices: [...(await read(listAgentChoices, { withSuites: true })), ...archivedAs("agent")],
+    },
     {
       param: "stage",
       label: "Status",

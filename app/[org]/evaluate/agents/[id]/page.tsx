@@ -27,6 +27,8 @@ export default async function Agent({ params, searchParams }: PageProps<{ id: st
     agentId: agent.id,
     track: String((await searchParams).track).slice(0, 300),
   });
+  // A chart that was chosen names the dataset and the evaluators that are meant.
+  const like = history?.track === (await searchParams).track ? history?.points.at(-1)?.id : undefined;
   const previous = snapshots.find(({ number }) => number === shown.number - 1);
 
   return (
@@ -45,10 +47,10 @@ export default async function Agent({ params, searchParams }: PageProps<{ id: st
         </ButtonLink>
         {shown.config.kind === "local" ? null : previous ? (
           <LaunchLink
-            draft={{ baselineId: previous.id, candidateIds: [shown.id] }}
+            draft={{ like, baselineId: previous.id, candidateIds: [shown.id] }}
           >{`Test against #${previous.number}`}</LaunchLink>
         ) : (
-          <LaunchLink draft={{ baselineId: shown.id, candidateIds: [] }} />
+          <LaunchLink draft={{ like, baselineId: shown.id, candidateIds: [] }} />
         )}
       </PageHeader>
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { CheckBadge } from "@/components/evaluators/check-badge";
-import { LaunchLink } from "@/components/experiments/launch-link";
+import { EvaluatorLaunchLink } from "@/components/experiments/launch-link";
 import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
 import { Allowed } from "@/components/shell/viewer";
@@ -45,7 +45,7 @@ export default async function EvaluatorLayout({
         <Allowed to="evaluation.manage">
           <ArchiveButton action={archiveEvaluatorAction} item={evaluator} />
         </Allowed>
-        {!isPairwise && <LaunchLink draft={{ evaluatorIds: [evaluator.id] }} />}
+        {!isPairwise && <EvaluatorLaunchLink id={evaluator.id} version={shown.number} />}
       </PageHeader>
       <Tabs
         label="Evaluator"

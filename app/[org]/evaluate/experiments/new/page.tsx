@@ -4,6 +4,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
 import { listEvaluatorChoices } from "@/lib/services/evaluators/list-evaluator-choices";
+import { listRecentLaunches } from "@/lib/services/experiments/list-recent-launches";
 import { listTemplates } from "@/lib/services/experiments/templates";
 
 export default async function NewExperiment({ params }: PageProps) {
@@ -13,6 +14,7 @@ export default async function NewExperiment({ params }: PageProps) {
       <PageHeader parent={{ label: "Experiments", href: paths.list("experiments") }} title="New experiment" />
       <LaunchForm
         templates={await read(listTemplates, {})}
+        recent={await read(listRecentLaunches, {})}
         datasets={await read(listDatasetChoices, {})}
         agents={await read(listAgentChoices, {})}
         evaluators={(await read(listEvaluatorChoices, {})).filter(({ isPairwise }) => !isPairwise)}

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { ExportMenu } from "@/components/datasets/export-menu";
 import { RenameButton } from "@/components/datasets/rename-button";
 import { VersionBadge } from "@/components/datasets/version-badge";
-import { LaunchLink } from "@/components/experiments/launch-link";
+import { DatasetLaunchLink } from "@/components/experiments/launch-link";
 import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
 import { Allowed } from "@/components/shell/viewer";
@@ -42,7 +42,7 @@ export default async function DatasetLayout({
           </ButtonLink>
         </Allowed>
         <ExportMenu datasetId={dataset.id} />
-        <LaunchLink draft={{ datasetId: dataset.id }} />
+        <DatasetLaunchLink id={dataset.id} version={dataset.version} />
       </PageHeader>
       <Tabs
         label="Dataset"

@@ -1,4 +1,5 @@
 import { RuleList } from "@/components/evaluators/rule-list";
+import { ArchivedNotice } from "@/components/shell/archived-notice";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
 import { listRules } from "@/lib/services/evaluators/rules";
@@ -14,6 +15,8 @@ export default async function Rules(props: EvaluatorPageProps) {
         Its latest version is added to every new experiment that a rule covers. The launch page says so, and
         counts the cost.
       </p>
+      <ArchivedNotice ids={[evaluator.id]} effect="so its rules add it to nothing" />
+      <ArchivedNotice ids={shared.rules.map(({ dataset, agent }) => (dataset ?? agent)?.id)} />
       <div className="grid grid-cols-1 items-start gap-4 md:grid-cols-2">
         <RuleList {...shared} on="dataset" targets={await read(listDatasetChoices, {})} />
         <RuleList {...shared} on="agent" targets={await read(listAgentChoices, {})} />

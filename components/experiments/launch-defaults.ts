@@ -1,0 +1,137 @@
+import type { AgentChoice, DatasetChoice, EvaluatorChoice, RecentLaunch } from "@/lib/actions/views";
+import { MAX_ARMS } from "@/lib/core/compare/arm";
+import type { Chosen, LaunchDraft } from "./launch-draft";
+
+export interface LaunchChoices {
+  datasets: DatasetChoice[];
+  agents: AgentChoice[];
+  evaluators: EvaluatorChoice[];
+  recent: RecentLaunch[];
+}
+
+const isAmong =
+  (items: { id: string }[]) =>
+  (id: string | null | undefined): id is string =>
+    items.some((item) => item.id === id);
+
+const snapshotsOf = (agents: AgentChoice[]) => agents.flatMap(({ snapshots }) => snapshots);
+
+/** The launch to take after: the last one with what has been chosen, or else the last one of all. */
+function modelFor(chosen: Chosen, { agents, datasets, recent }: LaunchChoices): RecentLaunch | undefined {
+  const subject = chosen.candidateIds?.[0] ?? chosen.baselineId;
+  const agent = agents.find(({ snapshots }) => isAmong(snapshots)(subject));
+  const usable = recent.filter(({ datasetId }) => isAmong(datasets)(datasetId));
+  const ordinary = usable.filter(({ isFromReview }) => !isFromReview);
+  const own = agents.filter(({ sample }) => !sample);
+
+  return (
+    usable.find(({ id }) => id === chosen.like) ??
+    usable.find(({ datasetId }) => datasetId === chosen.datasetId) ??
+    usable.find(({ agentId }) => agentId === agent?.id) ??
+    ordinary.find(({ evaluatorIds }) => evaluatorIds.some((id) => id === chosen.evaluatorIds?.[0])) ??
+    ordinary.find(({ agentId }) => isAmong(own)(agentId))
+  );
+}
+
+/** The agents that suit any dataset, and the sample's only where there is no other. The last changed is first. */
+function likelyAgents({ agents, recent }: LaunchChoices): AgentChoice[] {
+  const general = agents.filter(({ id }) => !recent.some((run) => run.isFromReview && run.agentId === id));
+  const own = general.filter(({ sample }) => !sample);
+  // Ids are in the order of time.
+  const changed = ({ snapshots }: AgentChoice) => snapshots[0]?.id ?? "";
+  return (own.length > 0 ? own : general).toSorted((a, b) => (changed(a) < changed(b) ? 1 : -1));
+}
+
+/** Those of the earlier launch, unless a snapshot has been saved that is newer than any launch. */
+function defaultSnapshots(model: RecentLaunch | undefined, choices: LaunchChoices): string[] {
+  const agents = likelyAgents(choices);
+  const [newest, second] =
+    agents[0] && agents[0].snapshots.length > 1
+      ? agents[0].snapshots
+      : agents.map(({ snapshots }) => snapshots[0]);
+  const lastLaunch = choices.recent.find(({ isFromReview }) => !isFromReview)?.id ?? "";
+  const isUntested = !!newest && newest.id > lastLaunch && !model?.isFromReview;
+
+  if (!isUntested && model?.snapshotIds.every(isAmong(snapshotsOf(choices.agents)))) return model.snapshotIds;
+  return [second, newest].flatMap((snapshot) => snapshot?.id ?? []);
+}
+
+function defaultCases(model: RecentLaunch | undefined, { datasets, recent }: LaunchChoices) {
+  const dataset = datasets.find(({ id }) =>
+    model ? id === model.datasetId : !recent.some((run) => run.isFromReview && run.datasetId === id),
+  );
+  return {
+    datasetId: dataset?.id ?? "",
+    datasetVersion: String(model?.datasetVersion ?? ""),
+    sliceId: dataset?.slices.find(({ id }) => id === model?.sliceId)?.id ?? "",
+  };
+}
+
+/** Those of the earlier launch or, as a guess, the newest. */
+function defaultEvaluators(model: RecentLaunch | undefined, choices: LaunchChoices) {
+  // A launch adds the cases' own checks by itself, where there are any.
+  const offered = choices.evaluators.filter(({ runsOwnChecks }) => !runsOwnChecks);
+  const used = model?.evaluatorIds.filter(isAmong(offered)) ?? [];
+  if (used.length > 0 || model?.isFromReview) return { evaluatorIds: used, isGuess: false };
+
+  const guess = offered.find(({ sample }) => sample === likelyAgents(choices)[0]?.sample);
+  return { evaluatorIds: guess ? [guess.id] : [], isGuess: true };
+}
+
+/** Fills in what has not been chosen. What was chosen and is no longer on offer is left empty. */
+export function completeDraft(chosen: Chosen, choices: LaunchChoices): LaunchDraft {
+  const model = modelFor(chosen, choices);
+  const isSnapshot = isAmong(snapshotsOf(choices.agents));
+  const [usualBaseline, ...usualCandidates] = defaultSnapshots(model, choices);
+  const usualEvaluators = defaultEvaluators(model, choices);
+
+  const cases = chosen.datasetId ? chosen : defaultCases(model, choices);
+  const dataset = choices.datasets.find(({ id }) => id === cases.datasetId);
+  const baselineId = chosen.baselineId || usualBaseline;
+
+  return {
+    repetitions: "1",
+    concurrency: "8",
+    toolPolicy: "read_only",
+    name: "",
+    evaluatorVersions: {},
+    ...chosen,
+    datasetId: dataset?.id ?? "",
+    datasetVersion: (dataset && cases.datasetVersion) || "",
+    sliceId: dataset?.slices.find(({ id }) => id === cases.sliceId)?.id ?? "",
+    baselineId: isSnapshot(baselineId) ? baselineId : "",
+    candidateIds: chosen.candidateIds?.filter(isSnapshot) ?? usualCandidates,
+    evaluatorIds: chosen.evaluatorIds?.filter(isAmong(choices.evaluators)) ?? usualEvaluators.evaluatorIds,
+    isPrimaryGuessed: chosen.isPrimaryGuessed ?? (!chosen.evaluatorIds && usualEvaluators.isGuess),
+  };
+}
+
+/** Chooses what the person left the form to add, if they did add it. */
+export function withAdded({ adding, ...chosen }: Chosen, choices: LaunchChoices): Chosen {
+  const added = adding && choices[adding.section][0];
+  if (!added || added.id <= adding.after) return chosen;
+
+  const draft = completeDraft(chosen, choices);
+  switch (adding.section) {
+    case "datasets":
+      return { ...chosen, datasetId: added.id, datasetVersion: "", sliceId: "", sliceVersion: undefined };
+    case "evaluators":
+      return {
+        ...chosen,
+        evaluatorIds: [...(draft.isPrimaryGuessed ? [] : draft.evaluatorIds), added.id],
+        isPrimaryGuessed: false,
+      };
+    case "agents": {
+      const snapshotId = choices.agents[0]?.snapshots[0]?.id ?? "";
+      if (!chosen.baselineId) return { ...chosen, candidateIds: undefined };
+      return { ...chosen, candidateIds: [...(chosen.candidateIds ?? []).slice(0, MAX_ARMS - 2), snapshotId] };
+    }
+  }
+}
+
+/** The ids of what was chosen and is no longer on offer. */
+export function lostChoices(chosen: Chosen, draft: LaunchDraft): string[] {
+  const idsIn = ({ datasetId, sliceId, baselineId, candidateIds = [], evaluatorIds = [] }: Chosen) =>
+    [datasetId, sliceId, baselineId, ...candidateIds, ...evaluatorIds].flatMap((id) => id || []);
+  return idsIn(chosen).filter((id) => !idsIn(draft).includes(id));
+}

@@ -1,0 +1,74 @@
+"use client";
+
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { ArchiveRestore } from "lucide-react";
+import { archiveAgentAction } from "@/lib/actions/agents";
+import { findArchivedAction } from "@/lib/actions/archived";
+import { archiveConnectionAction } from "@/lib/actions/connections";
+import { archiveDatasetAction, archiveSliceAction } from "@/lib/actions/datasets";
+import { archiveEvaluatorAction } from "@/lib/actions/evaluators";
+import { archiveTemplateAction } from "@/lib/actions/experiments";
+import type { Archived } from "@/lib/actions/views";
+import { id as anId } from "@/lib/core/schemas/common";
+import { quote } from "@/lib/core/text";
+import { useAction, useActionButton } from "../data/use-action";
+import { Button } from "../ui/button";
+import { Callout } from "../ui/callout";
+import { useCan } from "./viewer";
+
+const KINDS = {
+  agent: { action: archiveAgentAction, needs: "agent.manage" },
+  connection: { action: archiveConnectionAction, needs: "connection.manage" },
+  dataset: { action: archiveDatasetAction, needs: "evaluation.manage" },
+  evaluator: { action: archiveEvaluatorAction, needs: "evaluation.manage" },
+  slice: { action: archiveSliceAction, needs: "evaluation.manage" },
+  template: { action: archiveTemplateAction, needs: "evaluation.manage" },
+} as const;
+
+/** Those of these things that are archived, or undefined until that is known. Blanks are passed over. */
+export function useArchived(given: (string | null | undefined)[]): Archived[] | undefined {
+  const ids = given.filter((id): id is string => anId.safeParse(id).success);
+  const find = useAction(findArchivedAction);
+  const { data } = useQuery({
+    queryKey: ["findArchived", ids],
+    queryFn: () => find({ ids }),
+    enabled: ids.length > 0,
+  });
+  return ids.length > 0 ? data : [];
+}
+
+interface Props {
+  /** Of what a page or a form relies on. */
+  ids: (string | null | undefined)[];
+  /** What follows from that, such as "so its rules do nothing". */
+  effect?: string;
+}
+
+/** Names whichever of some things are archived, and offers to restore each. */
+export function ArchivedNotice({ ids, effect }: Props) {
+  return useArchived(ids)?.map((item) => <Notice key={item.id} {...{ item, effect }} />);
+}
+
+function Notice({ item: { noun, id, name }, effect }: { item: Archived; effect?: string }) {
+  const client = useQueryClient();
+  const { action, needs } = KINDS[noun];
+  const canRestore = useCan(needs);
+  const restore = useActionButton(action, () => client.invalidateQueries());
+
+  const button = (
+    <Button
+      aria-label={`Restore ${name}`}
+      icon={<ArchiveRestore />}
+      busy={restore.isPending}
+      onClick={() => restore.mutate({ id, archived: false })}
+    >
+      Restore
+    </Button>
+  );
+  return (
+    <Callout tone="warn" action={canRestore && button}>
+      The {noun} {quote(name)} is archived{effect && `, ${effect}`}.
+      {!canRestore && ` An ${needs === "connection.manage" ? "admin" : "editor"} can restore it.`}
+    </Callout>
+  );
+}

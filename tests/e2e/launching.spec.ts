@@ -1,0 +1,164 @@
+import { expect, test } from "./fixtures";
+import {
+  addAgent,
+  addConnection,
+  addEvaluator,
+  field,
+  heading,
+  importCases,
+  openForm,
+  openSection,
+  press,
+  upload,
+} from "./steps";
+
+const CASES = upload("cases.csv", "id,question,expected\na,One,1\nb,Two,2");
+
+const selected = (page, label) => field(page, label).locator("option:checked");
+const evaluator = (page, name) => page.getByRole("listitem").filter({ hasText: name });
+const template = (page) => page.getByRole("combobox", { name: "Template" });
+const newExperiment = (page) => openForm(page, "Experiments", "New experiment");
+
+async function open(page, section, name) {
+  await openSection(page, section);
+  await page.getByRole("link", { name, exact: true }).click();
+  await expect(heading(page, name)).toBeVisible();
+}
+
+async function archive(page, section, name) {
+  await open(page, section, name);
+  await press(page, "Archive");
+  await expect(page.getByRole("button", { name: "Restore", exact: true })).toBeVisible();
+}
+
+async function givenParts(page, provider) {
+  await importCases(page, "Used", CASES);
+  await addConnection(page, "Models", { url: provider.url });
+  await addAgent(page, "Bot");
+  await addEvaluator(page, "Right");
+}
+
+async function saveTemplate(page) {
+  await press(page, "Save as a template");
+  await field(page, "Template name").fill("Nightly");
+  await press(page, "Save");
+}
+
+test("a launch begins with what was last used or is on screen, and keeps what is typed", async ({
+  admin: page,
+  provider,
+}) => {
+  test.setTimeout(180_000);
+  await givenParts(page, provider);
+  await addEvaluator(page, "Newer");
+
+  await newExperiment(page);
+  await expect(evaluator(page, "Newer").getByText("Primary", { exact: true })).toBeVisible();
+  await evaluator(page, "Right").getByRole("checkbox").check();
+  await expect(evaluator(page, "Right").getByText("Primary", { exact: true })).toBeVisible();
+  await evaluator(page, "Newer").getByRole("checkbox").uncheck();
+  await field(page, "Name").fill("Half typed");
+  await openSection(page, "Datasets");
+  await page.reload();
+  await newExperiment(page);
+  await expect(field(page, "Name")).toHaveValue("Half typed");
+  await press(page, "Launch");
+  await page.waitForURL(/experiments\/[\da-f-]{36}/);
+
+  await importCases(page, "Other", CASES);
+  await page.getByRole("link", { name: "New experiment" }).click();
+  await expect(selected(page, "Dataset")).toHaveText("Other (2 cases)");
+  await expect(field(page, "Name")).toHaveValue("");
+  await press(page, "Start over");
+  await expect(selected(page, "Dataset")).toHaveText("Used (2 cases)");
+
+  await open(page, "Agents", "Bot");
+  await field(page, "System prompt").fill("Take care.");
+  await press(page, "Save agent");
+  await page.getByRole("link", { name: "Test against #1" }).click();
+  await expect(selected(page, "Candidate")).toHaveText("Bot #2 (latest)");
+  await expect(selected(page, "Dataset")).toHaveText("Used (2 cases)");
+  await expect(evaluator(page, "Right").getByRole("checkbox")).toBeChecked();
+  await expect(evaluator(page, "Newer").getByRole("checkbox")).not.toBeChecked();
+
+  await evaluator(page, "Newer").getByRole("checkbox").check();
+  await press(page, "Make primary: Newer");
+  await expect(evaluator(page, "Newer").getByText("Primary", { exact: true })).toBeVisible();
+});
+
+test("what a template needs and is archived is named and restored, and the template can be too", async ({
+  admin: page,
+  provider,
+}) => {
+  test.setTimeout(180_000);
+  await givenParts(page, provider);
+  await newExperiment(page);
+  await saveTemplate(page);
+  await expect(page.getByText("Saved Nightly as version 1")).toBeVisible();
+  await archive(page, "Agents", "Bot");
+  await archive(page, "Connections", "Models");
+  await archive(page, "Evaluators", "Right");
+  await page.getByRole("link", { name: "Rules" }).click();
+  await expect(page.getByText(/The evaluator .Right. is archived, so its rules/)).toBeVisible();
+
+  await newExperiment(page);
+  await template(page).selectOption("Nightly, version 1");
+  await press(page, "Archive");
+  const launchButton = page.getByRole("button", { name: "Launch" });
+  for (const name of ["Nightly", "Bot", "Models", "Right"]) {
+    await expect(launchButton).toBeDisabled();
+    await press(page, `Restore ${name}`);
+    await expect(page.getByRole("button", { name: `Restore ${name}` })).toHaveCount(0);
+  }
+  await expect(selected(page, "Baseline")).toHaveText("Bot");
+  await expect(evaluator(page, "Right").getByRole("checkbox")).toBeChecked();
+  await expect(launchButton).toBeEnabled();
+});
+
+test("an agent's and a judge's archived connection is named, and can be restored there", async ({
+  admin: page,
+  provider,
+}) => {
+  test.setTimeout(180_000);
+  await givenParts(page, provider);
+  await addEvaluator(page, "Kind", { kind: "Judge", fields: { Rubric: "It is kind." } });
+  await addConnection(page, "Spare", { url: provider.url });
+
+  for (const [section, name] of [
+    ["Agents", "Bot"],
+    ["Evaluators", "Kind"],
+  ]) {
+    await archive(page, "Connections", "Models");
+    await open(page, section, name);
+    await expect(selected(page, "Connection")).toHaveText("Models (archived)");
+    await press(page, "Restore Models");
+    await expect(selected(page, "Connection")).toHaveText("Models");
+    await expect(page.getByText("is archived")).toHaveCount(0);
+  }
+});
+
+test("a template that is saved from an older copy is not accepted in silence", async ({
+  admin: page,
+  provider,
+}) => {
+  test.setTimeout(180_000);
+  await givenParts(page, provider);
+  await newExperiment(page);
+  await saveTemplate(page);
+  await template(page).selectOption("Nightly, version 1");
+
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await field(other, "Repetitions").fill("3");
+  await expect(other.getByText("This will make 6 calls")).toBeVisible();
+  await saveTemplate(other);
+  await expect(other.getByText("Saved Nightly as version 2")).toBeVisible();
+  await other.close();
+
+  await field(page, "Repetitions").fill("2");
+  await saveTemplate(page);
+  await expect(page.getByRole("dialog")).toContainText("Someone saved version 2");
+  await expect(page.locator("option", { hasText: "Nightly, version 2" })).toBeAttached();
+  await page.getByRole("button", { name: "Save", exact: true }).click();
+  await expect(page.getByText("Saved Nightly as version 3")).toBeVisible();
+});
