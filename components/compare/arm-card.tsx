@@ -1,6 +1,7 @@
 "use client";
 
 import { X } from "lucide-react";
+import { archiveExperimentAction } from "@/lib/actions/experiments";
 import type { ExperimentRun } from "@/lib/actions/views";
 import { armLetter } from "@/lib/core/compare/arm";
 import { ANSWERS } from "@/lib/core/compare/trade-off";
@@ -15,7 +16,9 @@ import { RunProgress } from "../experiments/run-progress";
 import { StatusBadge } from "../experiments/status-badge";
 import { useLiveRun } from "../experiments/use-live-run";
 import { describeCoverage, describeLatency, describeTruncated } from "../experiments/wording";
-import { usePaths } from "../shell/viewer";
+import { ArchiveButton } from "../shell/archive-button";
+import { Allowed, usePaths } from "../shell/viewer";
+import { Badge } from "../ui/badge";
 import { ButtonLink } from "../ui/button";
 import { Facts } from "../ui/facts";
 import { Link } from "../ui/link";
@@ -79,6 +82,14 @@ export function ArmCard({ index, ids, name, coverage, isAwaited, ...fromServer }
         }}
       />
       {coverage && <p className="text-xs text-muted">{describeCoverage(coverage)}</p>}
+      {run.archived && (
+        <div className="flex items-center justify-between gap-2">
+          <Badge tone="warn">Archived</Badge>
+          <Allowed to="evaluation.manage">
+            <ArchiveButton action={archiveExperimentAction} item={run} />
+          </Allowed>
+        </div>
+      )}
       <RunNotices run={run} error={error} />
       <RunControls run={run} />
     </section>

@@ -2,7 +2,13 @@
 
 import { ArrowLeftRight } from "lucide-react";
 import { useRouter } from "next/navigation";
-import type { BaselineChoice, ComparisonResult, ComparisonView, GroupsView } from "@/lib/actions/views";
+import type {
+  BaselineChoice,
+  ComparisonResult,
+  ComparisonView,
+  ExperimentRun,
+  GroupsView,
+} from "@/lib/actions/views";
 import { armLetter, MAX_ARMS } from "@/lib/core/compare/arm";
 import { agentLabel } from "../experiments/wording";
 import { ButtonLink } from "../ui/button";
@@ -28,10 +34,13 @@ export function ArmPicker({
   ids,
   choices,
   primary,
+  baseline,
 }: {
   ids: string[];
   choices: BaselineChoice[];
   primary?: string;
+  /** It may be too old to be among the choices, or archived. */
+  baseline?: ExperimentRun;
 }) {
   const linkTo = useCompareLink();
   const router = useRouter();
@@ -60,7 +69,9 @@ export function ArmPicker({
       >
         {!choices.some(({ id }) => id === baselineId) && (
           <option value={baselineId}>
-            {baselineId ? "Against an archived or older experiment" : "Choose a baseline…"}
+            {baseline
+              ? `Against ${agentLabel(baseline.agent)}${baseline.archived ? " (archived)" : ""}`
+              : "Choose a baseline…"}
           </option>
         )}
         {optionsOf(

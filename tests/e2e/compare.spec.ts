@@ -151,6 +151,9 @@ test("a group is launched from a template, and a viewer reads every view of it a
   await admin.getByLabel("Ignore upper and lower case").check();
   await press(admin, "Save evaluator");
   await expect(admin.getByText("Saved as version 2")).toBeVisible();
+  await openForm(admin, "Experiments", "New experiment");
+  await expect(field(admin, "Candidate 2").locator("option:checked")).toHaveText("Plain");
+  await field(admin, "Candidate 2").selectOption("None");
   await launch(admin, { baseline: "Careful" });
   await press(admin, "Pin as the dataset's baseline");
   await expect(admin.getByText("Baseline", { exact: true })).toBeVisible();

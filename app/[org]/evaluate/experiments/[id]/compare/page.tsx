@@ -97,7 +97,9 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
         title={run.name}
         badges={<SampleBadge sample={run.sample} />}
       >
-        {hasOthers && <ArmPicker ids={ids} choices={choices} primary={query.primary} />}
+        {hasOthers && (
+          <ArmPicker ids={ids} choices={choices} baseline={arms[0]?.run} primary={query.primary} />
+        )}
         {result && (
           <>
             <ShareMenu query={query} markdown={markdownOf(arms[0]?.name ?? "", result) + decision} />
