@@ -2,14 +2,21 @@
 
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { Fragment, memo, type ReactNode } from "react";
+import { isEmphasis, isMeantAsText, losesWords } from "./markdown-intent";
 
 // Tokens become React elements and never HTML, so whatever the text holds stays text.
 
 function render(tokens: Token[] = []): ReactNode {
-  return tokens.map((token, index) => <Fragment key={index}>{renderToken(token as MarkedToken)}</Fragment>);
+  return tokens.map((token, index) => (
+    <Fragment key={index}>
+      {renderToken(token as MarkedToken, tokens[index - 1]?.raw, tokens[index + 1]?.raw)}
+    </Fragment>
+  ));
 }
 
-function renderToken(token: MarkedToken): ReactNode {
+function renderToken(token: MarkedToken, before = "", after = ""): ReactNode {
+  if (isMeantAsText(token)) return <p>{token.raw.trimEnd()}</p>;
+
   switch (token.type) {
     case "paragraph":
       return <p>{render(token.tokens)}</p>;
@@ -20,12 +27,17 @@ function renderToken(token: MarkedToken): ReactNode {
       return <blockquote>{render(token.tokens)}</blockquote>;
     case "strong":
     case "em":
-      return <token.type>{render(token.tokens)}</token.type>;
+      return isEmphasis(token, before, after) ? <token.type>{render(token.tokens)}</token.type> : token.raw;
     case "del":
       // A single tilde more often means "about" than a crossing-out.
       return token.raw.startsWith("~~") ? <del>{render(token.tokens)}</del> : token.raw;
     case "code":
-      return <pre>{token.text}</pre>;
+      return (
+        <pre>
+          {token.lang && <span className="block font-sans text-xs text-muted">{token.lang}</span>}
+          {token.text}
+        </pre>
+      );
     case "codespan":
       return <code>{token.text}</code>;
     case "list":
@@ -37,7 +49,9 @@ function renderToken(token: MarkedToken): ReactNode {
     case "image":
       // Loading it would tell its server who is reading, and whatever a model put in its address.
       return (
-        <span className="text-muted">[Image: {[token.text, token.href].filter(Boolean).join(", ")}]</span>
+        <span className="text-muted">
+          [Image: {[token.text, token.href, token.title].filter(Boolean).join(", ")}]
+        </span>
       );
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
@@ -45,19 +59,23 @@ function renderToken(token: MarkedToken): ReactNode {
     case "hr":
       return <token.type />;
     case "text":
-      return token.tokens ? render(token.tokens) : token.text;
-    case "escape":
-      return token.text;
+      return token.tokens ? render(token.tokens) : token.raw;
     case "space":
       return null;
     default:
+      // That includes a backslash, which more often belongs to a path or a formula than escapes anything.
       return token.raw;
   }
 }
 
-function List({ ordered, start, items }: Tokens.List) {
-  const children = items.map((item, index) => <li key={index}>{render(item.tokens)}</li>);
-  return ordered ? <ol start={Number(start)}>{children}</ol> : <ul>{children}</ul>;
+function List({ ordered, items }: Tokens.List) {
+  // Each item keeps the number that it was given.
+  const children = items.map((item, index) => (
+    <li key={index} value={ordered ? parseInt(item.raw) : undefined}>
+      {render(item.tokens)}
+    </li>
+  ));
+  return ordered ? <ol>{children}</ol> : <ul>{children}</ul>;
 }
 
 function Table({ header, rows }: Tokens.Table) {
@@ -77,8 +95,8 @@ function Table({ header, rows }: Tokens.Table) {
   );
 }
 
-function Anchor({ href, tokens, raw }: Tokens.Link) {
-  if (!/^(https?|mailto):/i.test(href)) return raw;
+function Anchor({ href, title, tokens, raw }: Tokens.Link) {
+  if (title || !/^(https?|mailto):/i.test(href)) return raw;
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer nofollow" className="link">
       {render(tokens)}
@@ -88,7 +106,8 @@ function Anchor({ href, tokens, raw }: Tokens.Link) {
 
 function renderText(text: string): ReactNode {
   try {
-    return render(Lexer.lex(text, { gfm: true }));
+    const tokens = Lexer.lex(text, { gfm: true });
+    return losesWords(text, tokens) ? text : render(tokens);
   } catch {
     // Nested too deeply to parse.
     return text;

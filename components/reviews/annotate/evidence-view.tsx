@@ -8,9 +8,17 @@ import { Blank, Value } from "../../ui/value";
 /** Parsing more than this would hold up the page, so it is shown as it is. */
 const MOST_MARKDOWN = 20_000;
 
-function Prose({ text }: { text: string }) {
+/** What a person typed is not Markdown, and the agent was sent every character of it. */
+function Prose({ text, isTyped }: { text: string; isTyped: boolean }) {
   if (text.trim() === "") return <Blank />;
-  return text.length > MOST_MARKDOWN ? <Value text={text} isJson={false} /> : <Markdown text={text} />;
+  if (text.length > MOST_MARKDOWN) return <Value text={text} isJson={false} />;
+  if (!isTyped) return <Markdown text={text} />;
+
+  return (
+    <p dir="auto" className="text-[0.9375rem]/6 wrap-anywhere whitespace-pre-wrap normal-nums">
+      {text}
+    </p>
+  );
 }
 
 export function ToolCalls({ calls }: { calls: ShownToolCall[] }) {
@@ -30,10 +38,10 @@ export function ToolCalls({ calls }: { calls: ShownToolCall[] }) {
   ));
 }
 
-function Rendered({ evidence }: { evidence: Evidence }) {
+function Rendered({ evidence, isInput }: { evidence: Evidence; isInput: boolean }) {
   switch (evidence.view) {
     case "text":
-      return <Prose text={evidence.raw} />;
+      return <Prose text={evidence.raw} isTyped={isInput} />;
     case "json":
       return <Value text={evidence.json} isJson />;
     case "passages":
@@ -47,7 +55,12 @@ function Rendered({ evidence }: { evidence: Evidence }) {
               className={`grid grid-cols-1 gap-1 border-l-2 pl-3 ${role === "assistant" ? "border-accent-ink" : ""}`}
             >
               <p className="text-xs font-medium wrap-anywhere text-muted capitalize">{role}</p>
-              {text && (role === "tool" ? <Value text={text} isJson /> : <Prose text={text} />)}
+              {text &&
+                (role === "tool" ? (
+                  <Value text={text} isJson />
+                ) : (
+                  <Prose text={text} isTyped={role !== "assistant"} />
+                ))}
               <ToolCalls calls={toolCalls} />
             </li>
           ))}
@@ -56,7 +69,15 @@ function Rendered({ evidence }: { evidence: Evidence }) {
   }
 }
 
-export function EvidenceView({ label, evidence }: { label: string; evidence: Evidence }) {
+export function EvidenceView({
+  label,
+  evidence,
+  isInput = false,
+}: {
+  label: string;
+  evidence: Evidence;
+  isInput?: boolean;
+}) {
   const [isRaw, setRaw] = useState(false);
 
   return (
@@ -72,7 +93,7 @@ export function EvidenceView({ label, evidence }: { label: string; evidence: Evi
           Raw
         </button>
       </header>
-      {isRaw ? <Value text={evidence.raw} isJson /> : <Rendered evidence={evidence} />}
+      {isRaw ? <Value text={evidence.raw} isJson /> : <Rendered evidence={evidence} isInput={isInput} />}
     </section>
   );
 }

@@ -22,6 +22,7 @@ export const ScenarioEvidence = memo(function ScenarioEvidence({
             key={name}
             label={input.length === 1 ? "Input" : `Input · ${name}`}
             evidence={evidence}
+            isInput
           />
         ))}
         {expected && <EvidenceView label="Expected" evidence={expected} />}
