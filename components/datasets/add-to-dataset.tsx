@@ -12,7 +12,7 @@ import { LabelledSelect, LabelledTextarea } from "../ui/labelled";
 
 interface Props {
   from: RequestInput<"addToDataset">["from"];
-  /** What the expected answer starts as: a correction if there is one, or else the output. */
+  /** The expected answer until another is typed here: a correction if there is one, or else the output. */
   answer: string;
 }
 
@@ -32,8 +32,12 @@ function AddForm({ from, answer, onClose }: Props & { onClose(): void }) {
   const request = useRequest();
   const { data: datasets = [], error } = useRequestQuery("listDatasetChoices", { withEmpty: true });
   const [datasetId, setDatasetId] = useState("");
-  const [expected, setExpected] = useState(answer);
-  const add = useOnce({ mutationFn: () => request("addToDataset", { from, datasetId, expected }) });
+  const [typed, setTyped] = useState<string>();
+  const expected = typed ?? answer;
+  const add = useOnce({
+    mutationFn: (expected: string) => request("addToDataset", { from, datasetId, expected }),
+  });
+  const added = add.variables === expected ? add.data : undefined;
 
   return (
     <Card
@@ -54,21 +58,20 @@ function AddForm({ from, answer, onClose }: Props & { onClose(): void }) {
       <LabelledTextarea
         label="Expected answer"
         value={expected}
-        onChange={(event) => setExpected(event.target.value)}
+        onChange={(event) => setTyped(event.target.value)}
       />
       <ErrorCallout error={add.error ?? error} />
-      {add.data && (
+      {added && (
         <Callout tone="good">
-          {add.data.isNew ? "Added" : "Updated"} {add.data.caseId}. The dataset is at version{" "}
-          {add.data.version}.
+          {added.isNew ? "Added" : "Updated"} {added.caseId}. The dataset is at version {added.version}.
         </Callout>
       )}
       <div className="flex gap-2">
         <Button
           variant="primary"
-          disabled={!datasetId || add.isSuccess}
+          disabled={!datasetId || !!added}
           busy={add.isPending}
-          onClick={() => add.mutate()}
+          onClick={() => add.mutate(expected)}
         >
           Add
         </Button>

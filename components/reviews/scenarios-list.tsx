@@ -16,7 +16,7 @@ import { PAGE_PARAMS } from "../ui/list-params";
 import { LiveList } from "../ui/live-list";
 import { Segmented } from "../ui/segmented";
 import { Sheet } from "../ui/sheet";
-import { SaveFailures } from "./annotate/save-status";
+import { OutboxNotices } from "./annotate/outbox-notices";
 import { ScenarioPanel } from "./annotate/scenario-panel";
 import { useScenarioOptions } from "./annotate/use-scenario";
 import { HiddenLabelsNote } from "./hidden-labels-note";
@@ -82,7 +82,7 @@ export function ScenariosList({ review, kind }: { review: ReviewView; kind: Labe
     <>
       {REVEALING_FILTERS.includes(filter) && <HiddenLabelsNote scenarios={review.hiddenScenarios} />}
       <LiveList noun="scenarios" query={list} tools={tools} empty={allAgree}>
-        {(rows) => <ScenariosTable review={review} rows={rows} onOpen={show} />}
+        {(rows) => <ScenariosTable review={review} kind={kind} rows={rows} onOpen={show} />}
       </LiveList>
       {scenario && (
         <ScenarioSheet
@@ -125,8 +125,13 @@ function ScenarioSheet({ review, kind, scenarioId, listed, onShow }: SheetProps)
     afterSubmit: () => onShow(after ?? null),
   };
   return (
-    <Sheet wide title={kind === "rating" ? "Annotate" : "Settle"} onClose={() => onShow(null)}>
-      <SaveFailures />
+    <Sheet
+      wide
+      contentKey={scenarioId}
+      title={kind === "rating" ? "Annotate" : "Settle"}
+      onClose={() => onShow(null)}
+    >
+      <OutboxNotices inSheet />
       <ScenarioPanel {...{ review, scenarioId, kind, moves }} />
     </Sheet>
   );

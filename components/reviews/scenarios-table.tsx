@@ -1,9 +1,11 @@
 import { Check } from "lucide-react";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { ReviewView } from "@/lib/actions/views";
+import type { LabelKind } from "@/lib/core/review/label";
 import { Badge } from "../ui/badge";
 import { RowButton, Table } from "../ui/table";
 import { Preview } from "../ui/value";
+import { useUnsaved } from "./annotate/use-unsaved";
 
 type Row = RequestOutput<"listScenarios">["rows"][number];
 
@@ -27,8 +29,16 @@ function Status({
   );
 }
 
-function Labels({ row: { labels, isHidden, hasDraft }, seesOthers }: { row: Row; seesOthers: boolean }) {
-  if (labels.length === 0 && !isHidden && !hasDraft) return null;
+function Labels({
+  row: { labels, isHidden },
+  seesOthers,
+  unsaved,
+}: {
+  row: Row;
+  seesOthers: boolean;
+  unsaved: string | null;
+}) {
+  if (labels.length === 0 && !isHidden && !unsaved) return null;
   return (
     <span className="inline-flex flex-wrap gap-1">
       {labels.map(({ kind, rater, isMine, text }, index) => (
@@ -44,7 +54,7 @@ function Labels({ row: { labels, isHidden, hasDraft }, seesOthers }: { row: Row;
         </Badge>
       ))}
       {isHidden && <span className="text-muted">Hidden until you label it</span>}
-      {hasDraft && <Badge tone="warn">Draft</Badge>}
+      {unsaved && <Badge tone="warn">{unsaved}</Badge>}
     </span>
   );
 }
@@ -67,13 +77,17 @@ function Notes({ row: { labels, shownAsA }, seesOthers }: { row: Row; seesOthers
 
 export function ScenariosTable({
   review,
+  kind,
   rows,
   onOpen,
 }: {
   review: ReviewView;
+  kind: LabelKind;
   rows: Row[];
   onOpen(scenarioId: string): void;
 }) {
+  const unsavedOn = useUnsaved(kind);
+
   return (
     <Table
       label="Scenarios"
@@ -105,7 +119,7 @@ export function ScenariosTable({
         },
         {
           title: review.seesOthers ? "Labels" : "Your label",
-          cell: (row) => <Labels row={row} seesOthers={review.seesOthers} />,
+          cell: (row) => <Labels row={row} unsaved={unsavedOn(row)} seesOthers={review.seesOthers} />,
         },
         rows.some(({ labels }) => labels.some(({ note }) => note.trim())) && {
           title: "Notes",

@@ -2,7 +2,7 @@
 
 import { X } from "lucide-react";
 import { Dialog } from "radix-ui";
-import { useRef, type ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
 import { isTyping } from "./is-typing";
@@ -11,14 +11,20 @@ interface Props {
   title: string;
   tools?: ReactNode;
   wide?: boolean;
+  /** Names what is shown, where the title does not. When that changes, the sheet goes back to its top. */
+  contentKey?: string;
   onClose(): void;
   children: ReactNode;
 }
 
 /** A panel over the right of the page. It is open for as long as it is rendered. */
-export function Sheet({ title, tools, wide, onClose, children }: Props) {
+export function Sheet({ title, tools, wide, contentKey = title, onClose, children }: Props) {
   const body = useRef<HTMLDivElement>(null);
   const opener = useRef<Element>(null);
+
+  useEffect(() => {
+    body.current?.scrollTo(0, 0);
+  }, [contentKey]);
 
   return (
     <Dialog.Root open onOpenChange={onClose}>

@@ -13,6 +13,22 @@ interface Shortcuts {
   keys?: Record<string, (() => void) | undefined>;
 }
 
+const DOUBLE_PRESS_MS = 600;
+
+/** Shared by every screen, since the second press of a pair reaches the one that the first has opened. */
+let lastSubmit: KeyboardEvent | undefined;
+
+function isSecondSubmit(event: KeyboardEvent): boolean {
+  const last = lastSubmit;
+  lastSubmit = event;
+  return !!last && event.timeStamp - last.timeStamp < DOUBLE_PRESS_MS;
+}
+
+/** Anything that is done between two presses makes the second one deliberate. */
+function forgetSubmit(): void {
+  lastSubmit = undefined;
+}
+
 export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
   const singleKeys = useAtomValue(singleKeysAtom);
 
@@ -24,8 +40,9 @@ export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
       const isElsewhere = isTyping(event) && !(event.target as Element).closest("[data-shortcut-submits]");
       if (event.key !== "Enter" || !submit || isElsewhere) return;
       event.preventDefault();
-      return submit();
+      return isSecondSubmit(event) ? undefined : submit();
     }
+    forgetSubmit();
     if (isTyping(event))
       return event.key === "Escape" && !event.defaultPrevented
         ? (event.target as HTMLElement).blur()
@@ -44,6 +61,9 @@ export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event);
     window.addEventListener("keydown", listener);
+    // These two stay: the browser adds a function only once, and other screens rely on them.
+    window.addEventListener("pointerdown", forgetSubmit);
+    window.addEventListener("input", forgetSubmit);
     return () => window.removeEventListener("keydown", listener);
   }, []);
 }

@@ -23,6 +23,7 @@ import { findByName } from "@/lib/services/home/find-by-name";
 import { createReview } from "@/lib/services/reviews/create/create-review";
 import { previewAnswers } from "@/lib/services/reviews/create/preview-answers";
 import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
+import { getReview } from "@/lib/services/reviews/get-review";
 import { getScenario } from "@/lib/services/reviews/get-scenario";
 import { importLabels } from "@/lib/services/reviews/labels/import-labels";
 import { saveDraft } from "@/lib/services/reviews/labels/save-draft";
@@ -48,6 +49,7 @@ export const REQUESTS = {
   getCase,
   getRun,
   getRunner,
+  getReview,
   getScenario,
   importCases,
   importLabels,

@@ -105,13 +105,12 @@ test("nothing typed is lost: to the next key, a closed tab, a lost connection or
 
   await context.setOffline(true);
   await press(page, "Save and next");
-  await expect(page.getByText("Couldn't save scenario 1. Assay cannot be reached.")).toBeVisible();
+  await expect(page.getByText("1 label not saved yet")).toBeVisible();
   await press(page, "Previous scenario");
   await expect(page.getByRole("radio", { name: "No" })).toBeChecked();
 
-  await context.setOffline(false);
   await context.clearCookies();
-  await press(page, "Save again");
+  await context.setOffline(false);
   await expect(page.getByText("You are signed out.")).toBeVisible();
 
   const [login] = await Promise.all([
@@ -123,9 +122,8 @@ test("nothing typed is lost: to the next key, a closed tab, a lost connection or
   await press(login, "Sign in");
   await expect(heading(login, "Home")).toBeVisible();
 
-  await press(page, "Save again");
   await expect(page.getByText("Scenario 1 saved")).toBeVisible();
-  await expect(page.getByText("Couldn't save")).toHaveCount(0);
+  await expect(page.getByText("not saved yet")).toHaveCount(0);
 
   await page.getByRole("radio", { name: "Yes" }).check();
   await press(page, "Save and next");

@@ -135,6 +135,37 @@ test("a failure then Run again, on a phone; no Run without permission or once cl
   expect(provider.requests).toHaveLength(2);
 });
 
+test("Ctrl+Enter twice runs once, and saves without running the next scenario", async ({
+  admin: page,
+  provider,
+}) => {
+  await onDemandReview(page, provider);
+  await tab(page, "Annotate");
+  const runs = [];
+  page.on("request", (request) => request.url().endsWith("/runScenario") && runs.push(request));
+
+  // The presses carry their own times, so a slow machine cannot move them apart.
+  const browser = await page.context().newCDPSession(page);
+  async function pressTwice(between) {
+    const at = Date.now() / 1000;
+    const key = { type: "rawKeyDown", key: "Enter", code: "Enter", modifiers: 2 };
+    await browser.send("Input.dispatchKeyEvent", { ...key, timestamp: at });
+    await expect(between).toBeVisible();
+    await browser.send("Input.dispatchKeyEvent", { ...key, timestamp: at + 0.2 });
+  }
+
+  await expect(runButton(page)).toBeVisible();
+  await pressTwice(form(page));
+  await expect(page.getByText("Choose yes or no.")).toHaveCount(0);
+  await page.keyboard.press("1");
+  await pressTwice(runButton(page));
+
+  await tab(page, "Scenarios");
+  await expect(page.getByRole("row")).toContainText(["Scenario", "You: Yes", "No output", "No output"]);
+  expect(runs).toHaveLength(1);
+  expect(provider.requests).toHaveLength(1);
+});
+
 test("a whole review by keyboard alone", async ({ admin: page, provider }) => {
   await onDemandReview(page, provider, async () => {
     for (const [index, [name, type]] of [
@@ -163,6 +194,7 @@ test("a whole review by keyboard alone", async ({ admin: page, provider }) => {
 
   await keyboard.press("Control+Enter");
   await expect(form(page)).toBeVisible();
+  await keyboard.press(",");
   await keyboard.press("Control+Enter");
   await expect(page.getByText("Choose yes or no.")).toBeVisible();
 

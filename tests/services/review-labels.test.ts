@@ -122,7 +122,7 @@ describe("a label", () => {
       contentOf,
       label,
     } = await givenOutputsToReview(1, { questions: ALL_TYPES });
-    for (const [index, wrong] of ["yes", 2.5, "0,5", "Tepid", ["Short"], 7].entries()) {
+    for (const [index, wrong] of ["yes", 2.5, "half", "Tepid", ["Short"], 7].entries()) {
       await expect(label(reviewer, scenarioId, ANSWERS.with(index, wrong))).rejects.toThrow(
         `${ALL_TYPES[index].name}:`,
       );

@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { OutboxNotices } from "@/components/reviews/annotate/outbox-notices";
+import { OutboxSender } from "@/components/reviews/annotate/outbox-sender";
 import { Sidebar } from "@/components/shell/sidebar";
 import { ViewerProvider } from "@/components/shell/viewer";
 
@@ -23,6 +25,8 @@ export default async function ConsoleLayout({
           id="main"
           className="mx-auto grid w-full max-w-360 grid-cols-1 content-start gap-4 px-4 pt-5 pb-16 md:px-8 print:p-0"
         >
+          <OutboxSender />
+          <OutboxNotices />
           {children}
         </main>
       </div>

@@ -1,8 +1,7 @@
 "use client";
 
-import { useIsMutating } from "@tanstack/react-query";
-import { useAtomValue } from "jotai";
-import { CircleCheck, Lock } from "lucide-react";
+import { CircleCheck, CloudOff, Lock } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { useEffect } from "react";
 import type { ReviewView } from "@/lib/actions/views";
 import { formatCount, plural } from "@/lib/core/text";
@@ -14,9 +13,10 @@ import { Card } from "../../ui/card";
 import { EmptyState } from "../../ui/empty-state";
 import { Loading } from "../../ui/spinner";
 import { useShortcuts } from "../../ui/use-shortcuts";
+import { isWaiting } from "./outbox";
 import { ScenarioPanel } from "./scenario-panel";
 import { useHand } from "./use-hand";
-import { failedSavesAtom, SAVE_KEY } from "./use-save";
+import { isUnreachable } from "./use-scenario";
 
 export function AnnotateTab({ review }: { review: ReviewView }) {
   const hand = useHand(review.id);
@@ -26,6 +26,13 @@ export function AnnotateTab({ review }: { review: ReviewView }) {
     window.scrollTo(0, 0);
   }, [current]);
 
+  const router = useRouter();
+  const isStale = hand.deal.data?.isClosed === !review.isClosed;
+  useEffect(() => {
+    // Someone has closed or reopened the review since this page was loaded.
+    if (isStale) router.refresh();
+  }, [isStale, router]);
+
   if (!current) return <Finished review={review} hand={hand} />;
   return (
     <ScenarioPanel
@@ -33,36 +40,51 @@ export function AnnotateTab({ review }: { review: ReviewView }) {
       scenarioId={current}
       kind="rating"
       moves={{ previous, next, skip, afterSubmit }}
-      progress={<span>{formatCount(hand.labelled)} labelled by you</span>}
+      progress={hand.hasDealt && <span>{formatCount(hand.labelled)} labelled by you</span>}
     />
   );
 }
 
 function Finished({
   review,
-  hand: { deal, previous, unskip },
+  hand: { deal, labelled, unsaved, previous, unskip },
 }: {
   review: ReviewView;
   hand: ReturnType<typeof useHand>;
 }) {
   const paths = usePaths();
-  const isSaving = useIsMutating({ mutationKey: SAVE_KEY }) > 0;
-  const hasUnsaved = useAtomValue(failedSavesAtom).some(({ save }) => save.reviewId === review.id);
   const takeBack = useToastMutation({ mutationFn: unskip });
   useShortcuts({ keys: { k: previous } });
 
-  const { refetch } = deal;
-  const hasBegun = previous !== undefined;
-  useEffect(() => {
-    // So that the counts include the last label.
-    if (!isSaving && hasBegun) void refetch();
-  }, [isSaving, refetch, hasBegun]);
+  const goBack = previous && <Button onClick={previous}>Previous scenario</Button>;
+  const tally = `You have labelled ${plural(labelled, "scenario")}.`;
 
+  if (unsaved.some(({ problem }) => problem) && !review.isClosed)
+    return (
+      <Card role="status">
+        <EmptyState
+          icon={<CloudOff className="text-warn" />}
+          title="Not everything is saved yet"
+          action={goBack}
+        >
+          {tally} This device is keeping {plural(unsaved.length, "label")} that Assay has not stored.
+          {unsaved.some(isWaiting) && " Leave this page open, and sending goes on by itself."}
+        </EmptyState>
+      </Card>
+    );
+  if (isUnreachable(deal.error))
+    return (
+      <Card role="status">
+        <EmptyState icon={<CloudOff />} title="Assay cannot be reached" action={goBack}>
+          Labelling goes on here as soon as it can be.
+        </EmptyState>
+      </Card>
+    );
   if (deal.error) return <ErrorCallout error={deal.error} />;
-  if (!deal.data || deal.isPlaceholderData || isSaving)
-    return <Loading label={isSaving ? "Saving…" : undefined} />;
+  if (unsaved.some(isWaiting)) return <Loading label="Saving…" />;
+  if (!deal.data) return <Loading />;
 
-  const { isClosed, labelled, skipped, withOthers } = deal.data;
+  const { isClosed, skipped, withOthers } = deal.data;
   const actions = (
     <div className="flex flex-wrap justify-center gap-2">
       {skipped > 0 && !isClosed && (
@@ -70,24 +92,19 @@ function Finished({
           Go back to {formatCount(skipped)} skipped
         </Button>
       )}
-      {previous && <Button onClick={previous}>Previous scenario</Button>}
+      {goBack}
       <ButtonLink href={`${paths.review(review.id, "scenarios")}?filter=mine`}>See your labels</ButtonLink>
     </div>
   );
 
-  const title = isClosed
-    ? "This review is closed"
-    : hasUnsaved
-      ? "Not everything is saved yet"
-      : "Nothing left for you to label";
   return (
     <Card role="status">
       <EmptyState
-        icon={isClosed ? <Lock /> : !hasUnsaved && <CircleCheck className="text-good" />}
-        title={title}
+        icon={isClosed ? <Lock /> : <CircleCheck className="text-good" />}
+        title={isClosed ? "This review is closed" : "Nothing left for you to label"}
         action={actions}
       >
-        You have labelled {plural(labelled, "scenario")}.
+        {tally}
         {withOthers > 0 &&
           !isClosed &&
           ` Others are working on ${formatCount(withOthers)} more. If they stop, those come to you here.`}

@@ -56,13 +56,13 @@ export function FieldInput({ field, value, error, isActive, disabled, onFocus, o
   const typed = {
     "aria-labelledby": id,
     "aria-invalid": !!error,
-    "data-field": field.id,
     value: String(value ?? ""),
   };
 
   return (
     <fieldset
       disabled={disabled}
+      data-question={field.id}
       onFocus={onFocus}
       className={cn(
         "-mx-4 min-w-0 border-l-2 border-transparent pr-4 pl-3.5",

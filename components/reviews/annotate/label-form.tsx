@@ -9,20 +9,22 @@ import {
 } from "@/lib/core/review/label";
 import { Button } from "../../ui/button";
 import { Callout } from "../../ui/callout";
+import { cn } from "../../ui/cn";
 import { Disclosure } from "../../ui/disclosure";
 import { Field } from "../../ui/field";
 import { Checkbox, Textarea } from "../../ui/inputs";
 import { Kbd } from "../../ui/kbd";
 import { submitKeys, useShortcuts } from "../../ui/use-shortcuts";
+import { DraftNotice } from "./draft-notice";
 import { choicesOf, FieldInput, withChoice } from "./field-input";
-import { useDraft, type DraftStatus } from "./use-draft";
-import { useSave } from "./use-save";
+import type { Draft, DraftStatus } from "./use-draft";
 
 const DRAFT_NOTES: Record<DraftStatus, string> = {
   none: "",
   sending: "Saving draft…",
   saved: "Draft saved",
   local: "Draft kept on this device",
+  submitted: "Not saved yet",
 };
 
 /** Keys that follow each other within this time belong together. */
@@ -32,18 +34,19 @@ interface Props {
   review: ReviewView;
   scenario: ScenarioView;
   kind: LabelKind;
+  draft: Draft;
   /** Called as soon as the label is on its way. */
   onSubmit(): void;
 }
 
 export function LabelForm({
-  review: { id: reviewId, fields, isClosed, isPairwise },
+  review: { fields, isClosed, isPairwise },
   scenario,
   kind,
+  draft,
   onSubmit,
 }: Props) {
-  const { content, status, write } = useDraft(scenario, kind, fields);
-  const save = useSave();
+  const { content, status, write } = draft;
   const form = useRef<HTMLFormElement>(null);
   const [wasTried, setTried] = useState(false);
   const [active, setActive] = useState(() =>
@@ -63,9 +66,15 @@ export function LabelForm({
   }, []);
 
   const { errors } = readLabel(fields, content);
-  const isLabelled = kind === "rating" && scenario.history.length > 0;
   const change = (part: Partial<LabelContent>) => write({ ...content, ...part });
-  const focus = (selector: string) => form.current?.querySelector<HTMLElement>(selector)?.focus();
+  const find = (selector: string) => form.current?.querySelector<HTMLInputElement>(selector);
+  const controlOf = ({ id }: { id: string }) => find(`[data-question="${id}"] :is(input, textarea)`);
+
+  function writeNote() {
+    const note = find("[name=note]");
+    note?.focus();
+    note?.setSelectionRange(note.value.length, note.value.length);
+  }
 
   function answer(fieldId: string, value: LabelValue) {
     const isText = fields.some(({ id, type }) => id === fieldId && type === "text");
@@ -76,11 +85,16 @@ export function LabelForm({
     // Where no answer is required, a double press would label a scenario that nobody has seen.
     if (isFresh && status === "none" && Object.keys(errors).length === 0) return;
 
-    const unanswered = fields.findIndex(({ id }) => errors[id]);
+    const unanswered = fields.find(({ id }) => errors[id]);
     setTried(true);
-    if (unanswered !== -1) return setActive(unanswered);
+    if (unanswered) {
+      const control = controlOf(unanswered);
+      setActive(fields.indexOf(unanswered));
+      control?.focus({ preventScroll: true });
+      return control?.closest("fieldset")?.scrollIntoView({ block: "center" });
+    }
 
-    save.mutate({ ...write(content), reviewId, scenarioId: scenario.id, number: scenario.number, kind });
+    draft.submit();
     onSubmit();
   }
 
@@ -99,7 +113,10 @@ export function LabelForm({
 
     const choices = choicesOf(field);
     // With the focus moved during the key press, the digit is typed into the field.
-    if (choices.length === 0) return field.type === "text" ? undefined : focus(`[data-field="${field.id}"]`);
+    if (choices.length === 0 && field.type !== "text") {
+      controlOf(field)?.focus();
+      return controlOf(field)?.select();
+    }
 
     const choice = choices.find((item) => item.digit === pressed);
     if (!choice) return;
@@ -108,15 +125,15 @@ export function LabelForm({
   }
 
   /** To the next or previous question that takes number keys, if there is one. */
-  function step(by: 1 | -1) {
+  function step(by: 1 | -1, from = active) {
     const keyed = fields.flatMap(({ type }, index) =>
-      type !== "text" && (index - active) * by > 0 ? [index] : [],
+      type !== "text" && (index - from) * by > 0 ? [index] : [],
     );
-    setActive(keyed.at(by === 1 ? 0 : -1) ?? active);
+    setActive(keyed.at(by === 1 ? 0 : -1) ?? from);
   }
 
   const keys = {
-    n: () => focus("[name=note]"),
+    n: writeNote,
     c: () => change({ cannotJudge: !content.cannotJudge }),
     ".": () => step(1),
     ",": () => step(-1),
@@ -131,6 +148,7 @@ export function LabelForm({
       onSubmit={(event) => (event.preventDefault(), submit())}
       className="grid grid-cols-1 gap-4 rounded-lg border bg-surface p-4"
     >
+      {draft.hasClash && <DraftNotice {...{ fields, isClosed, kind, draft }} />}
       {fields.map((field, index) => (
         <FieldInput
           key={field.id}
@@ -140,7 +158,7 @@ export function LabelForm({
           isActive={index === active && fields.length > 1 && !isClosed}
           disabled={isClosed}
           onFocus={() => setActive(index)}
-          onTyped={() => step(1)}
+          onTyped={() => step(1, index)}
           onChange={(value) => answer(field.id, value)}
         />
       ))}
@@ -185,23 +203,40 @@ export function LabelForm({
       {isClosed ? (
         <Callout>This review is closed, so labels cannot be changed.</Callout>
       ) : (
-        <div className="bottom-0 -my-2 flex flex-wrap items-center gap-x-3 gap-y-1 bg-surface py-2 max-sm:sticky max-sm:-mx-4 max-sm:rounded-b-lg max-sm:border-t max-sm:px-4">
-          <Button type="submit" variant="primary" className="h-9 pointer-coarse:h-11 pointer-coarse:w-full">
-            {kind === "rating" ? "Save and next" : "Settle and next"} <Kbd>{submitKeys()}</Kbd>
-          </Button>
-          <span className="text-xs text-muted">
-            {isLabelled ? (
-              status === "none" ? (
-                "Labelled"
-              ) : (
-                <span className="font-medium text-warn">Changed, and not saved yet</span>
-              )
-            ) : (
-              DRAFT_NOTES[status]
-            )}
-          </span>
-        </div>
+        <SaveBar kind={kind} draft={draft} />
       )}
+      {!draft.hasClash && <DraftNotice {...{ fields, isClosed, kind, draft }} />}
     </form>
+  );
+}
+
+function SaveBar({ kind, draft: { status, saved, hasClash } }: Pick<Props, "kind" | "draft">) {
+  const verb = hasClash && saved ? "Replace" : kind === "rating" ? "Save" : "Settle";
+  const isChanged = !!saved && status !== "none" && status !== "submitted";
+  const note = isChanged
+    ? "Changed, and not saved yet"
+    : DRAFT_NOTES[status] || (saved && kind === "rating" && "Labelled");
+
+  return (
+    // A side sheet has padding, which would hold the bar above the screen's edge.
+    <div className="bottom-0 -my-2 flex flex-wrap items-center gap-x-3 gap-y-1 bg-surface py-2 in-[[role=dialog]]:-bottom-5 max-sm:sticky max-sm:-mx-4 max-sm:border-t max-sm:px-4">
+      {/* With `busy`, a double tap counts once. */}
+      <Button
+        type="submit"
+        variant="primary"
+        busy={false}
+        className="h-9 pointer-coarse:h-11 pointer-coarse:w-full"
+      >
+        {verb} and next <Kbd>{submitKeys()}</Kbd>
+      </Button>
+      <span
+        className={cn(
+          "min-h-4 text-xs",
+          isChanged || status === "submitted" ? "font-medium text-warn" : "text-muted",
+        )}
+      >
+        {note}
+      </span>
+    </div>
   );
 }

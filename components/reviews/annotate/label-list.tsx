@@ -1,5 +1,5 @@
 import type { ScenarioView } from "@/lib/actions/views";
-import { formatValue, type Field } from "@/lib/core/review/label";
+import { formatValue, type Field, type LabelContent } from "@/lib/core/review/label";
 import { CheckBadge } from "../../evaluators/check-badge";
 import { ScoreChip } from "../../experiments/score-chip";
 import { Badge } from "../../ui/badge";
@@ -7,6 +7,33 @@ import { Card } from "../../ui/card";
 import { Time } from "../../ui/time";
 
 type Label = ScenarioView["history"][number];
+
+export function LabelAnswers({ content, fields }: { content: LabelContent; fields: Field[] }) {
+  const parts = [
+    ...fields.flatMap(({ id, name }) =>
+      content.values[id] === undefined ? [] : [[name, formatValue(content.values[id])]],
+    ),
+    ["Note", content.note],
+    ["Corrected", content.corrected],
+  ];
+
+  return (
+    <>
+      {content.cannotJudge && (
+        <p>
+          <Badge tone="warn">Can&apos;t judge</Badge>
+        </p>
+      )}
+      {parts
+        .filter(([, text]) => text)
+        .map(([name, text]) => (
+          <p key={name} className="max-h-40 overflow-y-auto wrap-anywhere whitespace-pre-wrap">
+            <span className="text-muted">{name}:</span> {text}
+          </p>
+        ))}
+    </>
+  );
+}
 
 function LabelItem({
   label: { rater, content, at },
@@ -17,31 +44,16 @@ function LabelItem({
   fields: Field[];
   badge?: string;
 }) {
-  const parts = [
-    ...fields.flatMap(({ id, name }) =>
-      content.values[id] === undefined ? [] : [[name, formatValue(content.values[id])]],
-    ),
-    ["Note", content.note],
-    ["Corrected", content.corrected],
-  ];
-
   return (
     <li className="grid grid-cols-1 gap-1 px-4 py-2.5">
       <p className="flex flex-wrap items-center gap-x-2">
         <span className="font-medium wrap-anywhere">{rater}</span>
         {badge && <Badge tone="accent">{badge}</Badge>}
-        {content.cannotJudge && <Badge tone="warn">Can&apos;t judge</Badge>}
         <span className="ml-auto text-xs text-muted">
           <Time value={at} />
         </span>
       </p>
-      {parts
-        .filter(([, text]) => text)
-        .map(([name, text]) => (
-          <p key={name} className="max-h-40 overflow-y-auto wrap-anywhere whitespace-pre-wrap">
-            <span className="text-muted">{name}:</span> {text}
-          </p>
-        ))}
+      <LabelAnswers content={content} fields={fields} />
     </li>
   );
 }

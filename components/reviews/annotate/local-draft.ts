@@ -1,19 +1,29 @@
-import { atomWithStorage } from "jotai/utils";
 import type { LabelContent, LabelKind } from "@/lib/core/review/label";
+import { createDeviceStore } from "../../data/device-store";
 
 export interface LocalDraft {
-  content: LabelContent;
+  /** Null once it is discarded, until the server has dropped its copy too. */
+  content: LabelContent | null;
   editedAt: number;
+  /** The labels that its author had seen or sent. A save over any other is a clash. */
+  basedOn?: string[];
+  /** Until the server has a copy. */
+  isDeviceOnly?: boolean;
 }
 
-const create = (key: string) => atomWithStorage<LocalDraft | null>(key, null, undefined, { getOnInit: true });
+/** Written at every keystroke, so a draft outlasts a closed tab, a lost connection and an expired sign-in. */
+export const localDrafts = createDeviceStore<LocalDraft>("assay-draft");
 
-const atoms = new Map<string, ReturnType<typeof create>>();
+export const draftKey = (userId: string, scenarioId: string, kind: LabelKind) =>
+  `${userId} ${scenarioId} ${kind}`;
 
-/** Written at every keystroke, so it outlasts a closed tab, a lost connection and an expired sign-in. */
-export function localDraftAtom(userId: string, scenarioId: string, kind: LabelKind) {
-  const key = `assay-draft ${userId} ${scenarioId} ${kind}`;
-  const atom = atoms.get(key) ?? create(key);
-  atoms.set(key, atom);
-  return atom;
+/** Drops a draft, unless it has been edited since that time. */
+export function dropDraft(key: string, editedAt: number): void {
+  if ((localDrafts.get(key)?.editedAt ?? Infinity) <= editedAt) localDrafts.set(key, null);
+}
+
+/** A later edit elsewhere wins over a draft, unless this device alone has the draft's text. */
+export function isCurrent(local: LocalDraft, remote: Pick<LocalDraft, "content" | "editedAt">): boolean {
+  if (local.isDeviceOnly && local.content) return true;
+  return local.editedAt > remote.editedAt || (local.editedAt === remote.editedAt && remote.content !== null);
 }

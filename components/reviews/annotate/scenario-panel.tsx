@@ -20,7 +20,8 @@ import { RunPanel } from "./run-panel";
 import { SaveStatus } from "./save-status";
 import { ScenarioEvidence } from "./scenario-evidence";
 import { ShortcutsHelp } from "./shortcuts-help";
-import { useScenarioOptions } from "./use-scenario";
+import { useDraft } from "./use-draft";
+import { isUnreachable, useScenarioOptions } from "./use-scenario";
 
 interface Props {
   review: ReviewView;
@@ -58,9 +59,9 @@ export function ScenarioPanel({ review, scenarioId, kind, moves, progress }: Pro
             ? `Scenario ${formatCount(scenario.number)} of ${formatCount(review.scenarioCount)}`
             : "Scenario"}
         </h2>
-        <div className="flex min-h-5 items-center gap-3 text-xs text-muted @max-xl:order-last @max-xl:w-full">
+        <div className="flex min-h-5 flex-wrap items-center gap-x-3 text-xs text-muted @max-xl:order-last @max-xl:w-full">
           {progress}
-          <SaveStatus />
+          <SaveStatus reviewId={review.id} />
         </div>
         <div className="ml-auto flex gap-1.5">
           <Button
@@ -104,7 +105,9 @@ export function ScenarioPanel({ review, scenarioId, kind, moves, progress }: Pro
 
       {error && (!scenario || scenario.state === "running") && (
         <Callout tone="bad" action={<Button onClick={() => refetch()}>Try again</Button>}>
-          {error.message}
+          {isUnreachable(error)
+            ? "Assay cannot be reached. This scenario loads as soon as it can be."
+            : error.message}
         </Callout>
       )}
       {scenario ? (
@@ -130,6 +133,7 @@ interface WorkspaceProps extends Pick<Props, "review" | "kind"> {
 function Workspace({ review, scenario, kind, onSubmit, onReveal }: WorkspaceProps) {
   const canAnnotate = useCan("review.annotate");
   const [wasRunHere, setRunHere] = useState(false);
+  const draft = useDraft(review, scenario, kind);
   const isReady = scenario.state === "ready";
 
   useEffect(() => {
@@ -151,7 +155,7 @@ function Workspace({ review, scenario, kind, onSubmit, onReveal }: WorkspaceProp
 
       <div className="grid grid-cols-1 gap-3 @3xl:sticky @3xl:top-3">
         {!isReady && <RunPanel review={review} scenario={scenario} onRun={() => setRunHere(true)} />}
-        {isReady && canAnnotate && <LabelForm {...{ review, scenario, kind, onSubmit }} />}
+        {isReady && canAnnotate && <LabelForm {...{ review, scenario, kind, draft, onSubmit }} />}
         {isReady && !canAnnotate && scenario.revealed && (
           <Revealed revealed={scenario.revealed} fields={review.fields} />
         )}
@@ -160,7 +164,12 @@ function Workspace({ review, scenario, kind, onSubmit, onReveal }: WorkspaceProp
             <LabelHistory labels={scenario.history} fields={review.fields} />
           </Disclosure>
         )}
-        {isReady && <AddToDataset from={{ scenarioId: scenario.id }} answer={correctedAnswer(scenario)} />}
+        {isReady && (
+          <AddToDataset
+            from={{ scenarioId: scenario.id }}
+            answer={draft.unsaved?.corrected || savedAnswer(scenario)}
+          />
+        )}
         {isReady && scenario.canReveal && (
           <Button variant="ghost" className="justify-self-start" icon={<Eye />} onClick={onReveal}>
             Show other labels
@@ -172,7 +181,7 @@ function Workspace({ review, scenario, kind, onSubmit, onReveal }: WorkspaceProp
 }
 
 /** The settled correction, or the viewer's own, or anyone's. Failing those, the output as it is. */
-function correctedAnswer({ revealed, history, outputs }: ScenarioView): string {
+function savedAnswer({ revealed, history, outputs }: ScenarioView): string {
   const labels = [revealed?.settlement, history[0], ...(revealed?.ratings ?? [])];
   const corrected = labels.map((label) => label?.content.corrected).find(Boolean);
   return corrected ?? (outputs.length === 1 ? (outputs[0]?.output.raw ?? "") : "");

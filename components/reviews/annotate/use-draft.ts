@@ -1,75 +1,115 @@
-import { useAtom } from "jotai";
-import { useEffect, useEffectEvent, useState } from "react";
-import type { ScenarioView } from "@/lib/actions/views";
-import { EMPTY_LABEL, type Field, type LabelContent, type LabelKind } from "@/lib/core/review/label";
+import { useEffect, useState } from "react";
+import { v4 as newId } from "uuid";
+import type { ReviewView, ScenarioView } from "@/lib/actions/views";
+import {
+  EMPTY_LABEL,
+  MOST_BASED_ON,
+  readLabel,
+  type Field,
+  type LabelContent,
+  type LabelKind,
+} from "@/lib/core/review/label";
 import { agreedValues } from "@/lib/core/review/standing";
-import { useRequest } from "../../data/use-request";
 import { useViewer } from "../../shell/viewer";
-import { localDraftAtom, type LocalDraft } from "./local-draft";
+import { draftKey, dropDraft, isCurrent, localDrafts, type LocalDraft } from "./local-draft";
+import { enqueue, isWaiting, keyOf, updateSave, useOutbox } from "./outbox";
+import { useDraftSync } from "./use-draft-sync";
 
-const SEND_AFTER_MS = 500;
+export type DraftStatus = "none" | "sending" | "saved" | "local" | "submitted";
 
-const RETRY_AFTER_MS = 4000;
+export type Draft = ReturnType<typeof useDraft>;
 
-export type DraftStatus = "none" | "sending" | "saved" | "local";
+/** Now, but later than these edits, even where another device's clock runs ahead. */
+const timeAfter = (...edits: number[]) => Math.max(Date.now(), ...edits.map((at) => at + 1));
+
+/** What the server has: the label, any draft, and the label that a save would follow. */
+function onServer({ history, draft, revealed }: ScenarioView, kind: LabelKind, fields: Field[]) {
+  if (kind === "rating")
+    return { saved: history[0], remote: draft, lastId: history[0]?.id, blank: EMPTY_LABEL };
+
+  const ratings = (revealed?.ratings ?? []).map(({ content }) => content);
+  return {
+    saved: revealed?.settlement ?? undefined,
+    // A settlement is short, and its draft stays on this device.
+    remote: { content: null, editedAt: 0 },
+    lastId: revealed?.lastLabelId,
+    blank: { ...EMPTY_LABEL, values: agreedValues(fields, ratings) },
+  };
+}
 
 /** What is in the form: the newer of this device's draft and the server's, or else the label as it was saved. */
-export function useDraft(scenario: ScenarioView, kind: LabelKind, fields: Field[]) {
-  const request = useRequest();
-  const [stored, setStored] = useAtom(localDraftAtom(useViewer().userId, scenario.id, kind));
-  const [sentAt, setSentAt] = useState(0);
-  const [failures, setFailures] = useState(0);
+export function useDraft(
+  { id: reviewId, fields, isClosed }: ReviewView,
+  scenario: ScenarioView,
+  kind: LabelKind,
+) {
+  const { userId, teamId } = useViewer();
+  const key = draftKey(userId, scenario.id, kind);
+  const stored = localDrafts.useAll().get(key);
+  const save = useOutbox().find((other) => keyOf(other) === key);
+  const [discarded, setDiscarded] = useState<LabelContent | null>(null);
+  const { saved, remote, lastId, blank } = onServer(scenario, kind, fields);
 
-  // A settlement is short, and its draft stays on this device.
-  const remote = kind === "rating" ? scenario.draft : { content: null, editedAt: 0 };
-  const local = stored && stored.editedAt > remote.editedAt ? stored : null;
-  const saved = kind === "rating" ? scenario.history[0] : scenario.revealed?.settlement;
-  const ratings = kind === "settlement" ? (scenario.revealed?.ratings ?? []) : [];
-  const blank = {
-    ...EMPTY_LABEL,
-    values: agreedValues(
-      fields,
-      ratings.map((rating) => rating.content),
-    ),
-  };
-  const content = local?.content ?? remote.content ?? saved?.content ?? blank;
-  const unsent = kind === "rating" && local && local.editedAt > sentAt ? local : null;
-
-  const send = useEffectEvent(() => {
-    if (!unsent) return;
-    request("saveDraft", { scenarioId: scenario.id, ...unsent }).then(
-      () => {
-        setSentAt((earlier) => Math.max(earlier, unsent.editedAt));
-        setFailures(0);
-      },
-      () => setFailures((count) => count + 1),
-    );
-  });
-
+  // What was submitted here stays in view until it is answered, even if another device has written since.
+  const local = stored && (save || isCurrent(stored, remote)) ? stored : null;
+  const outdatedAt = stored && !local ? stored.editedAt : undefined;
   useEffect(() => {
-    if (!unsent) return;
-    const timer = setTimeout(() => send(), failures > 0 ? RETRY_AFTER_MS : SEND_AFTER_MS);
-    return () => clearTimeout(timer);
-  }, [unsent, failures]);
+    if (outdatedAt !== undefined) dropDraft(key, outdatedAt);
+  }, [key, outdatedAt]);
 
-  useEffect(() => () => send(), []);
+  const isSubmitted = !!save && isWaiting(save) && save.editedAt === local?.editedAt;
+  const syncStatus = useDraftSync(scenario, kind === "rating" && !isSubmitted ? local : null);
 
-  function write(next: LabelContent): LocalDraft {
-    // Later than any edit seen so far, even where another device's clock runs ahead.
-    const draft = {
-      content: next,
-      editedAt: Math.max(Date.now(), remote.editedAt + 1, (stored?.editedAt ?? 0) + 1),
-    };
-    setStored(draft);
+  const unsaved = local ? local.content : remote.content;
+  // A closed review shows the label that counts, and a draft only beside it.
+  const content = isClosed ? (saved?.content ?? EMPTY_LABEL) : (unsaved ?? saved?.content ?? blank);
+  const shownIds = lastId ? [lastId] : [];
+  const basedOn = (local?.content && local.basedOn) ?? shownIds;
+
+  function write(next: LabelContent | null, ids = basedOn): LocalDraft {
+    const editedAt = timeAfter(remote.editedAt, stored?.editedAt ?? 0);
+    const draft = { content: next, editedAt, basedOn: ids, isDeviceOnly: true };
+    localDrafts.set(key, next === null && kind === "settlement" ? null : draft);
+    setDiscarded(next === null ? unsaved : null);
     return draft;
   }
 
-  const status: DraftStatus = unsent
-    ? failures > 0
-      ? "local"
-      : "sending"
-    : local || remote.content
-      ? "saved"
-      : "none";
-  return { content, status, write };
+  function submit(): void {
+    // The form has shown any clash by now, so the author has seen the label that this one follows.
+    const seen = [...basedOn, ...shownIds].slice(1 - MOST_BASED_ON);
+    const labelId = newId();
+    enqueue({
+      ...{ labelId, authorId: userId, teamId, reviewId, kind, basedOn: seen },
+      scenarioId: scenario.id,
+      number: scenario.number,
+      content: readLabel(fields, content).content,
+      editedAt: write(content, [...seen, labelId]).editedAt,
+    });
+  }
+
+  function discard(): void {
+    if (save) updateSave(save, null);
+    write(null);
+  }
+
+  const status: DraftStatus = !unsaved
+    ? "none"
+    : isSubmitted
+      ? "submitted"
+      : kind === "rating"
+        ? syncStatus
+        : "local";
+  return {
+    content,
+    status,
+    saved,
+    unsaved,
+    /** Whether a label has arrived that the draft's author had not seen. */
+    hasClash: !!unsaved && !isClosed && shownIds.some((id) => !basedOn.includes(id)),
+    write: (next: LabelContent) => void write(next),
+    submit,
+    /** Not while a save is on its way, which could still arrive. */
+    discard: save && isWaiting(save) ? undefined : discard,
+    undoDiscard: discarded ? () => void write(discarded) : undefined,
+  };
 }

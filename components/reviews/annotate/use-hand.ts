@@ -1,7 +1,9 @@
-import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useAtomValue } from "jotai";
 import { useEffect, useState } from "react";
 import { useRequest } from "../../data/use-request";
-import { useScenarioOptions } from "./use-scenario";
+import { lastSavedAtom, useOutbox } from "./outbox";
+import { RETRY_MS, useScenarioOptions } from "./use-scenario";
 
 /** Older than this, a deal's holds may have gone back to the pool. */
 const FRESH_MS = 8 * 60_000;
@@ -24,15 +26,30 @@ export function useHand(reviewId: string) {
   const deal = useQuery({
     queryKey: ["dealScenarios", reviewId, fromId, isAtEnd],
     queryFn: () => stamped(request("dealScenarios", { reviewId, fromId })),
-    placeholderData: keepPreviousData,
     gcTime: 0,
-    refetchInterval: ({ state }) => (isAtEnd || state.error ? 3000 : false),
+    refetchInterval: ({ state }) => (isAtEnd || state.error ? RETRY_MS : false),
+    refetchOnReconnect: true,
   });
 
-  const [labelledBefore, setLabelledBefore] = useState<number>();
-  if (labelledBefore === undefined && deal.data) setLabelledBefore(deal.data.labelled);
+  // It lasts the reviewer until the next deal comes, which without a network may be long.
+  const [lastDeal, setLastDeal] = useState(deal.data);
+  if (deal.data && deal.data !== lastDeal) setLastDeal(deal.data);
 
-  const dealt = deal.data && deal.data.at >= trustedFrom ? deal.data.scenarioIds : [];
+  // Only the server counts. Labels are never taken away, so of its replies the highest is the latest.
+  const lastSaved = useAtomValue(lastSavedAtom);
+  const counted = Math.max(
+    lastDeal?.labelled ?? 0,
+    lastSaved?.reviewId === reviewId ? lastSaved.labelled : 0,
+  );
+  const [labelled, setLabelled] = useState(0);
+  if (counted > labelled) setLabelled(counted);
+
+  // The server still deals what waits here from an earlier visit or another tab.
+  const unsaved = useOutbox().filter((save) => save.reviewId === reviewId && save.kind === "rating");
+  const waiting = unsaved.find(({ scenarioId }) => finished.get(scenarioId) !== "labelled");
+  if (waiting) setFinished(new Map(finished).set(waiting.scenarioId, "labelled"));
+
+  const dealt = lastDeal && lastDeal.at >= trustedFrom && !waiting ? lastDeal.scenarioIds : [];
   const upcoming = dealt.slice(dealt.indexOf(fromId ?? "") + 1).filter((id) => !finished.has(id));
   const [following] = upcoming;
   if (isAtEnd && following) setTrail([...trail, following]);
@@ -42,7 +59,7 @@ export function useHand(reviewId: string) {
   });
 
   function advance() {
-    if (Date.now() - (deal.data?.at ?? 0) > FRESH_MS) setTrustedFrom(Date.now());
+    if (Date.now() - (lastDeal?.at ?? 0) > FRESH_MS) setTrustedFrom(Date.now());
     setIndex(index + 1);
   }
 
@@ -55,7 +72,9 @@ export function useHand(reviewId: string) {
   return {
     current,
     deal,
-    labelled: (labelledBefore ?? 0) + [...finished.values()].filter((how) => how === "labelled").length,
+    labelled,
+    unsaved,
+    hasDealt: lastDeal !== undefined,
     previous: index > 0 ? () => setIndex(index - 1) : undefined,
     next: index < trail.length - 1 || following || (current && finished.has(current)) ? advance : undefined,
     afterSubmit: () => finish("labelled"),

@@ -1,5 +1,11 @@
 import { queryOptions } from "@tanstack/react-query";
+import { AppError } from "@/lib/core/errors";
 import { useRequest } from "../../data/use-request";
+
+/** How long to wait before a request that got no reply is sent again. */
+export const RETRY_MS = 3000;
+
+export const isUnreachable = (error: unknown) => error instanceof AppError && error.code === "unavailable";
 
 export const scenarioKey = (scenarioId: string) => ["getScenario", scenarioId];
 
@@ -12,6 +18,8 @@ export function useScenarioOptions() {
       queryFn: ({ signal }) => request("getScenario", { scenarioId, reveal }, { signal }),
       // One that has no output may get it from someone else's Run.
       staleTime: ({ state }) => (state.data?.state === "ready" && !reveal ? 60_000 : 0),
-      refetchInterval: ({ state }) => state.data?.state === "running" && 400,
+      refetchInterval: ({ state }) =>
+        state.data?.state === "running" ? 400 : isUnreachable(state.error) && RETRY_MS,
+      refetchOnReconnect: true,
     });
 }

@@ -1,4 +1,5 @@
 import { formatNumber } from "../format";
+import { numberInputAdvice, parseNumberInput } from "../number-input";
 import type { Definition } from "../scores";
 import { listOf, quote } from "../text";
 
@@ -23,6 +24,9 @@ export const EMPTY_LABEL: LabelContent = { values: {}, cannotJudge: false, note:
 
 export const MAX_LABEL_TEXT = 100_000;
 
+/** How many earlier labels a save may name as seen. */
+export const MOST_BASED_ON = 50;
+
 export function optionLabels({ options = [] }: Definition): string[] {
   return options.map(({ label }) => label);
 }
@@ -31,7 +35,9 @@ type Reading = { value: LabelValue | undefined } | { error: string };
 
 function readNumber({ type, min, max }: Field, given: LabelValue | undefined): Reading {
   const text = typeof given === "string" ? given.trim() : typeof given === "number" ? String(given) : "";
-  const value = text === "" ? NaN : Number(text);
+  const value = parseNumberInput(text) ?? NaN;
+  if (Number.isNaN(value) && text.includes(",")) return { error: numberInputAdvice(text) };
+
   const fits = Number.isFinite(value) && value >= (min ?? -Infinity) && value <= (max ?? Infinity);
   if (fits && (type === "decimal" || Number.isInteger(value))) return { value };
   return {

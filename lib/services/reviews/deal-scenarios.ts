@@ -4,6 +4,7 @@ import type { Db } from "@/lib/platform/database/client";
 import { useCase } from "../use-case";
 import { findReview, lockReview } from "./find-review";
 import { holdExpiry, setHolds, type Hand } from "./holds";
+import { countLabelled } from "./labels/count-labelled";
 import { ownRaterId } from "./raters";
 
 /** The scenario on screen, and two that are loaded behind it. */
@@ -90,13 +91,11 @@ async function available(
 
 /** How many the rater has labelled, and of those that still need labels, how many they skipped or others hold. */
 async function standingIn(tx: Db, { reviewId, raterId }: Hand, wanted: number) {
-  const [counts] = await tx.$queryRaw<[{ labelled: number; skipped: number; withOthers: number }]>`
-    SELECT (SELECT count(DISTINCT "scenarioId")::int FROM "Label"
-            WHERE "reviewId" = ${reviewId}::uuid AND "raterId" = ${raterId}::uuid AND kind = 'rating') AS labelled,
-           count(*) FILTER (WHERE h."raterId" = ${raterId}::uuid AND h."expiresAt" IS NULL)::int AS skipped,
+  const [counts] = await tx.$queryRaw<[{ skipped: number; withOthers: number }]>`
+    SELECT count(*) FILTER (WHERE h."raterId" = ${raterId}::uuid AND h."expiresAt" IS NULL)::int AS skipped,
            count(DISTINCT h."scenarioId") FILTER (WHERE h."raterId" <> ${raterId}::uuid AND h."expiresAt" IS NOT NULL)::int AS "withOthers"
     FROM "ScenarioHold" h
     WHERE h."reviewId" = ${reviewId}::uuid AND (SELECT "labelCount" FROM "Scenario" s WHERE s.id = h."scenarioId") < ${wanted}
       AND (SELECT count(*) FROM "Label" l WHERE l."scenarioId" = h."scenarioId" AND l."raterId" = ${raterId}::uuid AND l.kind = 'rating') = 0`;
-  return counts;
+  return { labelled: await countLabelled(tx, reviewId, raterId), ...counts };
 }

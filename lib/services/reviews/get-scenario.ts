@@ -46,7 +46,8 @@ export const getScenario = useCase({
     const history = (await labelHistories(db, { scenarioId })).get(scenarioId) ?? [];
 
     const turned = (content: LabelContent) => turnSides(content, review.fields, scenario.swapped);
-    const shown = ({ rater, content, createdAt }: LabelRecord) => ({
+    const shown = ({ id, rater, content, createdAt }: LabelRecord) => ({
+      id,
       rater: rater.name,
       content: turned(content),
       at: createdAt.toISOString(),
@@ -87,6 +88,8 @@ export const getScenario = useCase({
         ? {
             ratings: ratings.map(shown),
             settlement: settlement ? shown(settlement) : null,
+            /** What a settlement is based on. */
+            lastLabelId: history.at(-1)?.id,
             agent: review.isPairwise ? null : await agentOf(db, teamId, attempt),
           }
         : null,

@@ -16,6 +16,7 @@ import type { OpenedReview } from "../find-review";
 import { labelHistories } from "./histories";
 
 export interface NewLabel extends StoredLabel {
+  id?: string;
   scenario: Scenario;
 }
 
@@ -30,7 +31,7 @@ export async function appendLabels(tx: Db, review: OpenedReview, labels: NewLabe
   const rows: Label[] = [];
   const changed = new Map<string, Change>();
 
-  for (const { scenario, raterId, kind, content } of labels) {
+  for (const { id = newId(), scenario, raterId, kind, content } of labels) {
     const history = histories.get(scenario.id) ?? [];
     const text = JSON.stringify(content);
     const last = history.findLast(
@@ -46,7 +47,7 @@ export async function appendLabels(tx: Db, review: OpenedReview, labels: NewLabe
     changed.set(scenario.id, { scenario, history });
     const owner = { teamId: review.teamId, reviewId: review.id, scenarioId: scenario.id };
     rows.push({
-      id: newId(),
+      id,
       ...owner,
       raterId,
       kind,

@@ -1,16 +1,17 @@
 import { v7 as newId } from "uuid";
 import { z } from "zod";
+import { AppError } from "@/lib/core/errors";
 import type { LabelContent } from "@/lib/core/review/label";
 import { turnSides } from "@/lib/core/review/preference";
 import { id } from "@/lib/core/schemas/common";
 import { editedAt, labelContent } from "@/lib/core/schemas/review";
 import type { Db, Scenario } from "@/lib/platform/database/client";
-import { useCase } from "../../use-case";
+import { useCase, type Context } from "../../use-case";
 import { findScenario } from "../find-review";
 import { holdExpiry } from "../holds";
 import { ownRaterId } from "../raters";
 
-/** The later edit wins, in whichever order they arrive. A null content says that the edit became a label. */
+/** The later edit wins, in whichever order they arrive. A null content says that the edit became a label, or was discarded. */
 export async function writeDraft(
   db: Db,
   scenario: Scenario,
@@ -26,16 +27,34 @@ export async function writeDraft(
     WHERE d."editedAt" < excluded."editedAt" OR (d."editedAt" = excluded."editedAt" AND excluded.content IS NULL)`;
 }
 
+/** A page sends waiting work by itself, and by then someone else may have signed in on that browser. */
+export function requireAuthor({ userId }: Context, authorId: string | undefined): void {
+  if (authorId !== undefined && authorId !== userId)
+    throw new AppError("authentication_failed", "Someone else is signed in on this browser.");
+}
+
 /** Taken even by a closed review, so that closing one loses nobody's typing. */
 export const saveDraft = useCase({
   permission: "review.annotate",
-  input: z.strictObject({ scenarioId: id, content: labelContent, editedAt }),
-  async run({ scenarioId, content, editedAt }, context) {
+  input: z.strictObject({
+    scenarioId: id,
+    content: labelContent.nullable(),
+    editedAt,
+    authorId: id.optional(),
+  }),
+  async run({ scenarioId, content, editedAt, authorId }, context) {
+    requireAuthor(context, authorId);
     const { db } = context;
     const { scenario, review } = await findScenario(context, scenarioId);
     const raterId = await ownRaterId(context);
 
-    await writeDraft(db, scenario, raterId, turnSides(content, review.fields, scenario.swapped), editedAt);
+    await writeDraft(
+      db,
+      scenario,
+      raterId,
+      content && turnSides(content, review.fields, scenario.swapped),
+      editedAt,
+    );
     await db.scenarioHold.updateMany({
       where: { scenarioId, raterId, expiresAt: { gt: new Date() } },
       data: { expiresAt: holdExpiry() },

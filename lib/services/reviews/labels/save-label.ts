@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { invalid } from "@/lib/core/errors";
-import { readLabel, type LabelContent, type LabelKind } from "@/lib/core/review/label";
+import { AppError, invalid } from "@/lib/core/errors";
+import { MOST_BASED_ON, readLabel, type LabelKind } from "@/lib/core/review/label";
 import { turnSides } from "@/lib/core/review/preference";
 import { id } from "@/lib/core/schemas/common";
 import { editedAt, labelContent } from "@/lib/core/schemas/review";
@@ -10,40 +10,81 @@ import { findScenario, lockOpenReview } from "../find-review";
 import { hiddenScenarioIds } from "../hidden-labels";
 import { ownRaterId } from "../raters";
 import { appendLabels } from "./append-labels";
-import { writeDraft } from "./save-draft";
+import { countLabelled } from "./count-labelled";
+import { labelHistories, type LabelRecord } from "./histories";
+import { requireAuthor, writeDraft } from "./save-draft";
+
+export const labelInput = z.strictObject({
+  scenarioId: id,
+  content: labelContent,
+  /** Made by the sender, so that a save can be sent again when its reply was lost. */
+  labelId: id.optional(),
+  /** The labels that the author has seen or sent. Without this, the save replaces whatever is there. */
+  basedOn: z.array(id).max(MOST_BASED_ON).optional(),
+  authorId: id.optional(),
+});
+
+type GivenLabel = z.output<typeof labelInput> & { kind: LabelKind };
+
+const CLASHES: Record<LabelKind, string> = {
+  rating: "You have labelled it in another tab or on another device.",
+  settlement: "Its labels or its settlement have changed since you began.",
+};
+
+/** A rating follows its rater's last one. A settlement rules on every label, so it follows the last of all. */
+function refuseIfUnseen(
+  history: LabelRecord[],
+  { kind, content, basedOn }: GivenLabel,
+  raterId: string,
+): void {
+  const last = history.findLast(
+    (label) => kind === "settlement" || (label.kind === kind && label.raterId === raterId),
+  );
+  if (!basedOn || !last || basedOn.includes(last.id)) return;
+
+  const saysTheSame = last.kind === kind && JSON.stringify(last.content) === JSON.stringify(content);
+  if (!saysTheSame) throw new AppError("revision_conflict", CLASHES[kind]);
+}
 
 /** Stores one label by the caller. `andThen` joins the same transaction. */
 export async function storeLabel(
   context: Context,
-  { scenarioId, kind, content: given }: { scenarioId: string; kind: LabelKind; content: LabelContent },
+  given: GivenLabel,
   andThen?: (tx: Db, scenario: Scenario, raterId: string) => Promise<void>,
-): Promise<void> {
+): Promise<{ labelled: number }> {
+  const { scenarioId, kind, labelId } = given;
+  requireAuthor(context, given.authorId);
   const { scenario, review } = await findScenario(context, scenarioId);
   if (kind === "settlement" && (await hiddenScenarioIds(context, { id: scenarioId })).has(scenarioId))
     throw invalid("This review is blind. Label the scenario before you settle it.");
-  const { content, errors } = readLabel(review.fields, turnSides(given, review.fields, scenario.swapped));
+  const { content, errors } = readLabel(
+    review.fields,
+    turnSides(given.content, review.fields, scenario.swapped),
+  );
   const faulty = review.fields.find(({ id }) => errors[id]);
   if (faulty) throw invalid(`${faulty.name}: ${errors[faulty.id]}`, `content.values.${faulty.id}`);
 
   const raterId = await ownRaterId(context);
   await context.db.$transaction(async (tx) => {
+    // It arrived before, whatever has happened since.
+    if (labelId && (await tx.label.count({ where: { id: labelId, scenarioId } })) > 0) return;
+
     await lockOpenReview(tx, review.id);
+    const history = (await labelHistories(tx, { scenarioId })).get(scenarioId) ?? [];
+    refuseIfUnseen(history, { ...given, content }, raterId);
     if ((await tx.attempt.count({ where: { id: scenario.attemptId, status: "succeeded" } })) === 0) {
       throw invalid("This scenario has no output to label yet.");
     }
-    await appendLabels(tx, review, [{ scenario, raterId, kind, content }]);
+    await appendLabels(tx, review, [{ id: labelId, scenario, raterId, kind, content }]);
     await andThen?.(tx, scenario, raterId);
   });
+  return { labelled: await countLabelled(context.db, review.id, raterId) };
 }
 
 /** A label is taken even where others have filled the scenario meanwhile: work that was done is never turned away. */
 export const saveLabel = useCase({
   permission: "review.annotate",
-  input: z.strictObject({
-    scenarioId: id,
-    content: labelContent,
-    editedAt: editedAt.default(() => Date.now()),
-  }),
+  input: labelInput.extend({ editedAt: editedAt.default(() => Date.now()) }),
   run: ({ editedAt, ...label }, context) =>
     storeLabel(context, { ...label, kind: "rating" }, async (tx, scenario, raterId) => {
       await writeDraft(tx, scenario, raterId, null, editedAt);

@@ -1,0 +1,29 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { usePathname, useRouter } from "next/navigation";
+import { useEffect } from "react";
+import type { ReviewView } from "@/lib/actions/views";
+import { useRequest } from "../data/use-request";
+
+/**
+ * Refreshes a review's pages once someone else has closed, reopened or archived it. Their shared header is
+ * otherwise drawn only once, so this looks at each change of tab and on coming back to the window.
+ */
+export function ClosedWatch({ review: { id: reviewId, isClosed, archived } }: { review: ReviewView }) {
+  const request = useRequest();
+  const router = useRouter();
+  const { data } = useQuery({
+    queryKey: ["getReview", reviewId, isClosed, archived, usePathname()],
+    queryFn: ({ signal }) => request("getReview", { reviewId }, { signal }),
+    gcTime: 0,
+    refetchOnWindowFocus: true,
+  });
+
+  const isStale = !!data && (data.isClosed !== isClosed || data.archived !== archived);
+  useEffect(() => {
+    if (isStale) router.refresh();
+  }, [isStale, router]);
+
+  return null;
+}
