@@ -93,7 +93,7 @@ export default defineConfig(
   },
   {
     files: ["app/**", "components/**"],
-    ignores: ["components/data/use-once.ts"],
+    ignores: ["components/data/use-once.ts", "components/ui/use-address.ts"],
     rules: {
       "no-restricted-imports": [
         "error",
@@ -101,6 +101,11 @@ export default defineConfig(
           name: "@tanstack/react-query",
           importNames: ["useMutation"],
           message: "Take useOnce, which does not act twice on a double press.",
+        },
+        {
+          name: "nuqs",
+          importNames: ["useQueryState", "useQueryStates"],
+          message: "Take useAddress, whose steps Back undoes.",
         },
       ],
     },

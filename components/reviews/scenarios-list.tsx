@@ -1,7 +1,7 @@
 "use client";
 
 import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
-import { parseAsString, parseAsStringEnum, useQueryStates } from "nuqs";
+import { parseAsString, parseAsStringEnum } from "nuqs";
 import { useEffect, useState } from "react";
 import type { ReviewView } from "@/lib/actions/views";
 import { PAGE_SIZE } from "@/lib/core/paging";
@@ -16,6 +16,7 @@ import { PAGE_PARAMS } from "../ui/list-params";
 import { LiveList } from "../ui/live-list";
 import { Segmented } from "../ui/segmented";
 import { Sheet } from "../ui/sheet";
+import { useAddress } from "../ui/use-address";
 import { OutboxNotices } from "./annotate/outbox-notices";
 import { ScenarioPanel } from "./annotate/scenario-panel";
 import { useScenarioOptions } from "./annotate/use-scenario";
@@ -35,7 +36,7 @@ const PARAMS = {
 
 /** The Scenarios tab or, for settlements, the queue of disagreements. A row opens in the side sheet. */
 export function ScenariosList({ review, kind }: { review: ReviewView; kind: LabelKind }) {
-  const [{ search, page, scenario, ...params }, setParams] = useQueryStates(PARAMS);
+  const [{ search, page, scenario, ...params }, setParams] = useAddress(PARAMS, { sheet: "scenario" });
   const isQueue = kind === "settlement";
   const filters = FILTERS.filter(({ value }) =>
     REVEALING_FILTERS.includes(value) ? review.seesOthers : !isQueue,

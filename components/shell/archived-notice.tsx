@@ -1,20 +1,22 @@
 "use client";
 
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { ArchiveRestore } from "lucide-react";
 import { archiveAgentAction } from "@/lib/actions/agents";
-import { findArchivedAction } from "@/lib/actions/archived";
 import { archiveConnectionAction } from "@/lib/actions/connections";
 import { archiveDatasetAction, archiveSliceAction } from "@/lib/actions/datasets";
 import { archiveEvaluatorAction } from "@/lib/actions/evaluators";
 import { archiveTemplateAction } from "@/lib/actions/experiments";
-import type { Archived } from "@/lib/actions/views";
+import type { RequestOutput } from "@/lib/actions/requests";
 import { id as anId } from "@/lib/core/schemas/common";
 import { quote } from "@/lib/core/text";
-import { useAction, useActionButton } from "../data/use-action";
+import { useActionButton } from "../data/use-action";
+import { useRequestQuery } from "../data/use-request";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { useCan } from "./viewer";
+
+type Archived = RequestOutput<"findArchived">[number];
 
 const KINDS = {
   agent: { action: archiveAgentAction, needs: "agent.manage" },
@@ -28,12 +30,7 @@ const KINDS = {
 /** Those of these things that are archived, or undefined until that is known. Blanks are passed over. */
 export function useArchived(given: (string | null | undefined)[]): Archived[] | undefined {
   const ids = given.filter((id): id is string => anId.safeParse(id).success);
-  const find = useAction(findArchivedAction);
-  const { data } = useQuery({
-    queryKey: ["findArchived", ids],
-    queryFn: () => find({ ids }),
-    enabled: ids.length > 0,
-  });
+  const { data } = useRequestQuery("findArchived", ids.length > 0 ? { ids } : null);
   return ids.length > 0 ? data : [];
 }
 

@@ -18,6 +18,7 @@ import { getAttempt } from "@/lib/services/experiments/get-attempt";
 import { getRun } from "@/lib/services/experiments/get-run";
 import { listAttempts } from "@/lib/services/experiments/list-attempts";
 import { summarizeExperiment } from "@/lib/services/experiments/summarize-experiment";
+import { findArchived } from "@/lib/services/find-archived";
 import { checkGrading } from "@/lib/services/grading/plan-grading";
 import { findByName } from "@/lib/services/home/find-by-name";
 import { createReview } from "@/lib/services/reviews/create/create-review";
@@ -44,6 +45,7 @@ export const REQUESTS = {
   checkLaunch,
   createReview,
   dealScenarios,
+  findArchived,
   findByName,
   getAttempt,
   getCase,

@@ -22,7 +22,6 @@ import type { listBaselines } from "@/lib/services/experiments/list-baselines";
 import { listFinishedExperiments } from "@/lib/services/experiments/list-finished";
 import type { listRecentLaunches } from "@/lib/services/experiments/list-recent-launches";
 import type { listTemplates } from "@/lib/services/experiments/templates";
-import type { findArchived } from "@/lib/services/find-archived";
 import { listPasses } from "@/lib/services/grading/list-passes";
 import type { getOverview } from "@/lib/services/home/get-overview";
 import type { listMembers } from "@/lib/services/people/list-members";
@@ -41,7 +40,6 @@ export type { ExperimentRow, ExperimentRun } from "@/lib/services/experiments/de
 type OutputOf<UseCase extends (...input: never[]) => unknown> = Awaited<ReturnType<UseCase>>;
 
 export type AgentChoice = OutputOf<typeof listAgentChoices>[number];
-export type Archived = OutputOf<typeof findArchived>[number];
 export type BaselineChoice = OutputOf<typeof listBaselines>["choices"][number];
 export type CaseDiff = OutputOf<typeof diffVersions>["rows"][number];
 export type ComparisonView = OutputOf<typeof compareExperiments>;

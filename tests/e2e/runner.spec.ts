@@ -67,6 +67,8 @@ test("a runner's runs show as cards whose logs stay put, and end on the comparis
   try {
     await page.goto(await runner.printed(/ at (http\S+)\n/));
     const address = new URL(page.url()).pathname;
+    // The page asks for this once its script runs, and only then can it keep what is chosen.
+    await page.waitForResponse(/getRunner/);
     await field(page, "Runs").selectOption("4");
     await field(page, "Base ref").selectOption("main");
     await page.reload();
