@@ -45,7 +45,7 @@ export function Scores({ view, arms }: { view: ScoresView; arms: Arms }) {
   );
 }
 
-/** Against cost where every arm's is known, or else against time. */
+/** Against cost where every arm's is known and not all are free, or else against time. */
 function TradeOffPanel({ series, arms }: { series: Series; arms: Arms }) {
   const { definition } = series;
   const points = series.arms.flatMap(({ index, figure, interval }) => {
@@ -55,14 +55,17 @@ function TradeOffPanel({ series, arms }: { series: Series; arms: Arms }) {
       : [];
   });
   const axis = (["costUsd", "median"] as const).find(
-    (key) => points.length > 1 && points.every(({ expense }) => expense[key] !== null),
+    (key) =>
+      points.length > 1 &&
+      points.every(({ expense }) => expense[key] !== null) &&
+      (key === "median" || points.some(({ expense }) => expense.costUsd)),
   );
   if (!axis) return null;
 
   const hint =
     axis === "costUsd"
       ? `The cost of ${formatCount(ANSWERS)} answers.`
-      : "The median latency, since not every cost is known.";
+      : "The median latency, since there are no costs to compare.";
   return (
     <Panel
       title={`${definition.name} against ${axis === "costUsd" ? "cost" : "time"}`}

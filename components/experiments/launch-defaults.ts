@@ -85,9 +85,9 @@ export function completeDraft(chosen: Chosen, choices: LaunchChoices): LaunchDra
   const [usualBaseline, ...usualCandidates] = defaultSnapshots(model, choices);
   const usualEvaluators = defaultEvaluators(model, choices);
 
-  const cases = chosen.datasetId ? chosen : defaultCases(model, choices);
+  const cases = chosen.datasetId === undefined ? defaultCases(model, choices) : chosen;
   const dataset = choices.datasets.find(({ id }) => id === cases.datasetId);
-  const baselineId = chosen.baselineId || usualBaseline;
+  const baselineId = chosen.baselineId ?? usualBaseline;
 
   return {
     repetitions: "1",
@@ -123,7 +123,7 @@ export function withAdded({ adding, ...chosen }: Chosen, choices: LaunchChoices)
       };
     case "agents": {
       const snapshotId = choices.agents[0]?.snapshots[0]?.id ?? "";
-      if (!chosen.baselineId) return { ...chosen, candidateIds: undefined };
+      if (!chosen.baselineId) return { ...chosen, baselineId: undefined, candidateIds: undefined };
       return { ...chosen, candidateIds: [...(chosen.candidateIds ?? []).slice(0, MAX_ARMS - 2), snapshotId] };
     }
   }

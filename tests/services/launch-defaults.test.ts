@@ -56,6 +56,9 @@ test("a launch takes after the last one with what is in hand, and not after the 
     sliceId: "",
   });
 
+  const emptied = { datasetId: "", baselineId: "" };
+  expect(completeDraft(emptied, choices)).toMatchObject(emptied);
+
   const back = (section, after) => completeDraft(withAdded({ adding: { section, after } }, choices), choices);
   expect(back("datasets", second.datasetId).datasetId).toBe(unused.datasetId);
   expect(back("datasets", unused.datasetId).datasetId).toBe(second.datasetId);
