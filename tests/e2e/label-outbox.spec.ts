@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { range } from "../support/files";
+import { latch } from "../support/provider";
 import { SEEDED, seededRandom } from "../support/random";
 import { expect, test } from "./fixtures";
 import { answersReview, atScenario, choice, label, otherDevice, PHONE } from "./label-steps";
@@ -20,7 +21,8 @@ async function badNetwork(page, random) {
 
   async function carry(route) {
     if (network.isCut) return route.abort();
-    if (!route.request().url().endsWith("/saveLabel")) return route.fulfill({ response: await route.fetch() });
+    if (!route.request().url().endsWith("/saveLabel"))
+      return route.fulfill({ response: await route.fetch() });
 
     const luck = random();
     if (luck < 0.15) return (network.lostSaves++, route.abort());
@@ -64,7 +66,11 @@ test("on a phone whose network comes and goes, 30 labels arrive once each, and n
   test.setTimeout(300_000);
   const phone = await invite(admin, "reviewer", PHONE);
   const overview = await answersReview(admin, 30, {
-    prepare: () => admin.getByRole("checkbox", { name: "The reviewer" }).check(),
+    async prepare() {
+      await admin.getByRole("checkbox", { name: "The reviewer" }).check();
+      // A blind review keeps its labels from anyone who has yet to give their own.
+      await admin.getByRole("checkbox", { name: /^Admin/ }).uncheck();
+    },
   });
   const random = seededRandom(SEEDED.seed);
   const network = await badNetwork(phone, seededRandom(SEEDED.seed + 1));
@@ -177,12 +183,16 @@ test("a label from an older copy shows the clash, keeps its text, and replaces o
   await label(other, "Yes", "From the other device");
   await expect(other.getByText("Scenario 1 saved")).toBeVisible();
 
+  // The draft's reply comes last, and must not make the older copy look fresh.
+  const draftReply = latch();
+  await page.route("**/saveDraft", (route) => draftReply.opened.then(() => route.continue()));
   await label(page, "No", "From the older copy");
   await expect(page.getByText("Couldn't save scenario 1. You have labelled it in another tab")).toBeVisible();
+  await Promise.all([page.waitForResponse(/saveDraft/), draftReply.open()]);
   await page.getByRole("link", { name: "Compare" }).click();
-  await page.waitForURL(/scenario=/);
-  await page.reload();
   const sheet = page.getByRole("dialog");
+  await expect(sheet.getByText("Note: From the other device")).toBeVisible();
+  await page.reload();
   await expect(sheet.getByText("Note: From the other device")).toBeVisible();
   await expect(field(sheet, "Note")).toHaveValue("From the older copy");
   await expectAccessible(page);

@@ -73,6 +73,7 @@ export function FieldInput({ field, value, error, isActive, disabled, onFocus, o
         {field.name}
       </legend>
 
+      {isMultiple && <p className="clear-both mb-1.5 text-xs text-muted">Choose all that apply.</p>}
       <div className="clear-both flex flex-wrap gap-1.5">
         {choices.map((choice) => (
           <label

@@ -218,8 +218,14 @@ function SaveBar({ kind, draft: { status, saved, hasClash } }: Pick<Props, "kind
     : DRAFT_NOTES[status] || (saved && kind === "rating" && "Labelled");
 
   return (
-    // A side sheet has padding, which would hold the bar above the screen's edge.
-    <div className="bottom-0 -my-2 flex flex-wrap items-center gap-x-3 gap-y-1 bg-surface py-2 in-[[role=dialog]]:-bottom-5 max-sm:sticky max-sm:-mx-4 max-sm:border-t max-sm:px-4">
+    <div
+      className={cn(
+        // A side sheet has padding, which would hold the bar above the screen's edge.
+        "bottom-0 -my-2 flex flex-wrap items-center gap-x-3 gap-y-1 bg-surface py-2 in-[[role=dialog]]:-bottom-5 max-sm:-mx-4 max-sm:border-t max-sm:px-4",
+        // Any sooner, it would only cover the first question.
+        status !== "none" && "max-sm:sticky",
+      )}
+    >
       {/* With `busy`, a double tap counts once. */}
       <Button
         type="submit"
