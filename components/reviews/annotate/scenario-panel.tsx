@@ -146,7 +146,8 @@ function Workspace({ review, scenario, kind, onSubmit, onReveal }: WorkspaceProp
       data-scenario={scenario.number}
       className="grid grid-cols-1 items-start gap-3 @3xl:grid-cols-[minmax(0,1fr)_21rem]"
     >
-      <div className="grid grid-cols-1 gap-3">
+      {/* Whichever column is shorter stays in view beside the other. */}
+      <div className="grid grid-cols-1 gap-3 @3xl:sticky @3xl:top-3">
         <ScenarioEvidence input={scenario.input} expected={scenario.expected} outputs={scenario.outputs} />
         {isReady && canAnnotate && scenario.revealed && (
           <Revealed revealed={scenario.revealed} fields={review.fields} />
