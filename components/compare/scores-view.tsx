@@ -3,7 +3,6 @@ import type { ComparisonView, ScoresView } from "@/lib/actions/views";
 import { sourceOf } from "@/lib/core/compare/arm";
 import { ANSWERS } from "@/lib/core/compare/trade-off";
 import { formatPercent } from "@/lib/core/format";
-import { sum } from "@/lib/core/stats/moments";
 import { formatCount, plural } from "@/lib/core/text";
 import { CheckBadge } from "../evaluators/check-badge";
 import { ReliabilityTable } from "../experiments/reliability-table";
@@ -84,13 +83,11 @@ function TradeOffPanel({ series, arms }: { series: Series; arms: Arms }) {
 }
 
 function DistributionPanel({ series, arms }: { series: Series; arms: Arms }) {
-  const shown = series.arms.flatMap(({ index, distribution: counts }) =>
-    counts ? [{ index, counts, total: sum(counts.map(({ count }) => count)) }] : [],
-  );
+  const shown = series.arms.flatMap(({ index, distribution: counts }) => (counts ? [{ index, counts }] : []));
   const all = shown[0]?.counts.map(({ label }, row) => ({ label, row })) ?? [];
   // Of a range, the parts in which no arm has a score are left out.
   const labels = all.filter(
-    ({ row }) => series.definition.options || shown.some(({ counts }) => counts[row]?.count),
+    ({ row }) => series.definition.options || shown.some(({ counts }) => counts[row]?.share),
   );
 
   return (
@@ -103,9 +100,9 @@ function DistributionPanel({ series, arms }: { series: Series; arms: Arms }) {
         {labels.map(({ label, row }) => (
           <Fragment key={label}>
             <dt className="font-medium wrap-anywhere">{label}</dt>
-            <dd className="grid grid-cols-[auto_minmax(0,1fr)_3.5rem_3rem] items-center gap-x-2 gap-y-0.5 text-right text-xs">
-              {shown.map(({ index, counts, total }) => {
-                const count = counts[row]?.count ?? 0;
+            <dd className="grid grid-cols-[auto_minmax(0,1fr)_3.5rem_4rem] items-center gap-x-2 gap-y-0.5 text-right text-xs">
+              {shown.map(({ index, counts }) => {
+                const { count = 0, split = 0, share = 0 } = counts[row] ?? {};
                 return (
                   <Fragment key={index}>
                     {series.isPairwise ? (
@@ -115,9 +112,12 @@ function DistributionPanel({ series, arms }: { series: Series; arms: Arms }) {
                         <span className="sr-only">{arms[index]?.name}</span>
                       </ArmName>
                     )}
-                    <Meter value={count} of={total} className={cn("h-2", index === 0 && "*:bg-control")} />
-                    <span>{total > 0 ? formatPercent(count / total) : "—"}</span>
-                    <span className="text-muted">{formatCount(count)}</span>
+                    <Meter value={share} of={1} className={cn("h-2", index === 0 && "*:bg-control")} />
+                    <span>{series.cases > 0 ? formatPercent(share) : "—"}</span>
+                    <span className="text-muted">
+                      {formatCount(count)}
+                      {split > 0 && <span className="block">+ {formatCount(split)} split</span>}
+                    </span>
                   </Fragment>
                 );
               })}

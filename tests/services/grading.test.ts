@@ -144,9 +144,9 @@ describe("a pairwise judge", () => {
     });
     expect(await baseline.series()).toEqual([]);
     expect((await compareScores(admin, queryOf(candidate, baseline)))[0].arms[1].distribution).toEqual([
-      { label: "Secret agent 1 preferred", count: 12 },
-      { label: "Tie", count: 4 },
-      { label: "Secret agent 0 preferred", count: 0 },
+      { label: "Secret agent 1 preferred", count: 12, split: 0, share: 0.75 },
+      { label: "Tie", count: 4, split: 0, share: 0.25 },
+      { label: "Secret agent 0 preferred", count: 0, split: 0, share: 0 },
     ]);
 
     const plan = {

@@ -5,7 +5,7 @@ import {
   type PairAgreement,
   type Rating,
 } from "../stats/agreement";
-import { distributionOf } from "../stats/distribution";
+import { distributionOf, type Distribution } from "../stats/distribution";
 import { sum } from "../stats/moments";
 import type { Field, LabelValue } from "./label";
 import { leadingLabels, valuesFor, type Standing } from "./standing";
@@ -15,23 +15,13 @@ export interface LabelledScenario extends Standing {
   caseKey: string;
 }
 
-interface AnswerShare {
-  label: string;
-  /** The scenarios that were settled on this answer, or on which every rater gave it. */
-  count: number;
-  /** Those on which only some raters gave it. */
-  split: number;
-  /** From 0 to 1, counted as a series is: raters are averaged, then repetitions, and every case weighs the same. */
-  share: number;
-}
-
 export interface FieldReport {
   field: Field;
   /** How many labels answer it. A settlement counts in place of the ratings that it settles. */
   answers: number;
   /** How many scenarios have an answer. */
   scenarios: number;
-  distribution: AnswerShare[];
+  distribution: Distribution;
   /** Of the raters' own labels, whatever was settled. */
   alpha: { value: number | null; level: Level; scenarios: number };
   pairs: (PairAgreement & { raterIds: [string, string] })[];
@@ -57,28 +47,14 @@ function pairsOf(field: Field, standings: Standing[]): FieldReport["pairs"] {
   return [...shared.values()].map(({ raterIds, ratings }) => ({ raterIds, ...cohenKappa(ratings) }));
 }
 
-function sharesOf(field: Field, answered: { caseKey: string; values: LabelValue[] }[]): AnswerShare[] {
-  const repetitions = new Map<string, number>();
-  for (const { caseKey } of answered) repetitions.set(caseKey, (repetitions.get(caseKey) ?? 0) + 1);
-
-  const shares = distributionOf(field, []).map(({ label }) => ({ label, count: 0, split: 0, share: 0 }));
-  for (const { caseKey, values } of answered) {
-    const given = distributionOf(field, values);
-    for (const [index, answer] of shares.entries()) {
-      const part = (given[index]?.count ?? 0) / values.length;
-      if (part === 1) answer.count++;
-      else if (part > 0) answer.split++;
-      answer.share += part / (repetitions.get(caseKey) ?? 1);
-    }
-  }
-  return shares.map((answer) => ({ ...answer, share: answer.share / (repetitions.size || 1) }));
-}
-
 /** How a question was answered, and how far raters agree on it. Not for text. */
 export function reportOn(field: Field, standings: LabelledScenario[]): FieldReport {
-  const answered = standings
-    .map((standing) => ({ caseKey: standing.caseKey, values: valuesFor(field, leadingLabels(standing)) }))
-    .filter(({ values }) => values.length > 0);
+  const cases = new Map<string, LabelValue[][]>();
+  for (const standing of standings) {
+    const values = valuesFor(field, leadingLabels(standing));
+    if (values.length > 0) cases.set(standing.caseKey, [...(cases.get(standing.caseKey) ?? []), values]);
+  }
+  const answered = [...cases.values()].flat();
   const units = standings
     .map(({ ratings }) => valuesFor(field, ratings).map(asRating))
     .filter((unit) => unit.length > 1);
@@ -86,9 +62,9 @@ export function reportOn(field: Field, standings: LabelledScenario[]): FieldRepo
 
   return {
     field,
-    answers: sum(answered.map(({ values }) => values.length)),
+    answers: sum(answered.map((values) => values.length)),
     scenarios: answered.length,
-    distribution: sharesOf(field, answered),
+    distribution: distributionOf(field, [...cases.values()]),
     alpha: { value: krippendorffAlpha(units, level), level, scenarios: units.length },
     // Kappa counts exact matches, which decimals hardly have.
     pairs: field.type === "decimal" ? [] : pairsOf(field, standings),

@@ -1,10 +1,12 @@
 import { hasSeries, type SeriesInfo } from "@/lib/core/compare/arm";
 import { commonGround } from "@/lib/core/compare/common-ground";
 import type { LabelValue } from "@/lib/core/review/label";
+import { PREFERENCE } from "@/lib/core/review/preference";
 import { leadingLabels, standingOf, valuesFor } from "@/lib/core/review/standing";
 import { comparisonQuery } from "@/lib/core/schemas/compare";
-import { distributionOf, type Distribution } from "@/lib/core/stats/distribution";
-import { extent, sum } from "@/lib/core/stats/moments";
+import type { Graded } from "@/lib/core/stats/cells";
+import { distributionOf, type Distribution, type ValuesByCase } from "@/lib/core/stats/distribution";
+import { extent } from "@/lib/core/stats/moments";
 import { reliabilityOf } from "@/lib/core/stats/reliability";
 import { summarize } from "@/lib/core/stats/summarize";
 import type { Db } from "@/lib/platform/database/client";
@@ -54,30 +56,34 @@ async function choicesOf(
   );
 }
 
+const ratingsIn = (cell: Graded) => (Array.isArray(cell) ? cell : [cell]);
+
 const numbersIn = (ground: Ground = []) => ground.flatMap(({ cells }) => cells.flat());
 
-async function valuesOf(db: Db, info: ArmSeries, ground: Ground): Promise<LabelValue[]> {
-  if (info.definition.type === "boolean") return numbersIn(ground).map(Boolean);
-  if (!info.definition.options) return numbersIn(ground);
+async function valuesOf(db: Db, info: ArmSeries, ground: Ground): Promise<ValuesByCase> {
+  if (!info.definition.options) {
+    const toValue = info.definition.type === "boolean" ? Boolean : Number;
+    return ground.map(({ cells }) => cells.map((cell) => ratingsIn(cell).map((rating) => toValue(rating))));
+  }
 
   const choices = await choicesOf(db, info);
-  return ground.flatMap(({ item, repetitions }) =>
-    repetitions.flatMap((repetition) => choices.get(item.attemptIds[repetition] ?? "") ?? []),
+  return ground.map(({ item, repetitions }) =>
+    repetitions.map((repetition) => choices.get(item.attemptIds[repetition] ?? "") ?? []),
   );
 }
 
 /** A pair has one answer for both sides, which is listed with the candidate. */
-function preferences(names: string[], [first, second]: Ground[]): (Distribution | null)[] {
-  const [baseline = 0, candidate = 0] = [first, second].map((ground) => sum(numbersIn(ground)));
-  const ties = numbersIn(first).length - baseline - candidate;
-  return [
-    null,
-    [
-      { label: `${names[0]} preferred`, count: baseline },
-      { label: "Tie", count: ties },
-      { label: `${names[1]} preferred`, count: candidate },
-    ],
-  ];
+function preferences(names: string[], [first = [], second = []]: Ground[]): (Distribution | null)[] {
+  const [baseline, tie, candidate] = [`${names[0]} preferred`, "Tie", `${names[1]} preferred`];
+  const options = [baseline, tie, candidate].map((label) => ({ label, passes: false }));
+
+  const choices = first.map(({ cells }, index) =>
+    cells.map((cell, repetition) => {
+      const candidateWon = ratingsIn(second[index]?.cells[repetition] ?? []);
+      return ratingsIn(cell).map((won, rater) => (won ? baseline : candidateWon[rater] ? candidate : tie));
+    }),
+  );
+  return [null, distributionOf({ ...PREFERENCE, options }, choices)];
 }
 
 async function spreads(db: Db, infos: ArmSeries[], grounds: Ground[]): Promise<Distribution[]> {
