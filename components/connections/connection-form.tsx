@@ -25,6 +25,7 @@ import {
 } from "../ui/form";
 import { connectionInputOf, connectionValues } from "./connection-values";
 import { ModelList } from "./model-list";
+import { MoveWarning } from "./move-warning";
 import { SecretFields } from "./secret-fields";
 
 const URL_HINTS: Record<ConnectionKind, string> = {
@@ -86,6 +87,7 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
             </SelectField>
           </div>
           <TextField name="baseUrl" label="Base URL" mono hint={URL_HINTS[kind]} />
+          {saved && <MoveWarning saved={saved} />}
         </Panel>
         <SecretFields saved={saved} isApp={kind === "http"} />
         <ModelList kind={kind} />

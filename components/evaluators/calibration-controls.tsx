@@ -74,7 +74,7 @@ export function QuestionSelect({ evaluator, questions }: { evaluator: EvaluatorV
     <>
       <Select
         aria-label="The question that people answered"
-        className="w-full sm:w-64"
+        className="w-full sm:w-80"
         value={question}
         onChange={({ target }) => setChosen(target.value)}
       >

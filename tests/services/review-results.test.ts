@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { uploadOutputs } from "@/lib/services/agents/upload-outputs";
+import { compareScores } from "@/lib/services/compare/compare-scores";
 import { archiveReview } from "@/lib/services/reviews/archive-review";
 import { createReview } from "@/lib/services/reviews/create/create-review";
 import { getReview } from "@/lib/services/reviews/get-review";
@@ -8,6 +10,7 @@ import { importLabels } from "@/lib/services/reviews/labels/import-labels";
 import { settleScenario } from "@/lib/services/reviews/labels/settle-scenario";
 import { listReviews } from "@/lib/services/reviews/list-reviews";
 import { listScenarios } from "@/lib/services/reviews/list-scenarios";
+import { queryOf } from "../support/compare";
 import { downloaded, echoCases, fileOf, range } from "../support/files";
 import { givenAdmin, givenExperiment, givenMember } from "../support/given";
 import { allOf, givenFinished, givenOutputsToReview, givenReview, GOOD } from "../support/given-review";
@@ -84,6 +87,23 @@ test.each([1, 2])("a question's bars give the result's figure, with %i repetitio
     { label: "Yes", count: 2, split: 1, share: figure },
     { label: "No", count: 1, split: 1, share: 1 - figure },
   ]);
+});
+
+test("a comparison's bars count a split scenario as the review's do", async () => {
+  const { admin, experiments } = await givenFinished(2, [() => "old", () => "new"]);
+  const source = { ...allOf(experiments[0]), kind: "pair", otherExperimentId: experiments[1].experimentId };
+  const { reviewId, report } = await givenReview(admin, source);
+  const file = fileOf("labels.csv", "id,rater,choice\nc0,One,b\nc1,One,b\nc1,Two,a");
+  await importLabels(admin, { reviewId, file });
+
+  const [{ arms }] = await compareScores(admin, queryOf(...experiments));
+  const [baseline, candidate, tie] = [
+    { count: 0, split: 1, share: 0.25 },
+    { count: 1, split: 1, share: 0.75 },
+    { share: 0 },
+  ];
+  expect(arms[1].distribution).toMatchObject([baseline, tie, candidate]);
+  expect((await report()).labels.fields[0].distribution).toMatchObject([baseline, candidate, tie]);
 });
 
 test("side by side, the table and the export name the agents to an editor, and never to a reviewer", async () => {
@@ -174,6 +194,15 @@ describe("sent twice at once, and once more afterwards", () => {
     const { rows } = await listReviews(admin, {});
     expect(rows).toHaveLength(1);
     expect(replies).toEqual(Array(3).fill({ id: rows[0].id }));
+  });
+
+  test("a file of outputs is stored once, and a changed one anew", async () => {
+    const admin = await givenAdmin();
+    const send = (output) => uploadOutputs(admin, { file: fileOf("outputs.csv", `id,output\nc0,${output}`) });
+    const replies = await thrice(() => send("a"));
+
+    expect(replies).toEqual(Array(3).fill(replies[0]));
+    expect((await send("b")).id).not.toBe(replies[0].id);
   });
 
   test("a file of labels is added once", async () => {

@@ -3,10 +3,12 @@
 import { useRouter, useSearchParams } from "next/navigation";
 import { useWatch } from "react-hook-form";
 import type { z } from "zod";
+import type { RequestInput } from "@/lib/actions/requests";
 import type { AgentChoice, DatasetChoice, ReviewChoices } from "@/lib/actions/views";
 import { invalid } from "@/lib/core/errors";
 import { reviewInput } from "@/lib/core/schemas/review";
 import { useRequest } from "../../data/use-request";
+import { useRequestKey } from "../../data/use-request-key";
 import { usePaths, useViewer } from "../../shell/viewer";
 import { Callout } from "../../ui/callout";
 import { Panel, WithAside } from "../../ui/card";
@@ -57,10 +59,14 @@ export function ReviewForm(choices: Props) {
   const form = useSchemaForm(reviewInput, useDefaults(choices), reviewInputOf);
   const kind = useWatch({ control: form.control, name: "source.kind" });
 
+  const { file, layout, mapping } = (kind === "file" && reading) || {};
+  const create = useRequestKey((input: RequestInput<"createReview">) =>
+    request("createReview", input, { file, layout }),
+  );
+
   async function submit(input: z.output<typeof reviewInput>) {
-    const { file, layout, mapping } = (kind === "file" && reading) || {};
     if (kind === "file" && !file) throw invalid("Choose a file of questions and answers.");
-    const { id } = await request("createReview", { ...input, mapping }, { file, layout });
+    const { id } = await create({ ...input, mapping });
     router.push(paths.review(id));
   }
 

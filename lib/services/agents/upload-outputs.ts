@@ -4,10 +4,12 @@ import { z } from "zod";
 import { canonicalJson, parseJson, stringifyJson } from "@/lib/core/json";
 import { uploadedFile } from "@/lib/core/schemas/import";
 import { storable } from "@/lib/core/text";
+import { hashOf } from "@/lib/files/content-hash";
 import { readTable } from "@/lib/files/read-table";
 import { recordedFromTable, type RecordedFile } from "@/lib/files/recorded";
 import type { Upload } from "@/lib/platform/database/client";
 import { chunksOf, insertRows } from "../insert-rows";
+import { onceForKey } from "../request-key";
 import { useCase, type Context } from "../use-case";
 import { scoreColumnsOf } from "./snapshots";
 
@@ -16,13 +18,17 @@ export function describeUpload(upload: Upload) {
   return { id, fileName, rowCount, repetitions, scoreColumns: scoreColumnsOf(upload) };
 }
 
-/** Stores a file of outputs for a recorded agent to name. */
+/** Stores a file of outputs for a recorded agent to name. The same file, sent again, is the same upload. */
 export const uploadOutputs = useCase({
   permission: "agent.manage",
   input: z.strictObject({ file: uploadedFile }),
   async run({ file }, context) {
     const recorded = recordedFromTable(await readTable(file));
-    return { ...describeUpload(await storeUpload(context, file.name, recorded)), notes: recorded.notes };
+    const key = hashOf(stringifyJson([file.name, recorded]));
+    const upload = await onceForKey(context, "upload", key, {}, async (seal) =>
+      seal(context.db, describeUpload(await storeUpload(context, file.name, recorded))),
+    );
+    return { ...upload, notes: recorded.notes };
   },
 });
 

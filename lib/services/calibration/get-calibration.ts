@@ -9,7 +9,7 @@ import { NEWEST_FIRST } from "../lists";
 import { hiddenFrom } from "../reviews/hidden-labels";
 import { useCase } from "../use-case";
 import { judgementsOf } from "./judgements";
-import { answering, labelSources } from "./label-sources";
+import { answering, askedAs, labelSources } from "./label-sources";
 
 /** A version against people, on the outputs that both have judged. */
 export const getCalibration = useCase({
@@ -20,7 +20,8 @@ export const getCalibration = useCase({
     const version = await findEvaluatorVersion(db, teamId, evaluatorVersionId);
     const definition = plainDefinition(version.definition);
     const possible = await labelSources(db, evaluatorVersionId, definition);
-    const sources = answering(possible, version.evaluator.question);
+    const { question } = version.evaluator;
+    const sources = answering(possible, question);
 
     const judgements = await judgementsOf(db, sources, definition, hiddenFrom(context));
     const disagreements = judgements.filter(
@@ -49,7 +50,12 @@ export const getCalibration = useCase({
         rows: await withPreviews(db, slicePage(disagreements, page)),
       },
       reviews: [...new Map(sources.map(({ review: { id, name } }) => [id, { id, name }])).values()],
-      questions: [...new Set([version.evaluator.question, ...possible.map(({ field }) => field.name)])],
+      questions: [
+        ...new Set([
+          question,
+          ...possible.map(({ field }) => field.name).filter((name) => name !== askedAs(question)),
+        ]),
+      ],
       passes: passes.map(({ id, series }) => ({ id, experiment: experimentChoice(series.experiment) })),
     };
   },

@@ -1,6 +1,8 @@
 import { canCheck } from "@/lib/core/calibration";
 import type { Field } from "@/lib/core/review/label";
+import { LABEL_COLUMNS } from "@/lib/core/review/scenario";
 import type { Definition } from "@/lib/core/scores";
+import { columnKey } from "@/lib/core/text";
 import type { Db, Review } from "@/lib/platform/database/client";
 import { plainDefinition } from "../evaluators/definitions";
 
@@ -53,9 +55,17 @@ export async function labelSources(
   });
 }
 
+/** An evaluator may have a name that no question can, such as "Kind". */
+export function askedAs(question: string): string {
+  return LABEL_COLUMNS.some((column) => columnKey(column) === columnKey(question))
+    ? `${question}?`
+    : question;
+}
+
 /** A pair has only one question. Any other must be the one that the evaluator is checked against. */
 export function answering(sources: LabelSource[], question: string): LabelSource[] {
   return sources.filter(
-    ({ review, field }) => review.otherExperimentId || field.name.toLowerCase() === question.toLowerCase(),
+    ({ review, field }) =>
+      review.otherExperimentId || field.name.toLowerCase() === askedAs(question).toLowerCase(),
   );
 }

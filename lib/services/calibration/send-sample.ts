@@ -15,7 +15,7 @@ import { keyed, type Seal } from "../request-key";
 import { makeReview } from "../reviews/create/create-review";
 import { usualReviewers } from "../reviews/raters";
 import { found, useCase, type Context } from "../use-case";
-import { answering, labelSources, type LabelSource } from "./label-sources";
+import { answering, askedAs, labelSources, type LabelSource } from "./label-sources";
 
 /**
  * Makes a blind review that asks people what the evaluator was asked. It is of a random sample of the outputs that
@@ -79,7 +79,10 @@ async function drawSample(
       : {
           source: { kind: "experiment", experimentId: experiment.id, sample },
           questions: [
-            { name: question, ...(options ? { type: "single_choice", options } : { type: "boolean" }) },
+            {
+              name: askedAs(question),
+              ...(options ? { type: "single_choice", options } : { type: "boolean" }),
+            },
           ],
         }),
   });

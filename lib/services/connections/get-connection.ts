@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { id } from "@/lib/core/schemas/common";
 import { runtime } from "@/lib/platform/runtime";
+import { reviewsRunningOn } from "../reviews/run/moved-agent";
 import { needsKeys } from "../secret/stored-secret";
 import { useCase } from "../use-case";
 import { connectionVersion, describeConnection, findConnection } from "./endpoints";
@@ -14,6 +15,7 @@ export const getConnection = useCase({
       ...describeConnection(connection),
       editVersion: connectionVersion(connection),
       needsKeys: needsKeys(connection, runtime().secrets),
+      reviews: await reviewsRunningOn(db, teamId, connectionId),
     };
   },
 });

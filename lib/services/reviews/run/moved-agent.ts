@@ -38,3 +38,16 @@ export async function movedAgent(
       : null,
   };
 }
+
+/** The open reviews in which Run would stop working if this connection got a new address. */
+export async function reviewsRunningOn(db: Db, teamId: string, connectionId: string) {
+  return db.review.findMany({
+    where: {
+      ...{ teamId, closedAt: null, archivedAt: null },
+      experiment: { mode: "on_demand", snapshot: { addresses: { contains: connectionId } } },
+      scenarios: { some: WITHOUT_OUTPUT },
+    },
+    select: { id: true, name: true },
+    orderBy: { id: "asc" },
+  });
+}
