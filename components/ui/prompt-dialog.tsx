@@ -35,9 +35,9 @@ export function PromptDialog({
   children,
 }: Props) {
   const router = useRouter();
-  const [opened] = useState(() => ({ version, address: location.pathname + location.search }));
+  const [opened] = useState(() => ({ version, name: `${location.pathname}${location.search} ${title}` }));
   const [hasClashed, setClashed] = useState(false);
-  const { ref, drop } = useKeptText(`${opened.address} ${title}`);
+  const { ref, drop } = useKeptText(opened.name);
 
   function finish() {
     drop();

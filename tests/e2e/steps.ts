@@ -167,10 +167,10 @@ export async function invite(admin, role, contextOptions) {
 }
 
 /** The same person at the same address, in a browser that shares no drafts with `page`. */
-export async function anotherDevice(page) {
+export async function anotherDevice(page, address = page.url()) {
   const context = await page.context().browser().newContext();
   await context.addCookies(await page.context().cookies());
   const other = await context.newPage();
-  await other.goto(page.url(), { waitUntil: "networkidle" });
+  await other.goto(address, { waitUntil: "networkidle" });
   return other;
 }

@@ -1,0 +1,199 @@
+// Every form of the console, for every-form.spec.ts. Files are named from components/, without their ending.
+import { expect } from "@playwright/test";
+import { givenCases } from "./sheet-steps";
+import {
+  addAgent,
+  addConnection,
+  addEvaluator,
+  createReview,
+  field,
+  fill,
+  openForm,
+  openSection,
+  press,
+  runSample,
+  tab,
+  upload,
+} from "./steps";
+
+const CLASH = /Someone saved this while you were editing/;
+
+const dialog = (button) => async (page) => {
+  await page.getByRole("button", { name: button, exact: typeof button === "string" }).first().click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+};
+
+async function givenAgent(page, provider) {
+  await addConnection(page, "Provider", { url: provider.url });
+  await givenCases(page, 3);
+  await addAgent(page, "Bot");
+}
+
+async function givenRelease(page, provider) {
+  await addEvaluator(page, "Exact");
+  await givenAgent(page, provider);
+  await page.getByRole("link", { name: "Release" }).click();
+  await expect(field(page, "Score")).toBeVisible();
+}
+
+async function givenLaunch(page, provider) {
+  await addEvaluator(page, "Exact");
+  await givenAgent(page, provider);
+  await openForm(page, "Experiments", "New experiment");
+}
+
+/**
+ * `given` ends on the form's page, and `open` shows it there. One that edits something has the `clash` that it
+ * shows, the button that then `overwrite`s if that is another, and `stored` if its field does not show what is stored.
+ */
+export const FORMS = {
+  "an agent's form": {
+    files: ["agents/agent-form"],
+    given: givenAgent,
+    ...{ field: "System prompt", submit: "Save agent", clash: CLASH },
+  },
+  "New agent": {
+    files: ["agents/agent-form"],
+    async given(page, provider) {
+      await givenAgent(page, provider);
+      await openForm(page, "Agents", "New agent");
+    },
+    ...{ field: "Name", submit: "Save agent" },
+  },
+  "an evaluator's form": {
+    files: ["evaluators/evaluator-form"],
+    async given(page, provider) {
+      await addConnection(page, "Provider", { url: provider.url });
+      await addEvaluator(page, "Polite", { kind: "Judge", fields: { Rubric: "It is polite." } });
+    },
+    ...{ field: "Rubric", submit: "Save evaluator", clash: CLASH },
+  },
+  "a connection's form": {
+    files: ["connections/connection-form"],
+    given: (page, provider) => addConnection(page, "Provider", { url: provider.url }),
+    ...{ field: "Model", submit: "Save connection", clash: CLASH },
+  },
+  "the caps": {
+    files: ["usage/caps"],
+    given: (page) => openSection(page, "Usage"),
+    texts: ["4711", "815"],
+    ...{ field: "Monthly budget in USD", submit: "Save caps", clash: CLASH },
+  },
+  "the publish gate": {
+    files: ["releases/gate-form"],
+    given: givenRelease,
+    texts: ["62.5", "87.5"],
+    ...{ field: "Least pass rate, %", submit: /^(Set|Save) the gate$/, clash: CLASH },
+  },
+  "Publish anyway": {
+    files: ["releases/release-card"],
+    async given(page, provider) {
+      await givenRelease(page, provider);
+      await press(page, "Set the gate");
+    },
+    open: dialog("Publish anyway"),
+    ...{ field: "Why override the gate?", submit: "Override and publish" },
+  },
+  "New review": {
+    files: ["reviews/create/review-form"],
+    async given(page, provider) {
+      await givenAgent(page, provider);
+      await openForm(page, "Reviews", "New review");
+    },
+    ...{ field: "Name", submit: "Create review" },
+  },
+  "a review's settings": {
+    files: ["reviews/settings-form"],
+    async given(page, provider) {
+      await givenAgent(page, provider);
+      await createReview(page, "Tone");
+      await tab(page, "Settings");
+      await page.waitForURL(/settings/);
+    },
+    ...{ field: "Guidelines", submit: "Save settings", clash: CLASH },
+  },
+  "New token": {
+    files: ["people/token-form"],
+    given: (page) => page.goto(`${page.url()}/account/access`),
+    ...{ field: "Name", submit: "Create the token" },
+  },
+  "Rename team": {
+    files: ["people/team-buttons"],
+    given: (page) => openSection(page, "Members"),
+    open: dialog("Rename team"),
+    ...{ field: "Team name", submit: "Rename", clash: /Someone renamed the team/ },
+  },
+  "a dataset's Rename": {
+    files: ["datasets/rename-button"],
+    given: (page) => givenCases(page, 3),
+    open: dialog("Rename"),
+    ...{ field: "Name", submit: "Rename", clash: /renamed/ },
+  },
+  "New dataset": {
+    files: ["datasets/start-empty"],
+    given: (page) => openForm(page, "Datasets", "Import cases"),
+    open: dialog("Start with an empty sheet"),
+    ...{ field: "Name", submit: "Create" },
+  },
+  "Import cases": {
+    files: ["datasets/import-form"],
+    given: (page) => openForm(page, "Datasets", "Import cases"),
+    open: (page) => field(page, "File of cases").setInputFiles(upload("a.csv", "id,question\na,b")),
+    ...{ field: "Dataset name", submit: "Import 1 case" },
+  },
+  "Save as slice": {
+    files: ["datasets/editor/slice-dialog"],
+    given: (page) => givenCases(page, 3),
+    async open(page) {
+      await fill(page, { "Search cases": "q1" });
+      await dialog("Save as slice")(page);
+    },
+    ...{ field: "Slice", submit: "Save slice" },
+  },
+  "New experiment": {
+    files: ["experiments/launch-form"],
+    given: givenLaunch,
+    ...{ field: "Name", submit: "Launch" },
+  },
+  "Save as a template": {
+    files: ["experiments/launch-templates"],
+    given: givenLaunch,
+    open: dialog("Save as a template"),
+    ...{ field: "Template name", submit: "Save" },
+  },
+  Decide: {
+    files: ["compare/decision-button"],
+    given: runSample,
+    open: dialog("Decide"),
+    ...{ field: "Note", submit: "Record" },
+  },
+  "Send cases": {
+    files: ["compare/cases/send-cases"],
+    given: runSample,
+    open: dialog(/^Send \d+/),
+    ...{ field: "Name", submit: "Send" },
+  },
+};
+
+/** Dialogs in which nothing is typed. */
+export const CONFIRMATIONS = [
+  "experiments/grade-dialog",
+  "experiments/launch-summary",
+  "people/member-row",
+  "people/token-item",
+];
+
+/** These keep nothing on purpose. */
+export const WITH_PASSWORDS = [
+  "people/join-form",
+  "people/login-form",
+  "people/password-forms",
+  "people/setup-form",
+];
+
+/** Their fields filter, try or show something, and send nothing that is stored. */
+export const NOTHING_TO_SAVE = [
+  "datasets/editor/filter-dialog",
+  "evaluators/assertion-trial",
+  "people/one-time-link",
+];
