@@ -17,6 +17,7 @@ import { Card } from "../ui/card";
 import { FileDrop } from "../ui/file-drop";
 import { LabelledInput } from "../ui/labelled";
 import { Loading } from "../ui/spinner";
+import { useKeptText } from "../ui/use-kept-text";
 import { LayoutFields } from "./layout-fields";
 import { MappingTable } from "./mapping-table";
 
@@ -65,10 +66,12 @@ function ImportPreview({
   const router = useRouter();
   const afterCreate = useAfterCreate();
   const [name, setName] = useState(baseName(file.name));
+  const { ref, drop } = useKeptText(`import ${file.name}`);
 
   const commit = useOnce({
     mutationFn: () => request("importCases", { mapping, datasetId, name }, { file, layout }),
     onSuccess({ datasetId, version, added, changed }) {
+      drop();
       toast(`Imported ${plural(added + changed, "case")} as version ${version}`);
       afterCreate(paths.item("datasets", datasetId));
       // The dataset's own layout holds its version.
@@ -83,7 +86,7 @@ function ImportPreview({
   const hasRole = (wanted: string) => mapping.some(([, role]) => role === wanted);
 
   return (
-    <form className="grid grid-cols-1 gap-4" onSubmit={(event) => (event.preventDefault(), commit.mutate())}>
+    <form ref={ref} className="grid grid-cols-1 gap-4" onSubmit={(event) => (event.preventDefault(), commit.mutate())}>
       <LayoutFields choices={preview.choices} layout={layout} onChange={setLayout} />
       {rowCount > 0 && (
         <Card>
@@ -112,6 +115,7 @@ function ImportPreview({
         {!datasetId && (
           <LabelledInput
             label="Dataset name"
+            name="name"
             className="w-full sm:w-80"
             value={name}
             maxLength={100}
