@@ -7,6 +7,7 @@ import {
   use,
   useEffect,
   useRef,
+  useSyncExternalStore,
   useTransition,
   type ComponentProps,
   type ReactNode,
@@ -111,7 +112,7 @@ function Frame<Values extends FieldValues, Output>({
     <FormProvider {...form}>
       {/* POST, so that a form sent before its script has loaded puts no password in an address. */}
       <form method="post" noValidate onKeyDown={ignoreHeldEnter} {...props}>
-        <fieldset disabled={disabled} className="grid min-w-0 grid-cols-1 gap-4">
+        <fieldset disabled={disabled || props["aria-busy"] === true} className="grid min-w-0 grid-cols-1 gap-4">
           <IsSaving value={isSaving}>{children}</IsSaving>
         </fieldset>
       </form>
@@ -144,6 +145,14 @@ export function Form<Values extends FieldValues, Output>({
   const { isSaving, submitTo } = useSubmit(form);
   const draft = useFormDraft(form, element, { ...options, isSaving, disabled });
 
+  // The script fills the fields in, and would write over anything typed before it has loaded.
+  const isLoading = useSyncExternalStore(
+    () => () => {},
+    () => false,
+    () => true,
+  );
+  useEffect(() => element.current?.querySelector<HTMLElement>("[autofocus]")?.focus(), [isLoading]);
+
   async function save(output: Output) {
     const values = structuredClone(form.getValues());
     const basedOn = draft.basedOn();
@@ -163,6 +172,7 @@ export function Form<Values extends FieldValues, Output>({
     <Frame
       {...props}
       ref={element}
+      aria-busy={isLoading && !disabled}
       isSaving={isSaving}
       onSubmit={submitTo(save)}
       onInputCapture={draft.touch}
@@ -241,7 +251,7 @@ export function SubmitButton({ className, ...props }: ComponentProps<typeof Butt
       type="submit"
       variant="primary"
       busy={use(IsSaving)}
-      className={cn("[fieldset:disabled_&]:hidden", className)}
+      className={cn("[form:not([aria-busy=true])_fieldset:disabled_&]:hidden", className)}
       {...props}
     />
   );

@@ -4,7 +4,8 @@ import { CONFIRMATIONS, FORMS, NOTHING_TO_SAVE, WITH_PASSWORDS } from "./form-li
 import { anotherDevice, openSection } from "./steps";
 
 const FORM = /<(Form|CredentialsForm|form|PromptButton|(Lazy)?PromptDialog)\b/;
-const TEXT_CONTROL = /<(LabelledInput|LabelledTextarea|Input|Textarea|input|textarea)\s/;
+const TEXT_CONTROL =
+  /<(LabelledInput|LabelledTextarea|Input|Textarea|input|textarea)\s(?!\s*type="(checkbox|radio)")/;
 
 const sourceOf = (file) => readFileSync(file, "utf8");
 
@@ -76,7 +77,7 @@ for (const [name, form] of Object.entries(FORMS)) {
     if (await page.getByRole("dialog").count()) await page.keyboard.press("Escape");
     await openSection(page, "Home");
     await page.goBack();
-    await page.waitForURL(address);
+    await page.waitForURL(`${address}*`);
     const field = await fieldOf(page, form);
     await expect(field).toHaveValue(mine);
 

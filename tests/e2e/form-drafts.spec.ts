@@ -120,6 +120,19 @@ test("rows that someone else added or removed reach a form that is being edited"
   await expect(field(page, "Plain header")).toHaveCount(0);
 });
 
+test("nothing can be typed into a form before its values are in it", async ({ admin: page }) => {
+  await openForm(page, "Connections", "New connection");
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/_next/static/**/*.js", (route) => released.then(() => route.continue()));
+  await page.reload({ waitUntil: "commit" });
+  await expect(field(page, "Base URL")).toBeDisabled();
+
+  release();
+  await expect(field(page, "Base URL")).toHaveValue(/openai/);
+  await expect(field(page, "Name")).toBeFocused();
+});
+
 test("a template does not take away a rubric that was typed", async ({ admin: page }) => {
   await openForm(page, "Evaluators", "New evaluator");
   await page.getByRole("radio", { name: "Judge" }).click();
