@@ -111,7 +111,11 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
         </Panel>
 
         <FormError />
-        {test.data && <Callout tone={test.data.works ? "good" : "bad"}>{test.data.message}</Callout>}
+        {test.data && (
+          <Callout tone={test.data.works === null ? "warn" : test.data.works ? "good" : "bad"}>
+            {test.data.message}
+          </Callout>
+        )}
         <div className="flex gap-2">
           <SubmitButton>Save connection</SubmitButton>
           <Button busy={test.isPending} onClick={form.handleSubmit((input) => test.mutate(input))}>

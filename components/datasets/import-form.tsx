@@ -86,7 +86,11 @@ function ImportPreview({
   const hasRole = (wanted: string) => mapping.some(([, role]) => role === wanted);
 
   return (
-    <form ref={ref} className="grid grid-cols-1 gap-4" onSubmit={(event) => (event.preventDefault(), commit.mutate())}>
+    <form
+      ref={ref}
+      className="grid grid-cols-1 gap-4"
+      onSubmit={(event) => (event.preventDefault(), commit.mutate())}
+    >
       <LayoutFields choices={preview.choices} layout={layout} onChange={setLayout} />
       {rowCount > 0 && (
         <Card>

@@ -112,7 +112,10 @@ function Frame<Values extends FieldValues, Output>({
     <FormProvider {...form}>
       {/* POST, so that a form sent before its script has loaded puts no password in an address. */}
       <form method="post" noValidate onKeyDown={ignoreHeldEnter} {...props}>
-        <fieldset disabled={disabled || props["aria-busy"] === true} className="grid min-w-0 grid-cols-1 gap-4">
+        <fieldset
+          disabled={disabled || props["aria-busy"] === true}
+          className="grid min-w-0 grid-cols-1 gap-4"
+        >
           <IsSaving value={isSaving}>{children}</IsSaving>
         </fieldset>
       </form>

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
-import { CONFIRMATIONS, FORMS, NOTHING_TO_SAVE, WITH_PASSWORDS } from "./form-list";
+import { CONFIRMATIONS, FORMS, NOTHING_TO_SAVE, TESTED_APART, WITH_PASSWORDS } from "./form-list";
 import { anotherDevice, openSection } from "./steps";
 
 const FORM = /<(Form|CredentialsForm|form|PromptButton|(Lazy)?PromptDialog)\b/;
@@ -16,11 +16,13 @@ test("every form and text field in the source is in the list", () => {
     .filter((file) => FORM.test(sourceOf(file)) || TEXT_CONTROL.test(sourceOf(file)));
   const inComponents = (name) => `components/${name}.tsx`;
   const listed = [
-    ...Object.values(FORMS).flatMap(({ files }) => files),
+    ...[...Object.values(FORMS), ...TESTED_APART].flatMap(({ files }) => files),
     ...[...CONFIRMATIONS, ...WITH_PASSWORDS, ...NOTHING_TO_SAVE],
   ];
   expect(found.sort()).toEqual([...new Set(listed.map(inComponents))].sort());
 
+  for (const [spec, titles] of TESTED_APART.flatMap(({ tests }) => Object.entries(tests)))
+    for (const title of titles) expect(sourceOf(`tests/e2e/${spec}.spec.ts`)).toContain(`test("${title}`);
   for (const file of CONFIRMATIONS.map(inComponents)) expect(sourceOf(file), file).not.toMatch(TEXT_CONTROL);
   for (const file of WITH_PASSWORDS.map(inComponents)) expect(sourceOf(file), file).not.toMatch(/<[Ff]orm\b/);
   for (const file of NOTHING_TO_SAVE.map(inComponents))
@@ -57,7 +59,7 @@ async function submit(page, form, how = "click") {
 
 async function storedText(page, form) {
   await page.reload();
-  return form.stored ? form.stored(page) : (await fieldOf(page, form)).inputValue();
+  return (await fieldOf(page, form)).inputValue();
 }
 
 for (const [name, form] of Object.entries(FORMS)) {
@@ -92,8 +94,7 @@ for (const [name, form] of Object.entries(FORMS)) {
     await expect(field).toHaveValue(mine);
     expect(await storedText(other, form)).toBe(theirs);
 
-    const again = { submit: form.overwrite ?? form.submit };
-    expect(await submit(page, again, "dblclick")).toBe(1);
+    expect(await submit(page, form, "dblclick")).toBe(1);
     expect(await storedText(other, form)).toBe(mine);
     await other.context().close();
   });

@@ -19,7 +19,10 @@ import {
 const CLASH = /Someone saved this while you were editing/;
 
 const dialog = (button) => async (page) => {
-  await page.getByRole("button", { name: button, exact: typeof button === "string" }).first().click();
+  await page
+    .getByRole("button", { name: button, exact: typeof button === "string" })
+    .first()
+    .click();
   await expect(page.getByRole("dialog")).toBeVisible();
 };
 
@@ -44,7 +47,7 @@ async function givenLaunch(page, provider) {
 
 /**
  * `given` ends on the form's page, and `open` shows it there. One that edits something has the `clash` that it
- * shows, the button that then `overwrite`s if that is another, and `stored` if its field does not show what is stored.
+ * shows.
  */
 export const FORMS = {
   "an agent's form": {
@@ -156,7 +159,7 @@ export const FORMS = {
     ...{ field: "Name", submit: "Launch" },
   },
   "Save as a template": {
-    files: ["experiments/launch-templates"],
+    files: ["experiments/save-template-button"],
     given: givenLaunch,
     open: dialog("Save as a template"),
     ...{ field: "Template name", submit: "Save" },
@@ -174,6 +177,25 @@ export const FORMS = {
     ...{ field: "Name", submit: "Send" },
   },
 };
+
+/** Editors that merge or queue their saves, with the start of the title of each test that holds them to the same. */
+export const TESTED_APART = [
+  {
+    files: ["reviews/annotate/label-form", "reviews/annotate/field-input"],
+    tests: {
+      "label-outbox": ["a label from an older copy", "a settlement from an older copy"],
+    },
+  },
+  {
+    files: ["cell-input", "column-dialog", "paste-dialog", "save-bar", "turns-editor", "value-editor"].map(
+      (name) => `datasets/editor/${name}`,
+    ),
+    tests: {
+      "sheet-saving": ["a rename from an older copy"],
+      "sheet-typing": ["text in a cell, in the side sheet and in the save bar outlasts"],
+    },
+  },
+];
 
 /** Dialogs in which nothing is typed. */
 export const CONFIRMATIONS = [
