@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
 import { CONFIRMATIONS, FORMS, NOTHING_TO_SAVE, TESTED_APART, WITH_PASSWORDS } from "./form-list";
-import { anotherDevice, openSection } from "./steps";
+import { openOnOtherDevice, openSection } from "./steps";
 
 const FORM = /<(Form|CredentialsForm|form|PromptButton|(Lazy)?PromptDialog)\b/;
 const TEXT_CONTROL =
-  /<(LabelledInput|LabelledTextarea|Input|Textarea|input|textarea)\s(?!\s*type="(checkbox|radio)")/;
+  /<(LabelledInput|LabelledTextarea|Input|Textarea|input|textarea)\s(?!\s*(type="(checkbox|radio)"|extends))/;
 
 const sourceOf = (file) => readFileSync(file, "utf8");
 
@@ -85,7 +85,7 @@ for (const [name, form] of Object.entries(FORMS)) {
 
     if (!form.clash) return expect(await submit(page, form, "dblclick")).toBe(1);
 
-    const other = await anotherDevice(page, address);
+    const other = await openOnOtherDevice(page, address);
     await (await fieldOf(other, form)).fill(theirs);
     await submit(other, form);
 

@@ -2,7 +2,7 @@ import { expect, test } from "./fixtures";
 import {
   addAgent,
   addConnection,
-  anotherDevice,
+  openOnOtherDevice,
   expectAccessibleBothWays,
   field,
   fill,
@@ -16,7 +16,7 @@ const UNSAVED = "This form has changes that you have not saved yet.";
 
 test("saving a judge cap keeps a budget that was set meanwhile", async ({ admin: page }) => {
   await openSection(page, "Usage");
-  const other = await anotherDevice(page);
+  const other = await openOnOtherDevice(page);
   await field(other, "Monthly budget in USD").fill("$1 000");
   await press(other, "Save caps");
   await expect(other.getByText("Caps saved")).toBeVisible();
@@ -101,7 +101,7 @@ test("rows that someone else added or removed reach a form that is being edited"
   await press(page, "Save connection");
   await expect(page.getByRole("button", { name: "Save connection" })).toBeEnabled();
 
-  const other = await anotherDevice(page);
+  const other = await openOnOtherDevice(page);
   await press(other, "Remove plain header 1");
   await press(other, "Add a model");
   await field(other, "Model").last().fill("large");

@@ -181,6 +181,10 @@ export const FORMS = {
 /** Editors that merge or queue their saves, with the start of the title of each test that holds them to the same. */
 export const TESTED_APART = [
   {
+    files: ["experiments/save-template-button"],
+    tests: { launching: ["a template that is saved from an older copy"] },
+  },
+  {
     files: ["reviews/annotate/label-form", "reviews/annotate/field-input"],
     tests: {
       "label-outbox": ["a label from an older copy", "a settlement from an older copy"],

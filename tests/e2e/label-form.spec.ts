@@ -1,7 +1,7 @@
 import { echoCases, jsonLines } from "../support/files";
 import { expect, test } from "./fixtures";
-import { answersReview, atScenario, choice, label, otherDevice, PHONE } from "./label-steps";
-import { expectAccessible, field, importCases, press, tab, upload } from "./steps";
+import { answersReview, atScenario, choice, label, PHONE } from "./label-steps";
+import { expectAccessible, field, importCases, otherDevice, press, tab, upload } from "./steps";
 
 test("on a phone, Save goes to an unanswered question, or else to the top of the next scenario", async ({
   admin,

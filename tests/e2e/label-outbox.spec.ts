@@ -3,8 +3,8 @@ import { range } from "../support/files";
 import { latch } from "../support/provider";
 import { SEEDED, seededRandom } from "../support/random";
 import { expect, test } from "./fixtures";
-import { answersReview, atScenario, choice, label, otherDevice, PHONE } from "./label-steps";
-import { expectAccessible, field, invite, openSection, press, tab } from "./steps";
+import { answersReview, atScenario, choice, label, PHONE } from "./label-steps";
+import { expectAccessible, field, invite, openSection, otherDevice, press, tab } from "./steps";
 
 async function exportedLabels(page, overview) {
   await page.goto(overview);

@@ -32,10 +32,3 @@ export async function label(scope, answer, note) {
   if (note) await field(scope, "Note").fill(note);
   await press(scope, "Save and next");
 }
-
-/** The same person on another device, which shares nothing but the sign-in. */
-export async function otherDevice(page, options) {
-  const context = await page.context().browser().newContext(options);
-  await context.addCookies(await page.context().cookies());
-  return context.newPage();
-}

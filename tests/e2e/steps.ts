@@ -166,11 +166,15 @@ export async function invite(admin, role, contextOptions) {
   return page;
 }
 
-/** The same person at the same address, in a browser that shares no drafts with `page`. */
-export async function anotherDevice(page, address = page.url()) {
-  const context = await page.context().browser().newContext();
+/** The same person on another device, which shares nothing but the sign-in. */
+export async function otherDevice(page, options) {
+  const context = await page.context().browser().newContext(options);
   await context.addCookies(await page.context().cookies());
-  const other = await context.newPage();
+  return context.newPage();
+}
+
+export async function openOnOtherDevice(page, address = page.url()) {
+  const other = await otherDevice(page);
   await other.goto(address, { waitUntil: "networkidle" });
   return other;
 }
