@@ -1,6 +1,7 @@
 import { ListPlus } from "lucide-react";
 import { useState } from "react";
 import type { RequestInput } from "@/lib/actions/requests";
+import { useKeptState } from "../data/use-kept-state";
 import { useOnce } from "../data/use-once";
 import { useRequest, useRequestQuery } from "../data/use-request";
 import { useCan } from "../shell/viewer";
@@ -32,12 +33,17 @@ function AddForm({ from, answer, onClose }: Props & { onClose(): void }) {
   const request = useRequest();
   const { data: datasets = [], error } = useRequestQuery("listDatasetChoices", { withEmpty: true });
   const [datasetId, setDatasetId] = useState("");
-  const [typed, setTyped] = useState<string>();
+  const [typed, setTyped] = useKeptState<string>(`expected answer ${JSON.stringify(from)}`);
   const expected = typed ?? answer;
   const add = useOnce({
     mutationFn: (expected: string) => request("addToDataset", { from, datasetId, expected }),
   });
   const added = add.variables === expected ? add.data : undefined;
+
+  function close() {
+    setTyped(null);
+    onClose();
+  }
 
   return (
     <Card
@@ -75,7 +81,7 @@ function AddForm({ from, answer, onClose }: Props & { onClose(): void }) {
         >
           Add
         </Button>
-        <Button onClick={onClose}>Close</Button>
+        <Button onClick={close}>Close</Button>
       </div>
     </Card>
   );

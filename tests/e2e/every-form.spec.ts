@@ -5,7 +5,7 @@ import { openOnOtherDevice, openSection } from "./steps";
 
 const FORM = /<(Form|CredentialsForm|form|PromptButton|(Lazy)?PromptDialog)\b/;
 const TEXT_CONTROL =
-  /<(LabelledInput|LabelledTextarea|Input|Textarea|input|textarea)\s(?!\s*(type="(checkbox|radio)"|extends))/;
+  /<(LabelledInput|LabelledTextarea|Input|Textarea|input|textarea)\s(?!\s*type="(checkbox|radio)")/;
 
 const sourceOf = (file) => readFileSync(file, "utf8");
 
@@ -42,7 +42,7 @@ const buttonOf = (page, form) => page.getByRole("button", { name: form.submit, e
 /** A server action, or a call that is named for a change. */
 const isWrite = (request) =>
   request.method() === "POST" &&
-  ("next-action" in request.headers() || /console\/(save|create|import)/.test(request.url()));
+  ("next-action" in request.headers() || /console\/(add|create|import|save)/.test(request.url()));
 
 /** Presses the form's button, and gives how many writes that sent. */
 async function submit(page, form, how = "click") {

@@ -1,5 +1,6 @@
 // Every form of the console, for every-form.spec.ts. Files are named from components/, without their ending.
 import { expect } from "@playwright/test";
+import { answersReview, atScenario } from "./label-steps";
 import { givenCases } from "./sheet-steps";
 import {
   addAgent,
@@ -152,6 +153,20 @@ export const FORMS = {
       await dialog("Save as slice")(page);
     },
     ...{ field: "Slice", submit: "Save slice" },
+  },
+  "Add to dataset": {
+    files: ["datasets/add-to-dataset"],
+    async given(page) {
+      await givenCases(page, 1);
+      await answersReview(page, 1);
+      await tab(page, "Annotate");
+      await atScenario(page, 1);
+    },
+    async open(page) {
+      await press(page, "Add to dataset");
+      await field(page, "Dataset").selectOption({ label: "Sums" });
+    },
+    ...{ field: "Expected answer", submit: "Add" },
   },
   "New experiment": {
     files: ["experiments/launch-form"],

@@ -1,13 +1,6 @@
 import { expect, test } from "./fixtures";
 import { cell, givenCases, givenEmptySheet, retype, save, savedCases, tab, type } from "./sheet-steps";
-import { expectAccessibleBothWays, field, heading, press } from "./steps";
-
-async function otherEditor(page) {
-  const storageState = { cookies: await page.context().cookies(), origins: [] };
-  const other = await (await page.context().browser().newContext({ storageState })).newPage();
-  await other.goto(page.url());
-  return other;
-}
+import { expectAccessibleBothWays, field, heading, openOnOtherDevice, press } from "./steps";
 
 async function rename(page, button, name) {
   await press(page, button);
@@ -19,7 +12,7 @@ test("a rename from an older copy, of a column or of the dataset, shows the clas
   admin: page,
 }) => {
   await givenCases(page, 2);
-  const other = await otherEditor(page);
+  const other = await openOnOtherDevice(page);
   await rename(other, "question input", "prompt");
   await save(other, 2);
   await rename(other, "Rename", "Theirs");
