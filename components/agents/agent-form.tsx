@@ -30,7 +30,12 @@ const KINDS = {
 };
 
 interface Props {
-  saved?: Revision & { name: string; config: AgentConfig; upload: UploadView | null };
+  saved?: Revision & {
+    name: string;
+    config: AgentConfig;
+    upload: UploadView | null;
+    latestSnapshotId?: string;
+  };
   connections: ConnectionChoice[];
   datasets: DatasetChoice[];
 }
@@ -57,10 +62,16 @@ export function AgentForm({ saved, connections, datasets }: Props) {
   const kind = useWatch({ control: form.control, name: "config.kind" });
 
   async function submit(input: z.output<typeof agentInput>) {
-    const { id, snapshotNumber } = await save(input);
-    // A launch that was begun earlier would still have the old snapshot chosen.
-    if (saved) prepareLaunch((launch) => ({ ...launch, baselineId: undefined, candidateIds: undefined }));
+    const { id, snapshotId, snapshotNumber } = await save(input);
     if (!saved) return afterCreate(paths.item("agents", id));
+
+    // A launch that was begun earlier goes on with the edited agent as the one under test.
+    const follow = <Id,>(chosen: Id) => (chosen === saved.latestSnapshotId ? snapshotId : chosen);
+    prepareLaunch(({ baselineId, candidateIds, ...launch }) => ({
+      ...launch,
+      baselineId: candidateIds?.length === 0 ? follow(baselineId) : baselineId,
+      candidateIds: candidateIds?.map(follow),
+    }));
 
     const isNew = snapshotNumber > saved.latestNumber;
     toast(isNew ? `Saved as snapshot #${snapshotNumber}` : "Saved. The configuration has not changed.");

@@ -19,7 +19,7 @@ interface Props {
 }
 
 export function DecisionButton({ query, arms, verdict, suggested }: Props) {
-  const record = useRequestKey(useAction(recordDecisionAction));
+  const record = useRequestKey("decision", useAction(recordDecisionAction));
 
   return (
     <Allowed to="decision.record">

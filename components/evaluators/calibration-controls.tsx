@@ -20,7 +20,7 @@ export function SendToReview({ passes }: Pick<CalibrationView, "passes">) {
   const paths = usePaths();
   const [chosen, setChosen] = useState<string>();
   const [size, setSize] = useState(50);
-  const sendSample = useRequestKey(useAction(sendSampleToReviewAction));
+  const sendSample = useRequestKey("sample", useAction(sendSampleToReviewAction));
   const send = useToastMutation({
     mutationFn: sendSample,
     onSuccess: ({ id }) => router.push(paths.review(id)),

@@ -49,7 +49,9 @@ export function SampleTestForm({ version, experiments, suggestedId }: Props) {
 
   const plan = { experimentId, baselineId, evaluatorVersionId: version.id, size: Number(chosen.size) };
   const check = useRequestQuery("checkGrading", plan);
-  const send = useRequestKey((input: RequestInput<"testOnSamples">) => request("testOnSamples", input));
+  const send = useRequestKey("test", (input: RequestInput<"testOnSamples">) =>
+    request("testOnSamples", input),
+  );
   const [isShowing, show] = useTransition();
   const test = useOnce({
     mutationFn: () => send(plan),

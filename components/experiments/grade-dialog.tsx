@@ -5,8 +5,8 @@ import { useState } from "react";
 import { gradeExperimentAction } from "@/lib/actions/experiments";
 import { quote } from "@/lib/core/text";
 import { useAction } from "../data/use-action";
-import { useRequestKey } from "../data/use-request-key";
 import { useRequestQuery } from "../data/use-request";
+import { useRequestKey } from "../data/use-request-key";
 import { Allowed, useCan, usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Callout, ErrorCallout } from "../ui/callout";
@@ -53,7 +53,7 @@ function GradeDialog({
   evaluatorVersionId: fixed,
   ...subject
 }: Props & { title: string; onClose(): void }) {
-  const grade = useRequestKey(useAction(gradeExperimentAction));
+  const grade = useRequestKey("grade", useAction(gradeExperimentAction));
   const paths = usePaths();
   const [chosen, setChosen] = useState<string>();
 

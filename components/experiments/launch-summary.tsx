@@ -68,7 +68,7 @@ export function LaunchSummary({ draft, isBlocked, onLaunched, children }: Props)
   const check = useRequestQuery("checkLaunch", plan, { placeholderData: keepPreviousData });
   const isChecking = !isSettled || check.isFetching;
 
-  const launchExperiments = useRequestKey(useAction(launchExperimentsAction));
+  const launchExperiments = useRequestKey("launch", useAction(launchExperimentsAction));
   const launch = useToastMutation({
     mutationFn: launchExperiments,
     onSuccess({ experimentIds }) {

@@ -11,7 +11,7 @@ import { Button } from "../ui/button";
 
 export function RunControls({ run }: { run: ExperimentRun }) {
   const cancel = useActionButton(cancelExperimentAction);
-  const resume = useToastMutation({ mutationFn: useRequestKey(useAction(resumeExperimentAction)) });
+  const resume = useToastMutation({ mutationFn: useRequestKey("resume", useAction(resumeExperimentAction)) });
   if (!useCan("evaluation.execute")) return null;
 
   const { id: experimentId, status, retryCount, moving } = run;

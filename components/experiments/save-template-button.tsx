@@ -21,7 +21,7 @@ interface Props {
 
 export function SaveTemplateButton({ plan, draft, templates, onCaughtUp }: Props) {
   const router = useRouter();
-  const save = useRequestKey(useAction(saveTemplateAction));
+  const save = useRequestKey("template", useAction(saveTemplateAction));
 
   async function submit(fields: Record<string, string>) {
     if (!plan) return;

@@ -32,8 +32,8 @@ interface Props {
   release: ReleaseView;
 }
 
-function PublishButton({ agentId, number, release: { snapshotId, outcome } }: Props) {
-  const publish = useRequestKey(useAction(publishSnapshotAction));
+function PublishButton({ agentId, number, release: { snapshotId, outcome, publishVersion } }: Props) {
+  const publish = useRequestKey("publish", useAction(publishSnapshotAction));
   const isOverride = outcome !== "holds";
   if (!useCan(isOverride ? "gate.manage" : "deployment.manage")) return null;
 
@@ -43,7 +43,8 @@ function PublishButton({ agentId, number, release: { snapshotId, outcome } }: Pr
       button={{ variant: isOverride ? "ghost" : "primary", icon: <Rocket /> }}
       title={`Publish snapshot #${number}?`}
       confirm={isOverride ? "Override and publish" : "Publish"}
-      onSubmit={({ overrideReason }) => publish({ agentId, snapshotId, overrideReason })}
+      version={publishVersion}
+      onSubmit={({ overrideReason }, basedOn) => publish({ agentId, snapshotId, overrideReason, basedOn })}
     >
       <p>It becomes the live deployment, which later releases are measured against.</p>
       {isOverride && (

@@ -16,7 +16,7 @@ const RUN_COUNTS = [1, 2, 3, 4, 5, 10, MAX_REPETITIONS];
 
 export function JobForm({ runner, onStart }: { runner: RunnerState; onStart(jobId: string): unknown }) {
   const [chosen, setChosen] = useKeptState<Record<string, string>>(`runner ${runner.id}`);
-  const startJob = useRequestKey(useAction(startRunnerJobAction));
+  const startJob = useRequestKey("job", useAction(startRunnerJobAction));
   const start = useToastMutation({
     mutationFn: startJob,
     onSuccess: ({ id }) => onStart(id),

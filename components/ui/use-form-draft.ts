@@ -69,8 +69,8 @@ export function useFormDraft<Values extends FieldValues, Output>(
   const show = (values: Values) => form.reset(values, { keepFieldsRef: true });
 
   /** Shows the stored values, with the edits from `base` to `values` over them. */
-  function rebase(base: Values, values: Values) {
-    const { merged, others } = mergeEdits(base, values, form.stored);
+  function rebase(base: Values, values: Values, under = form.stored) {
+    const { merged, others } = mergeEdits(base, values, under);
     start.current = { version, base: form.stored };
     if (!sameValues(merged, form.getValues())) show(merged);
     return { others, hasEdits: !sameValues(merged, form.stored) };
@@ -79,7 +79,9 @@ export function useFormDraft<Values extends FieldValues, Output>(
   const restore = useEffectEvent(() => {
     const draft = disabled ? null : store.read();
     if (!draft) return;
-    const result = rebase(draft.base, draft.values);
+    // For something new, a default that was accepted stays. Today's default fills only what was empty.
+    const under = version === null ? mergeEdits({} as Values, draft.base, form.stored).merged : form.stored;
+    const result = rebase(draft.base, draft.values, under);
     if (!result.hasEdits) return store.write(null);
     ownsDraft.current = true;
     setNews(draft.version === version ? { kind: "restored" } : { kind: "changed", ...result });

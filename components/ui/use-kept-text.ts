@@ -1,29 +1,32 @@
 import { useCallback } from "react";
 import { useDraftStore } from "../data/use-draft-store";
 
-type TextControl = HTMLInputElement | HTMLTextAreaElement;
+type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
-const TEXT_CONTROLS = ":is(textarea, input:not([type]), input[type=text])[name]:not([readonly])";
+const CONTROLS = ":is(select, textarea, input:not([type]), input[type=text])[name]:not([readonly])";
 
-/** Keeps what is typed into the named text fields of a plain form on this device, until `drop` is called. */
+/** React takes this as the person's doing, so a field that it controls gets the value too. */
+function fillIn(control: Control, value: string): void {
+  if (!(control instanceof HTMLSelectElement)) control.setRangeText(value, 0, control.value.length, "end");
+  else if ([...control.options].some((option) => option.value === value)) control.value = value;
+  control.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** Keeps what is typed or chosen in the named fields of a plain form on this device, until `drop` is called. */
 export function useKeptText(name: string) {
-  const store = useDraftStore<[field: string, text: string][]>(name);
+  const store = useDraftStore<[field: string, value: string][]>(name);
 
   const ref = useCallback(
     (form: HTMLFormElement) => {
-      const typed = new Map(store.read());
-      for (const control of form.querySelectorAll<TextControl>(TEXT_CONTROLS)) {
-        const text = typed.get(control.name);
-        if (text === undefined) continue;
-        // React takes this as typing, so a field that it controls gets the text too.
-        control.setRangeText(text, 0, control.value.length, "end");
-        control.dispatchEvent(new Event("input", { bubbles: true }));
+      const controls = () => [...form.querySelectorAll<Control>(CONTROLS)];
+      const kept = new Map(store.read());
+      for (const control of controls()) {
+        const value = kept.get(control.name);
+        if (value !== undefined) fillIn(control, value);
       }
 
-      function keep({ target }: Event) {
-        const control = target as TextControl;
-        if (control.matches(TEXT_CONTROLS)) store.write([...typed.set(control.name, control.value)]);
-      }
+      // All of them, since a note belongs with the choice that stood beside it.
+      const keep = () => store.write(controls().map((control) => [control.name, control.value]));
       form.addEventListener("input", keep);
       return () => form.removeEventListener("input", keep);
     },

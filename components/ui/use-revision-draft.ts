@@ -1,4 +1,5 @@
-import { useState } from "react";
+import { usePathname, useRouter } from "next/navigation";
+import { useEffect, useState } from "react";
 import type { DraftOptions } from "./use-form-draft";
 
 export interface Revision {
@@ -9,11 +10,24 @@ export interface Revision {
   latestNumber: number;
 }
 
-/** For something with numbered revisions. An edit that begins on an earlier one has a draft of its own. */
+const isEarlier = (shown?: Revision) => !!shown && shown.number < shown.latestNumber;
+
+/**
+ * For something with numbered revisions, on a page that draws a new form when its address names another. An edit
+ * that begins on an earlier revision has a draft of its own.
+ */
 export function useRevisionDraft(noun: string, shown: Revision | undefined): DraftOptions {
-  // The name is fixed, so that the draft stays in the form when someone saves a later revision.
-  const [name] = useState(() =>
-    shown && shown.number < shown.latestNumber ? `${shown.id} #${shown.number}` : (shown?.id ?? "new"),
-  );
-  return { name: `${noun} ${name}`, version: shown?.editVersion ?? null };
+  const [router, pathname] = [useRouter(), usePathname()];
+  const [opened] = useState(shown);
+
+  // The address names what was the latest. The edit moves on to the new one, where its draft is merged.
+  const isOvertaken = !isEarlier(opened) && isEarlier(shown);
+  useEffect(() => {
+    if (isOvertaken) router.replace(pathname);
+  }, [isOvertaken, router, pathname]);
+
+  return {
+    name: `${noun} ${opened?.id ?? "new"}${isEarlier(opened) ? ` #${opened?.number}` : ""}`,
+    version: (isOvertaken ? opened : shown)?.editVersion ?? null,
+  };
 }

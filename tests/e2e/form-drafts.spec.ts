@@ -1,4 +1,5 @@
 import { expect, test } from "./fixtures";
+import { givenCases } from "./sheet-steps";
 import {
   addAgent,
   addConnection,
@@ -10,6 +11,7 @@ import {
   openForm,
   openSection,
   press,
+  runSample,
 } from "./steps";
 
 const UNSAVED = "This form has changes that you have not saved yet.";
@@ -131,6 +133,71 @@ test("nothing can be typed into a form before its values are in it", async ({ ad
   release();
   await expect(field(page, "Base URL")).toHaveValue(/openai/);
   await expect(field(page, "Name")).toBeFocused();
+});
+
+test("an edit at the latest snapshot's own address takes in a later snapshot", async ({
+  admin: page,
+  provider,
+}) => {
+  await addConnection(page, "Provider", { url: provider.url });
+  await addAgent(page, "Bot", { fields: { Prompt: "{{question}}" } });
+  const other = await openOnOtherDevice(page);
+  await page.goto(`${page.url()}?snapshot=1`);
+  await field(page, "System prompt").fill("Mine");
+  await field(other, "Model").fill("large");
+  await press(other, "Save agent");
+  await expect(other.getByText("Snapshot #2, the latest")).toBeVisible();
+
+  await press(page, "Save agent");
+  await expect(page.getByText("The form now has their change to: Model.")).toBeVisible();
+  await expect(field(page, "Model")).toHaveValue("large");
+  await expect(field(page, "System prompt")).toHaveValue("Mine");
+});
+
+test("a dialog keeps a choice with its note", async ({ admin: page }) => {
+  await runSample(page);
+  await press(page, "Decide");
+  await field(page, "Decision").selectOption({ index: 0 });
+  await field(page, "Note").fill("Too slow");
+  await page.keyboard.press("Escape");
+  await press(page, "Decide");
+  await expect(field(page, "Decision").locator("option:checked")).toHaveText(/^Keep/);
+});
+
+test("a new review keeps the agent that it was written for", async ({ admin: page, provider }) => {
+  await addConnection(page, "Provider", { url: provider.url });
+  await givenCases(page, 1);
+  await addAgent(page, "Meant");
+  await openForm(page, "Reviews", "New review");
+  await field(page, "Name").fill("Tone");
+  await addAgent(page, "Later");
+  await openForm(page, "Reviews", "New review");
+  await expect(page.getByText(UNSAVED)).toBeVisible();
+  await expect(field(page, "Agent").locator("option:checked")).toHaveText(/^Meant/);
+});
+
+test("Publish from a page that shows another deployment as live asks again", async ({
+  admin: page,
+  provider,
+}) => {
+  await addConnection(page, "Provider", { url: provider.url });
+  await addAgent(page, "Bot", { fields: { Prompt: "{{question}}" } });
+  const release = `${page.url()}/release`;
+  await field(page, "System prompt").fill("Second");
+  await press(page, "Save agent");
+  await expect(page.getByText("Snapshot #2, the latest")).toBeVisible();
+  await page.goto(`${release}?snapshot=1`, { waitUntil: "networkidle" });
+
+  const other = await openOnOtherDevice(page, release);
+  for (const device of [other, page]) {
+    await press(device, "Publish");
+    await press(device.getByRole("dialog"), "Publish");
+    await expect(other.getByRole("dialog")).toHaveCount(0);
+  }
+  await expect(page.getByRole("dialog")).toContainText("Nothing was published");
+  await expect(page.locator("option", { hasText: "live" })).toHaveText("Snapshot #2, live");
+  await press(page.getByRole("dialog"), "Publish");
+  await expect(page.locator("option", { hasText: "live" })).toHaveText("Snapshot #1, live");
 });
 
 test("a template does not take away a rubric that was typed", async ({ admin: page }) => {

@@ -86,6 +86,39 @@ test("a launch begins with what was last used or is on screen, and keeps what is
   await expect(evaluator(page, "Newer").getByText("Primary", { exact: true })).toBeVisible();
 });
 
+test("a launch keeps its agents when one is edited, and is made once after a lost reply and a reload", async ({
+  admin: page,
+  provider,
+}) => {
+  await givenParts(page, provider);
+  await addAgent(page, "Rival");
+  await addAgent(page, "Unrelated");
+  await newExperiment(page);
+  await field(page, "Baseline").selectOption({ label: "Bot" });
+  await field(page, "Candidate").selectOption({ label: "Rival" });
+  for (const name of ["Rival", "Unrelated"]) {
+    await open(page, "Agents", name);
+    await field(page, "System prompt").fill(`Be ${name}.`);
+    await press(page, "Save agent");
+    await expect(page.getByText("Snapshot #2, the latest")).toBeVisible();
+  }
+  await newExperiment(page);
+  await expect(selected(page, "Baseline")).toHaveText("Bot");
+  await expect(selected(page, "Candidate")).toHaveText("Rival #2 (latest)");
+
+  await page.route("**/experiments/new*", (route) =>
+    route.request().method() === "POST" ? route.fetch().then(() => route.abort()) : route.continue(),
+  );
+  await press(page, "Launch");
+  await expect(page.getByText("Assay cannot be reached")).toBeVisible();
+  await page.unrouteAll({ behavior: "wait" });
+  await page.reload();
+  await press(page, "Launch");
+  await page.waitForURL(/compare/);
+  await openSection(page, "Experiments");
+  await expect(page.getByRole("row").filter({ hasText: "Used" })).toHaveCount(2);
+});
+
 test("what a template needs and is archived is named and restored, and the template can be too", async ({
   admin: page,
   provider,

@@ -132,6 +132,22 @@ test("what is typed over a row that is still loading goes into that row", async 
   await expect(page.getByRole("row", { name: /q299/ })).toContainText("early");
 });
 
+test("columns that are pasted one at a time line up across a blank cell", async ({ admin: page }) => {
+  await givenEmptySheet(page);
+  await type(page, "{ArrowRight}");
+  await paste(page, "a0\n\na2\n");
+  await cell(page, "a0").click();
+  await type(page, "{ArrowLeft}");
+  await paste(page, "q0\nq1\nq2\n");
+  await cell(page, "q2").waitFor();
+  await save(page, 1);
+  expect(await savedRows(page)).toEqual([
+    ["q0", "a0"],
+    ["q1", undefined],
+    ["q2", "a2"],
+  ]);
+});
+
 test("a pasted header names the columns, and a wide paste adds some", async ({ admin: page }) => {
   await givenEmptySheet(page);
   await paste(page, "Answer\tQuestion\tContext\na0\tq0\tc0\na1\tq1\tc1\n");

@@ -100,6 +100,18 @@ test("a cookie that is put back after Sign out is refused, and another device st
   await other.close();
 });
 
+test("signing in again ends the browser's earlier session", async ({ page, server }) => {
+  await createAdmin(page, server.setupLink);
+  const [home, earlier] = [page.url(), await page.context().cookies()];
+  await page.goto(`${server.url}/login`);
+  await signIn(page, ADMIN.password);
+  await expect(heading(page, "Home")).toBeVisible();
+
+  await page.context().addCookies(earlier);
+  await page.goto(home);
+  await expect(heading(page, "Sign in to Assay")).toBeVisible();
+});
+
 test("a Sign out that does not reach the server says so", async ({ admin: page }) => {
   await page.route("**/api/auth/signout", (route) => route.abort(), { times: 1 });
   await page.getByRole("button", { name: "Account" }).click();

@@ -39,7 +39,7 @@ test("a label from an older copy is refused, unless it says the same", async () 
   await saveLabel(other, saveOf(false));
 
   await expect(saveLabel(rater, saveOf(false))).rejects.toMatchObject(CLASH);
-  expect(await saveLabel(rater, saveOf(true))).toEqual({ labelled: 1 });
+  expect(await saveLabel(rater, saveOf(true))).toEqual({ labelled: 1, isUnchanged: true });
   await saveLabel(rater, saveOf(false, [first.labelId]));
   expect(await answersOf(rater)).toEqual([false, true]);
 });

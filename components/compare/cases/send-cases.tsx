@@ -26,8 +26,8 @@ const TARGETS = { review: "A side-by-side review", slice: "A slice of the datase
 export function SendCases({ selection, count, onSent }: Props) {
   const router = useRouter();
   const paths = usePaths();
-  const toReview = useRequestKey(useAction(reviewComparedCasesAction));
-  const toSlice = useRequestKey(useAction(sliceComparedCasesAction));
+  const toReview = useRequestKey("review", useAction(reviewComparedCasesAction));
+  const toSlice = useRequestKey("slice", useAction(sliceComparedCasesAction));
 
   async function send({ target, name = "" }: Record<string, string>) {
     if (target === "review") return router.push(paths.review((await toReview({ ...selection, name })).id));

@@ -8,7 +8,7 @@ import { areDistinct } from "@/lib/core/schemas/common";
 import type { Shown } from "@/lib/core/shown";
 import { columnKey } from "@/lib/core/text";
 import type { Range } from "./cursor";
-import { ID_COLUMN, newRowKey, setCells, typedInto, type Change } from "./draft";
+import { ID_COLUMN, isNewRow, newRowKey, setCells, typedInto, type Change } from "./draft";
 import { CELLS_TYPE, loadRange } from "./ranges";
 import type { Sheet } from "./use-sheet";
 
@@ -78,7 +78,7 @@ export async function pasteChanges(
   columns: (Column | null)[],
 ): Promise<Change[]> {
   const rows = await loadRange(sheet, top, top + block.length - 1);
-  const changes = block.flatMap((values, offset) => {
+  const byRow = block.map((values, offset) => {
     const row = rows[offset];
     const cells = columns.flatMap((column, index): [Column, Shown | null][] => {
       const value = values[index];
@@ -89,8 +89,15 @@ export async function pasteChanges(
         throw invalid("A saved case's id cannot be changed. Paste over other columns, or into the last row.");
       return [[column, cell]];
     });
-    return setCells(row?.key ?? newRowKey(), cells);
+    return { row: row?.key ?? newRowKey(), cells };
   });
+
+  // A blank row keeps its place, so that a column which is pasted beside this one lines up with it.
+  const changes = byRow
+    .slice(0, byRow.findLastIndex(({ cells }) => cells.length > 0) + 1)
+    .flatMap(({ row, cells }): Change[] =>
+      cells.length === 0 && isNewRow(row) ? [{ type: "add", row }] : setCells(row, cells),
+    );
 
   const filled = new Set(changes.flatMap((change) => (change.type === "set" ? change.column : [])));
   const added = columns.flatMap((column): Change[] =>

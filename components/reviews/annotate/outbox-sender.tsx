@@ -42,13 +42,13 @@ function Sender({ save }: { save: Save }) {
   async function send() {
     const label = { labelId, authorId, scenarioId, content, basedOn };
     const extras = { signal: AbortSignal.timeout(GIVE_UP_MS) };
-    const { labelled } = await (kind === "rating"
+    const { labelled, isUnchanged } = await (kind === "rating"
       ? request("saveLabel", { ...label, editedAt }, extras)
       : request("settleScenario", label, extras));
 
     client.setQueriesData<ScenarioView>(
       { queryKey: scenarioKey(scenarioId) },
-      (view) => view && withLabel(view, save, name),
+      (view) => view && (isUnchanged ? withoutDraft(view, save) : withLabel(view, save, name)),
     );
     setLastSaved({ reviewId, number, labelled });
     dropDraft(keyOf(save), editedAt);
@@ -89,11 +89,8 @@ function Sender({ save }: { save: Save }) {
 }
 
 /** The scenario as the server now has it, for a reviewer who goes back before it is fetched again. */
-function withLabel(
-  view: ScenarioView,
-  { labelId, kind, content, editedAt }: Save,
-  rater: string,
-): ScenarioView {
+function withLabel(view: ScenarioView, save: Save, rater: string): ScenarioView {
+  const { labelId, kind, content } = save;
   const label = { id: labelId, rater, content, at: new Date().toISOString() };
   if (kind === "settlement")
     return {
@@ -102,9 +99,10 @@ function withLabel(
     };
 
   const history = view.history.some(({ id }) => id === labelId) ? view.history : [label, ...view.history];
-  return {
-    ...view,
-    history,
-    draft: view.draft.editedAt > editedAt ? view.draft : { content: null, editedAt },
-  };
+  return withoutDraft({ ...view, history }, save);
+}
+
+function withoutDraft(view: ScenarioView, { kind, editedAt }: Save): ScenarioView {
+  const isKept = kind === "settlement" || view.draft.editedAt > editedAt;
+  return isKept ? view : { ...view, draft: { content: null, editedAt } };
 }

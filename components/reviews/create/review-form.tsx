@@ -60,7 +60,7 @@ export function ReviewForm(choices: Props) {
   const kind = useWatch({ control: form.control, name: "source.kind" });
 
   const { file, layout, mapping } = (kind === "file" && reading) || {};
-  const create = useRequestKey((input: RequestInput<"createReview">) =>
+  const create = useRequestKey("review", (input: RequestInput<"createReview">) =>
     request("createReview", input, { file, layout }),
   );
 

@@ -14,6 +14,7 @@ import { admitSubject, oidcProvider } from "./single-sign-on";
 declare module "next-auth" {
   interface Session {
     userId?: string;
+    sessionId?: string;
   }
 }
 
@@ -56,11 +57,14 @@ const callbacks: NextAuthOptions["callbacks"] = {
     if (!account) return token;
     const where = account.type === "oauth" ? { oidcSubject: user.id } : { id: user.id };
     const { id } = await runtime().db.user.findUniqueOrThrow({ where });
+    // The cookie that this one replaces could otherwise be put back after Sign out.
+    await endSession((await getServerSession(authOptions()))?.sessionId);
     return { sessionId: await startSession(id) };
   },
   async session({ session, token: { sessionId = NO_SESSION } }) {
     const where = { id: sessionId, expiresAt: { gt: new Date() } };
-    return { expires: session.expires, userId: (await runtime().db.session.findFirst({ where }))?.userId };
+    const stored = await runtime().db.session.findFirst({ where });
+    return { expires: session.expires, userId: stored?.userId, sessionId: stored?.id };
   },
 };
 

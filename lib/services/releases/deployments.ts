@@ -2,22 +2,23 @@ import { isDeepStrictEqual } from "node:util";
 import { publishInput } from "@/lib/core/api/release";
 import { AppError } from "@/lib/core/errors";
 import type { GateCheck } from "@/lib/core/gate/check";
-import { id, listQuery } from "@/lib/core/schemas/common";
+import { basedOn, id, listQuery } from "@/lib/core/schemas/common";
 import { storable } from "@/lib/core/text";
 import { findAgent } from "../agents/find-agent";
 import { audit } from "../audit/audit";
+import { refuseIfChanged } from "../edit-version";
 import { pageOf } from "../lists";
 import { lockRow } from "../lock-row";
 import { onceForKey } from "../request-key";
 import { demand, found, useCase } from "../use-case";
 import { findGate } from "./gates";
-import { releaseOf } from "./review-release";
+import { publishVersion, releaseOf } from "./review-release";
 
 /** Makes a snapshot the live one, if the agent's gate holds or an admin gives a reason why it need not. */
 export const publishSnapshot = useCase({
   permission: "deployment.manage",
-  input: publishInput,
-  async run({ requestKey, ...request }, context) {
+  input: publishInput.extend({ basedOn }),
+  async run({ requestKey, basedOn, ...request }, context) {
     const { db, teamId, userId } = context;
     const { agentId, snapshotId, overrideReason } = request;
     if (overrideReason) demand(context, "gate.manage");
@@ -40,6 +41,11 @@ export const publishSnapshot = useCase({
         .join(" ");
       if (outcome !== "holds" && !overrideReason)
         throw new AppError("gate_refused", `The publish gate does not hold. ${unmet}`);
+      refuseIfChanged(
+        basedOn,
+        publishVersion(liveId, checks),
+        "What is live, or a check of the gate, changed after this page was opened. Nothing was published, and the page now shows the change.",
+      );
       const reason = outcome === "holds" ? null : storable(overrideReason ?? "");
 
       return db.$transaction(async (tx) => {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { toGradeAgain } from "@/lib/core/compare/earlier-rules";
-import { gateOutcome } from "@/lib/core/gate/check";
+import { gateOutcome, type GateCheck } from "@/lib/core/gate/check";
 import { scoredShare } from "@/lib/core/gate/coverage";
 import { currentOnly } from "@/lib/core/gate/evidence";
 import { id } from "@/lib/core/schemas/common";
@@ -9,6 +9,7 @@ import { quote } from "@/lib/core/text";
 import type { Db } from "@/lib/platform/database/client";
 import { findAgent } from "../agents/find-agent";
 import { configOf } from "../agents/snapshots";
+import { editVersion } from "../edit-version";
 import { found, useCase, type Context } from "../use-case";
 import { awaitedIn, countedOf, currentCases, decidingIn, evidenceFor } from "./evidence";
 import { findGate, gateVersion } from "./gates";
@@ -145,8 +146,15 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
   };
 }
 
+/** Stands for what a person weighs before publishing: what is live, and how each check came out. */
+export const publishVersion = (liveId: string | null, checks: GateCheck[]) =>
+  editVersion({ liveId, checks: checks.map(({ code, outcome }) => [code, outcome]) });
+
 export const reviewRelease = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ agentId: id, snapshotId: id }),
-  run: ({ agentId, snapshotId }, context) => releaseOf(context, agentId, snapshotId),
+  async run({ agentId, snapshotId }, context) {
+    const release = await releaseOf(context, agentId, snapshotId);
+    return { ...release, publishVersion: publishVersion(release.liveId, release.checks) };
+  },
 });

@@ -46,12 +46,12 @@ function refuseIfUnseen(
   if (!saysTheSame) throw new AppError("revision_conflict", CLASHES[kind]);
 }
 
-/** Stores one label by the caller. `andThen` joins the same transaction. */
+/** Stores one label by the caller. `andThen` joins the same transaction. One that repeats the last `isUnchanged`. */
 export async function storeLabel(
   context: Context,
   given: GivenLabel,
   andThen?: (tx: Db, scenario: Scenario, raterId: string) => Promise<void>,
-): Promise<{ labelled: number }> {
+): Promise<{ labelled: number; isUnchanged?: true }> {
   const { scenarioId, kind, labelId } = given;
   requireAuthor(context, given.authorId);
   const { scenario, review } = await findScenario(context, scenarioId);
@@ -65,9 +65,9 @@ export async function storeLabel(
   if (faulty) throw invalid(`${faulty.name}: ${errors[faulty.id]}`, `content.values.${faulty.id}`);
 
   const raterId = await ownRaterId(context);
-  await context.db.$transaction(async (tx) => {
+  const isStored = await context.db.$transaction(async (tx) => {
     // It arrived before, whatever has happened since.
-    if (labelId && (await tx.label.count({ where: { id: labelId, scenarioId } })) > 0) return;
+    if (labelId && (await tx.label.count({ where: { id: labelId, scenarioId } })) > 0) return true;
 
     await lockOpenReview(tx, review.id);
     const history = (await labelHistories(tx, { scenarioId })).get(scenarioId) ?? [];
@@ -75,10 +75,14 @@ export async function storeLabel(
     if ((await tx.attempt.count({ where: { id: scenario.attemptId, status: "succeeded" } })) === 0) {
       throw invalid("This scenario has no output to label yet.");
     }
-    await appendLabels(tx, review, [{ id: labelId, scenario, raterId, kind, content }]);
+    const added = await appendLabels(tx, review, [{ id: labelId, scenario, raterId, kind, content }]);
     await andThen?.(tx, scenario, raterId);
+    return added > 0;
   });
-  return { labelled: await countLabelled(context.db, review.id, raterId) };
+  return {
+    labelled: await countLabelled(context.db, review.id, raterId),
+    isUnchanged: isStored ? undefined : true,
+  };
 }
 
 /** A label is taken even where others have filled the scenario meanwhile: work that was done is never turned away. */

@@ -75,6 +75,7 @@ export default async function Agent({ params, searchParams }: PageProps<{ id: st
             upload: shown.upload,
             number: shown.number,
             latestNumber: snapshots.length,
+            latestSnapshotId: snapshots[0]?.id,
           }}
           connections={await read(listConnectionChoices, {})}
           datasets={await read(listDatasetChoices, {})}
