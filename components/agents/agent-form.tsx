@@ -49,7 +49,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
   const canEdit = useCan("agent.manage");
 
   const [dataset, setDataset] = useState(datasets[0]);
-  const draft = useRevisionDraft("agent", saved);
+  const draft = { ...useRevisionDraft("agent", saved), derived: "upload" };
   const form = useSchemaForm(
     agentInput,
     agentValues(saved, connections, datasets[0]),

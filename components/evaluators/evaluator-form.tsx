@@ -36,7 +36,7 @@ export function EvaluatorForm({ saved, connections }: Props) {
   const router = useRouter();
   const afterCreate = useAfterCreate();
   const canEdit = useCan("evaluation.manage");
-  const draft = useRevisionDraft("evaluator", saved);
+  const draft = { ...useRevisionDraft("evaluator", saved), derived: "config.savedValue" };
 
   const form = useSchemaForm(evaluatorInput, evaluatorValues(saved, connections), ({ name, config }) => ({
     evaluatorId: saved?.id,

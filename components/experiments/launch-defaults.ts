@@ -16,27 +16,30 @@ const isAmong =
 
 const snapshotsOf = (agents: AgentChoice[]) => agents.flatMap(({ snapshots }) => snapshots);
 
+/** The sample's agents are the team's own once they have been edited. */
+const isOwn = ({ sample, snapshots }: AgentChoice) => !sample || snapshots.length > 1;
+
 /** The launch to take after: the last one with what has been chosen, or else the last one of all. */
 function modelFor(chosen: Chosen, { agents, datasets, recent }: LaunchChoices): RecentLaunch | undefined {
   const subject = chosen.candidateIds?.[0] ?? chosen.baselineId;
   const agent = agents.find(({ snapshots }) => isAmong(snapshots)(subject));
   const usable = recent.filter(({ datasetId }) => isAmong(datasets)(datasetId));
   const ordinary = usable.filter(({ isFromReview }) => !isFromReview);
-  const own = agents.filter(({ sample }) => !sample);
+  const own = agents.filter(isOwn);
 
   return (
     usable.find(({ id }) => id === chosen.like) ??
     usable.find(({ datasetId }) => datasetId === chosen.datasetId) ??
     usable.find(({ agentId }) => agentId === agent?.id) ??
     ordinary.find(({ evaluatorIds }) => evaluatorIds.some((id) => id === chosen.evaluatorIds?.[0])) ??
-    ordinary.find(({ agentId }) => isAmong(own)(agentId))
+    ordinary.find(({ agentId }) => own.length === 0 || isAmong(own)(agentId))
   );
 }
 
 /** The agents that suit any dataset, and the sample's only where there is no other. The last changed is first. */
 function likelyAgents({ agents, recent }: LaunchChoices): AgentChoice[] {
   const general = agents.filter(({ id }) => !recent.some((run) => run.isFromReview && run.agentId === id));
-  const own = general.filter(({ sample }) => !sample);
+  const own = general.filter(isOwn);
   // Ids are in the order of time.
   const changed = ({ snapshots }: AgentChoice) => snapshots[0]?.id ?? "";
   return (own.length > 0 ? own : general).toSorted((a, b) => (changed(a) < changed(b) ? 1 : -1));

@@ -54,7 +54,11 @@ function Labels({
         </Badge>
       ))}
       {isHidden && <span className="text-muted">Hidden until you label it</span>}
-      {unsaved && <Badge tone="warn">{unsaved}</Badge>}
+      {unsaved && (
+        <Badge tone="warn" className="block h-auto shrink py-0.5 whitespace-normal">
+          {unsaved}
+        </Badge>
+      )}
     </span>
   );
 }
@@ -86,7 +90,12 @@ export function ScenariosTable({
   rows: Row[];
   onOpen(scenarioId: string): void;
 }) {
-  const unsavedOn = useUnsaved(kind);
+  const unsavedOn = useUnsaved(kind, review);
+  const excerpt = (text: string | null) => (
+    <span className={`whitespace-normal ${kind === "settlement" ? "line-clamp-4" : "line-clamp-2"}`}>
+      <Preview text={text} />
+    </span>
+  );
 
   return (
     <Table
@@ -110,12 +119,12 @@ export function ScenariosTable({
           width: 8,
           cell: (row) => <Status row={row} wanted={review.labelsPerScenario} />,
         },
-        { title: "Input", kind: "preview", cell: ({ input }) => <Preview text={input} /> },
+        { title: "Input", kind: "preview", cell: ({ input }) => excerpt(input) },
         !review.isPairwise && {
           title: "Output",
           kind: "preview",
           isMuted: true,
-          cell: ({ output }) => <Preview text={output} />,
+          cell: ({ output }) => excerpt(output),
         },
         {
           title: review.seesOthers ? "Labels" : "Your label",

@@ -8,6 +8,8 @@ export interface DraftOptions {
   name: string;
   /** The `editVersion` of what is being edited, or null if the form makes something new. */
   version: string | null;
+  /** A value that only follows from the fields. A change to it is not reported. */
+  derived?: string;
 }
 
 /** Where an edit began. */
@@ -40,7 +42,7 @@ function withoutFields<Values>(values: Values, names: Set<string>, path = ""): V
 export function useFormDraft<Values extends FieldValues, Output>(
   form: UseFormReturn<Values, unknown, Output> & { stored: Values },
   element: RefObject<HTMLFormElement | null>,
-  { name, version, isSaving, disabled }: DraftOptions & { isSaving: boolean; disabled?: boolean },
+  { name, version, derived, isSaving, disabled }: DraftOptions & { isSaving: boolean; disabled?: boolean },
 ) {
   const store = useDraftStore<Start<Values> & { values: Values }>(name);
   const [news, setNews] = useState<DraftNews>();
@@ -73,7 +75,10 @@ export function useFormDraft<Values extends FieldValues, Output>(
     const { merged, others } = mergeEdits(base, values, under);
     start.current = { version, base: form.stored };
     if (!sameValues(merged, form.getValues())) show(merged);
-    return { others, hasEdits: !sameValues(merged, form.stored) };
+    return {
+      others: others.filter(({ path }) => !`${path}.`.startsWith(`${derived}.`)),
+      hasEdits: !sameValues(merged, form.stored),
+    };
   }
 
   const restore = useEffectEvent(() => {

@@ -59,7 +59,9 @@ async function submit(page, form, how = "click") {
 
 async function storedText(page, form) {
   await page.reload();
-  return (await fieldOf(page, form)).inputValue();
+  const field = await fieldOf(page, form);
+  await expect(field).toBeEnabled();
+  return field.inputValue();
 }
 
 for (const [name, form] of Object.entries(FORMS)) {

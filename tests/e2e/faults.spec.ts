@@ -75,7 +75,7 @@ test("bad input is named where it was typed, and nothing typed is lost", async (
   await openForm(page, "Agents", "New agent");
   await field(page, "Prompt").fill("{{ qestion");
   await page.getByText("Parameters").click();
-  await field(page, "Temperature").fill("0,7");
+  await field(page, "Temperature").fill("2,7");
   await press(page, "Save agent");
   await expect(field(page, "Name")).toHaveAccessibleDescription("Enter a name.");
   await expect(field(page, "Temperature")).toHaveAccessibleDescription("Enter a number from 0 to 2.");

@@ -40,6 +40,30 @@ test("on a phone, Save goes to an unanswered question, or else to the top of the
   await expect(phone.getByText("Yes · 1.5")).toBeInViewport({ ratio: 1 });
 });
 
+test("the second half of a double tap on Save answers nothing in the next scenario", async ({ admin }) => {
+  const overview = await answersReview(admin, 2);
+  const phone = await otherDevice(admin, PHONE);
+  await phone.goto(`${overview}/annotate`);
+  await choice(phone, "Yes").tap();
+
+  // Both halves are sent from within the page, so that a slow machine cannot part them.
+  const wasTaken = await phone.getByRole("button", { name: "Save and next" }).evaluate((save) => {
+    const tap = () => new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1, clientX: 50 });
+    const [first, second] = [tap(), tap()];
+    save.dispatchEvent(first);
+    return new Promise((resolve) => {
+      const timer = setInterval(() => {
+        const next = document.querySelector('[data-scenario="2"] input[type=radio]');
+        if (next) resolve((clearInterval(timer), next.dispatchEvent(second)));
+      });
+    });
+  });
+  expect(wasTaken).toBe(false);
+  await expect(choice(phone, "Yes")).not.toBeChecked();
+  await choice(phone, "Yes").tap();
+  await expect(choice(phone, "Yes")).toBeChecked();
+});
+
 test("Esc after Enter stays on the unanswered question, and N goes on from the end of the note", async ({
   admin: page,
 }) => {

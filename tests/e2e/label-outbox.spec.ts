@@ -147,7 +147,11 @@ test("unsent labels show as unsaved, outlast the tab, and are sent from any page
 
   const page = await context.newPage();
   await page.goto(`${overview}/scenarios`);
-  await expect(page.getByRole("row")).toContainText(["Scenario", "Not saved yet", "Not saved yet"]);
+  await expect(page.getByRole("row")).toContainText([
+    "Scenario",
+    /Not saved yet: (Yes|No)/,
+    /Not saved yet: (Yes|No)/,
+  ]);
   await openSection(page, "Home");
   await expect(page.getByText("2 labels not saved yet")).toBeVisible();
   await expectAccessible(page);

@@ -100,3 +100,14 @@ test("the badge, the export and a filter go by what is on screen", async ({ admi
   await page.goto(`${latest}?version=1`);
   await expect(page.getByText("Version 1 of 2")).toBeVisible();
 });
+
+test("a second tab shows the edits that the first has saved", async ({ admin: page }) => {
+  await givenCases(page, 2);
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await retype(page, "a0", "corrected");
+  await expect(cell(second, "corrected")).toBeVisible();
+  await save(page, 2);
+  await expect(second.getByText("Version 2", { exact: true }).first()).toBeVisible();
+  await expect(cell(second, "corrected")).toBeVisible();
+});

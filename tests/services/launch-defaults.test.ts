@@ -101,3 +101,18 @@ test("an archived agent is found by its snapshot, and only in its own team", asy
   expect(await findArchived(admin, { ids })).toEqual([{ noun: "agent", id, name: "Old" }]);
   expect(await findArchived(await givenAdmin(), { ids: [id, ...ids] })).toEqual([]);
 });
+
+test("after the sample a launch takes after it, and an edit of its agent becomes the candidate", async () => {
+  const admin = await givenAdmin();
+  const parts = await givenParts(admin, "Sample");
+  await givenEvaluator(admin, EQUALS, "Newer");
+  await launched(admin, parts);
+  const choices = await choicesOf(admin);
+  const [agent] = choices.agents.map((one) => ({ ...one, sample: true }));
+  expect(completeDraft({}, { ...choices, agents: [agent] }).evaluatorIds).toEqual(parts.evaluatorIds);
+
+  const later = { ...agent.snapshots[0], id: "f", number: 2 };
+  const own = { ...agent, id: "own", sample: false, snapshots: [{ ...agent.snapshots[0], id: "0" }] };
+  const agents = [own, { ...agent, snapshots: [later, ...agent.snapshots] }];
+  expect(completeDraft({}, { ...choices, agents }).candidateIds).toEqual([later.id]);
+});

@@ -93,10 +93,12 @@ export function ConflictSheet({
           onChange={(side) => setSides(new Map(sides).set(clash.column, side))}
         />
       ))}
-      {conflicts.slice(0, SHOWN).map(({ caseId, archivedBy, columns }) => (
+      {conflicts.slice(0, SHOWN).map(({ caseId, about, archivedBy, columns }) => (
         <section key={caseId} aria-label={caseId} className="grid grid-cols-1 gap-2 border-t pt-4">
           <header className="flex flex-wrap items-center gap-x-3 gap-y-1">
-            <h3 className="font-semibold wrap-anywhere">{caseId}</h3>
+            <h3 className="font-semibold wrap-anywhere">
+              {about} <span className="font-normal text-muted">{caseId}</span>
+            </h3>
             <p className="mr-auto text-muted">{archivedBy && ARCHIVED[archivedBy]}</p>
             <Segmented
               label={`For ${caseId}`}

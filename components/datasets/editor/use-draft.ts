@@ -1,5 +1,6 @@
 import { useAtom } from "jotai";
 import { atomWithStorage, createJSONStorage, RESET } from "jotai/utils";
+import { useRouter } from "next/navigation";
 import { useEffect, useMemo, useState } from "react";
 import { toast } from "sonner";
 import type { DatasetView } from "@/lib/actions/views";
@@ -25,10 +26,19 @@ const storage: typeof local = {
 /** The viewer's unsaved edits of a dataset. They stay on this device until they are saved or discarded. */
 export function useDraft({ id, version }: DatasetView) {
   const { userId } = useViewer();
-  const [draft, setDraft] = useAtom(
-    useMemo(() => atomWithStorage<Draft | null>(`assay-edits ${userId} ${id}`, null, storage), [userId, id]),
-  );
+  const key = `assay-edits ${userId} ${id}`;
+  const [draft, setDraft] = useAtom(useMemo(() => atomWithStorage<Draft | null>(key, null, storage), [key]));
   const [undone, setUndone] = useState<Change[][]>([]);
+
+  // Tabs share the draft. When another saves it, this one needs the version that now holds those edits.
+  const router = useRouter();
+  useEffect(() => {
+    const onStorage = (event: StorageEvent) => {
+      if (event.key === key && event.newValue === null && navigator.onLine) router.refresh();
+    };
+    window.addEventListener("storage", onStorage);
+    return () => window.removeEventListener("storage", onStorage);
+  }, [key, router]);
 
   const typing = useDraftStore<Draft>(`dataset-typing ${id}`);
   useEffect(() => {

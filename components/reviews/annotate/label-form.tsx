@@ -17,6 +17,7 @@ import { Kbd } from "../../ui/kbd";
 import { submitKeys, useShortcuts } from "../../ui/use-shortcuts";
 import { DraftNotice } from "./draft-notice";
 import { choicesOf, FieldInput, withChoice } from "./field-input";
+import { ignoreSecondTap } from "./second-tap";
 import type { Draft, DraftStatus } from "./use-draft";
 
 const DRAFT_NOTES: Record<DraftStatus, string> = {
@@ -229,6 +230,7 @@ function SaveBar({ kind, draft: { status, saved, hasClash } }: Pick<Props, "kind
       {/* With `busy`, a double tap counts once. */}
       <Button
         type="submit"
+        onClick={({ nativeEvent }) => ignoreSecondTap(nativeEvent)}
         variant="primary"
         busy={false}
         className="h-9 pointer-coarse:h-11 pointer-coarse:w-full"

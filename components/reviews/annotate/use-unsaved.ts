@@ -1,17 +1,21 @@
-import type { LabelKind } from "@/lib/core/review/label";
+import type { ReviewView } from "@/lib/actions/views";
+import { describeLabel, type LabelKind } from "@/lib/core/review/label";
 import { useViewer } from "../../shell/viewer";
 import { draftKey, localDrafts } from "./local-draft";
 import { keyOf, useOutbox } from "./outbox";
 
 /** Says what unsaved work the viewer has on a listed scenario, of which the server may know nothing. */
-export function useUnsaved(kind: LabelKind) {
+export function useUnsaved(kind: LabelKind, { fields, isPairwise }: ReviewView) {
   const { userId } = useViewer();
   const drafts = localDrafts.useAll();
   const saves = useOutbox();
 
-  return ({ id, hasDraft }: { id: string; hasDraft: boolean }): "Not saved yet" | "Draft" | null => {
+  return ({ id, hasDraft }: { id: string; hasDraft: boolean }): string | null => {
     const key = draftKey(userId, id, kind);
-    if (saves.some((save) => keyOf(save) === key)) return "Not saved yet";
+    const waiting = saves.find((save) => keyOf(save) === key);
+    // A waiting choice of A or B goes by the shown sides, which a list's other labels may not.
+    if (waiting)
+      return `Not saved yet${isPairwise ? "" : `: ${describeLabel(fields, waiting.content) || "Note"}`}`;
 
     const local = drafts.get(key);
     return (local?.isDeviceOnly ? local.content : hasDraft) ? "Draft" : null;

@@ -1,6 +1,7 @@
 import type { Case } from "@/lib/core/cases";
 import { columnsOf, valueAt, withRenames } from "@/lib/core/dataset/columns";
 import type { Renames, Column } from "@/lib/core/dataset/columns";
+import { describeCase } from "@/lib/core/dataset/describe-case";
 import { mergeEdit, sameValue, withCells } from "@/lib/core/dataset/merge-edit";
 import { invalid } from "@/lib/core/errors";
 import type { DatasetEdit } from "@/lib/core/schemas/dataset";
@@ -94,6 +95,7 @@ export async function mergeDraft(db: Db, draft: DatasetEdit, head: FoundVersion,
     if (!choice)
       conflicts.push({
         caseId,
+        about: [mine, theirs].flatMap((side) => (side ? describeCase(side) : []))[0],
         archivedBy: !mine ? "me" : !theirs ? "them" : null,
         columns: sideBySide(clashes, theirs, mine),
       } as const);
