@@ -1,7 +1,6 @@
-import { createJSONStorage } from "jotai/utils";
 import { useMemo } from "react";
-import { toast } from "sonner";
 import { useViewer } from "../shell/viewer";
+import { createDraftStorage } from "./draft-storage";
 
 export interface DraftStore<Draft> {
   read(): Draft | null;
@@ -14,20 +13,11 @@ export function useDraftStore<Draft>(name: string): DraftStore<Draft> {
   const { userId, teamId } = useViewer();
 
   return useMemo(() => {
-    const storage = createJSONStorage<Draft | null>();
+    const storage = createDraftStorage<Draft>();
     const key = `assay-form ${userId} ${teamId} ${name}`;
     return {
       read: () => storage.getItem(key, null),
-      write(draft) {
-        if (draft === null) return storage.removeItem(key);
-        try {
-          storage.setItem(key, draft);
-        } catch {
-          toast.error("This draft is too large to outlast a reload. Save it before you leave.", {
-            id: "large-draft",
-          });
-        }
-      },
+      write: (draft) => (draft === null ? storage.removeItem(key) : storage.setItem(key, draft)),
     };
   }, [userId, teamId, name]);
 }

@@ -1,17 +1,12 @@
-import { useMemo, useState, useSyncExternalStore } from "react";
+import { useMemo, useState } from "react";
 import { useDraftStore } from "./use-draft-store";
-
-const neverChanges = () => () => {};
+import { useHydrated } from "./use-hydrated";
 
 /** State that is kept as the viewer's draft, for fields outside a `Form`. It is null where there is no draft. */
 export function useKeptState<State>(name: string): [State | null, (state: State | null) => void] {
   const store = useDraftStore<State>(name);
   // The page that the server drew has no draft, and the browser's first drawing must match it.
-  const isHydrated = useSyncExternalStore(
-    neverChanges,
-    () => true,
-    () => false,
-  );
+  const isHydrated = useHydrated();
   const stored = useMemo(() => (isHydrated ? store.read() : null), [store, isHydrated]);
   const [changed, setChanged] = useState<{ store: typeof store; state: State | null }>();
 

@@ -6,7 +6,7 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { changeRoleAction, issueResetLinkAction, removeMemberAction } from "@/lib/actions/people";
 import type { Members } from "@/lib/actions/views";
-import { AppError } from "@/lib/core/errors";
+import { isClash } from "@/lib/core/errors";
 import { can, type Role } from "@/lib/core/permissions";
 import { useAction, useActionButton, useToastMutation } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
@@ -42,7 +42,7 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
       if (isSelf) window.location.assign("/");
     },
     onError(error) {
-      if (!(error instanceof AppError && error.code === "revision_conflict")) return;
+      if (!isClash(error)) return;
       setChosen(undefined);
       router.refresh();
     },

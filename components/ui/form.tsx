@@ -7,7 +7,6 @@ import {
   use,
   useEffect,
   useRef,
-  useSyncExternalStore,
   useTransition,
   type ComponentProps,
   type ReactNode,
@@ -28,6 +27,7 @@ import {
 import type { z } from "zod";
 import { AppError, isClash, messageOf } from "@/lib/core/errors";
 import { numberInputAdvice, parseNumberInput } from "@/lib/core/number-input";
+import { useHydrated } from "../data/use-hydrated";
 import { Button } from "./button";
 import { ErrorCallout } from "./callout";
 import { cn } from "./cn";
@@ -149,11 +149,7 @@ export function Form<Values extends FieldValues, Output>({
   const draft = useFormDraft(form, element, { ...options, isSaving, disabled });
 
   // The script fills the fields in, and would write over anything typed before it has loaded.
-  const isLoading = useSyncExternalStore(
-    () => () => {},
-    () => false,
-    () => true,
-  );
+  const isLoading = !useHydrated();
   useEffect(() => element.current?.querySelector<HTMLElement>("[autofocus]")?.focus(), [isLoading]);
 
   async function save(output: Output) {

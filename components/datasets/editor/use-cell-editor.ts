@@ -1,8 +1,7 @@
 import { useRef, useState, type RefObject } from "react";
-import { toast } from "sonner";
 import type { Column } from "@/lib/core/dataset/columns";
-import { messageOf } from "@/lib/core/errors";
 import { ID_COLUMN, setCells, typedInto, type Change } from "./draft";
+import { showFailure } from "./ranges";
 import type { CursorControls } from "./use-cursor";
 import type { DraftControls } from "./use-draft";
 import type { Sheet, SheetRow } from "./use-sheet";
@@ -74,10 +73,9 @@ export function useCellEditor({ sheet, draft, cursor, inputRef, onOpen }: Option
     if (!keep || !isTouched) return false;
 
     if (!row) {
-      sheet.loadRows(index, index).then(
-        ([loaded]) => draft.apply(changesOf(loaded, column, text)),
-        (error) => toast.error(messageOf(error)),
-      );
+      sheet
+        .loadRows(index, index)
+        .then(([loaded]) => draft.apply(changesOf(loaded, column, text)), showFailure);
     }
     const changes = changesOf(row, column, text);
     draft.apply(changes);

@@ -1,27 +1,14 @@
 import { useAtom } from "jotai";
-import { atomWithStorage, createJSONStorage, RESET } from "jotai/utils";
+import { atomWithStorage, RESET } from "jotai/utils";
 import { useRouter } from "next/navigation";
 import { useEffect, useMemo, useState } from "react";
-import { toast } from "sonner";
 import type { DatasetView } from "@/lib/actions/views";
+import { createDraftStorage } from "../../data/draft-storage";
 import { useDraftStore } from "../../data/use-draft-store";
 import { useViewer } from "../../shell/viewer";
 import { applySteps, type Change, type Draft } from "./draft";
 
-const local = createJSONStorage<Draft | null>();
-
-const storage: typeof local = {
-  ...local,
-  setItem(key, draft) {
-    try {
-      local.setItem(key, draft);
-    } catch {
-      toast.error("This draft is too large to outlast a reload. Save it before you leave.", {
-        id: "large-draft",
-      });
-    }
-  },
-};
+const storage = createDraftStorage<Draft>();
 
 /** The viewer's unsaved edits of a dataset. They stay on this device until they are saved or discarded. */
 export function useDraft({ id, version }: DatasetView) {

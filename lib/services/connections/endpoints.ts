@@ -45,7 +45,7 @@ export function endpointFinder(db: Database, teamId: string): FindEndpoint {
   };
 }
 
-/** What may be shown of a connection: everything but its secrets. */
+/** Stands for all that the connection's form edits, its encrypted secrets included. */
 export function connectionVersion(connection: Connection): string {
   const { name, baseUrl, secret, headers, oauth, models, timeoutSeconds, maxConcurrency, requestsPerMinute } =
     connection;
@@ -55,6 +55,7 @@ export function connectionVersion(connection: Connection): string {
   });
 }
 
+/** What may be shown of a connection: everything but its secrets. */
 export function describeConnection(connection: Connection) {
   const { id, name, kind, baseUrl, timeoutSeconds, maxConcurrency, requestsPerMinute, sample, archivedAt } =
     connection;

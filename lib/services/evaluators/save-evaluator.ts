@@ -26,10 +26,7 @@ export const saveEvaluator = useCase({
       await lockRow(tx, "Team", teamId);
       const before = evaluatorId ? await findEvaluator(tx, teamId, evaluatorId) : null;
       if (before) refuseIfChanged(basedOn, evaluatorEditVersion(before));
-      const was = before && {
-        name: before.name,
-        version: `version ${await tx.evaluatorVersion.count({ where: { evaluatorId } })}`,
-      };
+      const was = before && { name: before.name, version: `version ${before.versions.length}` };
 
       const evaluator = evaluatorId
         ? await tx.evaluator.update({ where: { id: evaluatorId }, data: { name } })

@@ -5,6 +5,7 @@ import { id } from "@/lib/core/schemas/common";
 import { roleName } from "@/lib/core/schemas/people";
 import type { Db, Membership } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
+import { refuseIfChanged } from "../edit-version";
 import { lockRow } from "../lock-row";
 import { found, useCase, type Context } from "../use-case";
 
@@ -34,12 +35,11 @@ export const changeRole = useCase({
     context.db.$transaction(async (tx) => {
       const member = await lockMember(tx, context, memberId, role === "admin");
       if (member.role === role) return;
-      if (from && from !== member.role) {
-        throw new AppError(
-          "revision_conflict",
-          `Someone gave ${member.user.name} the role of ${member.role} meanwhile, so nothing was changed.`,
-        );
-      }
+      refuseIfChanged(
+        from,
+        member.role,
+        `Someone gave ${member.user.name} the role of ${member.role} meanwhile, so nothing was changed.`,
+      );
 
       await tx.membership.update({ where: { id: memberId }, data: { role } });
       // A link that an admin made would otherwise be their way back.
