@@ -11,6 +11,8 @@ const LAYERS = [
   "components",
   "lib/actions",
   "lib/cli",
+  "lib/server",
+  "lib/suite",
   "lib/worker",
   "lib/services",
   "lib/platform",
@@ -68,7 +70,7 @@ export default defineConfig(
     rules: { "@typescript-eslint/no-floating-promises": "error" },
   },
   {
-    // lib/cli/terminal.ts and the log keep users' text from acting as commands.
+    // lib/platform/terminal.ts and the log keep users' text from acting as commands.
     files: ["lib/**"],
     rules: {
       "no-console": "error",
@@ -76,7 +78,7 @@ export default defineConfig(
         "error",
         {
           selector: "MemberExpression[object.object.name='process'][property.name='write']",
-          message: "Print through lib/cli/terminal.ts.",
+          message: "Print through lib/platform/terminal.ts.",
         },
       ],
     },

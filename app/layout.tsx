@@ -3,7 +3,7 @@ import { GeistSans } from "geist/font/sans";
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { Providers } from "@/components/shell/providers";
-import { NONCE_HEADER } from "@/lib/core/viewer";
+import { NONCE_HEADER } from "@/lib/core/people/viewer";
 import "./globals.css";
 
 // Every page depends on the database, so none is rendered at build time.

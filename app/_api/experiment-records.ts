@@ -5,14 +5,14 @@ import {
   runSummary,
   stagesOf,
   type RunSummary,
-} from "@/lib/core/api/experiment";
-import { seriesRecord } from "@/lib/core/api/series";
-import type { Subject } from "@/lib/core/schemas/launch";
-import { addCosts, CAP_NAMES, type Purpose } from "@/lib/core/spend";
-import { listFailures } from "@/lib/services/experiments/attempt-records";
-import type { DescribedExperiment, ExperimentRun } from "@/lib/services/experiments/describe-experiment";
-import { getExperiment, getRun } from "@/lib/services/experiments/get-run";
-import { summarizeExperiment } from "@/lib/services/experiments/summarize-experiment";
+} from "@/lib/core/experiment/api";
+import type { Subject } from "@/lib/core/experiment/launch";
+import { seriesRecord } from "@/lib/core/score/api";
+import { addCosts, CAP_NAMES, type Purpose } from "@/lib/core/spend/spend";
+import { listFailures } from "@/lib/services/attempts/attempt-records";
+import type { DescribedExperiment, ExperimentRun } from "@/lib/services/results/describe-experiment";
+import { getExperiment, getRun } from "@/lib/services/results/get-run";
+import { summarizeExperiment } from "@/lib/services/results/summarize-experiment";
 import type { Actor } from "@/lib/services/use-case";
 
 export function experimentRecordOf({

@@ -1,9 +1,9 @@
 import { jsonReply } from "@/app/_api/operation";
 import { OPERATIONS } from "@/app/_api/operations";
 import { readInput } from "@/app/_api/read-input";
-import { API_ROOT, EXPIRY_HEADER } from "@/lib/core/api/common";
 import { AppError, httpStatus, invalid, type ErrorBody } from "@/lib/core/errors";
-import { listOf } from "@/lib/core/text";
+import { listOf } from "@/lib/core/values/text";
+import { API_ROOT, EXPIRY_HEADER } from "@/lib/core/web/api";
 import { tokenHolder } from "@/lib/services/people/token-holder";
 import { settle } from "@/lib/services/settle";
 import type { Operation } from "./operation";

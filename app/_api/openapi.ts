@@ -2,10 +2,10 @@ import { z } from "zod";
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from "zod-openapi";
 import { SECTIONS } from "@/app/_api/operations";
 import { hasBody, parameterNames } from "@/app/_api/read-input";
-import { API_ROOT, errorReply } from "@/lib/core/api/common";
-import { id } from "@/lib/core/schemas/common";
-import { PREFIXES } from "@/lib/core/schemas/token";
-import { listOf } from "@/lib/core/text";
+import { PREFIXES } from "@/lib/core/people/token";
+import { id } from "@/lib/core/values/schemas";
+import { listOf } from "@/lib/core/values/text";
+import { API_ROOT, errorReply } from "@/lib/core/web/api";
 import type { Operation } from "./operation";
 
 const teamId = id.optional().describe("The token's team. Any other is refused.");

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { streamOf } from "@/app/_support/http";
-import { API_ROOT } from "@/lib/core/api/common";
-import { stringifyJson } from "@/lib/core/json";
-import type { Permission } from "@/lib/core/permissions";
-import { id } from "@/lib/core/schemas/common";
+import type { Permission } from "@/lib/core/people/permissions";
+import { stringifyJson } from "@/lib/core/values/json";
+import { id } from "@/lib/core/values/schemas";
+import { API_ROOT } from "@/lib/core/web/api";
 import { writeJsonList } from "@/lib/files/write-table";
 import type { TokenHolder } from "@/lib/services/people/token-holder";
 import type { UseCase } from "@/lib/services/use-case";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { MAX_PAGE_SIZE } from "@/lib/core/paging";
-import { integerBetween } from "@/lib/core/schemas/common";
+import { integerBetween } from "@/lib/core/values/schemas";
+import { MAX_PAGE_SIZE } from "@/lib/core/web/paging";
 import type { Actor } from "@/lib/services/use-case";
 
 const limit = integerBetween(1, MAX_PAGE_SIZE).default(100);

@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { limitedBody, malformed } from "@/app/_support/http";
-import { MAX_BODY_BYTES } from "@/lib/core/api/common";
+import { MAX_DEPTH } from "@/lib/core/dataset/import";
 import { invalid, parseInput } from "@/lib/core/errors";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
-import { fitScalars } from "@/lib/core/scalars";
-import { MAX_DEPTH } from "@/lib/core/schemas/import";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
+import { fitScalars } from "@/lib/core/values/scalars";
+import { MAX_BODY_BYTES } from "@/lib/core/web/api";
 import { isDeeperThan, parseAt } from "@/lib/files/json-records";
 import type { Operation } from "./operation";
 

@@ -2,7 +2,7 @@ import { Entrance } from "@/components/people/entrance";
 import { LoginForm } from "@/components/people/login-form";
 import { SingleSignOn } from "@/components/people/single-sign-on";
 import { Callout } from "@/components/ui/callout";
-import { describeRefusal } from "@/lib/core/sign-in";
+import { describeRefusal } from "@/lib/core/people/sign-in";
 import { findAccount } from "@/lib/services/people/account";
 import { findViewers } from "@/lib/services/people/find-viewer";
 import { sessionUserId } from "@/lib/services/people/session";

@@ -1,6 +1,6 @@
 import type { ConnectionChoice, DatasetChoice, UploadView } from "@/lib/actions/views";
-import { asText } from "@/lib/core/json";
-import type { AgentConfig, AgentConfigOf, AgentKind } from "@/lib/core/schemas/agent";
+import type { AgentConfig, AgentConfigOf, AgentKind } from "@/lib/core/agent/schema";
+import { asText } from "@/lib/core/values/json";
 import { defaultApp } from "../connections/connection-field";
 import { defaultModel, modelSettingsOf } from "../connections/model-fields";
 import { filledIn } from "../ui/form";

@@ -2,9 +2,9 @@
 
 import { CartesianGrid, ErrorBar, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import type { AgentHistory } from "@/lib/actions/views";
-import { formatFigure } from "@/lib/core/format";
 import { gapCount, type Coverage } from "@/lib/core/stats/cells";
-import { plural } from "@/lib/core/text";
+import { formatFigure } from "@/lib/core/values/format";
+import { plural } from "@/lib/core/values/text";
 import { CheckBadge } from "../evaluators/check-badge";
 import { describeCoverage, describeInterval, describeProvisional } from "../experiments/wording";
 import { usePaths } from "../shell/viewer";

@@ -1,7 +1,7 @@
 import { useFormContext, useWatch } from "react-hook-form";
-import type { AgentConfigOf, RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
-import { FILE_FORMATS } from "@/lib/core/schemas/import";
-import { plural } from "@/lib/core/text";
+import type { AgentConfigOf, RecordedType, ScoreColumn } from "@/lib/core/agent/schema";
+import { FILE_FORMATS } from "@/lib/core/dataset/import";
+import { plural } from "@/lib/core/values/text";
 import { baseName, holdFile } from "../data/read-file";
 import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";

@@ -3,7 +3,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { useWatch } from "react-hook-form";
 import type { DatasetChoice } from "@/lib/actions/views";
-import { agentConfig } from "@/lib/core/schemas/agent";
+import { agentConfig } from "@/lib/core/agent/schema";
 import { useDebounced } from "../data/use-debounced";
 import { useRequestQuery } from "../data/use-request";
 import { Button } from "../ui/button";

@@ -1,5 +1,5 @@
-import type { JsonObject } from "@/lib/core/json";
-import { diffSettings } from "@/lib/core/settings-diff";
+import type { JsonObject } from "@/lib/core/values/json";
+import { diffSettings } from "@/lib/core/values/settings-diff";
 import { Panel } from "../ui/card";
 import { Labelled, Value } from "../ui/value";
 

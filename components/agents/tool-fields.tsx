@@ -1,8 +1,8 @@
 import { useFieldArray, useFormContext, useWatch } from "react-hook-form";
 import { toast } from "sonner";
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { asText, tryParseJson } from "@/lib/core/json";
-import { DEFAULT_MAX_TURNS, type ToolConfig } from "@/lib/core/schemas/tool";
+import { DEFAULT_MAX_TURNS, type ToolConfig } from "@/lib/core/agent/tool";
+import { asText, tryParseJson } from "@/lib/core/values/json";
 import { AppFields } from "../connections/connection-field";
 import { Panel } from "../ui/card";
 import { CheckboxField, FormError, SelectField, TextareaField, TextField } from "../ui/form";

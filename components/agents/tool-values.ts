@@ -1,6 +1,6 @@
-import { asText, canonicalJson, isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import type { ToolConfig } from "@/lib/core/schemas/tool";
+import type { ToolConfig } from "@/lib/core/agent/tool";
+import { asText, canonicalJson, isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import { filledIn } from "../ui/form";
 
 export const ARGUMENT_TYPES = {

@@ -1,8 +1,8 @@
 "use client";
 
 import { useState } from "react";
-import { API_ROOT } from "@/lib/core/api/common";
-import { listOf } from "@/lib/core/text";
+import { listOf } from "@/lib/core/values/text";
+import { API_ROOT } from "@/lib/core/web/api";
 import { Badge } from "../ui/badge";
 import { Labelled } from "../ui/value";
 import { SchemaFields, type JsonSchema, type Schemas } from "./schema-fields";

@@ -11,7 +11,7 @@ import {
   type SearchParams,
 } from "nuqs/server";
 import { CASE_FILTERS, CASE_ORDERS, type CaseFilter, type CaseOrder } from "@/lib/core/compare/case-filters";
-import { SCORE_SOURCES } from "@/lib/core/scores";
+import { SCORE_SOURCES } from "@/lib/core/score/scores";
 import { PAGE_PARAMS } from "../ui/list-params";
 
 export const VIEWS = {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { CancelAll } from "@/components/running/run-controls";
 import type { ComparisonView, DecisionRow } from "@/lib/actions/views";
-import { CancelAll } from "../experiments/run-controls";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
 import { Spinner } from "../ui/spinner";

@@ -2,7 +2,7 @@
 
 import { Gavel } from "lucide-react";
 import { recordDecisionAction } from "@/lib/actions/compare";
-import type { ComparisonQuery } from "@/lib/core/schemas/compare";
+import type { ComparisonQuery } from "@/lib/core/compare/schema";
 import { useAction } from "../data/use-action";
 import { useRequestKey } from "../data/use-request-key";
 import { Allowed } from "../shell/viewer";

@@ -2,7 +2,7 @@
 
 import { Gavel } from "lucide-react";
 import type { DecisionRow } from "@/lib/actions/views";
-import { plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/values/text";
 import { usePaths } from "../shell/viewer";
 import { Disclosure } from "../ui/disclosure";
 import { Link } from "../ui/link";

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
 import type { SeriesComparison } from "@/lib/core/compare/compare-series";
-import { formatDelta, formatNumber, formatSignedDelta } from "@/lib/core/format";
-import { isRate } from "@/lib/core/scores";
+import { isRate } from "@/lib/core/score/scores";
 import { gapCount } from "@/lib/core/stats/cells";
 import { ALPHA } from "@/lib/core/stats/intervals";
-import { plural } from "@/lib/core/text";
+import { formatDelta, formatNumber, formatSignedDelta } from "@/lib/core/values/format";
+import { plural } from "@/lib/core/values/text";
 import { Badge } from "../ui/badge";
 import { cn } from "../ui/cn";
 import { IntervalAxis, IntervalPlot } from "./interval-plot";

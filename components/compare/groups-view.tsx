@@ -1,8 +1,8 @@
 import { Layers } from "lucide-react";
 import type { GroupsView } from "@/lib/actions/views";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
-import { formatFigure } from "@/lib/core/format";
-import { plural } from "@/lib/core/text";
+import { formatFigure } from "@/lib/core/values/format";
+import { plural } from "@/lib/core/values/text";
 import { Card } from "../ui/card";
 import { EmptyState } from "../ui/empty-state";
 import { ArmName } from "./arm-name";

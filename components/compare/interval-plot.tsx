@@ -1,6 +1,6 @@
 import type { SeriesComparison } from "@/lib/core/compare/compare-series";
-import { formatSignedDelta } from "@/lib/core/format";
-import { figureSign, type Definition } from "@/lib/core/scores";
+import { figureSign, type Definition } from "@/lib/core/score/scores";
+import { formatSignedDelta } from "@/lib/core/values/format";
 import { cn } from "../ui/cn";
 import { TONE_TEXT } from "../ui/tone";
 import { VERDICT_LOOKS } from "./verdict-looks";

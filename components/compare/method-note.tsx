@@ -1,6 +1,6 @@
 import type { Contest } from "@/lib/core/compare/overall";
-import { formatNumber } from "@/lib/core/format";
-import { formatCount, plural } from "@/lib/core/text";
+import { formatNumber } from "@/lib/core/values/format";
+import { formatCount, plural } from "@/lib/core/values/text";
 import { Disclosure } from "../ui/disclosure";
 
 const METHODS = { tango: "Tango's score interval", paired_t: "a paired t interval over case means" };

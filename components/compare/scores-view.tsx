@@ -1,11 +1,11 @@
 import { Fragment } from "react";
+import { ReliabilityTable } from "@/components/scores/reliability-table";
 import type { ComparisonView, ScoresView } from "@/lib/actions/views";
 import { sourceOf } from "@/lib/core/compare/arm";
 import { ANSWERS } from "@/lib/core/compare/trade-off";
-import { formatPercent } from "@/lib/core/format";
-import { formatCount, plural } from "@/lib/core/text";
+import { formatPercent } from "@/lib/core/values/format";
+import { formatCount, plural } from "@/lib/core/values/text";
 import { CheckBadge } from "../evaluators/check-badge";
-import { ReliabilityTable } from "../experiments/reliability-table";
 import { Panel } from "../ui/card";
 import { cn } from "../ui/cn";
 import { EmptyState } from "../ui/empty-state";

@@ -1,7 +1,7 @@
 "use client";
 
 import { Share } from "lucide-react";
-import type { ComparisonQuery } from "@/lib/core/schemas/compare";
+import type { ComparisonQuery } from "@/lib/core/compare/schema";
 import { useDownload } from "../data/use-download";
 import { Button } from "../ui/button";
 import { copyText } from "../ui/copy-text";

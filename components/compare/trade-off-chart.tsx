@@ -1,8 +1,8 @@
 import { CartesianGrid, ErrorBar, Scatter, ScatterChart, XAxis, YAxis } from "recharts";
 import { armLetter } from "@/lib/core/compare/arm";
-import { formatDuration, formatFigure, formatUsd } from "@/lib/core/format";
-import type { Definition } from "@/lib/core/scores";
+import type { Definition } from "@/lib/core/score/scores";
 import type { Interval } from "@/lib/core/stats/intervals";
+import { formatDuration, formatFigure, formatUsd } from "@/lib/core/values/format";
 import { CHART_AXIS, CHART_INTERVAL, figureAxis, withErrors } from "../ui/chart";
 import { cn } from "../ui/cn";
 

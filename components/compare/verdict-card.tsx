@@ -1,7 +1,7 @@
 import { Timer, TriangleAlert, Wallet } from "lucide-react";
+import { RemedyButton } from "@/components/scores/grade-dialog";
+import { UpdateGradingButton } from "@/components/scores/update-grading-button";
 import type { ComparisonResult, ComparisonView, DecisionRow } from "@/lib/actions/views";
-import { RemedyButton } from "../experiments/grade-dialog";
-import { UpdateGradingButton } from "../experiments/update-grading-button";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
 import { TONE_FILL, TONE_TEXT } from "../ui/tone";

@@ -5,7 +5,7 @@ import { toast } from "sonner";
 import type { z } from "zod";
 import { saveConnectionAction } from "@/lib/actions/connections";
 import type { ConnectionView } from "@/lib/actions/views";
-import { CONNECTION_KINDS, connectionInput, type ConnectionKind } from "@/lib/core/schemas/connection";
+import { CONNECTION_KINDS, connectionInput, type ConnectionKind } from "@/lib/core/connection/schema";
 import { useAction } from "../data/use-action";
 import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";

@@ -1,5 +1,5 @@
 import type { ConnectionView } from "@/lib/actions/views";
-import { CONNECTION_KINDS, type ModelListing } from "@/lib/core/schemas/connection";
+import { CONNECTION_KINDS, type ModelListing } from "@/lib/core/connection/schema";
 import { filledIn } from "../ui/form";
 
 export function connectionValues(saved?: ConnectionView) {

@@ -1,7 +1,7 @@
 import { useId } from "react";
 import { useFormState, useWatch } from "react-hook-form";
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { REASONING_EFFORTS, type ModelSettings } from "@/lib/core/schemas/model";
+import { REASONING_EFFORTS, type ModelSettings } from "@/lib/core/connection/model";
 import { Disclosure } from "../ui/disclosure";
 import { filledIn, SelectField, TextField } from "../ui/form";
 import { ConnectionField } from "./connection-field";

@@ -1,5 +1,5 @@
 import { useFieldArray } from "react-hook-form";
-import type { ConnectionKind } from "@/lib/core/schemas/connection";
+import type { ConnectionKind } from "@/lib/core/connection/schema";
 import { Panel } from "../ui/card";
 import { FormError, TextField } from "../ui/form";
 import { AddButton, RemoveButton } from "../ui/form-rows";

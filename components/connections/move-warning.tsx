@@ -1,7 +1,7 @@
 import { useWatch } from "react-hook-form";
 import type { ConnectionView } from "@/lib/actions/views";
-import { connectionInput } from "@/lib/core/schemas/connection";
-import { listOf, quote } from "@/lib/core/text";
+import { connectionInput } from "@/lib/core/connection/schema";
+import { listOf, quote } from "@/lib/core/values/text";
 import { Callout } from "../ui/callout";
 
 /** Says what saving another base URL would stop, before it is saved. */

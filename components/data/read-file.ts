@@ -1,5 +1,5 @@
+import { FILE_TOO_LARGE, MAX_FILE_BYTES } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
-import { FILE_TOO_LARGE, MAX_FILE_BYTES } from "@/lib/core/schemas/import";
 
 /** A copy in memory, so that what is imported is what was previewed, even if the file changes on disk. */
 export async function holdFile(file: File): Promise<File> {

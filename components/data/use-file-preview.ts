@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { ColumnMapping, Layout } from "@/lib/core/schemas/import";
+import type { ColumnMapping, Layout } from "@/lib/core/dataset/import";
 import { holdFile } from "./read-file";
 import { useOnce } from "./use-once";
 

@@ -1,8 +1,8 @@
 import { skipToken, useQuery, type UseQueryOptions } from "@tanstack/react-query";
 import type { RequestInput, RequestName, RequestOutput } from "@/lib/actions/requests";
+import type { Layout } from "@/lib/core/dataset/import";
 import { unwrap, type Result } from "@/lib/core/errors";
-import type { Layout } from "@/lib/core/schemas/import";
-import { TEAM_HEADER } from "@/lib/core/viewer";
+import { TEAM_HEADER } from "@/lib/core/people/viewer";
 import { useViewer } from "../shell/viewer";
 import { unreachable } from "./use-action";
 

@@ -3,8 +3,8 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { toast } from "sonner";
-import { FILE_FORMATS } from "@/lib/core/schemas/import";
-import { formatCount, plural } from "@/lib/core/text";
+import { FILE_FORMATS } from "@/lib/core/dataset/import";
+import { formatCount, plural } from "@/lib/core/values/text";
 import { baseName } from "../data/read-file";
 import { useFilePreview } from "../data/use-file-preview";
 import { useOnce } from "../data/use-once";

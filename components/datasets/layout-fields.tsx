@@ -1,4 +1,4 @@
-import type { Layout, LayoutChoices } from "@/lib/core/schemas/import";
+import type { Layout, LayoutChoices } from "@/lib/core/dataset/import";
 import { LabelledSelect } from "../ui/labelled";
 
 interface Props {

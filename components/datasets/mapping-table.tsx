@@ -1,5 +1,5 @@
 import type { RequestOutput } from "@/lib/actions/requests";
-import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
+import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/dataset/import";
 import { cn } from "../ui/cn";
 import { Options, Select } from "../ui/inputs";
 import { Table } from "../ui/table";

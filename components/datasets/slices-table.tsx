@@ -1,12 +1,12 @@
 "use client";
 
 import { RefreshCw } from "lucide-react";
+import { LaunchLink } from "@/components/launching/launch-link";
 import { archiveSliceAction } from "@/lib/actions/datasets";
 import type { SliceRow } from "@/lib/actions/views";
 import { describeFilter } from "@/lib/core/dataset/filter";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 import { useToastMutation } from "../data/use-action";
-import { LaunchLink } from "../experiments/launch-link";
 import { ArchiveButton } from "../shell/archive-button";
 import { Allowed, usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";

@@ -2,7 +2,7 @@ import { useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { toast } from "sonner";
 import type { RequestInput } from "@/lib/actions/requests";
-import { plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/values/text";
 import { useRequest } from "../data/use-request";
 
 export function useSaveSlice() {

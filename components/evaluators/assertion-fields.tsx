@@ -5,7 +5,7 @@ import {
   isTextCheck,
   takesIgnoreCase,
   type CheckName,
-} from "@/lib/core/schemas/assertion";
+} from "@/lib/core/evaluator/assertion";
 import { Panel } from "../ui/card";
 import type { FieldLook } from "../ui/field";
 import { CheckboxField, SelectField, TextareaField, TextField } from "../ui/form";

@@ -1,8 +1,8 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { useWatch } from "react-hook-form";
-import { isTextCheck } from "@/lib/core/schemas/assertion";
-import { evaluatorConfig } from "@/lib/core/schemas/evaluator";
+import { isTextCheck } from "@/lib/core/evaluator/assertion";
+import { evaluatorConfig } from "@/lib/core/evaluator/schema";
 import { useDebounced } from "../data/use-debounced";
 import { useRequestQuery } from "../data/use-request";
 import { Callout } from "../ui/callout";

@@ -1,9 +1,9 @@
 import { Fragment } from "react";
 import type { CalibrationView } from "@/lib/actions/views";
-import { formatCoefficient, formatNumber, formatPercent } from "@/lib/core/format";
-import { ENOUGH_LABELS, WEAK_KAPPA } from "@/lib/core/judge-check";
-import type { ConsolePaths } from "@/lib/core/paths";
-import { formatCount, plural } from "@/lib/core/text";
+import { ENOUGH_LABELS, WEAK_KAPPA } from "@/lib/core/evaluator/judge-check";
+import { formatCoefficient, formatNumber, formatPercent } from "@/lib/core/values/format";
+import { formatCount, plural } from "@/lib/core/values/text";
+import type { ConsolePaths } from "@/lib/core/web/paths";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
 import { Facts } from "../ui/facts";

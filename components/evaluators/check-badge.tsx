@@ -1,5 +1,5 @@
 import { CircleHelp, TriangleAlert } from "lucide-react";
-import { doubtAbout, type JudgeCheck } from "@/lib/core/judge-check";
+import { doubtAbout, type JudgeCheck } from "@/lib/core/evaluator/judge-check";
 import { Badge } from "../ui/badge";
 
 export function CheckBadge({ judgeCheck }: { judgeCheck?: JudgeCheck }) {

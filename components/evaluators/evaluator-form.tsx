@@ -6,7 +6,7 @@ import { toast } from "sonner";
 import type { z } from "zod";
 import { saveEvaluatorAction } from "@/lib/actions/evaluators";
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { evaluatorInput, type EvaluatorConfig, type EvaluatorKind } from "@/lib/core/schemas/evaluator";
+import { evaluatorInput, type EvaluatorConfig, type EvaluatorKind } from "@/lib/core/evaluator/schema";
 import { useAction } from "../data/use-action";
 import { useAfterCreate } from "../shell/use-after-create";
 import { useCan, usePaths } from "../shell/viewer";

@@ -1,13 +1,13 @@
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { asText, tryParseJson } from "@/lib/core/json";
 import {
   ignoresCaseByDefault,
   isTextCheck,
   takesIgnoreCase,
   takesValueToFind,
-} from "@/lib/core/schemas/assertion";
-import type { EvaluatorConfig, EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/schemas/evaluator";
-import { linesOf } from "@/lib/core/text";
+} from "@/lib/core/evaluator/assertion";
+import type { EvaluatorConfig, EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/evaluator/schema";
+import { asText, tryParseJson } from "@/lib/core/values/json";
+import { linesOf } from "@/lib/core/values/text";
 import { defaultApp } from "../connections/connection-field";
 import { defaultModel, modelSettingsOf } from "../connections/model-fields";
 import { filledIn } from "../ui/form";

@@ -1,6 +1,6 @@
 import { useFormContext, useWatch } from "react-hook-form";
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { SCALES, type Scale } from "@/lib/core/schemas/evaluator";
+import { SCALES, type Scale } from "@/lib/core/evaluator/schema";
 import { ModelFields } from "../connections/model-fields";
 import { Panel } from "../ui/card";
 import { CheckboxField, SelectField, TextareaField, TextField } from "../ui/form";

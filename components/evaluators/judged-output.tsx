@@ -1,9 +1,9 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
+import { AttemptSheet } from "@/components/attempts/attempt-sheet";
 import type { SampleTestView } from "@/lib/actions/views";
 import { ArmName } from "../compare/arm-name";
-import { AttemptSheet } from "../experiments/attempt-sheet";
 import { RowButton } from "../ui/table";
 import { Preview } from "../ui/value";
 

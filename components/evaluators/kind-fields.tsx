@@ -1,5 +1,5 @@
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { SCALES, type EvaluatorKind } from "@/lib/core/schemas/evaluator";
+import { SCALES, type EvaluatorKind } from "@/lib/core/evaluator/schema";
 import { AppFields } from "../connections/connection-field";
 import { ModelChoice } from "../connections/model-fields";
 import { Panel } from "../ui/card";

@@ -1,6 +1,6 @@
 import { useFormContext, useWatch } from "react-hook-form";
-import type { ChoiceOption } from "@/lib/core/scores";
-import { linesOf } from "@/lib/core/text";
+import type { ChoiceOption } from "@/lib/core/score/scores";
+import { linesOf } from "@/lib/core/values/text";
 import { TextareaField } from "../ui/form";
 import { Checkbox } from "../ui/inputs";
 

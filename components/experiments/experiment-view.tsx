@@ -1,12 +1,23 @@
 "use client";
 
 import { GitCompareArrows, UserCheck } from "lucide-react";
+import { AttemptsList } from "@/components/attempts/attempts-list";
+import { CiSnippet } from "@/components/launching/ci-snippet";
+import { RunControls } from "@/components/running/run-controls";
+import { RunNotices } from "@/components/running/run-notices";
+import { RunProgress } from "@/components/running/run-progress";
+import { StatusBadge } from "@/components/running/status-badge";
+import { useLiveRun } from "@/components/running/use-live-run";
+import { GradeButton } from "@/components/scores/grade-dialog";
+import { PassList } from "@/components/scores/pass-list";
+import { ReliabilityTable } from "@/components/scores/reliability-table";
+import { SeriesSummaries } from "@/components/scores/series-summaries";
 import { archiveExperimentAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { ExperimentRun, PassRow } from "@/lib/actions/views";
-import { isFinished } from "@/lib/core/experiment-status";
-import { TOOL_POLICIES } from "@/lib/core/schemas/tool";
-import { plural } from "@/lib/core/text";
+import { TOOL_POLICIES } from "@/lib/core/agent/tool";
+import { isFinished } from "@/lib/core/experiment/status";
+import { plural } from "@/lib/core/values/text";
 import { useRequestQuery } from "../data/use-request";
 import { ArchiveButton } from "../shell/archive-button";
 import { ItemBadges } from "../shell/item-badges";
@@ -18,19 +29,8 @@ import { Facts } from "../ui/facts";
 import { Link } from "../ui/link";
 import { PageHeader } from "../ui/page-header";
 import { Time } from "../ui/time";
-import { AttemptsList } from "./attempts-list";
-import { CiSnippet } from "./ci-snippet";
 import { ExportResults } from "./export-results";
-import { GradeButton } from "./grade-dialog";
-import { PassList } from "./pass-list";
 import { PinButton } from "./pin-button";
-import { ReliabilityTable } from "./reliability-table";
-import { RunControls } from "./run-controls";
-import { RunNotices } from "./run-notices";
-import { RunProgress } from "./run-progress";
-import { SeriesSummaries } from "./series-summaries";
-import { StatusBadge } from "./status-badge";
-import { useLiveRun } from "./use-live-run";
 import { agentLabel, describeCost, describeLatency, describeTokens, describeTruncated } from "./wording";
 
 interface Props {

@@ -2,17 +2,17 @@
 
 import { useAtom } from "jotai";
 import { Pin } from "lucide-react";
+import { KeepFresh } from "@/components/running/keep-fresh";
+import { StatusBadge } from "@/components/running/status-badge";
 import type { ExperimentRow } from "@/lib/actions/views";
-import { plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/values/text";
 import { RowName } from "../shell/row-name";
 import { usePaths } from "../shell/viewer";
 import { Checkbox } from "../ui/inputs";
 import { Table } from "../ui/table";
 import { Time } from "../ui/time";
 import { Figures } from "./figures";
-import { KeepFresh } from "./keep-fresh";
 import { selectionAtom } from "./selected-experiments";
-import { StatusBadge } from "./status-badge";
 import { agentLabel } from "./wording";
 
 /** The agent, and under it what it was run on. */

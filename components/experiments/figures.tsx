@@ -1,8 +1,8 @@
 import type { ExperimentRow } from "@/lib/actions/views";
-import { formatFigure } from "@/lib/core/format";
-import { doubtAbout } from "@/lib/core/judge-check";
+import { doubtAbout } from "@/lib/core/evaluator/judge-check";
 import { gapCount } from "@/lib/core/stats/cells";
-import { formatCount } from "@/lib/core/text";
+import { formatFigure } from "@/lib/core/values/format";
+import { formatCount } from "@/lib/core/values/text";
 import { describeCoverage, describeInterval, describeProvisional } from "./wording";
 
 type Score = ExperimentRow["scores"][number];

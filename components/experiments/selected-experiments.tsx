@@ -6,7 +6,7 @@ import { toast } from "sonner";
 import { archiveExperimentAction } from "@/lib/actions/experiments";
 import type { ExperimentRow } from "@/lib/actions/views";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
-import { formatCount, plural } from "@/lib/core/text";
+import { formatCount, plural } from "@/lib/core/values/text";
 import { useAction, useToastMutation } from "../data/use-action";
 import { Allowed, usePaths } from "../shell/viewer";
 import { Button, ButtonLink } from "../ui/button";

@@ -1,12 +1,12 @@
 import type { ExperimentRow, ExperimentRun } from "@/lib/actions/views";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
-import { formatDuration, formatFigure } from "@/lib/core/format";
-import type { Definition } from "@/lib/core/scores";
-import { formatCost, type Cost } from "@/lib/core/spend";
+import type { Definition } from "@/lib/core/score/scores";
+import { formatCost, type Cost } from "@/lib/core/spend/spend";
 import type { Coverage } from "@/lib/core/stats/cells";
 import type { Interval } from "@/lib/core/stats/intervals";
 import type { Summary } from "@/lib/core/stats/summarize";
-import { formatCount, plural } from "@/lib/core/text";
+import { formatDuration, formatFigure } from "@/lib/core/values/format";
+import { formatCount, plural } from "@/lib/core/values/text";
 
 export function agentLabel({
   name,

@@ -1,7 +1,7 @@
 import { Check } from "lucide-react";
 import type { Overview } from "@/lib/actions/views";
-import type { ConsolePaths, Section } from "@/lib/core/paths";
-import { can, type Permission, type Role } from "@/lib/core/permissions";
+import { can, type Permission, type Role } from "@/lib/core/people/permissions";
+import type { ConsolePaths, Section } from "@/lib/core/web/paths";
 import { ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";

@@ -1,8 +1,8 @@
+import { KeepFresh } from "@/components/running/keep-fresh";
 import type { Overview } from "@/lib/actions/views";
-import type { ConsolePaths } from "@/lib/core/paths";
+import type { ConsolePaths } from "@/lib/core/web/paths";
 import { ArmName } from "../compare/arm-name";
 import { Figures } from "../experiments/figures";
-import { KeepFresh } from "../experiments/keep-fresh";
 import { agentLabel } from "../experiments/wording";
 import { SampleBadge } from "../ui/badge";
 import { Card } from "../ui/card";

@@ -4,7 +4,7 @@ import { Link2 } from "lucide-react";
 import { useState } from "react";
 import { inviteMemberAction, revokeInvitationAction } from "@/lib/actions/people";
 import type { Members } from "@/lib/actions/views";
-import { ROLES, type Role } from "@/lib/core/permissions";
+import { ROLES, type Role } from "@/lib/core/people/permissions";
 import { useActionButton } from "../data/use-action";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";

@@ -3,8 +3,8 @@
 import type { z } from "zod";
 import { acceptInvitationAction, acceptInvitationAsSelfAction } from "@/lib/actions/accounts";
 import { unwrap } from "@/lib/core/errors";
-import { consolePaths } from "@/lib/core/paths";
-import { newAccount } from "@/lib/core/schemas/people";
+import { newAccount } from "@/lib/core/people/schema";
+import { consolePaths } from "@/lib/core/web/paths";
 import { unreachable } from "../data/use-action";
 import { useOnce } from "../data/use-once";
 import { Button } from "../ui/button";

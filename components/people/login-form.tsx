@@ -1,6 +1,6 @@
 "use client";
 
-import { credentials } from "@/lib/core/schemas/people";
+import { credentials } from "@/lib/core/people/schema";
 import { CredentialsForm, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { signInTo } from "./sign-in";
 

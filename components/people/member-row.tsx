@@ -7,7 +7,7 @@ import { toast } from "sonner";
 import { changeRoleAction, issueResetLinkAction, removeMemberAction } from "@/lib/actions/people";
 import type { Members } from "@/lib/actions/views";
 import { isClash } from "@/lib/core/errors";
-import { can, type Role } from "@/lib/core/permissions";
+import { can, type Role } from "@/lib/core/people/permissions";
 import { useAction, useActionButton, useToastMutation } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
 import { Badge } from "../ui/badge";

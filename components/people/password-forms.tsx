@@ -5,7 +5,7 @@ import { toast } from "sonner";
 import type { z } from "zod";
 import { changePasswordAction, resetPasswordAction } from "@/lib/actions/accounts";
 import { unwrap } from "@/lib/core/errors";
-import { passwordChange, passwordChoice } from "@/lib/core/schemas/people";
+import { passwordChange, passwordChoice } from "@/lib/core/people/schema";
 import { unreachable } from "../data/use-action";
 import { Panel } from "../ui/card";
 import { CredentialsForm, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";

@@ -1,4 +1,4 @@
-import { ROLES } from "@/lib/core/permissions";
+import { ROLES } from "@/lib/core/people/permissions";
 
 export function RoleOptions() {
   return Object.keys(ROLES).map((name) => (

@@ -3,7 +3,7 @@
 import type { z } from "zod";
 import { completeSetupAction } from "@/lib/actions/accounts";
 import { unwrap } from "@/lib/core/errors";
-import { firstAdmin } from "@/lib/core/schemas/people";
+import { firstAdmin } from "@/lib/core/people/schema";
 import { unreachable } from "../data/use-action";
 import { CredentialsForm, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { AccountFields } from "./account-fields";

@@ -1,7 +1,7 @@
 import { signIn, signOut } from "next-auth/react";
 import { toast } from "sonner";
 import { AppError } from "@/lib/core/errors";
-import { describeRefusal } from "@/lib/core/sign-in";
+import { describeRefusal } from "@/lib/core/people/sign-in";
 import { unreachable } from "../data/use-action";
 
 interface Credentials {

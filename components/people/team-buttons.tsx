@@ -3,7 +3,7 @@
 import { Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { createTeamAction, renameTeamAction } from "@/lib/actions/people";
-import { consolePaths } from "@/lib/core/paths";
+import { consolePaths } from "@/lib/core/web/paths";
 import { useAction } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
 import { Button } from "../ui/button";

@@ -3,8 +3,8 @@
 import { useState } from "react";
 import type { z } from "zod";
 import { createTokenAction, createVirtualKeyAction } from "@/lib/actions/people";
-import { can, PERMISSION_NAMES } from "@/lib/core/permissions";
-import { CI_SCOPES, PREFIXES, TOKEN_SCOPES, tokenInput } from "@/lib/core/schemas/token";
+import { can, PERMISSION_NAMES } from "@/lib/core/people/permissions";
+import { CI_SCOPES, PREFIXES, TOKEN_SCOPES, tokenInput } from "@/lib/core/people/token";
 import { useAction } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
 import { Button } from "../ui/button";

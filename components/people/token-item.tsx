@@ -2,7 +2,7 @@
 
 import { revokeTokenAction } from "@/lib/actions/people";
 import type { TokenRow } from "@/lib/actions/views";
-import { TOKEN_SCOPES } from "@/lib/core/schemas/token";
+import { TOKEN_SCOPES } from "@/lib/core/people/token";
 import { useAction } from "../data/use-action";
 import { Badge } from "../ui/badge";
 import { PromptButton } from "../ui/prompt-button";

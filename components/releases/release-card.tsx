@@ -1,17 +1,17 @@
 "use client";
 
 import { FlaskConical, GitCompareArrows, Pencil, Rocket } from "lucide-react";
+import { LaunchLink } from "@/components/launching/launch-link";
+import { KeepFresh } from "@/components/running/keep-fresh";
+import { UpdateGradingButton } from "@/components/scores/update-grading-button";
 import { publishSnapshotAction } from "@/lib/actions/agents";
 import type { ReleaseView } from "@/lib/actions/views";
-import { formatFigure, formatPercent } from "@/lib/core/format";
+import { doubtAbout } from "@/lib/core/evaluator/judge-check";
 import type { CheckCode } from "@/lib/core/gate/check";
-import { doubtAbout } from "@/lib/core/judge-check";
-import { listOf, plural } from "@/lib/core/text";
+import { formatFigure, formatPercent } from "@/lib/core/values/format";
+import { listOf, plural } from "@/lib/core/values/text";
 import { useAction } from "../data/use-action";
 import { useRequestKey } from "../data/use-request-key";
-import { KeepFresh } from "../experiments/keep-fresh";
-import { LaunchLink } from "../experiments/launch-link";
-import { UpdateGradingButton } from "../experiments/update-grading-button";
 import { describeInterval } from "../experiments/wording";
 import { useCan, usePaths } from "../shell/viewer";
 import { Badge } from "../ui/badge";

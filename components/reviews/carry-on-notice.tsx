@@ -3,7 +3,7 @@
 import { toast } from "sonner";
 import { carryOnReviewAction } from "@/lib/actions/reviews";
 import type { ReviewReport } from "@/lib/actions/views";
-import { plural, quote } from "@/lib/core/text";
+import { plural, quote } from "@/lib/core/values/text";
 import { useActionButton } from "../data/use-action";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";

@@ -1,4 +1,4 @@
-import { plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/values/text";
 import { Callout } from "../ui/callout";
 
 /** Says why a reader who takes part in a blind review sees fewer labels than there are. */

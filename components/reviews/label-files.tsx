@@ -3,7 +3,7 @@
 import { Download } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReviewView } from "@/lib/actions/views";
-import { formatCount, plural } from "@/lib/core/text";
+import { formatCount, plural } from "@/lib/core/values/text";
 import { holdFile } from "../data/read-file";
 import { useDownload } from "../data/use-download";
 import { useOnce } from "../data/use-once";

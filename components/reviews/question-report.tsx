@@ -1,7 +1,7 @@
-import { formatCoefficient, formatPercent } from "@/lib/core/format";
-import { ENOUGH_LABELS } from "@/lib/core/judge-check";
+import { ENOUGH_LABELS } from "@/lib/core/evaluator/judge-check";
 import type { FieldReport } from "@/lib/core/review/report";
-import { formatCount, plural } from "@/lib/core/text";
+import { formatCoefficient, formatPercent } from "@/lib/core/values/format";
+import { formatCount, plural } from "@/lib/core/values/text";
 import { Panel } from "../ui/card";
 import { Meter } from "../ui/meter";
 

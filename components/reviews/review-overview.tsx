@@ -1,7 +1,7 @@
 import { ArrowRight } from "lucide-react";
 import type { ReviewReport, ReviewView } from "@/lib/actions/views";
-import type { ConsolePaths } from "@/lib/core/paths";
-import { formatCount, plural } from "@/lib/core/text";
+import { formatCount, plural } from "@/lib/core/values/text";
+import type { ConsolePaths } from "@/lib/core/web/paths";
 import { Allowed } from "../shell/viewer";
 import { ButtonLink } from "../ui/button";
 import { Panel, WithAside } from "../ui/card";

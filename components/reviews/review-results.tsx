@@ -1,10 +1,10 @@
+import { SeriesSummaries } from "@/components/scores/series-summaries";
 import type { ReviewReport } from "@/lib/actions/views";
 import type { ComparedSeries } from "@/lib/core/compare/compare-arms";
 import type { ArmNames } from "@/lib/core/compare/headline";
-import type { ConsolePaths } from "@/lib/core/paths";
 import { describeWinRate } from "@/lib/core/review/preference";
-import { plural } from "@/lib/core/text";
-import { SeriesSummaries } from "../experiments/series-summaries";
+import { plural } from "@/lib/core/values/text";
+import type { ConsolePaths } from "@/lib/core/web/paths";
 import { describeCoverage, describeProvisional } from "../experiments/wording";
 import { Badge } from "../ui/badge";
 import { Callout } from "../ui/callout";

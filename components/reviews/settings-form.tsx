@@ -4,7 +4,7 @@ import { toast } from "sonner";
 import type { z } from "zod";
 import { updateReviewAction } from "@/lib/actions/reviews";
 import type { ReviewChoices, ReviewView } from "@/lib/actions/views";
-import { reviewSettings } from "@/lib/core/schemas/review";
+import { reviewSettings } from "@/lib/core/review/schema";
 import { useAction } from "../data/use-action";
 import { Form, FormError, SubmitButton, useSchemaForm } from "../ui/form";
 import { AboutFields, ReviewerFields } from "./settings-fields";

@@ -2,8 +2,8 @@
 
 import { GitCompareArrows, Play } from "lucide-react";
 import { startRunnerJobAction } from "@/lib/actions/runners";
-import { MAX_REPETITIONS } from "@/lib/core/attempts";
-import { formatNumber } from "@/lib/core/format";
+import { MAX_REPETITIONS } from "@/lib/core/experiment/attempts";
+import { formatNumber } from "@/lib/core/values/format";
 import { useAction, useToastMutation } from "../data/use-action";
 import { useKeptState } from "../data/use-kept-state";
 import { useRequestKey } from "../data/use-request-key";

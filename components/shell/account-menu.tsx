@@ -2,7 +2,7 @@ import { Check, KeyRound, LogOut, Monitor, Moon, Sun, Users, type LucideIcon } f
 import { useRouter } from "next/navigation";
 import { useTheme } from "next-themes";
 import { DropdownMenu } from "radix-ui";
-import { consolePaths } from "@/lib/core/paths";
+import { consolePaths } from "@/lib/core/web/paths";
 import { signOutTo } from "../people/sign-in";
 import { MENU, MENU_ITEM } from "../ui/menu";
 import { useViewer } from "./viewer";

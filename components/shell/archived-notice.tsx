@@ -8,8 +8,8 @@ import { archiveDatasetAction, archiveSliceAction } from "@/lib/actions/datasets
 import { archiveEvaluatorAction } from "@/lib/actions/evaluators";
 import { archiveTemplateAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
-import { id as anId } from "@/lib/core/schemas/common";
-import { quote } from "@/lib/core/text";
+import { id as anId } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import { useActionButton } from "../data/use-action";
 import { useRequestQuery } from "../data/use-request";
 import { Button } from "../ui/button";

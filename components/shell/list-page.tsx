@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Permission } from "@/lib/core/permissions";
+import type { Permission } from "@/lib/core/people/permissions";
 import { ButtonLink } from "../ui/button";
 import { EmptyState } from "../ui/empty-state";
 import { ListFrame } from "../ui/list-frame";

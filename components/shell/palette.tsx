@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import { useTheme } from "next-themes";
 import { Dialog } from "radix-ui";
 import { useState } from "react";
-import { can } from "@/lib/core/permissions";
+import { can } from "@/lib/core/people/permissions";
 import { useRequestQuery } from "../data/use-request";
 import { SECTIONS } from "./sections";
 import { usePaths, useViewer } from "./viewer";

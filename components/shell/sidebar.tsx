@@ -3,7 +3,7 @@
 import { Menu, X } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { useRef, useState, type KeyboardEvent } from "react";
-import { can } from "@/lib/core/permissions";
+import { can } from "@/lib/core/people/permissions";
 import { cn } from "../ui/cn";
 import { Link } from "../ui/link";
 import { Logo } from "../ui/logo";

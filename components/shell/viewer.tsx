@@ -1,9 +1,9 @@
 "use client";
 
 import { createContext, use, type ReactNode } from "react";
-import { consolePaths } from "@/lib/core/paths";
-import { can, type Permission } from "@/lib/core/permissions";
-import type { Viewer } from "@/lib/core/viewer";
+import { can, type Permission } from "@/lib/core/people/permissions";
+import type { Viewer } from "@/lib/core/people/viewer";
+import { consolePaths } from "@/lib/core/web/paths";
 
 const ViewerContext = createContext<Viewer | null>(null);
 

@@ -1,7 +1,7 @@
-import { formatNumber } from "@/lib/core/format";
-import { figureSign, isRate, type Definition } from "@/lib/core/scores";
+import { figureSign, isRate, type Definition } from "@/lib/core/score/scores";
 import { extent } from "@/lib/core/stats/moments";
 import type { Summary } from "@/lib/core/stats/summarize";
+import { formatNumber } from "@/lib/core/values/format";
 
 // The look of every chart, as props for Recharts.
 

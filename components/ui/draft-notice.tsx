@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
-import { asText } from "@/lib/core/json";
-import { sameValues, type OtherChange } from "@/lib/core/merge-edits";
-import { listOf } from "@/lib/core/text";
+import { asText } from "@/lib/core/values/json";
+import { sameValues, type OtherChange } from "@/lib/core/values/merge-edits";
+import { listOf } from "@/lib/core/values/text";
 import { Button } from "./button";
 import { Callout } from "./callout";
 import type { DraftNews } from "./use-form-draft";

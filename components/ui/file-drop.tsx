@@ -2,7 +2,7 @@
 
 import { FileText, Upload } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { FILE_EXTENSIONS } from "@/lib/core/schemas/import";
+import { FILE_EXTENSIONS } from "@/lib/core/dataset/import";
 import { cn } from "./cn";
 import { Spinner } from "./spinner";
 

@@ -26,7 +26,7 @@ import {
 } from "react-hook-form";
 import type { z } from "zod";
 import { AppError, isClash, messageOf } from "@/lib/core/errors";
-import { numberInputAdvice, parseNumberInput } from "@/lib/core/number-input";
+import { numberInputAdvice, parseNumberInput } from "@/lib/core/values/number-input";
 import { useHydrated } from "../data/use-hydrated";
 import { Button } from "./button";
 import { ErrorCallout } from "./callout";

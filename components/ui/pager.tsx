@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { PAGE_SIZE } from "@/lib/core/paging";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
+import { PAGE_SIZE } from "@/lib/core/web/paging";
 import { Button } from "./button";
 
 export function Pager({

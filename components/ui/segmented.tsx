@@ -1,7 +1,7 @@
 "use client";
 
 import { ToggleGroup } from "radix-ui";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 
 interface Props<Value extends string> {
   label: string;

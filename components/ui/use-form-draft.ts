@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState, type RefObject } from "react";
 import type { FieldValues, UseFormReturn } from "react-hook-form";
-import { mergeEdits, sameValues, type OtherChange } from "@/lib/core/merge-edits";
+import { mergeEdits, sameValues, type OtherChange } from "@/lib/core/values/merge-edits";
 import { useDraftStore } from "../data/use-draft-store";
 
 export interface DraftOptions {

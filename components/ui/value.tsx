@@ -1,8 +1,8 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import type { Shown } from "@/lib/core/shown";
-import { formatCount } from "@/lib/core/text";
+import type { Shown } from "@/lib/core/values/shown";
+import { formatCount } from "@/lib/core/values/text";
 import { cn } from "./cn";
 
 /** Laying out more than this at once would freeze the page. */

@@ -3,9 +3,9 @@
 import { toast } from "sonner";
 import { setCapsAction } from "@/lib/actions/spend";
 import type { UsageView } from "@/lib/actions/views";
-import { formatUsd } from "@/lib/core/format";
-import { capsInput } from "@/lib/core/schemas/spend";
-import { CAP_NAMES } from "@/lib/core/spend";
+import { capsInput } from "@/lib/core/spend/schema";
+import { CAP_NAMES } from "@/lib/core/spend/spend";
+import { formatUsd } from "@/lib/core/values/format";
 import { useAction } from "../data/use-action";
 import { useCan } from "../shell/viewer";
 import { Callout } from "../ui/callout";

@@ -1,6 +1,6 @@
 import type { UsageView } from "@/lib/actions/views";
-import { formatCost } from "@/lib/core/spend";
-import { formatCount } from "@/lib/core/text";
+import { formatCost } from "@/lib/core/spend/spend";
+import { formatCount } from "@/lib/core/values/text";
 import { describeTokens } from "../experiments/wording";
 import { Card } from "../ui/card";
 import { Table } from "../ui/table";

@@ -2,8 +2,8 @@
 
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
 import type { UsageView } from "@/lib/actions/views";
-import { formatMonth, formatUsd } from "@/lib/core/format";
-import { formatCost } from "@/lib/core/spend";
+import { formatCost } from "@/lib/core/spend/spend";
+import { formatMonth, formatUsd } from "@/lib/core/values/format";
 import { CHART_AXIS, CHART_TOOLTIP } from "../ui/chart";
 
 const PARTS = [

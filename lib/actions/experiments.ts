@@ -1,13 +1,13 @@
 "use server";
 
 import { archiveExperiment } from "@/lib/services/experiments/archive-experiment";
-import { cancelExperiment } from "@/lib/services/experiments/cancel-experiment";
-import { launchExperiments } from "@/lib/services/experiments/launch-experiments";
 import { pinBaseline } from "@/lib/services/experiments/pin-baseline";
-import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
-import { archiveTemplate, saveTemplate } from "@/lib/services/experiments/templates";
 import { archivePass, gradeExperiment } from "@/lib/services/grading/grade-experiment";
 import { updateGrading } from "@/lib/services/grading/update-grading";
+import { launchExperiments } from "@/lib/services/launching/launch-experiments";
+import { archiveTemplate, saveTemplate } from "@/lib/services/launching/templates";
+import { cancelExperiment } from "@/lib/services/running/cancel-experiment";
+import { resumeExperiment } from "@/lib/services/running/resume-experiment";
 import { action } from "./action";
 
 export const archiveExperimentAction = action(archiveExperiment);

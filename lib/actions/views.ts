@@ -20,10 +20,10 @@ import { listRules } from "@/lib/services/evaluators/rules";
 import { listSampleTests } from "@/lib/services/evaluators/sample-tests";
 import type { listBaselines } from "@/lib/services/experiments/list-baselines";
 import { listFinishedExperiments } from "@/lib/services/experiments/list-finished";
-import type { listRecentLaunches } from "@/lib/services/experiments/list-recent-launches";
-import type { listTemplates } from "@/lib/services/experiments/templates";
 import { listPasses } from "@/lib/services/grading/list-passes";
 import type { getOverview } from "@/lib/services/home/get-overview";
+import type { listRecentLaunches } from "@/lib/services/launching/list-recent-launches";
+import type { listTemplates } from "@/lib/services/launching/templates";
 import type { listMembers } from "@/lib/services/people/list-members";
 import { listTokens } from "@/lib/services/people/tokens";
 import { listDeployments } from "@/lib/services/releases/deployments";
@@ -35,7 +35,7 @@ import type { getReviewReport } from "@/lib/services/reviews/get-review-report";
 import type { getScenario } from "@/lib/services/reviews/get-scenario";
 import { getUsage } from "@/lib/services/spend/get-usage";
 
-export type { ExperimentRow, ExperimentRun } from "@/lib/services/experiments/describe-experiment";
+export type { ExperimentRow, ExperimentRun } from "@/lib/services/results/describe-experiment";
 
 type OutputOf<UseCase extends (...input: never[]) => unknown> = Awaited<ReturnType<UseCase>>;
 

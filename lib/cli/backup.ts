@@ -1,8 +1,8 @@
 import { readConfig } from "@/lib/platform/config";
+import { print, printable } from "@/lib/platform/terminal";
 import { restoreBackup } from "@/lib/services/backup/restore-backup";
 import { writeBackup } from "@/lib/services/backup/write-backup";
 import { missingKeyLines } from "./missing-keys";
-import { print, printable } from "./terminal";
 
 export async function backup(file: string, options: { data?: string; withSecret?: boolean }): Promise<void> {
   // By way of `exit`, a file that is half written is removed.

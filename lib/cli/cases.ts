@@ -1,10 +1,10 @@
-import { stringifyJson } from "@/lib/core/json";
-import { COLUMN_ROLES } from "@/lib/core/schemas/import";
-import { previewInput, previewValue } from "@/lib/core/shown";
-import { clip, plural } from "@/lib/core/text";
-import { readCaseFile, readSuiteCases } from "./suite/read-cases";
-import { isSuiteFile, readSuite } from "./suite/read-suite";
-import { note, print, printable, printJson } from "./terminal";
+import { COLUMN_ROLES } from "@/lib/core/dataset/import";
+import { stringifyJson } from "@/lib/core/values/json";
+import { previewInput, previewValue } from "@/lib/core/values/shown";
+import { clip, plural } from "@/lib/core/values/text";
+import { note, print, printable, printJson } from "@/lib/platform/terminal";
+import { readCaseFile, readSuiteCases } from "@/lib/suite/config/read-cases";
+import { isSuiteFile, readSuite } from "@/lib/suite/config/read-suite";
 
 export async function cases(file: string, { json }: { json?: boolean }): Promise<void> {
   const { mapping, cases: items } = (await isSuiteFile(file))

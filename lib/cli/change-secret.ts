@@ -1,10 +1,10 @@
 import { invalid } from "@/lib/core/errors";
 import { readConfig } from "@/lib/platform/config";
 import { secretSource } from "@/lib/platform/data-folder";
+import { print, printable } from "@/lib/platform/terminal";
 import { changeSecret as change } from "@/lib/services/secret/change-secret";
 import { readPassword } from "./account-input";
 import { missingKeyLines } from "./missing-keys";
-import { print, printable } from "./terminal";
 
 interface Options {
   oldSecretStdin?: boolean;

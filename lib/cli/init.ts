@@ -1,9 +1,9 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { invalid } from "@/lib/core/errors";
-import { suiteJsonSchema } from "@/lib/core/schemas/suite";
-import { listOf } from "@/lib/core/text";
+import { suiteJsonSchema } from "@/lib/core/suite/schema";
+import { listOf } from "@/lib/core/values/text";
+import { print } from "@/lib/platform/terminal";
 import { DEFAULT_SUITE } from "./options";
-import { print } from "./terminal";
 
 const SCHEMA = "assay.schema.json";
 

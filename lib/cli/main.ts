@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { inspect } from "node:util";
 import { Command, Option } from "commander";
-import { MAX_REPETITIONS } from "@/lib/core/attempts";
 import { AppError } from "@/lib/core/errors";
+import { MAX_REPETITIONS } from "@/lib/core/experiment/attempts";
 import { EXIT_CODES } from "@/lib/core/gate/check";
 import { packageFile } from "@/lib/platform/config";
+import { note, write } from "@/lib/platform/terminal";
+import { Mistakes } from "@/lib/suite/usage";
 import {
   addRunOptions,
   addServerOptions,
@@ -14,8 +16,6 @@ import {
   validationOption,
   wholeNumber,
 } from "./options";
-import { note, write } from "./terminal";
-import { Mistakes } from "./usage";
 
 const BAD_USAGE = 2;
 
@@ -38,7 +38,7 @@ addRunOptions(program.command("run"))
   .description("run a suite here, with no server")
   .option("--baseline <dir|id>", "compare with a result folder, or with an experiment on the server")
   .action(
-    async (names, options) => void (process.exitCode = await (await import("./run/run")).run(names, options)),
+    async (names, options) => void (process.exitCode = await (await import("./run")).run(names, options)),
   );
 
 addRunOptions(program.command("compare"))

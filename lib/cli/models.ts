@@ -1,6 +1,6 @@
-import { checkConnectionNames, keyVariableOf } from "./suite/endpoints";
-import { readSuite } from "./suite/read-suite";
-import { aligned, print } from "./terminal";
+import { aligned, print } from "@/lib/platform/terminal";
+import { checkConnectionNames, keyVariableOf } from "@/lib/suite/config/endpoints";
+import { readSuite } from "@/lib/suite/config/read-suite";
 
 export async function models(file: string): Promise<void> {
   const suite = await readSuite(file);

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { MAX_REPETITIONS } from "@/lib/core/attempts";
-import { TOOL_POLICIES } from "@/lib/core/schemas/tool";
+import { TOOL_POLICIES } from "@/lib/core/agent/tool";
+import { MAX_REPETITIONS } from "@/lib/core/experiment/attempts";
 
 export function wholeNumber(min: number, max: number) {
   return (text: string): number => {

@@ -1,15 +1,15 @@
-import { namespaceOf } from "@/lib/core/api/run";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
 import { AppError } from "@/lib/core/errors";
-import { connect } from "./api/client";
-import { stageBundle } from "./api/send-bundle";
-import { fromEnvironment } from "./environment";
-import type { Path } from "./suite/explain";
-import { evaluatorsOf } from "./suite/graders";
-import { checkedCases } from "./suite/read-cases";
-import { at, readSuite, type Suite } from "./suite/read-suite";
-import { aligned, note, print } from "./terminal";
-import { asBadUsage, Mistakes } from "./usage";
+import { namespaceOf } from "@/lib/core/suite/upload";
+import { aligned, note, print } from "@/lib/platform/terminal";
+import { connect } from "@/lib/suite/api/client";
+import { stageBundle } from "@/lib/suite/api/send-bundle";
+import type { Path } from "@/lib/suite/config/explain";
+import { evaluatorsOf } from "@/lib/suite/config/graders";
+import { checkedCases } from "@/lib/suite/config/read-cases";
+import { at, readSuite, type Suite } from "@/lib/suite/config/read-suite";
+import { fromEnvironment } from "@/lib/suite/environment";
+import { asBadUsage, Mistakes } from "@/lib/suite/usage";
 
 async function bundleOf(suite: Suite) {
   const { cases } = await checkedCases(suite);

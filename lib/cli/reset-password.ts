@@ -1,9 +1,9 @@
-import { passwordFor } from "@/lib/core/schemas/people";
+import { passwordFor } from "@/lib/core/people/schema";
 import { readConfig } from "@/lib/platform/config";
 import { startRuntime } from "@/lib/platform/start";
+import { print } from "@/lib/platform/terminal";
 import { setPassword } from "@/lib/services/people/set-password";
 import { parseOptions, readPassword } from "./account-input";
-import { print } from "./terminal";
 
 export async function resetPassword(options: { email: string; data?: string }): Promise<void> {
   const input = parseOptions(passwordFor, { email: options.email, password: await readPassword() });

@@ -2,14 +2,14 @@ import type { RequestListener } from "node:http";
 import { packageFile, readConfig } from "@/lib/platform/config";
 import { inForeground } from "@/lib/platform/foreground";
 import { runtime } from "@/lib/platform/runtime";
+import { print } from "@/lib/platform/terminal";
+import { guardRequest } from "@/lib/server/guard-request";
+import { listen } from "@/lib/server/listen";
+import { shutdownSignal } from "@/lib/server/shutdown";
 import { issueSetupLink } from "@/lib/services/people/setup-link";
 import { repointSample } from "@/lib/services/sample/sample-address";
 import { startWithSecret } from "@/lib/services/secret/start-with-secret";
 import { startWorker } from "@/lib/worker/start-worker";
-import { guardRequest } from "./guard-request";
-import { listen } from "./listen";
-import { shutdownSignal } from "./shutdown";
-import { print } from "./terminal";
 
 async function startConsole(localUrl: string, publicUrl: string): Promise<RequestListener> {
   Object.assign(process.env, {

@@ -1,12 +1,12 @@
-import { firstAdmin } from "@/lib/core/schemas/people";
-import { TOKEN_SCOPES } from "@/lib/core/schemas/token";
+import { firstAdmin } from "@/lib/core/people/schema";
+import { TOKEN_SCOPES } from "@/lib/core/people/token";
 import { readConfig } from "@/lib/platform/config";
 import { runtime } from "@/lib/platform/runtime";
 import { startRuntime } from "@/lib/platform/start";
+import { print, printJson } from "@/lib/platform/terminal";
 import { createFirstAdmin } from "@/lib/services/people/create-first-admin";
 import { createToken } from "@/lib/services/people/tokens";
 import { parseOptions, readPassword } from "./account-input";
-import { print, printJson } from "./terminal";
 
 interface Options {
   email: string;

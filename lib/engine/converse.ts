@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import type { TraceStep } from "@/lib/core/attempts";
-import type { Case } from "@/lib/core/cases";
-import { isPlayed, turnsOf, type Message } from "@/lib/core/conversation";
-import { asText, type JsonObject } from "@/lib/core/json";
+import type { Case } from "@/lib/core/case/cases";
+import { isPlayed, turnsOf, type Message } from "@/lib/core/case/conversation";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
+import { asText, type JsonObject } from "@/lib/core/values/json";
 import type { CalledAgent, Turn } from "./agents/agent";
 import type { Answer } from "./calls/answer";
 import type { PreparedCall } from "./calls/call";

@@ -1,5 +1,5 @@
 import { invalid, messageOf } from "@/lib/core/errors";
-import { parseJson, type Json } from "@/lib/core/json";
+import { parseJson, type Json } from "@/lib/core/values/json";
 
 /** A setting that is JSON, given either as a value or as its text. */
 export function readDocument(setting: Json): Json {

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "@/lib/core/errors";
-import type { Grade } from "@/lib/core/scores";
-import { listOf } from "@/lib/core/text";
+import type { Grade } from "@/lib/core/score/scores";
+import { listOf } from "@/lib/core/values/text";
 import type { Returned } from "./calls/call";
 import type { Charge } from "./calls/charge";
-import type { Urgency } from "./calls/gate";
 import { HIDDEN, withoutSecrets, type Secret } from "./calls/hide-secrets";
 import { inSequence, type Sequence } from "./calls/sequence";
+import type { Urgency } from "./calls/throttle";
 import {
   SkippedError,
   type CalledEvaluator,

@@ -1,8 +1,8 @@
 // An attempt is stored with `[key]` in place of each secret that it quotes. Its trace says which secret stood in
 // which of those places, so that it can still be graded as the agent gave it.
-import type { TraceStep } from "@/lib/core/attempts";
 import { invalid } from "@/lib/core/errors";
-import { isJsonNumber, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
+import { isJsonNumber, isJsonObject, tryParseJson, type Json } from "@/lib/core/values/json";
 import type { Output } from "./calls/answer";
 import type { Completed } from "./calls/call";
 import { HIDDEN, secretFinder, withoutSecrets, type Secret } from "./calls/hide-secrets";

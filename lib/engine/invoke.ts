@@ -1,11 +1,11 @@
-import { CUT_OFF, isTruncated, type TraceStep } from "@/lib/core/attempts";
+import { CUT_OFF, isTruncated, type TraceStep } from "@/lib/core/experiment/attempts";
 import type { Agent } from "./agents/agent";
 import { replay } from "./agents/recorded";
 import { failureOf, type Answer } from "./calls/answer";
 import type { Completed, Returned } from "./calls/call";
-import type { Urgency } from "./calls/gate";
 import { splitReasoning, withoutReasoning } from "./calls/reasoning";
 import { inSequence } from "./calls/sequence";
+import type { Urgency } from "./calls/throttle";
 import { converse } from "./converse";
 import { OWN_ANSWER } from "./evaluators/sample";
 import type { AttemptTask } from "./store";

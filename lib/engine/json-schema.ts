@@ -2,7 +2,7 @@ import { Ajv, type AnySchema, type FuncKeywordDefinition, type Options, type Val
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { invalid, messageOf } from "@/lib/core/errors";
-import { asText, isJsonObject, stringifyJson, type Json } from "@/lib/core/json";
+import { asText, isJsonObject, stringifyJson, type Json } from "@/lib/core/values/json";
 import { ExactDecimal } from "./decimal";
 import { compilePattern } from "./pattern";
 

@@ -1,8 +1,8 @@
-import { own } from "@/lib/core/json";
-import type { Grade } from "@/lib/core/scores";
+import type { Grade } from "@/lib/core/score/scores";
+import { own } from "@/lib/core/values/json";
 import type { Agent } from "./agents/agent";
 import { totalsOf } from "./calls/charge";
-import type { Urgency } from "./calls/gate";
+import type { Urgency } from "./calls/throttle";
 import type { Evaluator } from "./evaluators/evaluator";
 import { outcomeOf, type Sample } from "./evaluators/sample";
 import { gradeLocally } from "./grade";

@@ -1,5 +1,5 @@
-import { specField } from "@/lib/core/case-spec";
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
+import { specField } from "@/lib/core/case/spec";
 import { AppError } from "@/lib/core/errors";
 import type { Agent } from "./agents/agent";
 import type { PreparedCall } from "./calls/call";

@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
-import { takeBatch } from "@/lib/core/batches";
+import { takeBatch } from "@/lib/core/values/batches";
 import type { Agent } from "./agents/agent";
 import type { Endpoint } from "./calls/endpoint";
-import { gateOf, type Gate } from "./calls/gate";
+import { gateOf, type Gate } from "./calls/throttle";
 import type { Evaluator } from "./evaluators/evaluator";
 import { grade } from "./grade";
 import { performAttempt, type Scorer } from "./perform-attempt";

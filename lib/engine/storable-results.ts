@@ -1,7 +1,7 @@
 // What is kept of a paid result that cannot be kept whole.
-import type { TraceStep } from "@/lib/core/attempts";
-import { sizeOf } from "@/lib/core/batches";
-import { clip } from "@/lib/core/text";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
+import { sizeOf } from "@/lib/core/values/batches";
+import { clip } from "@/lib/core/values/text";
 import { isDeeperThan } from "@/lib/files/json-records";
 import { failure } from "./calls/answer";
 import type { Completed } from "./calls/call";

@@ -1,5 +1,5 @@
-import type { Case } from "@/lib/core/cases";
-import type { Grade } from "@/lib/core/scores";
+import type { Case } from "@/lib/core/case/cases";
+import type { Grade } from "@/lib/core/score/scores";
 import type { Recording } from "@/lib/files/recorded";
 import type { Completed, Returned } from "./calls/call";
 import type { Sample } from "./evaluators/sample";

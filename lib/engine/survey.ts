@@ -1,12 +1,12 @@
-import { listedChecks } from "@/lib/core/case-spec";
-import type { Case } from "@/lib/core/cases";
+import { hasTools, type AgentConfig, type AgentConfigOf } from "@/lib/core/agent/schema";
+import type { Case } from "@/lib/core/case/cases";
+import { listedChecks } from "@/lib/core/case/spec";
 import { fieldsIn } from "@/lib/core/dataset/columns";
 import { AppError } from "@/lib/core/errors";
-import { asText, own, type Json } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import { hasTools, type AgentConfig, type AgentConfigOf } from "@/lib/core/schemas/agent";
 import { sum } from "@/lib/core/stats/moments";
-import { formatCount, listOf, plural, quote } from "@/lib/core/text";
+import { asText, own, type Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import { formatCount, listOf, plural, quote } from "@/lib/core/values/text";
 import { isKnownFormatExpected } from "./agents/streams/known-formats";
 import type { PreparedCall } from "./calls/call";
 import type { Evaluator } from "./evaluators/evaluator";

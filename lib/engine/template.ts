@@ -14,8 +14,8 @@ import {
   stringifyJson,
   type Json,
   type JsonObject,
-} from "@/lib/core/json";
-import { quote } from "@/lib/core/text";
+} from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
 
 export class MissingFieldError extends AppError {
   constructor(readonly variable: string) {

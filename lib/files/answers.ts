@@ -1,8 +1,8 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { findColumn } from "@/lib/core/dataset/column-names";
+import type { ColumnMapping } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
-import type { ColumnMapping } from "@/lib/core/schemas/import";
-import { columnKey } from "@/lib/core/text";
+import { columnKey } from "@/lib/core/values/text";
 import { casesFromTable } from "./cases";
 import { withConversations } from "./chat";
 import { columnsWith, resolveMapping } from "./mapping";

@@ -1,9 +1,9 @@
 // A chat file has a whole conversation in one field, with the answer that the agent must not see.
-import { isMessage, readMessages, type Message } from "@/lib/core/chat-messages";
+import { isMessage, readMessages, type Message } from "@/lib/core/case/chat-messages";
 import { findColumn } from "@/lib/core/dataset/column-names";
 import { invalid } from "@/lib/core/errors";
-import { tryParseJson, tryParseTypedJson, type Json, type JsonObject } from "@/lib/core/json";
-import { quote } from "@/lib/core/text";
+import { tryParseJson, tryParseTypedJson, type Json, type JsonObject } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
 import { CHAT_COLUMNS, isInCaseForm } from "./mapping";
 import { cellAt, isBlank, type Row, type Table } from "./table";
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Case } from "@/lib/core/cases";
-import { canonicalJson, canonicalTypedJson, type Json } from "@/lib/core/json";
+import type { Case } from "@/lib/core/case/cases";
+import { canonicalJson, canonicalTypedJson, type Json } from "@/lib/core/values/json";
 
 export const hashOf = (bytes: Uint8Array | string) => createHash("sha256").update(bytes).digest("hex");
 

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
+import { MAX_ROWS, TOO_MANY_ROWS, type Layout } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
-import { MAX_ROWS, TOO_MANY_ROWS, type Layout } from "@/lib/core/schemas/import";
-import { plural, quote, withLineFeeds } from "@/lib/core/text";
+import { plural, quote, withLineFeeds } from "@/lib/core/values/text";
 import { unguard } from "./formula-guard";
 import { chosenHeaderLine, NO_HEADER, tableOfGrid, topRowsOf, type Grid } from "./grid";
 import { filled, findHeader, findLoneHeader, HEADER_WITHIN, isKnown, type GridRow } from "./header";

@@ -1,8 +1,8 @@
 // What CSV and XLSX have in common: rows of text, with a header somewhere near the top.
+import type { Layout, LayoutChoices } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
-import type { Json } from "@/lib/core/json";
-import type { Layout, LayoutChoices } from "@/lib/core/schemas/import";
-import { clip, quote } from "@/lib/core/text";
+import type { Json } from "@/lib/core/values/json";
+import { clip, quote } from "@/lib/core/values/text";
 import { filled, hasIndexColumn, HEADER_WITHIN, looksLikeData, type GridRow } from "./header";
 import { checkDepth } from "./json-records";
 import { notesOnOddRows } from "./odd-rows";

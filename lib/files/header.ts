@@ -1,6 +1,6 @@
 // Finds the row of column names in a sheet, and notices where there is none.
 import { KNOWN_COLUMNS } from "@/lib/core/dataset/column-names";
-import { columnKey } from "@/lib/core/text";
+import { columnKey } from "@/lib/core/values/text";
 
 /** How far down the header may be, below titles and blank rows. */
 export const HEADER_WITHIN = 20;

@@ -1,8 +1,14 @@
 import { DATASET_FORMAT } from "@/lib/core/dataset/formats";
+import { MAX_DEPTH, MAX_ROWS, TOO_MANY_ROWS } from "@/lib/core/dataset/import";
 import { invalid, messageOf } from "@/lib/core/errors";
-import { isJsonObject, parseTypedJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/json";
-import { MAX_DEPTH, MAX_ROWS, TOO_MANY_ROWS } from "@/lib/core/schemas/import";
-import { listOf, quote } from "@/lib/core/text";
+import {
+  isJsonObject,
+  parseTypedJson,
+  tryParseJson,
+  type Json,
+  type JsonObject,
+} from "@/lib/core/values/json";
+import { listOf, quote } from "@/lib/core/values/text";
 import type { Row, Table } from "./table";
 
 const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;

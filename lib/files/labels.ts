@@ -1,6 +1,5 @@
 import { findColumn } from "@/lib/core/dataset/column-names";
 import { invalid } from "@/lib/core/errors";
-import { asText, tryParseJson, type Json } from "@/lib/core/json";
 import {
   MAX_LABEL_TEXT,
   optionLabels,
@@ -11,8 +10,9 @@ import {
   type LabelValue,
 } from "@/lib/core/review/label";
 import { LABEL_COLUMNS } from "@/lib/core/review/scenario";
-import { name as raterName } from "@/lib/core/schemas/common";
-import { listOf, quote } from "@/lib/core/text";
+import { asText, tryParseJson, type Json } from "@/lib/core/values/json";
+import { name as raterName } from "@/lib/core/values/schemas";
+import { listOf, quote } from "@/lib/core/values/text";
 import { repetitionOf } from "./recorded";
 import { rowId } from "./row-id";
 import { booleanOf, cellAt, isBlank, type Row, type Table } from "./table";

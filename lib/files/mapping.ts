@@ -1,8 +1,8 @@
 import { defaultRole, findColumn, findExpected } from "@/lib/core/dataset/column-names";
+import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
-import { isJsonObject } from "@/lib/core/json";
-import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
-import { listOf, quote } from "@/lib/core/text";
+import { isJsonObject } from "@/lib/core/values/json";
+import { listOf, quote } from "@/lib/core/values/text";
 import { cellAt, type Table } from "./table";
 
 /** In order of preference: those that may hold a list of chat messages. */

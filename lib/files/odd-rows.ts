@@ -1,5 +1,5 @@
 // Rows that people add to a sheet for their own reading: totals below the data, and units above it.
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import { filled, HEADER_WITHIN, type GridRow } from "./header";
 
 const TOTAL_WORD =

@@ -8,17 +8,17 @@ import {
   type SchemaTree,
 } from "hyparquet";
 import { compressors, decompressZstd } from "hyparquet-compressors";
-import { AppError, invalid, messageOf } from "@/lib/core/errors";
-import { parseJson, parseTypedJson, type Json } from "@/lib/core/json";
 import {
   MAX_CELLS,
   MAX_ROWS,
   MAX_UNPACKED_BYTES,
   TOO_MANY_ROWS,
   UNPACKS_TOO_LARGE,
-} from "@/lib/core/schemas/import";
+} from "@/lib/core/dataset/import";
+import { AppError, invalid, messageOf } from "@/lib/core/errors";
 import { sum } from "@/lib/core/stats/moments";
-import { formatCount, quote } from "@/lib/core/text";
+import { parseJson, parseTypedJson, type Json } from "@/lib/core/values/json";
+import { formatCount, quote } from "@/lib/core/values/text";
 import { checkDepth } from "./json-records";
 import { dateText, type Table } from "./table";
 

@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { invalid } from "@/lib/core/errors";
 import {
   FILE_EXTENSIONS,
   FILE_FORMATS,
@@ -15,8 +14,9 @@ import {
   type FileExtension,
   type Layout,
   type UploadedFile,
-} from "@/lib/core/schemas/import";
-import { quote } from "@/lib/core/text";
+} from "@/lib/core/dataset/import";
+import { invalid } from "@/lib/core/errors";
+import { quote } from "@/lib/core/values/text";
 import { openDelimited } from "./delimited";
 import { readJson, readJsonLines } from "./json-records";
 import type { OpenFile, Table } from "./table";

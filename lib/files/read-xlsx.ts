@@ -1,7 +1,7 @@
 import readWorkbook from "read-excel-file/universal";
+import type { Layout } from "@/lib/core/dataset/import";
 import { AppError, invalid } from "@/lib/core/errors";
-import type { Layout } from "@/lib/core/schemas/import";
-import { listOf, quote, withLineFeeds } from "@/lib/core/text";
+import { listOf, quote, withLineFeeds } from "@/lib/core/values/text";
 import { chosenHeaderLine, tableOfGrid, topRowsOf, type Grid } from "./grid";
 import { filled, findHeader, findLoneHeader, HEADER_WITHIN, isKnown, type GridRow } from "./header";
 import { dateText, type OpenFile } from "./table";

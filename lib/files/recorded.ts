@@ -1,11 +1,11 @@
+import type { RecordedType, ScoreColumn } from "@/lib/core/agent/schema";
 import { findColumn } from "@/lib/core/dataset/column-names";
 import { invalid } from "@/lib/core/errors";
-import { asText, tryParseJson, type Json } from "@/lib/core/json";
-import type { RecordedType, ScoreColumn } from "@/lib/core/schemas/agent";
-import { name as scoreName } from "@/lib/core/schemas/common";
-import { listOf, quote } from "@/lib/core/text";
-import { toolCallsIn, type ToolCall } from "@/lib/core/tool-call";
-import { TypedNumber } from "@/lib/core/typed-number";
+import { toolCallsIn, type ToolCall } from "@/lib/core/trace/tool-call";
+import { asText, tryParseJson, type Json } from "@/lib/core/values/json";
+import { name as scoreName } from "@/lib/core/values/schemas";
+import { listOf, quote } from "@/lib/core/values/text";
+import { TypedNumber } from "@/lib/core/values/typed-number";
 import { rowId } from "./row-id";
 import { booleanOf, cellAt, comparedCellAt, isBlank, type Row, type Table } from "./table";
 

@@ -1,5 +1,5 @@
 import { invalid } from "@/lib/core/errors";
-import { asText, isJsonNumber } from "@/lib/core/json";
+import { asText, isJsonNumber } from "@/lib/core/values/json";
 import { comparedCellAt, isBlank, type Row } from "./table";
 
 const MAX_ID_LENGTH = 200;

@@ -1,5 +1,5 @@
-import { asText, own, type Json, type JsonObject } from "@/lib/core/json";
-import type { LayoutChoices } from "@/lib/core/schemas/import";
+import type { LayoutChoices } from "@/lib/core/dataset/import";
+import { asText, own, type Json, type JsonObject } from "@/lib/core/values/json";
 
 export interface Row {
   /** Where the row is in its file, as in "line 3". */

@@ -1,6 +1,6 @@
 // A spreadsheet's cell is text. In a column whose name ends in "(json)", it is JSON if it reads as JSON, and a
 // blank cell is a missing value. That is how an export keeps 7 apart from "7", and empty apart from missing.
-import { stringifyJson, tryParseTypedJson, type Json } from "@/lib/core/json";
+import { stringifyJson, tryParseTypedJson, type Json } from "@/lib/core/values/json";
 
 export const JSON_MARK = /\s*\(json\)$/i;
 

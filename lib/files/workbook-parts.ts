@@ -1,9 +1,9 @@
 // What the workbook reader does not tell: which sheets are hidden, which cells are merged, formatted or in error,
 // and how much there is to read.
 import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from "fflate";
+import { MAX_CELLS } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
-import { MAX_CELLS } from "@/lib/core/schemas/import";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 import { readerForFormat, type NumberReader } from "./cell-formats";
 
 const MAX_UNPACKED_MIB = 128;

@@ -1,4 +1,4 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { defaultRole, findColumn } from "@/lib/core/dataset/column-names";
 import {
   columnsOf,
@@ -9,10 +9,10 @@ import {
   type Column,
 } from "@/lib/core/dataset/columns";
 import { DATASET_FORMAT, type DatasetFormat } from "@/lib/core/dataset/formats";
+import { MAX_COLUMNS } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
-import type { Json } from "@/lib/core/json";
-import { MAX_COLUMNS } from "@/lib/core/schemas/import";
-import { quote } from "@/lib/core/text";
+import type { Json } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
 import { CHAT_COLUMNS } from "./mapping";
 import { fitsPlainCell, JSON_MARK, markHeading, writeMarkedCell } from "./typed-cells";
 import {

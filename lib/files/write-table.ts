@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { asText, stringifyJson, type Json } from "@/lib/core/json";
+import { asText, stringifyJson, type Json } from "@/lib/core/values/json";
 import { guard } from "./formula-guard";
 import { writeXlsx } from "./write-xlsx";
 

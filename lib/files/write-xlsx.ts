@@ -1,6 +1,6 @@
 // One sheet, zipped as its rows arrive. The libraries that write workbooks keep every row in memory first.
 import { strToU8, Zip, ZipDeflate } from "fflate";
-import { asText, type Json } from "@/lib/core/json";
+import { asText, type Json } from "@/lib/core/values/json";
 
 /** What Excel can hold in a cell. */
 export const MAX_CELL_LENGTH = 32_767;

@@ -10,8 +10,14 @@ import {
   type ScalarTag,
 } from "yaml";
 import { invalid, messageOf } from "@/lib/core/errors";
-import { isJsonNumber, parseTypedJson, stringifyJson, tryParseTypedJson, type Json } from "@/lib/core/json";
-import { withLineFeeds } from "@/lib/core/text";
+import {
+  isJsonNumber,
+  parseTypedJson,
+  stringifyJson,
+  tryParseTypedJson,
+  type Json,
+} from "@/lib/core/values/json";
+import { withLineFeeds } from "@/lib/core/values/text";
 import { tableOfDocument } from "./json-records";
 import type { Table } from "./table";
 

@@ -1,5 +1,5 @@
 import { destination, pino, stdTimeFunctions } from "pino";
-import { printableJson } from "@/lib/core/log-text";
+import { printableJson } from "@/lib/core/values/log-text";
 
 /** JSON lines on standard error, which leaves standard output to what a command was asked for. */
 export const log = pino(

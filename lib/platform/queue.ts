@@ -1,5 +1,5 @@
 import { fromPrisma, PgBoss } from "pg-boss";
-import { EXPERIMENTS_AT_ONCE } from "@/lib/core/experiment-status";
+import { EXPERIMENTS_AT_ONCE } from "@/lib/core/experiment/status";
 import type { Db } from "./database/client";
 import { unusable } from "./database/connect";
 import type { OpenDatabase } from "./database/open";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { AuditArea } from "@/lib/core/audit";
-import type { Permission } from "@/lib/core/permissions";
-import { id } from "@/lib/core/schemas/common";
-import { quote } from "@/lib/core/text";
+import type { AuditArea } from "@/lib/core/people/audit";
+import type { Permission } from "@/lib/core/people/permissions";
+import { id } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
 import { audit } from "./audit/audit";
 import { found, useCase } from "./use-case";

@@ -1,4 +1,4 @@
-import { takeBatch } from "@/lib/core/batches";
+import { takeBatch } from "@/lib/core/values/batches";
 import type {
   Attempt,
   AttemptBody,

@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import { PAGE_SIZE } from "@/lib/core/paging";
-import type { listQuery } from "@/lib/core/schemas/common";
-import { storable } from "@/lib/core/text";
+import type { listQuery } from "@/lib/core/values/schemas";
+import { storable } from "@/lib/core/values/text";
+import { PAGE_SIZE } from "@/lib/core/web/paging";
 
 /** Ids grow with time. */
 export const NEWEST_FIRST = { id: "desc" } as const;

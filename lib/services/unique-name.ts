@@ -1,5 +1,5 @@
 import { AppError } from "@/lib/core/errors";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 
 export function isUniqueViolation(error: unknown): boolean {
   return error instanceof Error && "code" in error && error.code === "P2002";

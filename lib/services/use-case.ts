@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { AppError, parseInput } from "@/lib/core/errors";
-import { can, type Permission } from "@/lib/core/permissions";
-import { id } from "@/lib/core/schemas/common";
+import { can, type Permission } from "@/lib/core/people/permissions";
+import { id } from "@/lib/core/values/schemas";
 import type { Database } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 

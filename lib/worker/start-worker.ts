@@ -1,10 +1,10 @@
-import { monthOf } from "@/lib/core/spend";
+import { monthOf } from "@/lib/core/spend/spend";
 import { log } from "@/lib/platform/log";
 import type { JobHandler, QueueName } from "@/lib/platform/queue";
 import { runtime } from "@/lib/platform/runtime";
-import { requeueUnfinished } from "@/lib/services/experiments/run/requeue-unfinished";
-import { runExperiment } from "@/lib/services/experiments/run/run-experiment";
 import { generateOutput, requeueRuns } from "@/lib/services/reviews/run/generate-output";
+import { requeueUnfinished } from "@/lib/services/running/requeue-unfinished";
+import { runExperiment } from "@/lib/services/running/run-experiment";
 
 const JOBS: Record<QueueName, JobHandler> = { experiment: runExperiment, scenario: generateOutput };
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
+import { resumeExperiment } from "@/lib/services/running/resume-experiment";
 import { echoCases } from "../support/files";
 import {
   givenAdmin,

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
-import { summarizeExperiment } from "@/lib/services/experiments/summarize-experiment";
+import { summarizeExperiment } from "@/lib/services/results/summarize-experiment";
 import { GRADED_BACKUP, givenReleasedSuite } from "../support/released";
 import { startServed } from "../support/served";
 import { givenInstallation } from "../support/stored";

@@ -169,12 +169,12 @@ export const FORMS = {
     ...{ field: "Expected answer", submit: "Add" },
   },
   "New experiment": {
-    files: ["experiments/launch-form"],
+    files: ["launching/launch-form"],
     given: givenLaunch,
     ...{ field: "Name", submit: "Launch" },
   },
   "Save as a template": {
-    files: ["experiments/save-template-button"],
+    files: ["launching/save-template-button"],
     given: givenLaunch,
     open: dialog("Save as a template"),
     ...{ field: "Template name", submit: "Save" },
@@ -196,7 +196,7 @@ export const FORMS = {
 /** Editors that merge or queue their saves, with the start of the title of each test that holds them to the same. */
 export const TESTED_APART = [
   {
-    files: ["experiments/save-template-button"],
+    files: ["launching/save-template-button"],
     tests: { launching: ["a template that is saved from an older copy"] },
   },
   {
@@ -218,8 +218,8 @@ export const TESTED_APART = [
 
 /** Dialogs in which nothing is typed. */
 export const CONFIRMATIONS = [
-  "experiments/grade-dialog",
-  "experiments/launch-summary",
+  "scores/grade-dialog",
+  "launching/launch-summary",
   "people/member-row",
   "people/token-item",
 ];

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { stringifyJson } from "@/lib/core/json";
+import { stringifyJson } from "@/lib/core/values/json";
 import { casesIn } from "../support/files";
 import { referenceJson, referencePath } from "./data";
 

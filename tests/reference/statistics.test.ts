@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { compareSeries } from "@/lib/core/compare/compare-series";
-import { booleanDefinition } from "@/lib/core/scores";
+import { booleanDefinition } from "@/lib/core/score/scores";
 import { cohenKappa, krippendorffAlpha } from "@/lib/core/stats/agreement";
 import { pairsNeeded } from "@/lib/core/stats/intervals";
 import { reliabilityOf } from "@/lib/core/stats/reliability";

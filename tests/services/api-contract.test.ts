@@ -4,7 +4,7 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { OPERATIONS } from "@/app/_api/operations";
-import { TOKEN_SCOPES } from "@/lib/core/schemas/token";
+import { TOKEN_SCOPES } from "@/lib/core/people/token";
 import { startRunnerJob } from "@/lib/services/runners/runner-page";
 import { DOCUMENT, EXERCISED, givenClient, givenProject, wrongOn } from "../support/api";
 import { stage } from "../support/bundle";

@@ -2,9 +2,9 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
-import { getRun } from "@/lib/services/experiments/get-run";
 import { changeRole, removeMember } from "@/lib/services/people/change-member";
 import { listEndingTokens } from "@/lib/services/people/tokens";
+import { getRun } from "@/lib/services/results/get-run";
 import { setCaps } from "@/lib/services/spend/set-caps";
 import { clientWith, givenClient, givenProject } from "../support/api";
 import { echoCases } from "../support/files";

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
+import { getAttemptRecord, listAttemptRecords } from "@/lib/services/attempts/attempt-records";
+import { getAttempt } from "@/lib/services/attempts/get-attempt";
+import { listAttempts } from "@/lib/services/attempts/list-attempts";
 import { getCalibration } from "@/lib/services/calibration/get-calibration";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
-import { getAttemptRecord, listAttemptRecords } from "@/lib/services/experiments/attempt-records";
-import { exportResults } from "@/lib/services/experiments/export-results";
-import { getAttempt } from "@/lib/services/experiments/get-attempt";
-import { listAttempts } from "@/lib/services/experiments/list-attempts";
-import { summarizeExperiment } from "@/lib/services/experiments/summarize-experiment";
+import { exportResults } from "@/lib/services/results/export-results";
+import { summarizeExperiment } from "@/lib/services/results/summarize-experiment";
 import { closeReview } from "@/lib/services/reviews/close-review";
 import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
 import { getReview } from "@/lib/services/reviews/get-review";

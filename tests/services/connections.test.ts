@@ -7,8 +7,8 @@ import { getConnection } from "@/lib/services/connections/get-connection";
 import { listConnections } from "@/lib/services/connections/list-connections";
 import { saveConnection } from "@/lib/services/connections/save-connection";
 import { testConnection } from "@/lib/services/connections/test-connection";
-import { checkLaunch } from "@/lib/services/experiments/check-launch";
-import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
+import { checkLaunch } from "@/lib/services/launching/check-launch";
+import { resumeExperiment } from "@/lib/services/running/resume-experiment";
 import { echoCases } from "../support/files";
 import {
   API_KEY,

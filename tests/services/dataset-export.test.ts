@@ -4,7 +4,7 @@ import { LosslessNumber } from "lossless-json";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { DATASET_FORMATS } from "@/lib/core/dataset/formats";
-import { canonicalJson, stringifyJson } from "@/lib/core/json";
+import { canonicalJson, stringifyJson } from "@/lib/core/values/json";
 import { writeCases } from "@/lib/files/write-cases";
 import { saveEdit } from "@/lib/services/datasets/edit/save-edit";
 import { exportDataset } from "@/lib/services/datasets/export-dataset";

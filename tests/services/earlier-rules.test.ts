@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
-import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
 import { gradeExperiment } from "@/lib/services/grading/grade-experiment";
 import { updateGrading } from "@/lib/services/grading/update-grading";
 import { setGate } from "@/lib/services/releases/gates";
 import { reviewRelease } from "@/lib/services/releases/review-release";
+import { resumeExperiment } from "@/lib/services/running/resume-experiment";
 import { echoCases } from "../support/files";
 import {
   givenAdmin,

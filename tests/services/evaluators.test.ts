@@ -7,9 +7,9 @@ import { getEvaluator } from "@/lib/services/evaluators/get-evaluator";
 import { setRule } from "@/lib/services/evaluators/rules";
 import { listSampleTests, testOnSamples } from "@/lib/services/evaluators/sample-tests";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";
-import { checkLaunch } from "@/lib/services/experiments/check-launch";
-import { exportResults } from "@/lib/services/experiments/export-results";
 import { checkGrading } from "@/lib/services/grading/plan-grading";
+import { checkLaunch } from "@/lib/services/launching/check-launch";
+import { exportResults } from "@/lib/services/results/export-results";
 import { setCaps } from "@/lib/services/spend/set-caps";
 import { downloaded, echoCases, range, recordsIn } from "../support/files";
 import {

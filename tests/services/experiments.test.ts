@@ -1,14 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { saveAgent } from "@/lib/services/agents/save-agent";
+import { listAttempts } from "@/lib/services/attempts/list-attempts";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";
-import { cancelExperiment } from "@/lib/services/experiments/cancel-experiment";
-import { checkLaunch } from "@/lib/services/experiments/check-launch";
-import { launchExperiments } from "@/lib/services/experiments/launch-experiments";
-import { listAttempts } from "@/lib/services/experiments/list-attempts";
-import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
-import { runExperiment } from "@/lib/services/experiments/run/run-experiment";
+import { checkLaunch } from "@/lib/services/launching/check-launch";
+import { launchExperiments } from "@/lib/services/launching/launch-experiments";
+import { cancelExperiment } from "@/lib/services/running/cancel-experiment";
+import { resumeExperiment } from "@/lib/services/running/resume-experiment";
+import { runExperiment } from "@/lib/services/running/run-experiment";
 import { compareTwo, queryOf } from "../support/compare";
 import { echoCases } from "../support/files";
 import {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { listAttempts } from "@/lib/services/attempts/list-attempts";
 import { saveConnection } from "@/lib/services/connections/save-connection";
 import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
-import { listAttempts } from "@/lib/services/experiments/list-attempts";
-import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
+import { resumeExperiment } from "@/lib/services/running/resume-experiment";
 import { echoCases, range } from "../support/files";
 import {
   givenAdmin,

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runtime, setRuntime } from "@/lib/platform/runtime";
-import { persistently } from "@/lib/services/persistently";
+import { persistently } from "@/lib/services/retry";
 import { runScenario } from "@/lib/services/reviews/run/run-scenario";
 import { echoCases } from "../support/files";
 import { givenExperiment } from "../support/given";

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { completeDraft, withAdded } from "@/components/experiments/launch-defaults";
+import { completeDraft, withAdded } from "@/components/launching/launch-defaults";
 import { archiveAgent } from "@/lib/services/agents/archive-agent";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
 import { saveSlice } from "@/lib/services/datasets/slices/save-slice";
 import { listEvaluatorChoices } from "@/lib/services/evaluators/list-evaluator-choices";
-import { listRecentLaunches } from "@/lib/services/experiments/list-recent-launches";
 import { findArchived } from "@/lib/services/find-archived";
+import { listRecentLaunches } from "@/lib/services/launching/list-recent-launches";
 import { createReview } from "@/lib/services/reviews/create/create-review";
 import { echoCases, fileOf, range } from "../support/files";
 import { EQUALS, givenAdmin, givenDataset, givenEvaluator, givenRecorded, launch } from "../support/given";

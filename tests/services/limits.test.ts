@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { endpointFinder } from "@/lib/services/connections/endpoints";
 import { saveConnection } from "@/lib/services/connections/save-connection";
-import { cancelExperiment } from "@/lib/services/experiments/cancel-experiment";
+import { cancelExperiment } from "@/lib/services/running/cancel-experiment";
 import { echoCases } from "../support/files";
 import { givenAdmin, givenAgent, givenDataset, givenProvider, launch } from "../support/given";
 import { refusal } from "../support/provider";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { getAttempt } from "@/lib/services/experiments/get-attempt";
-import { listAttempts } from "@/lib/services/experiments/list-attempts";
+import { getAttempt } from "@/lib/services/attempts/get-attempt";
+import { listAttempts } from "@/lib/services/attempts/list-attempts";
 import { echoCases } from "../support/files";
 import {
   API_KEY,

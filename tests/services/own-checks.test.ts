@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
-import { checkLaunch } from "@/lib/services/experiments/check-launch";
+import { checkLaunch } from "@/lib/services/launching/check-launch";
 import { givenAdmin, givenDataset, givenEvaluator, givenRecorded, launch } from "../support/given";
 
 const CASES = [

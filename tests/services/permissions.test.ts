@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { can, PERMISSIONS } from "@/lib/core/permissions";
+import { can, PERMISSIONS } from "@/lib/core/people/permissions";
 import { runtime } from "@/lib/platform/runtime";
 import { createToken } from "@/lib/services/people/tokens";
 import { echoCases, fileOf } from "../support/files";

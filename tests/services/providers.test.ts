@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { previewRequest } from "@/lib/services/agents/preview-request";
 import { saveConnection } from "@/lib/services/connections/save-connection";
-import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
+import { resumeExperiment } from "@/lib/services/running/resume-experiment";
 import { echoCases } from "../support/files";
 import { API_KEY, givenExperiment } from "../support/given";
 import { never, refusal } from "../support/provider";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { exportResults } from "@/lib/services/experiments/export-results";
+import { exportResults } from "@/lib/services/results/export-results";
 import { downloaded, recordsIn } from "../support/files";
 import { givenAdmin, givenDataset, givenEvaluator, givenRecorded, EQUALS, launch } from "../support/given";
 

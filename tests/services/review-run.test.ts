@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
-import { getRun } from "@/lib/services/experiments/get-run";
-import { resumeExperiment } from "@/lib/services/experiments/resume-experiment";
-import { requeueUnfinished } from "@/lib/services/experiments/run/requeue-unfinished";
+import { getRun } from "@/lib/services/results/get-run";
 import { closeReview } from "@/lib/services/reviews/close-review";
 import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
 import { getScenario } from "@/lib/services/reviews/get-scenario";
 import { listScenarios } from "@/lib/services/reviews/list-scenarios";
 import { generateOutput, requeueRuns } from "@/lib/services/reviews/run/generate-output";
 import { runScenario } from "@/lib/services/reviews/run/run-scenario";
+import { requeueUnfinished } from "@/lib/services/running/requeue-unfinished";
+import { resumeExperiment } from "@/lib/services/running/resume-experiment";
 import { echoCases, range } from "../support/files";
 import { givenDataset, givenMember, launch } from "../support/given";
 import { givenOnDemand } from "../support/given-review";

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { testConnection } from "@/lib/services/connections/test-connection";
-import { checkLaunch } from "@/lib/services/experiments/check-launch";
-import { launchExperiments } from "@/lib/services/experiments/launch-experiments";
-import { requeueUnfinished } from "@/lib/services/experiments/run/requeue-unfinished";
+import { checkLaunch } from "@/lib/services/launching/check-launch";
+import { launchExperiments } from "@/lib/services/launching/launch-experiments";
 import { runScenario } from "@/lib/services/reviews/run/run-scenario";
+import { requeueUnfinished } from "@/lib/services/running/requeue-unfinished";
 import { getUsage } from "@/lib/services/spend/get-usage";
 import { setCaps } from "@/lib/services/spend/set-caps";
 import { echoCases, range } from "../support/files";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DATASET_FORMATS } from "@/lib/core/dataset/formats";
-import { asText } from "@/lib/core/json";
+import { asText } from "@/lib/core/values/json";
 import { saveEdit } from "@/lib/services/datasets/edit/save-edit";
 import { exportDataset } from "@/lib/services/datasets/export-dataset";
 import { importCases } from "@/lib/services/datasets/import-cases";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
-import { TOKEN_SCOPES } from "@/lib/core/schemas/token";
+import { TOKEN_SCOPES } from "@/lib/core/people/token";
 import { runtime } from "@/lib/platform/runtime";
 import { createFirstAdmin } from "@/lib/services/people/create-first-admin";
 import { createToken } from "@/lib/services/people/tokens";

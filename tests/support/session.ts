@@ -1,4 +1,4 @@
-import { TEAM_HEADER } from "@/lib/core/viewer";
+import { TEAM_HEADER } from "@/lib/core/people/viewer";
 import { ADMIN } from "./process";
 
 const cookiesOf = (response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);

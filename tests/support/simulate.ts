@@ -1,5 +1,5 @@
 import { compareSeries } from "@/lib/core/compare/compare-series";
-import { booleanDefinition } from "@/lib/core/scores";
+import { booleanDefinition } from "@/lib/core/score/scores";
 
 const PASS = booleanDefinition("pass");
 

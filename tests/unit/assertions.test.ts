@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseJson } from "@/lib/core/json";
+import { parseJson } from "@/lib/core/values/json";
 import { assertion } from "@/lib/engine/evaluators/assertion";
 import { gradeLocally } from "@/lib/engine/grade";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { BATCH_SIZE, sizeOf, takeBatch } from "@/lib/core/batches";
+import { BATCH_SIZE, sizeOf, takeBatch } from "@/lib/core/values/batches";
 import { withinSizeLimit } from "@/lib/engine/storable-results";
 
 test("batches keep every item in order, and only a single item is ever over the size", () => {

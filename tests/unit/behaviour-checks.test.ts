@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { eventStream } from "@/lib/cli/agents/event-streams";
-import { assertionConfig, CHECK_NAMES } from "@/lib/core/schemas/assertion";
+import { assertionConfig, CHECK_NAMES } from "@/lib/core/evaluator/assertion";
 import { assertion } from "@/lib/engine/evaluators/assertion";
 import { outcomeOf } from "@/lib/engine/evaluators/sample";
 import { gradeLocally } from "@/lib/engine/grade";
+import { eventStream } from "@/lib/suite/agents/event-streams";
 
 const call = (title, given) => ({ kind: "tool_call", title, detail: JSON.stringify(given) });
 const file = (title, detail) => ({ kind: "file", title, detail });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { escapeSymbols, valueAtPath } from "@/lib/core/json-path";
-import { CHECK_NAMES } from "@/lib/core/schemas/assertion";
+import { CHECK_NAMES } from "@/lib/core/evaluator/assertion";
+import { escapeSymbols, valueAtPath } from "@/lib/core/values/json-path";
 import { gradeCheck, resultOf } from "../support/grade";
 import { attempts, CHECKS, configsOf, SPEC, valuesOf } from "../support/random-checks";
 

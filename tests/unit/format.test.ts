@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { formatDelta, formatFigure, formatUsd } from "@/lib/core/format";
-import { booleanDefinition } from "@/lib/core/scores";
+import { booleanDefinition } from "@/lib/core/score/scores";
+import { formatDelta, formatFigure, formatUsd } from "@/lib/core/values/format";
 
 const PASS = booleanDefinition("pass");
 

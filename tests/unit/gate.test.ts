@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { openWork, stagesOf } from "@/lib/core/api/experiment";
+import { openWork, stagesOf } from "@/lib/core/experiment/api";
 import { SUITE_ADVICE } from "@/lib/core/gate/advice";
 import { checkMaxDrop } from "@/lib/core/gate/changes";
 import { decideGate } from "@/lib/core/gate/decide-gate";
 import { seriesIn } from "@/lib/core/gate/evidence";
 import { checkFloor } from "@/lib/core/gate/floors";
-import { booleanDefinition } from "@/lib/core/scores";
+import { booleanDefinition } from "@/lib/core/score/scores";
 import { summarize } from "@/lib/core/stats/summarize";
 
 const RATE = booleanDefinition("Right");

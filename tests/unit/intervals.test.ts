@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { booleanDefinition } from "@/lib/core/scores";
+import { booleanDefinition } from "@/lib/core/score/scores";
 import { pairsNeeded, tangoInterval, tInterval, wilsonInterval } from "@/lib/core/stats/intervals";
 import { summarize } from "@/lib/core/stats/summarize";
 import { SEEDED } from "../support/random";

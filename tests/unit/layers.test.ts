@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 const eslint = new ESLint();
 
 test.each([
-  ["lib/core/text.ts", "@/lib/engine/grade", false],
-  ["lib/core/text.ts", "node:fs", false],
+  ["lib/core/values/text.ts", "@/lib/engine/grade", false],
+  ["lib/core/values/text.ts", "node:fs", false],
   ["lib/engine/grade.ts", "../platform/runtime", false],
   ["lib/services/lists.ts", "@/lib/worker/start-worker", false],
   ["components/ui/cn.ts", "@/lib/services/lists", false],

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { plain } from "@/lib/core/compare/markdown";
-import { printable, printableJson, withoutCommands } from "@/lib/core/log-text";
+import { printable, printableJson, withoutCommands } from "@/lib/core/values/log-text";
 
 const PIECES = [
   "::",

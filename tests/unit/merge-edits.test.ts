@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mergeEdits, sameValues } from "@/lib/core/merge-edits";
+import { mergeEdits, sameValues } from "@/lib/core/values/merge-edits";
 import { SEEDED } from "../support/random";
 
 const leaf = fc.constantFrom(undefined, "", "a", "b", 0, 1, true, false, [], ["a"], ["a", "b"]);

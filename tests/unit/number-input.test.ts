@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseNumberInput, numberInputAdvice } from "@/lib/core/number-input";
+import { parseNumberInput, numberInputAdvice } from "@/lib/core/values/number-input";
 import { SEEDED } from "../support/random";
 
 test.each([

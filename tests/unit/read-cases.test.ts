@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { parseJson, stringifyJson } from "@/lib/core/json";
+import { parseJson, stringifyJson } from "@/lib/core/values/json";
 import { caseHash } from "@/lib/files/content-hash";
 import { guard } from "@/lib/files/formula-guard";
 import { readTable } from "@/lib/files/read-table";

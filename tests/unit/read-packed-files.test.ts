@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { stringifyJson } from "@/lib/core/json";
+import { stringifyJson } from "@/lib/core/values/json";
 import { readTable } from "@/lib/files/read-table";
 import { recordedFromTable } from "@/lib/files/recorded";
 import { casesIn, fileOf } from "../support/files";

@@ -1,7 +1,7 @@
 // Checks on answers and settings as models and people really write them.
 import { describe, expect, test } from "vitest";
-import { parseJson } from "@/lib/core/json";
-import { evaluatorConfig } from "@/lib/core/schemas/evaluator";
+import { evaluatorConfig } from "@/lib/core/evaluator/schema";
+import { parseJson } from "@/lib/core/values/json";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import { readVerdict } from "@/lib/engine/evaluators/judge-verdict";
 import { scaleOf } from "@/lib/engine/evaluators/scales";

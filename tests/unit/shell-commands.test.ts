@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { assertionConfig } from "@/lib/core/schemas/assertion";
+import { assertionConfig } from "@/lib/core/evaluator/assertion";
 import { assertion } from "@/lib/engine/evaluators/assertion";
 import { outcomeOf } from "@/lib/engine/evaluators/sample";
 import { gradeLocally } from "@/lib/engine/grade";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseJson, stringifyJson } from "@/lib/core/json";
+import { parseJson, stringifyJson } from "@/lib/core/values/json";
 import { compileDocument, compileTemplate } from "@/lib/engine/template";
 
 const render = (source, scope = {}) => compileTemplate(source)(scope);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { toolCallsIn } from "@/lib/core/tool-call";
-import { stepsOfToolCalls, toolCallsOfTrace } from "@/lib/core/tool-steps";
+import { toolCallsIn } from "@/lib/core/trace/tool-call";
+import { stepsOfToolCalls, toolCallsOfTrace } from "@/lib/core/trace/tool-steps";
 import { SEEDED } from "../support/random";
 
 const resultsOf = (calls) => calls.map(({ name, result }) => `${name}: ${result}`);

@@ -4,7 +4,7 @@ import { compareArms } from "@/lib/core/compare/compare-arms";
 import { CASE_COMPARATORS, compareCases } from "@/lib/core/compare/compare-cases";
 import { compareSeries } from "@/lib/core/compare/compare-series";
 import { headlineOf } from "@/lib/core/compare/headline";
-import { booleanDefinition } from "@/lib/core/scores";
+import { booleanDefinition } from "@/lib/core/score/scores";
 import { tangoInterval, tInterval } from "@/lib/core/stats/intervals";
 import { range } from "../support/files";
 import { SEEDED } from "../support/random";

@@ -8,8 +8,8 @@ import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { PageHeader } from "@/components/ui/page-header";
-import { can } from "@/lib/core/permissions";
-import { quote } from "@/lib/core/text";
+import { can } from "@/lib/core/people/permissions";
+import { quote } from "@/lib/core/values/text";
 import { getOverview } from "@/lib/services/home/get-overview";
 import { listEndingTokens } from "@/lib/services/people/tokens";
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { archiving, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
-import { count, created, time } from "@/lib/core/api/common";
-import { stringifyJson, type Json } from "@/lib/core/json";
-import { agentConfig, agentInput } from "@/lib/core/schemas/agent";
-import { anyJson } from "@/lib/core/schemas/case";
-import { id, name } from "@/lib/core/schemas/common";
-import { caseId } from "@/lib/core/schemas/dataset";
+import { agentConfig, agentInput } from "@/lib/core/agent/schema";
+import { anyJson } from "@/lib/core/case/schema";
+import { caseId } from "@/lib/core/dataset/schema";
+import { stringifyJson, type Json } from "@/lib/core/values/json";
+import { id, name } from "@/lib/core/values/schemas";
+import { count, created, time } from "@/lib/core/web/api";
 import { archiveAgent } from "@/lib/services/agents/archive-agent";
 import { getAgent } from "@/lib/services/agents/get-agent";
 import { listAgents } from "@/lib/services/agents/list-agents";

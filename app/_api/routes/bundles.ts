@@ -1,7 +1,5 @@
 import { z } from "zod";
 import { command, route } from "@/app/_api/operation";
-import { count } from "@/lib/core/api/common";
-import { runPartInput, uploadedRun } from "@/lib/core/api/run";
 import {
   chunkInput,
   commitInput,
@@ -10,13 +8,15 @@ import {
   reconcileInput,
   sessionInput,
   sessionRecord,
-} from "@/lib/core/schemas/bundle";
-import { id } from "@/lib/core/schemas/common";
+} from "@/lib/core/suite/bundle";
+import { runPartInput, uploadedRun } from "@/lib/core/suite/upload";
+import { id } from "@/lib/core/values/schemas";
+import { count } from "@/lib/core/web/api";
 import { commitBundle } from "@/lib/services/bundles/commit-bundle";
 import { previewBundle } from "@/lib/services/bundles/plan-bundle";
 import { abortBundle, getBundle, openBundle, putBundleChunk } from "@/lib/services/bundles/sessions";
-import { storeArtifacts } from "@/lib/services/runs/artifacts";
-import { storeRunPart } from "@/lib/services/runs/store-run-part";
+import { storeArtifacts } from "@/lib/services/suite-uploads/artifacts";
+import { storeRunPart } from "@/lib/services/suite-uploads/store-run-part";
 
 const ofBundle = z.strictObject({ bundleId: id });
 

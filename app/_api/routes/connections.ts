@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { archiving, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
-import { count } from "@/lib/core/api/common";
-import { id } from "@/lib/core/schemas/common";
-import { connectionSettings } from "@/lib/core/schemas/connection";
+import { connectionSettings } from "@/lib/core/connection/schema";
+import { id } from "@/lib/core/values/schemas";
+import { count } from "@/lib/core/web/api";
 import { archiveConnection } from "@/lib/services/connections/archive-connection";
 import { getConnection } from "@/lib/services/connections/get-connection";
 import { listConnections } from "@/lib/services/connections/list-connections";

@@ -2,19 +2,19 @@ import { z } from "zod";
 import { readExperiment, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
 import { archiving, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
-import { count, time } from "@/lib/core/api/common";
-import { cost, experimentRecord, runSummary } from "@/lib/core/api/experiment";
-import { definitionShape } from "@/lib/core/api/series";
-import { id, name, requestKey, versionNumber } from "@/lib/core/schemas/common";
-import { subjectsPlan } from "@/lib/core/schemas/launch";
+import { cost, experimentRecord, runSummary } from "@/lib/core/experiment/api";
+import { subjectsPlan } from "@/lib/core/experiment/launch";
+import { definitionShape } from "@/lib/core/score/api";
+import { id, name, requestKey, versionNumber } from "@/lib/core/values/schemas";
+import { count, time } from "@/lib/core/web/api";
 import { getGroup } from "@/lib/services/experiments/get-group";
-import { checkSubjects, launchSubjects } from "@/lib/services/experiments/subjects";
+import { checkSubjects, launchSubjects } from "@/lib/services/launching/subjects";
 import {
   archiveTemplate,
   getTemplate,
   listLatestTemplates,
   saveSubjectsTemplate,
-} from "@/lib/services/experiments/templates";
+} from "@/lib/services/launching/templates";
 import type { Actor } from "@/lib/services/use-case";
 
 const groupPlan = subjectsPlan.extend({

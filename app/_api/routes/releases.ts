@@ -1,9 +1,15 @@
 import { z } from "zod";
 import { command, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
-import { created } from "@/lib/core/api/common";
-import { deploymentRecord, gateInput, gateRecord, publishInput, releaseRecord } from "@/lib/core/api/release";
-import { id } from "@/lib/core/schemas/common";
+import {
+  deploymentRecord,
+  gateInput,
+  gateRecord,
+  publishInput,
+  releaseRecord,
+} from "@/lib/core/gate/release-api";
+import { id } from "@/lib/core/values/schemas";
+import { created } from "@/lib/core/web/api";
 import { listDeployments, publishSnapshot } from "@/lib/services/releases/deployments";
 import { getGate, removeGate, setGate } from "@/lib/services/releases/gates";
 import { reviewRelease } from "@/lib/services/releases/review-release";

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { experimentRecordOf, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
 import { jsonReply, listing, route, streamedList, streaming } from "@/app/_api/operation";
 import { byPlace, placeOf } from "@/app/_api/paging";
-import { count } from "@/lib/core/api/common";
-import { comparisonRecord } from "@/lib/core/api/comparison";
+import { anyJson } from "@/lib/core/case/schema";
+import { comparisonRecord } from "@/lib/core/compare/api";
+import { pairQuery } from "@/lib/core/compare/schema";
+import { invalid } from "@/lib/core/errors";
 import {
   attemptRecord,
   experimentRecord,
@@ -11,24 +13,22 @@ import {
   generationStatusOf,
   overallStatus,
   runSummary,
-} from "@/lib/core/api/experiment";
-import { evidenceRecord } from "@/lib/core/api/run";
-import { ATTEMPT_STATUSES } from "@/lib/core/attempts";
-import { invalid } from "@/lib/core/errors";
-import { anyJson } from "@/lib/core/schemas/case";
-import { id } from "@/lib/core/schemas/common";
-import { pairQuery } from "@/lib/core/schemas/compare";
-import { scoreInput } from "@/lib/core/schemas/definition";
-import { getComparisonRecord } from "@/lib/services/compare/comparison-record";
+} from "@/lib/core/experiment/api";
+import { ATTEMPT_STATUSES } from "@/lib/core/experiment/attempts";
+import { scoreInput } from "@/lib/core/score/definition";
+import { evidenceRecord } from "@/lib/core/suite/upload";
+import { id } from "@/lib/core/values/schemas";
+import { count } from "@/lib/core/web/api";
 import {
   getAttemptRecord,
   listAttemptRecords,
   streamAttemptRecords,
-} from "@/lib/services/experiments/attempt-records";
-import { readTraces } from "@/lib/services/experiments/export-results";
-import { getEvidence } from "@/lib/services/experiments/get-evidence";
-import { getRun } from "@/lib/services/experiments/get-run";
-import { postScore } from "@/lib/services/experiments/post-score";
+} from "@/lib/services/attempts/attempt-records";
+import { getComparisonRecord } from "@/lib/services/compare/comparison-record";
+import { readTraces } from "@/lib/services/results/export-results";
+import { getEvidence } from "@/lib/services/results/get-evidence";
+import { getRun } from "@/lib/services/results/get-run";
+import { postScore } from "@/lib/services/scores/post-score";
 
 const exportedScore = z.object({
   name: z.string(),

@@ -1,6 +1,6 @@
 import { command, route } from "@/app/_api/operation";
-import { created } from "@/lib/core/api/common";
-import { jobEnding, leaveInput, pollInput, pollReply, runnerOffer } from "@/lib/core/api/runner";
+import { jobEnding, leaveInput, pollInput, pollReply, runnerOffer } from "@/lib/core/suite/runner";
+import { created } from "@/lib/core/web/api";
 import { endRunnerJob, pollRunner } from "@/lib/services/runners/runner-work";
 import { disconnectRunner, offerRunner } from "@/lib/services/runners/runners";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { command, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
-import { time, tokenRecord } from "@/lib/core/api/common";
-import { id } from "@/lib/core/schemas/common";
-import { tokenInput } from "@/lib/core/schemas/token";
+import { tokenInput } from "@/lib/core/people/token";
+import { id } from "@/lib/core/values/schemas";
+import { time, tokenRecord } from "@/lib/core/web/api";
 import { listMembers } from "@/lib/services/people/list-members";
 import { createToken, listTokens, revokeToken } from "@/lib/services/people/tokens";
 

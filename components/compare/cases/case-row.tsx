@@ -1,8 +1,8 @@
 import { ArrowDown, ArrowUp, Shuffle, type LucideIcon } from "lucide-react";
+import { ScoreChip } from "@/components/scores/score-chip";
 import type { ComparisonResult } from "@/lib/actions/views";
 import type { Change, Mismatch } from "@/lib/core/compare/compare-cases";
-import type { Definition } from "@/lib/core/scores";
-import { ScoreChip } from "../../experiments/score-chip";
+import type { Definition } from "@/lib/core/score/scores";
 import { Allowed } from "../../shell/viewer";
 import { Badge } from "../../ui/badge";
 import { cn } from "../../ui/cn";

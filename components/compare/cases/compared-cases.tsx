@@ -3,9 +3,9 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { lazy, Suspense, useRef } from "react";
 import type { ComparisonResult } from "@/lib/actions/views";
-import { PAGE_SIZE } from "@/lib/core/paging";
-import type { ComparisonQuery } from "@/lib/core/schemas/compare";
-import type { Definition } from "@/lib/core/scores";
+import type { ComparisonQuery } from "@/lib/core/compare/schema";
+import type { Definition } from "@/lib/core/score/scores";
+import { PAGE_SIZE } from "@/lib/core/web/paging";
 import { useToastMutation } from "../../data/use-action";
 import { useDebounced } from "../../data/use-debounced";
 import { useRequest, useRequestQuery } from "../../data/use-request";

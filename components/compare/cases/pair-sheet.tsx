@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
-import type { Definition } from "@/lib/core/scores";
+import { AttemptView, useAttempt } from "@/components/attempts/attempt-view";
+import { ScoreChip } from "@/components/scores/score-chip";
+import type { Definition } from "@/lib/core/score/scores";
 import { CaseView } from "../../datasets/case-view";
-import { AttemptView, useAttempt } from "../../experiments/attempt-view";
-import { ScoreChip } from "../../experiments/score-chip";
 import { Button } from "../../ui/button";
 import { Callout, ErrorCallout } from "../../ui/callout";
 import { markedTexts } from "../../ui/field-diff";

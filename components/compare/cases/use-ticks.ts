@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { CasesQuery } from "@/lib/core/schemas/compare";
+import type { CasesQuery } from "@/lib/core/compare/schema";
 import { useRequestQuery } from "../../data/use-request";
 
 /** The ticked cases. One that the filters hide keeps its tick for when it is back, but is not counted. */

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
 import { TURNS_COLUMN } from "@/lib/core/dataset/turns";
-import type { Shown } from "@/lib/core/shown";
+import type { Shown } from "@/lib/core/values/shown";
 import { useRequestQuery } from "../../data/use-request";
 import { Button } from "../../ui/button";
 import { ErrorCallout } from "../../ui/callout";

@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { RequestInput, RequestOutput } from "@/lib/actions/requests";
 import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
 import type { Resolution } from "@/lib/core/dataset/merge-edit";
-import { plural, quote } from "@/lib/core/text";
+import { plural, quote } from "@/lib/core/values/text";
 import { Button } from "../../ui/button";
 import { Callout } from "../../ui/callout";
 import { Segmented } from "../../ui/segmented";

@@ -1,7 +1,7 @@
 import type { RequestInput } from "@/lib/actions/requests";
 import type { Column } from "@/lib/core/dataset/columns";
-import { tryParseJson } from "@/lib/core/json";
-import type { Shown } from "@/lib/core/shown";
+import { tryParseJson } from "@/lib/core/values/json";
+import type { Shown } from "@/lib/core/values/shown";
 
 /** A row is a case's id or, for a new case, a key that no id can be. A column keeps its first name until the save. */
 export type Change =

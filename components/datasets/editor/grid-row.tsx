@@ -1,7 +1,7 @@
 import { Maximize2 } from "lucide-react";
 import type { GridCell } from "@/lib/core/dataset/cell";
 import { turnsText } from "@/lib/core/dataset/turns";
-import { preview } from "@/lib/core/text";
+import { preview } from "@/lib/core/values/text";
 import { cn } from "../../ui/cn";
 import { Blank } from "../../ui/value";
 import { FIRST_COLUMN } from "./cursor";

@@ -1,6 +1,6 @@
 import { columnTitle, type Column } from "@/lib/core/dataset/columns";
 import { invalid } from "@/lib/core/errors";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import type { Sheet } from "./use-sheet";
 
 /** Gives `name` back, if the sheet can take it for a new column or, with `renamed`, for that one. */

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
 import { invalid } from "@/lib/core/errors";
-import { plural, preview, quote } from "@/lib/core/text";
+import { plural, preview, quote } from "@/lib/core/values/text";
 import { Checkbox, Input, Options, Select } from "../../ui/inputs";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import type { Range } from "./cursor";

@@ -3,7 +3,7 @@ import { flushSync } from "react-dom";
 import { toast } from "sonner";
 import { writeClipboard } from "@/lib/core/dataset/clipboard";
 import { invalid, messageOf } from "@/lib/core/errors";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 import type { Range } from "./cursor";
 import { ID_COLUMN, type Change } from "./draft";
 import type { DraftControls } from "./use-draft";

@@ -4,7 +4,7 @@ import { toast } from "sonner";
 import type { RequestInput } from "@/lib/actions/requests";
 import { columnTitle } from "@/lib/core/dataset/columns";
 import { AppError, invalid } from "@/lib/core/errors";
-import { listOf, plural, quote } from "@/lib/core/text";
+import { listOf, plural, quote } from "@/lib/core/values/text";
 import { useOnce } from "../../data/use-once";
 import { useRequest } from "../../data/use-request";
 import { Button } from "../../ui/button";

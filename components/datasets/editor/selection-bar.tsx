@@ -1,7 +1,7 @@
 import { Archive, ArchiveRestore } from "lucide-react";
 import { useState } from "react";
 import type { DatasetView } from "@/lib/actions/views";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 import { useToastMutation } from "../../data/use-action";
 import { Button } from "../../ui/button";
 import { useSaveSlice } from "../use-save-slice";

@@ -1,7 +1,7 @@
 import { useId } from "react";
 import type { DatasetView } from "@/lib/actions/views";
 import { describeFilter, type CaseFilter } from "@/lib/core/dataset/filter";
-import { plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/values/text";
 import { LabelledInput } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import { useSaveSlice } from "../use-save-slice";

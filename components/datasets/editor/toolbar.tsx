@@ -2,7 +2,7 @@ import { Columns3, ListFilter, MessagesSquare, X } from "lucide-react";
 import { useState } from "react";
 import type { DatasetView } from "@/lib/actions/views";
 import { describeCondition } from "@/lib/core/dataset/filter";
-import { plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/values/text";
 import { Button } from "../../ui/button";
 import { Select } from "../../ui/inputs";
 import { SearchBox } from "../../ui/search-box";

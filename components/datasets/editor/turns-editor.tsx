@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
 import { SPEAKER_NAMES } from "@/lib/core/dataset/turns";
-import { isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
-import type { Shown } from "@/lib/core/shown";
+import { isJsonObject, tryParseJson, type Json } from "@/lib/core/values/json";
+import type { Shown } from "@/lib/core/values/shown";
 import { Button } from "../../ui/button";
 import { Callout } from "../../ui/callout";
 import { Options, Select, Textarea } from "../../ui/inputs";

@@ -1,5 +1,5 @@
 import { parseAsInteger, parseAsJson, parseAsString } from "nuqs";
-import { caseFilter } from "@/lib/core/schemas/dataset";
+import { caseFilter } from "@/lib/core/dataset/schema";
 import { useAddress } from "../../ui/use-address";
 
 const PARAMS = {

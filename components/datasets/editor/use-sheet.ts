@@ -3,9 +3,9 @@ import { useState } from "react";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { GridCell } from "@/lib/core/dataset/cell";
 import { orderColumns, type Column } from "@/lib/core/dataset/columns";
+import type { CaseQuery } from "@/lib/core/dataset/schema";
 import { TURNS_COLUMN } from "@/lib/core/dataset/turns";
-import { GRID_PAGE_SIZE } from "@/lib/core/paging";
-import type { CaseQuery } from "@/lib/core/schemas/dataset";
+import { GRID_PAGE_SIZE } from "@/lib/core/web/paging";
 import { useRequest } from "../../data/use-request";
 import { ID_COLUMN, isNewRow, newRowKey, type Edits } from "./draft";
 

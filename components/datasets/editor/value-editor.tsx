@@ -1,5 +1,5 @@
-import { tryParseJson } from "@/lib/core/json";
-import type { Shown } from "@/lib/core/shown";
+import { tryParseJson } from "@/lib/core/values/json";
+import type { Shown } from "@/lib/core/values/shown";
 import { cn } from "../../ui/cn";
 import { Textarea } from "../../ui/inputs";
 import { Segmented } from "../../ui/segmented";

@@ -4,7 +4,7 @@ import { CircleCheck, CloudOff, Lock } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect } from "react";
 import type { ReviewView } from "@/lib/actions/views";
-import { formatCount, plural } from "@/lib/core/text";
+import { formatCount, plural } from "@/lib/core/values/text";
 import { useToastMutation } from "../../data/use-action";
 import { usePaths } from "../../shell/viewer";
 import { Button, ButtonLink } from "../../ui/button";

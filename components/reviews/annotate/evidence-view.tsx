@@ -1,7 +1,7 @@
 import { Wrench } from "lucide-react";
 import { useState } from "react";
 import type { Evidence } from "@/lib/core/review/evidence";
-import type { ShownToolCall } from "@/lib/core/tool-call";
+import type { ShownToolCall } from "@/lib/core/trace/tool-call";
 import { Markdown } from "../../ui/markdown";
 import { Blank, Value } from "../../ui/value";
 

@@ -1,7 +1,7 @@
+import { ScoreChip } from "@/components/scores/score-chip";
 import type { ScenarioView } from "@/lib/actions/views";
 import { formatValue, type Field, type LabelContent } from "@/lib/core/review/label";
 import { CheckBadge } from "../../evaluators/check-badge";
-import { ScoreChip } from "../../experiments/score-chip";
 import { Badge } from "../../ui/badge";
 import { Card } from "../../ui/card";
 import { Time } from "../../ui/time";

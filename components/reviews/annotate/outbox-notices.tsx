@@ -1,7 +1,7 @@
 "use client";
 
 import { usePathname, useSearchParams } from "next/navigation";
-import { listOf, plural } from "@/lib/core/text";
+import { listOf, plural } from "@/lib/core/values/text";
 import { usePaths } from "../../shell/viewer";
 import { Button, ButtonLink } from "../../ui/button";
 import { Callout } from "../../ui/callout";

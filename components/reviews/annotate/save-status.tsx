@@ -1,6 +1,6 @@
 import { useAtomValue } from "jotai";
 import { Check, CloudOff } from "lucide-react";
-import { plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/values/text";
 import { Badge } from "../../ui/badge";
 import { Spinner } from "../../ui/spinner";
 import { lastSavedAtom, useOutbox } from "./outbox";

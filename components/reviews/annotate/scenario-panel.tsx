@@ -4,7 +4,7 @@ import { useEffect, useState, type ReactNode } from "react";
 import { toast } from "sonner";
 import type { ReviewView, ScenarioView } from "@/lib/actions/views";
 import type { LabelKind } from "@/lib/core/review/label";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 import { AddToDataset } from "../../datasets/add-to-dataset";
 import { useCan } from "../../shell/viewer";
 import { Button } from "../../ui/button";

@@ -1,5 +1,5 @@
-import { FILE_FORMATS } from "@/lib/core/schemas/import";
-import { plural } from "@/lib/core/text";
+import { FILE_FORMATS } from "@/lib/core/dataset/import";
+import { plural } from "@/lib/core/values/text";
 import { useFilePreview } from "../../data/use-file-preview";
 import { useRequest } from "../../data/use-request";
 import { LayoutFields } from "../../datasets/layout-fields";

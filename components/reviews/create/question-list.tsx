@@ -1,6 +1,6 @@
 import { useFieldArray, useWatch } from "react-hook-form";
-import { SCORE_TYPES } from "@/lib/core/schemas/review";
-import type { Definition } from "@/lib/core/scores";
+import { SCORE_TYPES } from "@/lib/core/review/schema";
+import type { Definition } from "@/lib/core/score/scores";
 import { OptionsFields } from "../../evaluators/options-fields";
 import { ErrorCallout } from "../../ui/callout";
 import { Panel } from "../../ui/card";

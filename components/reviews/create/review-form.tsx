@@ -6,7 +6,7 @@ import type { z } from "zod";
 import type { RequestInput } from "@/lib/actions/requests";
 import type { AgentChoice, DatasetChoice, ReviewChoices } from "@/lib/actions/views";
 import { invalid } from "@/lib/core/errors";
-import { reviewInput } from "@/lib/core/schemas/review";
+import { reviewInput } from "@/lib/core/review/schema";
 import { useRequest } from "../../data/use-request";
 import { useRequestKey } from "../../data/use-request-key";
 import { usePaths, useViewer } from "../../shell/viewer";

@@ -1,5 +1,5 @@
-import type { ReviewSource, Sample } from "@/lib/core/schemas/review";
-import type { Definition, ScoreType } from "@/lib/core/scores";
+import type { ReviewSource, Sample } from "@/lib/core/review/schema";
+import type { Definition, ScoreType } from "@/lib/core/score/scores";
 import { optionsInput, optionValues, type OptionValues } from "../../evaluators/options-fields";
 
 /** The form keeps the fields of every type, so that switching types loses nothing that was typed. */

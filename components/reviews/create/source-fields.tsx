@@ -1,6 +1,6 @@
 import { useWatch } from "react-hook-form";
 import type { AgentChoice, DatasetChoice, ReviewChoices } from "@/lib/actions/views";
-import { plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/values/text";
 import { SnapshotOptions } from "../../agents/snapshot-options";
 import { ExperimentOptions } from "../../experiments/experiment-options";
 import { SelectField, TextField } from "../../ui/form";

@@ -1,11 +1,11 @@
-import type { EvidenceRecord } from "@/lib/core/api/run";
 import type { Arm } from "@/lib/core/compare/arm";
 import { withPasses } from "@/lib/core/compare/selection";
 import { CI_ADVICE } from "@/lib/core/gate/advice";
 import type { GateCheck } from "@/lib/core/gate/check";
 import { decideGate } from "@/lib/core/gate/decide-gate";
 import { narrowedTo, seriesIn } from "@/lib/core/gate/evidence";
-import type { Api } from "../api/client";
+import type { EvidenceRecord } from "@/lib/core/suite/upload";
+import type { Api } from "@/lib/suite/api/client";
 import type { Job } from "./plan-job";
 
 async function fetchArm(api: Api, experimentId: string): Promise<Arm> {

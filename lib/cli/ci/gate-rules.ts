@@ -1,10 +1,10 @@
-import type { ReleaseRecord } from "@/lib/core/api/release";
 import { invalid } from "@/lib/core/errors";
 import { DEFAULT_MIN_COVERAGE } from "@/lib/core/gate/coverage";
+import type { ReleaseRecord } from "@/lib/core/gate/release-api";
 import { ruleFrom, unusableSetting, type GateRules, type ScoreSettings } from "@/lib/core/gate/rules";
-import type { Definition } from "@/lib/core/scores";
-import { quote } from "@/lib/core/text";
-import { suggest } from "../suite/explain";
+import type { Definition } from "@/lib/core/score/scores";
+import { quote } from "@/lib/core/values/text";
+import { suggest } from "@/lib/suite/config/explain";
 
 export interface GateOptions {
   minPassRate?: number;

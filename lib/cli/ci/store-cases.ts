@@ -1,10 +1,10 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { AppError, invalid } from "@/lib/core/errors";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
-import type { Api } from "../api/client";
-import { stageBundle } from "../api/send-bundle";
-import { note } from "../terminal";
+import { note } from "@/lib/platform/terminal";
+import type { Api } from "@/lib/suite/api/client";
+import { stageBundle } from "@/lib/suite/api/send-bundle";
 
 const DATASETS = "/evaluation/datasets";
 

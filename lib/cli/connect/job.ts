@@ -1,17 +1,17 @@
 // The process of one job. It is new each time, so that a module agent's code is read afresh.
 import { once } from "node:events";
-import type { AttemptReport, JobRequest } from "@/lib/core/api/runner";
 import { invalid, messageOf } from "@/lib/core/errors";
+import type { AttemptReport, JobRequest } from "@/lib/core/suite/runner";
 import { withSecretsHidden } from "@/lib/engine/hidden-secrets";
 import { invoke } from "@/lib/engine/invoke";
 import { caseHash, settingsHash } from "@/lib/files/content-hash";
+import { shutdownSignal } from "@/lib/server/shutdown";
+import { readSuite } from "@/lib/suite/config/read-suite";
+import { faultsOf, type NamedAttempt } from "@/lib/suite/journal/attempt";
+import { answeredBy } from "@/lib/suite/journal/journal-store";
+import { answerText } from "@/lib/suite/journal/ledger";
 import { compare } from "../compare";
-import { faultsOf, type NamedAttempt } from "../run/attempt";
-import { answeredBy } from "../run/journal-store";
-import { answerText } from "../run/ledger";
-import { run, type Observer } from "../run/run";
-import { shutdownSignal } from "../shutdown";
-import { readSuite } from "../suite/read-suite";
+import { run, type Observer } from "../run";
 import { planAgent, type RunnerSettings } from "./offer";
 
 export interface JobOrder extends RunnerSettings {

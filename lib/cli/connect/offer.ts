@@ -1,15 +1,15 @@
 import path from "node:path";
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { invalid } from "@/lib/core/errors";
-import type { JsonObject } from "@/lib/core/json";
-import type { SuiteAgent } from "@/lib/core/schemas/suite";
-import { linesOf } from "@/lib/core/text";
+import type { SuiteAgent } from "@/lib/core/suite/schema";
+import type { JsonObject } from "@/lib/core/values/json";
+import { linesOf } from "@/lib/core/values/text";
+import type { SuiteArm } from "@/lib/suite/config/arms";
+import { planRun } from "@/lib/suite/config/plan-run";
+import { readSuite, type Suite } from "@/lib/suite/config/read-suite";
+import { codeState, git, withCode } from "@/lib/suite/git";
+import { HISTORY_FILE } from "@/lib/suite/journal/result-files";
 import { commitOf } from "../compare";
-import { codeState, git, withCode } from "../git";
-import { HISTORY_FILE } from "../run/result-files";
-import type { SuiteArm } from "../suite/arms";
-import { planRun } from "../suite/plan-run";
-import { readSuite, type Suite } from "../suite/read-suite";
 
 /** So that an offer fits in one request. */
 const CASE_IDS_LENGTH = 20_000;

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { MAX_LOG, type AttemptReport } from "@/lib/core/api/runner";
-import { storable } from "@/lib/core/text";
+import { MAX_LOG, type AttemptReport } from "@/lib/core/suite/runner";
+import { storable } from "@/lib/core/values/text";
 import { packageFile } from "@/lib/platform/config";
 import type { JobEvent, JobOrder } from "./job";
 

@@ -1,5 +1,5 @@
-import type { JudgeCheck } from "../judge-check";
-import type { Definition, ScoreSource } from "../scores";
+import type { JudgeCheck } from "../evaluator/judge-check";
+import type { Definition, ScoreSource } from "../score/scores";
 import type { Cell } from "../stats/cells";
 import type { CasePair } from "./case-pair";
 

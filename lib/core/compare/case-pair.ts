@@ -1,4 +1,4 @@
-import { figureOf, figureSign, type Definition } from "../scores";
+import { figureOf, figureSign, type Definition } from "../score/scores";
 import { isGraded, type Absence, type Cell } from "../stats/cells";
 import { differenceOf, type FigurePair } from "../stats/difference";
 

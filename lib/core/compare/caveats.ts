@@ -1,6 +1,6 @@
-import { doubtAbout } from "../judge-check";
+import { doubtAbout } from "../evaluator/judge-check";
 import { gapCount } from "../stats/cells";
-import { listOf, plural } from "../text";
+import { listOf, plural } from "../values/text";
 import { sourceOf, type SeriesInfo } from "./arm";
 import type { ComparedSeries, Comparison } from "./compare-arms";
 

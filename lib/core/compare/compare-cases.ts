@@ -1,6 +1,6 @@
-import { figureSign } from "../scores";
+import { figureSign } from "../score/scores";
 import { isFlaky } from "../stats/reliability";
-import { compareIds } from "../text";
+import { compareIds } from "../values/text";
 import { cellsReader, hasSeries, type Arm, type ArmCase, type SeriesInfo } from "./arm";
 import type { CaseFilter, CaseOrder } from "./case-filters";
 import { align, figuresOf, gainOf, type CasePair } from "./case-pair";

@@ -1,4 +1,4 @@
-import { figureOf, figureRange, figureSign, isRate, type Definition } from "../scores";
+import { figureOf, figureRange, figureSign, isRate, type Definition } from "../score/scores";
 import { coverageOf, gapCount, isGap, isGraded, type Coverage } from "../stats/cells";
 import { differenceOf, pairedDifference, type Difference, type FigurePair } from "../stats/difference";
 import { ALPHA, pairsNeeded } from "../stats/intervals";

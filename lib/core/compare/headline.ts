@@ -1,8 +1,8 @@
-import { formatDelta, formatFigure, formatSignedDelta } from "../format";
 import { describeWinRate } from "../review/preference";
-import { figureSign, isRate } from "../scores";
+import { figureSign, isRate } from "../score/scores";
 import { gapCount } from "../stats/cells";
-import { formatCount, listOf, plural } from "../text";
+import { formatDelta, formatFigure, formatSignedDelta } from "../values/format";
+import { formatCount, listOf, plural } from "../values/text";
 import { mayBeWorse, type ComparedSeries } from "./compare-arms";
 
 export interface Headline {

@@ -1,7 +1,7 @@
-import { formatFigure } from "../format";
-import { printable, withoutCommands } from "../log-text";
 import { gapCount } from "../stats/cells";
-import { formatCount } from "../text";
+import { formatFigure } from "../values/format";
+import { printable, withoutCommands } from "../values/log-text";
+import { formatCount } from "../values/text";
 import type { ComparedSeries } from "./compare-arms";
 import { describeDifference } from "./headline";
 import type { Report } from "./report";

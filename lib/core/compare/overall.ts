@@ -1,5 +1,5 @@
-import { figureSign } from "../scores";
-import { listOf } from "../text";
+import { figureSign } from "../score/scores";
+import { listOf } from "../values/text";
 import type { Comparison } from "./compare-arms";
 import type { Verdict } from "./compare-series";
 import type { Headline } from "./headline";

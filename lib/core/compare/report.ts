@@ -1,4 +1,4 @@
-import { listOf } from "../text";
+import { listOf } from "../values/text";
 import { hasSeries, type Arm, type SeriesInfo } from "./arm";
 import { caveatsOf, type ArmFacts } from "./caveats";
 import { compareArms } from "./compare-arms";

@@ -1,7 +1,7 @@
 import { invalid } from "../errors";
-import type { SeriesSelector } from "../schemas/compare";
 import { hasSeries, type Arm, type ArmCase, type SeriesInfo } from "./arm";
 import { sharedSeries } from "./earlier-rules";
+import type { SeriesSelector } from "./schema";
 
 /** Whether two series are passes of one evaluator version, by the same rules. */
 export function isSameGrading(a: SeriesInfo, b: SeriesInfo): boolean {

@@ -1,4 +1,4 @@
-import type { Definition } from "../scores";
+import type { Definition } from "../score/scores";
 import { reliabilityOf } from "../stats/reliability";
 import { summarize } from "../stats/summarize";
 import type { ArmCase } from "./arm";

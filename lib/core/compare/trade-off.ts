@@ -1,5 +1,5 @@
-import { formatDuration, formatUsd } from "../format";
-import { formatCount, plural } from "../text";
+import { formatDuration, formatUsd } from "../values/format";
+import { formatCount, plural } from "../values/text";
 
 /** What an agent's answers take. Null is unknown. */
 export interface Expense {

@@ -1,5 +1,5 @@
-import { asText, type Json } from "../json";
-import type { Shown } from "../shown";
+import { asText, type Json } from "../values/json";
+import type { Shown } from "../values/shown";
 
 /** A longer value is edited in the side sheet, which loads it whole. */
 const IN_GRID = 1000;

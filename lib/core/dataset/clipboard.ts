@@ -1,7 +1,7 @@
 // Spreadsheets put tabs between cells, and quote a cell only where it could not be told from its neighbours.
 // That is not CSV: a cell such as `"Hamlet" is a play` comes as it is.
 
-import { withLineFeeds } from "../text";
+import { withLineFeeds } from "../values/text";
 
 const QUOTED = /"([^"]*(?:""[^"]*)*)"(?=[\t\n]|$)/y;
 

@@ -1,8 +1,8 @@
 // What a column's name says about its use, in a file or in a pasted header.
-import { CASE_SPEC } from "../case-spec";
-import type { ColumnRole } from "../schemas/import";
-import { columnKey } from "../text";
+import { CASE_SPEC } from "../case/spec";
+import { columnKey } from "../values/text";
 import { splitColumn } from "./columns";
+import type { ColumnRole } from "./import";
 
 /** The column that has the first of these names. */
 export function findColumn(columns: readonly string[], names: readonly string[]): string | undefined {

@@ -1,5 +1,5 @@
-import type { Case } from "../cases";
-import { own, type Json } from "../json";
+import type { Case } from "../case/cases";
+import { own, type Json } from "../values/json";
 
 export const PARTS = ["input", "metadata", "spec"] as const;
 

@@ -1,6 +1,6 @@
-import type { Case } from "../cases";
-import { asText } from "../json";
-import { quote } from "../text";
+import type { Case } from "../case/cases";
+import { asText } from "../values/json";
+import { quote } from "../values/text";
 import { columnsOf, orderColumns, valueAt } from "./columns";
 import { turnsText, TURNS_COLUMN } from "./turns";
 

@@ -1,6 +1,6 @@
-import type { Case } from "../cases";
-import { asText } from "../json";
-import { quote, storable } from "../text";
+import type { Case } from "../case/cases";
+import { asText } from "../values/json";
+import { quote, storable } from "../values/text";
 import { columnsOf, columnTitle, valueAt, type Column } from "./columns";
 
 export const OPERATORS = {

@@ -1,5 +1,5 @@
-import type { Case } from "../cases";
-import { canonicalTypedJson, type Json } from "../json";
+import type { Case } from "../case/cases";
+import { canonicalTypedJson, type Json } from "../values/json";
 import { columnsOf, valueAt, withValue, type Column } from "./columns";
 
 export type Resolution = "both" | "mine" | "theirs";

@@ -1,5 +1,5 @@
-import { readMessages } from "../chat-messages";
-import { tryParseJson } from "../json";
+import { readMessages } from "../case/chat-messages";
+import { tryParseJson } from "../values/json";
 
 /** The column that makes a case a conversation. */
 export const TURNS_COLUMN = "input.turns";

@@ -1,4 +1,4 @@
-import { quote } from "../text";
+import { quote } from "../values/text";
 import type { CheckCode } from "./check";
 
 /** What would mend a check. Each gate has its own words for it, since each has its own settings. */

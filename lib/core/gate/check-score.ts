@@ -1,6 +1,6 @@
 import { isEarlier } from "../compare/earlier-rules";
 import { pairCases } from "../compare/pairing";
-import { isRate, type Definition } from "../scores";
+import { isRate, type Definition } from "../score/scores";
 import { gapCount } from "../stats/cells";
 import { summarize, type Summary } from "../stats/summarize";
 import type { Finding } from "./advice";

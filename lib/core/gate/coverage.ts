@@ -1,9 +1,9 @@
 import { MAX_MISSING } from "../compare/compare-series";
 import type { Pairing } from "../compare/pairing";
-import { formatPercent } from "../format";
 import { gapCount, isGraded, type Coverage } from "../stats/cells";
 import { nearlyEqual, sum } from "../stats/moments";
-import { formatCount, plural } from "../text";
+import { formatPercent } from "../values/format";
+import { formatCount, plural } from "../values/text";
 import type { Finding } from "./advice";
 import type { ScoredCase } from "./evidence";
 

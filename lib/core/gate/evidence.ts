@@ -1,5 +1,5 @@
 import type { Arm, SeriesInfo } from "../compare/arm";
-import type { ScoreSource } from "../scores";
+import type { ScoreSource } from "../score/scores";
 import type { Cell } from "../stats/cells";
 import type { ScoreRef } from "./rules";
 

@@ -1,9 +1,9 @@
-import { formatFigure, formatNumber, formatPercent } from "../format";
-import { figureOf, figureRange, figureSign, isRate, type Definition } from "../scores";
+import { figureOf, figureRange, figureSign, isRate, type Definition } from "../score/scores";
 import { gapCount, isGraded } from "../stats/cells";
 import { nearlyEqual } from "../stats/moments";
 import type { Summary } from "../stats/summarize";
-import { formatCount, plural, quote } from "../text";
+import { formatFigure, formatNumber, formatPercent } from "../values/format";
+import { formatCount, plural, quote } from "../values/text";
 import type { Finding } from "./advice";
 import type { ScoredCase } from "./evidence";
 

@@ -1,4 +1,4 @@
-import { isRate, type Definition } from "../scores";
+import { isRate, type Definition } from "../score/scores";
 
 /** What a gate asks of one score. With none of it, the score must not be worse or, with no baseline, always pass. */
 export interface ScoreRule {

@@ -1,5 +1,5 @@
-import { asText, isJsonObject, tryParseJson, type Json } from "../json";
-import { shownToolCall, toolCallsIn, type ShownToolCall } from "../tool-call";
+import { shownToolCall, toolCallsIn, type ShownToolCall } from "../trace/tool-call";
+import { asText, isJsonObject, tryParseJson, type Json } from "../values/json";
 
 export interface Turn {
   role: string;

@@ -1,7 +1,7 @@
-import { formatNumber } from "../format";
-import { numberInputAdvice, parseNumberInput } from "../number-input";
-import type { Definition } from "../scores";
-import { listOf, quote } from "../text";
+import type { Definition } from "../score/scores";
+import { formatNumber } from "../values/format";
+import { numberInputAdvice, parseNumberInput } from "../values/number-input";
+import { listOf, quote } from "../values/text";
 
 /** One question of a review's form. Its id is its definition's. */
 export interface Field extends Definition {

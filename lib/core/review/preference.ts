@@ -1,6 +1,6 @@
-import { formatPercent } from "../format";
-import type { Definition } from "../scores";
+import type { Definition } from "../score/scores";
 import type { Difference } from "../stats/difference";
+import { formatPercent } from "../values/format";
 import type { Field, LabelContent } from "./label";
 
 /** The one question of a pairwise review. As stored, A is the baseline and B the candidate. */

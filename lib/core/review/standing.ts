@@ -1,4 +1,4 @@
-import { passes, type Definition } from "../scores";
+import { passes, type Definition } from "../score/scores";
 import { extent } from "../stats/moments";
 import type { Field, LabelContent, LabelKind, LabelValue } from "./label";
 

@@ -1,5 +1,5 @@
-import type { AttemptStatus, ScoreStatus } from "../attempts";
-import type { ScoreSource } from "../scores";
+import type { AttemptStatus, ScoreStatus } from "../experiment/attempts";
+import type { ScoreSource } from "../score/scores";
 
 /** A value, or one from each of several raters. */
 export type Graded = number | number[];

@@ -1,6 +1,6 @@
-import { formatNumber } from "../format";
 import { formatValue, optionLabels, stepsOf, type LabelValue } from "../review/label";
-import type { Definition } from "../scores";
+import type { Definition } from "../score/scores";
+import { formatNumber } from "../values/format";
 
 interface Answer {
   label: string;

@@ -1,4 +1,4 @@
-import { figureOf, isRate, type Definition } from "../scores";
+import { figureOf, isRate, type Definition } from "../score/scores";
 import { isGraded, type Cell } from "./cells";
 import { extent, mean, standardDeviation } from "./moments";
 

@@ -1,4 +1,4 @@
-import { figureOf, figureRange, isRate, type Definition } from "../scores";
+import { figureOf, figureRange, isRate, type Definition } from "../score/scores";
 import { coverageOf, isGraded, type Cell, type Coverage } from "./cells";
 import { clipInterval, tInterval, wilsonInterval, type Interval } from "./intervals";
 import { hasSpread, mean, sum } from "./moments";

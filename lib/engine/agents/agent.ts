@@ -1,9 +1,9 @@
-import type { Case } from "@/lib/core/cases";
-import type { Message } from "@/lib/core/conversation";
-import type { Json, JsonObject } from "@/lib/core/json";
+import type { Case } from "@/lib/core/case/cases";
+import type { Message } from "@/lib/core/case/conversation";
+import type { Json, JsonObject } from "@/lib/core/values/json";
 import type { Completed, PreparedCall, Returned } from "../calls/call";
 import type { Endpoint } from "../calls/endpoint";
-import type { Urgency } from "../calls/gate";
+import type { Urgency } from "../calls/throttle";
 import type { AttemptTask } from "../store";
 import type { Toolbox } from "./tools";
 

@@ -1,6 +1,6 @@
+import type { AgentConfig } from "@/lib/core/agent/schema";
+import type { ToolPolicy } from "@/lib/core/agent/tool";
 import { invalid } from "@/lib/core/errors";
-import type { AgentConfig } from "@/lib/core/schemas/agent";
-import type { ToolPolicy } from "@/lib/core/schemas/tool";
 import type { Endpoint } from "../calls/endpoint";
 import type { Agent } from "./agent";
 import { httpAgent } from "./http";

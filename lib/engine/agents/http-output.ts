@@ -1,5 +1,5 @@
-import { asText, isJsonObject, type Json } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
+import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import type { Stream } from "./http-stream";
 
 // Finds the output in the events of a reply, by the agent's own path or by none.

@@ -1,9 +1,9 @@
-import { CUT_OFF, type Failure, type TraceStep } from "@/lib/core/attempts";
-import { asText, stringifyJson, tryParseJson, type Json } from "@/lib/core/json";
-import type { AgentConfigOf } from "@/lib/core/schemas/agent";
+import type { AgentConfigOf } from "@/lib/core/agent/schema";
+import { CUT_OFF, type Failure, type TraceStep } from "@/lib/core/experiment/attempts";
 import { sum } from "@/lib/core/stats/moments";
-import { clip, quote } from "@/lib/core/text";
-import { stepsOfReportedCalls, TOOLS_UNKNOWN, TOOLS_UNUSED } from "@/lib/core/tool-steps";
+import { stepsOfReportedCalls, TOOLS_UNKNOWN, TOOLS_UNUSED } from "@/lib/core/trace/tool-steps";
+import { asText, stringifyJson, tryParseJson, type Json } from "@/lib/core/values/json";
+import { clip, quote } from "@/lib/core/values/text";
 import { failure } from "../calls/answer";
 import type { AppReading } from "../calls/app-call";
 import { tokenCount, totalsOf, type Usage } from "../calls/charge";

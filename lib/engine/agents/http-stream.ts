@@ -1,8 +1,8 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import type { Failure, FailureCode } from "@/lib/core/attempts";
-import { asText, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
-import { isPath, valueAtPath } from "@/lib/core/json-path";
-import { clip, linesOf, quote, withLineFeeds } from "@/lib/core/text";
+import type { Failure, FailureCode } from "@/lib/core/experiment/attempts";
+import { asText, isJsonObject, tryParseJson, type Json } from "@/lib/core/values/json";
+import { isPath, valueAtPath } from "@/lib/core/values/json-path";
+import { clip, linesOf, quote, withLineFeeds } from "@/lib/core/values/text";
 
 export interface Stream {
   /** Each event's data, as JSON where it is that. */

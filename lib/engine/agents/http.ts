@@ -1,6 +1,6 @@
+import type { AgentConfigOf } from "@/lib/core/agent/schema";
 import { forField, invalid } from "@/lib/core/errors";
-import { stringifyJson } from "@/lib/core/json";
-import type { AgentConfigOf } from "@/lib/core/schemas/agent";
+import { stringifyJson } from "@/lib/core/values/json";
 import { appCaller } from "../calls/app-call";
 import type { Endpoint } from "../calls/endpoint";
 import { withTurn } from "../converse";

@@ -1,6 +1,6 @@
+import type { AgentConfigOf } from "@/lib/core/agent/schema";
 import { forField, invalid } from "@/lib/core/errors";
-import type { JsonObject } from "@/lib/core/json";
-import type { AgentConfigOf } from "@/lib/core/schemas/agent";
+import type { JsonObject } from "@/lib/core/values/json";
 import type { Endpoint } from "../calls/endpoint";
 import { createModel } from "../calls/model-call";
 import { compileTemplate } from "../template";

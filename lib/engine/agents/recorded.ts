@@ -1,4 +1,4 @@
-import { stepsOfToolCalls } from "@/lib/core/tool-steps";
+import { stepsOfToolCalls } from "@/lib/core/trace/tool-steps";
 import type { Recording } from "@/lib/files/recorded";
 import type { Answer } from "../calls/answer";
 import type { Completed } from "../calls/call";

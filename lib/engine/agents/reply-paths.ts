@@ -1,5 +1,5 @@
 import { forField } from "@/lib/core/errors";
-import { parsePath } from "@/lib/core/json-path";
+import { parsePath } from "@/lib/core/values/json-path";
 
 interface ReplyPaths {
   output?: string;

@@ -1,6 +1,6 @@
-import type { Failure, FailureCode } from "@/lib/core/attempts";
 import { AppError, messageOf } from "@/lib/core/errors";
-import type { Json } from "@/lib/core/json";
+import type { Failure, FailureCode } from "@/lib/core/experiment/attempts";
+import type { Json } from "@/lib/core/values/json";
 import type { PreparedCall } from "./call";
 
 export interface ToolRequest {

@@ -1,6 +1,6 @@
-import type { TraceStep } from "@/lib/core/attempts";
 import { invalid } from "@/lib/core/errors";
-import { clip } from "@/lib/core/text";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
+import { clip } from "@/lib/core/values/text";
 import type { PreparedCall, Reply } from "./call";
 import { requireApp, urlOf, type Endpoint } from "./endpoint";
 import type { HttpReply } from "./problem";

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { TraceStep } from "@/lib/core/attempts";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
 import type { Answer } from "./answer";
 import { chargeFor, type Charge, type Usage } from "./charge";
 import type { Endpoint } from "./endpoint";
-import { gateOf, type Urgency } from "./gate";
 import { HIDDEN, hideSecrets, type Secret } from "./hide-secrets";
 import { accessToken } from "./oauth";
 import { CallError, type Problem } from "./problem";
+import { gateOf, type Urgency } from "./throttle";
 import { senderFor, type Send } from "./transport";
 import type { HttpRequest } from "./wire";
 

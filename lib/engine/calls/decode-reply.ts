@@ -1,4 +1,4 @@
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import type { HttpReply } from "./problem";
 
 const BYTE_ORDER_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" };

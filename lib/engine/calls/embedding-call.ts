@@ -1,7 +1,7 @@
+import { CONNECTION_KINDS } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
-import type { Json } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import { CONNECTION_KINDS } from "@/lib/core/schemas/connection";
+import type { Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import type { PreparedCall } from "./call";
 import { tokenCount } from "./charge";
 import type { Endpoint } from "./endpoint";

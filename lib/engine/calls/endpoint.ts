@@ -1,8 +1,8 @@
+import type { ConnectionKind, ModelListing } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
-import type { ConnectionKind, ModelListing } from "@/lib/core/schemas/connection";
-import type { Urgency } from "./gate";
 import type { OAuthClient } from "./oauth";
 import type { HttpReply } from "./problem";
+import type { Urgency } from "./throttle";
 import type { HttpRequest } from "./wire";
 
 /** Keeps a connection within its limits, across every process that calls it. */

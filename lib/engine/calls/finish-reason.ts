@@ -1,5 +1,5 @@
-import type { Failure } from "@/lib/core/attempts";
-import { clip } from "@/lib/core/text";
+import type { Failure } from "@/lib/core/experiment/attempts";
+import { clip } from "@/lib/core/values/text";
 
 // Servers have many words for an ordinary ending, such as `eos` and `end_turn`, so only the others are listed.
 

@@ -3,13 +3,13 @@ import type {
   LanguageModelV3GenerateResult,
   LanguageModelV3Prompt,
 } from "@ai-sdk/provider";
-import type { Message } from "@/lib/core/conversation";
+import type { Message } from "@/lib/core/case/conversation";
+import { REASONING_EFFORTS, type ModelSettings } from "@/lib/core/connection/model";
+import { CONNECTION_KINDS } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
-import { isJsonObject, tryParseJson } from "@/lib/core/json";
-import { CONNECTION_KINDS } from "@/lib/core/schemas/connection";
-import { REASONING_EFFORTS, type ModelSettings } from "@/lib/core/schemas/model";
 import { sum } from "@/lib/core/stats/moments";
-import { listOf } from "@/lib/core/text";
+import { isJsonObject, tryParseJson } from "@/lib/core/values/json";
+import { listOf } from "@/lib/core/values/text";
 import type { ToolResult } from "./answer";
 import type { PreparedCall } from "./call";
 import type { Endpoint } from "./endpoint";

@@ -1,6 +1,6 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import type { GivenCall, Message } from "@/lib/core/chat-messages";
-import { isJsonObject, tryParseJson } from "@/lib/core/json";
+import type { GivenCall, Message } from "@/lib/core/case/chat-messages";
+import { isJsonObject, tryParseJson } from "@/lib/core/values/json";
 
 const textPart = (text: string) => ({ type: "text" as const, text });
 

@@ -1,9 +1,9 @@
 import type { LanguageModelV3GenerateResult } from "@ai-sdk/provider";
-import { CUT_OFF, type Failure, type TraceStep } from "@/lib/core/attempts";
-import { asText, type Json } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import type { ProviderKind } from "@/lib/core/schemas/connection";
-import { clip } from "@/lib/core/text";
+import type { ProviderKind } from "@/lib/core/connection/schema";
+import { CUT_OFF, type Failure, type TraceStep } from "@/lib/core/experiment/attempts";
+import { asText, type Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import { clip } from "@/lib/core/values/text";
 import { failure, type Answer, type Output } from "./answer";
 import type { Reply } from "./call";
 import { failureOfEnding, isTokenLimit, REASONING_EXHAUSTED } from "./finish-reason";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { asText, tryParseJson } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import type { OAuthSettings } from "@/lib/core/schemas/connection";
+import type { OAuthSettings } from "@/lib/core/connection/schema";
+import { asText, tryParseJson } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import type { Endpoint } from "./endpoint";
 import { CallError } from "./problem";
 import { overTheWire } from "./wire";

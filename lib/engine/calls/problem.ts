@@ -1,7 +1,7 @@
-import type { FailureCode } from "@/lib/core/attempts";
-import { asText, tryParseJson } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import { clip } from "@/lib/core/text";
+import type { FailureCode } from "@/lib/core/experiment/attempts";
+import { asText, tryParseJson } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import { clip } from "@/lib/core/values/text";
 import type { Endpoint } from "./endpoint";
 
 export type Problem = { message: string } & (

@@ -1,6 +1,6 @@
 import type { EmbeddingModelV3, LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import type { ProviderKind } from "@/lib/core/schemas/connection";
-import type { ModelSettings } from "@/lib/core/schemas/model";
+import type { ModelSettings } from "@/lib/core/connection/model";
+import type { ProviderKind } from "@/lib/core/connection/schema";
 
 /** The key is always given, if only as the empty text, so that no SDK falls back on the server's environment. */
 export interface ProviderSettings {

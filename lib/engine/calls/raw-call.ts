@@ -1,6 +1,6 @@
-import { tryParseJson } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import type { ProviderKind } from "@/lib/core/schemas/connection";
+import type { ProviderKind } from "@/lib/core/connection/schema";
+import { tryParseJson } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import type { Usage } from "./charge";
 import { usageOf } from "./usage";
 

@@ -1,5 +1,5 @@
-import type { TraceStep } from "@/lib/core/attempts";
-import { tryParseJson } from "@/lib/core/json";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
+import { tryParseJson } from "@/lib/core/values/json";
 import { failure, type Answer, type Output } from "./answer";
 import { REASONING_EXHAUSTED } from "./finish-reason";
 

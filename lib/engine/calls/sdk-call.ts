@@ -1,6 +1,6 @@
+import type { ProviderKind } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
-import type { ProviderKind } from "@/lib/core/schemas/connection";
-import { clip } from "@/lib/core/text";
+import { clip } from "@/lib/core/values/text";
 import { failure } from "./answer";
 import type { Reply } from "./call";
 import type { Endpoint } from "./endpoint";

@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
-import type { TraceStep } from "@/lib/core/attempts";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
 import { failure, type Answer } from "./answer";
 import { makeCall, type Completed, type PreparedCall, type Returned } from "./call";
 import type { Charge } from "./charge";
-import type { Urgency } from "./gate";
 import { secretsOf, type Secret } from "./hide-secrets";
+import type { Urgency } from "./throttle";
 
 const NEVER = new AbortController().signal;
 setMaxListeners(0, NEVER);

@@ -1,4 +1,4 @@
-import { formatDuration } from "@/lib/core/format";
+import { formatDuration } from "@/lib/core/values/format";
 import { appHeaders } from "./app-call";
 import { tryOnce } from "./call";
 import { chargeFor, type Charge } from "./charge";

@@ -1,7 +1,7 @@
-import type { Json } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import type { ProviderKind } from "@/lib/core/schemas/connection";
+import type { ProviderKind } from "@/lib/core/connection/schema";
 import { sum } from "@/lib/core/stats/moments";
+import type { Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import { tokenCount, type Usage } from "./charge";
 
 // The SDKs take a count that is not reported as 0, and pass over the total, so usage is read here.

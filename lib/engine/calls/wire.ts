@@ -1,9 +1,9 @@
 import type { Dispatcher } from "undici";
 import Agent from "undici/lib/dispatcher/agent.js";
 import decompress from "undici/lib/interceptor/decompress.js";
-import type { FailureCode } from "@/lib/core/attempts";
 import { messageOf } from "@/lib/core/errors";
-import { describeNetworkError } from "@/lib/core/network-error";
+import type { FailureCode } from "@/lib/core/experiment/attempts";
+import { describeNetworkError } from "@/lib/core/web/network-error";
 import { ForbiddenAddressError, guardedConnect } from "./address-guard";
 import { decodeReply } from "./decode-reply";
 import type { Endpoint } from "./endpoint";

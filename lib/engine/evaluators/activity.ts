@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { specField } from "@/lib/core/case-spec";
+import { specField } from "@/lib/core/case/spec";
 import { invalid } from "@/lib/core/errors";
-import { asText, scalarsIn, type Json } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import { clip, quote, shellQuoted } from "@/lib/core/text";
-import type { ToolCall } from "@/lib/core/tool-call";
+import type { ToolCall } from "@/lib/core/trace/tool-call";
+import { asText, scalarsIn, type Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import { clip, quote, shellQuoted } from "@/lib/core/values/text";
 import { required, type Sample } from "./sample";
 import { KnownFiles } from "./shell/known-files";
 import { readScript, type ShellCommand } from "./shell/read-script";

@@ -1,16 +1,16 @@
 import { LRUCache } from "lru-cache";
-import { specField } from "@/lib/core/case-spec";
+import { specField } from "@/lib/core/case/spec";
 import { forField, invalid, messageOf } from "@/lib/core/errors";
-import { stringifyJson } from "@/lib/core/json";
 import {
   CHECK_NAMES,
   takesValueToFind,
   unusedSettings,
   type AssertionConfig,
   type CheckName,
-} from "@/lib/core/schemas/assertion";
-import type { Grade } from "@/lib/core/scores";
-import { plural, quote } from "@/lib/core/text";
+} from "@/lib/core/evaluator/assertion";
+import type { Grade } from "@/lib/core/score/scores";
+import { stringifyJson } from "@/lib/core/values/json";
+import { plural, quote } from "@/lib/core/values/text";
 import { MissingFieldError } from "../template";
 import { compileSettings } from "./check-settings";
 import type { Rendered } from "./check-templates";

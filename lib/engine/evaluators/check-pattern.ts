@@ -2,7 +2,7 @@
 import type { RE2JS } from "re2js";
 import { caseFold } from "unicode-case-folding";
 import { invalid } from "@/lib/core/errors";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import { compilePattern } from "../pattern";
 import { exactForm } from "./text-forms";
 

@@ -1,7 +1,7 @@
 // A check's settings other than its value. Those that are text are templates too.
 import { forField, invalid } from "@/lib/core/errors";
-import { asText, isJsonObject, stringifyJson, type Json } from "@/lib/core/json";
-import type { AssertionConfig } from "@/lib/core/schemas/assertion";
+import type { AssertionConfig } from "@/lib/core/evaluator/assertion";
+import { asText, isJsonObject, stringifyJson, type Json } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
 import { readDocument } from "../document";
 import { compileDocument, compileValue } from "../template";

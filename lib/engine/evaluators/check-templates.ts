@@ -1,8 +1,8 @@
 // The templates in a check's value and settings. A case's list of accepted answers gives one result for each.
 import { invalid } from "@/lib/core/errors";
-import { asText, tryParseTypedJson, type Json } from "@/lib/core/json";
-import { escapeSymbols } from "@/lib/core/json-path";
 import { sum } from "@/lib/core/stats/moments";
+import { asText, tryParseTypedJson, type Json } from "@/lib/core/values/json";
+import { escapeSymbols } from "@/lib/core/values/json-path";
 import { isBlank } from "@/lib/files/table";
 import { escapePattern } from "../pattern";
 import { compileTemplate, compileValue, MissingFieldError, variablesIn } from "../template";

@@ -1,8 +1,8 @@
 // What a check looks for: its `value`, written inline or taken from the case.
 import { forField, invalid } from "@/lib/core/errors";
-import { asText, isJsonObject, type Json } from "@/lib/core/json";
-import type { AssertionConfig, CheckName } from "@/lib/core/schemas/assertion";
-import { quote } from "@/lib/core/text";
+import type { AssertionConfig, CheckName } from "@/lib/core/evaluator/assertion";
+import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
 import { isBlank } from "@/lib/files/table";
 import {
   blankError,

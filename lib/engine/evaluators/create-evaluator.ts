@@ -1,4 +1,4 @@
-import type { EvaluatorConfig } from "@/lib/core/schemas/evaluator";
+import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import type { FindEndpoint } from "../agents/create-agent";
 import { assertion } from "./assertion";
 import type { Evaluator } from "./evaluator";

@@ -1,5 +1,5 @@
 import { invalid } from "@/lib/core/errors";
-import type { Grade } from "@/lib/core/scores";
+import type { Grade } from "@/lib/core/score/scores";
 import type { Output } from "../calls/answer";
 import type { PreparedCall } from "../calls/call";
 import type { Endpoint } from "../calls/endpoint";

@@ -1,7 +1,7 @@
 // Globs for a workspace's files. They become RE2 patterns, since they are also matched on the server.
 import { invalid } from "@/lib/core/errors";
-import { own } from "@/lib/core/json";
-import { quote } from "@/lib/core/text";
+import { own } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
 import { compilePattern, escapePattern } from "../pattern";
 
 const WILDCARDS: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };

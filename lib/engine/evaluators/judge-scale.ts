@@ -1,7 +1,7 @@
 // Refuses a judge whose settings speak of another scale than the one that its verdicts are stored on.
 import { invalid } from "@/lib/core/errors";
-import { DEFAULT_PASS_MARK, type EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
-import { quote } from "@/lib/core/text";
+import { DEFAULT_PASS_MARK, type EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
+import { quote } from "@/lib/core/values/text";
 
 const GRADING_WORD =
   /\b(?:scor|rat(?:e|ing)|scale|grad|mark|likert|number|value|float|decimal|probability|confidence|(?:give|return|answer) \d)/i;

@@ -1,6 +1,6 @@
-import { isJsonObject, tryParseJson, type JsonObject } from "@/lib/core/json";
-import type { Grade } from "@/lib/core/scores";
-import { clip } from "@/lib/core/text";
+import type { Grade } from "@/lib/core/score/scores";
+import { isJsonObject, tryParseJson, type JsonObject } from "@/lib/core/values/json";
+import { clip } from "@/lib/core/values/text";
 import { isBlank } from "@/lib/files/table";
 import type { VerdictScale } from "./scales";
 

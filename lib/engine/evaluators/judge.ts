@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { specField } from "@/lib/core/case-spec";
+import type { FileContent } from "@/lib/core/agent/workspace";
+import { specField } from "@/lib/core/case/spec";
 import { forField, invalid } from "@/lib/core/errors";
-import { asText, isJsonObject, type Json } from "@/lib/core/json";
+import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
 import { otherSide } from "@/lib/core/review/preference";
-import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
-import type { Grade } from "@/lib/core/scores";
-import type { FileContent } from "@/lib/core/workspace";
+import type { Grade } from "@/lib/core/score/scores";
+import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
 import type { Endpoint } from "../calls/endpoint";
 import { HIDDEN } from "../calls/hide-secrets";

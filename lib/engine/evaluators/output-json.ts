@@ -1,4 +1,4 @@
-import { tryParseTypedJson, type Json } from "@/lib/core/json";
+import { tryParseTypedJson, type Json } from "@/lib/core/values/json";
 
 /** The JSON in a text that is one code fence and nothing else. */
 export function fencedJson(text: string): Json | undefined {

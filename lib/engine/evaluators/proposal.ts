@@ -1,5 +1,5 @@
 import { invalid } from "@/lib/core/errors";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 
 // Whether English text tells its reader to run a command.
 

@@ -1,9 +1,9 @@
-import type { TraceStep } from "@/lib/core/attempts";
-import type { Case } from "@/lib/core/cases";
-import { own, type Json, type JsonObject } from "@/lib/core/json";
-import type { ToolCall } from "@/lib/core/tool-call";
-import { toolCallsOfTrace } from "@/lib/core/tool-steps";
-import type { FileContent } from "@/lib/core/workspace";
+import type { FileContent } from "@/lib/core/agent/workspace";
+import type { Case } from "@/lib/core/case/cases";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
+import type { ToolCall } from "@/lib/core/trace/tool-call";
+import { toolCallsOfTrace } from "@/lib/core/trace/tool-steps";
+import { own, type Json, type JsonObject } from "@/lib/core/values/json";
 import type { Output } from "../calls/answer";
 import type { Secret } from "../calls/hide-secrets";
 import { splitReasoning } from "../calls/reasoning";

@@ -1,7 +1,7 @@
-import { asText, type Json } from "@/lib/core/json";
+import type { Scale } from "@/lib/core/evaluator/schema";
 import { PREFERENCE } from "@/lib/core/review/preference";
-import type { Scale } from "@/lib/core/schemas/evaluator";
-import type { ChoiceOption } from "@/lib/core/scores";
+import type { ChoiceOption } from "@/lib/core/score/scores";
+import { asText, type Json } from "@/lib/core/values/json";
 
 /** How a judge or a validator gives its verdict. */
 export interface VerdictScale {

@@ -1,9 +1,9 @@
 // The part of an attempt that a check of text looks at: by `file`, then `path`, then `extract`.
 import { forField } from "@/lib/core/errors";
-import { asText, isJsonObject, tryParseTypedJson, type Json } from "@/lib/core/json";
-import { hasWildcard, matchPath, parsePath } from "@/lib/core/json-path";
-import type { AssertionConfig } from "@/lib/core/schemas/assertion";
-import { quote } from "@/lib/core/text";
+import type { AssertionConfig } from "@/lib/core/evaluator/assertion";
+import { asText, isJsonObject, tryParseTypedJson, type Json } from "@/lib/core/values/json";
+import { hasWildcard, matchPath, parsePath } from "@/lib/core/values/json-path";
+import { quote } from "@/lib/core/values/text";
 import { parseYaml } from "@/lib/files/yaml";
 import { compileExtractor } from "./check-pattern";
 import type { Lack, Subject } from "./checks/check";

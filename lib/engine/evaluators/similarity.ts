@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { asText } from "@/lib/core/json";
-import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
-import type { Grade } from "@/lib/core/scores";
+import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
+import type { Grade } from "@/lib/core/score/scores";
 import { sum } from "@/lib/core/stats/moments";
+import { asText } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
 import type { Output } from "../calls/answer";
 import { createEmbedder } from "../calls/embedding-call";

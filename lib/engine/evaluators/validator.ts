@@ -1,8 +1,8 @@
-import { asText, stringifyJson, tryParseJson } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
-import type { EvaluatorConfigOf } from "@/lib/core/schemas/evaluator";
-import type { Grade } from "@/lib/core/scores";
-import { clip } from "@/lib/core/text";
+import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
+import type { Grade } from "@/lib/core/score/scores";
+import { asText, stringifyJson, tryParseJson } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import { clip } from "@/lib/core/values/text";
 import type { Output } from "../calls/answer";
 import { appCaller } from "../calls/app-call";
 import type { Endpoint } from "../calls/endpoint";

@@ -1,5 +1,5 @@
 // A number as a model or a person writes it.
-import { asText, type Json } from "@/lib/core/json";
+import { asText, type Json } from "@/lib/core/values/json";
 
 /** Markdown's and LaTeX's marks, and quotation marks, around the number. */
 const WRAPPED =

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import pg from "pg";
 import { AppError } from "@/lib/core/errors";
-import { describeNetworkError } from "@/lib/core/network-error";
+import { describeNetworkError } from "@/lib/core/web/network-error";
 import type { Config } from "../config";
 import { log } from "../log";
 import { startEmbedded, type EmbeddedServer } from "./embedded";

@@ -1,7 +1,7 @@
 // On a PostgreSQL server, Assay keeps to one schema for its tables and one for its queue.
 import { escapeIdentifier, type PoolClient } from "pg";
 import { AppError, invalid } from "@/lib/core/errors";
-import { plural } from "@/lib/core/text";
+import { plural } from "@/lib/core/values/text";
 import { hashOf } from "@/lib/files/content-hash";
 import { shippedMigrations } from "./migrate";
 

@@ -2,12 +2,12 @@ import { z } from "zod";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
 import { isEarlier } from "@/lib/core/compare/earlier-rules";
 import { isSameGrading } from "@/lib/core/compare/selection";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import type { Prisma } from "@/lib/platform/database/client";
 import { findDataset } from "../datasets/find-dataset";
-import { describeExperiments } from "../experiments/describe-experiment";
 import { WITH_PLAN } from "../experiments/find-experiment";
 import { NEWEST_FIRST } from "../lists";
+import { describeExperiments } from "../results/describe-experiment";
 import { useCase } from "../use-case";
 import { findAgent } from "./find-agent";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import { found, useCase } from "../use-case";
 import { agentVersion } from "./find-agent";
 import { configOf, LIVE_DEPLOYMENT } from "./snapshots";

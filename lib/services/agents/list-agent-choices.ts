@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasTools } from "@/lib/core/schemas/agent";
+import { hasTools } from "@/lib/core/agent/schema";
 import { movedConnection } from "../connections/pins";
 import { NEWEST_FIRST } from "../lists";
 import { offerOf } from "../runners/runners";

@@ -1,5 +1,5 @@
-import type { AgentConfig } from "@/lib/core/schemas/agent";
-import type { ToolPolicy } from "@/lib/core/schemas/tool";
+import type { AgentConfig } from "@/lib/core/agent/schema";
+import type { ToolPolicy } from "@/lib/core/agent/tool";
 import type { Agent } from "@/lib/engine/agents/agent";
 import { createAgent } from "@/lib/engine/agents/create-agent";
 import type { OptionalPart } from "@/lib/engine/evaluators/sample";

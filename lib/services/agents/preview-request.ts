@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { agentConfig } from "@/lib/core/agent/schema";
 import { AppError, invalid } from "@/lib/core/errors";
-import { asText, tryParseJson } from "@/lib/core/json";
-import { agentConfig } from "@/lib/core/schemas/agent";
-import { id, integerBetween } from "@/lib/core/schemas/common";
-import { listOf, quote } from "@/lib/core/text";
+import { asText, tryParseJson } from "@/lib/core/values/json";
+import { id, integerBetween } from "@/lib/core/values/schemas";
+import { listOf, quote } from "@/lib/core/values/text";
 import { createAgent } from "@/lib/engine/agents/create-agent";
 import { previewCall } from "@/lib/engine/calls/call";
 import { tryAgent } from "@/lib/engine/readiness";

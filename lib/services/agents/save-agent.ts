@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { agentInput } from "@/lib/core/agent/schema";
 import { parseInput, within } from "@/lib/core/errors";
-import { agentInput } from "@/lib/core/schemas/agent";
-import { basedOn } from "@/lib/core/schemas/common";
+import { basedOn } from "@/lib/core/values/schemas";
 import { createAgent } from "@/lib/engine/agents/create-agent";
 import { audit } from "../audit/audit";
 import { describeSave } from "../audit/describe-changes";

@@ -1,11 +1,11 @@
-import { invalid } from "@/lib/core/errors";
 import {
   recordedDefinitions,
   type AgentConfig,
   type AgentConfigOf,
   type ScoreColumn,
-} from "@/lib/core/schemas/agent";
-import { quote } from "@/lib/core/text";
+} from "@/lib/core/agent/schema";
+import { invalid } from "@/lib/core/errors";
+import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Connection, Db, Snapshot, Upload } from "@/lib/platform/database/client";
 import { pinConnections } from "../connections/pins";

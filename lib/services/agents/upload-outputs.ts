@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { v7 as newId } from "uuid";
 import { z } from "zod";
-import { canonicalJson, parseJson, stringifyJson } from "@/lib/core/json";
-import { uploadedFile } from "@/lib/core/schemas/import";
-import { storable } from "@/lib/core/text";
+import { uploadedFile } from "@/lib/core/dataset/import";
+import { canonicalJson, parseJson, stringifyJson } from "@/lib/core/values/json";
+import { storable } from "@/lib/core/values/text";
 import { hashOf } from "@/lib/files/content-hash";
 import { readTable } from "@/lib/files/read-table";
 import { recordedFromTable, type RecordedFile } from "@/lib/files/recorded";

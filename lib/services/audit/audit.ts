@@ -1,5 +1,5 @@
-import type { AuditArea } from "@/lib/core/audit";
-import { storable } from "@/lib/core/text";
+import type { AuditArea } from "@/lib/core/people/audit";
+import { storable } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
 
 /** Call it in the transaction that makes the change. With no user, whoever runs the server did it. */

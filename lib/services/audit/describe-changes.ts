@@ -1,4 +1,4 @@
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 
 /** Settings by what a sentence calls them, each as it is shown. One that is not set is left out, or undefined. */
 export type Settings = Record<string, string | undefined>;

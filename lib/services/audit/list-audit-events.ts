@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { AUDIT_AREAS, type AuditArea } from "@/lib/core/audit";
-import { pageQuery } from "@/lib/core/schemas/common";
+import { AUDIT_AREAS, type AuditArea } from "@/lib/core/people/audit";
+import { pageQuery } from "@/lib/core/values/schemas";
 import { containing, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 

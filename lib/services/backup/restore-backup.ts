@@ -3,7 +3,7 @@ import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { escapeIdentifier, type PoolClient } from "pg";
 import { AppError, invalid, messageOf } from "@/lib/core/errors";
-import { tryParseJson } from "@/lib/core/json";
+import { tryParseJson } from "@/lib/core/values/json";
 import { linesOfBytes } from "@/lib/files/lines";
 import type { Config } from "@/lib/platform/config";
 import { secretOf } from "@/lib/platform/data-folder";

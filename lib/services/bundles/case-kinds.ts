@@ -1,6 +1,6 @@
 import { v7 as newId } from "uuid";
 import { forField, invalid } from "@/lib/core/errors";
-import { formatCount, plural, quote } from "@/lib/core/text";
+import { formatCount, plural, quote } from "@/lib/core/values/text";
 import { casesFromInputs } from "@/lib/files/cases";
 import type { Database } from "@/lib/platform/database/client";
 import { planMerge } from "../datasets/merge-cases";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { AppError, invalid } from "@/lib/core/errors";
-import { commitInput, type BundlePreview, type BundleReceipt } from "@/lib/core/schemas/bundle";
-import { clip, listOf, quote } from "@/lib/core/text";
+import { commitInput, type BundlePreview, type BundleReceipt } from "@/lib/core/suite/bundle";
+import { clip, listOf, quote } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
 import { lockRow } from "../lock-row";
 import { onceForKey, type Seal } from "../request-key";

@@ -1,5 +1,5 @@
-import type { Bundle, BundleKind, Reconciliation } from "@/lib/core/schemas/bundle";
-import type { Definition } from "@/lib/core/scores";
+import type { Definition } from "@/lib/core/score/scores";
+import type { Bundle, BundleKind, Reconciliation } from "@/lib/core/suite/bundle";
 import type { Db } from "@/lib/platform/database/client";
 import type { Context } from "../use-case";
 

@@ -1,6 +1,5 @@
+import { MAX_DEPTH } from "@/lib/core/dataset/import";
 import { AppError, fieldOf, invalid } from "@/lib/core/errors";
-import { own } from "@/lib/core/json";
-import { fitScalars } from "@/lib/core/scalars";
 import {
   BUNDLE_KINDS,
   bundleFile,
@@ -9,9 +8,10 @@ import {
   type BundleKind,
   type BundlePreview,
   type Reconciliation,
-} from "@/lib/core/schemas/bundle";
-import { MAX_DEPTH } from "@/lib/core/schemas/import";
-import { quote } from "@/lib/core/text";
+} from "@/lib/core/suite/bundle";
+import { own } from "@/lib/core/values/json";
+import { fitScalars } from "@/lib/core/values/scalars";
+import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import { isDeeperThan, parseAt } from "@/lib/files/json-records";
 import { readText } from "@/lib/files/read-table";

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { AppError, invalid } from "@/lib/core/errors";
-import type { Permission } from "@/lib/core/permissions";
-import { CHUNK_BYTES, chunkInput, sessionInput } from "@/lib/core/schemas/bundle";
-import { id } from "@/lib/core/schemas/common";
-import { DAY_MS } from "@/lib/core/schemas/token";
-import { formatCount } from "@/lib/core/text";
+import type { Permission } from "@/lib/core/people/permissions";
+import { DAY_MS } from "@/lib/core/people/token";
+import { CHUNK_BYTES, chunkInput, sessionInput } from "@/lib/core/suite/bundle";
+import { id } from "@/lib/core/values/schemas";
+import { formatCount } from "@/lib/core/values/text";
 import type { BundleSession, Db } from "@/lib/platform/database/client";
 import { lockRow } from "../lock-row";
 import { useCase, type Context } from "../use-case";

@@ -1,10 +1,10 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { z } from "zod";
+import { MAX_DEPTH } from "@/lib/core/dataset/import";
 import { invalid, parseInput } from "@/lib/core/errors";
-import { fitScalars } from "@/lib/core/scalars";
-import { MAX_DOCUMENT_BYTES } from "@/lib/core/schemas/bundle";
-import { MAX_DEPTH } from "@/lib/core/schemas/import";
+import { MAX_DOCUMENT_BYTES } from "@/lib/core/suite/bundle";
+import { fitScalars } from "@/lib/core/values/scalars";
 import { isDeeperThan, parseAt } from "@/lib/files/json-records";
 import type { Context } from "../use-case";
 import { stagedFile } from "./sessions";

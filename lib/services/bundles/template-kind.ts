@@ -1,8 +1,8 @@
 import { invalid } from "@/lib/core/errors";
-import { own } from "@/lib/core/json";
-import type { LaunchPlan } from "@/lib/core/schemas/launch";
-import { quote } from "@/lib/core/text";
-import { isSamePlan, writeTemplate } from "../experiments/templates";
+import type { LaunchPlan } from "@/lib/core/experiment/launch";
+import { own } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
+import { isSamePlan, writeTemplate } from "../launching/templates";
 import { LATEST_VERSION } from "../lists";
 import { found } from "../use-case";
 import { currentOf, type KindOf, type Landed } from "./kind";

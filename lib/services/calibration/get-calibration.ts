@@ -1,6 +1,6 @@
-import { calibrate, categoriesOf } from "@/lib/core/calibration";
-import { PAGE_SIZE, slicePage } from "@/lib/core/paging";
-import { id, pageQuery } from "@/lib/core/schemas/common";
+import { calibrate, categoriesOf } from "@/lib/core/evaluator/calibration";
+import { id, pageQuery } from "@/lib/core/values/schemas";
+import { PAGE_SIZE, slicePage } from "@/lib/core/web/paging";
 import { plainDefinition } from "../evaluators/definitions";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { withPreviews } from "../evaluators/previews";

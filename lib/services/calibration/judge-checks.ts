@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
-import { calibrate, categoriesOf } from "@/lib/core/calibration";
-import { ENOUGH_LABELS, WEAK_KAPPA, type JudgeCheck } from "@/lib/core/judge-check";
-import type { Definition } from "@/lib/core/scores";
+import { calibrate, categoriesOf } from "@/lib/core/evaluator/calibration";
+import { ENOUGH_LABELS, WEAK_KAPPA, type JudgeCheck } from "@/lib/core/evaluator/judge-check";
+import type { Definition } from "@/lib/core/score/scores";
 import type { Db, EvaluatorVersion } from "@/lib/platform/database/client";
 import { shared } from "@/lib/platform/shared";
 import { plainDefinition } from "../evaluators/definitions";

@@ -1,10 +1,10 @@
-import { majorityOf, passCategory } from "@/lib/core/calibration";
+import { majorityOf, passCategory } from "@/lib/core/evaluator/calibration";
 import { otherSide } from "@/lib/core/review/preference";
 import { numberOf, standingOf, valuesFor, type StoredLabel } from "@/lib/core/review/standing";
-import type { Definition } from "@/lib/core/scores";
-import { preview } from "@/lib/core/text";
+import type { Definition } from "@/lib/core/score/scores";
+import { preview } from "@/lib/core/values/text";
 import type { Db, Prisma, Score } from "@/lib/platform/database/client";
-import type { Subject } from "../experiments/run/load-samples";
+import type { Subject } from "../attempts/load-samples";
 import { labelHistories } from "../reviews/labels/histories";
 import type { LabelSource } from "./label-sources";
 

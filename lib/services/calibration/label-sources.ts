@@ -1,8 +1,8 @@
-import { canCheck } from "@/lib/core/calibration";
+import { canCheck } from "@/lib/core/evaluator/calibration";
 import type { Field } from "@/lib/core/review/label";
 import { LABEL_COLUMNS } from "@/lib/core/review/scenario";
-import type { Definition } from "@/lib/core/scores";
-import { columnKey } from "@/lib/core/text";
+import type { Definition } from "@/lib/core/score/scores";
+import { columnKey } from "@/lib/core/values/text";
 import type { Db, Review } from "@/lib/platform/database/client";
 import { plainDefinition } from "../evaluators/definitions";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { invalid, parseInput } from "@/lib/core/errors";
-import { id, integerBetween, requestKey } from "@/lib/core/schemas/common";
-import type { EvaluatorConfig } from "@/lib/core/schemas/evaluator";
-import { reviewInput } from "@/lib/core/schemas/review";
-import { clip } from "@/lib/core/text";
+import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
+import { reviewInput } from "@/lib/core/review/schema";
+import { id, integerBetween, requestKey } from "@/lib/core/values/schemas";
+import { clip } from "@/lib/core/values/text";
 import { templateInWords } from "@/lib/engine/template";
 import type { Db } from "@/lib/platform/database/client";
 import { plainDefinition } from "../evaluators/definitions";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { id, name } from "@/lib/core/schemas/common";
-import { quote } from "@/lib/core/text";
+import { id, name } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
 import { findEvaluator } from "../evaluators/find-evaluator";
 import { useCase } from "../use-case";

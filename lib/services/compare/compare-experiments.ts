@@ -1,9 +1,9 @@
 import { hasSeries, sourceOf, type SeriesInfo } from "@/lib/core/compare/arm";
 import { isEarlier } from "@/lib/core/compare/earlier-rules";
 import { reportOf, type NamedArm } from "@/lib/core/compare/report";
+import { casesQuery, type ComparisonQuery } from "@/lib/core/compare/schema";
 import { isSameGrading } from "@/lib/core/compare/selection";
-import { casesQuery, type ComparisonQuery } from "@/lib/core/schemas/compare";
-import { describeRun } from "../experiments/describe-experiment";
+import { describeRun } from "../results/describe-experiment";
 import { useCase, type Context } from "../use-case";
 import { pageOfCases } from "./compared-cases";
 import { findArms, loadComparison, type LoadedComparison } from "./load-comparison";

@@ -1,16 +1,16 @@
 import { hasSeries, type SeriesInfo } from "@/lib/core/compare/arm";
 import { commonGround } from "@/lib/core/compare/common-ground";
+import { comparisonQuery } from "@/lib/core/compare/schema";
 import type { LabelValue } from "@/lib/core/review/label";
 import { PREFERENCE } from "@/lib/core/review/preference";
 import { leadingLabels, standingOf, valuesFor } from "@/lib/core/review/standing";
-import { comparisonQuery } from "@/lib/core/schemas/compare";
 import type { Graded } from "@/lib/core/stats/cells";
 import { distributionOf, type Distribution, type ValuesByCase } from "@/lib/core/stats/distribution";
 import { extent } from "@/lib/core/stats/moments";
 import { reliabilityOf } from "@/lib/core/stats/reliability";
 import { summarize } from "@/lib/core/stats/summarize";
 import type { Db } from "@/lib/platform/database/client";
-import type { StoredArmCase } from "../experiments/arm-cases";
+import type { StoredArmCase } from "../results/arm-cases";
 import { labelHistories } from "../reviews/labels/histories";
 import { useCase } from "../use-case";
 import { loadStopped } from "./load-comparison";

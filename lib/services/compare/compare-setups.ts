@@ -1,6 +1,6 @@
-import { hasTools } from "@/lib/core/schemas/agent";
-import { comparisonQuery } from "@/lib/core/schemas/compare";
-import { diffSettings } from "@/lib/core/settings-diff";
+import { hasTools } from "@/lib/core/agent/schema";
+import { comparisonQuery } from "@/lib/core/compare/schema";
+import { diffSettings } from "@/lib/core/values/settings-diff";
 import { configOf } from "../agents/snapshots";
 import { diffPinned } from "../connections/diff-pinned";
 import type { PlannedExperiment } from "../experiments/find-experiment";

@@ -5,13 +5,13 @@ import {
   matchesFilter,
   type ComparedCase,
 } from "@/lib/core/compare/compare-cases";
-import { slicePage } from "@/lib/core/paging";
-import { casesQuery, type CasesQuery } from "@/lib/core/schemas/compare";
+import { casesQuery, type CasesQuery } from "@/lib/core/compare/schema";
 import type { Cell } from "@/lib/core/stats/cells";
+import { slicePage } from "@/lib/core/web/paging";
 import type { Db } from "@/lib/platform/database/client";
 import { caseOf, matchingCase, previewCase } from "../datasets/revisions";
-import type { StoredArmCase } from "../experiments/arm-cases";
 import { containingInJson } from "../lists";
+import type { StoredArmCase } from "../results/arm-cases";
 import { found, useCase } from "../use-case";
 import { groupsOf } from "./groups";
 import { loadStopped, type LoadedComparison } from "./load-comparison";

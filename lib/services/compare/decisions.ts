@@ -1,7 +1,7 @@
+import { comparisonQuery, decisionInput } from "@/lib/core/compare/schema";
 import { invalid } from "@/lib/core/errors";
-import { requestKey } from "@/lib/core/schemas/common";
-import { comparisonQuery, decisionInput } from "@/lib/core/schemas/compare";
-import { listOf, quote, storable } from "@/lib/core/text";
+import { requestKey } from "@/lib/core/values/schemas";
+import { listOf, quote, storable } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
 import { refuseIfChanged } from "../edit-version";
 import { NEWEST_FIRST } from "../lists";

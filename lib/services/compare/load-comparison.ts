@@ -1,17 +1,17 @@
-import type { AttemptStatus } from "@/lib/core/attempts";
 import { armLetter } from "@/lib/core/compare/arm";
+import type { ComparisonQuery } from "@/lib/core/compare/schema";
 import { defaultPrimary, selectSeries, withPasses } from "@/lib/core/compare/selection";
 import { invalid } from "@/lib/core/errors";
-import { areDistinct } from "@/lib/core/schemas/common";
-import type { ComparisonQuery } from "@/lib/core/schemas/compare";
+import type { AttemptStatus } from "@/lib/core/experiment/attempts";
 import { cellOf, type StoredScore } from "@/lib/core/stats/cells";
-import { listOf } from "@/lib/core/text";
+import { areDistinct } from "@/lib/core/values/schemas";
+import { listOf } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
-import { describeExperiment } from "../experiments/describe-experiment";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { loadArm, type StoredArm } from "../experiments/load-arm";
-import { seriesKey } from "../experiments/series";
+import { describeExperiment } from "../results/describe-experiment";
+import { loadArm, type StoredArm } from "../results/load-arm";
 import { findExperimentToShow } from "../reviews/hidden-labels";
+import { seriesKey } from "../scores/series";
 import { found, type Context } from "../use-case";
 
 export interface LoadedArm {

@@ -1,9 +1,9 @@
 import type { z } from "zod";
+import { caseSelection } from "@/lib/core/compare/schema";
 import { invalid, parseInput } from "@/lib/core/errors";
-import { requestKey } from "@/lib/core/schemas/common";
-import { caseSelection } from "@/lib/core/schemas/compare";
-import { reviewInput } from "@/lib/core/schemas/review";
-import { quote } from "@/lib/core/text";
+import { reviewInput } from "@/lib/core/review/schema";
+import { requestKey } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import { findRevisions } from "../datasets/revisions";
 import { storeSlice } from "../datasets/slices/save-slice";
 import { keyed } from "../request-key";

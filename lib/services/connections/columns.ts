@@ -1,5 +1,5 @@
+import type { ConnectionInput, OAuthSettings } from "@/lib/core/connection/schema";
 import { AppError, invalid } from "@/lib/core/errors";
-import type { ConnectionInput, OAuthSettings } from "@/lib/core/schemas/connection";
 import { isForbidden } from "@/lib/engine/calls/address-guard";
 import { headersByName, type Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Connection } from "@/lib/platform/database/client";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ConnectionInput } from "@/lib/core/schemas/connection";
-import { listOf, quote } from "@/lib/core/text";
+import type { ConnectionInput } from "@/lib/core/connection/schema";
+import { listOf, quote } from "@/lib/core/values/text";
 import { describeChanges, type Settings } from "../audit/describe-changes";
 import { describeSecrets, sealedValues, type ConnectionColumns } from "./columns";
 

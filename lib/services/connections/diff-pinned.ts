@@ -1,8 +1,8 @@
-import { mapConnections } from "@/lib/core/config-connections";
-import type { Json } from "@/lib/core/json";
-import type { AgentConfig } from "@/lib/core/schemas/agent";
-import type { EvaluatorConfig } from "@/lib/core/schemas/evaluator";
-import { diffSettings } from "@/lib/core/settings-diff";
+import type { AgentConfig } from "@/lib/core/agent/schema";
+import { mapConnections } from "@/lib/core/connection/config-connections";
+import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
+import type { Json } from "@/lib/core/values/json";
+import { diffSettings } from "@/lib/core/values/settings-diff";
 import type { Db } from "@/lib/platform/database/client";
 
 type Pinned = { teamId: string; config: string; addresses: string; uploadId?: string | null };

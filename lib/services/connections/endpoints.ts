@@ -1,7 +1,7 @@
+import type { ModelListing } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
-import { id } from "@/lib/core/schemas/common";
-import type { ModelListing } from "@/lib/core/schemas/connection";
-import { quote } from "@/lib/core/text";
+import { id } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Connection, Database, Db } from "@/lib/platform/database/client";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import { runtime } from "@/lib/platform/runtime";
 import { reviewsRunningOn } from "../reviews/run/moved-agent";
 import { needsKeys } from "../secret/stored-secret";

@@ -1,4 +1,4 @@
-import { listQuery } from "@/lib/core/schemas/common";
+import { listQuery } from "@/lib/core/values/schemas";
 import { listed, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { describeConnection } from "./endpoints";

@@ -1,7 +1,7 @@
-import { connectionAddress, connectionsOf, mapConnections } from "@/lib/core/config-connections";
+import type { AgentConfig } from "@/lib/core/agent/schema";
+import { connectionAddress, connectionsOf, mapConnections } from "@/lib/core/connection/config-connections";
 import { AppError } from "@/lib/core/errors";
-import type { AgentConfig } from "@/lib/core/schemas/agent";
-import type { EvaluatorConfig } from "@/lib/core/schemas/evaluator";
+import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import type { Connection, Db } from "@/lib/platform/database/client";
 import { found } from "../use-case";
 import { findConnection } from "./endpoints";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { proxiedCall, PROXY_WAIT_SECONDS } from "@/lib/core/api/proxy";
+import { connectionRef } from "@/lib/core/connection/model";
+import { proxiedCall, PROXY_WAIT_SECONDS } from "@/lib/core/connection/proxy";
 import { invalid } from "@/lib/core/errors";
-import { isJsonObject, tryParseJson } from "@/lib/core/json";
-import { line } from "@/lib/core/schemas/common";
-import { connectionRef } from "@/lib/core/schemas/model";
+import { isJsonObject, tryParseJson } from "@/lib/core/values/json";
+import { line } from "@/lib/core/values/schemas";
 import { chargeFor, type Usage } from "@/lib/engine/calls/charge";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import { hideSecrets } from "@/lib/engine/calls/hide-secrets";

@@ -1,13 +1,13 @@
+import { connectionInput } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
-import { basedOn } from "@/lib/core/schemas/common";
-import { connectionInput } from "@/lib/core/schemas/connection";
-import { listOf, quote } from "@/lib/core/text";
+import { basedOn } from "@/lib/core/values/schemas";
+import { listOf, quote } from "@/lib/core/values/text";
 import { followAgents } from "../agents/snapshots";
 import { audit } from "../audit/audit";
 import { refuseIfChanged } from "../edit-version";
 import { followEvaluators } from "../evaluators/versions";
-import { restartRuns } from "../experiments/run/restart-runs";
 import { lockRow } from "../lock-row";
+import { restartRuns } from "../running/restart-runs";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 import { connectionColumns } from "./columns";

@@ -1,5 +1,5 @@
+import { connectionInput } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
-import { connectionInput } from "@/lib/core/schemas/connection";
 import { testApp, testProvider } from "@/lib/engine/calls/test-endpoint";
 import { checkCaps } from "../spend/caps";
 import { recordPaidCall } from "../spend/record-calls";

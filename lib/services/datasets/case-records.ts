@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
+import { addedCases } from "@/lib/core/case/schema";
+import { version } from "@/lib/core/dataset/schema";
 import { AppError, forField } from "@/lib/core/errors";
-import { addedCases } from "@/lib/core/schemas/case";
-import { id, listQuery } from "@/lib/core/schemas/common";
-import { version } from "@/lib/core/schemas/dataset";
+import { id, listQuery } from "@/lib/core/values/schemas";
 import { casesFromInputs } from "@/lib/files/cases";
 import { useCase } from "../use-case";
 import { findDataset, findVersion } from "./find-dataset";

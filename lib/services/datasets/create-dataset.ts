@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { name } from "@/lib/core/schemas/common";
+import { name } from "@/lib/core/values/schemas";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 

@@ -1,6 +1,6 @@
 import sql, { type Sql } from "sql-template-tag";
 import { v7 as newId } from "uuid";
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import type { Database, Dataset, Db, Experiment } from "@/lib/platform/database/client";
 import { chunksOf, insertRows } from "../insert-rows";
 import { lockRow } from "../lock-row";

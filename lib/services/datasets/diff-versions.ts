@@ -1,11 +1,11 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { gridCell } from "@/lib/core/dataset/cell";
 import { orderColumns, valueAt, type Column } from "@/lib/core/dataset/columns";
 import { folded, searchTextOf } from "@/lib/core/dataset/filter";
 import { changedColumns } from "@/lib/core/dataset/merge-edit";
-import { slicePage } from "@/lib/core/paging";
-import { id, pageQuery } from "@/lib/core/schemas/common";
-import { version } from "@/lib/core/schemas/dataset";
+import { version } from "@/lib/core/dataset/schema";
+import { id, pageQuery } from "@/lib/core/values/schemas";
+import { slicePage } from "@/lib/core/web/paging";
 import type { Db } from "@/lib/platform/database/client";
 import { CHUNK } from "../insert-rows";
 import { useCase } from "../use-case";

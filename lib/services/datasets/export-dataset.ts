@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DATASET_FORMATS, type DatasetFormat } from "@/lib/core/dataset/formats";
-import { id } from "@/lib/core/schemas/common";
-import { version } from "@/lib/core/schemas/dataset";
+import { version } from "@/lib/core/dataset/schema";
+import { id } from "@/lib/core/values/schemas";
 import { writeCases } from "@/lib/files/write-cases";
 import { mapBatches } from "@/lib/files/write-table";
 import { useCase } from "../use-case";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { columnsOf, valueAt } from "@/lib/core/dataset/columns";
-import { id } from "@/lib/core/schemas/common";
-import { caseId, version } from "@/lib/core/schemas/dataset";
-import { show } from "@/lib/core/shown";
+import { caseId, version } from "@/lib/core/dataset/schema";
+import { id } from "@/lib/core/values/schemas";
+import { show } from "@/lib/core/values/shown";
 import { found, useCase } from "../use-case";
 import { findVersion } from "./find-dataset";
 import { caseOf, findRevisions } from "./revisions";

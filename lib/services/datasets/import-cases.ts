@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { columnMapping, uploadedFile } from "@/lib/core/dataset/import";
 import { parseInput } from "@/lib/core/errors";
-import { id, name } from "@/lib/core/schemas/common";
-import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
+import { id, name } from "@/lib/core/values/schemas";
 import { caseTable } from "@/lib/files/cases";
 import { readTable } from "@/lib/files/read-table";
 import { withUniqueName } from "../unique-name";

@@ -1,12 +1,12 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { gridCell, type GridCell } from "@/lib/core/dataset/cell";
 import { valueAt, type Column } from "@/lib/core/dataset/columns";
+import { caseQuery } from "@/lib/core/dataset/schema";
 import { turnsText, TURNS_COLUMN } from "@/lib/core/dataset/turns";
-import { asText } from "@/lib/core/json";
-import { GRID_PAGE_SIZE, slicePage } from "@/lib/core/paging";
-import { pageQuery } from "@/lib/core/schemas/common";
-import { caseQuery } from "@/lib/core/schemas/dataset";
-import { preview } from "@/lib/core/text";
+import { asText } from "@/lib/core/values/json";
+import { pageQuery } from "@/lib/core/values/schemas";
+import { preview } from "@/lib/core/values/text";
+import { GRID_PAGE_SIZE, slicePage } from "@/lib/core/web/paging";
 import { useCase } from "../use-case";
 import { findVersion } from "./find-dataset";
 import { caseOf } from "./revisions";

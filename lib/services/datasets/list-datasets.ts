@@ -1,5 +1,5 @@
 import { fieldsIn } from "@/lib/core/dataset/columns";
-import { listQuery } from "@/lib/core/schemas/common";
+import { listQuery } from "@/lib/core/values/schemas";
 import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 

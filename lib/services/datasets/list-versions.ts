@@ -1,4 +1,4 @@
-import { id, pageQuery } from "@/lib/core/schemas/common";
+import { id, pageQuery } from "@/lib/core/values/schemas";
 import { containing, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { findDataset } from "./find-dataset";

@@ -1,6 +1,6 @@
 import { PARTS, splitColumn, type Column } from "@/lib/core/dataset/columns";
-import { SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/schemas/import";
-import { storable } from "@/lib/core/text";
+import { SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/dataset/import";
+import { storable } from "@/lib/core/values/text";
 import { resolveMapping } from "@/lib/files/mapping";
 import { cellAt, type Table } from "@/lib/files/table";
 import type { Db } from "@/lib/platform/database/client";

@@ -1,4 +1,4 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { derivedId, isDerivedId } from "@/lib/files/content-hash";
 import type { Dataset, Db } from "@/lib/platform/database/client";
 import { caseOf, revisionsOf } from "./revisions";

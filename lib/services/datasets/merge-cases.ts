@@ -1,8 +1,8 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { columnsOf, type Column, type Part } from "@/lib/core/dataset/columns";
 import { changedColumns } from "@/lib/core/dataset/merge-edit";
 import { invalid } from "@/lib/core/errors";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import type { Dataset, Db } from "@/lib/platform/database/client";
 import type { Context } from "../use-case";
 import { caseOf, nextPosition, revisionsOf } from "./revisions";

@@ -1,6 +1,6 @@
+import type { ColumnMapping, UploadedFile } from "@/lib/core/dataset/import";
 import { AppError } from "@/lib/core/errors";
-import type { ColumnMapping, UploadedFile } from "@/lib/core/schemas/import";
-import { previewValue } from "@/lib/core/shown";
+import { previewValue } from "@/lib/core/values/shown";
 import { openFile } from "@/lib/files/read-table";
 import { cellAt, type Table } from "@/lib/files/table";
 

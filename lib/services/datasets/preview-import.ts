@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
-import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
+import { columnMapping, uploadedFile } from "@/lib/core/dataset/import";
+import { id } from "@/lib/core/values/schemas";
 import { caseTable } from "@/lib/files/cases";
 import { useCase } from "../use-case";
 import { findDataset } from "./find-dataset";

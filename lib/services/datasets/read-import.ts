@@ -1,4 +1,4 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import {
   columnsOf,
   columnTitle,
@@ -8,8 +8,8 @@ import {
   withRenames,
   type Column,
 } from "@/lib/core/dataset/columns";
-import type { ColumnMapping } from "@/lib/core/schemas/import";
-import { quote } from "@/lib/core/text";
+import type { ColumnMapping } from "@/lib/core/dataset/import";
+import { quote } from "@/lib/core/values/text";
 import { casesFromTable, tidySpec } from "@/lib/files/cases";
 import { columnsWith } from "@/lib/files/mapping";
 import type { Table } from "@/lib/files/table";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Renames } from "@/lib/core/dataset/columns";
 import { changedColumns } from "@/lib/core/dataset/merge-edit";
-import { basedOn, id } from "@/lib/core/schemas/common";
-import { version } from "@/lib/core/schemas/dataset";
+import { version } from "@/lib/core/dataset/schema";
+import { basedOn, id } from "@/lib/core/values/schemas";
 import { refuseIfChanged } from "../edit-version";
 import { useCase } from "../use-case";
 import { currentName, renamesSince } from "./column-renames";

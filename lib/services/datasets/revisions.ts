@@ -1,8 +1,8 @@
 import sql, { empty, type Sql } from "sql-template-tag";
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { folded, searchTextOf } from "@/lib/core/dataset/filter";
-import { parseTypedJson, stringifyJson, type JsonObject } from "@/lib/core/json";
-import { previewInput, previewValue, show, showFields } from "@/lib/core/shown";
+import { parseTypedJson, stringifyJson, type JsonObject } from "@/lib/core/values/json";
+import { previewInput, previewValue, show, showFields } from "@/lib/core/values/shown";
 import { caseHash } from "@/lib/files/content-hash";
 import type { CaseRevision, Db, Prisma } from "@/lib/platform/database/client";
 import { CHUNK, chunksOf } from "../insert-rows";

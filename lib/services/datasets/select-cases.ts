@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import sql from "sql-template-tag";
 import { folded, meets, takesValue } from "@/lib/core/dataset/filter";
-import type { CaseQuery } from "@/lib/core/schemas/dataset";
+import type { CaseQuery } from "@/lib/core/dataset/schema";
 import type { Db } from "@/lib/platform/database/client";
 import { shared } from "@/lib/platform/shared";
 import { chunksOf } from "../insert-rows";

@@ -1,9 +1,9 @@
 import { v7 as newId } from "uuid";
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { orderColumns, type Column, type Renames } from "@/lib/core/dataset/columns";
+import type { ColumnMapping } from "@/lib/core/dataset/import";
 import { AppError } from "@/lib/core/errors";
-import type { ColumnMapping } from "@/lib/core/schemas/import";
-import { storable } from "@/lib/core/text";
+import { storable } from "@/lib/core/values/text";
 import type { Dataset, Db } from "@/lib/platform/database/client";
 import { chunksOf, insertRows } from "../insert-rows";
 import type { Context } from "../use-case";

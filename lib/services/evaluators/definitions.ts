@@ -1,6 +1,6 @@
-import { listQuery } from "@/lib/core/schemas/common";
-import { completeDefinition, definitionInput } from "@/lib/core/schemas/definition";
-import type { ChoiceOption, Definition } from "@/lib/core/scores";
+import { completeDefinition, definitionInput } from "@/lib/core/score/definition";
+import type { ChoiceOption, Definition } from "@/lib/core/score/scores";
+import { listQuery } from "@/lib/core/values/schemas";
 import type { Db, ScoreDefinition } from "@/lib/platform/database/client";
 import { containing, NEWEST_FIRST, pageOf } from "../lists";
 import { lockRow } from "../lock-row";

@@ -1,4 +1,4 @@
-import { id, pageQuery } from "@/lib/core/schemas/common";
+import { id, pageQuery } from "@/lib/core/values/schemas";
 import { diffPinned } from "../connections/diff-pinned";
 import { experimentChoice, WITH_NAMES } from "../experiments/list-finished";
 import { NEWEST_FIRST, pageOf } from "../lists";

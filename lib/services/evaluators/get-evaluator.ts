@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import { checksOf } from "../calibration/judge-checks";
 import { useCase } from "../use-case";
 import { evaluatorEditVersion, findEvaluator } from "./find-evaluator";

@@ -1,6 +1,6 @@
-import { listQuery } from "@/lib/core/schemas/common";
-import { describeEvaluator, isPairwiseJudge, runsOwnChecks } from "@/lib/core/schemas/evaluator";
-import { preview } from "@/lib/core/text";
+import { describeEvaluator, isPairwiseJudge, runsOwnChecks } from "@/lib/core/evaluator/schema";
+import { listQuery } from "@/lib/core/values/schemas";
+import { preview } from "@/lib/core/values/text";
 import type { Db, Evaluator, EvaluatorVersion } from "@/lib/platform/database/client";
 import { checksOf } from "../calibration/judge-checks";
 import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";

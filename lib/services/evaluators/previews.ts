@@ -1,6 +1,6 @@
 import type { Db } from "@/lib/platform/database/client";
+import type { Subject } from "../attempts/load-samples";
 import { caseOf, previewCase } from "../datasets/revisions";
-import type { Subject } from "../experiments/run/load-samples";
 import { found } from "../use-case";
 
 /** Adds the start of each subject's input and outputs, for a list. */

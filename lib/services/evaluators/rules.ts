@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { invalid } from "@/lib/core/errors";
-import { id } from "@/lib/core/schemas/common";
-import { isPairwiseJudge } from "@/lib/core/schemas/evaluator";
-import { quote } from "@/lib/core/text";
+import { isPairwiseJudge } from "@/lib/core/evaluator/schema";
+import { id } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
 import { found, useCase } from "../use-case";
 import { findEvaluator } from "./find-evaluator";

@@ -1,6 +1,6 @@
 import { parseInput, within } from "@/lib/core/errors";
-import { basedOn } from "@/lib/core/schemas/common";
-import { evaluatorInput } from "@/lib/core/schemas/evaluator";
+import { evaluatorInput } from "@/lib/core/evaluator/schema";
+import { basedOn } from "@/lib/core/values/schemas";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import { audit } from "../audit/audit";
 import { describeSave } from "../audit/describe-changes";

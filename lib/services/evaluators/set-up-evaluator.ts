@@ -1,6 +1,6 @@
 import { forField, invalid, within } from "@/lib/core/errors";
-import { completeDefinition, evaluatorSetup, misfit } from "@/lib/core/schemas/definition";
-import { quote } from "@/lib/core/text";
+import { completeDefinition, evaluatorSetup, misfit } from "@/lib/core/score/definition";
+import { quote } from "@/lib/core/values/text";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Db } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";

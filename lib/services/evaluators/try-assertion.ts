@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { invalid } from "@/lib/core/errors";
-import { template } from "@/lib/core/schemas/common";
-import { evaluatorConfig } from "@/lib/core/schemas/evaluator";
+import { evaluatorConfig } from "@/lib/core/evaluator/schema";
+import { template } from "@/lib/core/values/schemas";
 import { assertion } from "@/lib/engine/evaluators/assertion";
 import { gradeLocally } from "@/lib/engine/grade";
 import { useCase } from "../use-case";

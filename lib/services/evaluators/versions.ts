@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { takesIgnoreCase } from "@/lib/core/schemas/assertion";
-import { definitionOf, type EvaluatorConfig } from "@/lib/core/schemas/evaluator";
+import { takesIgnoreCase } from "@/lib/core/evaluator/assertion";
+import { definitionOf, type EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
 import type { Connection, Database, Db, EvaluatorVersion } from "@/lib/platform/database/client";

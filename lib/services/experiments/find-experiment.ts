@@ -1,6 +1,6 @@
 import sql from "sql-template-tag";
 import { invalid } from "@/lib/core/errors";
-import type { Role } from "@/lib/core/permissions";
+import type { Role } from "@/lib/core/people/permissions";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import { query } from "../query";
 import { found } from "../use-case";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import { found, useCase } from "../use-case";
 
 /** The experiments that were launched together, the baseline first. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import { NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
 import { findExperiment } from "./find-experiment";

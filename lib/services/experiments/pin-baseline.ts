@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { invalid } from "@/lib/core/errors";
-import { id } from "@/lib/core/schemas/common";
-import { quote } from "@/lib/core/text";
+import { id } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
 import { useCase } from "../use-case";
 import { findExperiment } from "./find-experiment";

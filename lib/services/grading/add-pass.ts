@@ -1,14 +1,14 @@
 import { invalid } from "@/lib/core/errors";
-import { CURRENT_RULES } from "@/lib/core/grading-rules";
-import type { GradingPlan } from "@/lib/core/schemas/grading";
-import { quote } from "@/lib/core/text";
+import type { GradingPlan } from "@/lib/core/evaluator/grading";
+import { CURRENT_RULES } from "@/lib/core/evaluator/grading-rules";
+import { quote } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
 import { lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
-import { reopenExperiment } from "../experiments/run/restart-runs";
-import { appendSeries } from "../experiments/series";
 import type { Seal } from "../request-key";
+import { reopenExperiment } from "../running/restart-runs";
+import { appendSeries } from "../scores/series";
 import type { Context } from "../use-case";
 import { planGrading } from "./plan-grading";
 

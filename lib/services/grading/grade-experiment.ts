@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { invalid } from "@/lib/core/errors";
-import { id, requestKey } from "@/lib/core/schemas/common";
-import { gradingPlan, passInput } from "@/lib/core/schemas/grading";
-import { quote } from "@/lib/core/text";
+import { gradingPlan, passInput } from "@/lib/core/evaluator/grading";
+import { id, requestKey } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
 import { lockExperiment } from "../experiments/find-experiment";
-import { reopenExperiment } from "../experiments/run/restart-runs";
 import { keyed } from "../request-key";
+import { reopenExperiment } from "../running/restart-runs";
 import { found, useCase } from "../use-case";
 import { addPass, describeSubject, hasPendingScores } from "./add-pass";
 import { generatedExperiment } from "./plan-grading";

@@ -1,5 +1,5 @@
 // Passes that were graded by rules which have changed since.
-import { MIXED_RULES, outdatedRules } from "@/lib/core/grading-rules";
+import { MIXED_RULES, outdatedRules } from "@/lib/core/evaluator/grading-rules";
 import type { Db, EvaluatorVersion } from "@/lib/platform/database/client";
 import { evaluatorConfigOf } from "../evaluators/versions";
 import type { PlannedExperiment } from "../experiments/find-experiment";

@@ -1,13 +1,13 @@
 import { invalid } from "@/lib/core/errors";
-import { gradingPlan, sampleTestPlan, type GradingPlan } from "@/lib/core/schemas/grading";
-import { addCosts } from "@/lib/core/spend";
+import { gradingPlan, sampleTestPlan, type GradingPlan } from "@/lib/core/evaluator/grading";
+import { addCosts } from "@/lib/core/spend/spend";
 import { graderNotes, obstacleTo } from "@/lib/engine/survey";
 import { partsLacking } from "../agents/load-agent";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
-import { readDigest } from "../experiments/digest";
 import { findBatchExperiment, type PlannedExperiment } from "../experiments/find-experiment";
-import { planGrader } from "../experiments/plan/plan-grader";
-import { selectionOf, survey } from "../experiments/plan/selection";
+import { planGrader } from "../launching/plan-grader";
+import { selectionOf, survey } from "../launching/selection";
+import { readDigest } from "../results/digest";
 import { checkCaps } from "../spend/caps";
 import { capNotes, estimate, scaleCost } from "../spend/estimate";
 import { found, useCase, type Context } from "../use-case";

@@ -1,4 +1,4 @@
-import type { Sample as ReviewSample } from "@/lib/core/schemas/review";
+import type { Sample as ReviewSample } from "@/lib/core/review/schema";
 import type { Db } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { pickAttempts, type Pick } from "../reviews/create/pick-attempts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { isFree } from "@/lib/core/grading-rules";
-import { id } from "@/lib/core/schemas/common";
+import { isFree } from "@/lib/core/evaluator/grading-rules";
+import { id } from "@/lib/core/values/schemas";
 import { evaluatorConfigOf } from "../evaluators/versions";
 import { findBatchExperiment } from "../experiments/find-experiment";
 import { useCase } from "../use-case";

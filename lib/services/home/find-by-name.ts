@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Section } from "@/lib/core/paths";
+import type { Section } from "@/lib/core/web/paths";
 import { containing, NEWEST_FIRST } from "../lists";
 import { reviewsFor } from "../reviews/find-review";
 import { useCase } from "../use-case";

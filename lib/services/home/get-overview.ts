@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { describeExperiments } from "../experiments/describe-experiment";
 import { WITH_PLAN } from "../experiments/find-experiment";
 import { NEWEST_FIRST } from "../lists";
+import { describeExperiments } from "../results/describe-experiment";
 import { useCase } from "../use-case";
 
 const RECENT = 6;

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { AppError, parseInput } from "@/lib/core/errors";
-import { newAccount } from "@/lib/core/schemas/people";
+import { newAccount } from "@/lib/core/people/schema";
 import type { Prisma } from "@/lib/platform/database/client";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";

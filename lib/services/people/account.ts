@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { invalid, parseInput } from "@/lib/core/errors";
-import { passwordChange } from "@/lib/core/schemas/people";
+import { passwordChange } from "@/lib/core/people/schema";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";
 import { checkCredentials } from "./check-credentials";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
-import { can } from "@/lib/core/permissions";
-import { id } from "@/lib/core/schemas/common";
-import { roleName } from "@/lib/core/schemas/people";
+import { can } from "@/lib/core/people/permissions";
+import { roleName } from "@/lib/core/people/schema";
+import { id } from "@/lib/core/values/schemas";
 import type { Db, Membership } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
 import { refuseIfChanged } from "../edit-version";

@@ -1,6 +1,6 @@
 import { RateLimiterPostgres, RateLimiterRes } from "rate-limiter-flexible";
 import { AppError } from "@/lib/core/errors";
-import { credentials } from "@/lib/core/schemas/people";
+import { credentials } from "@/lib/core/people/schema";
 import { verifyPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";
 

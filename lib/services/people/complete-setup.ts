@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { AppError } from "@/lib/core/errors";
-import type { firstAdmin } from "@/lib/core/schemas/people";
+import type { firstAdmin } from "@/lib/core/people/schema";
 import { createFirstAdmin } from "./create-first-admin";
 import { isLiveSetupLink } from "./setup-link";
 

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { AppError, parseInput } from "@/lib/core/errors";
-import { firstAdmin } from "@/lib/core/schemas/people";
-import { quote } from "@/lib/core/text";
+import { firstAdmin } from "@/lib/core/people/schema";
+import { quote } from "@/lib/core/values/text";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";

@@ -1,4 +1,4 @@
-import type { Viewer } from "@/lib/core/viewer";
+import type { Viewer } from "@/lib/core/people/viewer";
 import { runtime } from "@/lib/platform/runtime";
 import { placeOf } from "./slug";
 

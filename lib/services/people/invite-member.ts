@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { roleName } from "@/lib/core/schemas/people";
-import { DAY_MS } from "@/lib/core/schemas/token";
+import { roleName } from "@/lib/core/people/schema";
+import { DAY_MS } from "@/lib/core/people/token";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken, randomToken } from "@/lib/platform/secrets";
 import { audit } from "../audit/audit";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import { audit } from "../audit/audit";
 import { found, useCase } from "../use-case";
 

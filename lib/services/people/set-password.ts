@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { invalid, parseInput } from "@/lib/core/errors";
-import { passwordFor } from "@/lib/core/schemas/people";
+import { passwordFor } from "@/lib/core/people/schema";
 import type { Db } from "@/lib/platform/database/client";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";

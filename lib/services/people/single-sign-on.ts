@@ -1,8 +1,8 @@
 import type { OAuthConfig } from "next-auth/providers/oauth";
 import { z } from "zod";
-import { name } from "@/lib/core/schemas/common";
-import { emailAddress } from "@/lib/core/schemas/people";
-import type { SignOnRefusal } from "@/lib/core/sign-in";
+import { emailAddress } from "@/lib/core/people/schema";
+import type { SignOnRefusal } from "@/lib/core/people/sign-in";
+import { name } from "@/lib/core/values/schemas";
 import type { OidcConfig } from "@/lib/platform/config";
 import { runtime } from "@/lib/platform/runtime";
 import { storePassword } from "./set-password";

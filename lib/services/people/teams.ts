@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { basedOn, name } from "@/lib/core/schemas/common";
-import { quote } from "@/lib/core/text";
+import { basedOn, name } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
 import { refuseIfChanged } from "../edit-version";
 import { lockRow } from "../lock-row";

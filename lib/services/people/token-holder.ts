@@ -1,6 +1,6 @@
 import { AppError } from "@/lib/core/errors";
-import { can, PERMISSIONS } from "@/lib/core/permissions";
-import { PREFIXES } from "@/lib/core/schemas/token";
+import { can, PERMISSIONS } from "@/lib/core/people/permissions";
+import { PREFIXES } from "@/lib/core/people/token";
 import { runtime } from "@/lib/platform/runtime";
 import { hashToken } from "@/lib/platform/secrets";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
-import type { Permission } from "@/lib/core/permissions";
-import { id, listQuery } from "@/lib/core/schemas/common";
-import { DAY_MS, nearExpiry, PREFIXES, tokenInput, virtualKeyInput } from "@/lib/core/schemas/token";
-import { quote } from "@/lib/core/text";
+import type { Permission } from "@/lib/core/people/permissions";
+import { DAY_MS, nearExpiry, PREFIXES, tokenInput, virtualKeyInput } from "@/lib/core/people/token";
+import { id, listQuery } from "@/lib/core/values/schemas";
+import { quote } from "@/lib/core/values/text";
 import type { Prisma } from "@/lib/platform/database/client";
 import { hashToken, randomToken } from "@/lib/platform/secrets";
 import { audit } from "../audit/audit";

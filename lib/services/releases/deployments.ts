@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { publishInput } from "@/lib/core/api/release";
 import { AppError } from "@/lib/core/errors";
 import type { GateCheck } from "@/lib/core/gate/check";
-import { basedOn, id, listQuery } from "@/lib/core/schemas/common";
-import { storable } from "@/lib/core/text";
+import { publishInput } from "@/lib/core/gate/release-api";
+import { basedOn, id, listQuery } from "@/lib/core/values/schemas";
+import { storable } from "@/lib/core/values/text";
 import { findAgent } from "../agents/find-agent";
 import { audit } from "../audit/audit";
 import { refuseIfChanged } from "../edit-version";

@@ -1,5 +1,5 @@
-import { formatFigure, formatPercent } from "@/lib/core/format";
-import { listOf, quote } from "@/lib/core/text";
+import { formatFigure, formatPercent } from "@/lib/core/values/format";
+import { listOf, quote } from "@/lib/core/values/text";
 import { describeChanges, type Settings } from "../audit/describe-changes";
 import type { PublishGateView } from "./gates";
 

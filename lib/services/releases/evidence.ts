@@ -5,9 +5,9 @@ import type { Db, Prisma } from "@/lib/platform/database/client";
 import { settledPart } from "../compare/load-comparison";
 import { inVersion } from "../datasets/revisions";
 import { findExperiment, WITH_PLAN, type PlannedExperiment } from "../experiments/find-experiment";
-import { loadArm } from "../experiments/load-arm";
-import { seriesKey } from "../experiments/series";
 import { NEWEST_FIRST } from "../lists";
+import { loadArm } from "../results/load-arm";
+import { seriesKey } from "../scores/series";
 import type { PublishGateView } from "./gates";
 
 /** For each score, how many experiments of enough cases are read, and how many smaller ones. */

@@ -1,6 +1,6 @@
 import { invalid } from "@/lib/core/errors";
 import { scoreId } from "@/lib/core/gate/evidence";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
 
 // A gate keeps what it ignores by id, so that nobody gets a score past it by renaming an evaluator.

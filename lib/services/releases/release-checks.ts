@@ -1,9 +1,9 @@
+import type { AgentConfig } from "@/lib/core/agent/schema";
 import { RELEASE_ADVICE } from "@/lib/core/gate/advice";
 import { undecided, type GateCheck } from "@/lib/core/gate/check";
 import { decideGate } from "@/lib/core/gate/decide-gate";
 import { isGivenLater, type GateSide } from "@/lib/core/gate/evidence";
 import type { GateRules } from "@/lib/core/gate/rules";
-import type { AgentConfig } from "@/lib/core/schemas/agent";
 import { awaitedIn, countedOf, decidingIn, type Evidence } from "./evidence";
 import type { PublishGateView } from "./gates";
 

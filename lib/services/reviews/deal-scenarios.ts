@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import type { Db } from "@/lib/platform/database/client";
 import { useCase } from "../use-case";
 import { findReview, lockReview } from "./find-review";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import { useCase } from "../use-case";
 import { findReview } from "./find-review";
 import { hiddenFrom } from "./hidden-labels";

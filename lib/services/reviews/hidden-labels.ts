@@ -1,4 +1,4 @@
-import { can, ROLES, type Role } from "@/lib/core/permissions";
+import { can, ROLES, type Role } from "@/lib/core/people/permissions";
 import type { Prisma } from "@/lib/platform/database/client";
 import { findExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import type { Context } from "../use-case";

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
-import { parseTypedJson } from "@/lib/core/json";
 import { describeLabel, type LabelContent } from "@/lib/core/review/label";
 import { turnSides } from "@/lib/core/review/preference";
 import { REVEALING_FILTERS, SCENARIO_FILTERS, type ScenarioFilter } from "@/lib/core/review/scenario";
 import { standingOf } from "@/lib/core/review/standing";
-import { id, pageQuery } from "@/lib/core/schemas/common";
-import { previewInput } from "@/lib/core/shown";
-import { preview } from "@/lib/core/text";
+import { parseTypedJson } from "@/lib/core/values/json";
+import { id, pageQuery } from "@/lib/core/values/schemas";
+import { previewInput } from "@/lib/core/values/shown";
+import { preview } from "@/lib/core/values/text";
 import type { Prisma } from "@/lib/platform/database/client";
 import { containing, containingInJson, pageOf } from "../lists";
 import { useCase } from "../use-case";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import { useCase } from "../use-case";
 import { findScenario, lockReview } from "./find-review";
 import { setHolds } from "./holds";

@@ -1,5 +1,5 @@
-import { basedOn, id } from "@/lib/core/schemas/common";
-import { reviewSettings } from "@/lib/core/schemas/review";
+import { reviewSettings } from "@/lib/core/review/schema";
+import { basedOn, id } from "@/lib/core/values/schemas";
 import { refuseIfChanged } from "../edit-version";
 import { lockRow } from "../lock-row";
 import { useCase } from "../use-case";

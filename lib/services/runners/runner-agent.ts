@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunAttempt } from "@/lib/core/api/run";
-import type { JobRequest } from "@/lib/core/api/runner";
 import { invalid } from "@/lib/core/errors";
-import { parseJson } from "@/lib/core/json";
+import type { JobRequest } from "@/lib/core/suite/runner";
+import type { RunAttempt } from "@/lib/core/suite/upload";
+import { parseJson } from "@/lib/core/values/json";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { failure } from "@/lib/engine/calls/answer";
 import type { Completed } from "@/lib/engine/calls/call";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { jobRequest, type JobRequest } from "@/lib/core/api/runner";
 import { invalid } from "@/lib/core/errors";
-import { CARDS_ON_A_PAGE, slicePage } from "@/lib/core/paging";
-import { id, pageQuery, requestKey } from "@/lib/core/schemas/common";
-import { compareIds, quote } from "@/lib/core/text";
+import { jobRequest, type JobRequest } from "@/lib/core/suite/runner";
+import { id, pageQuery, requestKey } from "@/lib/core/values/schemas";
+import { compareIds, quote } from "@/lib/core/values/text";
+import { CARDS_ON_A_PAGE, slicePage } from "@/lib/core/web/paging";
 import type { Db, Runner, RunnerJob } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
 import { containing, NEWEST_FIRST, pageOf } from "../lists";

@@ -1,8 +1,8 @@
-import { runAttempt } from "@/lib/core/api/run";
-import { jobEnding, MAX_LOG, pollInput, type AttemptReport, type JobRequest } from "@/lib/core/api/runner";
-import { stringifyJson } from "@/lib/core/json";
-import { can } from "@/lib/core/permissions";
-import { storable } from "@/lib/core/text";
+import { can } from "@/lib/core/people/permissions";
+import { jobEnding, MAX_LOG, pollInput, type AttemptReport, type JobRequest } from "@/lib/core/suite/runner";
+import { runAttempt } from "@/lib/core/suite/upload";
+import { stringifyJson } from "@/lib/core/values/json";
+import { storable } from "@/lib/core/values/text";
 import type { Db, RunnerJob } from "@/lib/platform/database/client";
 import { stagedDocument } from "../bundles/staged-document";
 import { found, useCase } from "../use-case";

@@ -1,12 +1,12 @@
 import type { z } from "zod";
-import { leaveInput, OFFLINE_MS, runnerOffer } from "@/lib/core/api/runner";
 import { AppError } from "@/lib/core/errors";
-import type { Permission } from "@/lib/core/permissions";
-import { quote } from "@/lib/core/text";
+import type { Permission } from "@/lib/core/people/permissions";
+import { leaveInput, OFFLINE_MS, runnerOffer } from "@/lib/core/suite/runner";
+import { quote } from "@/lib/core/values/text";
 import type { Database, Db, Prisma, Runner } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
 import { lockRow } from "../lock-row";
-import { suiteSnapshot } from "../runs/run-objects";
+import { suiteSnapshot } from "../suite-uploads/run-objects";
 import { found, useCase } from "../use-case";
 
 export const RUNNER_PERMISSIONS: [Permission, ...Permission[]] = [

@@ -1,4 +1,4 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 
 /** For each topic: the fact that a right answer holds, and then the questions. */
 const TOPICS: Record<string, [fact: string, ...questions: string[]]> = {

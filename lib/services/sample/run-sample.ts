@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
-import type { EvaluatorConfig } from "@/lib/core/schemas/evaluator";
+import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import { takeSnapshot } from "../agents/snapshots";
 import { mergeCases } from "../datasets/merge-cases";
 import { addEvaluatorVersion } from "../evaluators/versions";
-import { launch } from "../experiments/launch-experiments";
+import { launch } from "../launching/launch-experiments";
 import { isUniqueViolation } from "../unique-name";
 import { useCase } from "../use-case";
 import { SAMPLE_CASES } from "./cases";

@@ -1,6 +1,6 @@
 import sql from "sql-template-tag";
 import { AppError, invalid } from "@/lib/core/errors";
-import { CAP_NAMES, holds, monthOf, type Cap, type Purpose } from "@/lib/core/spend";
+import { CAP_NAMES, holds, monthOf, type Cap, type Purpose } from "@/lib/core/spend/spend";
 import { isPriced } from "@/lib/engine/calls/charge";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Db } from "@/lib/platform/database/client";

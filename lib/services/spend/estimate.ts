@@ -1,5 +1,5 @@
-import { formatUsd } from "@/lib/core/format";
-import { addCosts, CAP_NAMES, type Cap, type Cost, type Purpose } from "@/lib/core/spend";
+import { addCosts, CAP_NAMES, type Cap, type Cost, type Purpose } from "@/lib/core/spend/spend";
+import { formatUsd } from "@/lib/core/values/format";
 import { chargeFor } from "@/lib/engine/calls/charge";
 import type { Load } from "@/lib/engine/survey";
 import type { Db } from "@/lib/platform/database/client";

@@ -1,6 +1,6 @@
 import sql from "sql-template-tag";
 import { z } from "zod";
-import { addCosts, monthOf, type Cost } from "@/lib/core/spend";
+import { addCosts, monthOf, type Cost } from "@/lib/core/spend/spend";
 import { sum } from "@/lib/core/stats/moments";
 import type { CallPurpose } from "@/lib/platform/database/client";
 import { query } from "../query";

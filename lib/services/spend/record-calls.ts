@@ -1,8 +1,8 @@
 import sql, { type Sql } from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import type { Call, Db } from "@/lib/platform/database/client";
-import { persistently } from "../persistently";
 import { query } from "../query";
+import { persistently } from "../retry";
 
 /** What is left out is unknown. */
 export type NewCall = Pick<Call, "teamId" | "purpose"> & Partial<Call>;

@@ -1,12 +1,12 @@
-import { basedOn } from "@/lib/core/schemas/common";
-import { capsInput } from "@/lib/core/schemas/spend";
-import { listOf, plural } from "@/lib/core/text";
+import { capsInput } from "@/lib/core/spend/schema";
+import { basedOn } from "@/lib/core/values/schemas";
+import { listOf, plural } from "@/lib/core/values/text";
 import type { Team } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
 import { describeChanges } from "../audit/describe-changes";
 import { editVersion, refuseIfChanged } from "../edit-version";
-import { restartRuns } from "../experiments/run/restart-runs";
 import { lockRow } from "../lock-row";
+import { restartRuns } from "../running/restart-runs";
 import { useCase } from "../use-case";
 
 export const capsVersion = ({ budgetUsd, judgeCapUsd, groupCallLimit }: Team) =>

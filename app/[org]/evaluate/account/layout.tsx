@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
-import { can } from "@/lib/core/permissions";
+import { can } from "@/lib/core/people/permissions";
 
 export default async function AccountLayout({
   params,

@@ -4,7 +4,7 @@ import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
 import { loadListParams } from "@/components/ui/list-params";
 import { Time } from "@/components/ui/time";
-import { AGENT_KINDS } from "@/lib/core/schemas/agent";
+import { AGENT_KINDS } from "@/lib/core/agent/schema";
 import { listAgents } from "@/lib/services/agents/list-agents";
 
 export default async function Agents({ params, searchParams }: PageProps) {

@@ -8,7 +8,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { ListFrame } from "@/components/ui/list-frame";
 import { loadListParams } from "@/components/ui/list-params";
 import { PageHeader } from "@/components/ui/page-header";
-import { API_ROOT } from "@/lib/core/api/common";
+import { API_ROOT } from "@/lib/core/web/api";
 
 export default async function ApiReference({ params, searchParams }: PageProps) {
   const { viewer, paths } = await openConsole(params, "token.manage");

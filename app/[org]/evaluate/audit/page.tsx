@@ -6,7 +6,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { ParamSelect } from "@/components/ui/param-select";
 import { Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { AUDIT_AREAS, type AuditArea } from "@/lib/core/audit";
+import { AUDIT_AREAS, type AuditArea } from "@/lib/core/people/audit";
 import { listAuditEvents } from "@/lib/services/audit/list-audit-events";
 
 const loadParams = createLoader({

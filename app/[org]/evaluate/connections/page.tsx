@@ -3,8 +3,8 @@ import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
 import { loadListParams } from "@/components/ui/list-params";
-import { CONNECTION_KINDS } from "@/lib/core/schemas/connection";
-import { formatCount } from "@/lib/core/text";
+import { CONNECTION_KINDS } from "@/lib/core/connection/schema";
+import { formatCount } from "@/lib/core/values/text";
 import { listConnections } from "@/lib/services/connections/list-connections";
 
 export default async function Connections({ params, searchParams }: PageProps) {

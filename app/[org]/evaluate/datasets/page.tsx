@@ -4,7 +4,7 @@ import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
 import { loadListParams } from "@/components/ui/list-params";
 import { Time } from "@/components/ui/time";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 import { listDatasets } from "@/lib/services/datasets/list-datasets";
 
 export default async function Datasets({ params, searchParams }: PageProps) {

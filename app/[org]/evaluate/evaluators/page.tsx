@@ -5,8 +5,8 @@ import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
 import { loadListParams } from "@/components/ui/list-params";
 import { Time } from "@/components/ui/time";
-import { doubtAbout } from "@/lib/core/judge-check";
-import { EVALUATOR_KINDS } from "@/lib/core/schemas/evaluator";
+import { doubtAbout } from "@/lib/core/evaluator/judge-check";
+import { EVALUATOR_KINDS } from "@/lib/core/evaluator/schema";
 import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
 
 export default async function Evaluators({ params, searchParams }: PageProps) {

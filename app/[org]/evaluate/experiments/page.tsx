@@ -6,11 +6,11 @@ import { SelectedExperiments } from "@/components/experiments/selected-experimen
 import { ListPage } from "@/components/shell/list-page";
 import { LIST_PARAMS } from "@/components/ui/list-params";
 import { ParamSelect } from "@/components/ui/param-select";
-import { EXPERIMENT_STAGES, type ExperimentStage } from "@/lib/core/experiment-status";
+import { EXPERIMENT_STAGES, type ExperimentStage } from "@/lib/core/experiment/status";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
-import { listExperiments } from "@/lib/services/experiments/list-experiments";
 import { findArchived } from "@/lib/services/find-archived";
+import { listExperiments } from "@/lib/services/results/list-experiments";
 
 const loadParams = createLoader({
   ...LIST_PARAMS,

@@ -6,8 +6,8 @@ import { Badge } from "@/components/ui/badge";
 import { loadListParams } from "@/components/ui/list-params";
 import { Meter } from "@/components/ui/meter";
 import { Time } from "@/components/ui/time";
-import { can } from "@/lib/core/permissions";
-import { formatCount } from "@/lib/core/text";
+import { can } from "@/lib/core/people/permissions";
+import { formatCount } from "@/lib/core/values/text";
 import { listReviews } from "@/lib/services/reviews/list-reviews";
 
 export default async function Reviews({ params, searchParams }: PageProps) {

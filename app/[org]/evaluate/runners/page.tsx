@@ -7,7 +7,7 @@ import { ListFrame } from "@/components/ui/list-frame";
 import { loadListParams } from "@/components/ui/list-params";
 import { PageHeader } from "@/components/ui/page-header";
 import { RowLink, Table } from "@/components/ui/table";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 import { listRunners } from "@/lib/services/runners/runner-page";
 
 export default async function Runners({ params, searchParams }: PageProps) {

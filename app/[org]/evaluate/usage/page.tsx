@@ -5,9 +5,9 @@ import { ParamSelect } from "@/components/ui/param-select";
 import { Caps } from "@/components/usage/caps";
 import { ModelsTable } from "@/components/usage/models-table";
 import { UsageChart } from "@/components/usage/usage-chart";
-import { formatMonth } from "@/lib/core/format";
-import { addCosts, formatCost } from "@/lib/core/spend";
-import { plural } from "@/lib/core/text";
+import { addCosts, formatCost } from "@/lib/core/spend/spend";
+import { formatMonth } from "@/lib/core/values/format";
+import { plural } from "@/lib/core/values/text";
 import { getUsage } from "@/lib/services/spend/get-usage";
 
 export default async function Usage({ params, searchParams }: PageProps) {

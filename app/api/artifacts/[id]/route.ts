@@ -1,9 +1,9 @@
 import type { NextRequest } from "next/server";
 import { reply } from "@/app/_support/http";
-import { mediaTypeOf } from "@/lib/core/media";
+import { mediaTypeOf } from "@/lib/core/web/media";
 import { sessionActor } from "@/lib/services/people/session";
-import { getArtifact } from "@/lib/services/runs/artifacts";
 import { settle } from "@/lib/services/settle";
+import { getArtifact } from "@/lib/services/suite-uploads/artifacts";
 
 export async function GET(
   { nextUrl, headers }: NextRequest,

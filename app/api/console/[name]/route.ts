@@ -1,8 +1,8 @@
 import { limitedBody, malformed, reply } from "@/app/_support/http";
 import { REQUESTS, type RequestName } from "@/lib/actions/requests";
+import { FILE_TOO_LARGE, MAX_FILE_BYTES } from "@/lib/core/dataset/import";
 import { AppError } from "@/lib/core/errors";
-import { FILE_TOO_LARGE, MAX_FILE_BYTES } from "@/lib/core/schemas/import";
-import { TEAM_HEADER } from "@/lib/core/viewer";
+import { TEAM_HEADER } from "@/lib/core/people/viewer";
 import { sessionActor } from "@/lib/services/people/session";
 import { settle } from "@/lib/services/settle";
 

@@ -2,7 +2,7 @@ import type { NextRequest } from "next/server";
 import { download, reply } from "@/app/_support/http";
 import { DOWNLOADS, type DownloadName } from "@/lib/actions/downloads";
 import { AppError } from "@/lib/core/errors";
-import { tryParseJson } from "@/lib/core/json";
+import { tryParseJson } from "@/lib/core/values/json";
 import { sessionActor } from "@/lib/services/people/session";
 import { settle } from "@/lib/services/settle";
 

@@ -1,5 +1,12 @@
-import { isJsonObject, own, stringifyJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/json";
-import { linesOf } from "@/lib/core/text";
+import {
+  isJsonObject,
+  own,
+  stringifyJson,
+  tryParseJson,
+  type Json,
+  type JsonObject,
+} from "@/lib/core/values/json";
+import { linesOf } from "@/lib/core/values/text";
 
 /** By the code that begins a line. */
 const EVENTS: Record<string, (value: Json, fields: JsonObject) => object> = {

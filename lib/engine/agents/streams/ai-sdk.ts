@@ -1,4 +1,4 @@
-import { isJsonObject } from "@/lib/core/json";
+import { isJsonObject } from "@/lib/core/values/json";
 import { textAt, type StreamFormat } from "./format";
 
 /** The AI SDK's UI message stream. It reports no usage. */

@@ -1,5 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import { usageOf } from "../../calls/usage";
 import { textAt, type StreamFormat } from "./format";
 

@@ -1,6 +1,6 @@
-import type { Failure } from "@/lib/core/attempts";
-import { asText, type Json } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
+import type { Failure } from "@/lib/core/experiment/attempts";
+import { asText, type Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import type { Usage } from "../../calls/charge";
 
 /** What the events of a stream have said so far. */

@@ -1,5 +1,5 @@
-import type { Json } from "@/lib/core/json";
-import type { AgentConfigOf } from "@/lib/core/schemas/agent";
+import type { AgentConfigOf } from "@/lib/core/agent/schema";
+import type { Json } from "@/lib/core/values/json";
 import { aiSdk } from "./ai-sdk";
 import { anthropic } from "./anthropic";
 import type { Streamed } from "./format";

@@ -1,5 +1,5 @@
-import type { Json } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
+import type { Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import { usageOf } from "../../calls/usage";
 import { listAt, textAt, type StreamFormat } from "./format";
 

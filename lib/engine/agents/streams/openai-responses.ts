@@ -1,5 +1,5 @@
-import { valueAtPath } from "@/lib/core/json-path";
-import { clip } from "@/lib/core/text";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import { clip } from "@/lib/core/values/text";
 import { usageOf } from "../../calls/usage";
 import { textAt, type StreamFormat } from "./format";
 

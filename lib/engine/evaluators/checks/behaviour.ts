@@ -1,4 +1,4 @@
-import { asText } from "@/lib/core/json";
+import { asText } from "@/lib/core/values/json";
 import { actsOf, hasRun, type Act } from "../activity";
 import { compileMatcher } from "../check-pattern";
 import type { Rendered } from "../check-templates";

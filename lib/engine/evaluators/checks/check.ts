@@ -1,7 +1,7 @@
 import { invalid } from "@/lib/core/errors";
-import { asText, type Json } from "@/lib/core/json";
-import type { AssertionConfig } from "@/lib/core/schemas/assertion";
-import { clip, listOf, quote } from "@/lib/core/text";
+import type { AssertionConfig } from "@/lib/core/evaluator/assertion";
+import { asText, type Json } from "@/lib/core/values/json";
+import { clip, listOf, quote } from "@/lib/core/values/text";
 import type { Rendered } from "../check-templates";
 import type { Sample } from "../sample";
 import { exactForm } from "../text-forms";

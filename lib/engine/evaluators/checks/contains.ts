@@ -1,5 +1,5 @@
-import { asText, scalarsIn, type Json } from "@/lib/core/json";
-import { quote } from "@/lib/core/text";
+import { asText, scalarsIn, type Json } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
 import { jsonIn } from "../output-json";
 import { formFor } from "../text-forms";
 import { anyOf, textsOf, type Check } from "./check";

@@ -1,5 +1,12 @@
-import { asText, canonicalJson, isJsonNumber, isJsonObject, tryParseJson, type Json } from "@/lib/core/json";
-import { quote } from "@/lib/core/text";
+import {
+  asText,
+  canonicalJson,
+  isJsonNumber,
+  isJsonObject,
+  tryParseJson,
+  type Json,
+} from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
 import { formFor } from "../text-forms";
 import { anyOf, ofEveryValue, textsOf, type Check, type Finding } from "./check";
 

@@ -1,6 +1,6 @@
-import { specField } from "@/lib/core/case-spec";
-import { clip } from "@/lib/core/text";
-import type { FileContent } from "@/lib/core/workspace";
+import type { FileContent } from "@/lib/core/agent/workspace";
+import { specField } from "@/lib/core/case/spec";
+import { clip } from "@/lib/core/values/text";
 import { MissingFieldError } from "../../template";
 import { required, type Sample } from "../sample";
 import { exactForm } from "../text-forms";

@@ -1,5 +1,5 @@
 import { forField } from "@/lib/core/errors";
-import { asText, type Json } from "@/lib/core/json";
+import { asText, type Json } from "@/lib/core/values/json";
 import { readDocument } from "../../document";
 import { compileSchema } from "../../json-schema";
 import { fencedJson } from "../output-json";

@@ -1,7 +1,7 @@
 import { invalid } from "@/lib/core/errors";
-import { formatNumber, formatUsd } from "@/lib/core/format";
-import { asText } from "@/lib/core/json";
-import { plural, quote } from "@/lib/core/text";
+import { formatNumber, formatUsd } from "@/lib/core/values/format";
+import { asText } from "@/lib/core/values/json";
+import { plural, quote } from "@/lib/core/values/text";
 import { required } from "../sample";
 import { numberIn } from "../written-number";
 import type { Check } from "./check";

@@ -1,6 +1,6 @@
 import { invalid } from "@/lib/core/errors";
-import { asText } from "@/lib/core/json";
-import { clip, quote } from "@/lib/core/text";
+import { asText } from "@/lib/core/values/json";
+import { clip, quote } from "@/lib/core/values/text";
 import { ExactDecimal } from "../../decimal";
 import { numberIn, type WrittenNumber } from "../written-number";
 import { ofEveryValue, type Check } from "./check";

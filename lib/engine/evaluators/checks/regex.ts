@@ -1,5 +1,5 @@
-import { asText } from "@/lib/core/json";
-import { quote } from "@/lib/core/text";
+import { asText } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
 import { compileMatcher } from "../check-pattern";
 import { anyOf, type Check } from "./check";
 

@@ -1,6 +1,6 @@
 import { invalid } from "@/lib/core/errors";
-import { asText, isJsonObject, type Json } from "@/lib/core/json";
-import { clip, plural, quote } from "@/lib/core/text";
+import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
+import { clip, plural, quote } from "@/lib/core/values/text";
 import { jsonIn } from "../output-json";
 import { hasInOrder, sequenceOf, type Check, type Finding, type Subject, type Test } from "./check";
 import { isEqual } from "./equals";

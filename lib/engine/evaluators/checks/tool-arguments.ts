@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { forField } from "@/lib/core/errors";
-import { asText, isJsonObject, scalarsIn, type Json } from "@/lib/core/json";
-import { matchPath, parsePath } from "@/lib/core/json-path";
-import { listOf, quote } from "@/lib/core/text";
+import { asText, isJsonObject, scalarsIn, type Json } from "@/lib/core/values/json";
+import { matchPath, parsePath } from "@/lib/core/values/json-path";
+import { listOf, quote } from "@/lib/core/values/text";
 import { commandLineOf } from "../activity";
 import { compileMatcher } from "../check-pattern";
 import { required } from "../sample";

@@ -1,4 +1,4 @@
-import { clip } from "@/lib/core/text";
+import { clip } from "@/lib/core/values/text";
 import { required, type Sample } from "../sample";
 import { hasInOrder, isSameName, namesOf, ofEvery, type Check } from "./check";
 

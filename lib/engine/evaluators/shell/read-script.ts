@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { forEachChild, parse, type Command, type Redirection, type SyntaxNode } from "unbash";
-import { tryParseJson } from "@/lib/core/json";
-import { valueAtPath } from "@/lib/core/json-path";
+import { tryParseJson } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import type { KnownFiles } from "./known-files";
 import { withoutOuterShell } from "./outline";
 import { assignedBy, isUnresolved, textOf, valueOf, wordsOf, type Variables } from "./words";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { own } from "@/lib/core/json";
+import { own } from "@/lib/core/values/json";
 
 // Programs that run something else, and where their arguments say what.
 

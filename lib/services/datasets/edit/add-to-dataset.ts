@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { columnsOf, valueAt } from "@/lib/core/dataset/columns";
 import { sameValue } from "@/lib/core/dataset/merge-edit";
+import { datasetEdit } from "@/lib/core/dataset/schema";
 import { AppError, parseInput } from "@/lib/core/errors";
-import { stringifyJson, tryParseJson } from "@/lib/core/json";
-import { id } from "@/lib/core/schemas/common";
-import { datasetEdit } from "@/lib/core/schemas/dataset";
+import { stringifyJson, tryParseJson } from "@/lib/core/values/json";
+import { id } from "@/lib/core/values/schemas";
 import { derivedId } from "@/lib/files/content-hash";
 import { found, useCase } from "../../use-case";
 import { findDataset } from "../find-dataset";

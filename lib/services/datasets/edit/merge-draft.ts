@@ -1,11 +1,11 @@
-import type { Case } from "@/lib/core/cases";
+import type { Case } from "@/lib/core/case/cases";
 import { columnsOf, valueAt, withRenames } from "@/lib/core/dataset/columns";
 import type { Renames, Column } from "@/lib/core/dataset/columns";
 import { describeCase } from "@/lib/core/dataset/describe-case";
 import { mergeEdit, sameValue, withCells } from "@/lib/core/dataset/merge-edit";
+import type { DatasetEdit } from "@/lib/core/dataset/schema";
 import { invalid } from "@/lib/core/errors";
-import type { DatasetEdit } from "@/lib/core/schemas/dataset";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
 import { followRenames } from "../column-renames";
 import { revisionChanges, sideBySide } from "../diff-versions";

@@ -1,5 +1,5 @@
 import type { Column, Renames } from "@/lib/core/dataset/columns";
-import type { DatasetEdit } from "@/lib/core/schemas/dataset";
+import type { DatasetEdit } from "@/lib/core/dataset/schema";
 import { currentName } from "../column-renames";
 
 /**

@@ -1,10 +1,10 @@
 import type { Column, Renames } from "@/lib/core/dataset/columns";
 import { describeCase } from "@/lib/core/dataset/describe-case";
 import { emptyCase, withCells, type CaseEdit } from "@/lib/core/dataset/merge-edit";
+import type { DatasetEdit } from "@/lib/core/dataset/schema";
 import { invalid } from "@/lib/core/errors";
-import { tryParseTypedJson, type Json } from "@/lib/core/json";
-import type { DatasetEdit } from "@/lib/core/schemas/dataset";
-import { quote } from "@/lib/core/text";
+import { tryParseTypedJson, type Json } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
 import { derivedId } from "@/lib/files/content-hash";
 import type { Db } from "@/lib/platform/database/client";
 import { followRenames } from "../column-renames";

@@ -1,5 +1,5 @@
-import type { Case } from "@/lib/core/cases";
-import { turnsOf } from "@/lib/core/conversation";
+import type { Case } from "@/lib/core/case/cases";
+import { turnsOf } from "@/lib/core/case/conversation";
 import {
   columnsOf,
   columnTitle,
@@ -11,10 +11,10 @@ import {
 } from "@/lib/core/dataset/columns";
 import { describeCase } from "@/lib/core/dataset/describe-case";
 import { changedColumns } from "@/lib/core/dataset/merge-edit";
+import { datasetEdit, type DatasetEdit } from "@/lib/core/dataset/schema";
 import { TURNS_COLUMN } from "@/lib/core/dataset/turns";
 import { forField, invalid, messageOf } from "@/lib/core/errors";
-import { datasetEdit, type DatasetEdit } from "@/lib/core/schemas/dataset";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import { tidySpec } from "@/lib/files/cases";
 import { checkDepth } from "@/lib/files/json-records";
 import { useCase, type Context } from "../../use-case";

@@ -1,4 +1,4 @@
-import { id, listQuery } from "@/lib/core/schemas/common";
+import { id, listQuery } from "@/lib/core/values/schemas";
 import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../../lists";
 import { useCase } from "../../use-case";
 import { renameHistory } from "../column-renames";

@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { columnTitle } from "@/lib/core/dataset/columns";
 import type { CaseFilter } from "@/lib/core/dataset/filter";
+import { sliceInput } from "@/lib/core/dataset/schema";
 import { invalid } from "@/lib/core/errors";
-import { sliceInput } from "@/lib/core/schemas/dataset";
-import { quote } from "@/lib/core/text";
+import { quote } from "@/lib/core/values/text";
 import type { Db, Slice } from "@/lib/platform/database/client";
 import { lockRow } from "../../lock-row";
 import { found, useCase, type Context } from "../../use-case";

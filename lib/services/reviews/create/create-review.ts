@@ -1,12 +1,12 @@
 import type { z } from "zod";
+import { columnMapping, uploadedFile } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
 import { PREFERENCE } from "@/lib/core/review/preference";
+import { definitionOfQuestion, reviewInput, type Sample } from "@/lib/core/review/schema";
 import { hasFigure } from "@/lib/core/review/standing";
-import { requestKey } from "@/lib/core/schemas/common";
-import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
-import { definitionOfQuestion, reviewInput, type Sample } from "@/lib/core/schemas/review";
-import type { Definition } from "@/lib/core/scores";
-import { storable } from "@/lib/core/text";
+import type { Definition } from "@/lib/core/score/scores";
+import { requestKey } from "@/lib/core/values/schemas";
+import { storable } from "@/lib/core/values/text";
 import { hashOf } from "@/lib/files/content-hash";
 import { ensureDefinition } from "../../evaluators/definitions";
 import { onceForKey, type Seal } from "../../request-key";

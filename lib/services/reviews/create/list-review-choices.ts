@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { can } from "@/lib/core/permissions";
+import { can } from "@/lib/core/people/permissions";
 import { plainDefinition } from "../../evaluators/definitions";
 import { finishedExperiments } from "../../experiments/list-finished";
 import { NEWEST_FIRST } from "../../lists";

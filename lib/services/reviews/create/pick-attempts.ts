@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
-import { ATTEMPT_FILTERS } from "@/lib/core/attempts";
 import { pairCases } from "@/lib/core/compare/pairing";
 import { invalid } from "@/lib/core/errors";
-import type { Sample } from "@/lib/core/schemas/review";
-import { quote } from "@/lib/core/text";
+import { ATTEMPT_FILTERS } from "@/lib/core/experiment/attempts";
+import type { Sample } from "@/lib/core/review/schema";
+import { quote } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
-import type { StoredArmCase } from "../../experiments/arm-cases";
+import { attemptsMatching } from "../../attempts/list-attempts";
 import type { PlannedExperiment } from "../../experiments/find-experiment";
-import { attemptsMatching } from "../../experiments/list-attempts";
-import { loadArm } from "../../experiments/load-arm";
+import type { StoredArmCase } from "../../results/arm-cases";
+import { loadArm } from "../../results/load-arm";
 
 /** An attempt, or a pair of them, that a review covers. */
 export interface Pick {

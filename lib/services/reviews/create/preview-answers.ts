@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { columnMapping, uploadedFile } from "@/lib/core/schemas/import";
+import { columnMapping, uploadedFile } from "@/lib/core/dataset/import";
 import { answersFromTable, answerTable, resolveAnswerMapping } from "@/lib/files/answers";
 import { previewFile } from "../../datasets/preview-file";
 import { useCase } from "../../use-case";

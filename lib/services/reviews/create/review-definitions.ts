@@ -4,9 +4,9 @@ import {
   reviewRequest,
   type ReviewRequest,
   type ReviewSource,
-} from "@/lib/core/schemas/review";
+} from "@/lib/core/review/schema";
 import { findDefinition, plainDefinition } from "../../evaluators/definitions";
-import { resolveSubjects } from "../../experiments/subjects";
+import { resolveSubjects } from "../../launching/subjects";
 import { onceForKey } from "../../request-key";
 import { demand, useCase } from "../../use-case";
 import { makeReview } from "./create-review";

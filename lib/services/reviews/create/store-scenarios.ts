@@ -2,9 +2,9 @@ import { randomInt } from "node:crypto";
 import { v7 as newId } from "uuid";
 import type { Database, Review, Series } from "@/lib/platform/database/client";
 import { lockExperiment } from "../../experiments/find-experiment";
-import { pendingScore } from "../../experiments/pending-score";
-import { appendSeries } from "../../experiments/series";
 import { chunksOf, insertRows } from "../../insert-rows";
+import { pendingScore } from "../../scores/pending-score";
+import { appendSeries } from "../../scores/series";
 import type { Pick } from "./pick-attempts";
 
 function createSeries(

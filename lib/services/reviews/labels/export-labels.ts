@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { isJsonObject, parseJson, parseTypedJson, type Json } from "@/lib/core/json";
 import { standingOf } from "@/lib/core/review/standing";
-import { id } from "@/lib/core/schemas/common";
-import { columnKey } from "@/lib/core/text";
+import { isJsonObject, parseJson, parseTypedJson, type Json } from "@/lib/core/values/json";
+import { id } from "@/lib/core/values/schemas";
+import { columnKey } from "@/lib/core/values/text";
 import { writeTable, type Download } from "@/lib/files/write-table";
 import { useCase, type Context } from "../../use-case";
 import { findReview, type OpenedReview } from "../find-review";

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { uploadedFile } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
-import { id } from "@/lib/core/schemas/common";
-import { uploadedFile } from "@/lib/core/schemas/import";
-import { formatCount, quote } from "@/lib/core/text";
+import { id } from "@/lib/core/values/schemas";
+import { formatCount, quote } from "@/lib/core/values/text";
 import { labelsFromTable, type LabelRow } from "@/lib/files/labels";
 import { readTable } from "@/lib/files/read-table";
 import type { Db, Rater } from "@/lib/platform/database/client";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import type { Db } from "@/lib/platform/database/client";
 import { findExperiment } from "../../experiments/find-experiment";
 import { onceForKey } from "../../request-key";

@@ -11,11 +11,11 @@ import { runtime } from "@/lib/platform/runtime";
 import { loadAgent } from "../../agents/load-agent";
 import { configOf } from "../../agents/snapshots";
 import { findExperiment } from "../../experiments/find-experiment";
-import { claimAttempt } from "../../experiments/run/claim-work";
-import { storeOrReduce } from "../../experiments/run/store-or-reduce";
-import { storeAttempts } from "../../experiments/run/store-results";
-import { forgetLostCalls, settleAttempts, type Run } from "../../experiments/run/take-over";
 import { runnerAgent } from "../../runners/runner-agent";
+import { claimAttempt } from "../../running/claim-work";
+import { storeOrReduce } from "../../running/store-or-reduce";
+import { storeAttempts } from "../../running/store-results";
+import { forgetLostCalls, settleAttempts, type Run } from "../../running/take-over";
 import { checkCaps } from "../../spend/caps";
 import { lockReview } from "../find-review";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
-import { id } from "@/lib/core/schemas/common";
+import { id } from "@/lib/core/values/schemas";
 import { runtime } from "@/lib/platform/runtime";
-import { requeueAttempts } from "../../experiments/retry";
+import { requeueAttempts } from "../../running/retry-attempts";
 import { checkCaps } from "../../spend/caps";
 import { useCase } from "../../use-case";
 import { findScenario, lockReview } from "../find-review";

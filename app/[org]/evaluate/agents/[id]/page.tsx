@@ -5,7 +5,7 @@ import { AgentForm } from "@/components/agents/agent-form";
 import { HistoryChart } from "@/components/agents/history-chart";
 import { SnapshotHistory } from "@/components/agents/snapshot-history";
 import { SuiteSettings } from "@/components/agents/suite-settings";
-import { LaunchLink } from "@/components/experiments/launch-link";
+import { LaunchLink } from "@/components/launching/launch-link";
 import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
 import { Allowed } from "@/components/shell/viewer";

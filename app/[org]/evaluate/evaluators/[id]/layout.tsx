@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { CheckBadge } from "@/components/evaluators/check-badge";
-import { EvaluatorLaunchLink } from "@/components/experiments/launch-link";
+import { EvaluatorLaunchLink } from "@/components/launching/launch-link";
 import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
 import { Allowed } from "@/components/shell/viewer";
@@ -8,7 +8,7 @@ import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { archiveEvaluatorAction } from "@/lib/actions/evaluators";
-import { isPairwiseJudge } from "@/lib/core/schemas/evaluator";
+import { isPairwiseJudge } from "@/lib/core/evaluator/schema";
 import { openEvaluator, type EvaluatorPageProps } from "./open-evaluator";
 
 const TABS = [

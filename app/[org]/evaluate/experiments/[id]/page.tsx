@@ -1,10 +1,10 @@
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { ExperimentView } from "@/components/experiments/experiment-view";
-import { LARGE_EXPERIMENT } from "@/lib/core/experiment-status";
-import { getRun } from "@/lib/services/experiments/get-run";
+import { LARGE_EXPERIMENT } from "@/lib/core/experiment/status";
 import { listBaselines } from "@/lib/services/experiments/list-baselines";
-import { summarizeExperiment } from "@/lib/services/experiments/summarize-experiment";
 import { listPasses } from "@/lib/services/grading/list-passes";
+import { getRun } from "@/lib/services/results/get-run";
+import { summarizeExperiment } from "@/lib/services/results/summarize-experiment";
 
 export default async function Experiment({ params }: PageProps<{ id: string }>) {
   const { read, paths } = await openConsole(params);

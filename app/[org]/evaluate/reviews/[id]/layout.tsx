@@ -4,7 +4,7 @@ import { ClosedWatch } from "@/components/reviews/closed-watch";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
-import { can } from "@/lib/core/permissions";
+import { can } from "@/lib/core/people/permissions";
 import { openReview, type ReviewPageProps } from "./open-review";
 
 const TABS = [

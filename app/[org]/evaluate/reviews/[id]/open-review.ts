@@ -1,5 +1,5 @@
 import { openConsole, type PageProps } from "@/app/_support/open-console";
-import type { Permission } from "@/lib/core/permissions";
+import type { Permission } from "@/lib/core/people/permissions";
 import { getReview } from "@/lib/services/reviews/get-review";
 
 export type ReviewPageProps = Pick<PageProps<{ id: string }>, "params">;

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { ExportMenu } from "@/components/datasets/export-menu";
 import { RenameButton } from "@/components/datasets/rename-button";
 import { VersionBadge } from "@/components/datasets/version-badge";
-import { DatasetLaunchLink } from "@/components/experiments/launch-link";
+import { DatasetLaunchLink } from "@/components/launching/launch-link";
 import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
 import { Allowed } from "@/components/shell/viewer";

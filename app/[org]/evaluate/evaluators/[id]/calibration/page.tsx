@@ -7,8 +7,8 @@ import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { isPairwiseJudge } from "@/lib/core/schemas/evaluator";
-import { quote } from "@/lib/core/text";
+import { isPairwiseJudge } from "@/lib/core/evaluator/schema";
+import { quote } from "@/lib/core/values/text";
 import { getCalibration } from "@/lib/services/calibration/get-calibration";
 import { openEvaluator, type EvaluatorPageProps } from "../open-evaluator";
 

@@ -6,7 +6,7 @@ import { GroupsPanel } from "@/components/compare/groups-view";
 import { Scores } from "@/components/compare/scores-view";
 import { Setups } from "@/components/compare/setups-view";
 import type { ComparisonResult, ComparisonView } from "@/lib/actions/views";
-import type { ComparisonQuery } from "@/lib/core/schemas/compare";
+import type { ComparisonQuery } from "@/lib/core/compare/schema";
 import { compareScores } from "@/lib/services/compare/compare-scores";
 import { compareSetups } from "@/lib/services/compare/compare-setups";
 import { compareGroups } from "@/lib/services/compare/groups";

@@ -11,8 +11,8 @@ import {
 import { Comparison } from "@/components/compare/comparison";
 import { DecisionButton } from "@/components/compare/decision-button";
 import { ShareMenu } from "@/components/compare/share-controls";
-import { GradeButton } from "@/components/experiments/grade-dialog";
 import { agentLabel } from "@/components/experiments/wording";
+import { GradeButton } from "@/components/scores/grade-dialog";
 import { Allowed } from "@/components/shell/viewer";
 import { SampleBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
@@ -22,8 +22,8 @@ import { PageHeader } from "@/components/ui/page-header";
 import { markdownOf, plain } from "@/lib/core/compare/markdown";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
 import { listDecisions } from "@/lib/services/compare/decisions";
-import { getRun } from "@/lib/services/experiments/get-run";
 import { listBaselines } from "@/lib/services/experiments/list-baselines";
+import { getRun } from "@/lib/services/results/get-run";
 import { settle } from "@/lib/services/settle";
 import { OpenView } from "./open-view";
 

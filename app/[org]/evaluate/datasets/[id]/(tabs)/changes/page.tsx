@@ -5,7 +5,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { ListFrame } from "@/components/ui/list-frame";
 import { PAGE_PARAMS } from "@/components/ui/list-params";
 import { ParamSelect } from "@/components/ui/param-select";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 import { diffVersions } from "@/lib/services/datasets/diff-versions";
 import { openDataset, type DatasetPageProps } from "../open-dataset";
 

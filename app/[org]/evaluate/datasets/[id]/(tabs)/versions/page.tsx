@@ -1,5 +1,5 @@
 import { RestoreButton } from "@/components/datasets/restore-button";
-import { LaunchLink } from "@/components/experiments/launch-link";
+import { LaunchLink } from "@/components/launching/launch-link";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
@@ -7,7 +7,7 @@ import { ListFrame } from "@/components/ui/list-frame";
 import { loadListParams } from "@/components/ui/list-params";
 import { RowActions, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { formatCount } from "@/lib/core/text";
+import { formatCount } from "@/lib/core/values/text";
 import { listVersions } from "@/lib/services/datasets/list-versions";
 import { openDataset, type DatasetPageProps } from "../open-dataset";
 

@@ -1,0 +1,33 @@
+import { CaseView } from "@/components/datasets/case-view";
+import { ErrorCallout } from "@/components/ui/callout";
+import { Sheet } from "@/components/ui/sheet";
+import { Loading } from "@/components/ui/spinner";
+import { Stepper } from "@/components/ui/stepper";
+import { AttemptView, useAttempt } from "./attempt-view";
+
+interface Props {
+  attemptId: string;
+  /** The attempts of the list behind the sheet, in order. */
+  siblings: string[];
+  onShow(attemptId: string | null): void;
+}
+
+export function AttemptSheet({ attemptId, siblings, onShow }: Props) {
+  const { data, error, isPending } = useAttempt(attemptId);
+  const title = data
+    ? `${data.case.caseId}${data.repetition > 1 ? `, repetition ${data.repetition}` : ""}`
+    : "Attempt";
+
+  return (
+    <Sheet
+      title={title}
+      tools={<Stepper noun="attempt" current={attemptId} among={siblings} onStep={onShow} />}
+      onClose={() => onShow(null)}
+    >
+      {isPending && <Loading />}
+      <ErrorCallout error={error} />
+      {data && <CaseView key={`case ${data.id}`} {...data.case} />}
+      {data && <AttemptView key={data.id} attempt={data} />}
+    </Sheet>
+  );
+}

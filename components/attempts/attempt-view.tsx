@@ -1,0 +1,126 @@
+import type { ReactNode } from "react";
+import { useRequestQuery } from "@/components/data/use-request";
+import { AddToDataset } from "@/components/datasets/add-to-dataset";
+import { CheckBadge } from "@/components/evaluators/check-badge";
+import { describeTokens } from "@/components/experiments/wording";
+import { ScoreChip } from "@/components/scores/score-chip";
+import { Callout } from "@/components/ui/callout";
+import { cn } from "@/components/ui/cn";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Facts } from "@/components/ui/facts";
+import { Labelled, Value } from "@/components/ui/value";
+import type { RequestOutput } from "@/lib/actions/requests";
+import { failureName, type TraceStep } from "@/lib/core/experiment/attempts";
+import { formatDuration, formatUsd } from "@/lib/core/values/format";
+import { Artifacts } from "./artifacts";
+
+type Attempt = RequestOutput<"getAttempt">;
+
+export function useAttempt(attemptId: string | undefined) {
+  return useRequestQuery("getAttempt", attemptId ? { attemptId } : null, {
+    refetchInterval: ({ state }) =>
+      state.data?.scores.some(
+        ({ cell, source, isPairwise }) => cell === "missing" && source === "judge" && !isPairwise,
+      ) === true && 2000,
+  });
+}
+
+export function AttemptView({ attempt, marked }: { attempt: Attempt; marked?: ReactNode }) {
+  const { output, context, error, scores, trace, latencyMs } = attempt;
+  const wasCalled = latencyMs !== null;
+
+  return (
+    <>
+      <Labelled label="Output">
+        {output ? (
+          <Value {...output} marked={marked} />
+        ) : error ? (
+          <Callout tone="warn">
+            <strong className="font-medium">{failureName(attempt.errorCode)}.</strong> {error}
+          </Callout>
+        ) : (
+          <Callout>
+            {attempt.status === "invoking" ? "The call is in flight." : "This attempt has not run."}
+          </Callout>
+        )}
+      </Labelled>
+
+      {output && (
+        <Labelled label="Scores">
+          <ul className="divide-y rounded-md border">
+            {scores.map(({ key, definition, cell, choice, comment, judgeCheck }) => (
+              <li key={key} className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 px-3 py-2">
+                <span className="font-medium wrap-anywhere">
+                  {definition.name} <CheckBadge judgeCheck={judgeCheck} />
+                </span>
+                <ScoreChip cell={cell} choice={choice} definition={definition} />
+                {comment && (
+                  <p className="col-span-full wrap-anywhere whitespace-pre-wrap text-muted">{comment}</p>
+                )}
+              </li>
+            ))}
+          </ul>
+        </Labelled>
+      )}
+
+      {context && (
+        <Labelled label="Retrieved context">
+          <Value {...context} />
+        </Labelled>
+      )}
+
+      <Facts
+        items={{
+          Latency: wasCalled && formatDuration(latencyMs),
+          Tokens: describeTokens(attempt),
+          Cost:
+            wasCalled &&
+            (attempt.agentKind === "model" || attempt.costUsd !== null) &&
+            formatUsd(attempt.costUsd),
+        }}
+      />
+
+      <Artifacts files={attempt.artifacts} />
+
+      <AddToDataset from={{ attemptId: attempt.id }} answer={output?.text ?? ""} />
+
+      {trace.length > 0 && (
+        <Labelled label="Trace">
+          <ol className="grid grid-cols-1 gap-1.5">
+            {trace.map((step, index) => (
+              <li key={index}>
+                <Step {...step} />
+              </li>
+            ))}
+          </ol>
+        </Labelled>
+      )}
+    </>
+  );
+}
+
+const STEP_PREFIXES: Partial<Record<TraceStep["kind"], string>> = {
+  tool_call: "Tool call: ",
+  stand_in: "Ran: ",
+  file: "Wrote ",
+  binary_file: "Wrote ",
+  removed_file: "Removed ",
+  validation: "Validation ",
+  hidden_key: "[key] hides ",
+  hidden_secret: "[key] hides ",
+};
+
+function Step({ kind, title, detail }: TraceStep) {
+  const text = (
+    <span className={cn("min-w-0 wrap-anywhere", kind === "tool_blocked" && "font-medium text-warn")}>
+      {STEP_PREFIXES[kind]}
+      {title}
+    </span>
+  );
+  if (!detail || kind === "binary_file") return <p className="flex pl-5 text-muted">{text}</p>;
+  return (
+    <Disclosure title={text}>
+      <Value text={detail} isJson={!["reasoning", "user", "assistant", "message"].includes(kind)} />
+    </Disclosure>
+  );
+}

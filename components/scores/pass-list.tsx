@@ -1,0 +1,42 @@
+import { ArchiveButton } from "@/components/shell/archive-button";
+import { Allowed, usePaths } from "@/components/shell/viewer";
+import { Badge } from "@/components/ui/badge";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Link } from "@/components/ui/link";
+import { Time } from "@/components/ui/time";
+import { archivePassAction } from "@/lib/actions/experiments";
+import type { PassRow } from "@/lib/actions/views";
+
+/** Shown once an experiment has been graded again. */
+export function PassList({ passes, experimentId }: { passes: PassRow[]; experimentId: string }) {
+  const paths = usePaths();
+  if (!passes.some(({ isLater }) => isLater)) return null;
+
+  return (
+    <Disclosure title={`Grading passes (${passes.length})`}>
+      <ol className="divide-y rounded-lg border bg-surface">
+        {passes.map((pass) => (
+          <li key={pass.id} className="flex min-h-10 flex-wrap items-center gap-x-3 py-1 pr-1 pl-4">
+            <Link className="link" href={paths.evaluator(pass.evaluator.id, "versions", pass.version)}>
+              {pass.evaluator.name}, version {pass.version}
+            </Link>
+            <span className="text-muted">
+              {pass.isLater ? <Time value={pass.createdAt} /> : "At the launch"}
+            </span>
+            {pass.baselineId && (
+              <Link className="link" href={paths.compare([pass.baselineId, experimentId])}>
+                Side by side
+              </Link>
+            )}
+            {pass.archived && <Badge tone="warn">Archived</Badge>}
+            <span className="ml-auto">
+              <Allowed to="evaluation.manage">
+                {pass.isLater && <ArchiveButton action={archivePassAction} item={pass} />}
+              </Allowed>
+            </span>
+          </li>
+        ))}
+      </ol>
+    </Disclosure>
+  );
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { workspaceFiles } from "../agent/workspace";
+import { fieldOf, invalid } from "../errors";
+import { assertionConfig } from "../evaluator/assertion";
+import { isJsonNumber, isJsonObject, own, tryParseTypedJson } from "../values/json";
+import { fitScalars } from "../values/scalars";
+import { integerBetween } from "../values/schemas";
+import { linesOf } from "../values/text";
+import type { Case } from "./cases";
+
+// A case's own checks and settings. In a spreadsheet's cell each is text, which is read as what it spells.
+
+const spelled = (value: unknown) =>
+  typeof value === "string"
+    ? (tryParseTypedJson(value.trim().replace(/^(true|false)$/i, (word) => word.toLowerCase())) ?? value)
+    : value;
+
+function spelledNumber(value: unknown) {
+  const read = spelled(value);
+  return isJsonNumber(read) ? Number(read) : read;
+}
+
+/** The evaluator that runs them. */
+export const OWN_CHECKS = { name: "checks", kind: "assertion", check: "caseChecks" } as const;
+
+/** One check stands for a list of one. */
+export const listedChecks = (value: unknown) => [spelled(value)].flat();
+
+const check = z.preprocess(
+  (given) => (isJsonObject(given) ? fitScalars(assertionConfig, { kind: "assertion", ...given }) : given),
+  assertionConfig.refine((config) => config.check !== "caseChecks", {
+    path: ["check"],
+    error: "A case's check cannot be its checks.",
+  }),
+);
+
+export const CASE_SPEC = z.strictObject({
+  checks: z.preprocess(listedChecks, z.array(check).max(100)).optional(),
+  checklist: z
+    .preprocess(
+      (value) =>
+        typeof value === "string" && !Array.isArray(spelled(value)) ? linesOf(value) : spelled(value),
+      z.array(z.string().min(1).max(2000)).max(50),
+    )
+    .optional(),
+  skipJudge: z.preprocess(spelled, z.boolean("Enter true or false.")).optional(),
+  maxTurns: z.preprocess(spelledNumber, integerBetween(1, 100)).optional(),
+  workspace: z.preprocess(spelled, workspaceFiles).optional(),
+  expectedWorkspace: z.preprocess(spelled, workspaceFiles).optional(),
+});
+
+export type CaseSpec = z.output<typeof CASE_SPEC>;
+
+/** Throws an `AppError` where the case gives it wrongly. */
+export function specField<Key extends keyof CaseSpec>({ spec }: Pick<Case, "spec">, key: Key): CaseSpec[Key] {
+  const given = own(spec, key);
+  if (given === undefined || given === null) return undefined;
+
+  const parsed = CASE_SPEC.safeParse({ [key]: given });
+  if (parsed.success) return parsed.data[key];
+  const [issue] = parsed.error.issues;
+  throw invalid(`Its ${issue && fieldOf(issue)} cannot be used. ${issue?.message}`);
+}

@@ -1,0 +1,32 @@
+import type { AgentConfig } from "../agent/schema";
+import type { EvaluatorConfig } from "../evaluator/schema";
+
+type Config = AgentConfig | EvaluatorConfig;
+
+/** The configuration with each of its connections named anew, its main one first. */
+export function mapConnections<Given extends Config>(
+  given: Given,
+  rename: (reference: string) => string,
+): Given {
+  const config: Config = structuredClone(given);
+  const holders = [
+    config,
+    "model" in config && config.model,
+    ...((config.kind === "model" && config.tools) || []),
+  ];
+  for (const holder of holders) {
+    if (holder && "connection" in holder && holder.connection) holder.connection = rename(holder.connection);
+  }
+  return config as Given;
+}
+
+export function connectionsOf(config: Config): string[] {
+  const references = new Set<string>();
+  mapConnections(config, (reference) => (references.add(reference), reference));
+  return [...references];
+}
+
+/** What stands for a connection in a hash: what is really called, whatever its name. */
+export function connectionAddress({ kind, baseUrl }: { kind: string; baseUrl: string }): string {
+  return `${kind} ${baseUrl}`;
+}

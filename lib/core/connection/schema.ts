@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { areDistinct, id, integerBetween, line, name, numberBetween } from "../values/schemas";
+
+export const CONNECTION_KINDS = {
+  openai: { label: "OpenAI-compatible", baseUrl: "https://api.openai.com/v1" },
+  anthropic: { label: "Anthropic", baseUrl: "https://api.anthropic.com/v1" },
+  google: { label: "Google", baseUrl: "https://generativelanguage.googleapis.com/v1beta" },
+  azure: { label: "Azure OpenAI", baseUrl: "" },
+  http: { label: "HTTP app", baseUrl: "" },
+} as const;
+
+export type ConnectionKind = keyof typeof CONNECTION_KINDS;
+
+export type ProviderKind = Exclude<ConnectionKind, "http">;
+
+function address(what: string) {
+  return line(what, 2000)
+    .pipe(
+      z.url({
+        protocol: /^https?$/,
+        error: "Enter an address that starts with http:// or https://.",
+        abort: true,
+      }),
+    )
+    .refine((text) => {
+      const url = new URL(text);
+      return !url.username && !url.password && !/[?#]/.test(text);
+    }, "Leave out any user name, password or query. A key goes in its own field, where it is encrypted.");
+}
+
+/** Left out, the saved one stays. */
+const secret = z
+  .string()
+  .trim()
+  .max(8000)
+  .regex(/^[\x20-\x7e]*$/, "A secret holds only plain ASCII characters. Paste it again.")
+  .optional();
+
+const headerName = line("the header's name")
+  .regex(/^[\w!#$%&'*+.^`|~-]+$/, "Enter the name alone, such as X-Api-Key.")
+  .refine(
+    (text) => !/^(host|content-\w+|transfer-encoding|connection|keep-alive|upgrade|expect)$/i.test(text),
+    "Assay sets this header itself.",
+  );
+
+const secretHeader = z.strictObject({ name: headerName, value: secret });
+
+const plainHeader = z.strictObject({
+  name: headerName.refine(
+    (text) => !/(authorization|api-?key|cookie)$/i.test(text),
+    "This header holds a key, so make it a secret one.",
+  ),
+  value: line("the header's value", 8000).regex(
+    /^[\x20-\x7e]*$/,
+    "A header holds only plain ASCII characters.",
+  ),
+});
+
+const haveOwnNames = (headers: { name: string }[]) =>
+  areDistinct(headers.map(({ name }) => name.toLowerCase()));
+
+/** OAuth 2.0's client credentials grant. */
+const oauth = z.strictObject({
+  tokenUrl: address("the token URL"),
+  clientId: line("the client id", 2000),
+  clientSecret: secret,
+  scope: line("a scope", 2000).optional(),
+  audience: line("an audience", 2000).optional(),
+  credentialsIn: z.enum(["header", "body"]).default("header"),
+});
+
+export type OAuthSettings = Omit<z.output<typeof oauth>, "clientSecret">;
+
+/** USD per million tokens. */
+const price = numberBetween(0, 100_000).optional();
+
+const modelListing = z
+  .strictObject({ name: line("the model's name"), inputPrice: price, outputPrice: price, cachedPrice: price })
+  .refine(({ inputPrice, outputPrice }) => (inputPrice === undefined) === (outputPrice === undefined), {
+    path: ["outputPrice"],
+    error: "Enter both prices, or neither.",
+  });
+
+export type ModelListing = z.output<typeof modelListing>;
+
+export const connectionSettings = z
+  .strictObject({
+    name,
+    kind: z.enum(Object.keys(CONNECTION_KINDS) as ConnectionKind[]),
+    baseUrl: address("the base URL").transform((text) => text.replace(/\/+$/, "")),
+    /** Empty, there is no key. */
+    apiKey: secret,
+    oauth: oauth.optional(),
+    headers: z.array(secretHeader).max(20).refine(haveOwnNames, "List each header once.").default([]),
+    plainHeaders: z.array(plainHeader).max(20).default([]),
+    timeoutSeconds: integerBetween(1, 3600).default(120),
+    maxConcurrency: integerBetween(1, 10_000).optional(),
+    requestsPerMinute: integerBetween(1, 1_000_000).optional(),
+    models: z
+      .array(modelListing)
+      .max(200)
+      .refine((list) => areDistinct(list.map((model) => model.name)), "List each model once.")
+      .default([]),
+  })
+  .refine(({ apiKey, oauth }) => !(apiKey && oauth), {
+    path: ["apiKey"],
+    error: "Use a key or OAuth, not both.",
+  })
+  .refine(
+    ({ headers, plainHeaders }) => !haveOwnNames(headers) || haveOwnNames([...headers, ...plainHeaders]),
+    {
+      path: ["plainHeaders"],
+      error: "List each header once, as plain or as secret.",
+    },
+  );
+
+export const connectionInput = connectionSettings.safeExtend({
+  /** Names the connection to change. */
+  connectionId: id.optional(),
+});
+
+export type ConnectionInput = z.output<typeof connectionInput>;

@@ -1,0 +1,64 @@
+import { optionLabels } from "../review/label";
+import { hasFigure } from "../review/standing";
+import { booleanDefinition, isRate, passes, type Definition } from "../score/scores";
+import { cohenKappa } from "../stats/agreement";
+import { summarize } from "../stats/summarize";
+
+const PASS_FAIL = ["Pass", "Fail"];
+
+/** The answers on which an evaluator is compared with people. */
+export function categoriesOf(definition: Definition): string[] {
+  return definition.options ? optionLabels(definition) : PASS_FAIL;
+}
+
+/** Whether people's answers to this question can stand against the evaluator's. */
+export function canCheck(evaluator: Definition, question: Definition): boolean {
+  if (!evaluator.options) return hasFigure(question) && isRate(question);
+  const [own, theirs] = [evaluator, question].map((definition) =>
+    JSON.stringify(optionLabels(definition).sort()),
+  );
+  return question.type === "single_choice" && own === theirs;
+}
+
+export function passCategory(value: number, definition: Definition): string {
+  return passes(value, definition) ? "Pass" : "Fail";
+}
+
+/** What more than half said, if anything. */
+export function majorityOf(answers: string[]): string | undefined {
+  return answers.find((answer) => answers.filter((other) => other === answer).length * 2 > answers.length);
+}
+
+export interface Judgement {
+  caseKey: string;
+  /** Undefined where people are split. */
+  people: string | undefined;
+  /** Undefined where the evaluator's verdict could not be read. */
+  evaluator: string | undefined;
+}
+
+export function calibrate(judgements: Judgement[], categories: string[]) {
+  const decided = judgements.filter(({ people }) => people !== undefined);
+  const compared = decided.filter(({ evaluator }) => evaluator !== undefined);
+
+  // Repetitions of one case tend to agree or disagree together, so the case is the unit of the interval.
+  const byCase = new Map<string, number[]>();
+  for (const { caseKey, people, evaluator } of compared)
+    byCase.set(caseKey, [...(byCase.get(caseKey) ?? []), Number(people === evaluator)]);
+  const { figure, interval } = summarize([...byCase.values()], booleanDefinition("Agreement"));
+
+  return {
+    ...cohenKappa(compared.map(({ people = "", evaluator = "" }) => [people, evaluator])),
+    agreement: figure,
+    interval,
+    unreadable: decided.length - compared.length,
+    split: judgements.length - decided.length,
+    categories,
+    /** People's answers are the rows. */
+    confusion: categories.map((row) =>
+      categories.map(
+        (column) => compared.filter(({ people, evaluator }) => people === row && evaluator === column).length,
+      ),
+    ),
+  };
+}

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { TOOL_POLICIES, type ToolPolicy } from "../agent/tool";
+import { MAX_ARMS } from "../compare/arm";
+import { areDistinct, id, integerBetween, name, requestKey, versionNumber } from "../values/schemas";
+import { MAX_REPETITIONS } from "./attempts";
+
+export const MAX_ATTEMPTS = 1_000_000;
+
+export const launchPlan = z.strictObject({
+  datasetId: id,
+  /** Without it, the latest. */
+  datasetVersion: versionNumber.optional(),
+  /** Runs only the cases of this slice. */
+  sliceId: id.optional(),
+  sliceVersion: versionNumber.optional(),
+  /** The first is the baseline. */
+  snapshotIds: z.array(id).min(1, "Choose an agent.").max(MAX_ARMS, `Choose at most ${MAX_ARMS} agents.`),
+  /** The first gives the primary score. */
+  evaluatorIds: z
+    .array(id)
+    .max(20, "Choose at most 20 evaluators.")
+    .refine(areDistinct, "Choose each evaluator once."),
+  /** By evaluator. One that is left out has its latest. */
+  evaluatorVersions: z.record(id, versionNumber).optional(),
+  repetitions: integerBetween(1, MAX_REPETITIONS).default(1),
+  concurrency: integerBetween(1, 256).default(8),
+  toolPolicy: z.enum(Object.keys(TOOL_POLICIES) as ToolPolicy[]).default("read_only"),
+});
+
+export type LaunchPlan = z.output<typeof launchPlan>;
+
+export const launchInput = launchPlan.extend({
+  name: name.optional(),
+  /** From the check. The launch is refused if it would now run anything else. */
+  planHash: z.string().max(100).optional(),
+  /** Sent again with the same key, a launch returns the experiments that it already made. */
+  requestKey,
+});
+
+export const subject = z
+  .discriminatedUnion("kind", [
+    z.strictObject({ kind: z.literal("agent_snapshot"), agentId: id, snapshotId: id }),
+    z.strictObject({ kind: z.literal("agent_version"), agentId: id, deploymentId: id }),
+  ])
+  .describe("What is under test: a snapshot, or a published version.");
+
+export type Subject = z.output<typeof subject>;
+
+/** A launch as the API names it. */
+export const subjectsPlan = launchPlan.omit({ snapshotIds: true }).extend({
+  subjects: z.array(subject).min(1).max(MAX_ARMS).describe("The first is the baseline."),
+  evaluatorIds: launchPlan.shape.evaluatorIds.default([]).describe("The first gives the primary score."),
+});

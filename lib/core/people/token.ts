@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { integerBetween, name } from "../values/schemas";
+import { plural } from "../values/text";
+import { PERMISSIONS, type Permission } from "./permissions";
+
+/** A management token and a virtual key each open one door, and are refused at the other. */
+export const PREFIXES = { management: "mcm_", virtual: "avk_" } as const;
+
+export const TOKEN_SCOPES: Permission[] = PERMISSIONS.filter((permission) => permission !== "model.proxy");
+
+export const tokenInput = z.strictObject({
+  name,
+  scopes: z
+    .array(z.enum(TOKEN_SCOPES))
+    .min(1, "Choose what it may do.")
+    .max(100)
+    .describe("Within the caller's own."),
+  expiresInDays: integerBetween(1, 365)
+    .default(30)
+    .describe("A token that a token makes ends no later than its maker."),
+});
+
+export const virtualKeyInput = tokenInput.omit({ scopes: true });
+
+/** What a job needs to run `assay ci` on a snapshot of its own. */
+export const CI_SCOPES: Permission[] = [
+  "evaluation.read",
+  "evaluation.manage",
+  "evaluation.execute",
+  "agent.manage",
+  "agent.test",
+];
+
+export const DAY_MS = 24 * 3600 * 1000;
+
+const WARNING_DAYS = 7;
+
+/** Such as "in 3 days", once a token's end is near. */
+export function nearExpiry(expiresAt: Date, now: number): string | null {
+  const days = (expiresAt.getTime() - now) / DAY_MS;
+  if (days <= 0 || days > WARNING_DAYS) return null;
+  return days < 1 ? "within a day" : `in ${plural(Math.round(days), "day")}`;
+}

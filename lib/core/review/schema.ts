@@ -1,0 +1,176 @@
+import { z } from "zod";
+import { subject } from "../experiment/launch";
+import type { Definition, ScoreType } from "../score/scores";
+import {
+  areDistinct,
+  choiceOptions,
+  id,
+  integerBetween,
+  name,
+  numberBetween,
+  requestKey,
+} from "../values/schemas";
+import { columnKey, storable } from "../values/text";
+import { MAX_LABEL_TEXT } from "./label";
+import { LABEL_COLUMNS } from "./scenario";
+
+export const SCORE_TYPES: Record<ScoreType, string> = {
+  boolean: "Yes or no",
+  integer: "Whole number",
+  decimal: "Decimal number",
+  single_choice: "One choice",
+  multiple_choice: "Several choices",
+  text: "Text",
+};
+
+const LIMIT = 1_000_000;
+
+const questionName = name.refine(
+  (text) => areDistinct([text, ...LABEL_COLUMNS].map(columnKey)),
+  "Every label already has a column of this name. Choose another.",
+);
+
+const direction = z.enum(["higher", "lower"]).default("higher");
+
+function scale<Type extends string>(type: Type, bound: z.ZodNumber) {
+  return z
+    .strictObject({
+      name: questionName,
+      type: z.literal(type),
+      direction,
+      min: bound,
+      max: bound,
+      passAt: numberBetween(-LIMIT, LIMIT).optional(),
+    })
+    .refine(({ min, max }) => min < max, { path: ["max"], error: "Enter more than the lowest value." })
+    .refine(({ min, max, passAt = min }) => passAt >= min && passAt <= max, {
+      path: ["passAt"],
+      error: "Enter a value within the range.",
+    });
+}
+
+const question = z.discriminatedUnion("type", [
+  z.strictObject({ name: questionName, type: z.literal("boolean"), direction }),
+  scale("integer", integerBetween(-LIMIT, LIMIT)),
+  scale("decimal", numberBetween(-LIMIT, LIMIT)),
+  z.strictObject({
+    name: questionName,
+    type: z.enum(["single_choice", "multiple_choice"]),
+    options: choiceOptions,
+  }),
+  z.strictObject({ name: questionName, type: z.literal("text") }),
+]);
+
+export function definitionOfQuestion(given: z.output<typeof question>): Definition {
+  const passAt = "passAt" in given ? (given.passAt ?? null) : null;
+  return { min: null, max: null, direction: "higher", ...given, passAt };
+}
+
+const sample = z.discriminatedUnion("by", [
+  z.strictObject({ by: z.literal("all") }),
+  z.strictObject({ by: z.literal("random"), size: integerBetween(1, LIMIT) }),
+  z.strictObject({ by: z.literal("cases"), caseIds: z.array(z.string().max(200)).max(LIMIT) }),
+  z.strictObject({
+    by: z.literal("filter"),
+    filter: z.enum(["all", "not_passing", "errored"]).default("all"),
+    search: z.string().max(200).default(""),
+  }),
+]);
+
+export type Sample = z.output<typeof sample>;
+
+const chosen = (what: string) => z.string(`Choose ${what}.`).min(1, `Choose ${what}.`).pipe(id);
+
+const reviewSource = z.discriminatedUnion("kind", [
+  z.strictObject({
+    kind: z.literal("agent"),
+    datasetId: chosen("a dataset"),
+    snapshotId: chosen("an agent"),
+  }),
+  z.strictObject({ kind: z.literal("experiment"), experimentId: chosen("an experiment"), sample }),
+  z.strictObject({
+    kind: z.literal("pair"),
+    experimentId: chosen("an experiment"),
+    otherExperimentId: chosen("an experiment"),
+    sample,
+  }),
+  /** The file itself comes beside this. */
+  z.strictObject({ kind: z.literal("file") }),
+]);
+
+export type ReviewSource = z.output<typeof reviewSource>;
+
+/** What can still be changed once labels have been given. */
+export const reviewSettings = z.strictObject({
+  name,
+  guidelines: z.string().max(50_000, "Use at most 50,000 characters.").default("").transform(storable),
+  /** Users' ids. */
+  reviewerIds: z.array(id).max(1000).default([]),
+  labelsPerScenario: integerBetween(1, 20).default(1),
+});
+
+export const reviewInput = reviewSettings
+  .extend({
+    source: reviewSource,
+    /** A pairwise review has its own one question. */
+    questions: z
+      .array(question)
+      .max(20, "Ask at most 20 questions.")
+      .refine(
+        (list) => areDistinct(list.map((item) => columnKey(item.name))),
+        "Give each question its own name.",
+      )
+      .default([]),
+    blind: z.boolean().default(true),
+    showExpected: z.boolean().default(false),
+  })
+  .refine(({ source, questions }) => (source.kind === "pair") === (questions.length === 0), {
+    path: ["questions"],
+    error: "Ask at least one question, unless the review is pairwise.",
+  });
+
+const writing = z.string().max(MAX_LABEL_TEXT, "Use at most 100,000 characters.");
+
+export const labelContent = z.strictObject({
+  values: z
+    .record(id, z.union([z.boolean(), z.number(), writing, z.array(z.string().max(100)).max(30)]))
+    .default({}),
+  cannotJudge: z.boolean().default(false),
+  note: writing.default(""),
+  corrected: writing.default(""),
+});
+
+/** Milliseconds since 1970, by the browser's clock. */
+export const editedAt = z
+  .int()
+  .min(0)
+  .max(2 ** 45);
+
+export const questionNames = z
+  .array(questionName)
+  .refine((names) => areDistinct(names.map(columnKey)), "Give each question its own name.");
+
+/** A review as the API names it. */
+export const reviewRequest = reviewSettings
+  .extend({
+    datasetId: id.optional().describe("With `subject`: reviewers press Run for each output."),
+    subject: subject.optional(),
+    experimentId: id.optional().describe("In place of those two: a finished experiment's outputs."),
+    otherExperimentId: id.optional().describe("Makes the review pairwise."),
+    sampleSize: integerBetween(1, LIMIT).optional().describe("A random sample of an experiment's cases."),
+    definitionIds: z.array(id).max(20).default([]).describe("The questions. A pairwise review has its own."),
+    blind: z.boolean().default(true),
+    showExpected: z.boolean().default(false),
+    requestKey,
+  })
+  .refine(
+    ({ datasetId, subject, experimentId, otherExperimentId, sampleSize }) =>
+      experimentId ? !datasetId && !subject : datasetId && subject && !otherExperimentId && !sampleSize,
+    { path: ["subject"], error: "Give either datasetId and subject, or experimentId and what goes with it." },
+  )
+  .refine(({ otherExperimentId, definitionIds }) => !!otherExperimentId === (definitionIds.length === 0), {
+    path: ["definitionIds"],
+    error: "Ask at least one question, unless the review is pairwise.",
+  });
+
+export type ReviewRequest = z.output<typeof reviewRequest>;

@@ -1,0 +1,177 @@
+import { z } from "zod";
+import { httpAgent, modelAgent, recordedAgent } from "../agent/schema";
+import { innerPath } from "../agent/workspace";
+import { modelSettings } from "../connection/model";
+import { connectionSettings } from "../connection/schema";
+import { layout } from "../dataset/import";
+import { evaluatorWith } from "../evaluator/schema";
+import { integerBetween, line, name, numberBetween, template } from "../values/schemas";
+
+const column = z.string().min(1);
+
+const caseFile = z.strictObject({
+  file: z.string().min(1),
+  columns: z
+    .strictObject({
+      id: column.optional(),
+      expected: column.optional(),
+      input: z.array(column).optional(),
+      metadata: z.array(column).optional(),
+      ...layout.shape,
+    })
+    .optional(),
+});
+
+const { kind, timeoutSeconds, maxConcurrency, requestsPerMinute } = connectionSettings.shape;
+
+/** Its texts may hold `${NAME}`, so they are checked once those are filled in. */
+const connection = z.strictObject({
+  kind,
+  baseUrl: z.string().min(1).optional(),
+  apiKeyEnv: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, "Give the name of an environment variable, not the key.")
+    .optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+  plainHeaders: z.record(z.string(), z.string()).optional(),
+  oauth: z
+    .strictObject({
+      tokenUrl: z.string(),
+      clientId: z.string(),
+      clientSecret: z.string(),
+      scope: z.string().optional(),
+      audience: z.string().optional(),
+      credentialsIn: z.enum(["header", "body"]).optional(),
+    })
+    .optional(),
+  ...{ timeoutSeconds, maxConcurrency, requestsPerMinute },
+});
+
+export type SuiteConnection = z.output<typeof connection>;
+
+const price = numberBetween(0, 100_000);
+
+const alias = modelSettings.shape.model.extend({
+  price: z
+    .strictObject({ input: price, output: price, cached: price.optional() })
+    .optional()
+    .describe("USD per million tokens."),
+});
+
+const moduleAgent = httpAgent.pick({ output: true, context: true, toolCalls: true, version: true }).extend({
+  kind: z.literal("module"),
+  path: z
+    .string()
+    .min(1)
+    .describe("A JavaScript or TypeScript file whose default export is (input) => output."),
+  timeoutSeconds,
+});
+
+const guidance = z
+  .union(
+    [z.array(z.string().min(1)), z.record(innerPath, z.string().min(1))],
+    "Give a list of files and folders, or each one by its place in the workspace.",
+  )
+  .optional()
+  .describe("Files and folders that every workspace gets, such as AGENTS.md and skills.");
+
+const program = z.strictObject({
+  command: z
+    .array(z.union([template, z.number().transform(String)]), "Give the program and its arguments as a list.")
+    .min(1)
+    .describe("It is run with no shell."),
+  env: z
+    .array(z.string().regex(/^[A-Za-z_]\w*$/, "Give the name of a variable."))
+    .default([])
+    .describe("The variables that it gets besides PATH."),
+  timeoutSeconds: integerBetween(1, 86_400).default(600),
+});
+
+const programName = z.string().regex(/^\w[\w.+-]*$/, "Give a program's name.");
+
+const commandAgent = program.extend({
+  kind: z.literal("command"),
+  stdin: template.optional(),
+  trace: z
+    .enum(["text", "claude", "codex", "assay"])
+    .default("text")
+    .describe("What it prints: its output, or events in one of these formats."),
+  maxTurns: integerBetween(1, 1000).default(50),
+  standIns: z
+    .union([
+      z.array(programName),
+      z.record(
+        programName,
+        z.strictObject({ stdout: z.string().optional(), exitCode: integerBetween(0, 255).optional() }),
+      ),
+    ])
+    .default([])
+    .describe("Programs to replace on PATH by ones that only record their arguments."),
+  guidance,
+  version: httpAgent.shape.version,
+});
+
+const agent = z.discriminatedUnion("kind", [
+  modelAgent.extend({
+    files: z.boolean().optional().describe("Gives it tools to list, read, write and edit the case's files."),
+    guidance,
+  }),
+  commandAgent,
+  httpAgent,
+  recordedAgent.extend({ file: z.string().min(1) }),
+  moduleAgent,
+]);
+
+export type SuiteAgent = z.output<typeof agent>;
+
+export type SuiteAgentOf<Kind extends SuiteAgent["kind"]> = Extract<SuiteAgent, { kind: Kind }>;
+
+const scoreSettings = z.strictObject({
+  minPassRate: numberBetween(0, 1).optional(),
+  maxDrop: numberBetween(0, 1_000_000).optional(),
+  mustPass: z.array(z.union([z.string(), z.number().transform(String)])).optional(),
+  minCoverage: numberBetween(0, 1).optional().describe("The share of the cases that must have a score."),
+  ignore: z.boolean().optional().describe("The score decides nothing."),
+});
+
+const scoreGate = z.union(
+  [
+    scoreSettings,
+    z
+      .string()
+      .pipe(z.literal("ignore"))
+      .transform((): z.output<typeof scoreSettings> => ({ ignore: true })),
+  ],
+  "Give ignore, or settings such as {minPassRate: 0.9}.",
+);
+
+export const suiteFile = z.strictObject({
+  name: line("the suite's name", 60),
+  cases: z.union(
+    [z.string().min(1), z.array(z.looseObject({})), caseFile],
+    "Give a file, a list of cases, or {file, columns}.",
+  ),
+  connections: z.record(name, connection).default({}),
+  models: z.record(name, alias).default({}),
+  agents: z
+    .record(line("the agent's name", 35), agent, "Give at least one agent, by name.")
+    .describe("The first is the baseline."),
+  evaluators: z.array(evaluatorWith(name)).max(20).default([]).describe("The first is the primary score."),
+  guidance,
+  validation: program.optional().describe("Is run on each result with --backend-validation preview."),
+  gate: z.record(name, scoreGate).optional().describe("By evaluator."),
+});
+
+export type SuiteFile = z.output<typeof suiteFile>;
+
+/** For editors. In the file a model may be an alias. */
+export function suiteJsonSchema() {
+  return z.toJSONSchema(suiteFile, {
+    io: "input",
+    target: "draft-7",
+    override({ zodSchema, jsonSchema }) {
+      if ((zodSchema as unknown) === modelSettings.shape.model)
+        jsonSchema.type = ["string", "object"] as never;
+    },
+  });
+}

@@ -1,0 +1,56 @@
+// All that the command line prints goes through `write`, so that no text of a user's can act as a command.
+import type { GateCheck, GateOutcome } from "@/lib/core/gate/check";
+import { printable, printableJson, withoutCommands } from "@/lib/core/values/log-text";
+
+export { printable };
+
+// eslint-disable-next-line no-control-regex -- a colour starts with the escape character
+const COLOUR = /(\x1b\[\d+m)/;
+
+/** Keeps line feeds and, on a terminal, colours. To keep a user's text on one line, give it to `printable` first. */
+export function write(name: "stdout" | "stderr", text: string): Promise<void> {
+  const stream = process[name];
+  const lines = text.split("\n").map((line) => {
+    const parts = stream.isTTY ? line.split(COLOUR) : [line];
+    return withoutCommands(parts.map((part, index) => (index % 2 === 1 ? part : printable(part))).join(""));
+  });
+  return new Promise((resolve) => stream.write(lines.join("\n"), () => resolve()));
+}
+
+/** The process exits when a command returns, so a slow reader must have been given everything by then. */
+export function print(text: string): Promise<void> {
+  return write("stdout", `${text}\n`);
+}
+
+/** For a program, which reads back every character. */
+export function printJson(json: string): Promise<void> {
+  return print(printableJson(json));
+}
+
+/** For what goes beside the result: progress, notes and warnings. */
+export function note(text: string): void {
+  void write("stderr", `${printable(text)}\n`);
+}
+
+const MARKS: Record<GateOutcome, string> = { holds: "ok  ", fails: "FAIL", undecided: "??  " };
+
+export function checkLine({ outcome, sentence }: GateCheck): string {
+  return `${MARKS[outcome]} ${printable(sentence)}`;
+}
+
+export const GATE_SENTENCES: Record<GateOutcome, string> = {
+  holds: "The gate holds",
+  fails: "The gate fails",
+  undecided: "The evidence cannot decide the gate",
+};
+
+export function aligned(rows: string[][]): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widthOf = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  return cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widthOf(column)))
+      .join("  ")
+      .trimEnd(),
+  );
+}

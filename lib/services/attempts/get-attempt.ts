@@ -1,0 +1,58 @@
+import { z } from "zod";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
+import { asText, parseJson, tryParseJson } from "@/lib/core/values/json";
+import { id } from "@/lib/core/values/schemas";
+import { show } from "@/lib/core/values/shown";
+import { configOf } from "../agents/snapshots";
+import { caseOf, showCase } from "../datasets/revisions";
+import { findExperimentToShow } from "../reviews/hidden-labels";
+import { scoresOf } from "../scores/attempt-scores";
+import { found, useCase } from "../use-case";
+
+const showStored = (text: string | null | undefined) =>
+  typeof text === "string" ? show(parseJson(text)) : null;
+
+function laidOut(step: TraceStep): TraceStep {
+  const document =
+    step.kind !== "file" && step.detail && /^[[{]/.test(step.detail) ? tryParseJson(step.detail) : undefined;
+  if (step.kind === "binary_file") return { ...step, detail: undefined };
+  return document === undefined ? step : { ...step, detail: asText(document, 2) };
+}
+
+export const getAttempt = useCase({
+  permission: "evaluation.read",
+  input: z.strictObject({ attemptId: id }),
+  async run({ attemptId }, context) {
+    const { db, teamId } = context;
+    const row = await db.attempt.findFirst({
+      where: { id: attemptId, teamId },
+      include: { revision: true, body: true, scores: true },
+    });
+    const { revision, body, scores, ...attempt } = found(row, "attempt");
+    const experiment = await findExperimentToShow(context, attempt.experimentId);
+    const { id, repetition, status, errorCode, latencyMs, inputTokens, outputTokens, costUsd } = attempt;
+
+    return {
+      id,
+      case: showCase(caseOf(revision)),
+      repetition,
+      status,
+      errorCode,
+      error: body?.error ?? null,
+      output: showStored(body?.output),
+      context: showStored(body?.context),
+      trace: (JSON.parse(body?.trace ?? "[]") as TraceStep[]).map(laidOut),
+      latencyMs,
+      inputTokens,
+      outputTokens,
+      costUsd,
+      artifacts: await db.artifact.findMany({
+        where: { attemptId },
+        select: { id: true, path: true, size: true },
+        orderBy: { path: "asc" },
+      }),
+      agentKind: configOf(experiment.snapshot).kind,
+      scores: await scoresOf(db, experiment, attempt, scores),
+    };
+  },
+});

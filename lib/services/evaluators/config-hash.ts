@@ -1,0 +1,16 @@
+import { mapConnections } from "@/lib/core/connection/config-connections";
+import { withRules } from "@/lib/core/evaluator/grading-rules";
+import { settingsHash } from "@/lib/files/content-hash";
+import type { EvaluatorVersion } from "@/lib/platform/database/client";
+import { evaluatorConfigOf } from "./versions";
+
+/** A hash of what a version does under some rules, with its connections by address. A suite works out the same for its evaluators. */
+export function instrumentOf(version: EvaluatorVersion, rules: number): string {
+  const addresses = JSON.parse(version.addresses) as Record<string, string>;
+  return settingsHash(
+    withRules(
+      mapConnections(evaluatorConfigOf(version), (id) => addresses[id] ?? id),
+      rules,
+    ),
+  );
+}

@@ -1,0 +1,66 @@
+import { launchInput, subjectsPlan, type Subject } from "@/lib/core/experiment/launch";
+import { subjectRight } from "@/lib/core/people/permissions";
+import type { Definition } from "@/lib/core/score/scores";
+import { name, requestKey } from "@/lib/core/values/schemas";
+import { settingsHash } from "@/lib/files/content-hash";
+import { findDefinition, plainDefinition } from "../evaluators/definitions";
+import { demand, found, useCase, type Context } from "../use-case";
+import { launch } from "./launch-experiments";
+import { planLaunch } from "./plan-launch";
+
+/** The snapshots behind subjects. The rights come first, so a refusal tells nothing of what exists. */
+export async function resolveSubjects(context: Context, subjects: Subject[]) {
+  const { db, teamId } = context;
+  const deploymentIds = subjects.map((item) =>
+    item.kind === "agent_version" ? item.deploymentId : undefined,
+  );
+  demand(context, ...deploymentIds.map((deploymentId) => subjectRight({ deploymentId })));
+
+  const snapshotIds = [];
+  for (const item of subjects) {
+    const where = { teamId, agentId: item.agentId };
+    snapshotIds.push(
+      item.kind === "agent_version"
+        ? found(
+            await db.deployment.findFirst({ where: { ...where, id: item.deploymentId } }),
+            "deployment of that agent",
+          ).snapshotId
+        : found(
+            await db.snapshot.findFirst({ where: { ...where, id: item.snapshotId } }),
+            "snapshot of that agent",
+          ).id,
+    );
+  }
+  return { snapshotIds, deploymentIds };
+}
+
+export const launchSubjects = useCase({
+  permission: "evaluation.execute",
+  input: subjectsPlan.extend({ name: name.optional(), requestKey, planHash: launchInput.shape.planHash }),
+  run: async ({ subjects, ...plan }, context) =>
+    launch({ ...plan, ...(await resolveSubjects(context, subjects)) }, context),
+});
+
+/** In the order of the experiment's series. */
+async function scoresOf(
+  { db, teamId }: Context,
+  { graders, definitions }: Awaited<ReturnType<typeof planLaunch>>["arms"][number],
+): Promise<Definition[]> {
+  const graded = graders.map(async ({ name, version }) => ({
+    ...plainDefinition(await findDefinition(db, teamId, version.definitionId)),
+    name,
+  }));
+  return [...(await Promise.all(graded)), ...definitions];
+}
+
+/** What such a launch would do. */
+export const checkSubjects = useCase({
+  permission: "evaluation.execute",
+  input: subjectsPlan,
+  async run({ subjects, ...plan }, context) {
+    const { snapshotIds } = await resolveSubjects(context, subjects);
+    const { summary, arms } = await planLaunch(context, { ...plan, snapshotIds });
+    const scores = await Promise.all(arms.map((arm) => scoresOf(context, arm)));
+    return { ...summary, scores, intentHash: settingsHash({ ...plan, subjects }) };
+  },
+});

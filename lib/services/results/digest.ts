@@ -1,0 +1,64 @@
+import { summarizeSeries, type SeriesSummary } from "@/lib/core/compare/series-summary";
+import type { Progress } from "@/lib/core/experiment/status";
+import type { Summary } from "@/lib/core/stats/summarize";
+import type { Db, Experiment, Series } from "@/lib/platform/database/client";
+import { recently } from "../cache";
+import { plainDefinition } from "../evaluators/definitions";
+import type { PlannedExperiment } from "../experiments/find-experiment";
+import { readCases, writePack, type Pack } from "./arm-cases";
+import { costsOf, type Costs } from "./costs";
+import { countProgress } from "./progress";
+
+/** What is kept at the finish, so that neither a list nor a comparison need read every attempt. */
+export interface Digest {
+  progress: Progress;
+  /** By series. */
+  figures: Record<string, Pick<Summary, "figure" | "interval" | "coverage">>;
+  /** The same in full, for the experiment's own page. */
+  summaries?: Record<string, SeriesSummary>;
+  costs?: Costs;
+  pack?: Pack;
+}
+
+/** Labels and posted scores go on coming after the finish, so no copy of them is kept. */
+export function isLive({ source, isPosted }: Series): boolean {
+  return source === "human" || isPosted;
+}
+
+export function machineSeries({ series }: PlannedExperiment) {
+  return series.filter((item) => !isLive(item));
+}
+
+export async function writeDigest(db: Db, experiment: PlannedExperiment): Promise<Digest> {
+  const series = machineSeries(experiment);
+  const seriesIds = series.map(({ id }) => id);
+  const cases = await readCases(db, experiment.id, seriesIds);
+
+  const summaries = series.map(
+    ({ id, definition }, index) => [id, summarizeSeries(cases, index, plainDefinition(definition))] as const,
+  );
+  const figures = summaries.map(([id, { figure, interval, coverage }]) => [
+    id,
+    { figure, interval, coverage },
+  ]);
+  return {
+    progress: await countProgress(db, experiment),
+    figures: Object.fromEntries(figures),
+    summaries: Object.fromEntries(summaries),
+    costs: await costsOf(db, experiment),
+    pack: await writePack(db, experiment, seriesIds, cases),
+  };
+}
+
+export function storedDigest({ digest }: Pick<Experiment, "digest">): Digest | null {
+  return digest === null ? null : (JSON.parse(digest) as Digest);
+}
+
+export async function readDigest(db: Db, experiment: PlannedExperiment): Promise<Digest> {
+  return (
+    storedDigest(experiment) ?? {
+      progress: await recently("progress", experiment, () => countProgress(db, experiment)),
+      figures: {},
+    }
+  );
+}

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { id } from "@/lib/core/values/schemas";
+import { recently } from "../cache";
+import { findExperimentToShow } from "../reviews/hidden-labels";
+import { useCase } from "../use-case";
+import { loadSummaries } from "./load-arm";
+
+/** Each series' figure, interval and coverage. */
+export const summarizeExperiment = useCase({
+  permission: "evaluation.read",
+  input: z.strictObject({ experimentId: id }),
+  async run({ experimentId }, context) {
+    const { db } = context;
+    const experiment = await findExperimentToShow(context, experimentId);
+    const load = () => loadSummaries(db, experiment);
+    // What is kept is shared by all readers, and a blind review shows each of them other labels.
+    const isBlind = experiment.series.some(({ review }) => review?.blind && !review.closedAt);
+    const summaries = await (experiment.finishedAt || isBlind
+      ? load()
+      : recently("summaries", experiment, load, 4));
+    return summaries.map((summary) => ({
+      ...summary,
+      hasHiddenLabels: !!summary.review && !!experiment.hiddenLabels?.has(summary.review.id),
+    }));
+  },
+});

@@ -1,0 +1,68 @@
+import sql, { type Sql } from "sql-template-tag";
+import { parseJson } from "@/lib/core/values/json";
+import type { AttemptTask, Commit, GradingTask } from "@/lib/engine/store";
+import type { Recording } from "@/lib/files/recorded";
+import type { Attempt, Db } from "@/lib/platform/database/client";
+import { withSamples, type Subject } from "../attempts/load-samples";
+import { caseOf, type StoredCase } from "../datasets/revisions";
+import { query } from "../query";
+import type { Run } from "./take-over";
+
+// The caller holds the experiment's lock, so no other run can be claiming the same rows.
+
+export type Claimed = StoredCase &
+  Pick<Attempt, "id" | "position" | "repetition"> & { record: string | null };
+
+/** The statement that claims the first `count` queued attempts which meet the condition. */
+export function claiming({ experiment, key }: Run, count: number, condition: Sql): Sql {
+  const { uploadId } = experiment.snapshot;
+  const record = uploadId
+    ? sql`(SELECT record FROM "RecordedOutput" o
+        WHERE o."uploadId" = ${uploadId}::uuid AND o."caseId" = r."caseId" AND o.repetition = a.repetition)`
+    : sql`NULL::text`;
+
+  return sql`
+    UPDATE "Attempt" a SET status = 'invoking', "runKey" = ${key}::uuid
+    FROM "CaseRevision" r
+    WHERE r.id = a."revisionId" AND a.id = ANY(ARRAY(
+      SELECT id FROM "Attempt" WHERE "experimentId" = ${experiment.id}::uuid AND status = 'queued' AND ${condition}
+      ORDER BY position, repetition LIMIT ${count}))
+    RETURNING a.id, a.position, a.repetition, r."caseId", r.input, r.expected, r.metadata, r.spec, ${record} AS record`;
+}
+
+export function tasksOf(rows: Claimed[]): AttemptTask[] {
+  return rows
+    .toSorted((a, b) => a.position - b.position || a.repetition - b.repetition)
+    .map((row) => ({
+      attemptId: row.id,
+      case: caseOf(row),
+      recording: row.record === null ? undefined : (parseJson(row.record) as Recording),
+    }));
+}
+
+/** That one, if it is queued. */
+export async function claimAttempt(
+  tx: Db,
+  run: Run,
+  { id, position }: Attempt,
+): Promise<AttemptTask | undefined> {
+  const condition = sql`position = ${position} AND id = ${id}::uuid`;
+  return tasksOf(await query<Claimed>(tx, claiming(run, 1, condition)))[0];
+}
+
+export async function claimGradings(
+  tx: Db,
+  { key }: Run,
+  wanted: Commit["wanted"]["gradings"],
+): Promise<GradingTask[]> {
+  const claimed: (Subject & { scoreId: string; seriesId: string })[] = [];
+  for (const { seriesId, count } of wanted.filter(({ count }) => count > 0)) {
+    const rows = await tx.$queryRaw<typeof claimed>`
+      UPDATE "Score" SET status = 'executing', "runKey" = ${key}::uuid, tries = tries + 1
+      WHERE id = ANY(ARRAY(
+        SELECT id FROM "Score" WHERE "seriesId" = ${seriesId}::uuid AND status = 'pending' ORDER BY id LIMIT ${count}))
+      RETURNING id AS "scoreId", "seriesId", "attemptId", "otherAttemptId"`;
+    claimed.push(...rows);
+  }
+  return withSamples(tx, claimed);
+}

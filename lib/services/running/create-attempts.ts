@@ -1,0 +1,42 @@
+import sql from "sql-template-tag";
+import { v7 as newId } from "uuid";
+import { QUEUED } from "@/lib/core/experiment/attempts";
+import type { Attempt, Db, Experiment } from "@/lib/platform/database/client";
+import { giveWay } from "@/lib/platform/foreground";
+import { inVersionSql } from "../datasets/revisions";
+import { chunksOf, insertRows } from "../insert-rows";
+import { query } from "../query";
+
+/** Gives every case and repetition its row. Cut short, it can be run again. */
+export async function createAttempts(db: Db, experiment: Experiment): Promise<void> {
+  const { id: experimentId, teamId, repetitions, sliceVersionId } = experiment;
+  const slice = sliceVersionId
+    ? await db.sliceVersion.findUniqueOrThrow({ where: { id: sliceVersionId } })
+    : null;
+
+  const [row] = await query<{ revisions: string | null }>(
+    db,
+    sql`
+    SELECT json_agg(json_build_array(id, position) ORDER BY position)::text AS revisions FROM "CaseRevision"
+    WHERE ${inVersionSql(experiment.datasetId, experiment.datasetVersion, slice?.caseIds)}`,
+  );
+
+  for (const revisions of chunksOf(JSON.parse(row?.revisions ?? "[]") as [string, number][])) {
+    const attempts = revisions.flatMap(([revisionId, position]) =>
+      Array.from({ length: repetitions }, (_, index): Attempt => ({
+        id: newId(),
+        teamId,
+        experimentId,
+        revisionId,
+        position,
+        repetition: index + 1,
+        ...QUEUED,
+      })),
+    );
+    for (const chunk of chunksOf(attempts)) {
+      await giveWay();
+      await insertRows(db, "Attempt", chunk);
+    }
+  }
+  await db.experiment.update({ where: { id: experimentId }, data: { startedAt: new Date() } });
+}

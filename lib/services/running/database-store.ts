@@ -1,0 +1,102 @@
+import sql from "sql-template-tag";
+import { holds } from "@/lib/core/spend/spend";
+import { storable } from "@/lib/core/values/text";
+import { lesserAttempts, lesserGradings } from "@/lib/engine/storable-results";
+import type { Claim, Commit, Store } from "@/lib/engine/store";
+import type { Database } from "@/lib/platform/database/client";
+import { giveWay } from "@/lib/platform/foreground";
+import { log } from "@/lib/platform/log";
+import { lockExperiment } from "../experiments/find-experiment";
+import { query } from "../query";
+import { persistently } from "../retry";
+import { reachedCap } from "../spend/caps";
+import { claimGradings, claiming, tasksOf, type Claimed } from "./claim-work";
+import { plainCommit } from "./plain-commit";
+import { failUnauthorized, mayRun } from "./starter";
+import { storeFailureOf, storeOrReduce } from "./store-or-reduce";
+import { storeAttempts, storeGradings } from "./store-results";
+import { forgetLostCalls, type Run } from "./take-over";
+
+export function databaseStore(db: Database, run: Run): Store {
+  const { id, teamId, snapshot, series } = run.experiment;
+  const where = { id };
+  const freeSeries = series.filter(({ pass }) => !pass?.evaluatorVersion.connectionId).map((item) => item.id);
+  let shownWait: number | undefined;
+
+  let seemsPlain = true;
+
+  // Claims go on from the last, since the index keeps an entry for every attempt that was ever queued. At the end
+  // they begin again, for those that went back in the queue.
+  let from = 0;
+  const onwards = () => sql`position >= ${from}`;
+  function advance(rows: Claimed[], wanted: number) {
+    from = rows.length < wanted ? 0 : Math.max(from, ...rows.map(({ position }) => position));
+    return tasksOf(rows);
+  }
+
+  async function commit(given: Commit): Promise<Claim> {
+    const { attempts, gradings, wanted, pauseReason, waitingUntil } = given;
+    await giveWay();
+    const isOnlyAttempts =
+      gradings.length + wanted.gradings.length === 0 && !pauseReason && waitingUntil?.getTime() === shownWait;
+    const rows =
+      seemsPlain && isOnlyAttempts && (await plainCommit(run, attempts, wanted.attempts, onwards()));
+    return rows ? { attempts: advance(rows, wanted.attempts), gradings: [], stop: false } : fullCommit(given);
+  }
+
+  function fullCommit({ attempts, gradings, wanted, pauseReason, waitingUntil }: Commit): Promise<Claim> {
+    return db.$transaction(async (tx) => {
+      const { runKey, stopped, starterRole, hasCap } = await lockExperiment(tx, run.experiment.id);
+      seemsPlain = !hasCap;
+      const taken = [
+        ...(await storeAttempts(tx, run, attempts)),
+        ...(await storeGradings(tx, run, gradings)),
+      ];
+      if (runKey !== run.key) await forgetLostCalls(tx, run, taken);
+
+      if (pauseReason && runKey === run.key)
+        await tx.experiment.update({ where, data: { pausedReason: storable(pauseReason) } });
+      if (waitingUntil?.getTime() !== shownWait)
+        await tx.experiment.update({ where, data: { waitingUntil } });
+      shownWait = waitingUntil?.getTime();
+
+      if (stopped || runKey !== run.key) return { attempts: [], gradings: [], stop: true };
+      if (!mayRun(starterRole, run.experiment)) {
+        await failUnauthorized(tx, run.experiment);
+        return { attempts: [], gradings: [], stop: true };
+      }
+
+      // After this commit's own calls are counted, so that only those in flight can take spend past a cap.
+      const cap = hasCap ? await reachedCap(tx, teamId) : null;
+      const mayGrade = ({ seriesId }: { seriesId: string }) =>
+        !holds(cap, "grading") || freeSeries.includes(seriesId);
+      const count = snapshot.connectionId && holds(cap, "generation") ? 0 : wanted.attempts;
+      return {
+        attempts: advance(count > 0 ? await query<Claimed>(tx, claiming(run, count, onwards())) : [], count),
+        gradings: await claimGradings(tx, run, wanted.gradings.filter(mayGrade)),
+        stop: false,
+      };
+    });
+  }
+
+  /** So that a result which the database refuses costs no other. */
+  async function commitOneByOne({ attempts, gradings, ...rest }: Commit): Promise<Claim> {
+    const empty = { ...rest, attempts: [], gradings: [] };
+    const storeOnly = (results: Partial<Commit>) =>
+      fullCommit({ ...empty, ...results, wanted: { attempts: 0, gradings: [] } });
+
+    for (const attempt of attempts)
+      await storeOrReduce(attempt, lesserAttempts, (one) => storeOnly({ attempts: [one] }));
+    for (const grading of gradings)
+      await storeOrReduce(grading, lesserGradings, (one) => storeOnly({ gradings: [one] }));
+    return persistently(() => commit(empty));
+  }
+
+  return {
+    commit: (given) =>
+      commit(given).catch((error: unknown) => {
+        log.warn({ reason: storeFailureOf(error) }, "A commit failed, so its results are stored one by one");
+        return commitOneByOne(given);
+      }),
+  };
+}

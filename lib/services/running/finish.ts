@@ -1,0 +1,47 @@
+import { holds } from "@/lib/core/spend/spend";
+import type { AttemptStatus, Database, Db } from "@/lib/platform/database/client";
+import { runtime } from "@/lib/platform/runtime";
+import { lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
+import { writeDigest } from "../results/digest";
+import { reachedCap } from "../spend/caps";
+import type { Run } from "./take-over";
+
+async function workLeft(db: Db, { id: experimentId, series }: PlannedExperiment) {
+  const hasAttempt = async (status: AttemptStatus) =>
+    !!(await db.attempt.findFirst({ where: { experimentId, status }, select: { id: true } }));
+  const seriesId = { in: series.filter(({ pass }) => pass).map(({ id }) => id) };
+  const hasGrading = async () =>
+    !!(await db.score.findFirst({ where: { seriesId, status: { in: ["pending", "executing"] } } }));
+
+  const hasQueued = await hasAttempt("queued");
+  return { hasQueued, isDone: !(hasQueued || (await hasAttempt("invoking")) || (await hasGrading())) };
+}
+
+/** Ends a run: the experiment is finished, or waits for a person or a cap, or gets a job for what is left. */
+export async function finish(db: Database, { experiment, key }: Run): Promise<void> {
+  const { id, teamId, snapshot } = experiment;
+  // Reading every score takes too long to do under the lock.
+  const digest = (await workLeft(db, experiment)).isDone ? await writeDigest(db, experiment) : null;
+
+  await db.$transaction(async (tx) => {
+    const runAgain = () => runtime().queue.send("experiment", id, tx);
+    const { stopped, runKey } = await lockExperiment(tx, id);
+    // What this run knows of the experiment is out of date, and what it stored may have outdated another's digest.
+    if (runKey !== key) return runAgain();
+
+    const { isDone, hasQueued } = await workLeft(tx, experiment);
+    const isFinished = isDone && digest !== null;
+    const ending = isFinished
+      ? { finishedAt: new Date(), digest: JSON.stringify(digest), pausedReason: null, cancelledAt: null }
+      : { finishedAt: null, digest: null };
+    await tx.experiment.update({ where: { id }, data: { ...ending, waitingUntil: null } });
+    await tx.casePack.deleteMany({
+      where: { experimentId: id, key: { not: isFinished ? digest.pack?.key : undefined } },
+    });
+    if (isFinished || stopped) return;
+
+    const cap = await reachedCap(tx, teamId);
+    const canGenerate = hasQueued && !(snapshot.connectionId && holds(cap, "generation"));
+    if (cap === null || canGenerate || isDone) await runAgain();
+  });
+}

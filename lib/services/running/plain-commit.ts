@@ -1,0 +1,33 @@
+import sql, { type Sql } from "sql-template-tag";
+import { ROLES, type Role } from "@/lib/core/people/permissions";
+import type { FinishedAttempt } from "@/lib/engine/store";
+import { locking } from "../experiments/find-experiment";
+import { frequentQuery } from "../query";
+import { claiming, type Claimed } from "./claim-work";
+import { mayRun } from "./starter";
+import { storingAttempts } from "./store-results";
+import type { Run } from "./take-over";
+
+/**
+ * Stores attempts and claims more in one statement, so that the database works while this process makes calls.
+ * Where the run is stopped, taken over, no longer allowed or under a cap, it does nothing and gives null.
+ */
+export async function plainCommit(
+  run: Run,
+  finished: FinishedAttempt[],
+  count: number,
+  which: Sql,
+): Promise<Claimed[] | null> {
+  const roles = (Object.keys(ROLES) as Role[]).filter((role) => mayRun(role, run.experiment));
+  const isPlain = sql`EXISTS (TABLE plain)`;
+  const [row] = await frequentQuery<{ claimed: string }>(
+    sql`
+      WITH locked AS MATERIALIZED (${locking(run.experiment.id)}), plain AS (
+        SELECT FROM locked
+        WHERE "runKey" = ${run.key}::uuid AND NOT stopped AND NOT "hasCap" AND "starterRole" = ANY(${roles}::text[])
+      ), ${storingAttempts(run, finished, isPlain)},
+      claimed AS (${claiming(run, count, sql`${which} AND ${isPlain}`)})
+      SELECT (SELECT coalesce(json_agg(claimed), '[]') FROM claimed)::text AS claimed FROM plain`,
+  );
+  return row ? (JSON.parse(row.claimed) as Claimed[]) : null;
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { subjectRight } from "@/lib/core/people/permissions";
+import { id, requestKey } from "@/lib/core/values/schemas";
+import { runtime } from "@/lib/platform/runtime";
+import { findBatchExperiment } from "../experiments/find-experiment";
+import { onceForKey } from "../request-key";
+import { demand, useCase } from "../use-case";
+import { reopenExperiment } from "./restart-runs";
+import { requeueFailures } from "./retry-attempts";
+
+/** Goes on with a paused or cancelled experiment. With `retryFailed`, also pays again for what failed. */
+export const resumeExperiment = useCase({
+  permission: "evaluation.execute",
+  input: z.strictObject({ experimentId: id, retryFailed: z.boolean().default(false), requestKey }),
+  async run({ requestKey, ...request }, context) {
+    const { db, teamId, userId } = context;
+    const experiment = await findBatchExperiment(db, teamId, request.experimentId);
+    demand(context, subjectRight(experiment));
+
+    await onceForKey<null>(context, "resume", requestKey, request, (seal) =>
+      db.$transaction(async (tx) => {
+        await reopenExperiment(tx, experiment.id, userId);
+        if (request.retryFailed) await requeueFailures(tx, experiment);
+        return seal(tx, null);
+      }),
+    );
+    runtime().queue.wake("experiment");
+  },
+});

@@ -1,0 +1,33 @@
+import { MAX_GRADING_TRIES, QUEUED } from "@/lib/core/experiment/attempts";
+import type { Db, Prisma } from "@/lib/platform/database/client";
+import type { PlannedExperiment } from "../experiments/find-experiment";
+
+/** What a retry would take up. A recorded file would only say the same again, and a suite's agent is not here. */
+export function retryable({ id, mode, snapshot, series }: PlannedExperiment) {
+  const attempts: Prisma.AttemptWhereInput = {
+    experimentId: id,
+    status: { in: mode === "batch" ? ["failed", "indeterminate"] : [] },
+    errorCode: snapshot.connectionId ? undefined : "starter_unauthorized",
+  };
+  const gradings: Prisma.ScoreWhereInput = {
+    seriesId: { in: series.filter(({ pass }) => pass).map(({ id }) => id) },
+    status: "errored",
+    tries: { lt: MAX_GRADING_TRIES },
+  };
+  return { attempts, gradings };
+}
+
+export async function requeueAttempts(tx: Db, attempts: Prisma.AttemptWhereInput): Promise<void> {
+  await tx.attemptBody.deleteMany({ where: { attempt: attempts } });
+  await tx.attempt.updateMany({
+    where: attempts,
+    data: QUEUED,
+  });
+}
+
+export async function requeueFailures(tx: Db, experiment: PlannedExperiment): Promise<void> {
+  const { attempts, gradings } = retryable(experiment);
+  await requeueAttempts(tx, attempts);
+  await tx.experiment.update({ where: { id: experiment.id }, data: { errorCode: null } });
+  await tx.score.updateMany({ where: gradings, data: { status: "pending", runKey: null, comment: null } });
+}

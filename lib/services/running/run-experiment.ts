@@ -1,0 +1,81 @@
+import { AppError } from "@/lib/core/errors";
+import type { LocalEvaluator } from "@/lib/engine/evaluators/evaluator";
+import type { Scorer } from "@/lib/engine/perform-attempt";
+import { schedule, type Plan } from "@/lib/engine/scheduler";
+import type { Database } from "@/lib/platform/database/client";
+import { runtime } from "@/lib/platform/runtime";
+import { loadAgent } from "../agents/load-agent";
+import { MovedError } from "../connections/pins";
+import { loadEvaluator } from "../evaluators/versions";
+import type { PlannedExperiment } from "../experiments/find-experiment";
+import { planAfresh } from "../query";
+import { createAttempts } from "./create-attempts";
+import { databaseStore } from "./database-store";
+import { finish } from "./finish";
+import { preparePasses } from "./prepare-passes";
+import { storeFailureOf } from "./store-or-reduce";
+import { takeOver } from "./take-over";
+
+/** Does whatever is left of an experiment. It is safe to call at any time, and any number of times. */
+export async function runExperiment(experimentId: string, shutdown: AbortSignal): Promise<void> {
+  const { db } = runtime();
+  const run = await takeOver(db, experimentId);
+  if (!run) return;
+
+  const { experiment } = run;
+  if (!experiment.startedAt) await createAttempts(db, experiment);
+  await preparePasses(db, experiment);
+  await planAfresh();
+
+  const pause = (pausedReason: string) =>
+    db.experiment.updateMany({ where: { id: experimentId, runKey: run.key }, data: { pausedReason } });
+
+  try {
+    const plan = await planOf(db, experiment);
+    await schedule(plan, databaseStore(db, run), shutdown).catch(async (error: unknown) => {
+      // The job is tried again, which settles the calls in flight. It must not pay for more that would be lost too.
+      await pause(`Results could not be stored (${storeFailureOf(error)}).`);
+      throw error;
+    });
+  } catch (error) {
+    if (!(error instanceof AppError)) throw error;
+    // Such as a key that cannot be decrypted: a person must put it right.
+    await pause(error.message);
+  }
+  await finish(db, run);
+}
+
+/** Loads only what has work to do, so that grading again does not depend on the agent's connection. */
+async function planOf(db: Database, experiment: PlannedExperiment): Promise<Plan> {
+  const { id: experimentId, snapshot, toolPolicy, concurrency } = experiment;
+  const isGenerating = !!(await db.attempt.findFirst({ where: { experimentId, status: "queued" } }));
+  const scorers: Scorer[] = [];
+  const graders: Plan["graders"] = [];
+
+  for (const { id: seriesId, source, isPosted, definition, pass } of experiment.series) {
+    if (source === "api" && !isPosted) scorers.push({ seriesId, column: definition.name });
+    if (!pass) continue;
+
+    const getsOutputs = isGenerating && !pass.baselineId;
+    const hasPending = !!(await db.score.findFirst({ where: { seriesId, status: "pending" } }));
+    if (!getsOutputs && !hasPending) continue;
+
+    const evaluator = await loadEvaluator(db, pass.evaluatorVersion).catch(erringIfMoved);
+    if (getsOutputs) scorers.push({ seriesId, evaluator });
+    // An assertion is graded along with its attempt, so it has work waiting only in a later pass or a retry.
+    if (evaluator.endpoint || hasPending) graders.push({ seriesId, evaluator });
+  }
+
+  return {
+    agent: isGenerating ? await loadAgent(db, snapshot, toolPolicy) : null,
+    scorers,
+    graders,
+    concurrency,
+  };
+}
+
+/** Such a version will not grade again. Pausing for it would also hold up a pass with the version that replaced it. */
+function erringIfMoved(error: unknown): LocalEvaluator {
+  if (!(error instanceof MovedError)) throw error;
+  return { endpoint: null, grade: () => ({ status: "errored", comment: error.message }) };
+}

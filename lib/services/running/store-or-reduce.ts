@@ -1,0 +1,48 @@
+import { messageOf } from "@/lib/core/errors";
+import { preview } from "@/lib/core/values/text";
+import { log } from "@/lib/platform/log";
+import { persistently } from "../retry";
+
+/** The SQLSTATEs that blame the data: a bad value, a constraint, no memory, a limit or a trigger. */
+const DATA_FAULT = /^(22|23|53200|54|P0)/;
+
+/** Why the data was refused. Undefined where the database may take it later. */
+function refusalIn(error: unknown): string | undefined {
+  // Too long a string, or too deep a nesting.
+  if (error instanceof RangeError) return error.message;
+
+  const { originalCode = "", originalMessage = "" } = databaseErrorIn(error);
+  return DATA_FAULT.test(originalCode) ? preview(originalMessage) : undefined;
+}
+
+function databaseErrorIn(error: unknown): { originalCode?: string; originalMessage?: string } {
+  const { meta } = error as { meta?: { driverAdapterError?: { cause?: object } } };
+  return meta?.driverAdapterError?.cause ?? {};
+}
+
+/** The database's own words, without Prisma's around them. */
+export function storeFailureOf(error: unknown): string {
+  return preview(databaseErrorIn(error).originalMessage ?? messageOf(error));
+}
+
+/** Stores one paid result or, if the database will never take it, the most of it that it does take. */
+export async function storeOrReduce<Result>(
+  whole: Result,
+  lesser: (whole: Result, reason: string) => Result[],
+  store: (result: Result) => Promise<unknown>,
+): Promise<void> {
+  const tryToStore = (result: Result) =>
+    persistently(() =>
+      store(result).then(
+        () => undefined,
+        (error: unknown) => refusalIn(error) ?? Promise.reject(error),
+      ),
+    );
+
+  const reason = await tryToStore(whole);
+  if (reason === undefined) return;
+
+  log.error({ reason }, "A result could not be stored whole");
+  for (const result of lesser(whole, reason)) if ((await tryToStore(result)) === undefined) return;
+  throw new Error(reason);
+}

@@ -1,0 +1,141 @@
+import sql, { type Sql } from "sql-template-tag";
+import { isTruncated, statusOfFailure } from "@/lib/core/experiment/attempts";
+import type { Grade } from "@/lib/core/score/scores";
+import { stringifyJson } from "@/lib/core/values/json";
+import { previewValue } from "@/lib/core/values/shown";
+import { preview, storable } from "@/lib/core/values/text";
+import type { Completed } from "@/lib/engine/calls/call";
+import { totalsOf, type Charge } from "@/lib/engine/calls/charge";
+import type { FinishedAttempt, FinishedGrading } from "@/lib/engine/store";
+import type { AttemptBody, CallPurpose, Db, Score } from "@/lib/platform/database/client";
+import { sealHidden } from "../attempts/sealed-secrets";
+import { query } from "../query";
+import { pendingScore } from "../scores/pending-score";
+import { recordCalls, recordingCalls, type NewCall } from "../spend/record-calls";
+import type { Run } from "./take-over";
+
+// A result is taken only by a row that still carries this run's key, and taking it clears the key. So a commit
+// is safe to repeat, and a run that was given up for dead can still hand in the answers that it paid for.
+
+/** Gives the ids of those that were taken, as `storeGradings` does. */
+export async function storeAttempts(tx: Db, run: Run, finished: FinishedAttempt[]): Promise<string[]> {
+  if (finished.length === 0) return [];
+  const taken = await query<{ id: string }>(
+    tx,
+    sql`WITH ${storingAttempts(run, finished, sql`true`)} TABLE taken`,
+  );
+  return taken.map(({ id }) => id);
+}
+
+/** The same as `WITH` clauses, which do nothing unless the condition holds. */
+export function storingAttempts(run: Run, finished: FinishedAttempt[], condition: Sql): Sql {
+  const { teamId } = run.experiment;
+
+  const bodies: AttemptBody[] = [];
+  const scores: Score[] = [];
+  const calls: NewCall[] = [];
+  for (const { attemptId, result, scores: grades } of finished) {
+    if (result.status === "returned") continue;
+
+    bodies.push({ attemptId, teamId, ...bodyColumns(result), sealedSecrets: sealHidden(result.hiddenTexts) });
+    calls.push(...result.charges.map((charge) => callRow(run, "generation", attemptId, charge)));
+    for (const { seriesId, grade } of grades) {
+      scores.push({
+        ...pendingScore({ teamId, seriesId, attemptId, otherAttemptId: null }),
+        tries: grade ? 1 : 0,
+        ...gradeColumns(grade),
+      });
+    }
+  }
+
+  const isTaken = sql`"attemptId" = ANY(ARRAY(TABLE taken))`;
+  return sql`
+    taken AS (
+      UPDATE "Attempt" a
+      SET status = r.status, "runKey" = NULL, "errorCode" = r."errorCode", "latencyMs" = r."latencyMs",
+          "inputTokens" = r."inputTokens", "outputTokens" = r."outputTokens", "costUsd" = r."costUsd", truncated = r.truncated
+      FROM json_populate_recordset(NULL::"Attempt", ${JSON.stringify(finished.map(attemptColumns))}::text::json) r
+      WHERE a.id = r.id AND a.id = ANY(${finished.map(({ attemptId }) => attemptId)}::uuid[]) AND a."runKey" = ${run.key}::uuid
+        AND ${condition}
+      RETURNING a.id
+    ), bodies AS (
+      INSERT INTO "AttemptBody" SELECT * FROM json_populate_recordset(NULL::"AttemptBody", ${JSON.stringify(bodies)}::text::json)
+      WHERE ${isTaken}
+      ON CONFLICT ("attemptId") DO UPDATE
+      SET output = excluded.output, preview = excluded.preview, context = excluded.context, trace = excluded.trace, error = excluded.error,
+          "sealedSecrets" = excluded."sealedSecrets"
+    ), scores AS (
+      INSERT INTO "Score" SELECT * FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(scores)}::text::json)
+      WHERE ${isTaken}
+      ON CONFLICT DO NOTHING
+    ), ${recordingCalls(calls, isTaken)}`;
+}
+
+export async function storeGradings(tx: Db, run: Run, finished: FinishedGrading[]): Promise<string[]> {
+  if (finished.length === 0) return [];
+
+  const rows = finished.map(({ scoreId, result }) => ({
+    id: scoreId,
+    ...gradeColumns(result.status === "completed" ? result.grade : null),
+  }));
+  const taken = await tx.$queryRaw<{ id: string }[]>`
+    UPDATE "Score" s
+    SET status = r.status, number = r.number, choice = r.choice, comment = r.comment, "runKey" = NULL,
+        tries = s.tries - (r.status = 'pending')::int
+    FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(rows)}::text::json) r
+    WHERE s.id = r.id AND s.id = ANY(${rows.map(({ id }) => id)}::uuid[]) AND s."runKey" = ${run.key}::uuid
+    RETURNING s.id`;
+  const takenIds = new Set(taken.map(({ id }) => id));
+
+  const calls = finished.flatMap(({ scoreId, attemptId, result }) =>
+    takenIds.has(scoreId) && result.status === "completed"
+      ? result.charges.map((charge) => callRow(run, "grading", attemptId, charge))
+      : [],
+  );
+  await recordCalls(tx, calls);
+  return [...takenIds];
+}
+
+function attemptColumns({ attemptId: id, result }: FinishedAttempt) {
+  if (result.status === "returned") return { id, status: "queued", truncated: false };
+
+  const { answer, trace, latencyMs, charges } = result;
+  const outcome =
+    "failure" in answer
+      ? { status: statusOfFailure(answer.failure), errorCode: answer.failure.code }
+      : { status: "succeeded" };
+  return { id, ...outcome, latencyMs, ...totalsOf(charges), truncated: isTruncated({ ...outcome, trace }) };
+}
+
+export function bodyColumns({
+  answer,
+  trace: steps,
+}: Pick<Completed, "answer" | "trace">): Omit<AttemptBody, "attemptId" | "teamId" | "sealedSecrets"> {
+  const trace = JSON.stringify(steps);
+  if ("failure" in answer) {
+    const { message } = answer.failure;
+    return { trace, output: null, context: null, preview: preview(message), error: storable(message) };
+  }
+
+  const context = answer.context === undefined ? null : stringifyJson(answer.context);
+  return {
+    trace,
+    output: stringifyJson(answer.output),
+    context,
+    preview: previewValue(answer.output),
+    error: null,
+  };
+}
+
+export function gradeColumns(grade: Grade | null): Pick<Score, "status" | "number" | "choice" | "comment"> {
+  return {
+    status: grade?.status ?? "pending",
+    number: grade?.status === "graded" ? grade.value : null,
+    choice: (grade?.status === "graded" && grade.choice) || null,
+    comment: grade?.comment ? storable(grade.comment) : null,
+  };
+}
+
+function callRow({ experiment }: Run, purpose: CallPurpose, attemptId: string, charge: Charge): NewCall {
+  return { teamId: experiment.teamId, experimentId: experiment.id, attemptId, purpose, ...charge };
+}

@@ -1,0 +1,108 @@
+import { v5 as derivedId, v7 as newId } from "uuid";
+import type { Database, Db } from "@/lib/platform/database/client";
+import { findExperiment, lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
+import { forgetCalls, recordCalls } from "../spend/record-calls";
+
+/** One spell of work on an experiment, by one process. */
+export interface Run {
+  experiment: PlannedExperiment;
+  key: string;
+}
+
+const INTERRUPTED =
+  "Assay stopped while this call was in flight. It may have been paid for, so it was not sent again.";
+
+/** Becomes the only run that may claim the experiment's work, and settles what an earlier one left in flight. */
+export async function takeOver(db: Database, id: string): Promise<Run | undefined> {
+  const key = newId();
+  const [row] = await db.experiment.updateManyAndReturn({
+    where: { id, mode: "batch" },
+    data: { runKey: key, waitingUntil: null },
+  });
+  if (!row) return undefined;
+
+  // Read only now, so that whoever adds a pass that this misses also takes the key away.
+  const experiment = await findExperiment(db, row.teamId, id);
+  await db.$transaction(async (tx) => {
+    if ((await lockExperiment(tx, id)).runKey !== key) return;
+    await settleAttempts(tx, experiment);
+    for (const series of experiment.series) await settleGradings(tx, experiment, series);
+  });
+  return { experiment, key };
+}
+
+/** The id of the row that stands for a lost call, whose cost is unknown. */
+const lostCallId = (row: { id: string; runKey: string | null }) => derivedId(String(row.runKey), row.id);
+
+/** For a run that was given up for dead, and now hands in these attempts or scores with their real cost. */
+export async function forgetLostCalls(tx: Db, { key }: Run, rowIds: string[]): Promise<void> {
+  await forgetCalls(
+    tx,
+    rowIds.map((id) => lostCallId({ id, runKey: key })),
+  );
+}
+
+/** Of all its attempts or, with `id`, that one. */
+export async function settleAttempts(
+  tx: Db,
+  { id: experimentId, teamId, snapshot }: PlannedExperiment,
+  id?: string,
+): Promise<void> {
+  const where = { id, experimentId, status: "invoking" } as const;
+  const { connectionId } = snapshot;
+  // Playing back a file costs nothing, so it is simply done again.
+  if (snapshot.uploadId) return void (await tx.attempt.updateMany({ where, data: { status: "queued" } }));
+
+  const lost = await tx.attempt.updateManyAndReturn({
+    where,
+    data: { status: "indeterminate", errorCode: "invocation_indeterminate" },
+  });
+  await tx.attemptBody.createMany({
+    data: lost.map(({ id }) => ({
+      attemptId: id,
+      teamId,
+      preview: INTERRUPTED,
+      error: INTERRUPTED,
+      trace: "[]",
+    })),
+    skipDuplicates: true,
+  });
+  if (connectionId === null) return;
+  await recordCalls(
+    tx,
+    lost.map((attempt) => ({
+      id: lostCallId(attempt),
+      teamId,
+      experimentId,
+      attemptId: attempt.id,
+      connectionId,
+      purpose: "generation",
+    })),
+  );
+}
+
+async function settleGradings(
+  tx: Db,
+  { id: experimentId, teamId }: PlannedExperiment,
+  series: PlannedExperiment["series"][number],
+): Promise<void> {
+  const where = { seriesId: series.id, status: "executing" } as const;
+  const connectionId = series.pass?.evaluatorVersion.connectionId;
+  if (!connectionId) return void (await tx.score.updateMany({ where, data: { status: "pending" } }));
+
+  const lost = await tx.score.updateManyAndReturn({
+    where,
+    data: { status: "errored", comment: INTERRUPTED },
+  });
+  await recordCalls(
+    tx,
+    lost.map((score) => ({
+      id: lostCallId(score),
+      teamId,
+      experimentId,
+      attemptId: score.attemptId,
+      connectionId,
+      purpose: "grading",
+    })),
+  );
+}

@@ -1,0 +1,35 @@
+import type { AttemptStatus } from "@/lib/core/experiment/attempts";
+import { cellOf } from "@/lib/core/stats/cells";
+import type { Attempt, Db, Score } from "@/lib/platform/database/client";
+import { hiddenIn, type PlannedExperiment } from "../experiments/find-experiment";
+import { describeSeries } from "./series";
+
+const HIDDEN = "Hidden until you have labelled this in its blind review.";
+
+/** An attempt's score in each of the experiment's series. The cell is null where the series does not cover it. */
+export function scoresIn(
+  experiment: PlannedExperiment,
+  status: AttemptStatus,
+  scores: (Omit<Score, "comment"> & Partial<Score>)[],
+) {
+  return experiment.series.map((series) => {
+    const score = scores.find(({ seriesId }) => seriesId === series.id);
+    if (score && hiddenIn(experiment, series)?.attemptIds.has(score.attemptId))
+      return { cell: "missing" as const, choice: null, comment: HIDDEN };
+
+    return {
+      cell: cellOf(series.source, status, score),
+      choice: score?.choice ?? null,
+      comment: score?.comment ?? null,
+    };
+  });
+}
+
+/** An attempt's place in each series that covers it. */
+export async function scoresOf(db: Db, experiment: PlannedExperiment, { status }: Attempt, scores: Score[]) {
+  const series = await describeSeries(db, experiment);
+  return scoresIn(experiment, status, scores).flatMap(({ cell, ...score }, index) => {
+    const info = series[index];
+    return info && cell !== null ? [{ ...info, ...score, cell }] : [];
+  });
+}

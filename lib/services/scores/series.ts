@@ -1,0 +1,96 @@
+import type { SeriesInfo } from "@/lib/core/compare/arm";
+import { isFree, MIXED_RULES } from "@/lib/core/evaluator/grading-rules";
+import type { JudgeCheck } from "@/lib/core/evaluator/judge-check";
+import type { ScoreSource } from "@/lib/core/score/scores";
+import type { Db, Prisma, Series } from "@/lib/platform/database/client";
+import { checksOf } from "../calibration/judge-checks";
+import { plainDefinition } from "../evaluators/definitions";
+import { evaluatorConfigOf } from "../evaluators/versions";
+import type { PlannedExperiment } from "../experiments/find-experiment";
+import { earlierRulesOf } from "../grading/outdated-passes";
+
+/** `id` is an evaluator version's, or else a definition's. `apart` keeps a series from comparing with the usual one. */
+export function seriesKey(source: ScoreSource, id: string, apart?: string | number | false): string {
+  return `${source}:${id}${apart ? `:${apart}` : ""}`;
+}
+
+/** In the order of the experiment's series. */
+function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
+  return series.map(({ definition, source, isPosted, pass, review }, index): SeriesInfo => {
+    const info = {
+      source,
+      isPosted,
+      definitionId: definition.id,
+      definition: plainDefinition(definition),
+      isPairwise: !!(pass?.baselineId ?? review?.otherExperimentId),
+    };
+    if (pass) {
+      const { evaluator, version, id } = pass.evaluatorVersion;
+      const earlier = series
+        .slice(0, index)
+        .flatMap((other) => (other.pass?.baselineId === pass.baselineId ? [other.pass] : []));
+      // A first pass stays the one that compares with another experiment's first, so grading again changes no verdict.
+      const repeats = earlier.filter((other) => other.evaluatorVersionId === id);
+      const earlierRules = earlierRulesOf(pass);
+      const repeat = repeats.filter((other) => earlierRulesOf(other) === earlierRules).length;
+      const suffix = earlier.some((other) => other.evaluatorVersion.evaluatorId === evaluator.id)
+        ? ` v${version}${repeats.length > 0 ? `, pass ${repeats.length + 1}` : ""}`
+        : "";
+      const isAlone = !!pass.baselineId || earlierRules === MIXED_RULES;
+      const rules = earlierRules === undefined ? "" : `:rules-${earlierRules}`;
+
+      return {
+        ...info,
+        key: seriesKey("judge", id, isAlone ? pass.id : repeat && repeat + 1) + rules,
+        earlierRules,
+        isFree: isFree(evaluatorConfigOf(pass.evaluatorVersion)),
+        definition: { ...info.definition, name: evaluator.name + suffix },
+        evaluator: { id: evaluator.id, name: evaluator.name, version, versionId: id, passId: pass.id },
+      };
+    }
+    if (!review) return { ...info, key: seriesKey(source, definition.id) };
+
+    // Of several reviews that ask one question, the newest is the one that compares with another experiment's.
+    const isSuperseded = series
+      .slice(index + 1)
+      .some((later) => later.review && later.definitionId === definition.id);
+    return {
+      ...info,
+      key: seriesKey(source, definition.id, (info.isPairwise || isSuperseded) && review.id),
+      review: {
+        id: review.id,
+        name: review.name,
+        isOpen: !review.closedAt,
+        isFiltered: review.sampling === "filter",
+      },
+    };
+  });
+}
+
+export function checksFor(db: Db, experiments: PlannedExperiment[]): Promise<Map<string, JudgeCheck>> {
+  const versions = experiments.flatMap(({ series }) =>
+    series.flatMap(({ pass }) => pass?.evaluatorVersion ?? []),
+  );
+  return checksOf(db, [...new Map(versions.map((version) => [version.id, version])).values()]);
+}
+
+export function withChecks(experiment: PlannedExperiment, checks: Map<string, JudgeCheck>): SeriesInfo[] {
+  return seriesOf(experiment).map((info) => ({
+    ...info,
+    judgeCheck: checks.get(info.evaluator?.versionId ?? ""),
+  }));
+}
+
+/** With, for each judge, how far people have checked it. */
+export async function describeSeries(db: Db, experiment: PlannedExperiment): Promise<SeriesInfo[]> {
+  return withChecks(experiment, await checksFor(db, [experiment]));
+}
+
+/** The caller holds the experiment's lock. */
+export async function appendSeries(
+  tx: Db,
+  data: Omit<Prisma.SeriesUncheckedCreateInput, "position">,
+): Promise<Series> {
+  const position = await tx.series.count({ where: { experimentId: data.experimentId } });
+  return tx.series.create({ data: { ...data, position } });
+}

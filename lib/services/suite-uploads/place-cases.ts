@@ -1,0 +1,84 @@
+import sql from "sql-template-tag";
+import type { Case } from "@/lib/core/case/cases";
+import { changedColumns } from "@/lib/core/dataset/merge-edit";
+import { namespaceOf } from "@/lib/core/suite/upload";
+import type { Dataset } from "@/lib/platform/database/client";
+import { detachCases, outermostRevisions } from "../datasets/detached-revisions";
+import { planMerge } from "../datasets/merge-cases";
+import { caseOf, findRevisions } from "../datasets/revisions";
+import { onLatestVersion, writeVersion } from "../datasets/write-version";
+import type { Context } from "../use-case";
+
+const idsOf = (cases: Case[]) => cases.map(({ id }) => id);
+
+/** Runs of one suite land on the dataset of its name. */
+async function suiteDataset({ db, teamId }: Context, name: string): Promise<Dataset> {
+  await db.dataset.createMany({ data: { teamId, name }, skipDuplicates: true });
+  return db.dataset.findUniqueOrThrow({ where: { teamId_name: { teamId, name } } });
+}
+
+/** What ties the dataset to `assay push`. Its `revision` is the last version that the suite is known to agree with. */
+const linkOf = ({ id, teamId, name }: Dataset) => ({ teamId, namespace: namespaceOf(name), resourceId: id });
+
+/** None, if the run is older than the latest version. Otherwise those that nobody but the suite has last changed. */
+async function mergeable({ db }: Context, dataset: Dataset, cases: Case[], ranAt: Date): Promise<Case[]> {
+  const versions = await db.datasetVersion.findMany({
+    where: { datasetId: dataset.id, version: { lte: dataset.version } },
+    select: { version: true, ranAt: true, createdAt: true },
+    orderBy: { version: "desc" },
+  });
+  const [latest] = versions;
+  if (latest && ranAt < (latest.ranAt ?? latest.createdAt)) return [];
+
+  const pushed = (await db.bundleLink.findFirst({ where: linkOf(dataset) }))?.revision ?? 0;
+  const edits = new Set(
+    versions.flatMap(({ version, ranAt }) => (ranAt || version <= pushed ? [] : version)),
+  );
+  if (edits.size === 0) return cases;
+
+  const last = await outermostRevisions(db, dataset.id, idsOf(cases), sql`DESC`, dataset.version);
+  return cases.filter(({ id }) => {
+    const revision = last.get(id);
+    return !revision || !edits.has(revision.toVersion ?? revision.fromVersion);
+  });
+}
+
+async function merge(context: Context, suite: string, cases: Case[], ranAt: Date): Promise<Dataset> {
+  const { db } = context;
+  const dataset = await suiteDataset(context, suite);
+  const { writes, columns, caseCount } = await planMerge(
+    db,
+    dataset,
+    await mergeable(context, dataset, cases, ranAt),
+  );
+  const version = await writeVersion(context, dataset, {
+    writes,
+    columns,
+    caseCount,
+    ranAt,
+    message: "From the suite",
+  });
+  // The next push must not take this for an edit in the console.
+  await db.bundleLink.updateMany({
+    where: { ...linkOf(dataset), revision: dataset.version },
+    data: { revision: version },
+  });
+  return { ...dataset, version };
+}
+
+/**
+ * Gives a revision for each of a run's cases. The suite's own changes are merged into its dataset, but nothing that
+ * is newer, or was edited on the server, is overwritten.
+ */
+export async function placeCases(context: Context, suite: string, cases: Case[], ranAt: Date) {
+  const dataset = await onLatestVersion(() => merge(context, suite, cases, ranAt), 10);
+  const revisions = await findRevisions(context.db, dataset.id, dataset.version, idsOf(cases));
+
+  const apart = cases.filter((item) => {
+    const revision = revisions.get(item.id);
+    return !revision || changedColumns(caseOf(revision), item).length > 0;
+  });
+  for (const revision of await detachCases(context.db, dataset, apart))
+    revisions.set(revision.caseId, revision);
+  return { datasetId: dataset.id, version: dataset.version, revisions, unmergedCases: apart.length };
+}

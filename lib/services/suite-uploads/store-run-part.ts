@@ -1,0 +1,211 @@
+import { v7 as newId } from "uuid";
+import type { z } from "zod";
+import { invalid } from "@/lib/core/errors";
+import { isTruncated, MAX_GRADING_TRIES } from "@/lib/core/experiment/attempts";
+import { runPart, runPartInput, uploadedRun, type RunAttempt, type RunHeader } from "@/lib/core/suite/upload";
+import { quote } from "@/lib/core/values/text";
+import { failure } from "@/lib/engine/calls/answer";
+import { casesFromInputs } from "@/lib/files/cases";
+import type { Attempt, AttemptBody, Database, Prisma, Score } from "@/lib/platform/database/client";
+import { audit } from "../audit/audit";
+import { stagedDocument } from "../bundles/staged-document";
+import type { Revision } from "../datasets/revisions";
+import { findExperiment, lockExperiment } from "../experiments/find-experiment";
+import { chunksOf, insertRows } from "../insert-rows";
+import { lockRow } from "../lock-row";
+import { onceForKey } from "../request-key";
+import { writeDigest } from "../results/digest";
+import { RUNNER_PERMISSIONS } from "../runners/runners";
+import { bodyColumns, gradeColumns } from "../running/store-results";
+import { pendingScore } from "../scores/pending-score";
+import { found, useCase, type Context } from "../use-case";
+import { placeCases } from "./place-cases";
+import { createSuiteSeries, suiteSnapshot } from "./run-objects";
+
+/** How many cases' attempts go in one transaction. */
+const BATCH = 200;
+
+type Part = z.output<typeof runPart>;
+
+type Uploaded = z.output<typeof uploadedRun>;
+
+async function readPart(context: Context, bundleId: string): Promise<Part> {
+  const part = await stagedDocument(context, bundleId, runPart);
+  const fits = part.arms.every(({ repetitions, series }, arm) =>
+    part.cases.every((_, index) => {
+      const attempts = part.attempts[arm]?.[index];
+      return (
+        attempts?.length === repetitions &&
+        attempts.every(({ status, grades }) => grades.length === (status === "succeeded" ? series.length : 0))
+      );
+    }),
+  );
+  if (!fits)
+    throw invalid(
+      "Every case needs an attempt for each repetition, and every output a grade for each series.",
+      "attempts",
+    );
+  return part;
+}
+
+/** They stay archived until the last part is in. */
+function createExperiments(
+  context: Context,
+  runKey: string,
+  { suite, gitSha, caseCount, arms }: RunHeader,
+  datasetId: string,
+) {
+  const { db, teamId, userId: starterId } = context;
+  return onceForKey<Uploaded>(context, "run", runKey, { suite, gitSha, caseCount, arms }, (seal) =>
+    db.$transaction(async (tx) => {
+      await lockRow(tx, "Team", teamId);
+      const group = arms.length > 1 ? await tx.experimentGroup.create({ data: { teamId } }) : null;
+      const experimentIds = [];
+      for (const [groupPosition, arm] of arms.entries()) {
+        const experiment = await tx.experiment.create({
+          data: {
+            ...{ teamId, datasetId, caseCount, starterId, groupPosition, groupId: group?.id },
+            name: gitSha ? `${suite} at ${gitSha.slice(0, 7)}` : suite,
+            snapshotId: (await suiteSnapshot(tx, teamId, suite, arm)).id,
+            repetitions: arm.repetitions,
+            concurrency: 8,
+            datasetVersion: 0,
+            mode: "uploading",
+            archivedAt: new Date(),
+          },
+        });
+        await createSuiteSeries(tx, experiment, suite, arm.series);
+        experimentIds.push(experiment.id);
+      }
+      return seal(tx, { experimentIds });
+    }),
+  );
+}
+
+/** Cut short, it can be run again. */
+async function storeAttempts(
+  db: Database,
+  experimentId: string,
+  cases: { revision: Revision; attempts: RunAttempt[] }[],
+): Promise<void> {
+  const series = await db.series.findMany({ where: { experimentId }, orderBy: { position: "asc" } });
+
+  for (const batch of chunksOf(cases, BATCH)) {
+    await db.$transaction(async (tx) => {
+      await lockExperiment(tx, experimentId);
+      const position = { in: batch.map(({ revision }) => revision.position) };
+      const stored = new Set(
+        (await tx.attempt.findMany({ where: { experimentId, position }, select: { position: true } })).map(
+          (row) => row.position,
+        ),
+      );
+      const rows = { attempts: [] as Attempt[], bodies: [] as AttemptBody[], scores: [] as Score[] };
+
+      for (const {
+        revision: { id: revisionId, teamId, position },
+        attempts,
+      } of batch.filter(({ revision }) => !stored.has(revision.position))) {
+        for (const [
+          index,
+          { output = null, context, error, trace, grades, ...columns },
+        ] of attempts.entries()) {
+          const attemptId = newId();
+          const answer =
+            columns.status === "succeeded"
+              ? { output, context }
+              : failure(columns.errorCode ?? "no_output", error ?? "");
+          rows.attempts.push({
+            id: attemptId,
+            teamId,
+            experimentId,
+            revisionId,
+            position,
+            repetition: index + 1,
+            runKey: null,
+            truncated: isTruncated({ status: columns.status, trace }),
+            ...columns,
+          });
+          rows.bodies.push({ attemptId, teamId, ...bodyColumns({ answer, trace }), sealedSecrets: null });
+          for (const [at, grade] of grades.entries()) {
+            const place = {
+              teamId,
+              attemptId,
+              seriesId: found(series[at], "series").id,
+              otherAttemptId: null,
+            };
+            // Its errors are for the suite to try again, with its own keys.
+            rows.scores.push({ ...pendingScore(place), ...gradeColumns(grade), tries: MAX_GRADING_TRIES });
+          }
+        }
+      }
+      await insertRows(tx, "Attempt", rows.attempts);
+      await insertRows(tx, "AttemptBody", rows.bodies);
+      await insertRows(tx, "Score", rows.scores);
+    });
+  }
+}
+
+async function finishUpload({ db, teamId }: Context, id: string, datasetVersion: number) {
+  const experiment = await findExperiment(db, teamId, id);
+  if (
+    (await db.attempt.count({ where: { experimentId: id } })) !==
+    experiment.caseCount * experiment.repetitions
+  )
+    throw invalid("Some parts of these results have not been sent.", "isLast");
+
+  const now = new Date();
+  const digest = JSON.stringify(await writeDigest(db, experiment));
+  return {
+    where: { id },
+    data: {
+      mode: "batch" as const,
+      archivedAt: null,
+      startedAt: now,
+      finishedAt: now,
+      digest,
+      datasetVersion,
+    },
+  };
+}
+
+/** Makes ordinary experiments of a suite's results. A part that has been stored is not stored again. */
+export const storeRunPart = useCase({
+  permission: RUNNER_PERMISSIONS,
+  input: runPartInput,
+  async run({ bundleId, runKey, part: number, isLast }, context) {
+    const { db } = context;
+    return onceForKey<Uploaded>(context, "run part", `${runKey} ${number}`, { isLast }, async (seal) => {
+      const part = await readPart(context, bundleId);
+      const cases = casesFromInputs(part.cases);
+      // A clock that is ahead must not make every later run look old.
+      const ranAt = new Date(Math.min(Date.now(), part.ranAt ? Date.parse(part.ranAt) : Infinity));
+      const { datasetId, version, revisions, unmergedCases } = await placeCases(
+        context,
+        part.suite,
+        cases,
+        ranAt,
+      );
+      const { experimentIds } = await createExperiments(context, runKey, part, datasetId);
+
+      const endings: Prisma.ExperimentUpdateArgs[] = [];
+      for (const [arm, id] of experimentIds.entries()) {
+        if ((await db.experiment.findUnique({ where: { id } }))?.mode !== "uploading")
+          throw invalid("These results are whole already.", "part");
+        await storeAttempts(
+          db,
+          id,
+          cases.map((item, index) => ({
+            revision: found(revisions.get(item.id), "case"),
+            attempts: part.attempts[arm]?.[index] ?? [],
+          })),
+        );
+        if (isLast) endings.push(await finishUpload(context, id, version));
+      }
+      return db.$transaction(async (tx) => {
+        for (const ending of endings) await tx.experiment.update(ending);
+        if (isLast) await audit(tx, context, "work", `Uploaded a run of the suite ${quote(part.suite)}`);
+        return seal(tx, { experimentIds, unmergedCases });
+      });
+    });
+  },
+});

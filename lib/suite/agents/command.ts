@@ -1,0 +1,164 @@
+import { mkdirSync } from "node:fs";
+import path from "node:path";
+import type { Files } from "@/lib/core/agent/workspace";
+import { messageOf } from "@/lib/core/errors";
+import type { TraceStep } from "@/lib/core/experiment/attempts";
+import { sum } from "@/lib/core/stats/moments";
+import type { SuiteAgentOf } from "@/lib/core/suite/schema";
+import { stepsOfToolCalls, TOOLS_UNUSED } from "@/lib/core/trace/tool-steps";
+import { quote } from "@/lib/core/values/text";
+import type { LocalAgent } from "@/lib/engine/agents/agent";
+import { failure, type Answer } from "@/lib/engine/calls/answer";
+import type { Completed, Returned } from "@/lib/engine/calls/call";
+import type { Charge } from "@/lib/engine/calls/charge";
+import { playTurns } from "@/lib/engine/converse";
+import { unsent } from "@/lib/engine/invoke";
+import type { AttemptTask } from "@/lib/engine/store";
+import { keysAmong } from "../environment";
+import { checkStandIns, findBypass } from "../stand-ins/guard";
+import { installStandIns, type StandIns } from "../stand-ins/install";
+import { describeWork } from "../workspace/describe-work";
+import { isPassedOver, readTree, writeTree } from "../workspace/files";
+import { environmentOf } from "../workspace/program";
+import { scratchFolder } from "../workspace/scratch";
+import { validate } from "../workspace/validate";
+import { initialTree, type Surroundings } from "../workspace/workspace";
+import { compileCommandLine } from "./command-line";
+import { answerOf, runCommand, type CommandRun, type Place } from "./run-command";
+import { skillsNamedIn } from "./skills";
+
+/** What the program did over all the turns of an attempt. */
+interface Played {
+  answer: Answer;
+  trace: TraceStep[];
+  runs: CommandRun[];
+  pauseReason?: string;
+}
+
+const UNKNOWN_CHARGE: Charge = {
+  connectionId: "",
+  model: null,
+  inputTokens: null,
+  outputTokens: null,
+  cachedTokens: null,
+  inputPrice: null,
+  outputPrice: null,
+  cachedPrice: null,
+  costUsd: null,
+};
+
+/** A run that was ended before it gave its usage has an unknown cost, and is not free. */
+function chargesOf(runs: CommandRun[]): Charge[] {
+  const readings = runs.flatMap(({ reading }) => reading ?? []);
+  const latest = new Map(readings.map((reading) => [reading.usageSession || reading, reading.usage]));
+  return [...latest.values()].map((usage) => ({ ...UNKNOWN_CHARGE, ...usage }));
+}
+
+/** Runs a program of the user's in a fresh folder for each attempt, once for each turn. */
+export function commandAgent(
+  config: SuiteAgentOf<"command">,
+  guidance: Files,
+  around: Surroundings,
+): LocalAgent {
+  const commandLine = compileCommandLine(config, around.suite);
+  checkStandIns(config);
+
+  async function play({ case: item }: AttemptTask, place: Place, standIns: StandIns): Promise<Played> {
+    const trace: TraceStep[] = [];
+    const runs: CommandRun[] = [];
+    let pauseReason: string | undefined;
+
+    const answer = await playTurns(item.input, trace, async (input, turn) => {
+      const line = commandLine.render(item, input, turn);
+      const run = await runCommand(config, { ...line, argv: standIns.argvFor(line.argv) }, place);
+      runs.push(run);
+
+      const skills = skillsNamedIn(line, config.trace, place, run.reading?.skills);
+      if (skills.length > 0) trace.push(...stepsOfToolCalls(skills));
+      for (const step of run.reading?.trace ?? []) trace.push(step);
+
+      const bypass = findBypass(config, run, standIns.calls());
+      const given = bypass ? failure("agent_failed", bypass) : answerOf(config, line, run);
+      if ("failure" in given && (bypass || run.reading?.isFatal)) pauseReason = given.failure.message;
+      return given;
+    });
+
+    if (config.trace !== "text" && !trace.some(({ kind }) => kind === "tool_call")) trace.push(TOOLS_UNUSED);
+    return { answer, trace, runs, pauseReason };
+  }
+
+  async function attempt(root: string, task: AttemptTask): Promise<Completed | Returned> {
+    const cwd = path.join(root, "workspace");
+    const given = initialTree(guidance, task.case);
+    writeTree(cwd, given, { scriptsRun: true });
+    const before = new Map([...given].filter(([name]) => !isPassedOver(name)));
+
+    const temporary = path.join(root, "tmp");
+    mkdirSync(temporary);
+    const standIns = installStandIns(config, root, environmentOf(config.env, temporary));
+
+    let logged = "";
+    function log(text: string): void {
+      logged += text;
+      task.onLog?.(text);
+    }
+    const place = { cwd, env: standIns.env, interrupt: around.interrupt, log };
+    const { runs, trace, pauseReason, ...played } = await play(task, place, standIns).finally(standIns.close);
+    const fault = runs[0]?.error?.code;
+    if (fault === "ENOENT" || fault === "EACCES")
+      return {
+        status: "returned",
+        pauseReason: `${quote(config.command[0] ?? "")} cannot be run (${fault}).`,
+      };
+
+    let { answer } = played;
+    let after = before;
+    try {
+      after = readTree(cwd, (_, target) => `A link to ${target}\n`);
+    } catch (error) {
+      answer = failure("agent_failed", `Its workspace cannot be read. ${messageOf(error)}`);
+    }
+    const validation = "failure" in answer ? undefined : await validate(around, task.case, cwd);
+    const { steps, artifacts } = describeWork(before, after, validation);
+
+    const calls = standIns.calls();
+    const keep = (name: string, parts: string[]) => artifacts.set(name, Buffer.from(parts.join("")));
+    keep("log.txt", [logged]);
+    keep(
+      "commands.jsonl",
+      calls.map((argv) => `${JSON.stringify({ argv })}\n`),
+    );
+    if (config.trace !== "text")
+      keep(
+        "events.jsonl",
+        runs.map(({ stdout }) => (stdout.endsWith("\n") ? stdout : `${stdout}\n`)),
+      );
+
+    return {
+      status: "completed",
+      answer,
+      trace: [
+        ...trace,
+        ...calls.map((argv): TraceStep => ({ kind: "stand_in", title: argv.join(" ") })),
+        ...steps,
+      ],
+      latencyMs: sum(runs.map(({ latencyMs }) => latencyMs)),
+      charges: chargesOf(runs),
+      artifacts,
+      secrets: keysAmong(config.env),
+      pauseReason,
+    };
+  }
+
+  return {
+    endpoint: null,
+    check: commandLine.check,
+    async run(task) {
+      if (around.interrupt.aborted) return { status: "returned" };
+      const [root, remove] = scratchFolder();
+      return attempt(root, task)
+        .catch((error: unknown) => unsent(failure("agent_failed", messageOf(error))))
+        .finally(remove);
+    },
+  };
+}

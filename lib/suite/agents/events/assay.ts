@@ -1,0 +1,38 @@
+import { asText, own, type Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import { tokenCount } from "@/lib/engine/calls/charge";
+import { noteCall, noteResult, price, say, textAt, type Reader } from "./reading";
+
+// Our own events, as docs/coding-agents.md gives them.
+
+const CALLS: Record<string, (event: Json) => [name: string, given: Json | undefined]> = {
+  tool: (event) => [textAt(event, "name"), valueAtPath(event, "arguments")],
+  skill: (event) => ["Skill", { skill: textAt(event, "name") }],
+  command: (event) => ["Bash", { command: textAt(event, "command") }],
+  write: (event) => ["Write", { file_path: textAt(event, "path") }],
+};
+
+export const readAssayEvent: Reader = (event, reading) => {
+  const type = textAt(event, "type");
+  const call = own(CALLS, type)?.(event);
+  if (call) {
+    const id = `call ${reading.calls.size}`;
+    const result = valueAtPath(event, "result");
+    const hasFailed = valueAtPath(event, "failed") === true;
+    noteCall(reading, id, ...call);
+    reading.turns.add(id);
+    if (result !== undefined || hasFailed) noteResult(reading, id, asText(result ?? ""), hasFailed);
+  }
+  if (type === "message") say(reading, textAt(event, "text"));
+  if (type !== "result") return;
+
+  const count = (key: string) => tokenCount(valueAtPath(event, key));
+  reading.isWhole = true;
+  reading.output = valueAtPath(event, "output") ?? reading.output;
+  reading.usage = {
+    inputTokens: count("inputTokens"),
+    outputTokens: count("outputTokens"),
+    cachedTokens: null,
+    costUsd: price(valueAtPath(event, "costUsd")),
+  };
+};

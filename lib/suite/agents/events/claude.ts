@@ -1,0 +1,150 @@
+import type { Failure } from "@/lib/core/experiment/attempts";
+import { sum } from "@/lib/core/stats/moments";
+import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import { tokenCount } from "@/lib/engine/calls/charge";
+import {
+  listAt,
+  noteBlocked,
+  noteCall,
+  noteError,
+  noteReasoning,
+  noteResult,
+  price,
+  say,
+  textAt,
+  textOfBlocks,
+  type EventUsage,
+  type Reader,
+  type Reading,
+} from "./reading";
+
+// `claude -p --output-format stream-json --verbose`
+
+const FATAL_ERRORS = ["authentication_failed", "billing_error", "model_not_found"];
+
+/** A call that was turned away before any permission was asked for. */
+const NEVER_STARTED = /^<tool_use_error>(?:Error: )?(?:No such tool available|InputValidationError|Blocked)/;
+
+function readSystem(event: Json, reading: Reading): void {
+  const subtype = textAt(event, "subtype");
+  if (subtype === "permission_denied")
+    noteBlocked(reading, textAt(event, "tool_use_id"), textAt(event, "message"));
+
+  const commands = valueAtPath(event, "slash_commands");
+  const skills = valueAtPath(event, "skills") ?? commands;
+  if (subtype !== "init" || !Array.isArray(skills)) return;
+  const canBeNamed = (skill: Json) => !Array.isArray(commands) || commands.includes(skill);
+  reading.skills = skills.filter(canBeNamed).map((skill) => asText(skill));
+}
+
+function readAssistant(event: Json, reading: Reading): void {
+  const blocks = listAt(event, "message.content");
+  const error = textAt(event, "error");
+  reading.isFatal ||= FATAL_ERRORS.includes(error);
+  // Claude Code words an error of the API's as a message of the model's.
+  if (error) return noteError(reading, textOfBlocks(blocks));
+
+  // A subagent's tools count, but its words and turns are not the agent's.
+  const isOwn = !valueAtPath(event, "parent_tool_use_id");
+  // One message comes as several events, a block in each.
+  if (isOwn) reading.turns.add(valueAtPath(event, "message.id") ?? Symbol());
+
+  for (const block of blocks) {
+    const kind = textAt(block, "type");
+    if (kind === "text" && isOwn) say(reading, textAt(block, "text"));
+    if (kind === "thinking") noteReasoning(reading, textAt(block, "thinking"));
+    if (kind === "tool_use")
+      noteCall(reading, textAt(block, "id"), textAt(block, "name"), valueAtPath(block, "input"));
+  }
+}
+
+function readToolResults(event: Json, reading: Reading): void {
+  for (const block of listAt(event, "message.content")) {
+    if (textAt(block, "type") !== "tool_result") continue;
+    const id = textAt(block, "tool_use_id");
+    const text = textOfBlocks(listAt(block, "content"));
+    const hasFailed = valueAtPath(block, "is_error") === true;
+    if (hasFailed && NEVER_STARTED.test(text)) noteBlocked(reading, id, text);
+    else noteResult(reading, id, text, hasFailed);
+  }
+}
+
+function usageOfModels(models: Json[]): EventUsage {
+  const total = (key: string) => sum(models.map((model) => price(valueAtPath(model, key)) ?? 0));
+  const cachedTokens = total("cacheReadInputTokens");
+  return {
+    inputTokens: total("inputTokens") + total("cacheCreationInputTokens") + cachedTokens,
+    outputTokens: total("outputTokens"),
+    cachedTokens,
+    costUsd: total("costUSD"),
+  };
+}
+
+function usageOfMainAgent(event: Json): Omit<EventUsage, "costUsd"> {
+  const count = (key: string) => tokenCount(valueAtPath(event, `usage.${key}`));
+  const uncached = count("input_tokens");
+  const cachedTokens = count("cache_read_input_tokens");
+  const written = count("cache_creation_input_tokens");
+  return {
+    inputTokens: uncached === null ? null : uncached + (cachedTokens ?? 0) + (written ?? 0),
+    outputTokens: count("output_tokens"),
+    cachedTokens,
+  };
+}
+
+/**
+ * `usage` leaves out subagents, and `modelUsage` has them. Where a version carries that total over into a resumed
+ * session, it also gives what is new since the last result.
+ */
+function usageAfter(event: Json, earlier: EventUsage | undefined): EventUsage {
+  const added = valueAtPath(event, "model_usage_since_last_result");
+  if (isJsonObject(added)) {
+    const { inputTokens = 0, outputTokens = 0, cachedTokens = 0, costUsd = 0 } = earlier ?? {};
+    const soFar = {
+      inputTokens: (inputTokens ?? 0) - (cachedTokens ?? 0),
+      cacheReadInputTokens: cachedTokens,
+      outputTokens,
+      costUSD: costUsd,
+    };
+    return usageOfModels([soFar, ...Object.values(added)]);
+  }
+
+  const byModel = valueAtPath(event, "modelUsage");
+  const models = isJsonObject(byModel) ? Object.values(byModel) : [];
+  return {
+    ...(models.length > 0 ? usageOfModels(models) : usageOfMainAgent(event)),
+    costUsd: price(valueAtPath(event, "total_cost_usd")),
+  };
+}
+
+function failureIn(event: Json): Failure | undefined {
+  const subtype = textAt(event, "subtype");
+  const errors = listAt(event, "errors").map((error) => asText(error));
+  const message = errors.join(" ") || textAt(event, "result") || subtype;
+
+  if (subtype === "error_max_turns") return { code: "turn_limit", message };
+  if (textAt(event, "stop_reason") === "refusal") return { code: "content_filtered", message };
+  const isError = subtype !== "success" || valueAtPath(event, "is_error") === true;
+  return isError ? { code: "agent_failed", message } : undefined;
+}
+
+/** There is one more for each background task that ends after the answer. */
+function readResult(event: Json, reading: Reading): void {
+  for (const denial of listAt(event, "permission_denials"))
+    noteBlocked(reading, textAt(denial, "tool_use_id"), "");
+
+  reading.isWhole = true;
+  reading.usage = usageAfter(event, reading.usage);
+  reading.output = valueAtPath(event, "structured_output") ?? valueAtPath(event, "result") ?? reading.output;
+  reading.truncated = textAt(event, "stop_reason") === "max_tokens";
+  reading.failure ??= failureIn(event);
+}
+
+export const readClaudeEvent: Reader = (event, reading) => {
+  const type = textAt(event, "type");
+  if (type === "system") readSystem(event, reading);
+  if (type === "assistant") readAssistant(event, reading);
+  if (type === "user") readToolResults(event, reading);
+  if (type === "result") readResult(event, reading);
+};

@@ -1,0 +1,102 @@
+import { asText, own, type Json } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import { tokenCount } from "@/lib/engine/calls/charge";
+import {
+  listAt,
+  noteBlocked,
+  noteCall,
+  noteError,
+  noteReasoning,
+  noteResult,
+  say,
+  textAt,
+  textOfBlocks,
+  type Reader,
+  type Reading,
+} from "./reading";
+
+// `codex exec --json`. It calls the whole answer one turn, so here each tool call is one.
+
+/** Codex gives an error no code. These are a refused key, a model that is not there, and a spent allowance. */
+const FATAL_ERROR = /\bstatus:? 40[1-4]\b|quota exceeded|usage limit|missing environment variable/i;
+
+interface Tool {
+  name?: string;
+  given: Json | undefined;
+  result: string;
+}
+
+const TOOLS: Record<string, (item: Json) => Tool> = {
+  command_execution: (item) => ({
+    given: { command: textAt(item, "command") },
+    result: textAt(item, "aggregated_output"),
+  }),
+  file_change: (item) => ({ given: { changes: listAt(item, "changes") }, result: textAt(item, "status") }),
+  mcp_tool_call: (item) => ({
+    name: textAt(item, "tool"),
+    given: valueAtPath(item, "arguments"),
+    result:
+      textAt(item, "error.message") ||
+      textOfBlocks(listAt(item, "result.content")) ||
+      textAt(item, "result.structured_content"),
+  }),
+  collab_tool_call: (item) => ({
+    name: textAt(item, "tool"),
+    given: { prompt: textAt(item, "prompt") },
+    result: textAt(item, "agents_states"),
+  }),
+  web_search: (item) => ({ given: { query: textAt(item, "query") }, result: textAt(item, "results") }),
+};
+
+/** A command that was refused its approval fails with neither an exit code nor any output. */
+function wasRefused(item: Json): boolean {
+  const status = textAt(item, "status");
+  const isSilent = valueAtPath(item, "exit_code") === null && textAt(item, "aggregated_output") === "";
+  return status === "declined" || (status === "failed" && isSilent);
+}
+
+function readItem(item: Json, isCompleted: boolean, reading: Reading): void {
+  const kind = textAt(item, "type");
+  if (isCompleted && kind === "agent_message") say(reading, textAt(item, "text"));
+  if (isCompleted && kind === "reasoning") noteReasoning(reading, textAt(item, "text"));
+  if (isCompleted && kind === "error") noteError(reading, textAt(item, "message"));
+
+  const tool = own(TOOLS, kind)?.(item);
+  // A command counts from its start, since it may never end. The other items are whole only at their end.
+  if (!tool || !(isCompleted || kind === "command_execution")) return;
+
+  const id = asText(valueAtPath(item, "id") ?? `call ${reading.calls.size}`);
+  if (!reading.calls.has(id)) noteCall(reading, id, tool.name ?? kind, tool.given);
+  reading.turns.add(id);
+  if (!isCompleted) return;
+
+  const hasFailed = textAt(item, "status") === "failed" || Boolean(valueAtPath(item, "exit_code"));
+  if (wasRefused(item)) noteBlocked(reading, id, "");
+  else noteResult(reading, id, tool.result, hasFailed);
+}
+
+export const readCodexEvent: Reader = (event, reading) => {
+  const type = textAt(event, "type");
+  if (type === "thread.started") reading.usageSession = textAt(event, "thread_id");
+  if (type === "item.started" || type === "item.completed")
+    readItem(valueAtPath(event, "item") ?? null, type === "item.completed", reading);
+  // An error alone may be one that it recovers from, such as a reconnect.
+  if (type === "error") noteError(reading, textAt(event, "message"));
+
+  if (type === "turn.failed") {
+    const message = textAt(event, "error.message");
+    reading.failure = { code: "agent_failed", message };
+    reading.isFatal = FATAL_ERROR.test(message);
+  }
+  if (type === "turn.completed") {
+    // The cached tokens are part of the input, and the reasoning is part of the output.
+    const count = (key: string) => tokenCount(valueAtPath(event, `usage.${key}`));
+    reading.isWhole = true;
+    reading.usage = {
+      inputTokens: count("input_tokens"),
+      outputTokens: count("output_tokens"),
+      cachedTokens: count("cached_input_tokens"),
+      costUsd: null,
+    };
+  }
+};

@@ -1,0 +1,27 @@
+import { readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import type { Files } from "@/lib/core/agent/workspace";
+import type { Suite } from "../config/read-suite";
+import { hashOfSources } from "./sources";
+
+export interface ProgramFiles {
+  /** The suite's files that the command names, by how it names them. */
+  named: Files;
+  /** A hash of the other files that it runs, if there are any. */
+  imports: string | undefined;
+}
+
+/** What a command is made of, besides its arguments. */
+export async function filesOfProgram(suite: Suite, command: string[]): Promise<ProgramFiles> {
+  const resolve = (part: string) => path.resolve(suite.resolve(part));
+  const isFile = (part: string) => statSync(resolve(part), { throwIfNoEntry: false })?.isFile();
+  // A folder outside the suite's is one to work in, and no part of the program.
+  const paths = command.filter(
+    (part) => !part.includes("{") && (part.startsWith("./") || (/^\/\S+$/.test(part) && isFile(part))),
+  );
+  const own = paths.filter((part) => part.startsWith("./") && isFile(part));
+  return {
+    named: Object.fromEntries(own.map((part) => [part, readFileSync(resolve(part), "base64")])),
+    imports: await hashOfSources(paths.map(resolve), own.map(resolve)),
+  };
+}

@@ -1,0 +1,155 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import type { AgentConfig } from "@/lib/core/agent/schema";
+import { connectionAddress, connectionsOf, mapConnections } from "@/lib/core/connection/config-connections";
+import { CONNECTION_KINDS, connectionSettings, type ConnectionKind } from "@/lib/core/connection/schema";
+import { forField, invalid, parseInput } from "@/lib/core/errors";
+import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
+import type { SuiteConnection } from "@/lib/core/suite/schema";
+import { own } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
+import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
+import { headersByName, type Endpoint, type Limiter } from "@/lib/engine/calls/endpoint";
+import { headerSecretName } from "@/lib/engine/calls/hide-secrets";
+import { fromEnvironment, secretsIn, without } from "../environment";
+import { suggest } from "./explain";
+import { at, type Suite } from "./read-suite";
+
+/** The connections that every suite has, and the variables in which their keys usually are. */
+const USUAL_KEYS: Record<string, string[]> = {
+  openai: ["OPENAI_API_KEY"],
+  anthropic: ["ANTHROPIC_API_KEY"],
+  google: ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"],
+};
+
+function connectionOf(suite: Suite, name: string): SuiteConnection {
+  const declared = own(suite.connections, name);
+  const keys = own(USUAL_KEYS, name);
+  if (declared) return declared;
+  if (keys)
+    return {
+      kind: name as ConnectionKind,
+      apiKeyEnv: keys.find((key) => process.env[key]) ?? keys[0],
+      timeoutSeconds: 120,
+    };
+  throw invalid(
+    `No connection is called ${quote(name)}. ${suggest(name, [...Object.keys(suite.connections), ...Object.keys(USUAL_KEYS)])}`,
+  );
+}
+
+/** The variable that holds a connection's key, if it takes one. */
+export function keyVariableOf(suite: Suite, name: string): string | undefined {
+  return connectionOf(suite, name).apiKeyEnv;
+}
+
+/** The value of the secret header that a trace calls by this name. */
+export function secretHeaderOf({ connections }: Suite, name: string): string | undefined {
+  for (const [connection, { headers = {} }] of Object.entries(connections)) {
+    for (const [header, value] of Object.entries(headers))
+      if (headerSecretName(header, connection) === name) return fromEnvironment(value).trim();
+  }
+  return undefined;
+}
+
+/** Within this one process. */
+function localLimiter(maxConcurrency: number | null, requestsPerMinute: number | null): Limiter {
+  let [active, nextAt] = [0, 0];
+  return {
+    maxConcurrency,
+    requestsPerMinute,
+    async acquire({ stop }) {
+      while (active >= (maxConcurrency ?? Infinity) || Date.now() < nextAt) {
+        await sleep(Math.max(5, nextAt - Date.now()), null, { signal: stop }).catch(() => {});
+        if (stop.aborted) return null;
+      }
+      active++;
+      nextAt = requestsPerMinute ? Date.now() + 60_000 / requestsPerMinute : 0;
+      return () => void active--;
+    },
+  };
+}
+
+const listed = (headers: object) => Object.entries(headers).map(([name, value]) => ({ name, value }));
+
+async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
+  const {
+    kind,
+    baseUrl = CONNECTION_KINDS[kind].baseUrl,
+    apiKeyEnv,
+    headers = {},
+    plainHeaders = {},
+
+    oauth,
+    ...limits
+  } = connectionOf(suite, name);
+  const filled = (field: string, texts: Record<string, string | undefined>) =>
+    forField(field, () =>
+      Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, text && fromEnvironment(text)])),
+    );
+  if (apiKeyEnv && !process.env[apiKeyEnv] && !own(suite.connections, name))
+    throw invalid(`Set ${apiKeyEnv} to the key for ${name}.`);
+
+  return at(suite, ["connections", name], () => {
+    const settings = parseInput(connectionSettings, {
+      ...{ name, kind, ...limits },
+      ...filled("baseUrl", { baseUrl }),
+      ...filled("apiKeyEnv", { apiKey: apiKeyEnv && `\${${apiKeyEnv}}` }),
+      headers: listed(filled("headers", headers)),
+      plainHeaders: listed(filled("plainHeaders", plainHeaders)),
+      oauth: oauth && filled("oauth", oauth),
+    });
+    const { maxConcurrency = null, requestsPerMinute = null } = settings;
+
+    return {
+      ...{ id: name, name, kind, baseUrl: settings.baseUrl, timeoutSeconds: settings.timeoutSeconds },
+      apiKey: settings.apiKey ?? "",
+      urlSecrets: secretsIn(baseUrl ?? ""),
+      headers: headersByName(settings.headers),
+      plainHeaders: headersByName(settings.plainHeaders),
+      oauth: settings.oauth && { ...settings.oauth, clientSecret: settings.oauth.clientSecret ?? "" },
+      limiter:
+        maxConcurrency || requestsPerMinute ? localLimiter(maxConcurrency, requestsPerMinute) : undefined,
+      models: Object.values(suite.models).flatMap(({ connection, model, price }) =>
+        connection === name && price
+          ? { name: model, inputPrice: price.input, outputPrice: price.output, cachedPrice: price.cached }
+          : [],
+      ),
+    };
+  });
+}
+
+/** Only a connection that is used needs its variables. */
+export function suiteEndpoints(suite: Suite): FindEndpoint {
+  const opened = new Map<string, Endpoint>();
+  return async (name) => {
+    const endpoint = opened.get(name) ?? (await openEndpoint(suite, name));
+    opened.set(name, endpoint);
+    return endpoint;
+  };
+}
+
+/** The configuration with each connection given by its address, as a hash takes it. */
+export async function byAddress<Config extends AgentConfig | EvaluatorConfig>(
+  config: Config,
+  findEndpoint: FindEndpoint,
+): Promise<Config> {
+  const addresses = new Map<string, string>();
+  for (const name of connectionsOf(config)) {
+    const endpoint = await findEndpoint(name);
+    addresses.set(name, without(endpoint.urlSecrets ?? [], connectionAddress(endpoint)));
+  }
+  return mapConnections(config, (name) => addresses.get(name) ?? name);
+}
+
+/** Names that a suite uses and does not have are mistakes, also where this run would not reach them. */
+export async function checkConnectionNames(suite: Suite): Promise<void> {
+  const aliases = Object.entries(suite.models);
+  for (const [alias, { connection, model, price }] of aliases) {
+    await at(suite, ["models", alias, "connection"], () => connectionOf(suite, connection));
+    const [first, same] =
+      aliases.find(([, other]) => other.connection === connection && other.model === model && other.price) ??
+      [];
+    if (price && !isDeepStrictEqual(price, same?.price))
+      throw suite.fault(["models", alias, "price"], `${first} is the same model, and has another price.`);
+  }
+}

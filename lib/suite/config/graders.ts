@@ -1,0 +1,71 @@
+import type { Case } from "@/lib/core/case/cases";
+import { OWN_CHECKS, specField } from "@/lib/core/case/spec";
+import { invalid } from "@/lib/core/errors";
+import { CURRENT_RULES } from "@/lib/core/evaluator/grading-rules";
+import { isPairwiseJudge, runsOwnChecks, type EvaluatorConfig } from "@/lib/core/evaluator/schema";
+import type { SuiteFile } from "@/lib/core/suite/schema";
+import type { RunSeries } from "@/lib/core/suite/upload";
+import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
+import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
+import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
+import { byAddress } from "./endpoints";
+import { at, type Suite } from "./read-suite";
+
+export const VALIDATION = { name: "validation", kind: "assertion", check: "validates" } as const;
+
+/** The suite's evaluators and, where cases have checks that none of those runs, one that does. */
+export function evaluatorsOf(suite: Suite, cases: Case[], isValidated = false): SuiteFile["evaluators"] {
+  const runsChecks = suite.evaluators.some(runsOwnChecks);
+  const evaluators = [
+    ...suite.evaluators,
+    ...(!runsChecks && cases.some((item) => specField(item, "checks")?.length) ? [OWN_CHECKS] : []),
+    ...(isValidated ? [VALIDATION] : []),
+  ];
+
+  const names = evaluators.map(({ name }) => name);
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated) {
+    const place = ["evaluators", suite.evaluators.findLastIndex(({ name }) => name === repeated), "name"];
+    throw suite.fault(
+      place,
+      `Another evaluator${repeated === OWN_CHECKS.name ? ", the one of the cases' own checks," : ""} has this name.`,
+    );
+  }
+  return evaluators;
+}
+
+export interface SuiteGrader {
+  name: string;
+  evaluator: Evaluator;
+  /** With its connections by address. */
+  config: EvaluatorConfig;
+}
+
+export function seriesOfGrader({ name, config }: SuiteGrader): RunSeries {
+  return { name, config, rules: CURRENT_RULES };
+}
+
+export async function createGraders(
+  suite: Suite,
+  cases: Case[],
+  findEndpoint: FindEndpoint,
+  isValidated: boolean,
+): Promise<SuiteGrader[]> {
+  const graders = [];
+  for (const [index, { name, ...config }] of evaluatorsOf(suite, cases, isValidated).entries()) {
+    const grader = at(suite, ["evaluators", index], async () => {
+      if (isPairwiseJudge(config))
+        throw invalid(
+          "A pairwise judge works in the console. Upload the run, and press Judge side by side.",
+          "scale",
+        );
+      return {
+        name,
+        evaluator: await createEvaluator(config, findEndpoint),
+        config: await byAddress(config, findEndpoint),
+      };
+    });
+    graders.push(await grader);
+  }
+  return graders;
+}

@@ -1,0 +1,99 @@
+import type { Case } from "@/lib/core/case/cases";
+import { CASE_SPEC, listedChecks } from "@/lib/core/case/spec";
+import { findColumn } from "@/lib/core/dataset/column-names";
+import type { ColumnMapping } from "@/lib/core/dataset/import";
+import { AppError, invalid } from "@/lib/core/errors";
+import type { Json } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
+import { casesFromTable, caseTable } from "@/lib/files/cases";
+import { tableOfDocument } from "@/lib/files/json-records";
+import { resolveMapping } from "@/lib/files/mapping";
+import { type Table } from "@/lib/files/table";
+import { note } from "@/lib/platform/terminal";
+import { inFile, readTableFile } from "../read-file";
+import { readSource } from "../workspace/files";
+import { explain, suggest } from "./explain";
+import { at, type Suite } from "./read-suite";
+
+/** Prints the notes that the console would show in its preview. */
+function casesOf(file: string, table: Table, chosen?: ColumnMapping) {
+  return inFile(file, () => {
+    const mapping = resolveMapping(table, chosen);
+    const { cases, notes } = casesFromTable(table, mapping);
+    for (const text of notes) note(`${file}: ${text}`);
+    return { file, table, mapping, cases };
+  });
+}
+
+export async function readCaseFile(file: string) {
+  const table = await readTableFile(file);
+  return casesOf(file, await inFile(file, () => caseTable(table)));
+}
+
+function namedColumn({ columns }: Table, name: string): string | undefined {
+  return columns.includes(name) ? name : findColumn(columns, [name]);
+}
+
+export async function readSuiteCases(suite: Suite) {
+  const { cases: source } = suite;
+  if (Array.isArray(source)) {
+    const table = await at(suite, ["cases"], () => tableOfDocument(source as Json, suite.caseTexts));
+    const rows = table.rows.map((row, index) => ({
+      ...row,
+      place: `line ${suite.lineOf(["cases", index])}`,
+    }));
+    return casesOf(suite.file, await inFile(suite.file, () => caseTable({ ...table, rows })));
+  }
+
+  const { file: relative, columns = {} } = typeof source === "string" ? { file: source } : source;
+  const file = suite.resolve(relative);
+  const { sheet, header, input = [], metadata = [] } = columns;
+  const read = await at(suite, ["cases"], () => readTableFile(file, { sheet, header }));
+  const leftWhole = [...input, ...metadata].flatMap((name) => namedColumn(read, name) ?? []);
+  const table = await inFile(file, () => caseTable(read, leftWhole));
+
+  const chosen = (["id", "expected", "input", "metadata"] as const).flatMap((role) =>
+    [columns[role] ?? []].flat().map((name): ColumnMapping[number] => {
+      const column = namedColumn(table, name);
+      if (!column)
+        throw suite.fault(
+          ["cases", "columns", role],
+          `${file} has no column ${quote(name)}. ${suggest(name, table.columns)}`,
+        );
+      return [column, role];
+    }),
+  );
+  return casesOf(file, table, chosen);
+}
+
+/** The suite's cases, each with settings that can be used, and a way to say where one stands. */
+export async function checkedCases(suite: Suite) {
+  const { file, table, cases } = await readSuiteCases(suite);
+  const places = table.rows.map(({ place }) => place);
+  const fault = (item: Case, message: string) => {
+    const place = places[cases.indexOf(item)] ?? "";
+    return invalid(
+      `${file}${/^line \d+$/.test(place) ? `:${place.slice(5)}` : `, ${place}`}: case ${quote(item.id)}: ${message}`,
+    );
+  };
+
+  for (const item of cases.filter(({ spec }) => Object.keys(spec).length > 0)) {
+    // A folder's files become part of the case, so that a change to them makes it another case.
+    for (const key of ["workspace", "expectedWorkspace"]) {
+      const source = item.spec[key];
+      if (typeof source !== "string" || source.trimStart().startsWith("{")) continue;
+      try {
+        item.spec[key] = readSource(suite.resolve(source));
+      } catch (error) {
+        throw error instanceof AppError ? fault(item, `${key}: ${error.message}`) : error;
+      }
+    }
+    const given = Object.fromEntries(Object.entries(item.spec).filter(([, value]) => value !== null));
+    const issues = CASE_SPEC.safeParse(given).error?.issues;
+    const [mistake] = issues
+      ? explain(CASE_SPEC, { ...given, checks: listedChecks(given.checks) }, issues)
+      : [];
+    if (mistake) throw fault(item, `${mistake.path.join(".")}: ${mistake.message}`);
+  }
+  return { cases, fault };
+}

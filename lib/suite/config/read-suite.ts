@@ -1,0 +1,122 @@
+import path from "node:path";
+import { modelSettings } from "@/lib/core/connection/model";
+import { AppError, invalid } from "@/lib/core/errors";
+import { suiteFile, type SuiteFile } from "@/lib/core/suite/schema";
+import { isJsonObject, own, type Json } from "@/lib/core/values/json";
+import { fitScalars } from "@/lib/core/values/scalars";
+import { quote } from "@/lib/core/values/text";
+import { readText } from "@/lib/files/read-table";
+import { parseYaml } from "@/lib/files/yaml";
+import { inFile, readBytes } from "../read-file";
+import { Mistakes } from "../usage";
+import { explain, suggest, type Mistake, type Path } from "./explain";
+
+const MOST_MISTAKES = 10;
+
+export interface Suite extends SuiteFile {
+  file: string;
+  /** The agents' names, as the file has them. */
+  order: string[];
+  /** Its inline cases, with each scalar as the text that was typed. */
+  caseTexts?: Json;
+  /** As a commit has it, which may be from before some of its guidance was written. */
+  isEarlier?: boolean;
+  /** A path of the suite's, from where the command runs. */
+  resolve(relative: string): string;
+  lineOf(place: Path): number;
+  /** An error that names the file and the line. */
+  fault(place: Path, message: string): AppError;
+}
+
+async function readDocumentAt(file: string) {
+  const bytes = await readBytes(file);
+  return inFile(file, () => parseYaml(readText(bytes)));
+}
+
+export async function isSuiteFile(file: string): Promise<boolean> {
+  if (!/\.ya?ml$/i.test(file)) return false;
+  const { value } = await readDocumentAt(file);
+  return (
+    isJsonObject(value) &&
+    ("agents" in value || "evaluators" in value || ("cases" in value && !Array.isArray(value.cases)))
+  );
+}
+
+/** Gives an agent or an evaluator the shape that it has in the API. */
+function spelledOut(given: Json, models: Json | undefined, place: Path, mistakes: Mistake[]): Json {
+  if (!isJsonObject(given)) return given;
+  const config = { ...given };
+  if (config.kind === "judge" && !config.rubric && !config.checklist && !config.needs)
+    config.needs = ["checklist"];
+  if (typeof config.model !== "string") return config;
+
+  const aliases = isJsonObject(models) ? models : {};
+  const alias = own(aliases, config.model);
+  if (alias === undefined)
+    mistakes.push({
+      path: [...place, "model"],
+      message: `No model is called ${quote(config.model)}. ${suggest(config.model, Object.keys(aliases))}`,
+    });
+  // What is wrong with the alias itself is told where it stands.
+  const model = modelSettings.shape.model.strip().safeParse(alias).data ?? {
+    connection: "none",
+    model: "none",
+  };
+  return { ...config, model };
+}
+
+/** Reads the file and checks its shape. What it refers to is checked by whatever uses that. */
+export async function readSuite(file: string, shownAs = file): Promise<Suite> {
+  const { value: document, texts, lineOf } = await readDocumentAt(file);
+  const value = fitScalars(suiteFile, document, texts);
+  const describe = ({ path: place, message }: Mistake) =>
+    `${shownAs}:${lineOf(place)}: ${place.length > 0 ? `${place.join(".")}: ` : ""}${message}`;
+  if (!isJsonObject(value))
+    throw invalid(
+      describe({
+        path: [],
+        message: "A suite has a name, cases, agents and evaluators. `assay init` writes one.",
+      }),
+    );
+
+  const mistakes: Mistake[] = [];
+  const { agents, evaluators, models } = value;
+  const given = Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null));
+  if (isJsonObject(agents))
+    given.agents = Object.fromEntries(
+      Object.entries(agents).map(([name, agent]) => [
+        name,
+        spelledOut(agent, models, ["agents", name], mistakes),
+      ]),
+    );
+  if (Array.isArray(evaluators))
+    given.evaluators = evaluators.map((item, index) =>
+      spelledOut(item, models, ["evaluators", index], mistakes),
+    );
+
+  const parsed = suiteFile.safeParse(given);
+  const all = [...explain(suiteFile, given, parsed.error?.issues ?? []), ...mistakes];
+  if (!parsed.success || all.length > 0) throw new Mistakes(all.slice(0, MOST_MISTAKES).map(describe));
+
+  // An object would put a name such as 2025 first, and the first agent is the baseline.
+  const order = Object.keys(parsed.data.agents).sort((a, b) => lineOf(["agents", a]) - lineOf(["agents", b]));
+  return {
+    ...parsed.data,
+    file,
+    order,
+    caseTexts: isJsonObject(texts) ? texts.cases : undefined,
+    lineOf,
+    resolve: (relative) => (path.isAbsolute(relative) ? relative : path.join(path.dirname(file), relative)),
+    fault: (place, message) => invalid(describe({ path: place, message })),
+  };
+}
+
+/** Runs `work`, and lays any refusal at this place in the suite. */
+export async function at<T>(suite: Suite, place: Path, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof AppError) || /^\S.*?:\d+: /.test(error.message)) throw error;
+    throw suite.fault([...place, ...(error.field?.split(".") ?? [])], error.message);
+  }
+}

@@ -1,0 +1,94 @@
+// A result folder whose scores were given by rules that have changed since.
+import type { Case } from "@/lib/core/case/cases";
+import { invalid } from "@/lib/core/errors";
+import { FIRST_RULES, outdatedRules, SECOND_RULES } from "@/lib/core/evaluator/grading-rules";
+import type { RunSeries } from "@/lib/core/suite/upload";
+import { quote } from "@/lib/core/values/text";
+import { splitReasoning } from "@/lib/engine/calls/reasoning";
+import { gradeLocally } from "@/lib/engine/grade";
+import { seriesOfGrader, type SuiteGrader } from "../config/graders";
+import { saveManifest } from "../journal/folder";
+import type { Entry, Ledger } from "../journal/ledger";
+import { storedSample } from "../journal/stored-sample";
+
+/** Only such an attempt looks otherwise to a judge since the second edition. */
+function hasToolsOrReasoning(ledger: Ledger): boolean {
+  return ledger.slots.flat().some((slot) => {
+    if (slot?.status !== "succeeded") return false;
+    const { trace, output = "null" } = ledger.answerOf(slot);
+    const text: unknown = JSON.parse(output);
+    const hasReasoning = typeof text === "string" && splitReasoning(text).text !== text;
+    return hasReasoning || trace.some(({ kind }) => kind === "tool_call");
+  });
+}
+
+/** The first folders do not say which rules graded them. This fills that in, in memory. */
+export function fillInRules(ledger: Ledger): void {
+  const unnumbered = ledger.manifest.arms
+    .flatMap(({ series }) => series)
+    .filter((series) => "config" in series)
+    .filter(({ rules }) => rules === undefined);
+  const isCalled = ({ config }: (typeof unnumbered)[number]) => config.kind !== "assertion";
+  const areCalledOnesSame = unnumbered.some(isCalled) && !hasToolsOrReasoning(ledger);
+  for (const series of unnumbered)
+    series.rules = isCalled(series) && areCalledOnesSame ? SECOND_RULES : FIRST_RULES;
+}
+
+const isOutdated = (series: RunSeries) =>
+  "config" in series && outdatedRules(series.config, series.rules) !== undefined;
+
+/** Gives the new scores of each outdated series that the suite can grade for free, and marks the series as current. */
+function* freeScores(
+  ledger: Ledger,
+  cases: Case[],
+  graders: SuiteGrader[],
+): Generator<Entry & { is: "graded" }> {
+  for (const [arm, { series: list, repetitions }] of ledger.manifest.arms.entries()) {
+    const free = list.flatMap((stored, series) => {
+      const grader = graders.find(({ name }) => name === stored.name);
+      if (!isOutdated(stored) || grader?.evaluator.endpoint !== null) return [];
+      list[series] = seriesOfGrader(grader);
+      return { series, evaluator: grader.evaluator };
+    });
+
+    for (const [slot, state] of free.length > 0 ? (ledger.slots[arm] ?? []).entries() : []) {
+      const item = cases[Math.floor(slot / repetitions)];
+      if (state?.status !== "succeeded" || !item) continue;
+      const sample = storedSample(item, ledger.answerOf(state));
+      for (const { series, evaluator } of free)
+        yield { is: "graded", arm, slot, series, grade: gradeLocally(evaluator, sample) };
+    }
+  }
+}
+
+/** For a baseline, whose folder stays as it is. Gives how many scores were given again. */
+export function gradeAgainInMemory(ledger: Ledger, cases: Case[], graders: SuiteGrader[]): number {
+  let count = 0;
+  for (const { arm, slot, series, grade } of freeScores(ledger, cases, graders)) {
+    ledger.slots[arm]?.[slot]?.grades.splice(series, 1, grade);
+    count++;
+  }
+  return count;
+}
+
+/** For a run that goes on, whose scores must all be by the same rules. The journal keeps the earlier ones. */
+export async function gradeAgainToResume(
+  ledger: Ledger,
+  cases: Case[],
+  graders: SuiteGrader[],
+): Promise<void> {
+  fillInRules(ledger);
+  const outdated = ledger.manifest.arms.flatMap(({ series }) => series).filter(isOutdated);
+  const paid = outdated.find(
+    ({ name }) => graders.find((grader) => grader.name === name)?.evaluator.endpoint,
+  );
+  if (paid)
+    throw invalid(
+      `${quote(paid.name)} graded the run in ${ledger.folder} by earlier rules, so its scores would be mixed. Start a new run.`,
+    );
+  if (outdated.length === 0) return;
+
+  for (const entry of freeScores(ledger, cases, graders)) ledger.write(entry);
+  await ledger.sync();
+  saveManifest(ledger.folder, ledger.manifest);
+}

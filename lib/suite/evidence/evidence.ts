@@ -1,0 +1,123 @@
+import type { Case } from "@/lib/core/case/cases";
+import type { SeriesInfo } from "@/lib/core/compare/arm";
+import type { NamedArm } from "@/lib/core/compare/report";
+import type { Expense } from "@/lib/core/compare/trade-off";
+import { outdatedRules, withRules } from "@/lib/core/evaluator/grading-rules";
+import { definitionOf } from "@/lib/core/evaluator/schema";
+import type { Definition } from "@/lib/core/score/scores";
+import type { Cell } from "@/lib/core/stats/cells";
+import { mean } from "@/lib/core/stats/moments";
+import type { EvidenceRecord, RunSeries } from "@/lib/core/suite/upload";
+import { caseHash, settingsHash } from "@/lib/files/content-hash";
+import { isDone, Ledger, type Slot } from "../journal/ledger";
+
+export function definitionFor(series: RunSeries): Definition {
+  return "config" in series
+    ? definitionOf(series.name, series.config)
+    : { ...series, min: null, max: null, passAt: null };
+}
+
+/** Equal only where two series measure in the same way, here or on the server. */
+function instrumentFor(series: RunSeries): string {
+  return settingsHash("config" in series ? withRules(series.config, series.rules) : definitionFor(series));
+}
+
+export function infoOf(series: RunSeries): SeriesInfo {
+  const key = `${instrumentFor(series)} ${series.name}`;
+  return {
+    key,
+    definitionId: key,
+    definition: definitionFor(series),
+    source: "config" in series ? "judge" : "api",
+    earlierRules: "config" in series ? outdatedRules(series.config, series.rules) : undefined,
+    isPairwise: false,
+  };
+}
+
+function cellAtSlot(slot: Slot | undefined, series: number): Cell {
+  if (slot?.status === "failed" || slot?.status === "indeterminate") return "failed";
+  const grade = slot?.grades[series];
+  if (!grade || grade === "asked") return "missing";
+  return grade.status === "graded" ? grade.value : grade.status;
+}
+
+/** As the database's `percentile_cont` gives it. */
+function percentile(sorted: Float64Array, share: number): number | null {
+  const place = (sorted.length - 1) * share;
+  const [low, high] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
+  return low === undefined || high === undefined ? null : low + (high - low) * (place % 1);
+}
+
+function expenseOf(slots: (Slot | undefined)[]): Expense {
+  const answered = slots.filter((slot) => slot?.status === "succeeded") as Slot[];
+  const timedOut = slots.filter((slot) => slot?.timedOut) as Slot[];
+  const latencies = Float64Array.from(
+    [...answered, ...timedOut].flatMap(({ latencyMs }) => latencyMs ?? []),
+  ).sort();
+  const costs = answered.flatMap(({ costUsd }) => costUsd ?? []);
+  return {
+    median: percentile(latencies, 0.5),
+    p95: percentile(latencies, 0.95),
+    costUsd: costs.length > 0 && costs.length === answered.length ? mean(costs) : null,
+    timedOut: timedOut.length,
+    truncated: answered.filter(({ truncated }) => truncated).length,
+  };
+}
+
+/** A run's arms, in the form in which the console compares experiments. */
+export function armsOf({ manifest, slots: all }: Ledger, cases: Case[]): NamedArm[] {
+  const hashes = cases.map(caseHash);
+  return manifest.arms.map(({ name, repetitions, series }, arm) => {
+    const slots = all[arm] ?? [];
+    const evidence = {
+      series: series.map(infoOf),
+      cases: cases.map(({ id: caseId }, index) => {
+        const own = slots.slice(index * repetitions, (index + 1) * repetitions);
+        return {
+          caseId,
+          contentHash: hashes[index] ?? "",
+          cells: series.map((_, at) => own.map((slot) => cellAtSlot(slot, at))),
+        };
+      }),
+    };
+    return {
+      name,
+      repetitions,
+      evidence,
+      expense: expenseOf(slots),
+      status: slots.every(isDone) ? "finished" : "cancelled",
+      unfinished: [],
+    };
+  });
+}
+
+/** An experiment of the server's. Where a series measures as one of the suite's does, the two compare. */
+export function armFromServer({ series, cases, ...about }: EvidenceRecord, own: RunSeries[]): NamedArm {
+  const matches = series.map(({ name, instrument }, index) => {
+    const alike = own.filter((item) => instrumentFor(item) === instrument);
+    const isFirst = series.findIndex((other) => other.instrument === instrument) === index;
+    return alike.find((item) => item.name === name) ?? (isFirst ? alike[0] : undefined);
+  });
+
+  const infos = series.map(
+    (
+      { key, definitionId, definition, sourceKind, isPosted, evaluator, name, earlierRules },
+      index,
+    ): SeriesInfo => {
+      const match = matches[index];
+      if (match) return { ...infoOf(match), isPosted };
+      // The suite may know an evaluator by another name than the server does. Its other versions go by that name too.
+      const alias = matches.find(
+        (other, at) => other && evaluator && series[at]?.evaluator?.id === evaluator.id,
+      );
+      return {
+        ...{ key, definitionId, isPosted, earlierRules },
+        definition: { ...definition, name: alias?.name ?? name },
+        source: sourceKind,
+        isPairwise: false,
+      };
+    },
+  );
+  const evidence = { series: infos, cases };
+  return { ...about, evidence, unfinished: [] };
+}

@@ -1,0 +1,137 @@
+import type { Case } from "@/lib/core/case/cases";
+import { statusOfFailure } from "@/lib/core/experiment/attempts";
+import { addCosts, type Cost } from "@/lib/core/spend/spend";
+import { stringifyJson } from "@/lib/core/values/json";
+import type { Completed } from "@/lib/engine/calls/call";
+import { totalsOf, type Charge } from "@/lib/engine/calls/charge";
+import type { FindHidden } from "@/lib/engine/hidden-secrets";
+import type { AttemptTask, Commit, FinishedAttempt, Store } from "@/lib/engine/store";
+import { secretHeaderOf } from "../config/endpoints";
+import type { RunPlan } from "../config/plan-run";
+import { isDone, type Answered, type Ledger, type Slot } from "./ledger";
+import { storedSample } from "./stored-sample";
+
+function costOf(charges: Charge[]): Cost | undefined {
+  const costs = charges.map(({ costUsd }) => ({ calls: 1, unpriced: Number(costUsd === null), costUsd }));
+  return costs.length > 0 ? addCosts(costs) : undefined;
+}
+
+export function answeredBy(
+  { answer, trace, latencyMs, charges }: Completed,
+  scores: FinishedAttempt["scores"],
+): Answered {
+  const about = { trace, latencyMs, ...totalsOf(charges), grades: scores.map(({ grade }) => grade) };
+  if ("failure" in answer)
+    return {
+      status: statusOfFailure(answer.failure),
+      errorCode: answer.failure.code,
+      error: answer.failure.message,
+      ...about,
+    };
+
+  const context = answer.context === undefined ? undefined : stringifyJson(answer.context);
+  return {
+    status: "succeeded",
+    output: stringifyJson(answer.output),
+    context,
+    errorCode: null,
+    error: null,
+    ...about,
+  };
+}
+
+export interface Listener {
+  /** An attempt has its output and every score. */
+  onDone(arm: number, slot: number, answer: Answered): void;
+  onCommit(commit: Commit): void;
+  onStart(arm: number, slot: number): AttemptTask["onLog"];
+  onArtifacts(arm: number, slot: number, result: Completed): void;
+}
+
+/** The scheduler's store for one arm. An attempt's id is its slot, and a series' its index. */
+export function journalStore(
+  ledger: Ledger,
+  { suite, cases, arms, graders }: RunPlan,
+  arm: number,
+  listener: Listener,
+): Store {
+  const { repetitions = 1, recorded } = arms[arm] ?? {};
+  const slots = ledger.slots[arm] ?? [];
+  const caseAt = (slot: number) => cases[Math.floor(slot / repetitions)] as Case;
+
+  // Stacks, with the first to go on top.
+  const where = (holds: (slot: Slot | undefined) => boolean) =>
+    [...slots.keys()].filter((slot) => holds(slots[slot])).reverse();
+  const queued = where((slot) => !slot);
+  const ungraded = graders.map((_, series) => where((slot) => slot?.grades[series] === null));
+  const take = (stack: number[] | undefined, count: number) =>
+    stack?.splice(Math.max(0, stack.length - count)).reverse() ?? [];
+
+  // No secret is written down, so a run that is resumed reads them from the suite again.
+  const isFromOtherCommit = arms.some(({ against }) => against === arm);
+  const hiddenTexts = new Map<number, string[]>();
+  const hiddenAt =
+    (slot: number): FindHidden =>
+    (place, name) =>
+      hiddenTexts.get(slot)?.[place] ?? (isFromOtherCommit ? undefined : secretHeaderOf(suite, name));
+
+  const sampleAt = (slot: number) =>
+    storedSample(caseAt(slot), ledger.answerOf(slots[slot] as Slot), hiddenAt(slot));
+
+  function store({ attempts, gradings }: Commit): [slot: number, answer?: Answered][] {
+    const touched: [number, Answered?][] = [];
+    for (const { attemptId, result, scores } of attempts) {
+      const slot = Number(attemptId);
+      if (result.status === "returned") {
+        ledger.write({ is: "unsent", arm, slots: [slot] });
+        queued.push(slot);
+        continue;
+      }
+      if (result.hiddenTexts) hiddenTexts.set(slot, result.hiddenTexts);
+      if (result.artifacts) listener.onArtifacts(arm, slot, result);
+      const answer = answeredBy(result, scores);
+      ledger.write({ is: "answered", arm, slot, answer, spent: costOf(result.charges) });
+      for (const [series, grade] of answer.grades.entries()) if (grade === null) ungraded[series]?.push(slot);
+      touched.push([slot, answer]);
+    }
+
+    for (const { scoreId, attemptId, result } of gradings) {
+      const place = { arm, slot: Number(attemptId), series: Number(scoreId) };
+      ledger.write(
+        result.status === "returned"
+          ? { is: "unasked", ...place }
+          : { is: "graded", ...place, grade: result.grade, spent: costOf(result.charges) },
+      );
+      if (result.status === "returned") ungraded[place.series]?.push(place.slot);
+      else if (isDone(slots[place.slot])) touched.push([place.slot]);
+    }
+    return touched.filter(([slot]) => isDone(slots[slot]));
+  }
+
+  return {
+    async commit(commit) {
+      const sizeBefore = ledger.size;
+      const done = store(commit);
+      const sent = take(queued, commit.wanted.attempts);
+      if (sent.length > 0) ledger.write({ is: "sent", arm, slots: sent });
+      const gradings = commit.wanted.gradings.flatMap(({ seriesId, count }) =>
+        take(ungraded[Number(seriesId)], count).map((slot) => {
+          ledger.write({ is: "asked", arm, slot, series: Number(seriesId) });
+          return { scoreId: seriesId, seriesId, attemptId: String(slot), sample: sampleAt(slot) };
+        }),
+      );
+      if (ledger.size > sizeBefore) await ledger.sync();
+
+      for (const [slot, answer] of done)
+        listener.onDone(arm, slot, answer ?? ledger.answerOf(slots[slot] as Slot));
+      listener.onCommit(commit);
+      const attempts = sent.map((slot) => ({
+        attemptId: String(slot),
+        case: caseAt(slot),
+        onLog: listener.onStart(arm, slot),
+        recording: recorded?.find(caseAt(slot).id, (slot % repetitions) + 1),
+      }));
+      return { attempts, gradings, stop: false };
+    },
+  };
+}

@@ -1,0 +1,189 @@
+import { existsSync } from "node:fs";
+import { invalid } from "@/lib/core/errors";
+import {
+  isTruncated,
+  MAX_GRADING_TRIES,
+  type AttemptStatus,
+  type FailureCode,
+  type TraceStep,
+} from "@/lib/core/experiment/attempts";
+import type { Grade } from "@/lib/core/score/scores";
+import { addCosts, type Cost } from "@/lib/core/spend/spend";
+import type { Figures } from "@/lib/engine/evaluators/sample";
+import type { Span } from "@/lib/files/lines";
+import { filesIn, type Manifest } from "./folder";
+import { LineFile, lineReader, linesIn } from "./line-file";
+
+/** What came of one attempt. `output` and `context` are JSON text. */
+export interface Answered extends Figures {
+  status: "succeeded" | "failed" | "indeterminate";
+  output?: string;
+  context?: string;
+  errorCode: FailureCode | null;
+  error: string | null;
+  trace: TraceStep[];
+  /** By series, if it has an output. A null is a judge's, which is still to be asked. */
+  grades: (Grade | null)[];
+}
+
+/** A line of the journal. A slot is a case's index times the repetitions, plus the repetition's. */
+export type Entry = { arm: number } & (
+  | { is: "sent" | "unsent"; slots: number[] }
+  | { is: "answered"; slot: number; answer: Answered; spent?: Cost }
+  | { is: "asked" | "unasked"; slot: number; series: number }
+  | { is: "graded"; slot: number; series: number; grade: Grade; spent?: Cost }
+  | { is: "retried"; slot: number; series: number }
+);
+
+/** An attempt with none of its text, which stays in the journal at `span`. */
+export interface Slot extends Figures {
+  status: AttemptStatus;
+  span?: Span;
+  timedOut?: boolean;
+  truncated?: boolean;
+  grades: (Grade | "asked" | null)[];
+  /** By series: how often a judge has been asked. */
+  tries?: number[];
+}
+
+const NO_FIGURES: Figures = { latencyMs: null, inputTokens: null, outputTokens: null, costUsd: null };
+
+const SENT: Slot = Object.freeze({ status: "invoking", grades: [], ...NO_FIGURES });
+
+export const isDone = (slot: Slot | undefined): slot is Slot =>
+  !!slot && slot.status !== "invoking" && slot.grades.every((grade) => grade !== null && grade !== "asked");
+
+const INTERRUPTED =
+  "The run stopped while this was in flight. It may have been paid for, so only --retry-failed sends it again.";
+
+/** A run's state, which is the sum of its journal. The journal is the truth, and every other file is made from it. */
+export class Ledger {
+  /** By arm. A slot that has not been sent is empty. */
+  readonly slots: (Slot | undefined)[][];
+  spent: Cost = { calls: 0, unpriced: 0, costUsd: null };
+  /** How many bytes of the journal are whole lines. */
+  size = 0;
+  #file?: LineFile;
+  #read?: (span: Span) => string;
+
+  private constructor(
+    readonly folder: string,
+    readonly manifest: Manifest,
+  ) {
+    this.slots = manifest.arms.map(({ repetitions }) =>
+      Array.from<Slot | undefined>({ length: manifest.caseCount * repetitions }),
+    );
+  }
+
+  static async read(folder: string, manifest: Manifest): Promise<Ledger> {
+    const ledger = new Ledger(folder, manifest);
+    const { journal } = filesIn(folder);
+    let number = 0;
+    for await (const [line, span] of existsSync(journal) ? linesIn(journal) : []) {
+      number++;
+      try {
+        ledger.#apply(JSON.parse(line) as Entry, span);
+      } catch {
+        throw invalid(`${journal}:${number}: This line is damaged.`);
+      }
+    }
+    return ledger;
+  }
+
+  #apply(entry: Entry, span: Span): void {
+    const slots = this.slots[entry.arm] ?? [];
+    this.size = span[0] + span[1] + 1;
+    if ("spent" in entry && entry.spent) this.spent = addCosts([this.spent, entry.spent]);
+    if ("slots" in entry)
+      return entry.slots.forEach((slot) => (slots[slot] = entry.is === "sent" ? SENT : undefined));
+
+    if (entry.is === "answered") {
+      const { status, latencyMs, inputTokens, outputTokens, costUsd, grades } = entry.answer;
+      slots[entry.slot] = {
+        status,
+        span,
+        timedOut: entry.answer.errorCode === "timeout",
+        truncated: isTruncated(entry.answer),
+        latencyMs,
+        inputTokens,
+        outputTokens,
+        costUsd,
+        grades: [...grades],
+      };
+      return;
+    }
+
+    const slot = slots[entry.slot] as Slot;
+    const tries = (slot.tries ??= []);
+    tries[entry.series] =
+      (tries[entry.series] ?? 0) + Number(entry.is === "asked") - Number(entry.is === "unasked");
+    slot.grades[entry.series] = entry.is === "graded" ? entry.grade : entry.is === "asked" ? "asked" : null;
+  }
+
+  /** It is on disk once `sync` has returned. The caller holds the folder's lock. */
+  write(entry: Entry): void {
+    this.#file ??= new LineFile(filesIn(this.folder).journal, this.size);
+    this.#apply(entry, this.#file.add(JSON.stringify(entry)));
+  }
+
+  async sync(): Promise<void> {
+    await this.#file?.sync();
+  }
+
+  answerOf({ span, grades }: Slot): Answered {
+    this.#file?.flush();
+    this.#read ??= lineReader(filesIn(this.folder).journal);
+    const { answer } = JSON.parse(this.#read(span ?? [0, 0])) as { answer: Answered };
+    return { ...answer, grades: grades.map((grade) => (grade === "asked" ? null : grade)) };
+  }
+
+  /** Settles what an earlier process left in flight and, if asked to, queues what failed. */
+  recover(isFree: (arm: number) => boolean, retryFailed: boolean): void {
+    const lost: Cost = { calls: 1, unpriced: 1, costUsd: null };
+    const answer: Answered = {
+      status: "indeterminate",
+      errorCode: "invocation_indeterminate",
+      error: INTERRUPTED,
+      trace: [],
+      grades: [],
+      ...NO_FIGURES,
+    };
+
+    for (const [arm, slots] of this.slots.entries()) {
+      for (const [slot, state] of slots.entries()) {
+        if (state?.status === "invoking")
+          this.write(
+            isFree(arm)
+              ? { is: "unsent", arm, slots: [slot] }
+              : { is: "answered", arm, slot, answer, spent: lost },
+          );
+        if (retryFailed && state && state.status !== "succeeded")
+          this.write({ is: "unsent", arm, slots: [slot] });
+
+        for (const series of state?.grades.keys() ?? []) {
+          if (state?.grades[series] === "asked")
+            this.write({
+              is: "graded",
+              arm,
+              slot,
+              series,
+              grade: { status: "errored", comment: INTERRUPTED },
+              spent: lost,
+            });
+          const grade = state?.grades[series];
+          const isErrored = typeof grade === "object" && grade?.status === "errored";
+          if (retryFailed && isErrored && (state?.tries?.[series] ?? 0) < MAX_GRADING_TRIES)
+            this.write({ is: "retried", arm, slot, series });
+        }
+      }
+    }
+  }
+}
+
+/** As the server takes an attempt, with the output in place as JSON. */
+export function answerText({ output, context, ...rest }: Answered): string {
+  const texts = Object.entries({ output, context }).map(([key, text]) =>
+    text === undefined ? "" : `"${key}":${text},`,
+  );
+  return `{${texts.join("")}${JSON.stringify(rest).slice(1)}`;
+}

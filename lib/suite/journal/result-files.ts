@@ -1,0 +1,139 @@
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import type { Verdict } from "@/lib/core/compare/compare-series";
+import type { NamedArm } from "@/lib/core/compare/report";
+import type { AttemptStatus } from "@/lib/core/experiment/attempts";
+import { figureOf, isRate } from "@/lib/core/score/scores";
+import { isGraded } from "@/lib/core/stats/cells";
+import type { Interval } from "@/lib/core/stats/intervals";
+import { mean, sum } from "@/lib/core/stats/moments";
+import { reliabilityOf } from "@/lib/core/stats/reliability";
+import { valueAtPath } from "@/lib/core/values/json-path";
+import type { Judged } from "../evidence/judge-run";
+import { Ledger, type Slot } from "./ledger";
+
+export const HISTORY_FILE = "assay-history.jsonl";
+
+function countsOf(slots: (Slot | undefined)[]) {
+  const count = (status: AttemptStatus) => slots.filter((slot) => slot?.status === status).length;
+  return {
+    total: slots.length,
+    succeeded: count("succeeded"),
+    failed: count("failed"),
+    indeterminate: count("indeterminate"),
+  };
+}
+
+/** Unknown unless every attempt that has an output gave its count. */
+function tokensOf(slots: (Slot | undefined)[]) {
+  const total = (key: "inputTokens" | "outputTokens") =>
+    slots.some((slot) => slot?.status === "succeeded" && slot[key] === null)
+      ? null
+      : sum(slots.map((slot) => slot?.[key] ?? 0));
+  return { input: total("inputTokens"), output: total("outputTokens") };
+}
+
+export function resultOf(
+  { arms, summaries, comparisons, checks, outcome }: Judged,
+  { manifest, slots, spent }: Ledger,
+) {
+  const { suite, gitSha, transport } = manifest;
+  return {
+    ...{ format: "assay.result/v1", suite, gitSha, transport },
+    experiments: arms.map(({ name, repetitions, expense, evidence }, arm) => ({
+      agent: name,
+      cases: evidence.cases.length,
+      repetitions,
+      attempts: countsOf(slots[arm] ?? []),
+      truncated: expense.truncated,
+      timedOut: expense.timedOut,
+      tokens: tokensOf(slots[arm] ?? []),
+      latencyMs: { median: expense.median, p95: expense.p95 },
+      scores: (summaries[arm] ?? []).map(({ definition, cells, figure, interval, mean, coverage }) => {
+        const reliability = reliabilityOf(cells, definition);
+        const once = isRate(definition) && figure !== null ? [figure] : [];
+        return {
+          ...{ name: definition.name, mean: figure, interval, meanScore: mean },
+          ...{
+            graded: coverage.graded,
+            errored: coverage.errored,
+            missing: coverage.failed + coverage.missing,
+            skipped: coverage.skipped,
+          },
+          passAtK: reliability?.byK.map((at) => at.passAtK) ?? once,
+          passAllK: reliability?.byK.map((at) => at.passAllK) ?? once,
+        };
+      }),
+    })),
+    comparisons: comparisons.flatMap(({ baseline, report }) =>
+      report.contests.flatMap(({ name: candidate, series }) => {
+        const about = { baseline: baseline.name, candidate };
+        const none = {
+          ...about,
+          score: null as string | null,
+          pairedCases: 0,
+          improved: 0,
+          regressed: 0,
+          difference: null as number | null,
+          interval: null as Interval | null,
+        };
+        if (series.length === 0) return { ...none, verdict: "incomplete" as Verdict };
+        return series.map(({ definition, pairedCases, improved, regressed, estimate, verdict }) => ({
+          ...{ ...none, score: definition.name, pairedCases, improved, regressed },
+          difference: estimate?.difference ?? null,
+          interval: estimate?.interval ?? null,
+          verdict,
+        }));
+      }),
+    ),
+    spent,
+    gate: { outcome, checks },
+  };
+}
+
+/** One line for a run, however often it is resumed to the same end. */
+export function recordHistory(file: string, judged: Judged, ledger: Ledger): void {
+  const { createdAt, uncommitted, arms } = ledger.manifest;
+  const { experiments, gate, format: _, ...result } = resultOf(judged, ledger);
+  const run = runKeyOf(ledger);
+  const earlier = existsSync(file) ? readFileSync(file, "utf8") : "";
+  if (earlier.includes(run)) return;
+
+  const meanOf = (values: number[]) => (values.length > 0 ? mean(values) : null);
+  const records = experiments.map((experiment, arm) => {
+    const { evidence, repetitions } = judged.arms[arm] as NamedArm;
+    const byCase = evidence.cases.map(({ caseId: id, cells }, index) => {
+      const slots = ledger.slots[arm]?.slice(index * repetitions, (index + 1) * repetitions) ?? [];
+      const scores = evidence.series.map(({ definition }, at) => [
+        definition.name,
+        meanOf(cells[at]?.filter(isGraded).map((cell) => figureOf(cell, definition)) ?? []),
+      ]);
+      return {
+        id,
+        scores: Object.fromEntries(scores),
+        latencyMs: meanOf(slots.flatMap((slot) => slot?.latencyMs ?? [])),
+        tokens: tokensOf(slots),
+      };
+    });
+    return { ...experiment, model: valueAtPath(arms[arm]?.settings ?? null, "model.model") ?? null, byCase };
+  });
+  const judges = arms.flatMap(({ series }) =>
+    series.flatMap((item) => ("config" in item && "model" in item.config ? item.config.model.model : [])),
+  );
+
+  const line = {
+    format: "assay.history/v1",
+    run,
+    createdAt,
+    dirty: uncommitted !== null,
+    ...result,
+    judgeModels: [...new Set(judges)],
+    outcome: gate.outcome,
+    experiments: records,
+  };
+  appendFileSync(file, `${earlier === "" || earlier.endsWith("\n") ? "" : "\n"}${JSON.stringify(line)}\n`);
+}
+
+/** Names these very results. A retry makes others. */
+export function runKeyOf({ manifest, size }: Ledger): string {
+  return `${manifest.id}-${size}`;
+}

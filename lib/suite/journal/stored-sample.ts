@@ -1,0 +1,15 @@
+import type { Case } from "@/lib/core/case/cases";
+import { parseJson } from "@/lib/core/values/json";
+import { outcomeOf, type Sample } from "@/lib/engine/evaluators/sample";
+import type { FindHidden } from "@/lib/engine/hidden-secrets";
+import type { Answered } from "./ledger";
+
+/** An attempt of the journal, as an evaluator sees it. */
+export function storedSample(item: Case, answered: Answered, findHidden?: FindHidden): Sample {
+  const { output = "null", context, trace, ...figures } = answered;
+  const answer = {
+    output: parseJson(output),
+    context: context === undefined ? undefined : parseJson(context),
+  };
+  return { case: item, ...outcomeOf(answer, trace, figures, findHidden) };
+}

@@ -1,0 +1,73 @@
+import { gzipSync } from "node:zlib";
+import type { Case } from "@/lib/core/case/cases";
+import { MAX_FILE_BYTES } from "@/lib/core/dataset/import";
+import { invalid } from "@/lib/core/errors";
+import { sum } from "@/lib/core/stats/moments";
+import { MAX_DOCUMENT_BYTES } from "@/lib/core/suite/bundle";
+import { stringifyJson } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
+import { shortenTrace } from "@/lib/engine/storable-results";
+import { answerText, type Answered, type Ledger, type Slot } from "./ledger";
+
+/** About how much JSON goes in one part. The server knows a part by its number, so a folder must always split alike. */
+export const PART_LENGTH = 8 * 2 ** 20;
+
+/** As JSON text: a case and, by arm, the attempts at it. */
+interface CaseTexts {
+  item: string;
+  attempts: string[][];
+}
+
+const lengthOfList = (texts: string[]) => 1 + sum(texts.map(({ length }) => length + 1));
+
+const lengthOf = ({ item, attempts }: CaseTexts) => item.length + sum(attempts.map(lengthOfList));
+
+function shortAnswerText(answer: Answered): string {
+  const trace = shortenTrace(answer.trace, "They are too large to upload. The result folder has them whole.");
+  return answerText({ ...answer, trace });
+}
+
+/** Undefined where the server would not take it. */
+function pack(header: object, part: CaseTexts[]): Buffer | undefined {
+  if (sum(part.map(lengthOf)) > MAX_DOCUMENT_BYTES) return undefined;
+
+  const list = (texts: string[] = []) => `[${texts.join()}]`;
+  const byArm = part[0]?.attempts.map((_, arm) => list(part.map(({ attempts }) => list(attempts[arm]))));
+  const cases = list(part.map(({ item }) => item));
+  const text = `${JSON.stringify(header).slice(0, -1)},"cases":${cases},"attempts":${list(byArm)}}`;
+  const bytes = gzipSync(text);
+  return bytes.length <= MAX_FILE_BYTES && Buffer.byteLength(text) <= MAX_DOCUMENT_BYTES ? bytes : undefined;
+}
+
+/** Gzipped documents. Each holds the header and some of the cases, with every arm's attempts at them. */
+export function* uploadParts(
+  ledger: Ledger,
+  cases: Case[],
+  header: object,
+): Generator<{ bytes: Buffer; isLast: boolean }> {
+  const textsOf = (index: number, write: (answer: Answered) => string): CaseTexts => ({
+    item: stringifyJson(cases[index]),
+    attempts: ledger.manifest.arms.map(({ repetitions }, arm) => {
+      const slots = ledger.slots[arm]?.slice(index * repetitions, (index + 1) * repetitions) ?? [];
+      return slots.map((slot) => write(ledger.answerOf(slot as Slot)));
+    }),
+  });
+
+  for (let next = 0; next < cases.length;) {
+    const part: CaseTexts[] = [];
+    for (let length = 0; next < cases.length && length < PART_LENGTH; next++) {
+      const texts = textsOf(next, answerText);
+      part.push(texts);
+      length += lengthOf(texts);
+    }
+
+    // Only its last case can make a part too large.
+    const bytes = pack(header, part) ?? pack(header, part.with(-1, textsOf(next - 1, shortAnswerText)));
+    if (!bytes) {
+      throw invalid(
+        `The outputs of the case ${quote(cases[next - 1]?.id ?? "")} take more than 128 MiB, or 16 MiB compressed, so the run cannot be uploaded. It stays in ${ledger.folder}.`,
+      );
+    }
+    yield { bytes, isLast: next === cases.length };
+  }
+}

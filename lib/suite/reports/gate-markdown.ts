@@ -1,0 +1,20 @@
+import { plain } from "@/lib/core/compare/markdown";
+import { gateOutcome, type GateCheck, type GateOutcome } from "@/lib/core/gate/check";
+import { GATE_SENTENCES } from "@/lib/platform/terminal";
+
+const WORDS: Record<GateOutcome, string> = { holds: "Holds", fails: "Fails", undecided: "Undecided" };
+
+export function gateMarkdown(
+  checks: GateCheck[],
+  blocks: (string | undefined)[] = [],
+  link?: string,
+): string {
+  const items = checks.map(({ outcome, sentence }) => `- **${WORDS[outcome]}:** ${plain(sentence)}`);
+  const parts = [
+    `## ${GATE_SENTENCES[gateOutcome(checks)]}`,
+    items.join("\n"),
+    ...blocks,
+    link && `[Open the evidence](${link})`,
+  ];
+  return `${parts.flatMap((part) => part?.trim() || []).join("\n\n")}\n`;
+}

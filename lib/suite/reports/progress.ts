@@ -1,0 +1,81 @@
+import { sum } from "@/lib/core/stats/moments";
+import { formatNumber, formatUsd } from "@/lib/core/values/format";
+import { asText, parseJson } from "@/lib/core/values/json";
+import { formatCount, linesOf } from "@/lib/core/values/text";
+import { note, print, printable } from "@/lib/platform/terminal";
+import type { Watcher } from "../execute";
+import { faultsOf } from "../journal/attempt";
+import { Ledger } from "../journal/ledger";
+
+const BAR = 24;
+
+function formatTimeLeft(seconds: number): string {
+  return seconds < 90
+    ? `${Math.ceil(seconds)} s`
+    : seconds < 5400
+      ? `${Math.round(seconds / 60)} min`
+      : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** A bar on a terminal, and elsewhere a line every ten seconds. */
+export function showProgress(ledger: Ledger, isVerbose: boolean): Watcher & { end(): void } {
+  const { stderr } = process;
+  const isLive = stderr.isTTY && process.env.TERM !== "dumb";
+  const total = sum(ledger.slots.map(({ length }) => length));
+  const start = performance.now();
+  let [done, fresh, faulty, isWaiting] = [0, 0, 0, false];
+
+  function status(): string {
+    const rate = fresh / ((performance.now() - start) / 1000);
+    return [
+      `${formatCount(done)}/${formatCount(total)}`,
+      rate > 0 && `${formatNumber(rate < 10 ? rate : Math.round(rate))}/s`,
+      rate > 0 && `${formatTimeLeft((total - done) / rate)} left`,
+      `${formatCount(faulty)} not passing`,
+      ledger.spent.calls > 0 &&
+        (ledger.spent.costUsd === null
+          ? "cost unknown"
+          : formatUsd(ledger.spent.costUsd) + (ledger.spent.unpriced > 0 ? "+" : "")),
+      isWaiting && "rate limited",
+    ]
+      .filter(Boolean)
+      .join(" · ");
+  }
+
+  const erase = () => isLive && stderr.write("\r\x1b[K");
+  function draw() {
+    if (!isLive) return note(status());
+    const filled = Math.floor((BAR * done) / total);
+    stderr.write(
+      `\r${`${"█".repeat(filled)}${"░".repeat(BAR - filled)} ${status()}`.slice(0, (stderr.columns || 80) - 1)}\x1b[K`,
+    );
+  }
+  const timer = setInterval(draw, isLive ? 100 : 10_000);
+
+  return {
+    onAttempt(attempt, answer, isNew) {
+      const faults = faultsOf(attempt, answer);
+      done++;
+      fresh += Number(isNew);
+      faulty += Number(faults.length > 0);
+      if (!isVerbose || !isNew) return;
+
+      erase();
+      const output = answer.output === undefined ? [] : asText(parseJson(answer.output)).split(/\r?\n/);
+      const lines = [
+        `${faults.length > 0 ? "FAIL" : "ok  "} ${attempt.label}`,
+        ...output.map((line) => `     | ${line}`),
+        ...faults.map((fault) => `     ${fault}`),
+      ];
+      void print(lines.map(printable).join("\n"));
+    },
+    onStart: isVerbose
+      ? (attempt) => (text) => {
+          erase();
+          for (const line of linesOf(text)) void print(printable(`${attempt.label} | ${line}`));
+        }
+      : undefined,
+    onWait: (until) => void (isWaiting = until !== null),
+    end: () => (clearInterval(timer), void erase()),
+  };
+}

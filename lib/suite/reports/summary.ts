@@ -1,0 +1,117 @@
+import { styleText } from "node:util";
+import type { Case } from "@/lib/core/case/cases";
+import { markdownOf, plain } from "@/lib/core/compare/markdown";
+import type { Grade } from "@/lib/core/score/scores";
+import { formatCost } from "@/lib/core/spend/spend";
+import { formatFigure } from "@/lib/core/values/format";
+import { clip, formatCount, plural } from "@/lib/core/values/text";
+import { aligned, checkLine, GATE_SENTENCES, printable } from "@/lib/platform/terminal";
+import type { Judged } from "../evidence/judge-run";
+import { attemptAt, faultsOf } from "../journal/attempt";
+import { isDone, Ledger } from "../journal/ledger";
+import { gateMarkdown } from "./gate-markdown";
+
+const FAILURES_SHOWN = 5;
+
+const COLOURS = { holds: "green", fails: "red", undecided: "yellow" } as const;
+
+const paint = (style: Parameters<typeof styleText>[0], text: string) =>
+  process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text;
+
+/** A row for each arm and score. */
+function scoreRows({ arms, summaries }: Judged): string[][] {
+  return arms.flatMap(({ name, expense }, arm) =>
+    (summaries[arm] ?? []).map(({ definition, figure, interval, passed, coverage }) => {
+      const count =
+        passed === null
+          ? plural(coverage.graded, "score")
+          : `${formatCount(passed)} of ${formatCount(coverage.graded)}`;
+      const others = {
+        "no output": coverage.failed,
+        errored: coverage.errored,
+        missing: coverage.missing,
+        skipped: coverage.skipped,
+        "cut off by the token limit": expense.truncated,
+      };
+      return [
+        name,
+        definition.name,
+        formatFigure(figure, definition),
+        interval?.map((limit) => formatFigure(limit, definition)).join(" to ") ?? "",
+        [
+          count,
+          ...Object.entries(others).flatMap(([kind, number]) =>
+            number > 0 ? `${formatCount(number)} ${kind}` : [],
+          ),
+        ].join(", "),
+      ];
+    }),
+  );
+}
+
+/** The first attempts that did not pass, from the last arm back: the baseline's matter least. */
+function failureLines(ledger: Ledger, cases: Case[]): string[] {
+  const lines: string[] = [];
+  let count = 0;
+  for (const [arm, slots] of [...ledger.slots.entries()].reverse()) {
+    for (const [index, slot] of slots.entries()) {
+      if (!isDone(slot)) continue;
+      const attempt = attemptAt(ledger, cases, arm, index);
+      const isFaulty =
+        faultsOf(attempt, { error: slot.status === "succeeded" ? null : "", grades: slot.grades as Grade[] })
+          .length > 0;
+      if (isFaulty && ++count <= FAILURES_SHOWN)
+        lines.push(
+          printable(
+            `  ${clip(attempt.label, 60)}: ${clip(faultsOf(attempt, ledger.answerOf(slot)).join(" "), 200)}`,
+          ),
+        );
+    }
+  }
+  return count === 0
+    ? []
+    : [
+        `${plural(count, "attempt")} did not pass${count > FAILURES_SHOWN ? `. The first ${FAILURES_SHOWN}` : ""}:`,
+        ...lines,
+      ];
+}
+
+export function summaryText(judged: Judged, ledger: Ledger, cases: Case[]): string {
+  const { comparisons, checks, outcome } = judged;
+  const verdicts = comparisons.flatMap(({ report: { contests, tradeOff, caveats } }) => [
+    ...contests.map(({ headline: { sentence, detail } }) => `${sentence}. ${detail}`),
+    ...(tradeOff?.isCostKnown ? [tradeOff.cost] : []),
+    ...(tradeOff ? [tradeOff.time] : []),
+    ...caveats,
+  ]);
+
+  const blocks = [
+    aligned([["agent", "score", "figure", "95% interval", "attempts"], ...scoreRows(judged)]).map(
+      (line, index) => (index === 0 ? paint("dim", line) : line),
+    ),
+    failureLines(ledger, cases),
+    verdicts.map(printable),
+    [
+      ...checks.map((check) =>
+        checkLine(check).replace(/^\S+/, (mark) => paint(COLOURS[check.outcome], mark)),
+      ),
+      paint("bold", `${GATE_SENTENCES[outcome]}.`) +
+        (ledger.spent.costUsd ? ` The run cost ${formatCost(ledger.spent)}.` : ""),
+    ],
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+export function summaryMarkdown(judged: Judged, link?: string): string {
+  const rows = [
+    ["Agent", "Score", "Figure", "95% interval", "Attempts"],
+    Array<string>(5).fill("---"),
+    ...scoreRows(judged).map((row) => row.map((cell, column) => (column < 2 ? plain(cell) : cell))),
+  ];
+  const verdicts = judged.comparisons.map(({ baseline, report }) => markdownOf(baseline.name, report));
+  const table = rows.map((row) => `| ${row.join(" | ")} |`).join("\n");
+  return gateMarkdown(judged.checks, [...verdicts, table], link);
+}

@@ -1,0 +1,67 @@
+import os from "node:os";
+import { invalid } from "@/lib/core/errors";
+import type { SuiteAgentOf } from "@/lib/core/suite/schema";
+import { tryParseJson } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
+import { leadingProgram } from "@/lib/engine/evaluators/shell/outline";
+import { programName } from "@/lib/engine/evaluators/shell/wrappers";
+import { textAt } from "../agents/events/reading";
+import type { CommandRun } from "../agents/run-command";
+import { UNRECORDED } from "./call-log";
+import { codexIndexIn } from "./codex";
+import { standInNames } from "./install";
+
+// Where a stand-in is not reached, the real program runs. That is refused beforehand wherever it can be foreseen.
+
+type Config = SuiteAgentOf<"command">;
+
+const RUNS_ELSEWHERE = new Set(["docker", "podman", "nerdctl", "kubectl", "ssh"]);
+
+/** Codex takes bash or zsh in place of any other, and those two have our hooks. */
+function logsInWithPlainSh(): boolean {
+  try {
+    return programName(os.userInfo().shell ?? "") === "sh";
+  } catch {
+    // A container's user may have no account, and so no shell.
+    return false;
+  }
+}
+
+export function checkStandIns(config: Config): void {
+  if (standInNames(config).length === 0) return;
+
+  const { command, trace } = config;
+  const program = programName(command[0] ?? "");
+  if (RUNS_ELSEWHERE.has(program))
+    throw invalid(
+      `Stand-ins are on this machine's PATH, which does not reach through ${program}. Run Assay itself there.`,
+      "standIns",
+    );
+
+  const mayLogIn = codexIndexIn(command) === -1 || /allow_login_shell\s*=\s*true/.test(command.join(" "));
+  if (trace === "codex" && mayLogIn && logsInWithPlainSh())
+    throw invalid(
+      "Your login shell, sh, would reset PATH and run the real programs. Name codex itself in the command, without allow_login_shell=true.",
+      "standIns",
+    );
+}
+
+/** Why the stand-ins' record of this run cannot be trusted, if its own events show that. */
+export function findBypass(config: Config, run: CommandRun, calls: string[][]): string | undefined {
+  if (run.stdout.includes(UNRECORDED) || run.stderr.includes(UNRECORDED))
+    return `${UNRECORDED} Let the agent's sandbox write to TMPDIR.`;
+  // Other events are their author's own account, and need not be of commands that a shell ran.
+  if (config.trace !== "claude" && config.trace !== "codex") return undefined;
+
+  const silent = standInNames(config).filter((name) => !calls.some(([called]) => called === name));
+  for (const { call, result } of silent.length > 0 ? (run.reading?.calls.values() ?? []) : []) {
+    const given = tryParseJson(call.detail ?? "") ?? null;
+    const isShell = call.title === "Bash" || call.title === "command_execution";
+    if (!isShell || !result || call.failed || textAt(given, "run_in_background") === "true") continue;
+
+    const program = leadingProgram(textAt(given, "command"));
+    if (program && silent.includes(program))
+      return `It ran the real ${quote(program)}, and not the stand-in. Its shell must keep the PATH that it is given.`;
+  }
+  return undefined;
+}

@@ -1,0 +1,48 @@
+import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { messageOf } from "@/lib/core/errors";
+import { note } from "@/lib/platform/terminal";
+
+const endings = new Set<() => void>();
+
+// The newest first, so that a process has ended before its folder goes.
+process.on("exit", () => [...endings].reverse().forEach((end) => end()));
+
+/** Gives a function that runs `end` once. If nothing has called it by then, the process's exit does. */
+export function atTheLatestOnExit(end: () => void): () => void {
+  const once = () => void (endings.delete(once) && end());
+  endings.add(once);
+  return once;
+}
+
+function makeWritable(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) makeWritable(path.join(folder, entry.name));
+}
+
+function remove(folder: string): void {
+  const tryOnce = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    tryOnce();
+  } catch {
+    makeWritable(folder);
+    tryOnce();
+  }
+}
+
+/** A private temporary folder, and the function that removes it. One that stays must not cost what was done in it. */
+export function scratchFolder(): [folder: string, remove: () => void] {
+  const folder = realpathSync(mkdtempSync(path.join(os.tmpdir(), "assay-")));
+  return [
+    folder,
+    atTheLatestOnExit(() => {
+      try {
+        remove(folder);
+      } catch (error) {
+        note(`${folder} could not be removed: ${messageOf(error)}`);
+      }
+    }),
+  ];
+}
