@@ -1,0 +1,112 @@
+// Each call of a conversation repeats all that came before it. A packed trace holds each text once, and says of
+// each call only how it differs from the last, so that it grows in line with the conversation's length.
+import { diffArrays } from "diff";
+import type { Part, Repeat, StoredBody, StoredSpan, Trace } from "./schema";
+import type { Span, TraceMessage } from "./spans";
+
+/** A shorter text takes less room than a reference to it. */
+const SHORTEST_REFERENCED = 24;
+
+/** The search for what two calls share takes the square of their differences. */
+const MOST_DIFFERENCES = 1000;
+
+/** `items` as stretches of `earlier`, and runs of new ones. */
+function against(earlier: string[], items: string[], sizeOf: (run: string[]) => number) {
+  const changes = earlier.length > 0 && diffArrays(earlier, items, { maxEditLength: MOST_DIFFERENCES });
+  if (!changes) return [items];
+
+  let skip = 0;
+  return changes.flatMap(({ added, removed, value }): (string[] | Repeat)[] => {
+    if (added) return [value];
+    const repeat = { skip, keep: sizeOf(value) };
+    skip = removed ? skip + repeat.keep : 0;
+    return removed ? [] : [repeat];
+  });
+}
+
+class PartTable {
+  readonly parts: Part[] = [];
+  #byContent = new Map<string, number>();
+  #byText = new Map<string, number>();
+  #byEscapedText = new Map<string, number>();
+
+  add(part: Part): number {
+    const { type, name, callId, text } = part;
+    const key = JSON.stringify([type, name, callId]) + text;
+    let index = this.#byContent.get(key);
+    if (index !== undefined) return index;
+
+    index = this.parts.push(part) - 1;
+    this.#byContent.set(key, index);
+    if (text.length >= SHORTEST_REFERENCED) {
+      this.#byText.set(text, index);
+      this.#byEscapedText.set(JSON.stringify(text).slice(1, -1), index);
+    }
+    return index;
+  }
+
+  /** Raw text, with a reference wherever it is a part's text or has that as a JSON string. */
+  refer(raw: string): StoredBody {
+    const plain = this.#byText.get(raw);
+    if (plain !== undefined) return [{ plain }];
+
+    const body: StoredBody = [];
+    let [from, at] = [0, 0];
+    for (const piece of raw.split(/"(?<!\\")/)) {
+      const escaped = piece.length < SHORTEST_REFERENCED ? undefined : this.#byEscapedText.get(piece);
+      if (escaped !== undefined) {
+        body.push(raw.slice(from, at), { escaped });
+        from = at + piece.length;
+      }
+      at += piece.length + 1;
+    }
+    return [...body, raw.slice(from)];
+  }
+}
+
+/** A request, cut before each JSON object. */
+const piecesOf = (span: Span | undefined) => span?.request?.body?.split(/(?=\{")/) ?? [];
+
+export function packTrace(spans: Span[]): Trace {
+  const table = new PartTable();
+  const stored = ({ role, parts }: TraceMessage) => ({ role, parts: parts.map((part) => table.add(part)) });
+  // A request or a response may quote any span's text, so the table is filled first.
+  const withMessages = spans.map((span) => ({
+    span,
+    input: span.input.map(stored),
+    output: span.output.map(stored),
+  }));
+
+  const lastCalls = new Map<string | undefined, (typeof withMessages)[number]>();
+  const packed = withMessages.map((current): StoredSpan => {
+    const { request, response, ...span } = current.span;
+    const last = request && lastCalls.get(request.url);
+    lastCalls.set(request?.url, current);
+
+    const keys = (messages: object[]) => messages.map((message) => JSON.stringify(message));
+    const input = last
+      ? against(keys(last.input), keys(current.input), (run) => run.length).flatMap(
+          (run): StoredSpan["input"] => (Array.isArray(run) ? run.map((key) => JSON.parse(key)) : [run]),
+        )
+      : current.input;
+    const bodyOf = (text: string) =>
+      against(
+        piecesOf(last?.span),
+        last ? piecesOf(current.span) : [text],
+        (run) => run.join("").length,
+      ).flatMap((run): StoredBody => (Array.isArray(run) ? table.refer(run.join("")) : [run]));
+
+    return {
+      ...span,
+      follows: last?.span.id,
+      input,
+      output: current.output,
+      request: request && { ...request, body: request.body === undefined ? undefined : bodyOf(request.body) },
+      response: response && {
+        ...response,
+        body: response.body === undefined ? undefined : table.refer(response.body),
+      },
+    };
+  });
+  return { spans: packed, parts: table.parts };
+}

@@ -1,0 +1,54 @@
+import type { Repeat, StoredBody, StoredSpan, Trace } from "./schema";
+import type { Span, TraceMessage } from "./spans";
+
+const isRepeat = (item: string | object): item is Repeat => typeof item === "object" && "keep" in item;
+
+/** Gives each repeat in turn its stretch of `earlier`. No stretch can be taken twice, so a trace cannot blow up. */
+function stretchesOf<Whole extends string | unknown[]>(earlier: Whole) {
+  let end = 0;
+  return ({ skip, keep }: Repeat) => earlier.slice(end + skip, (end += skip + keep)) as Whole;
+}
+
+/** The spans with their messages in place. Requests and responses have no body here: see `bodiesOf`. */
+export function spansOf({ spans, parts }: Trace): Span[] {
+  const inputs = new Map<string | undefined, TraceMessage[]>();
+  const messageOf = (message: StoredSpan["output"][number]): TraceMessage => ({
+    role: message.role,
+    parts: message.parts.flatMap((index) => parts[index] ?? []),
+  });
+
+  return spans.map(({ follows, request, response, ...span }) => {
+    const stretch = stretchesOf(inputs.get(follows) ?? []);
+    const input = span.input.flatMap((item) => (isRepeat(item) ? stretch(item) : messageOf(item)));
+    inputs.set(span.id, input);
+    return {
+      ...span,
+      input,
+      output: span.output.map(messageOf),
+      ...(request && { request: { method: request.method, url: request.url } }),
+      ...(response && { response: { status: response.status } }),
+    };
+  });
+}
+
+/** A span's request exactly as it was sent, and its response as far as that is kept. */
+export function bodiesOf({ spans, parts }: Trace, spanId: string): { request?: string; response?: string } {
+  function textOf(body: StoredBody | undefined, earlier = "") {
+    const stretch = stretchesOf(earlier);
+    const pieces = body?.map((piece) => {
+      if (typeof piece === "string") return piece;
+      if (isRepeat(piece)) return stretch(piece);
+      if ("plain" in piece) return parts[piece.plain]?.text;
+      return JSON.stringify(parts[piece.escaped]?.text ?? "").slice(1, -1);
+    });
+    return pieces?.join("");
+  }
+
+  const chain: StoredSpan[] = [];
+  for (const span of spans.toReversed())
+    if (span.id === (chain.length === 0 ? spanId : chain.at(-1)?.follows)) chain.push(span);
+
+  let request: string | undefined;
+  for (const span of chain.toReversed()) request = textOf(span.request?.body, request);
+  return { request, response: textOf(chain[0]?.response?.body) };
+}
