@@ -5,7 +5,7 @@ import { AppError, httpStatus, invalid, type ErrorBody } from "@/lib/core/errors
 import { listOf } from "@/lib/core/values/text";
 import { API_ROOT, EXPIRY_HEADER } from "@/lib/core/web/api";
 import { tokenHolder } from "@/lib/services/people/token-holder";
-import { settle } from "@/lib/services/settle";
+import { toResult } from "@/lib/services/to-result";
 import type { Operation } from "./operation";
 
 /** The path's parameters, if it is this operation's. */
@@ -75,7 +75,7 @@ function refusal({ code, message, field }: ErrorBody): Response {
 
 export async function handleApi(request: Request): Promise<Response> {
   const headers = new Headers({ "cache-control": "no-store" });
-  const result = await settle(() => answer(request, headers));
+  const result = await toResult(() => answer(request, headers));
   const response = result.ok ? result.data : refusal(result.error);
   for (const [name, value] of headers) response.headers.set(name, value);
   return response;

@@ -15,7 +15,7 @@ const cursorOf = (pattern: RegExp) =>
 /** The query of a list in an order of its own, whose cursor is a pair of numbers. */
 export const byPlace = z.strictObject({ limit, cursor: cursorOf(/^\d{1,9}\.\d{1,9}$/) });
 
-export const placeOf = (cursor: string | undefined) =>
+export const parseCursor = (cursor: string | undefined) =>
   cursor?.split(".").map(Number) as [number, number] | undefined;
 
 /** The query of a list that has the newest first. */

@@ -1,4 +1,4 @@
-import { Entrance, SpentLink } from "@/components/people/entrance";
+import { AuthFrame, InvalidLink } from "@/components/people/auth-frame";
 import { JoinButton, JoinForm } from "@/components/people/join-form";
 import { SingleSignOn } from "@/components/people/single-sign-on";
 import { Link } from "@/components/ui/link";
@@ -10,12 +10,12 @@ import { singleSignOnName } from "@/lib/services/people/single-sign-on";
 export default async function Invite({ searchParams }: { searchParams: Promise<{ token?: string }> }) {
   const token = String((await searchParams).token);
   const invitation = await findInvitation(token);
-  if (!invitation) return <SpentLink />;
+  if (!invitation) return <InvalidLink />;
 
   const userId = await sessionUserId();
   const here = `/invite?token=${token}`;
   return (
-    <Entrance
+    <AuthFrame
       title={`Join ${invitation.orgName}`}
       lead={`You are invited to the team ${invitation.teamName}, with the role of ${invitation.role}.`}
     >
@@ -33,6 +33,6 @@ export default async function Invite({ searchParams }: { searchParams: Promise<{
           </p>
         </>
       )}
-    </Entrance>
+    </AuthFrame>
   );
 }

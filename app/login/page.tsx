@@ -1,4 +1,4 @@
-import { Entrance } from "@/components/people/entrance";
+import { AuthFrame } from "@/components/people/auth-frame";
 import { LoginForm } from "@/components/people/login-form";
 import { SingleSignOn } from "@/components/people/single-sign-on";
 import { Callout } from "@/components/ui/callout";
@@ -16,7 +16,7 @@ export default async function Login({
 }) {
   if (await needsSetup()) {
     return (
-      <Entrance
+      <AuthFrame
         title="Assay has no admin yet"
         lead="Open the one-time link that Assay printed in the terminal when it started."
       />
@@ -27,7 +27,7 @@ export default async function Login({
   const userId = await sessionUserId();
   const alone = userId && (await findViewers(userId)).length === 0 && (await findAccount(userId));
   return (
-    <Entrance title="Sign in to Assay">
+    <AuthFrame title="Sign in to Assay">
       {error && <Callout tone="bad">{describeRefusal(error)}</Callout>}
       {alone && (
         <Callout>
@@ -39,6 +39,6 @@ export default async function Login({
       <p className="text-center text-xs text-muted">
         Forgotten your password? An admin can give you a link to reset it.
       </p>
-    </Entrance>
+    </AuthFrame>
   );
 }

@@ -1,15 +1,15 @@
-import { Entrance, SpentLink } from "@/components/people/entrance";
+import { AuthFrame, InvalidLink } from "@/components/people/auth-frame";
 import { ResetForm } from "@/components/people/password-forms";
 import { findReset } from "@/lib/services/people/reset-password";
 
 export default async function Reset({ searchParams }: { searchParams: Promise<{ token?: string }> }) {
   const token = String((await searchParams).token);
   const reset = await findReset(token);
-  if (!reset) return <SpentLink />;
+  if (!reset) return <InvalidLink />;
 
   return (
-    <Entrance title="Choose a new password" lead={`For ${reset.email}.`}>
+    <AuthFrame title="Choose a new password" lead={`For ${reset.email}.`}>
       <ResetForm token={token} email={reset.email} />
-    </Entrance>
+    </AuthFrame>
   );
 }

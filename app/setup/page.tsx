@@ -1,5 +1,5 @@
 import { redirect } from "next/navigation";
-import { Entrance } from "@/components/people/entrance";
+import { AuthFrame } from "@/components/people/auth-frame";
 import { SetupForm } from "@/components/people/setup-form";
 import { isLiveSetupLink, needsSetup } from "@/lib/services/people/setup-link";
 
@@ -9,7 +9,7 @@ export default async function Setup({ searchParams }: { searchParams: Promise<{ 
   const token = String((await searchParams).token);
   if (!(await isLiveSetupLink(token))) {
     return (
-      <Entrance
+      <AuthFrame
         title="This link does not work"
         lead="Copy the whole link from the terminal, or start Assay again for a new one."
       />
@@ -17,8 +17,8 @@ export default async function Setup({ searchParams }: { searchParams: Promise<{ 
   }
 
   return (
-    <Entrance title="Welcome to Assay" lead="Create the admin's account. It stays on this server.">
+    <AuthFrame title="Welcome to Assay" lead="Create the admin's account. It stays on this server.">
       <SetupForm token={token} />
-    </Entrance>
+    </AuthFrame>
   );
 }

@@ -3,7 +3,7 @@ import type { AgentConfig, AgentConfigOf, AgentKind } from "@/lib/core/agent/sch
 import { asText } from "@/lib/core/values/json";
 import { defaultApp } from "../connections/connection-field";
 import { defaultModel, modelSettingsOf } from "../connections/model-fields";
-import { filledIn } from "../ui/form";
+import { withoutBlanks } from "../ui/form";
 import { toolInput, toolValues, type ToolValues } from "./tool-values";
 
 type Fields<Kind extends AgentKind> = Partial<
@@ -90,7 +90,7 @@ function httpInput(config: AgentValues["config"]) {
     version,
   };
   return {
-    ...filledIn({ ...given, usage: (usage?.input || usage?.output) && usage }),
+    ...withoutBlanks({ ...given, usage: (usage?.input || usage?.output) && usage }),
     ...(config.hasNoEnd && { streamEnd: false }),
   };
 }
@@ -100,11 +100,11 @@ export function configInput(config: AgentValues["config"]) {
   switch (kind) {
     case "model": {
       const toolSettings = tools.length > 0 && { tools: tools.map(toolInput), maxTurns };
-      return { kind, ...modelSettingsOf(config), ...filledIn({ system, prompt, ...toolSettings }) };
+      return { kind, ...modelSettingsOf(config), ...withoutBlanks({ system, prompt, ...toolSettings }) };
     }
     case "http":
       return { kind, ...httpInput(config) };
     case "recorded":
-      return { kind, ...filledIn({ file, scores: scores && Object.keys(scores).length > 0 && scores }) };
+      return { kind, ...withoutBlanks({ file, scores: scores && Object.keys(scores).length > 0 && scores }) };
   }
 }

@@ -2,7 +2,7 @@ import { useFormContext, useWatch } from "react-hook-form";
 import type { AgentConfigOf, RecordedType, ScoreColumn } from "@/lib/core/agent/schema";
 import { FILE_FORMATS } from "@/lib/core/dataset/import";
 import { plural } from "@/lib/core/values/text";
-import { baseName, holdFile } from "../data/read-file";
+import { baseName, copyToMemory } from "../data/read-file";
 import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";
 import { Callout, ErrorCallout } from "../ui/callout";
@@ -26,7 +26,7 @@ export function RecordedFields() {
   const upload = useWatch<AgentValues, "upload">({ name: "upload" });
 
   const send = useOnce({
-    mutationFn: async (file: File) => request("uploadOutputs", {}, { file: await holdFile(file) }),
+    mutationFn: async (file: File) => request("uploadOutputs", {}, { file: await copyToMemory(file) }),
     onSuccess(sent) {
       const kept = Object.entries(getValues("config.scores") ?? {}).filter(([name]) =>
         sent.scoreColumns.some((column) => column.name === name),

@@ -1,7 +1,7 @@
 import type { ToolConfig } from "@/lib/core/agent/tool";
 import { asText, canonicalJson, isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
-import { filledIn } from "../ui/form";
+import { withoutBlanks } from "../ui/form";
 
 export const ARGUMENT_TYPES = {
   string: "Text",
@@ -92,6 +92,6 @@ export function toolInput({
   return {
     ...{ name, description, readOnly },
     parameters: isSchema ? tool.parameters : schemaOf(tool.arguments),
-    ...(source === "reply" ? { reply } : { connection, ...filledIn({ path }) }),
+    ...(source === "reply" ? { reply } : { connection, ...withoutBlanks({ path }) }),
   };
 }

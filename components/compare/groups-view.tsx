@@ -9,7 +9,7 @@ import { ArmName } from "./arm-name";
 import type { Sides } from "./cases/case-row";
 import { GroupButton, GroupingSelect } from "./compare-controls";
 import { DifferenceRow, DifferenceTable, Figure } from "./difference-row";
-import { reachOf } from "./interval-plot";
+import { axisLimitOf } from "./interval-plot";
 
 export function GroupsPanel({
   view: { choices, by, groups, omitted },
@@ -55,7 +55,7 @@ export function GroupsPanel({
               key={group.name}
               comparison={group}
               info={primary}
-              reach={reachOf(groups)}
+              reach={axisLimitOf(groups)}
               title={<GroupButton by={by} group={group.name} />}
               isBiased={group.isBiased}
               note={`${plural(group.pairedCases, "case")}${group.isBiased ? ", picked for how they came out" : ""}`}

@@ -8,7 +8,7 @@ import { VERDICT_LOOKS } from "./verdict-looks";
 type Plotted = Pick<SeriesComparison, "estimate" | "verdict">;
 
 /** The difference at the plot's edge, for rows that share one scale. */
-export function reachOf(rows: Plotted[]): number {
+export function axisLimitOf(rows: Plotted[]): number {
   return Math.max(
     ...rows.flatMap(({ estimate }) => estimate?.interval.map(Math.abs) ?? []),
     Number.MIN_VALUE,

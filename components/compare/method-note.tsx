@@ -1,11 +1,11 @@
-import type { Contest } from "@/lib/core/compare/overall";
+import type { CandidateComparison } from "@/lib/core/compare/overall";
 import { formatNumber } from "@/lib/core/values/format";
 import { formatCount, plural } from "@/lib/core/values/text";
 import { Disclosure } from "../ui/disclosure";
 
 const METHODS = { tango: "Tango's score interval", paired_t: "a paired t interval over case means" };
 
-export function MethodNote({ contests }: { contests: Contest[] }) {
+export function MethodNote({ contests }: { contests: CandidateComparison[] }) {
   const rows = contests.flatMap(({ name, series }) => series.map((item) => ({ ...item, candidate: name })));
   if (rows.length === 0) return null;
 

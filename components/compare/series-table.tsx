@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { armLetter, sourceOf } from "@/lib/core/compare/arm";
 import type { ComparedSeries } from "@/lib/core/compare/compare-arms";
-import type { Contest } from "@/lib/core/compare/overall";
+import type { CandidateComparison } from "@/lib/core/compare/overall";
 import { describeWinRate } from "@/lib/core/review/preference";
 import { figureSign, isRate, type Definition } from "@/lib/core/score/scores";
 import { gapCount } from "@/lib/core/stats/cells";
@@ -13,7 +13,7 @@ import { describePassed, describeProvisional } from "../experiments/wording";
 import { cn } from "../ui/cn";
 import { ArmName } from "./arm-name";
 import { DifferenceRow, DifferenceTable, Figure } from "./difference-row";
-import { reachOf } from "./interval-plot";
+import { axisLimitOf } from "./interval-plot";
 
 function figureOf({ figure }: Summary, definition: Definition): string {
   return formatFigure(figure, definition);
@@ -46,7 +46,7 @@ function aboutOf(series: ComparedSeries, arm: number, isPrimary: boolean): strin
 }
 
 /** Every series, with a row for each candidate that shares it with the baseline. */
-export function SeriesTable({ baseline, contests }: { baseline: string; contests: Contest[] }) {
+export function SeriesTable({ baseline, contests }: { baseline: string; contests: CandidateComparison[] }) {
   const all = contests.flatMap(({ name, series }, index) =>
     series.map((item) => ({ ...item, name, arm: index + 1 })),
   );
@@ -89,7 +89,7 @@ export function SeriesTable({ baseline, contests }: { baseline: string; contests
               key={key + arm}
               comparison={row}
               info={row}
-              reach={reachOf(isRate(definition) ? rates : rows)}
+              reach={axisLimitOf(isRate(definition) ? rates : rows)}
               title={repeated(
                 <>
                   {definition.name} <CheckBadge judgeCheck={row.judgeCheck} />

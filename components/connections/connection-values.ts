@@ -1,6 +1,6 @@
 import type { ConnectionView } from "@/lib/actions/views";
 import { CONNECTION_KINDS, type ModelListing } from "@/lib/core/connection/schema";
-import { filledIn } from "../ui/form";
+import { withoutBlanks } from "../ui/form";
 
 export function connectionValues(saved?: ConnectionView) {
   const {
@@ -34,7 +34,7 @@ export function connectionValues(saved?: ConnectionView) {
 
 /** Blank rows at the end are ones that were never filled in. */
 function filledRows<Row extends Record<string, unknown>>(rows: Row[]): Row[] {
-  return rows.slice(0, rows.findLastIndex((row) => Object.keys(filledIn(row)).length > 0) + 1);
+  return rows.slice(0, rows.findLastIndex((row) => Object.keys(withoutBlanks(row)).length > 0) + 1);
 }
 
 /** A secret that is left empty is left out, so that the saved one stays. */
@@ -51,9 +51,9 @@ export function connectionInputOf({
   return {
     ...values,
     ...(signIn === "oauth"
-      ? { oauth: filledIn(oauth) }
+      ? { oauth: withoutBlanks(oauth) }
       : { apiKey: removeKey ? "" : apiKey.trim() || undefined }),
-    headers: filledRows(headers).map(filledIn),
+    headers: filledRows(headers).map(withoutBlanks),
     plainHeaders: filledRows(plainHeaders),
     models: filledRows(models),
   };

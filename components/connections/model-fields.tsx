@@ -3,7 +3,7 @@ import { useFormState, useWatch } from "react-hook-form";
 import type { ConnectionChoice } from "@/lib/actions/views";
 import { REASONING_EFFORTS, type ModelSettings } from "@/lib/core/connection/model";
 import { Disclosure } from "../ui/disclosure";
-import { filledIn, SelectField, TextField } from "../ui/form";
+import { withoutBlanks, SelectField, TextField } from "../ui/form";
 import { ConnectionField } from "./connection-field";
 
 const PARAMETERS = ["temperature", "topP", "maxOutputTokens", "seed", "reasoningEffort"] as const;
@@ -19,7 +19,7 @@ export function defaultModel(connections: ConnectionChoice[]): ModelSettings["mo
 export function modelSettingsOf(values: Partial<ModelSettings>) {
   return {
     model: values.model,
-    ...filledIn(Object.fromEntries(PARAMETERS.map((key) => [key, values[key]]))),
+    ...withoutBlanks(Object.fromEntries(PARAMETERS.map((key) => [key, values[key]]))),
   };
 }
 

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { ColumnMapping, Layout } from "@/lib/core/dataset/import";
-import { holdFile } from "./read-file";
+import { copyToMemory } from "./read-file";
 import { useOnce } from "./use-once";
 
 type Read<Preview> = (
@@ -23,7 +23,7 @@ export function useFilePreview<Preview extends { mapping: ColumnMapping }>(
     setMapping(undefined);
   }
 
-  const choice = useOnce({ mutationFn: holdFile, onMutate: () => setLayout(undefined) });
+  const choice = useOnce({ mutationFn: copyToMemory, onMutate: () => setLayout(undefined) });
   const { data: file, submittedAt } = choice;
 
   const preview = useQuery<Preview>({

@@ -1,7 +1,7 @@
 import { ListPlus } from "lucide-react";
 import { useState } from "react";
 import type { RequestInput } from "@/lib/actions/requests";
-import { useKeptState } from "../data/use-kept-state";
+import { useDraftState } from "@/components/data/use-draft-state";
 import { useOnce } from "../data/use-once";
 import { useRequest, useRequestQuery } from "../data/use-request";
 import { useCan } from "../shell/viewer";
@@ -33,7 +33,7 @@ function AddForm({ from, answer, onClose }: Props & { onClose(): void }) {
   const request = useRequest();
   const { data: datasets = [], error } = useRequestQuery("listDatasetChoices", { withEmpty: true });
   const [datasetId, setDatasetId] = useState("");
-  const [typed, setTyped] = useKeptState<string>(`expected answer ${JSON.stringify(from)}`);
+  const [typed, setTyped] = useDraftState<string>(`expected answer ${JSON.stringify(from)}`);
   const expected = typed ?? answer;
   const add = useOnce({
     mutationFn: (expected: string) => request("addToDataset", { from, datasetId, expected }),

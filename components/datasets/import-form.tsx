@@ -17,7 +17,7 @@ import { Card } from "../ui/card";
 import { FileDrop } from "../ui/file-drop";
 import { LabelledInput } from "../ui/labelled";
 import { Loading } from "../ui/spinner";
-import { useKeptText } from "../ui/use-kept-text";
+import { useDraftText } from "@/components/ui/use-draft-text";
 import { LayoutFields } from "./layout-fields";
 import { MappingTable } from "./mapping-table";
 
@@ -66,7 +66,7 @@ function ImportPreview({
   const router = useRouter();
   const afterCreate = useAfterCreate();
   const [name, setName] = useState(baseName(file.name));
-  const { ref, drop } = useKeptText(`import ${file.name}`);
+  const { ref, drop } = useDraftText(`import ${file.name}`);
 
   const commit = useOnce({
     mutationFn: () => request("importCases", { mapping, datasetId, name }, { file, layout }),

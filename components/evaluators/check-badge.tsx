@@ -1,9 +1,9 @@
 import { CircleHelp, TriangleAlert } from "lucide-react";
-import { doubtAbout, type JudgeCheck } from "@/lib/core/evaluator/judge-check";
+import { judgeWarning, type JudgeCheck } from "@/lib/core/evaluator/judge-check";
 import { Badge } from "../ui/badge";
 
 export function CheckBadge({ judgeCheck }: { judgeCheck?: JudgeCheck }) {
-  const doubt = doubtAbout(judgeCheck);
+  const doubt = judgeWarning(judgeCheck);
   return (
     doubt && (
       <Badge tone={judgeCheck?.disagrees ? "bad" : "warn"} title={`A judge that ${doubt.clause}`}>

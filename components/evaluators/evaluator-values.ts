@@ -10,7 +10,7 @@ import { asText, tryParseJson } from "@/lib/core/values/json";
 import { linesOf } from "@/lib/core/values/text";
 import { defaultApp } from "../connections/connection-field";
 import { defaultModel, modelSettingsOf } from "../connections/model-fields";
-import { filledIn } from "../ui/form";
+import { withoutBlanks } from "../ui/form";
 import { optionsInput, optionValues, type OptionValues } from "./options-fields";
 
 type Fields<Kind extends EvaluatorKind> = Partial<
@@ -115,7 +115,7 @@ function assertionInput(config: EvaluatorValues["config"]) {
     check,
     ...(!takesValueToFind(check) || value === EXPECTED ? {} : { value: valueOf(config) }),
     ...(takesIgnoreCase({ check, extract }) && ignoreCase === !ignoresCaseByDefault(check) && { ignoreCase }),
-    ...filledIn({
+    ...withoutBlanks({
       not,
       ...(isTextCheck(check) && { extract, path, file: config.file }),
       ...(check === "count" && { min: config.min, max: config.max }),
@@ -140,13 +140,13 @@ export function configInput(config: EvaluatorValues["config"]) {
     case "similarity":
       return { kind, model, passAt };
     case "tool":
-      return { kind, connection, ...filledIn({ path, ...verdict }) };
+      return { kind, connection, ...withoutBlanks({ path, ...verdict }) };
     case "judge": {
       const criteria = { rubric, checklist: unlessEmpty(linesOf(checklist)), needs: unlessEmpty(needs) };
       return {
         kind,
         ...modelSettingsOf(config),
-        ...filledIn({ ...criteria, ...verdict, oneOrder: scale === "pairwise" && oneOrder }),
+        ...withoutBlanks({ ...criteria, ...verdict, oneOrder: scale === "pairwise" && oneOrder }),
       };
     }
   }

@@ -2,7 +2,7 @@
 
 import { useAtom } from "jotai";
 import { Pin } from "lucide-react";
-import { KeepFresh } from "@/components/running/keep-fresh";
+import { AutoRefresh } from "@/components/running/auto-refresh";
 import { StatusBadge } from "@/components/running/status-badge";
 import type { ExperimentRow } from "@/lib/actions/views";
 import { plural } from "@/lib/core/values/text";
@@ -41,7 +41,7 @@ export function ExperimentsTable({ rows }: { rows: ExperimentRow[] }) {
 
   return (
     <>
-      {rows.some((row) => row.moving) && <KeepFresh />}
+      {rows.some((row) => row.moving) && <AutoRefresh />}
       <Table
         label="Experiments"
         rows={rows}

@@ -1,5 +1,5 @@
 import type { ExperimentRow } from "@/lib/actions/views";
-import { doubtAbout } from "@/lib/core/evaluator/judge-check";
+import { judgeWarning } from "@/lib/core/evaluator/judge-check";
 import { gapCount } from "@/lib/core/stats/cells";
 import { formatFigure } from "@/lib/core/values/format";
 import { formatCount } from "@/lib/core/values/text";
@@ -49,7 +49,7 @@ function Figure({ score }: { score: Score }) {
       )}{" "}
       {definition.name}
       {review && ", by people"}{" "}
-      <span className="text-xs text-warn">{provisional ?? doubtAbout(judgeCheck)?.word}</span>
+      <span className="text-xs text-warn">{provisional ?? judgeWarning(judgeCheck)?.word}</span>
     </span>
   );
 }

@@ -1,4 +1,4 @@
-import { KeepFresh } from "@/components/running/keep-fresh";
+import { AutoRefresh } from "@/components/running/auto-refresh";
 import type { Overview } from "@/lib/actions/views";
 import type { ConsolePaths } from "@/lib/core/web/paths";
 import { ArmName } from "../compare/arm-name";
@@ -18,7 +18,7 @@ export function RecentComparisons({
 }) {
   return (
     <Card>
-      {comparisons.flat().some((row) => row.moving) && <KeepFresh />}
+      {comparisons.flat().some((row) => row.moving) && <AutoRefresh />}
       <h2 className="px-5 py-4 text-base font-semibold">Latest comparisons</h2>
       <ul>
         {comparisons.map((arms) => {

@@ -1,5 +1,5 @@
 import { useDraftStore } from "@/components/data/use-draft-store";
-import { useKeptState } from "@/components/data/use-kept-state";
+import { useDraftState } from "@/components/data/use-draft-state";
 
 export interface LaunchDraft {
   datasetId: string;
@@ -34,7 +34,7 @@ export interface Chosen extends Partial<LaunchDraft> {
 
 const NAME = "launch";
 
-export const useChosen = () => useKeptState<Chosen>(NAME);
+export const useChosen = () => useDraftState<Chosen>(NAME);
 
 /** For another page to change what the launch page will open with. */
 export function usePrepareLaunch(): (change: (chosen: Chosen) => Chosen) => void {

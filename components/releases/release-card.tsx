@@ -2,11 +2,11 @@
 
 import { FlaskConical, GitCompareArrows, Pencil, Rocket } from "lucide-react";
 import { LaunchLink } from "@/components/launching/launch-link";
-import { KeepFresh } from "@/components/running/keep-fresh";
+import { AutoRefresh } from "@/components/running/auto-refresh";
 import { UpdateGradingButton } from "@/components/scores/update-grading-button";
 import { publishSnapshotAction } from "@/lib/actions/agents";
 import type { ReleaseView } from "@/lib/actions/views";
-import { doubtAbout } from "@/lib/core/evaluator/judge-check";
+import { judgeWarning } from "@/lib/core/evaluator/judge-check";
 import type { CheckCode } from "@/lib/core/gate/check";
 import { formatFigure, formatPercent } from "@/lib/core/values/format";
 import { listOf, plural } from "@/lib/core/values/text";
@@ -118,7 +118,7 @@ export function ReleaseCard(props: Props) {
   const counted =
     evidence.find(({ countsFor, figure }) => countsFor.includes(failing) && figure !== null) ??
     evidence.find(({ counts }) => counts);
-  const doubt = doubtAbout(props.release.judgeCheck);
+  const doubt = judgeWarning(props.release.judgeCheck);
   const states = {
     holds: gate ? "is ready to publish" : "has no gate to pass",
     fails: "fails the gate",
@@ -155,7 +155,7 @@ export function ReleaseCard(props: Props) {
           {!isLive ? states[outcome] : outcome === "holds" ? "is live" : `is live, but ${states[outcome]}`}
         </h2>
         <GateChecks checks={checks} />
-        {has("running") && <KeepFresh />}
+        {has("running") && <AutoRefresh />}
         {doubt && (
           <Callout tone="warn">
             {gate?.series.name} comes from a judge that {doubt.clause}

@@ -4,7 +4,7 @@ import { Download } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReviewView } from "@/lib/actions/views";
 import { formatCount, plural } from "@/lib/core/values/text";
-import { holdFile } from "../data/read-file";
+import { copyToMemory } from "../data/read-file";
 import { useDownload } from "../data/use-download";
 import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";
@@ -22,7 +22,7 @@ export function LabelFiles({ review }: { review: ReviewView }) {
   const canImport = useCan("review.manage") && !review.isClosed;
   const send = useOnce({
     mutationFn: async (file: File) =>
-      request("importLabels", { reviewId: review.id }, { file: await holdFile(file) }),
+      request("importLabels", { reviewId: review.id }, { file: await copyToMemory(file) }),
     onSuccess: () => router.refresh(),
   });
 

@@ -4,7 +4,7 @@ import { sameValues, type OtherChange } from "@/lib/core/values/merge-edits";
 import { listOf } from "@/lib/core/values/text";
 import { Button } from "./button";
 import { Callout } from "./callout";
-import type { DraftNews } from "./use-form-draft";
+import type { DraftEvent } from "./use-form-draft";
 
 /** A field as the page shows it. One with no control of its own goes by its name. */
 function describe({ path, value }: OtherChange) {
@@ -47,7 +47,7 @@ function Changes({ others }: { others: OtherChange[] }) {
 }
 
 /** Says why a form does not show just what is stored. */
-export function DraftNotice({ news, onDiscard }: { news: DraftNews; onDiscard(): void }) {
+export function DraftNotice({ news, onDiscard }: { news: DraftEvent; onDiscard(): void }) {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (news.kind === "changed") box.current?.scrollIntoView({ block: "center" });

@@ -54,7 +54,7 @@ export function useSchemaForm<Values extends FieldValues, Output extends FieldVa
 }
 
 /** Leaves out what was not filled in, so that it is not sent. */
-export function filledIn(values: Record<string, unknown>): Record<string, unknown> {
+export function withoutBlanks(values: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(
     Object.entries(values).filter(([, value]) => value !== "" && value !== undefined && value !== false),
   );

@@ -8,7 +8,7 @@ import { useOnce } from "../data/use-once";
 import { Button } from "./button";
 import { ErrorCallout } from "./callout";
 import { ignoreHeldEnter } from "./held-enter";
-import { useKeptText } from "./use-kept-text";
+import { useDraftText } from "./use-draft-text";
 
 interface Props {
   title: string;
@@ -37,7 +37,7 @@ export function PromptDialog({
   const router = useRouter();
   const [opened] = useState(() => ({ version, name: `${location.pathname}${location.search} ${title}` }));
   const [hasClashed, setClashed] = useState(false);
-  const { ref, drop } = useKeptText(opened.name);
+  const { ref, drop } = useDraftText(opened.name);
 
   function finish() {
     drop();

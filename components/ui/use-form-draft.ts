@@ -18,7 +18,7 @@ interface Start<Values> {
   base: Values;
 }
 
-export type DraftNews = { kind: "restored" } | { kind: "changed"; others: OtherChange[]; hasEdits: boolean };
+export type DraftEvent = { kind: "restored" } | { kind: "changed"; others: OtherChange[]; hasEdits: boolean };
 
 /** The name of a field in any row of a list. */
 const inAnyRow = (name: string) => name.replace(/\.\d+\b/g, ".*");
@@ -45,7 +45,7 @@ export function useFormDraft<Values extends FieldValues, Output>(
   { name, version, derived, isSaving, disabled }: DraftOptions & { isSaving: boolean; disabled?: boolean },
 ) {
   const store = useDraftStore<Start<Values> & { values: Values }>(name);
-  const [news, setNews] = useState<DraftNews>();
+  const [news, setNews] = useState<DraftEvent>();
   const start = useRef<Start<Values>>({ version, base: form.stored });
   const secrets = useRef(new Set<string>());
   // Fields also set values by themselves, and that is nobody's draft.

@@ -5,26 +5,26 @@ import { changePassword } from "@/lib/services/people/account";
 import { completeSetup } from "@/lib/services/people/complete-setup";
 import { resetPassword } from "@/lib/services/people/reset-password";
 import { signedInUserId } from "@/lib/services/people/session";
-import { settle } from "@/lib/services/settle";
+import { toResult } from "@/lib/services/to-result";
 
 // No team is chosen yet. Each of these takes a one-time link or the session as its authority.
 
 export async function completeSetupAction(...input: Parameters<typeof completeSetup>) {
-  return settle(() => completeSetup(...input));
+  return toResult(() => completeSetup(...input));
 }
 
 export async function acceptInvitationAction(...input: Parameters<typeof acceptInvitation>) {
-  return settle(() => acceptInvitation(...input));
+  return toResult(() => acceptInvitation(...input));
 }
 
 export async function acceptInvitationAsSelfAction(token: string) {
-  return settle(async () => acceptInvitationAs(await signedInUserId(), token));
+  return toResult(async () => acceptInvitationAs(await signedInUserId(), token));
 }
 
 export async function resetPasswordAction(...input: Parameters<typeof resetPassword>) {
-  return settle(() => resetPassword(...input));
+  return toResult(() => resetPassword(...input));
 }
 
 export async function changePasswordAction(input: Parameters<typeof changePassword>[1]) {
-  return settle(async () => changePassword(await signedInUserId(), input));
+  return toResult(async () => changePassword(await signedInUserId(), input));
 }

@@ -1,7 +1,7 @@
 import { refresh } from "next/cache";
 import type { Result } from "@/lib/core/errors";
 import { sessionActor } from "@/lib/services/people/session";
-import { settle } from "@/lib/services/settle";
+import { toResult } from "@/lib/services/to-result";
 import type { UseCase } from "@/lib/services/use-case";
 
 export type Action<Input, Output> = (teamId: string, input: Input) => Promise<Result<Output>>;
@@ -9,7 +9,7 @@ export type Action<Input, Output> = (teamId: string, input: Input) => Promise<Re
 /** Runs a use case as whoever is signed in, and has the page read its data again. */
 export function action<Input, Output>(useCase: UseCase<Input, Output>): Action<Input, Output> {
   return async (teamId, input) => {
-    const result = await settle(async () => useCase(await sessionActor(teamId), input));
+    const result = await toResult(async () => useCase(await sessionActor(teamId), input));
     if (result.ok) refresh();
     return result;
   };

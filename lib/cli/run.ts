@@ -6,7 +6,7 @@ import { EXIT_CODES, undecided, type GateCheck } from "@/lib/core/gate/check";
 import { narrowedTo } from "@/lib/core/gate/evidence";
 import { plural } from "@/lib/core/values/text";
 import { GATE_SENTENCES, note, print, printable } from "@/lib/platform/terminal";
-import { writeWhole } from "@/lib/platform/write-whole";
+import { writeFileAtomically } from "@/lib/platform/write-atomically";
 import { INTERRUPTED, shutdownSignal } from "@/lib/server/shutdown";
 import type { ArmMaker } from "@/lib/suite/config/arms";
 import { gateRulesOf } from "@/lib/suite/config/gate-rules";
@@ -15,7 +15,7 @@ import { readSuite } from "@/lib/suite/config/read-suite";
 import { loadBaselines } from "@/lib/suite/evidence/baseline";
 import { gradeAgainToResume } from "@/lib/suite/evidence/earlier-rules";
 import { armsOf } from "@/lib/suite/evidence/evidence";
-import { judgeRun } from "@/lib/suite/evidence/judge-run";
+import { applyGate } from "@/lib/suite/evidence/apply-gate";
 import { execute, type Watcher } from "@/lib/suite/execute";
 import { codeState } from "@/lib/suite/git";
 import {
@@ -186,8 +186,8 @@ async function runToEnd(names: string[], options: RunOptions, extras: Extras, si
   const arms = armsOf(ledger, cases);
   const paired = plan.arms.map(({ against = -1 }) => arms[against]);
   const stored = choice.caseIds.length > 0 ? baselines && onCases(baselines, choice.caseIds) : baselines;
-  const judged = judgeRun({ rules, untested }, arms, paired.some(Boolean) ? paired : stored);
-  writeWhole(files.result, `${JSON.stringify(resultOf(judged, ledger), null, 2)}\n`);
+  const judged = applyGate({ rules, untested }, arms, paired.some(Boolean) ? paired : stored);
+  writeFileAtomically(files.result, `${JSON.stringify(resultOf(judged, ledger), null, 2)}\n`);
   if (choice.record) recordHistory(suite.resolve(HISTORY_FILE), judged, ledger);
   if (choice.markdown) writeFileSync(choice.markdown, summaryMarkdown(judged));
   await print(`${summaryText(judged, ledger, cases)}\nResults: ${printable(ledger.folder)}`);

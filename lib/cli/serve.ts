@@ -1,6 +1,6 @@
 import type { RequestListener } from "node:http";
 import { packageFile, readConfig } from "@/lib/platform/config";
-import { inForeground } from "@/lib/platform/foreground";
+import { trackRequest } from "@/lib/platform/foreground";
 import { runtime } from "@/lib/platform/runtime";
 import { print } from "@/lib/platform/terminal";
 import { guardRequest } from "@/lib/server/guard-request";
@@ -42,7 +42,7 @@ export async function serve(options: { port: number; host: string; data?: string
   handleWith((request, response) => {
     guardRequest(config, request, response);
     // The sample's bot and the proxy answer programs, and are called all the time.
-    if (!config.databaseUrl && !/^\/(api\/sample|proxy)\//.test(request.url ?? "")) inForeground(response);
+    if (!config.databaseUrl && !/^\/(api\/sample|proxy)\//.test(request.url ?? "")) trackRequest(response);
     handler(request, response);
   });
   await startWorker(shutdown.signal);

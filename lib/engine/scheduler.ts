@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { takeBatch } from "@/lib/core/values/batches";
 import type { Agent } from "./agents/agent";
 import type { Endpoint } from "./calls/endpoint";
-import { gateOf, type Gate } from "./calls/throttle";
+import { gateOf, type Throttle } from "./calls/throttle";
 import type { Evaluator } from "./evaluators/evaluator";
 import { grade } from "./grade";
 import { performAttempt, type Scorer } from "./perform-attempt";
@@ -12,7 +12,7 @@ import type { FinishedAttempt, FinishedGrading, Store } from "./store";
 /** Work that calls nothing goes in batches of this size. */
 const LOCAL_BATCH = 100;
 
-/** While nothing finishes, this is how soon a cancel or a reopened gate is noticed. */
+/** While nothing finishes, this is how soon a cancel or a reopened throttle is noticed. */
 const POLL_MS = 500;
 
 export interface Plan {
@@ -29,20 +29,20 @@ export interface Plan {
 class Lane {
   running = 0;
   readonly backlog = { calls: 0 };
-  readonly gate: Gate | null;
+  readonly throttle: Throttle | null;
   readonly #size: number;
   readonly #mostWaiting: number;
 
   constructor(endpoint: Endpoint | null, concurrency: number, takesTime = !!endpoint) {
     const { maxConcurrency, requestsPerMinute } = endpoint?.limiter ?? {};
-    this.gate = endpoint && gateOf(endpoint.id);
+    this.throttle = endpoint && gateOf(endpoint.id);
     this.#size = takesTime ? Math.min(concurrency, maxConcurrency ?? Infinity) : LOCAL_BATCH;
     // Claimed work counts as sent after a crash, so no more than a second's worth waits for a limit.
     this.#mostWaiting = requestsPerMinute ? Math.ceil(requestsPerMinute / 60) : Infinity;
   }
 
   get free(): number {
-    const unused = Math.min(this.#size, this.gate?.capacity ?? Infinity) - this.running;
+    const unused = Math.min(this.#size, this.throttle?.capacity ?? Infinity) - this.running;
     return Math.max(0, Math.min(unused, this.#mostWaiting - this.backlog.calls));
   }
 }
@@ -93,7 +93,7 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
       const free = (lane: Lane) => (mayStart ? lane.free : 0);
       const wasIdle =
         batch.attempts.length + batch.gradings.length === 0 && lanes.every((lane) => free(lane) > 0);
-      const closedUntil = Math.max(...lanes.map(({ gate }) => gate?.closedUntil ?? 0));
+      const closedUntil = Math.max(...lanes.map(({ throttle }) => throttle?.closedUntil ?? 0));
       const reason = pauseReason;
       pauseReason = undefined;
 

@@ -74,7 +74,7 @@ export function describeFaults(
 }
 
 /** Why it cannot grade this agent's outputs, if that is so. */
-export function obstacleTo(
+export function whyCannotGrade(
   { name, evaluator, survey: { faults, examples } }: SurveyedGrader,
   selection: Surveyed,
   agent: { name: string; lacking: OptionalPart[] },

@@ -13,13 +13,13 @@ const WAIT_MS = 100;
 const requests = shared("foreground", () => new Set<Promise<unknown>>());
 
 /** Notes a request that someone is waiting for, until its reply closes. */
-export function inForeground(reply: NodeJS.EventEmitter): void {
+export function trackRequest(reply: NodeJS.EventEmitter): void {
   const ended: Promise<unknown> = once(reply, "close", { signal: AbortSignal.timeout(REQUEST_MS) })
     .catch(() => {})
     .then(() => requests.delete(ended));
   requests.add(ended);
 }
 
-export async function giveWay(): Promise<void> {
+export async function yieldToRequests(): Promise<void> {
   if (requests.size > 0) await Promise.race([Promise.all(requests), sleep(WAIT_MS)]);
 }

@@ -1,7 +1,7 @@
 import { fromPrisma, PgBoss } from "pg-boss";
 import { EXPERIMENTS_AT_ONCE } from "@/lib/core/experiment/status";
 import type { Db } from "./database/client";
-import { unusable } from "./database/connect";
+import { connectionError } from "./database/connect";
 import type { OpenDatabase } from "./database/open";
 import { queueSchemaOf } from "./database/schema";
 import { log } from "./log";
@@ -38,7 +38,7 @@ export async function openQueue({ pool, embedded, schema }: OpenDatabase): Promi
     ...(embedded ? {} : { superviseIntervalSeconds: 1, monitorIntervalSeconds: 1 }),
   });
   boss.on("error", (error) => log.error({ err: error }, "The job queue failed"));
-  await boss.start().catch((error: unknown) => Promise.reject(embedded ? error : unusable(error)));
+  await boss.start().catch((error: unknown) => Promise.reject(embedded ? error : connectionError(error)));
 
   for (const name of Object.keys(QUEUES)) {
     await boss.createQueue(name, {

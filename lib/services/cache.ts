@@ -12,7 +12,7 @@ const known = shared("counts", () => new LRUCache<string, object>({ max: 1000 })
  * counts are kept for a time that grows with its size, and watching it takes the same small share at any size.
  * `weight` is how many times dearer this is than a plain count.
  */
-export async function recently<T extends object>(
+export async function cached<T extends object>(
   name: string,
   { runKey, caseCount, repetitions, cancelledAt, pausedReason }: Experiment,
   count: () => Promise<T>,

@@ -27,7 +27,7 @@ export function containingInJson(search: string) {
   return containing(JSON.stringify(search.trim()).slice(1, -1));
 }
 
-export function listed(teamId: string, { search, archived, before }: z.output<typeof listQuery>) {
+export function listQueryArgs(teamId: string, { search, archived, before }: z.output<typeof listQuery>) {
   return {
     teamId,
     id: { lt: before },

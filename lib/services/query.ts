@@ -19,7 +19,7 @@ export async function frequentQuery<Row extends object>({ text, values }: Sql): 
 }
 
 /** A kept plan suits the tables as they were, and nothing tells the embedded database that they have grown. */
-export async function planAfresh(): Promise<void> {
+export async function discardQueryPlans(): Promise<void> {
   const { pool, isEmbedded } = runtime();
   if (isEmbedded) await pool.query("DISCARD PLANS");
 }

@@ -6,7 +6,7 @@ import type { Db } from "@/lib/platform/database/client";
 import type { Context } from "./use-case";
 
 /** Stores a request's reply. Call it in the transaction that makes the request's work visible. */
-export type Seal<Reply> = (tx: Db, reply: Reply) => Promise<Reply>;
+export type StoreReply<Reply> = (tx: Db, reply: Reply) => Promise<Reply>;
 
 /** A seal that takes its type from the reply. */
 type AnySeal = <Reply>(tx: Db, reply: Reply) => Promise<Reply>;
@@ -62,7 +62,7 @@ export async function onceForKey<Reply>(
 }
 
 /** The `run` of a use case that appends or pays. Its input takes a `requestKey`, and `useRequestKey` sends one. */
-export function keyed<Input extends { requestKey?: string }, Reply>(
+export function idempotent<Input extends { requestKey?: string }, Reply>(
   kind: string,
   run: (request: Omit<Input, "requestKey">, context: Context, seal: AnySeal) => Promise<Reply>,
 ): (input: Input, context: Context) => Promise<Reply> {

@@ -7,7 +7,7 @@ import { isHealthy } from "./check-health";
 const MOST_FAILURES = 120;
 
 /** For work that stores what was paid for, and so is tried again for as long as there is hope. */
-export async function persistently<T>(work: () => Promise<T>, pauseMs = 1000): Promise<T> {
+export async function retry<T>(work: () => Promise<T>, pauseMs = 1000): Promise<T> {
   let failures = 0;
   for (let tries = 1; ; tries++) {
     try {

@@ -67,7 +67,7 @@ export function useCase<Schema extends z.ZodType, Output>({
 }
 
 /** For a permission that only some inputs need. */
-export function demand(context: Pick<Context, "can">, ...permissions: Permission[]): void {
+export function requirePermission(context: Pick<Context, "can">, ...permissions: Permission[]): void {
   const lacking = permissions.find((permission) => !context.can(permission));
   if (lacking) throw new AppError("not_authorized", `This needs the permission ${lacking}.`);
 }

@@ -33,7 +33,7 @@ export function keysAmong(names: string[]): Secret[] {
 export const secretsIn = (text: string) =>
   secretsAmong(Array.from(text.matchAll(VARIABLE), ([, name = ""]) => name));
 
-export const without = (secrets: string[], text: string) =>
+export const redactSecrets = (secrets: string[], text: string) =>
   secrets.reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
 
 /** Passes a stream on without the secrets. It holds back an end that may be the start of one. */
@@ -42,7 +42,7 @@ export function secretFilter(secrets: string[], emit: (text: string) => void) {
   let held = "";
   return {
     add(piece: string) {
-      const text = without(secrets, held + piece);
+      const text = redactSecrets(secrets, held + piece);
       let cut = Math.max(0, text.length - longest);
       while (cut < text.length && !secrets.some((secret) => secret.startsWith(text.slice(cut)))) cut++;
       held = text.slice(cut);

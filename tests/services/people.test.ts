@@ -11,7 +11,7 @@ import { inviteMember } from "@/lib/services/people/invite-member";
 import { listMembers } from "@/lib/services/people/list-members";
 import { findReset, issueResetLink, resetPassword } from "@/lib/services/people/reset-password";
 import { setPassword } from "@/lib/services/people/set-password";
-import { admitSubject } from "@/lib/services/people/single-sign-on";
+import { ensureOidcAccount } from "@/lib/services/people/single-sign-on";
 import { createTeam, renameTeam } from "@/lib/services/people/teams";
 import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
 import { getReview } from "@/lib/services/reviews/get-review";
@@ -143,13 +143,15 @@ test("single sign-on takes over an account only for a verified email, and then e
   const { email } = user;
   await setPassword({ email, password: PASSWORD });
 
-  expect(await admitSubject("idp 1", { email })).toBe("unverified");
-  expect(await admitSubject("idp 1", { email: "new@example.com", email_verified: "false" })).toBe(
+  expect(await ensureOidcAccount("idp 1", { email })).toBe("unverified");
+  expect(await ensureOidcAccount("idp 1", { email: "new@example.com", email_verified: "false" })).toBe(
     "unverified",
   );
-  expect(await admitSubject("idp 1", {})).toBe("no_email");
-  expect(await admitSubject("idp 1", { email: email.toUpperCase(), email_verified: true })).toBeUndefined();
-  expect(await admitSubject("idp 2", { email, email_verified: true })).toBe("taken");
+  expect(await ensureOidcAccount("idp 1", {})).toBe("no_email");
+  expect(
+    await ensureOidcAccount("idp 1", { email: email.toUpperCase(), email_verified: true }),
+  ).toBeUndefined();
+  expect(await ensureOidcAccount("idp 2", { email, email_verified: true })).toBe("taken");
   expect(await checkCredentials({ email, password: PASSWORD }, "here")).toBeNull();
   expect(await runtime().db.user.findUnique({ where: { oidcSubject: "idp 1" } })).toMatchObject({
     id: user.id,

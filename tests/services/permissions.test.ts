@@ -100,7 +100,7 @@ const OUTSIDE_TEAMS = {
     "askSampleBot",
     "isHealthy",
     "needsSetup",
-    "settle",
+    "toResult",
     "singleSignOnName",
   ],
 };

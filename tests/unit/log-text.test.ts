@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { plain } from "@/lib/core/compare/markdown";
+import { escapeMarkdown } from "@/lib/core/compare/markdown";
 import { printable, printableJson, withoutCommands } from "@/lib/core/values/log-text";
 
 const PIECES = [
@@ -31,7 +31,7 @@ const holds = (check) => fc.assert(fc.property(text, check), { seed: 1, numRuns:
 test("no text makes a command, as a line or in Markdown", () => {
   holds((given) => {
     expect(withoutCommands(printable(given))).not.toMatch(ACTIVE);
-    expect(plain(given)).not.toMatch(ACTIVE);
+    expect(escapeMarkdown(given)).not.toMatch(ACTIVE);
   });
 });
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { archiving, listing, route, streaming } from "@/app/_api/operation";
-import { byAge, byPlace, newestFirst, placeOf } from "@/app/_api/paging";
+import { byAge, byPlace, newestFirst, parseCursor } from "@/app/_api/paging";
 import { download } from "@/app/_support/http";
 import { addedCases, caseRecord } from "@/lib/core/case/schema";
 import { DATASET_FORMAT, DATASET_FORMATS, type DatasetFormat } from "@/lib/core/dataset/formats";
@@ -69,7 +69,7 @@ export const datasetRoutes = [
     input: byPlace.extend({ datasetId: id, version: version.optional(), sliceId: id.optional() }),
     row: caseRecord,
     async run({ cursor, limit: size, ...query }, caller) {
-      const [version = query.version, after] = placeOf(cursor) ?? [];
+      const [version = query.version, after] = parseCursor(cursor) ?? [];
       const page = await listCaseRecords(caller, { ...query, version, after, size });
       return { rows: page.rows, next: page.next === undefined ? undefined : `${page.version}.${page.next}` };
     },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { experimentRecordOf, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
 import { jsonReply, listing, route, streamedList, streaming } from "@/app/_api/operation";
-import { byPlace, placeOf } from "@/app/_api/paging";
+import { byPlace, parseCursor } from "@/app/_api/paging";
 import { anyJson } from "@/lib/core/case/schema";
 import { comparisonRecord } from "@/lib/core/compare/api";
 import { pairQuery } from "@/lib/core/compare/schema";
@@ -115,7 +115,7 @@ export const resultRoutes = [
     input: byPlace.extend({ experimentId: id, status: z.enum(ATTEMPT_STATUSES).optional() }),
     row: attemptRecord,
     async run({ cursor, limit: size, ...query }, caller) {
-      const place = placeOf(cursor);
+      const place = parseCursor(cursor);
       const { rows, next } = await listAttemptRecords(caller, {
         ...query,
         size,

@@ -22,7 +22,7 @@ import { CASES_PARAMS, casesFilterOf } from "../compare-params";
 import { CASE_COLUMNS, CaseRow, type Sides } from "./case-row";
 import { CasesToolbar } from "./cases-toolbar";
 import { SendCases } from "./send-cases";
-import { useTicks } from "./use-ticks";
+import { useCheckedCases } from "./use-checked-cases";
 
 const PairSheet = lazy(() => import("./pair-sheet"));
 
@@ -45,7 +45,7 @@ export function ComparedCases({ query, first, sides, definition }: Props) {
     placeholderData: keepPreviousData,
   });
   const { rows, total, counts } = (!isFirst && loaded.data) || first.cases;
-  const { ticked, toggle, ...ticks } = useTicks({ ...query, ...filter }, rows);
+  const { ticked, toggle, ...ticks } = useCheckedCases({ ...query, ...filter }, rows);
   // Until then the rows are those of the filter before.
   const isCurrent =
     filter.search === params.search && (isFirst || (loaded.isSuccess && !loaded.isPlaceholderData));

@@ -15,42 +15,42 @@ import { Loading } from "../../ui/spinner";
 import { useShortcuts } from "../../ui/use-shortcuts";
 import { isWaiting } from "./outbox";
 import { ScenarioPanel } from "./scenario-panel";
-import { useHand } from "./use-hand";
+import { useScenarioQueue } from "./use-scenario-queue";
 import { isUnreachable } from "./use-scenario";
 
 export function AnnotateTab({ review }: { review: ReviewView }) {
-  const hand = useHand(review.id);
-  const { current, previous, next, skip, afterSubmit } = hand;
+  const queue = useScenarioQueue(review.id);
+  const { current, previous, next, skip, afterSubmit } = queue;
 
   useEffect(() => {
     window.scrollTo(0, 0);
   }, [current]);
 
   const router = useRouter();
-  const isStale = hand.deal.data?.isClosed === !review.isClosed;
+  const isStale = queue.deal.data?.isClosed === !review.isClosed;
   useEffect(() => {
     // Someone has closed or reopened the review since this page was loaded.
     if (isStale) router.refresh();
   }, [isStale, router]);
 
-  if (!current) return <Finished review={review} hand={hand} />;
+  if (!current) return <Finished review={review} queue={queue} />;
   return (
     <ScenarioPanel
       review={review}
       scenarioId={current}
       kind="rating"
       moves={{ previous, next, skip, afterSubmit }}
-      progress={hand.hasDealt && <span>{formatCount(hand.labelled)} labelled by you</span>}
+      progress={queue.hasDealt && <span>{formatCount(queue.labelled)} labelled by you</span>}
     />
   );
 }
 
 function Finished({
   review,
-  hand: { deal, labelled, unsaved, previous, unskip },
+  queue: { deal, labelled, unsaved, previous, unskip },
 }: {
   review: ReviewView;
-  hand: ReturnType<typeof useHand>;
+  queue: ReturnType<typeof useScenarioQueue>;
 }) {
   const paths = usePaths();
   const takeBack = useToastMutation({ mutationFn: unskip });

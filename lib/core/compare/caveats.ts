@@ -1,4 +1,4 @@
-import { doubtAbout } from "../evaluator/judge-check";
+import { judgeWarning } from "../evaluator/judge-check";
 import { gapCount } from "../stats/cells";
 import { listOf, plural } from "../values/text";
 import { sourceOf, type SeriesInfo } from "./arm";
@@ -27,7 +27,7 @@ function seriesCaveats(arms: Arms, series: ComparedSeries[], isHeadline: boolean
         (side) => `${arms[side].name} lacks ${plural(gapCount(coverage[side]), "score")}`,
       );
       const isSaid = isHeadline && index === 0 && verdict === "incomplete";
-      const doubt = doubtAbout(judgeCheck);
+      const doubt = judgeWarning(judgeCheck);
 
       return [
         !isHeadline && index > 0 && verdict === "worse" && `${arms.candidate.name} is worse on ${name}.`,

@@ -1,13 +1,15 @@
 // Series that were graded by rules which have changed since. They compare only with each other.
 import { hasSeries, type Arm, type SeriesInfo } from "./arm";
 
-export const isEarlier = ({ earlierRules }: SeriesInfo) => earlierRules !== undefined;
+export const usesEarlierRules = ({ earlierRules }: SeriesInfo) => earlierRules !== undefined;
 
 /** Whether the same evaluator version has since graded by today's rules. */
 function isSuperseded(info: SeriesInfo, among: readonly SeriesInfo[]): boolean {
   return (
-    isEarlier(info) &&
-    among.some((other) => !isEarlier(other) && other.evaluator?.versionId === info.evaluator?.versionId)
+    usesEarlierRules(info) &&
+    among.some(
+      (other) => !usesEarlierRules(other) && other.evaluator?.versionId === info.evaluator?.versionId,
+    )
   );
 }
 
@@ -18,7 +20,7 @@ export function sharedSeries(baseline: Arm, candidate: Arm, keptKey?: string): S
 }
 
 export function toGradeAgain({ series }: Pick<Arm, "series">): SeriesInfo[] {
-  return series.filter((info) => isEarlier(info) && !isSuperseded(info, series));
+  return series.filter((info) => usesEarlierRules(info) && !isSuperseded(info, series));
 }
 
 /** Whether one of the others has the same evaluator version, but only by other rules. */

@@ -7,7 +7,7 @@ import { describeDifference } from "./headline";
 import type { Report } from "./report";
 
 /** Names are users' text. Nothing in them may become a link, a tag, a table cell or a mention. */
-export function plain(text: string): string {
+export function escapeMarkdown(text: string): string {
   const escaped = printable(text)
     .replace(/\s+/g, " ")
     .replace(/[\\`*_[\]<>|~&$!]/g, "\\$&")
@@ -26,7 +26,7 @@ function seriesRow(name: string, series: ComparedSeries): string {
     return formatFigure(figure, definition) + gaps;
   });
   const difference = estimate && describeDifference(series);
-  return row([plain(definition.name), plain(name), ...figures, difference ?? "—", verdict]);
+  return row([escapeMarkdown(definition.name), escapeMarkdown(name), ...figures, difference ?? "—", verdict]);
 }
 
 /** The verdict and its table, for a pull request or a chat. */
@@ -36,7 +36,7 @@ export function markdownOf(baseline: string, { headline, tradeOff, caveats, cont
     row([
       "Score",
       "Candidate",
-      `Baseline (${plain(baseline)})`,
+      `Baseline (${escapeMarkdown(baseline)})`,
       "Candidate's figure",
       "Difference",
       "Verdict",
@@ -46,10 +46,10 @@ export function markdownOf(baseline: string, { headline, tradeOff, caveats, cont
   ];
 
   const blocks = [
-    `### ${plain(headline.sentence)}`,
-    plain(headline.detail),
+    `### ${escapeMarkdown(headline.sentence)}`,
+    escapeMarkdown(headline.detail),
     [...(tradeOff ? [tradeOff.cost, tradeOff.time] : []), ...caveats]
-      .map((point) => `- ${plain(point)}`)
+      .map((point) => `- ${escapeMarkdown(point)}`)
       .join("\n"),
     rows.length > 0 && table.join("\n"),
   ];

@@ -5,21 +5,22 @@ import type { Verdict } from "./compare-series";
 import type { Headline } from "./headline";
 
 /** One candidate against the baseline. */
-export interface Contest extends Comparison {
+export interface CandidateComparison extends Comparison {
   name: string;
   headline: Headline;
 }
 
-const namesOf = (contests: Contest[]) => listOf(contests.map(({ name }) => name));
+const namesOf = (contests: CandidateComparison[]) => listOf(contests.map(({ name }) => name));
 
-const areOrIs = (contests: Contest[]) => `${namesOf(contests)} ${contests.length > 1 ? "are" : "is"}`;
+const areOrIs = (contests: CandidateComparison[]) =>
+  `${namesOf(contests)} ${contests.length > 1 ? "are" : "is"}`;
 
-function gainIn({ series: [primary] }: Contest): number {
+function gainIn({ series: [primary] }: CandidateComparison): number {
   return primary?.estimate ? primary.estimate.difference * figureSign(primary.definition) : -Infinity;
 }
 
 /** One that is worse on another score alone may well be ahead on the primary one, so that score is named. */
-function describeWorse(contests: Contest[]): string {
+function describeWorse(contests: CandidateComparison[]): string {
   const onPrimary = contests.filter(({ series: [primary] }) => primary?.verdict === "worse");
   const onOthers = contests
     .filter((contest) => !onPrimary.includes(contest))
@@ -33,7 +34,7 @@ function describeWorse(contests: Contest[]): string {
 /** The answer for all the candidates together. `lead` is the one that it is about, or else the most promising. */
 export function overallOf(
   baseline: string,
-  contests: Contest[],
+  contests: CandidateComparison[],
 ): { verdict: Verdict; headline: Headline; lead: number } {
   const [only] = contests;
   if (only && contests.length === 1) return { verdict: only.verdict, headline: only.headline, lead: 0 };

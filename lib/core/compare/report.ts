@@ -4,7 +4,7 @@ import { caveatsOf, type ArmFacts } from "./caveats";
 import { compareArms } from "./compare-arms";
 import { isCutOff } from "./earlier-rules";
 import { headlineOf, type Headline } from "./headline";
-import { overallOf, type Contest } from "./overall";
+import { overallOf, type CandidateComparison } from "./overall";
 import { freeUpdates, remediesFor } from "./remedies";
 import { describeTradeOff, truncationCaveats, type Expense } from "./trade-off";
 
@@ -49,7 +49,7 @@ export function reportOf(
 ) {
   const lacks = ({ evidence }: NamedArm) => !!primary && !hasSeries(evidence, primary.key);
 
-  const contests = candidates.map((candidate): Contest => {
+  const contests = candidates.map((candidate): CandidateComparison => {
     const comparison = compareArms(baseline.evidence, candidate.evidence, {
       primaryKey: primary?.key,
       candidates: candidates.length,

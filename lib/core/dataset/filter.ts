@@ -22,19 +22,23 @@ export interface CaseFilter {
 }
 
 /** Text as searches compare it. */
-export function folded(text: string): string {
+export function foldForSearch(text: string): string {
   return storable(text).normalize("NFC").toLowerCase();
 }
 
 /** What a search looks through: the id and every value, but no field's name. */
 export function searchTextOf(item: Case): string {
-  return folded([item.id, ...columnsOf(item).map((column) => asText(valueAt(item, column)))].join("\n"));
+  return foldForSearch(
+    [item.id, ...columnsOf(item).map((column) => asText(valueAt(item, column)))].join("\n"),
+  );
 }
 
-export function meets(item: Case, { column, operator, value }: Condition): boolean {
-  const text = folded(asText(valueAt(item, column) ?? "")).trim();
+export function meetsCondition(item: Case, { column, operator, value }: Condition): boolean {
+  const text = foldForSearch(asText(valueAt(item, column) ?? "")).trim();
   if (operator === "empty" || operator === "filled") return (text === "") === (operator === "empty");
-  return operator === "equals" ? text === folded(value).trim() : text.includes(folded(value).trim());
+  return operator === "equals"
+    ? text === foldForSearch(value).trim()
+    : text.includes(foldForSearch(value).trim());
 }
 
 export function takesValue(operator: Condition["operator"]): boolean {

@@ -13,7 +13,7 @@ export interface JudgeCheck {
 }
 
 /** What to say against a judge: in a word, on a badge, and after its name. Null where there is nothing. */
-export function doubtAbout(check: JudgeCheck | undefined) {
+export function judgeWarning(check: JudgeCheck | undefined) {
   if (check?.disagrees)
     return {
       word: "unreliable",

@@ -8,7 +8,7 @@ import { sum } from "../stats/moments";
 import { formatDelta } from "../values/format";
 import { listOf, plural } from "../values/text";
 import type { Finding } from "./advice";
-import { reaches } from "./coverage";
+import { isAtLeast } from "./coverage";
 import type { ScoredCase } from "./evidence";
 
 // The checks of how a score has moved from the baseline.
@@ -67,7 +67,7 @@ export function checkNotWorse(change: Change): Finding {
 
   const { seen, largest } = dropsOf(change);
   const [min, max] = rangeOf(pairs, definition);
-  if (reaches(MAX_UNCLEAR_DROP * (max - min), seen)) {
+  if (isAtLeast(MAX_UNCLEAR_DROP * (max - min), seen)) {
     const fact = `${name} is not clearly different: ${difference}. It could be up to ${sizeOf(largest, definition)} worse.`;
     return { code, outcome: "holds", fact };
   }
@@ -86,7 +86,7 @@ export function checkMaxDrop(change: Change, maxDrop: number): Finding {
     `${definition.name} ${verb} ${sizeOf(drop, definition)}, with ${sizeOf(maxDrop, definition)} allowed.`;
 
   if (largest <= maxDrop) return { code, outcome: "holds", fact: describe("drops by at most", largest) };
-  if (verdict === "worse" && !reaches(maxDrop, seen))
+  if (verdict === "worse" && !isAtLeast(maxDrop, seen))
     return { code, outcome: "fails", fact: describe("drops by", seen), remedy: "fix_or_allow_drop" };
   return { code, outcome: "undecided", fact: describe("could drop by up to", largest), remedy: "more_cases" };
 }

@@ -1,4 +1,4 @@
-import { isEarlier } from "../compare/earlier-rules";
+import { usesEarlierRules } from "../compare/earlier-rules";
 import { pairCases } from "../compare/pairing";
 import { isRate, type Definition } from "../score/scores";
 import { gapCount } from "../stats/cells";
@@ -114,7 +114,7 @@ export function checkScore(given: GateScore, evidence: GateEvidence, alpha: numb
     return [{ code: "missing_score", outcome: "undecided", fact, remedy: "grade_candidate" }];
   }
 
-  if (isEarlier(candidate.info)) return [earlierRules(given, evidence.candidate.name)];
+  if (usesEarlierRules(candidate.info)) return [earlierRules(given, evidence.candidate.name)];
 
   const definition = { ...candidate.info.definition, name };
   const cases = currentOnly(candidate.cases, evidence.currentCases);
@@ -131,7 +131,7 @@ export function checkScore(given: GateScore, evidence: GateEvidence, alpha: numb
 
   if (!evidence.baseline) return [...findings, ...checkWithoutBaseline(score, hasStandard)];
   if (!baseline) return [...findings, ...checkNewScore(score, hasStandard, evidence.baseline.name)];
-  if (isEarlier(baseline.info)) return [...findings, earlierRules(score, evidence.baseline.name)];
+  if (usesEarlierRules(baseline.info)) return [...findings, earlierRules(score, evidence.baseline.name)];
   if (!isComparable(score)) return [...findings, otherVersion(score)];
   return [...findings, ...checkChange(score, baseline, evidence, alpha)];
 }

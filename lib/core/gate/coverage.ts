@@ -14,7 +14,7 @@ export const DEFAULT_MIN_COVERAGE = 1 - MAX_MISSING;
 /** The share of either side's cases that may have none to pair with. */
 const MAX_UNPAIRED = 0.1;
 
-export function reaches(share: number, least: number): boolean {
+export function isAtLeast(share: number, least: number): boolean {
   return share >= least || nearlyEqual(share, least);
 }
 
@@ -27,14 +27,14 @@ export function scoredShare(cases: ScoredCase[], total = cases.length): number {
 
 export function checkCoverage(who: string, score: string, share: number, least: number): Finding {
   const fact = `${who} has a score on ${score} for ${formatPercent(share)} of the cases; it needs ${formatPercent(least)}.`;
-  return reaches(share, least)
+  return isAtLeast(share, least)
     ? { code: "coverage", outcome: "holds", fact }
     : { code: "coverage", outcome: "undecided", fact, remedy: "score_more" };
 }
 
 export function checkSkipped(score: string, coverage: Coverage): Finding[] {
   const total = sum(Object.values(coverage));
-  if (total === 0 || reaches(1 - coverage.skipped / total, DEFAULT_MIN_COVERAGE)) return [];
+  if (total === 0 || isAtLeast(1 - coverage.skipped / total, DEFAULT_MIN_COVERAGE)) return [];
 
   const fact = `${score} skipped ${formatCount(coverage.skipped)} of ${plural(total, "attempt")}, and may skip ${formatPercent(MAX_MISSING)}.`;
   return [{ code: "coverage", outcome: "undecided", fact, remedy: "score_more" }];
@@ -58,7 +58,7 @@ export function checkUngraded(scores: ScoredCase[][], least: number): Finding[] 
       if (cells.some((cell) => cell !== "skipped")) graded.add(caseId);
     }
   }
-  if (all.size === 0 || reaches(graded.size / all.size, least)) return [];
+  if (all.size === 0 || isAtLeast(graded.size / all.size, least)) return [];
 
   const fact = `Every score that decides skipped ${formatCount(all.size - graded.size)} of ${plural(all.size, "case")}.`;
   return [{ code: "coverage", outcome: "undecided", fact, remedy: "score_ungraded" }];
@@ -68,7 +68,7 @@ export function checkUngraded(scores: ScoredCase[][], least: number): Finding[] 
 export function checkPairing({ paired, revised, onlyBaseline, onlyCandidate }: Pairing<unknown>): Finding[] {
   const unpaired = revised.length + Math.max(onlyBaseline.length, onlyCandidate.length);
   const total = paired.length + unpaired;
-  if (total === 0 || reaches(paired.length / total, 1 - MAX_UNPAIRED)) return [];
+  if (total === 0 || isAtLeast(paired.length / total, 1 - MAX_UNPAIRED)) return [];
 
   const causes = Object.entries({
     changed: revised,

@@ -1,4 +1,4 @@
-import { isEarlier } from "../compare/earlier-rules";
+import { usesEarlierRules } from "../compare/earlier-rules";
 import { isGivenLater, type GateEvidence, type GateSeries } from "./evidence";
 import { refersTo, type GateRules, type ScoreRule } from "./rules";
 
@@ -17,7 +17,7 @@ export interface GateScore {
 function matchVersions(id: string, { candidate, baseline }: GateEvidence) {
   const [own = [], others = []] = [candidate, baseline].map((side) => {
     const all = side?.series.filter((series) => series.id === id) ?? [];
-    const current = all.filter(({ info }) => !isEarlier(info));
+    const current = all.filter(({ info }) => !usesEarlierRules(info));
     return current.length > 0 ? current : all;
   });
   const twinOf = ({ info }: GateSeries) => others.find((other) => other.info.key === info.key);

@@ -63,6 +63,6 @@ export const PERMISSION_NAMES: Record<Permission, string> = {
 };
 
 /** The right to run what an experiment tests. */
-export function subjectRight({ deploymentId }: { deploymentId?: string | null }): Permission {
+export function runPermission({ deploymentId }: { deploymentId?: string | null }): Permission {
   return deploymentId ? "deployment.execute" : "agent.test";
 }

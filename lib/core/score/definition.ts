@@ -61,7 +61,7 @@ export function completeDefinition(
 }
 
 /** Why the evaluator cannot write this definition, if that is so. */
-export function misfit(definition: Definition, config: EvaluatorConfig): string | undefined {
+export function definitionMismatch(definition: Definition, config: EvaluatorConfig): string | undefined {
   const written = definitionOf(definition.name, config);
   const labels = ({ options }: Definition) => JSON.stringify(options);
 

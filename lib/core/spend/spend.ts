@@ -9,7 +9,7 @@ export type Cap = keyof typeof CAP_NAMES;
 export type Purpose = "generation" | "grading";
 
 /** The budget holds every call. The judge cap holds only those of evaluators. */
-export function holds(cap: Cap | null, purpose: Purpose): cap is Cap {
+export function capBlocks(cap: Cap | null, purpose: Purpose): cap is Cap {
   return cap === "budget" || (cap === "judge" && purpose === "grading");
 }
 

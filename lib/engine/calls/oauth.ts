@@ -4,7 +4,7 @@ import { asText, tryParseJson } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import type { Endpoint } from "./endpoint";
 import { CallError } from "./problem";
-import { overTheWire } from "./wire";
+import { sendRequest } from "./wire";
 
 export type OAuthClient = OAuthSettings & { clientSecret: string };
 
@@ -84,7 +84,7 @@ async function requestToken(endpoint: Endpoint, client: OAuthClient): Promise<z.
   };
 
   // Whatever goes wrong here, the call itself has not been sent.
-  const { status, text } = await overTheWire(
+  const { status, text } = await sendRequest(
     { ...endpoint, name },
     { method: "POST", url, headers, body },
   ).catch(({ problem }: CallError) => {

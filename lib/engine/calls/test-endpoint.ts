@@ -8,7 +8,7 @@ import { secretsOf, withoutSecrets } from "./hide-secrets";
 import { createModel } from "./model-call";
 import { CallError, problemOfReply } from "./problem";
 import { exchange } from "./transport";
-import { overTheWire } from "./wire";
+import { sendRequest } from "./wire";
 
 export interface TestResult {
   /** Null where the server was reached, but its answer shows neither that the settings are right nor that they are wrong. */
@@ -41,7 +41,7 @@ const isTurnedAway = (status: number) => status === 401 || status === 403 || (st
 /** Many a health page answers anyone, so a key is shown to be right only if the app refuses to answer without it. */
 async function demandsCredentials(endpoint: Endpoint): Promise<boolean> {
   const headers = { ...appHeaders({ ...endpoint, apiKey: "" }), ...endpoint.plainHeaders };
-  const { status } = await overTheWire(endpoint, { method: "GET", url: endpoint.baseUrl, headers });
+  const { status } = await sendRequest(endpoint, { method: "GET", url: endpoint.baseUrl, headers });
   return isTurnedAway(status);
 }
 

@@ -15,7 +15,7 @@ const RECOVERY_MS = 60_000;
  * Paces all the calls to one connection. A rate limit closes it for as long as the provider asks and halves
  * the calls in flight. Each round of answers then lets one more through.
  */
-export class Gate {
+export class Throttle {
   closedUntil = 0;
   answers = 0;
   #limit = Infinity;
@@ -88,10 +88,10 @@ export class Gate {
   }
 }
 
-const gates = new Map<string, Gate>();
+const gates = new Map<string, Throttle>();
 
-export function gateOf(connectionId: string): Gate {
-  const gate = gates.get(connectionId) ?? new Gate();
+export function gateOf(connectionId: string): Throttle {
+  const gate = gates.get(connectionId) ?? new Throttle();
   gates.set(connectionId, gate);
   return gate;
 }

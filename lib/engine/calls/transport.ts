@@ -2,7 +2,7 @@ import type { Endpoint } from "./endpoint";
 import { hideSecrets } from "./hide-secrets";
 import { accessToken } from "./oauth";
 import { CallError, problemOfReply, type HttpReply } from "./problem";
-import { overTheWire, type HttpRequest } from "./wire";
+import { sendRequest, type HttpRequest } from "./wire";
 
 /** Gives a successful reply, or throws a `CallError`. */
 export type Send = (request: HttpRequest) => Promise<HttpReply>;
@@ -15,7 +15,7 @@ export async function exchange(endpoint: Endpoint, request: HttpRequest): Promis
   if (endpoint.through) return endpoint.through(request);
   const { oauth } = endpoint;
   const sendWith = (token?: string) =>
-    overTheWire(endpoint, {
+    sendRequest(endpoint, {
       ...request,
       headers: {
         ...(token ? withBearer(request.headers, token) : request.headers),

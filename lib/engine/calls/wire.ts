@@ -40,7 +40,7 @@ export interface HttpRequest {
 type Target = Pick<Endpoint, "name" | "timeoutSeconds">;
 
 /** Every request that leaves Assay for a connection goes through here. It follows no redirect. */
-export function overTheWire(target: Target, { url, ...options }: HttpRequest): Promise<HttpReply> {
+export function sendRequest(target: Target, { url, ...options }: HttpRequest): Promise<HttpReply> {
   return new Promise((resolve, reject) => {
     const { origin, pathname, search } = new URL(url);
     const chunks: Buffer[] = [];

@@ -6,15 +6,15 @@ import { hasWildcard, matchPath, parsePath } from "@/lib/core/values/json-path";
 import { quote } from "@/lib/core/values/text";
 import { parseYaml } from "@/lib/files/yaml";
 import { compileExtractor } from "./check-pattern";
-import type { Lack, Subject } from "./checks/check";
+import type { Missing, Selected } from "./checks/check";
 import { resultingFiles } from "./checks/files";
 import { globTest } from "./glob";
 import { jsonIn } from "./output-json";
 import type { Sample } from "./sample";
 
-type Selection = Subject | Lack;
+type Selection = Selected | Missing;
 
-const one = (value: Json): Subject => ({ values: [value], isList: false });
+const one = (value: Json): Selected => ({ values: [value], isList: false });
 
 const isContainer = (value: Json | undefined) => Array.isArray(value) || isJsonObject(value);
 
@@ -60,7 +60,7 @@ function selectFiles({ check, path, extract }: AssertionConfig, glob: string): (
   };
 }
 
-function selectPath(config: AssertionConfig, source: string): (subject: Subject) => Selection {
+function selectPath(config: AssertionConfig, source: string): (subject: Selected) => Selection {
   const path = forField("path", () => parsePath(source));
   const firstPlural = path.findIndex(({ kind }) => kind !== "key");
   const canBeEmpty = takesList(config) || config.check === "equals";
@@ -77,7 +77,7 @@ function selectPath(config: AssertionConfig, source: string): (subject: Subject)
   };
 }
 
-function selectMatch(config: AssertionConfig, source: string): (subject: Subject) => Selection {
+function selectMatch(config: AssertionConfig, source: string): (subject: Selected) => Selection {
   const extract = forField("extract", () => compileExtractor(source, config.ignoreCase));
 
   return ({ values, isList, hasGaps }) => {

@@ -17,7 +17,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-export function unusable(error: unknown): AppError {
+export function connectionError(error: unknown): AppError {
   return new AppError(
     "unavailable",
     `The database in DATABASE_URL cannot be used (${describeNetworkError(error)}); check it, or unset the variable.`,
@@ -65,7 +65,7 @@ async function connectToServer(url: string): Promise<Connection> {
     return { pool, embedded: null, schema, place, close: () => pool.end() };
   } catch (error) {
     void pool.end();
-    throw error instanceof AppError ? error : unusable(error);
+    throw error instanceof AppError ? error : connectionError(error);
   } finally {
     client?.release();
   }

@@ -8,8 +8,8 @@ import { packageFile } from "../config";
 import { lockDataFolder } from "../data-folder";
 import { log } from "../log";
 import type { ThreadCommand, ThreadData } from "./embedded-thread";
-import { databaseFolder, makeWhole } from "./folder";
-import { dueIn } from "./release";
+import { databaseFolder, createFolderAtomically } from "./folder";
+import { pendingMigrationsIn } from "./release";
 
 export interface EmbeddedServer {
   folder: string;
@@ -73,14 +73,16 @@ async function stopThread(thread: Worker): Promise<void> {
 
 export async function startEmbedded(dataDir: string): Promise<EmbeddedServer> {
   const folder = databaseFolder(dataDir);
-  dueIn(folder);
+  pendingMigrationsIn(folder);
   const unlock = lockDataFolder(dataDir);
   const data = { folder, syncs: new Int32Array(new SharedArrayBuffer(4)) };
 
   let thread: Worker;
   try {
     if (!existsSync(folder))
-      await makeWhole(folder, async (draft) => stopThread(await startThread({ ...data, folder: draft })));
+      await createFolderAtomically(folder, async (draft) =>
+        stopThread(await startThread({ ...data, folder: draft })),
+      );
     thread = await startThread(data);
   } catch (error) {
     unlock();

@@ -14,7 +14,10 @@ export function checkFolderHasDatabase({ databaseUrl, dataDir }: Config): void {
 }
 
 /** Has `fill` make the folder aside, and then moves it into place, so that it is there whole or not at all. */
-export async function makeWhole(folder: string, fill: (draft: string) => Promise<void>): Promise<void> {
+export async function createFolderAtomically(
+  folder: string,
+  fill: (draft: string) => Promise<void>,
+): Promise<void> {
   const draft = `${folder}.new`;
   const remove = (name: string) => rm(name, { recursive: true, force: true });
   try {
@@ -33,7 +36,7 @@ export async function makeWhole(folder: string, fill: (draft: string) => Promise
 
 /** The embedded database writes only for its one connection, so its files stand still while that is held. */
 export function copyDatabase(pool: Pool, from: string, to: string): Promise<void> {
-  return makeWhole(to, async (draft) => {
+  return createFolderAtomically(to, async (draft) => {
     const client = await pool.connect();
     await cp(from, draft, { recursive: true }).finally(() => client.release());
   });

@@ -36,7 +36,7 @@ export function shippedMigrations(): Migration[] {
 }
 
 /** What this release would add to something that has had these. It refuses one that it does not know. */
-export function dueAfter(applied: MigrationName[], subject = "The database"): Migration[] {
+export function pendingMigrations(applied: MigrationName[], subject = "The database"): Migration[] {
   const shipped = shippedMigrations();
   const unknown = applied.find((row) => !shipped.some(({ checksum }) => checksum === row.checksum));
   if (unknown) {
@@ -67,7 +67,7 @@ export async function applyMigrations(client: PoolClient, migrations: Migration[
 }
 
 /** All or nothing, while any other process that starts waits its turn. */
-export async function exclusively<T>(pool: Pool, work: (client: PoolClient) => Promise<T>): Promise<T> {
+export async function withMigrationLock<T>(pool: Pool, work: (client: PoolClient) => Promise<T>): Promise<T> {
   const client = await pool.connect();
   try {
     await client.query("BEGIN");
@@ -86,11 +86,11 @@ export function changeSchema<T>(
   { pool, schema }: { pool: Pool; schema: string },
   work: (client: PoolClient, due: Migration[]) => Promise<T>,
 ): Promise<T> {
-  return exclusively(pool, async (client) => {
+  return withMigrationLock(pool, async (client) => {
     // IF NOT EXISTS would need the right to create schemas even where this one is there.
     const { rowCount } = await client.query("SELECT FROM pg_namespace WHERE nspname = $1", [schema]);
     if (!rowCount) await client.query(`CREATE SCHEMA ${escapeIdentifier(schema)}`);
     await client.query(HISTORY_TABLE);
-    return work(client, dueAfter(await appliedMigrations(client)));
+    return work(client, pendingMigrations(await appliedMigrations(client)));
   });
 }

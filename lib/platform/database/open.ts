@@ -2,10 +2,10 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import { AppError } from "@/lib/core/errors";
 import type { Config } from "../config";
 import type { Database } from "./client";
-import { connect, unusable, type Connection } from "./connect";
+import { connect, connectionError, type Connection } from "./connect";
 import { PrismaClient } from "./generated/client";
 import { applyMigrations, changeSchema } from "./migrate";
-import { copyIfDue, noteRelease } from "./release";
+import { copyBeforeUpgrade, noteRelease } from "./release";
 import { startUpkeep } from "./upkeep";
 
 export interface OpenDatabase extends Connection {
@@ -18,12 +18,12 @@ export async function openDatabase(config: Config): Promise<OpenDatabase> {
   const { pool, embedded, schema, close } = connection;
 
   try {
-    if (embedded) await copyIfDue(pool, embedded.folder);
+    if (embedded) await copyBeforeUpgrade(pool, embedded.folder);
     await changeSchema(connection, applyMigrations);
     if (embedded) noteRelease(embedded.folder);
   } catch (error) {
     await close();
-    throw error instanceof AppError || embedded ? error : unusable(error);
+    throw error instanceof AppError || embedded ? error : connectionError(error);
   }
 
   const db = new PrismaClient({

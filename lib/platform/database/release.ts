@@ -3,28 +3,28 @@ import path from "node:path";
 import type { Pool } from "pg";
 import { AppError, messageOf } from "@/lib/core/errors";
 import { log } from "../log";
-import { writeWhole } from "../write-whole";
+import { writeFileAtomically } from "../write-atomically";
 import { copyDatabase } from "./folder";
-import { dueAfter, shippedMigrations, type MigrationName } from "./migrate";
+import { pendingMigrations, shippedMigrations, type MigrationName } from "./migrate";
 
 // Opening the embedded database writes to it, so a file beside its data says which migrations it has had.
 
 const fileIn = (folder: string) => path.join(folder, "migrations.json");
 
 /** Refuses the folder of a newer release. A new one has nothing due. */
-export function dueIn(folder: string): MigrationName[] {
+export function pendingMigrationsIn(folder: string): MigrationName[] {
   if (!existsSync(fileIn(folder))) return [];
-  return dueAfter(JSON.parse(readFileSync(fileIn(folder), "utf8")) as MigrationName[], folder);
+  return pendingMigrations(JSON.parse(readFileSync(fileIn(folder), "utf8")) as MigrationName[], folder);
 }
 
 export function noteRelease(folder: string): void {
   const migrations = shippedMigrations().map(({ name, checksum }) => ({ name, checksum }));
-  if (!existsSync(fileIn(folder)) || dueIn(folder).length > 0)
-    writeWhole(fileIn(folder), JSON.stringify(migrations));
+  if (!existsSync(fileIn(folder)) || pendingMigrationsIn(folder).length > 0)
+    writeFileAtomically(fileIn(folder), JSON.stringify(migrations));
 }
 
-export async function copyIfDue(pool: Pool, folder: string): Promise<void> {
-  const [first] = dueIn(folder);
+export async function copyBeforeUpgrade(pool: Pool, folder: string): Promise<void> {
+  const [first] = pendingMigrationsIn(folder);
   if (!first) return;
 
   const copy = `${folder}.before-${first.name}`;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
-import { isEarlier } from "@/lib/core/compare/earlier-rules";
+import { usesEarlierRules } from "@/lib/core/compare/earlier-rules";
 import { isSameGrading } from "@/lib/core/compare/selection";
 import { id } from "@/lib/core/values/schemas";
 import type { Prisma } from "@/lib/platform/database/client";
@@ -17,7 +17,7 @@ const MOST = 200;
 function describeScore(score: SeriesInfo): string {
   const { evaluator, definition, review } = score;
   if (!evaluator) return review ? `${definition.name}, by people,` : definition.name;
-  return `${evaluator.name}, version ${evaluator.version}${isEarlier(score) ? " by earlier rules" : ""},`;
+  return `${evaluator.name}, version ${evaluator.version}${usesEarlierRules(score) ? " by earlier rules" : ""},`;
 }
 
 /** One chart's worth: an agent's figures on one series, over one dataset or slice. */

@@ -1,5 +1,5 @@
 import { listQuery } from "@/lib/core/values/schemas";
-import { listed, NEWEST_FIRST, pageOf } from "../lists";
+import { listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { configOf, LATEST_SNAPSHOT, LIVE_DEPLOYMENT } from "./snapshots";
 
@@ -7,7 +7,7 @@ export const listAgents = useCase({
   permission: "evaluation.read",
   input: listQuery,
   async run(query, { db, teamId }) {
-    const where = listed(teamId, query);
+    const where = listQueryArgs(teamId, query);
     const include = { connection: { select: { name: true } }, upload: { select: { fileName: true } } };
     const agents = await db.agent.findMany({
       where,

@@ -26,7 +26,7 @@ function pricedModelOf(config: AgentConfig): string | undefined {
 }
 
 /** What an evaluator will never be given by this snapshot. */
-export async function partsLacking(db: Db, snapshot: Snapshot): Promise<OptionalPart[]> {
+export async function missingParts(db: Db, snapshot: Snapshot): Promise<OptionalPart[]> {
   const config = configOf(snapshot);
   const recorded = async (key: string) => {
     // An output may have such a key too. PostgreSQL refuses some \u escapes in JSON, and only the keys matter here.

@@ -4,7 +4,7 @@ import { id, pageQuery } from "@/lib/core/values/schemas";
 import { PAGE_SIZE } from "@/lib/core/web/paging";
 import type { Prisma } from "@/lib/platform/database/client";
 import { caseOf, matchingCase, previewCase } from "../datasets/revisions";
-import { hiddenIn, type PlannedExperiment } from "../experiments/find-experiment";
+import { hiddenLabelsOf, type PlannedExperiment } from "../experiments/find-experiment";
 import { containingInJson, pageOf } from "../lists";
 import { findExperimentToShow } from "../reviews/hidden-labels";
 import { scoresIn } from "../scores/attempt-scores";
@@ -23,7 +23,7 @@ function failingScore({ id, definition }: PlannedExperiment["series"][number]): 
 /** A filter on a hidden label would give it away. */
 function notHidden(experiment: PlannedExperiment): Prisma.ScoreWhereInput[] {
   return experiment.series.flatMap((series) => {
-    const some = hiddenIn(experiment, series)?.where;
+    const some = hiddenLabelsOf(experiment, series)?.where;
     const attempt = { OR: [{ scenarios: { some } }, { pairScenarios: { some } }] };
     return some ? { NOT: { seriesId: series.id, attempt } } : [];
   });

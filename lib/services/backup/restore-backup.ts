@@ -8,7 +8,12 @@ import { linesOfBytes } from "@/lib/files/lines";
 import type { Config } from "@/lib/platform/config";
 import { secretOf } from "@/lib/platform/data-folder";
 import { connect } from "@/lib/platform/database/connect";
-import { applyMigrations, changeSchema, dueAfter, shippedMigrations } from "@/lib/platform/database/migrate";
+import {
+  applyMigrations,
+  changeSchema,
+  pendingMigrations,
+  shippedMigrations,
+} from "@/lib/platform/database/migrate";
 import { noteRelease } from "@/lib/platform/database/release";
 import { createSecrets } from "@/lib/platform/secrets";
 import { connectionsNeedingKeys, recordSecret, resealKeys } from "../secret/stored-secret";
@@ -53,7 +58,7 @@ export async function restoreBackup(config: Config, file: string): Promise<Resto
   const lines = linesIn(file);
   const { data: backup } = header.safeParse(tryParseJson((await lines.next()).value ?? ""));
   if (!backup) throw invalid(`${file} is not a backup that this release can read.`);
-  const later = dueAfter(backup.migrations, file);
+  const later = pendingMigrations(backup.migrations, file);
 
   const connection = await connect(config);
   const { embedded, place, close } = connection;

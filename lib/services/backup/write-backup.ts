@@ -10,7 +10,7 @@ import { secretOf } from "@/lib/platform/data-folder";
 import { connect } from "@/lib/platform/database/connect";
 import { checkFolderHasDatabase } from "@/lib/platform/database/folder";
 import { withOwnFolder } from "@/lib/platform/database/live-copy";
-import { appliedMigrations, dueAfter } from "@/lib/platform/database/migrate";
+import { appliedMigrations, pendingMigrations } from "@/lib/platform/database/migrate";
 import { createSecrets } from "@/lib/platform/secrets";
 import { isOwnSecret } from "../secret/stored-secret";
 import { END, FORMAT } from "./format";
@@ -50,7 +50,7 @@ async function* dump(client: PoolClient, secret: string | undefined): AsyncGener
   const tables = await storedTables(client);
   if (tables.length === 0) throw invalid("The database has nothing of Assay's.");
   const migrations = await appliedMigrations(client);
-  dueAfter(migrations);
+  pendingMigrations(migrations);
   if (secret && !(await isOwnSecret(client, createSecrets(secret))))
     throw invalid("This installation has another secret. Give the server's ASSAY_SECRET or --data.");
 

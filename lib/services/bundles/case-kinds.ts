@@ -13,7 +13,7 @@ import { currentOf, type KindOf } from "./kind";
 // The objects of a bundle that hold cases: datasets and slices.
 
 /** Removes the cases that were staged for a dataset that never came to be. */
-export function discardUnborn(db: Database, id: string): Promise<void> {
+export function discardStagedDataset(db: Database, id: string): Promise<void> {
   return db.$transaction(async (tx) => {
     const { count } = await tx.stagedDataset.deleteMany({ where: { id } });
     if (count > 0) await tx.caseRevision.deleteMany({ where: { datasetId: id } });
@@ -50,7 +50,7 @@ export const datasets: KindOf<"datasets"> = {
       async prepare(onFailure) {
         const { id, version } = stored ?? { id: newId(), version: 0 };
         if (!stored) await db.stagedDataset.create({ data: { id, teamId } });
-        if (!stored) onFailure(() => discardUnborn(db, id));
+        if (!stored) onFailure(() => discardStagedDataset(db, id));
         const staged = isSame
           ? null
           : await stageVersion(

@@ -4,10 +4,10 @@ import { commitInput, type BundlePreview, type BundleReceipt } from "@/lib/core/
 import { clip, listOf, quote } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
 import { lockRow } from "../lock-row";
-import { onceForKey, type Seal } from "../request-key";
+import { onceForKey, type StoreReply } from "../request-key";
 import { isUniqueViolation } from "../unique-name";
 import { found, useCase, type Context } from "../use-case";
-import type { Landed, Write } from "./kind";
+import type { Committed, Write } from "./kind";
 import { planBundle } from "./plan-bundle";
 import { BUNDLE_PERMISSIONS } from "./sessions";
 
@@ -35,7 +35,7 @@ function checkPreview({ previewHash, issues: [issue], objects }: BundlePreview, 
 async function publish(
   context: Context,
   { namespace, steps }: Awaited<ReturnType<typeof planBundle>>,
-  end: Seal<BundleReceipt>,
+  end: StoreReply<BundleReceipt>,
 ) {
   const { db, teamId } = context;
   const undos: (() => Promise<void>)[] = [];
@@ -53,7 +53,7 @@ async function publish(
         if (!isDeepStrictEqual(await relocate(tx), current)) throw stale();
       }
 
-      const landed = new Map<string, Landed>();
+      const landed = new Map<string, Committed>();
       const objects: BundleReceipt["objects"] = [];
       for (const { key, kind, name, decision, same } of steps) {
         const write = writes.get(key);

@@ -3,7 +3,7 @@ import { agentConfig, type AgentConfig } from "@/lib/core/agent/schema";
 import { mapConnections } from "@/lib/core/connection/config-connections";
 import { invalid, parseInput, within } from "@/lib/core/errors";
 import { evaluatorConfig, type EvaluatorConfig } from "@/lib/core/evaluator/schema";
-import { completeDefinition, misfit } from "@/lib/core/score/definition";
+import { completeDefinition, definitionMismatch } from "@/lib/core/score/definition";
 import { own, type Json } from "@/lib/core/values/json";
 import { fitScalars } from "@/lib/core/values/scalars";
 import { plural, quote } from "@/lib/core/values/text";
@@ -17,7 +17,7 @@ import { definitionColumns, ensureDefinition } from "../evaluators/definitions";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
 import { addEvaluatorVersion } from "../evaluators/versions";
 import { LATEST_VERSION } from "../lists";
-import { currentOf, type KindOf, type Surroundings } from "./kind";
+import { currentOf, type KindOf, type BundleContext } from "./kind";
 
 // The objects of a bundle that are settings: definitions, evaluators and agents.
 
@@ -25,7 +25,7 @@ import { currentOf, type KindOf, type Surroundings } from "./kind";
 function bind<Config extends AgentConfig | EvaluatorConfig>(
   schema: z.ZodType<Config>,
   given: Record<string, unknown>,
-  { bindings }: Surroundings,
+  { bindings }: BundleContext,
 ): Config {
   const model = typeof given.model === "string" ? own(bindings.models, given.model) : given.model;
   if (given.model && !model)
@@ -76,7 +76,7 @@ export const evaluators: KindOf<"evaluators"> = {
 
     const written =
       definitionKey === undefined ? undefined : around.planned("definitions", definitionKey, "definition");
-    const obstacle = written?.definition && misfit(written.definition, config);
+    const obstacle = written?.definition && definitionMismatch(written.definition, config);
     if (obstacle) throw invalid(obstacle, "definition");
 
     const latest = current && (await findVersionByNumber(db, teamId, current.id));

@@ -12,17 +12,17 @@ export interface Current {
 }
 
 /** What an object of the bundle is once it is committed. */
-export interface Landed {
+export interface Committed {
   id: string;
   revision: number;
   snapshotId?: string;
 }
 
-export type Write = (tx: Db, landed: (key: string) => Landed) => Promise<Landed>;
+export type Write = (tx: Db, landed: (key: string) => Committed) => Promise<Committed>;
 
 export interface Step {
   /** Set where the resource already is what the bundle says. */
-  same?: Landed;
+  same?: Committed;
   /** What the write depends on besides the file and the resource, such as where a connection points. */
   depends?: unknown;
   notes?: string[];
@@ -36,7 +36,7 @@ export interface Step {
 
 export type Planned = Step & { kind: BundleKind; current: Current | null };
 
-export interface Surroundings {
+export interface BundleContext {
   context: Context;
   bindings: Reconciliation["bindings"];
   /** An earlier object of the bundle. It refuses a key that names none of this kind. */
@@ -50,9 +50,9 @@ export interface Kind<Item> {
     db: Db,
     where: { teamId: string; id?: string; name?: string },
     item: Item,
-    around: Surroundings,
+    around: BundleContext,
   ): Promise<Current | null>;
-  plan(item: Item, current: Current | null, around: Surroundings): Promise<Step>;
+  plan(item: Item, current: Current | null, around: BundleContext): Promise<Step>;
 }
 
 export type KindOf<Name extends BundleKind> = Kind<Bundle[Name][number]>;

@@ -16,10 +16,10 @@ import { settingsHash } from "@/lib/files/content-hash";
 import { isDeeperThan, parseAt } from "@/lib/files/json-records";
 import { readText } from "@/lib/files/read-table";
 import type { Db } from "@/lib/platform/database/client";
-import { demand, useCase, type Context } from "../use-case";
+import { requirePermission, useCase, type Context } from "../use-case";
 import { datasets, slices } from "./case-kinds";
 import { agents, definitions, evaluators } from "./configured-kinds";
-import type { Current, Kind, Planned, Surroundings } from "./kind";
+import type { Current, Kind, Planned, BundleContext } from "./kind";
 import { BUNDLE_PERMISSIONS, stagedFile } from "./sessions";
 import { templates } from "./template-kind";
 
@@ -58,7 +58,7 @@ function readBundle(bytes: Uint8Array): Bundle | Issue[] {
 }
 
 /** What the key was tied to by an earlier commit, or else whatever has its name. */
-async function locate(db: Db, namespace: string, kind: BundleKind, item: Item, around: Surroundings) {
+async function locate(db: Db, namespace: string, kind: BundleKind, item: Item, around: BundleContext) {
   const { teamId } = around.context;
   const { find } = KINDS[kind] as Kind<Item>;
   const link = await db.bundleLink.findUnique({
@@ -93,14 +93,14 @@ export async function planBundle(context: Context, { bundleId, bindings, resolut
   const read = readBundle(bytes);
   const bundle = Array.isArray(read) ? null : read;
   const issues = Array.isArray(read) ? read : [];
-  if (bundle?.agents.length) demand(context, "agent.manage");
-  if (bundle?.templates.length) demand(context, "agent.test");
+  if (bundle?.agents.length) requirePermission(context, "agent.manage");
+  if (bundle?.templates.length) requirePermission(context, "agent.test");
 
   const steps = new Map<
     string,
     Planned & Item & { decision: Decision; reason: Reason | null; relocate(tx: Db): Promise<Current | null> }
   >();
-  const around: Surroundings = {
+  const around: BundleContext = {
     context,
     bindings,
     has: (kind, key) => !!bundle?.[kind].some((item) => item.key === key),

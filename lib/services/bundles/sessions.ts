@@ -9,7 +9,7 @@ import { formatCount } from "@/lib/core/values/text";
 import type { BundleSession, Db } from "@/lib/platform/database/client";
 import { lockRow } from "../lock-row";
 import { useCase, type Context } from "../use-case";
-import { discardUnborn } from "./case-kinds";
+import { discardStagedDataset } from "./case-kinds";
 
 export const BUNDLE_PERMISSIONS: [Permission, Permission] = ["evaluation.read", "evaluation.manage"];
 
@@ -47,7 +47,7 @@ export const openBundle = useCase({
     for (const staged of await db.stagedDataset.findMany({
       where: { createdAt: { lt: new Date(Date.now() - DAY_MS) } },
     }))
-      await discardUnborn(db, staged.id);
+      await discardStagedDataset(db, staged.id);
 
     const session = await db.$transaction(async (tx) => {
       await lockRow(tx, "Team", teamId);

@@ -5,7 +5,7 @@ import { quote } from "@/lib/core/values/text";
 import { isSamePlan, writeTemplate } from "../launching/templates";
 import { LATEST_VERSION } from "../lists";
 import { found } from "../use-case";
-import { currentOf, type KindOf, type Landed } from "./kind";
+import { currentOf, type KindOf, type Committed } from "./kind";
 
 export const templates: KindOf<"templates"> = {
   find: async (db, where) => currentOf(await db.launchTemplate.findFirst({ where, include: LATEST_VERSION })),
@@ -35,7 +35,7 @@ export const templates: KindOf<"templates"> = {
         );
     }
 
-    const planWith = (landed: (key: string) => Landed): LaunchPlan => ({
+    const planWith = (landed: (key: string) => Committed): LaunchPlan => ({
       datasetId: landed(dataset).id,
       datasetVersion: landed(dataset).revision,
       ...(slice && { sliceId: landed(slice).id, sliceVersion: landed(slice).revision }),

@@ -9,7 +9,7 @@ import { NEWEST_FIRST } from "../lists";
 import { hiddenFrom } from "../reviews/hidden-labels";
 import { useCase } from "../use-case";
 import { judgementsOf } from "./judgements";
-import { answering, askedAs, labelSources } from "./label-sources";
+import { sourcesForQuestion, questionNameFor, labelSources } from "./label-sources";
 
 /** A version against people, on the outputs that both have judged. */
 export const getCalibration = useCase({
@@ -21,7 +21,7 @@ export const getCalibration = useCase({
     const definition = plainDefinition(version.definition);
     const possible = await labelSources(db, evaluatorVersionId, definition);
     const { question } = version.evaluator;
-    const sources = answering(possible, question);
+    const sources = sourcesForQuestion(possible, question);
 
     const judgements = await judgementsOf(db, sources, definition, hiddenFrom(context));
     const disagreements = judgements.filter(
@@ -53,7 +53,7 @@ export const getCalibration = useCase({
       questions: [
         ...new Set([
           question,
-          ...possible.map(({ field }) => field.name).filter((name) => name !== askedAs(question)),
+          ...possible.map(({ field }) => field.name).filter((name) => name !== questionNameFor(question)),
         ]),
       ],
       passes: passes.map(({ id, series }) => ({ id, experiment: experimentChoice(series.experiment) })),

@@ -8,7 +8,7 @@ import { plainDefinition } from "../evaluators/definitions";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { evaluatorConfigOf } from "../evaluators/versions";
 import { judgementsOf } from "./judgements";
-import { answering, labelSources, type LabelSource } from "./label-sources";
+import { sourcesForQuestion, labelSources, type LabelSource } from "./label-sources";
 
 const known = shared("judge checks", () => new LRUCache<string, JudgeCheck>({ max: 1000, ttl: 60_000 }));
 
@@ -38,7 +38,7 @@ export async function checksOf(db: Db, versions: EvaluatorVersion[]): Promise<Ma
   for (const { id, teamId } of versions.filter((version) => evaluatorConfigOf(version).kind === "judge")) {
     const { evaluator, definition: row } = await findEvaluatorVersion(db, teamId, id);
     const definition = plainDefinition(row);
-    const sources = answering(await labelSources(db, id, definition), evaluator.question);
+    const sources = sourcesForQuestion(await labelSources(db, id, definition), evaluator.question);
     checks.set(id, await checkOf(db, sources, definition));
   }
   return checks;

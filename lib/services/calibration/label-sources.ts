@@ -56,16 +56,16 @@ export async function labelSources(
 }
 
 /** An evaluator may have a name that no question can, such as "Kind". */
-export function askedAs(question: string): string {
+export function questionNameFor(question: string): string {
   return LABEL_COLUMNS.some((column) => columnKey(column) === columnKey(question))
     ? `${question}?`
     : question;
 }
 
 /** A pair has only one question. Any other must be the one that the evaluator is checked against. */
-export function answering(sources: LabelSource[], question: string): LabelSource[] {
+export function sourcesForQuestion(sources: LabelSource[], question: string): LabelSource[] {
   return sources.filter(
     ({ review, field }) =>
-      review.otherExperimentId || field.name.toLowerCase() === askedAs(question).toLowerCase(),
+      review.otherExperimentId || field.name.toLowerCase() === questionNameFor(question).toLowerCase(),
   );
 }

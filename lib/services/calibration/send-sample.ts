@@ -10,12 +10,12 @@ import { plainDefinition } from "../evaluators/definitions";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { evaluatorConfigOf } from "../evaluators/versions";
 import { findExperiment } from "../experiments/find-experiment";
-import { subjectsOf } from "../grading/subjects";
-import { keyed, type Seal } from "../request-key";
+import { gradingTargetsOf } from "../grading/targets";
+import { idempotent, type StoreReply } from "../request-key";
 import { makeReview } from "../reviews/create/create-review";
 import { usualReviewers } from "../reviews/raters";
 import { found, useCase, type Context } from "../use-case";
-import { answering, askedAs, labelSources, type LabelSource } from "./label-sources";
+import { sourcesForQuestion, questionNameFor, labelSources, type LabelSource } from "./label-sources";
 
 /**
  * Makes a blind review that asks people what the evaluator was asked. It is of a random sample of the outputs that
@@ -24,13 +24,13 @@ import { answering, askedAs, labelSources, type LabelSource } from "./label-sour
 export const sendSampleToReview = useCase({
   permission: ["review.manage", "evaluation.read"],
   input: z.strictObject({ passId: id, size: integerBetween(1, 1_000_000).default(50), requestKey }),
-  run: keyed("calibration sample", drawSample),
+  run: idempotent("calibration sample", drawSample),
 });
 
 async function drawSample(
   { passId, size }: { passId: string; size: number },
   context: Context,
-  seal: Seal<{ id: string }>,
+  seal: StoreReply<{ id: string }>,
 ) {
   const { db, teamId } = context;
   const { evaluatorVersionId, baselineId, series } = found(
@@ -43,11 +43,11 @@ async function drawSample(
   const experiment = await findExperiment(db, teamId, series.experimentId);
   const baseline = baselineId ? await findExperiment(db, teamId, baselineId) : null;
 
-  const sources = answering(await labelSources(db, version.id, definition), question).filter(
+  const sources = sourcesForQuestion(await labelSources(db, version.id, definition), question).filter(
     ({ seriesId }) => seriesId === series.id,
   );
   const except = await sampledAttempts(db, sources);
-  const outputs = await subjectsOf(db, experiment, baseline);
+  const outputs = await gradingTargetsOf(db, experiment, baseline);
   const baseName = `Check of ${clip(name, 60)}, version ${version.version}`;
   const earlier = { teamId, name: { startsWith: baseName }, scenarioCount: { gt: 0 } };
 
@@ -80,7 +80,7 @@ async function drawSample(
           source: { kind: "experiment", experimentId: experiment.id, sample },
           questions: [
             {
-              name: askedAs(question),
+              name: questionNameFor(question),
               ...(options ? { type: "single_choice", options } : { type: "boolean" }),
             },
           ],

@@ -1,5 +1,5 @@
 import { hasSeries, sourceOf, type SeriesInfo } from "@/lib/core/compare/arm";
-import { isEarlier } from "@/lib/core/compare/earlier-rules";
+import { usesEarlierRules } from "@/lib/core/compare/earlier-rules";
 import { reportOf, type NamedArm } from "@/lib/core/compare/report";
 import { casesQuery, type ComparisonQuery } from "@/lib/core/compare/schema";
 import { isSameGrading } from "@/lib/core/compare/selection";
@@ -24,7 +24,7 @@ function primaryChoices({ baseline, candidates, primary }: LoadedComparison) {
   return distinct.map((info) => {
     const isAmbiguous = distinct.some((other) => other !== info && nameOf(other) === nameOf(info));
     const detail = info.evaluator
-      ? `version ${info.evaluator.version}${isEarlier(info) ? ", earlier rules" : ""}`
+      ? `version ${info.evaluator.version}${usesEarlierRules(info) ? ", earlier rules" : ""}`
       : (info.review?.name ?? sourceOf(info).toLowerCase());
     return { key: info.key, label: isAmbiguous ? `${nameOf(info)}, ${detail}` : nameOf(info) };
   });

@@ -1,5 +1,5 @@
 import { hasSeries, type SeriesInfo } from "@/lib/core/compare/arm";
-import { commonGround } from "@/lib/core/compare/common-ground";
+import { sharedCases } from "@/lib/core/compare/shared-cases";
 import { comparisonQuery } from "@/lib/core/compare/schema";
 import type { LabelValue } from "@/lib/core/review/label";
 import { PREFERENCE } from "@/lib/core/review/preference";
@@ -15,7 +15,7 @@ import { labelHistories } from "../reviews/labels/histories";
 import { useCase } from "../use-case";
 import { loadStopped } from "./load-comparison";
 
-type Ground = ReturnType<typeof commonGround<StoredArmCase>>[number];
+type Ground = ReturnType<typeof sharedCases<StoredArmCase>>[number];
 
 type ArmSeries = SeriesInfo & { experimentId: string };
 
@@ -115,7 +115,7 @@ export const compareScores = useCase({
       const arms = all.filter(({ evidence }) => hasSeries(evidence, info.key));
       if (arms.length < 2) continue;
 
-      const grounds = commonGround(
+      const grounds = sharedCases(
         arms.map(({ evidence }) => evidence),
         info.key,
       );

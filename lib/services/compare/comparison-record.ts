@@ -3,7 +3,7 @@ import type { SeriesInfo } from "@/lib/core/compare/arm";
 import { figuresOf } from "@/lib/core/compare/case-pair";
 import type { ComparedSeries } from "@/lib/core/compare/compare-arms";
 import { CASE_COMPARATORS, compareCases } from "@/lib/core/compare/compare-cases";
-import { markdownOf, plain } from "@/lib/core/compare/markdown";
+import { markdownOf, escapeMarkdown } from "@/lib/core/compare/markdown";
 import { pairQuery } from "@/lib/core/compare/schema";
 import { AppError, invalid } from "@/lib/core/errors";
 import { generationStatusOf } from "@/lib/core/experiment/api";
@@ -93,7 +93,7 @@ function refused(reason: string): Omit<ComparisonRecord, "experimentId" | "basel
     },
     aggregates: [],
     rows: [],
-    markdown: `### ${headline.sentence}\n\n${plain(reason)}\n`,
+    markdown: `### ${headline.sentence}\n\n${escapeMarkdown(reason)}\n`,
   };
 }
 

@@ -5,7 +5,7 @@ import { listOf, quote, storable } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
 import { refuseIfChanged } from "../edit-version";
 import { NEWEST_FIRST } from "../lists";
-import { keyed } from "../request-key";
+import { idempotent } from "../request-key";
 import { useCase } from "../use-case";
 import { describeComparison } from "./compare-experiments";
 
@@ -13,7 +13,7 @@ import { describeComparison } from "./compare-experiments";
 export const recordDecision = useCase({
   permission: ["decision.record", "evaluation.read"],
   input: decisionInput.extend({ requestKey }),
-  run: keyed("decision", async ({ chosenId, note, verdict, ...query }, context, seal) => {
+  run: idempotent("decision", async ({ chosenId, note, verdict, ...query }, context, seal) => {
     const { db, teamId, userId } = context;
     const { arms, stopped } = await describeComparison(context, query);
     if (!stopped) throw invalid("There is no verdict to decide on while an experiment is running.");

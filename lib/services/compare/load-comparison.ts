@@ -49,13 +49,13 @@ export async function findArms(context: Context, { baselineId, candidateIds }: C
     experiments.map(async (whole, index) => ({
       name: names[index] ?? "",
       whole,
-      ...(await settledPart(context.db, whole)),
+      ...(await withFinishedPasses(context.db, whole)),
     })),
   );
 }
 
 /** A pass that was added later counts once it is done. Until then the experiment compares as it did without it. */
-export async function settledPart(db: Db, whole: PlannedExperiment) {
+export async function withFinishedPasses(db: Db, whole: PlannedExperiment) {
   if (whole.finishedAt) return { experiment: whole, isMoving: false, unfinished: [] };
 
   const unfinished: PlannedExperiment["series"] = [];

@@ -6,7 +6,7 @@ import { requestKey } from "@/lib/core/values/schemas";
 import { quote } from "@/lib/core/values/text";
 import { findRevisions } from "../datasets/revisions";
 import { storeSlice } from "../datasets/slices/save-slice";
-import { keyed } from "../request-key";
+import { idempotent } from "../request-key";
 import { makeReview } from "../reviews/create/create-review";
 import { usualReviewers } from "../reviews/raters";
 import { useCase, type Context } from "../use-case";
@@ -32,7 +32,7 @@ function isByOutcome({ caseIds, change, search }: Selection): boolean {
 export const sliceComparedCases = useCase({
   permission: ["evaluation.manage", "evaluation.read"],
   input,
-  run: keyed("compared slice", async (selection, context, seal) => {
+  run: idempotent("compared slice", async (selection, context, seal) => {
     const { loaded, caseIds } = await selected(context, selection);
     const { id: datasetId, version } = loaded.focus.experiment.dataset;
     const { name } = selection;
@@ -54,7 +54,7 @@ export const sliceComparedCases = useCase({
 export const reviewComparedCases = useCase({
   permission: ["review.manage", "evaluation.read"],
   input,
-  run: keyed("compared review", async (selection, context, seal) => {
+  run: idempotent("compared review", async (selection, context, seal) => {
     const { loaded, caseIds } = await selected(context, selection);
     const { baseline, focus } = loaded;
     const isAll = !isByOutcome(selection) && selection.group === undefined;

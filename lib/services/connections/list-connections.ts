@@ -1,5 +1,5 @@
 import { listQuery } from "@/lib/core/values/schemas";
-import { listed, NEWEST_FIRST, pageOf } from "../lists";
+import { listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { describeConnection } from "./endpoints";
 
@@ -7,7 +7,7 @@ export const listConnections = useCase({
   permission: "connection.manage",
   input: listQuery,
   async run(query, { db, teamId }) {
-    const where = listed(teamId, query);
+    const where = listQueryArgs(teamId, query);
     const connections = await db.connection.findMany({
       where,
       orderBy: NEWEST_FIRST,

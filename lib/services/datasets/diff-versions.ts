@@ -1,7 +1,7 @@
 import type { Case } from "@/lib/core/case/cases";
 import { gridCell } from "@/lib/core/dataset/cell";
 import { orderColumns, valueAt, type Column } from "@/lib/core/dataset/columns";
-import { folded, searchTextOf } from "@/lib/core/dataset/filter";
+import { foldForSearch, searchTextOf } from "@/lib/core/dataset/filter";
 import { changedColumns } from "@/lib/core/dataset/merge-edit";
 import { version } from "@/lib/core/dataset/schema";
 import { id, pageQuery } from "@/lib/core/values/schemas";
@@ -61,7 +61,7 @@ export const diffVersions = useCase({
         : [];
     });
     const count = (wanted: string) => changes.filter(({ kind }) => kind === wanted).length;
-    const words = folded(search).trim();
+    const words = foldForSearch(search).trim();
     const shown = words
       ? changes.filter(({ before, after }) =>
           [before, after].some((item) => item && searchTextOf(item).includes(words)),

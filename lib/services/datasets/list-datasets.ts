@@ -1,13 +1,13 @@
 import { fieldsIn } from "@/lib/core/dataset/columns";
 import { listQuery } from "@/lib/core/values/schemas";
-import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";
+import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 
 export const listDatasets = useCase({
   permission: "evaluation.read",
   input: listQuery,
   async run(query, { db, teamId }) {
-    const where = listed(teamId, query);
+    const where = listQueryArgs(teamId, query);
     const datasets = await db.dataset.findMany({
       where,
       include: LATEST_VERSION,

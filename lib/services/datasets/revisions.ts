@@ -1,6 +1,6 @@
 import sql, { empty, type Sql } from "sql-template-tag";
 import type { Case } from "@/lib/core/case/cases";
-import { folded, searchTextOf } from "@/lib/core/dataset/filter";
+import { foldForSearch, searchTextOf } from "@/lib/core/dataset/filter";
 import { parseTypedJson, stringifyJson, type JsonObject } from "@/lib/core/values/json";
 import { previewInput, previewValue, show, showFields } from "@/lib/core/values/shown";
 import { caseHash } from "@/lib/files/content-hash";
@@ -53,7 +53,7 @@ export function inVersionSql(datasetId: string, version: number, caseIds?: strin
 }
 
 export function matchingCase(search: string): Prisma.CaseRevisionWhereInput {
-  return search.trim() === "" ? {} : { searchText: { contains: containing(folded(search)).contains } };
+  return search.trim() === "" ? {} : { searchText: { contains: containing(foldForSearch(search)).contains } };
 }
 
 export function revisionRow(item: Case) {

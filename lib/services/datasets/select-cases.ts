@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import sql from "sql-template-tag";
-import { folded, meets, takesValue } from "@/lib/core/dataset/filter";
+import { foldForSearch, meetsCondition, takesValue } from "@/lib/core/dataset/filter";
 import type { CaseQuery } from "@/lib/core/dataset/schema";
 import type { Db } from "@/lib/platform/database/client";
 import { shared } from "@/lib/platform/shared";
@@ -26,7 +26,7 @@ export async function selectCases(db: Db, query: CaseQuery): Promise<number[]> {
     ...conditions.filter(({ operator }) => takesValue(operator)).map(({ value }) => value),
   ];
   const patterns = texts
-    .map((text) => folded(text).trim())
+    .map((text) => foldForSearch(text).trim())
     .filter(Boolean)
     .map((text) => `%${escapeLike(text)}%`);
 
@@ -44,7 +44,7 @@ export async function selectCases(db: Db, query: CaseQuery): Promise<number[]> {
     for await (const revisions of revisionsAt(db, query, positions)) {
       for (const revision of revisions) {
         const item = caseOf(revision);
-        if (conditions.every((condition) => meets(item, condition))) kept.push(revision.position);
+        if (conditions.every((condition) => meetsCondition(item, condition))) kept.push(revision.position);
       }
     }
     positions = kept;

@@ -5,7 +5,7 @@ import type { EvaluatorVersion } from "@/lib/platform/database/client";
 import { evaluatorConfigOf } from "./versions";
 
 /** A hash of what a version does under some rules, with its connections by address. A suite works out the same for its evaluators. */
-export function instrumentOf(version: EvaluatorVersion, rules: number): string {
+export function configHash(version: EvaluatorVersion, rules: number): string {
   const addresses = JSON.parse(version.addresses) as Record<string, string>;
   return settingsHash(
     withRules(

@@ -3,7 +3,7 @@ import { listQuery } from "@/lib/core/values/schemas";
 import { preview } from "@/lib/core/values/text";
 import type { Db, Evaluator, EvaluatorVersion } from "@/lib/platform/database/client";
 import { checksOf } from "../calibration/judge-checks";
-import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";
+import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { evaluatorConfigOf } from "./versions";
 
@@ -41,7 +41,7 @@ export const listEvaluators = useCase({
   permission: "evaluation.read",
   input: listQuery,
   async run(query, { db, teamId }) {
-    const where = listed(teamId, query);
+    const where = listQueryArgs(teamId, query);
     const evaluators = await db.evaluator.findMany({
       where,
       include: LATEST_VERSION,

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { sampleTestPlan } from "@/lib/core/evaluator/grading";
-import { addCosts, holds } from "@/lib/core/spend/spend";
+import { addCosts, capBlocks } from "@/lib/core/spend/spend";
 import { cellOf } from "@/lib/core/stats/cells";
 import { id, pageQuery, requestKey } from "@/lib/core/values/schemas";
 import { grade } from "@/lib/engine/grade";
@@ -9,10 +9,10 @@ import { withSamples } from "../attempts/load-samples";
 import { findExperiment } from "../experiments/find-experiment";
 import { experimentChoice, HAS_OUTPUTS } from "../experiments/list-finished";
 import { planGrading } from "../grading/plan-grading";
-import { subjectsOf } from "../grading/subjects";
+import { gradingTargetsOf } from "../grading/targets";
 import { NEWEST_FIRST, pageOf } from "../lists";
-import { keyed, type Seal } from "../request-key";
-import { persistently } from "../retry";
+import { idempotent, type StoreReply } from "../request-key";
+import { retry } from "../retry";
 import { gradeColumns } from "../running/store-results";
 import { capUsedUp, checkCaps, reachedCap } from "../spend/caps";
 import { recordCalls } from "../spend/record-calls";
@@ -27,20 +27,23 @@ const AT_ONCE = 5;
 export const testOnSamples = useCase({
   permission: ["evaluation.manage", "evaluation.execute"],
   input: sampleTestPlan.extend({ requestKey }),
-  run: keyed("sample test", runTest),
+  run: idempotent("sample test", runTest),
 });
 
 async function runTest(
   { size, ...plan }: z.output<typeof sampleTestPlan>,
   context: Context,
-  seal: Seal<{ id: string }>,
+  seal: StoreReply<{ id: string }>,
 ) {
   const { db, teamId } = context;
   const { experiment, baseline, grader } = await planGrading(context, plan);
   if (grader.evaluator.endpoint) await checkCaps(db, teamId, "grading");
 
   // The same cases each time, so that two versions can be read side by side. Some may have no output.
-  const drawn = await subjectsOf(db, experiment, baseline, { by: "random", size: experiment.caseCount });
+  const drawn = await gradingTargetsOf(db, experiment, baseline, {
+    by: "random",
+    size: experiment.caseCount,
+  });
   const samples = await withSamples(
     db,
     drawn.filter(({ caseId }, index) => caseId !== drawn[index - 1]?.caseId).slice(0, size),
@@ -60,7 +63,7 @@ async function runTest(
   const queue = samples.entries();
   async function gradeOne({ attemptId, otherAttemptId, sample }: (typeof samples)[number], position: number) {
     const cap = endpoint ? await reachedCap(db, teamId) : null;
-    const result = holds(cap, "grading")
+    const result = capBlocks(cap, "grading")
       ? { status: "returned" as const, pauseReason: `Not graded. ${capUsedUp(cap)}` }
       : await grade(grader.evaluator, sample, { stop: new AbortController().signal, isUrgent: true });
     const { grade: given, charges } =
@@ -69,7 +72,7 @@ async function runTest(
         : { grade: { status: "errored" as const, comment: result.pauseReason ?? "" }, charges: [] };
 
     // Each as it comes, so that a crash loses no more than the calls in flight.
-    await persistently(() =>
+    await retry(() =>
       db.$transaction(async (tx) => {
         const { count } = await tx.sampleResult.createMany({
           data: { teamId, testId, position, attemptId, otherAttemptId, ...gradeColumns(given) },

@@ -1,5 +1,5 @@
 import { forField, invalid, within } from "@/lib/core/errors";
-import { completeDefinition, evaluatorSetup, misfit } from "@/lib/core/score/definition";
+import { completeDefinition, evaluatorSetup, definitionMismatch } from "@/lib/core/score/definition";
 import { quote } from "@/lib/core/values/text";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Db } from "@/lib/platform/database/client";
@@ -39,7 +39,7 @@ export const setUpEvaluator = useCase({
       const definition = given
         ? forField("definition.options", () => completeDefinition(given, config))
         : plainDefinition(await findDefinition(db, teamId, request.definitionId ?? ""));
-      const obstacle = misfit(definition, config);
+      const obstacle = definitionMismatch(definition, config);
       if (obstacle) throw invalid(obstacle, given ? "definition" : "definitionId");
       await createEvaluator(config, endpointFinder(db, teamId)).catch(within("config"));
 

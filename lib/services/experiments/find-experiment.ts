@@ -32,7 +32,10 @@ export type PlannedExperiment = Prisma.ExperimentGetPayload<{ include: typeof WI
   hiddenLabels?: Map<string, { where: Prisma.ScenarioWhereInput; attemptIds: Set<string | null> }>;
 };
 
-export function hiddenIn({ hiddenLabels }: PlannedExperiment, { reviewId }: { reviewId: string | null }) {
+export function hiddenLabelsOf(
+  { hiddenLabels }: PlannedExperiment,
+  { reviewId }: { reviewId: string | null },
+) {
   return reviewId ? hiddenLabels?.get(reviewId) : undefined;
 }
 

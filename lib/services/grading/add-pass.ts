@@ -6,7 +6,7 @@ import type { Db } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
 import { lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
-import type { Seal } from "../request-key";
+import type { StoreReply } from "../request-key";
 import { reopenExperiment } from "../running/restart-runs";
 import { appendSeries } from "../scores/series";
 import type { Context } from "../use-case";
@@ -20,7 +20,7 @@ export interface AddedPass {
 export async function addPass(
   context: Context,
   plan: GradingPlan,
-  seal: Seal<AddedPass>,
+  seal: StoreReply<AddedPass>,
   { isOnce = false } = {},
 ): Promise<AddedPass> {
   const { db, teamId, userId } = context;
@@ -60,7 +60,7 @@ export async function addPass(
       tx,
       context,
       "work",
-      `Graded ${describeSubject(experiment)} with version ${version} of ${quote(grader.name)}`,
+      `Graded ${describeAgentRun(experiment)} with version ${version} of ${quote(grader.name)}`,
     );
     return seal(tx, { passId });
   });
@@ -74,6 +74,6 @@ export async function hasPendingScores(tx: Db, experimentId: string): Promise<bo
   }));
 }
 
-export function describeSubject({ name, snapshot }: PlannedExperiment): string {
+export function describeAgentRun({ name, snapshot }: PlannedExperiment): string {
   return `${quote(snapshot.agent.name)} #${snapshot.number} on ${quote(name)}`;
 }

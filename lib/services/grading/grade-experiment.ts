@@ -7,24 +7,24 @@ import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
 import { lockExperiment } from "../experiments/find-experiment";
-import { keyed } from "../request-key";
+import { idempotent } from "../request-key";
 import { reopenExperiment } from "../running/restart-runs";
 import { found, useCase } from "../use-case";
-import { addPass, describeSubject, hasPendingScores } from "./add-pass";
+import { addPass, describeAgentRun, hasPendingScores } from "./add-pass";
 import { generatedExperiment } from "./plan-grading";
 
 /** Adds a pass over the outputs that are stored. It calls no agent, and changes no other pass. */
 export const gradeExperiment = useCase({
   permission: "evaluation.execute",
   input: gradingPlan.extend({ requestKey }),
-  run: keyed("pass", (plan, context, seal) => addPass(context, plan, seal)),
+  run: idempotent("pass", (plan, context, seal) => addPass(context, plan, seal)),
 });
 
 /** The same, with the version given by its evaluator and number. */
 export const gradeWithEvaluator = useCase({
   permission: "evaluation.execute",
   input: passInput,
-  run: keyed("pass", async ({ evaluatorId, evaluatorVersion, ...plan }, context, seal) => {
+  run: idempotent("pass", async ({ evaluatorId, evaluatorVersion, ...plan }, context, seal) => {
     const { id } = await findVersionByNumber(context.db, context.teamId, evaluatorId, evaluatorVersion);
     return addPass(context, { ...plan, evaluatorVersionId: id }, seal);
   }),
@@ -56,7 +56,7 @@ export const archivePass = useCase({
       const comesBack = !archived && evaluatorVersion.connectionId && (stopped || experiment.finishedAt);
       if (comesBack || (stopped && (await hasPendingScores(tx, experiment.id))))
         await tx.experiment.update({ where: { id: experiment.id }, data: { cancelledAt: new Date() } });
-      const pass = `a pass of ${quote(evaluatorVersion.evaluator.name)} over ${describeSubject(experiment)}`;
+      const pass = `a pass of ${quote(evaluatorVersion.evaluator.name)} over ${describeAgentRun(experiment)}`;
       await audit(tx, context, "work", `${archived ? "Archived" : "Restored"} ${pass}`);
     });
     runtime().queue.wake("experiment");

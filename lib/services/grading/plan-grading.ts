@@ -1,8 +1,8 @@
 import { invalid } from "@/lib/core/errors";
 import { gradingPlan, sampleTestPlan, type GradingPlan } from "@/lib/core/evaluator/grading";
 import { addCosts } from "@/lib/core/spend/spend";
-import { graderNotes, obstacleTo } from "@/lib/engine/survey";
-import { partsLacking } from "../agents/load-agent";
+import { graderNotes, whyCannotGrade } from "@/lib/engine/survey";
+import { missingParts } from "../agents/load-agent";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { findBatchExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { planGrader } from "../launching/plan-grader";
@@ -11,7 +11,7 @@ import { readDigest } from "../results/digest";
 import { checkCaps } from "../spend/caps";
 import { capNotes, estimate, scaleCost } from "../spend/estimate";
 import { found, useCase, type Context } from "../use-case";
-import { subjectsOf } from "./subjects";
+import { gradingTargetsOf } from "./targets";
 
 /** Another pass may still be under way, but every attempt must have been made. */
 export async function generatedExperiment(
@@ -50,14 +50,14 @@ export async function planGrading(
 
   const sides = baseline ? [experiment, baseline] : [experiment];
   for (const { snapshot } of sides) {
-    const obstacle = obstacleTo(grader, selection, {
+    const obstacle = whyCannotGrade(grader, selection, {
       name: snapshot.agent.name,
-      lacking: await partsLacking(db, snapshot),
+      lacking: await missingParts(db, snapshot),
     });
     if (obstacle) throw invalid(obstacle, "evaluatorVersionId");
   }
 
-  const subjects = await subjectsOf(db, experiment, baseline);
+  const subjects = await gradingTargetsOf(db, experiment, baseline);
   if (subjects.length === 0)
     throw invalid(`There is no ${baseline ? "pair of outputs" : "output"} to grade.`, "experimentId");
 

@@ -7,7 +7,7 @@ import { plural } from "@/lib/core/values/text";
 import type { Agent } from "@/lib/engine/agents/agent";
 import { tryAgent } from "@/lib/engine/readiness";
 import type { Database } from "@/lib/platform/database/client";
-import { loadAgent, partsLacking } from "../agents/load-agent";
+import { loadAgent, missingParts } from "../agents/load-agent";
 import { configOf } from "../agents/snapshots";
 import { inVersionSql } from "../datasets/revisions";
 import { query } from "../query";
@@ -68,7 +68,7 @@ export async function planArm(
     repetitions,
     notes,
     agent,
-    lacking: await partsLacking(db, snapshot),
+    lacking: await missingParts(db, snapshot),
     tryOn: (item: Case) => tryAgent(agent, item),
     definitions: recordedDefinitions(configOf(snapshot)),
   };

@@ -4,7 +4,7 @@ import { MAX_ATTEMPTS, type LaunchPlan } from "@/lib/core/experiment/launch";
 import { addCosts, type Cost, type Purpose } from "@/lib/core/spend/spend";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount, quote } from "@/lib/core/values/text";
-import { describeFaults, graderNotes, obstacleTo } from "@/lib/engine/survey";
+import { describeFaults, graderNotes, whyCannotGrade } from "@/lib/engine/survey";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Database } from "@/lib/platform/database/client";
 import { findDataset } from "../datasets/find-dataset";
@@ -70,12 +70,12 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
   const additions: string[] = [];
   const costs: Record<Purpose, Cost[]> = { generation: [], grading: [] };
   for (const arm of planned) {
-    const [obstacle] = chosen.flatMap((grader) => obstacleTo(grader, selection, arm) ?? []);
+    const [obstacle] = chosen.flatMap((grader) => whyCannotGrade(grader, selection, arm) ?? []);
     if (obstacle) throw invalid(obstacle, "evaluatorIds");
 
     const graders: Grader[] = [...chosen];
     for (const grader of ruled.filter(({ covers }) => covers(arm.snapshot.agentId))) {
-      const ruleObstacle = obstacleTo(grader, selection, arm);
+      const ruleObstacle = whyCannotGrade(grader, selection, arm);
       if (ruleObstacle) {
         notes.push(`A rule is passed over. ${ruleObstacle}`);
       } else {
@@ -85,7 +85,7 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
     }
     for (const grader of ownChecks) {
       if (grader.survey.examples.size === 0 || graders.some(({ runsOwnChecks }) => runsOwnChecks)) continue;
-      const ownObstacle = obstacleTo(grader, selection, arm);
+      const ownObstacle = whyCannotGrade(grader, selection, arm);
       if (ownObstacle) throw invalid(`The cases have checks of their own. ${ownObstacle}`, "snapshotIds");
       additions.push(`The cases' own checks are graded too, as ${quote(grader.name)}.`);
       graders.push(grader);

@@ -39,14 +39,14 @@ export function answerNotes({ columns }: Selection): string[] {
     : [];
 }
 
-interface Subject {
+interface SurveyTarget {
   tryOn(item: Case): DryRun;
 }
 
 type Surveyed<Group> = Group extends (infer Item)[] ? (Item & { survey: Survey })[] : never;
 
 /** Reads the cases once for all the groups of subjects. */
-export async function survey<Groups extends Subject[][]>(
+export async function survey<Groups extends SurveyTarget[][]>(
   db: Db,
   { dataset, version, slice }: Selection,
   ...groups: Groups

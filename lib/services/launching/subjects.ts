@@ -1,10 +1,10 @@
 import { launchInput, subjectsPlan, type Subject } from "@/lib/core/experiment/launch";
-import { subjectRight } from "@/lib/core/people/permissions";
+import { runPermission } from "@/lib/core/people/permissions";
 import type { Definition } from "@/lib/core/score/scores";
 import { name, requestKey } from "@/lib/core/values/schemas";
 import { settingsHash } from "@/lib/files/content-hash";
 import { findDefinition, plainDefinition } from "../evaluators/definitions";
-import { demand, found, useCase, type Context } from "../use-case";
+import { requirePermission, found, useCase, type Context } from "../use-case";
 import { launch } from "./launch-experiments";
 import { planLaunch } from "./plan-launch";
 
@@ -14,7 +14,7 @@ export async function resolveSubjects(context: Context, subjects: Subject[]) {
   const deploymentIds = subjects.map((item) =>
     item.kind === "agent_version" ? item.deploymentId : undefined,
   );
-  demand(context, ...deploymentIds.map((deploymentId) => subjectRight({ deploymentId })));
+  requirePermission(context, ...deploymentIds.map((deploymentId) => runPermission({ deploymentId })));
 
   const snapshotIds = [];
   for (const item of subjects) {

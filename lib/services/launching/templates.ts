@@ -6,9 +6,9 @@ import { settingsHash } from "@/lib/files/content-hash";
 import type { Db, LaunchTemplate, LaunchTemplateVersion } from "@/lib/platform/database/client";
 import { archiver } from "../archiver";
 import { refuseIfChanged } from "../edit-version";
-import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../lists";
+import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { lockRow } from "../lock-row";
-import { keyed } from "../request-key";
+import { idempotent } from "../request-key";
 import { found, useCase } from "../use-case";
 import { planLaunch } from "./plan-launch";
 import { resolveSubjects } from "./subjects";
@@ -17,7 +17,7 @@ import { resolveSubjects } from "./subjects";
 export const saveTemplate = useCase({
   permission: ["evaluation.manage", "agent.test"],
   input: z.strictObject({ name, plan: launchPlan, basedOn, requestKey }),
-  run: keyed("template", async ({ name, plan: given, basedOn }, context, seal) => {
+  run: idempotent("template", async ({ name, plan: given, basedOn }, context, seal) => {
     const { db, teamId } = context;
     const { pinned } = await planLaunch(context, given);
     return db.$transaction(async (tx) => seal(tx, await writeTemplate(tx, teamId, name, pinned, basedOn)));
@@ -111,7 +111,7 @@ export const listLatestTemplates = useCase({
   permission: "evaluation.read",
   input: listQuery,
   async run(query, { db, teamId }) {
-    const where = listed(teamId, query);
+    const where = listQueryArgs(teamId, query);
     const templates = await db.launchTemplate.findMany({
       where,
       include: LATEST_VERSION,

@@ -7,7 +7,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
 import { isUniqueViolation } from "../unique-name";
 import { liveLink, refuseLink } from "./links";
-import { placeOf } from "./slug";
+import { teamPathOf } from "./slug";
 
 // The link is the caller's authority. It is spent only if it makes a member.
 
@@ -25,7 +25,7 @@ export async function findInvitation(token: string) {
     teamId: team.id,
     teamName: team.name,
     orgName: team.organization.name,
-    place: placeOf(team),
+    place: teamPathOf(team),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Viewer } from "@/lib/core/people/viewer";
 import { runtime } from "@/lib/platform/runtime";
-import { placeOf } from "./slug";
+import { teamPathOf } from "./slug";
 
 /** A signed-in user as a member of each of their teams, the one that they joined first at the front. */
 export async function findViewers(userId: string): Promise<Viewer[]> {
@@ -9,7 +9,7 @@ export async function findViewers(userId: string): Promise<Viewer[]> {
     orderBy: { id: "asc" },
     include: { user: { select: { name: true, email: true } }, team: { include: { organization: true } } },
   });
-  const teams = memberships.map(({ team }) => ({ name: team.name, place: placeOf(team) }));
+  const teams = memberships.map(({ team }) => ({ name: team.name, place: teamPathOf(team) }));
 
   return memberships.map(({ user, team, role }) => ({
     userId,
@@ -18,7 +18,7 @@ export async function findViewers(userId: string): Promise<Viewer[]> {
     teamId: team.id,
     teamName: team.name,
     orgName: team.organization.name,
-    place: placeOf(team),
+    place: teamPathOf(team),
     teams,
   }));
 }

@@ -6,10 +6,10 @@ import { DAY_MS } from "@/lib/core/people/token";
 import { CLIENT_ADDRESS_HEADER } from "@/lib/core/people/viewer";
 import { log } from "@/lib/platform/log";
 import { runtime } from "@/lib/platform/runtime";
-import { settle } from "../settle";
+import { toResult } from "../to-result";
 import type { Actor } from "../use-case";
 import { checkCredentials } from "./check-credentials";
-import { admitSubject, oidcProvider } from "./single-sign-on";
+import { ensureOidcAccount, oidcProvider } from "./single-sign-on";
 
 declare module "next-auth" {
   interface Session {
@@ -39,7 +39,7 @@ async function endSession(id: string = NO_SESSION): Promise<void> {
 const passwordProvider = Credentials({
   credentials: { email: {}, password: {} },
   async authorize(credentials, request) {
-    const result = await settle(() =>
+    const result = await toResult(() =>
       checkCredentials(credentials, String(request.headers?.[CLIENT_ADDRESS_HEADER])),
     );
     // next-auth hands an error's message to the sign-in page.
@@ -50,7 +50,7 @@ const passwordProvider = Credentials({
 
 const callbacks: NextAuthOptions["callbacks"] = {
   async signIn({ user, account, profile }) {
-    const refusal = account?.type === "oauth" && (await admitSubject(user.id, profile));
+    const refusal = account?.type === "oauth" && (await ensureOidcAccount(user.id, profile));
     return refusal ? `/login?error=${refusal}` : true;
   },
   async jwt({ token, user, account }) {

@@ -20,7 +20,7 @@ export function singleSignOnName(): string | null {
 }
 
 /** Gives the subject an account, unless it has one. A new account is in no team until it is invited. */
-export async function admitSubject(
+export async function ensureOidcAccount(
   oidcSubject: string,
   profile: unknown,
 ): Promise<SignOnRefusal | undefined> {

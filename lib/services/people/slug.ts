@@ -9,6 +9,6 @@ export function slugOf(name: string, fallback: string): string {
 }
 
 /** The first part of a team's addresses. A link then names its team, and two tabs can show two teams. */
-export function placeOf({ slug, organization }: { slug: string; organization: { slug: string } }): string {
+export function teamPathOf({ slug, organization }: { slug: string; organization: { slug: string } }): string {
   return slug ? `${organization.slug}~${slug}` : organization.slug;
 }

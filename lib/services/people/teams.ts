@@ -6,7 +6,7 @@ import { refuseIfChanged } from "../edit-version";
 import { lockRow } from "../lock-row";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
-import { placeOf, slugOf } from "./slug";
+import { teamPathOf, slugOf } from "./slug";
 
 /** Another team in the organization, which shares nothing with this one. Whoever makes it is its admin. */
 export const createTeam = useCase({
@@ -27,7 +27,7 @@ export const createTeam = useCase({
       });
       for (const id of [teamId, team.id])
         await audit(tx, { teamId: id, userId }, "people", `Created the team ${quote(name)}`);
-      return { id: team.id, place: placeOf(team) };
+      return { id: team.id, place: teamPathOf(team) };
     });
     return withUniqueName("team", name, write);
   },

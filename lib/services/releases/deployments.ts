@@ -10,7 +10,7 @@ import { refuseIfChanged } from "../edit-version";
 import { pageOf } from "../lists";
 import { lockRow } from "../lock-row";
 import { onceForKey } from "../request-key";
-import { demand, found, useCase } from "../use-case";
+import { requirePermission, found, useCase } from "../use-case";
 import { findGate } from "./gates";
 import { publishVersion, releaseOf } from "./review-release";
 
@@ -21,7 +21,7 @@ export const publishSnapshot = useCase({
   async run({ requestKey, basedOn, ...request }, context) {
     const { db, teamId, userId } = context;
     const { agentId, snapshotId, overrideReason } = request;
-    if (overrideReason) demand(context, "gate.manage");
+    if (overrideReason) requirePermission(context, "gate.manage");
     found(
       await db.snapshot.findFirst({ where: { id: snapshotId, agentId, teamId } }),
       "snapshot of that agent",

@@ -1,8 +1,8 @@
 import { withPasses } from "@/lib/core/compare/selection";
-import { reaches } from "@/lib/core/gate/coverage";
+import { isAtLeast } from "@/lib/core/gate/coverage";
 import { currentOnly, isGivenLater, scoreId, seriesIn, type GateSeries } from "@/lib/core/gate/evidence";
 import type { Db, Prisma } from "@/lib/platform/database/client";
-import { settledPart } from "../compare/load-comparison";
+import { withFinishedPasses } from "../compare/load-comparison";
 import { inVersion } from "../datasets/revisions";
 import { findExperiment, WITH_PLAN, type PlannedExperiment } from "../experiments/find-experiment";
 import { NEWEST_FIRST } from "../lists";
@@ -64,7 +64,7 @@ async function listExperiments(db: Db, gate: PublishGateView, contentHash: strin
 async function readSeries(
   db: Db,
   whole: PlannedExperiment,
-  { experiment: settled, isMoving }: Awaited<ReturnType<typeof settledPart>>,
+  { experiment: settled, isMoving }: Awaited<ReturnType<typeof withFinishedPasses>>,
   ids: string[],
 ): Promise<GateSeries[] | Unfinished> {
   const among = ({ series }: PlannedExperiment) => series.filter(({ id }) => ids.includes(id));
@@ -104,24 +104,24 @@ interface ScoreEvidence {
 export type Evidence = Map<string, ScoreEvidence>;
 
 /** The newest that ran enough of the cases, whatever it showed. Failing that the newest, which cannot hold. */
-export function countedOf(evidence: ScoreEvidence | undefined): Reading | undefined {
+export function decidingReading(evidence: ScoreEvidence | undefined): Reading | undefined {
   return evidence?.readings.find(({ isEnough }) => isEnough) ?? evidence?.readings[0];
 }
 
 /** The entries of the scores that the gate does not ignore. */
-export function decidingIn(gate: PublishGateView, evidence: Evidence = new Map()) {
+export function gatedScoresIn(gate: PublishGateView, evidence: Evidence = new Map()) {
   return [...evidence].filter(([score]) => !gate.ignored.some(({ id }) => id === score));
 }
 
-export function awaitedIn(gate: PublishGateView, evidence?: Evidence): ScoreEvidence["awaited"] {
-  return decidingIn(gate, evidence).find(([, { awaited }]) => awaited)?.[1].awaited;
+export function pendingEvidenceIn(gate: PublishGateView, evidence?: Evidence): ScoreEvidence["awaited"] {
+  return gatedScoresIn(gate, evidence).find(([, { awaited }]) => awaited)?.[1].awaited;
 }
 
 function isEnough(gate: PublishGateView, current: Map<string, string>, series: GateSeries): boolean {
   // People label a sample, so of them only the gate's own score asks for a share of the dataset.
   if (isGivenLater(series.info) && series.id !== gate.scoreId) return true;
   return (
-    current.size > 0 && reaches(currentOnly(series.cases, current).length / current.size, gate.minCoverage)
+    current.size > 0 && isAtLeast(currentOnly(series.cases, current).length / current.size, gate.minCoverage)
   );
 }
 
@@ -155,7 +155,7 @@ export async function evidenceFor(
     if (wanted.length === 0) continue;
 
     const whole = await findExperiment(db, teamId, experimentId);
-    const settled = await settledPart(db, whole);
+    const settled = await withFinishedPasses(db, whole);
     for (const [score, ids] of wanted) {
       const evidence = byScore.get(score) ?? { readings: [] };
       byScore.set(score, evidence);
@@ -164,7 +164,7 @@ export async function evidenceFor(
       if (typeof series !== "string") {
         const counts = series.some((item) => isEnough(gate, current, item));
         evidence.readings.push({ experimentId, createdAt, series, isEnough: counts });
-      } else if (caseCount >= enough && !countedOf(evidence)?.isEnough) {
+      } else if (caseCount >= enough && !decidingReading(evidence)?.isEnough) {
         evidence.awaited ??= { experimentId, state: series };
       }
     }

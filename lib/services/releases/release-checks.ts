@@ -4,7 +4,7 @@ import { undecided, type GateCheck } from "@/lib/core/gate/check";
 import { decideGate } from "@/lib/core/gate/decide-gate";
 import { isGivenLater, type GateSide } from "@/lib/core/gate/evidence";
 import type { GateRules } from "@/lib/core/gate/rules";
-import { awaitedIn, countedOf, decidingIn, type Evidence } from "./evidence";
+import { pendingEvidenceIn, decidingReading, gatedScoresIn, type Evidence } from "./evidence";
 import type { PublishGateView } from "./gates";
 
 export interface Release {
@@ -33,7 +33,7 @@ function checkVersion(config: AgentConfig): GateCheck[] {
 
 /** Why a side has no evidence to go by yet. */
 function checkSettled(gate: PublishGateView, who: string, evidence: Evidence): GateCheck[] {
-  const awaited = awaitedIn(gate, evidence);
+  const awaited = pendingEvidenceIn(gate, evidence);
   if (awaited?.state === "running")
     return [undecided("running", `${who} has a newer experiment that is still running. Wait for it.`)];
   if (awaited)
@@ -43,7 +43,7 @@ function checkSettled(gate: PublishGateView, who: string, evidence: Evidence): G
         `${who} has a newer experiment that was stopped before its end. Resume it, or run another.`,
       ),
     ];
-  if (countedOf(evidence.get(gate.scoreId))) return [];
+  if (decidingReading(evidence.get(gate.scoreId))) return [];
 
   const { name, evaluatorVersion } = gate.series;
   const score = evaluatorVersion ? `version ${evaluatorVersion} of ${name}` : name;
@@ -57,8 +57,8 @@ function checkSettled(gate: PublishGateView, who: string, evidence: Evidence): G
 
 function rulesOf({ gate, own, isLiveContent }: Release): GateRules {
   const { scoreId, series, floor, minCoverage, notWorse, ignored } = gate;
-  const others = decidingIn(gate, own).flatMap(([id, evidence]) => {
-    const counted = countedOf(evidence);
+  const others = gatedScoresIn(gate, own).flatMap(([id, evidence]) => {
+    const counted = decidingReading(evidence);
     const first = counted?.series[0];
     if (id === scoreId || !first || isGivenLater(first.info)) return [];
     const { name } = first;
@@ -82,7 +82,8 @@ export function releaseChecks(release: Release): GateCheck[] {
   if (ofVersion.length > 0) return ofVersion;
 
   const obstacles = [...checkSettled(gate, OWN, own), ...(live ? checkSettled(gate, LIVE, live) : [])];
-  const isReady = (side: Evidence) => !side.get(gate.scoreId)?.awaited && !!countedOf(side.get(gate.scoreId));
+  const isReady = (side: Evidence) =>
+    !side.get(gate.scoreId)?.awaited && !!decidingReading(side.get(gate.scoreId));
   if (!isReady(own)) return obstacles;
 
   // What is in can already fail. Until the live deployment has evidence, that is only the gate's own score.
@@ -91,7 +92,9 @@ export function releaseChecks(release: Release): GateCheck[] {
     score === gate.scoreId || (baseline === live && [own, live].every((side) => !side?.get(score)?.awaited));
   const sideOf = (name: string, side: Evidence): GateSide => ({
     name,
-    series: [...side].flatMap(([score, evidence]) => (isIn(score) && countedOf(evidence)?.series) || []),
+    series: [...side].flatMap(
+      ([score, evidence]) => (isIn(score) && decidingReading(evidence)?.series) || [],
+    ),
   });
 
   const evidence = {

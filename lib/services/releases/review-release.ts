@@ -11,14 +11,14 @@ import { findAgent } from "../agents/find-agent";
 import { configOf } from "../agents/snapshots";
 import { editVersion } from "../edit-version";
 import { found, useCase, type Context } from "../use-case";
-import { awaitedIn, countedOf, currentCases, decidingIn, evidenceFor } from "./evidence";
+import { pendingEvidenceIn, decidingReading, currentCases, gatedScoresIn, evidenceFor } from "./evidence";
 import { findGate, gateVersion } from "./gates";
 import { releaseChecks, type Release } from "./release-checks";
 
 /** The experiments with the gate's own score, and after them any other that counts for another score. */
 async function evidenceRows(db: Db, { gate, own, current }: Release) {
-  const counted = decidingIn(gate, own).flatMap(([, evidence]) =>
-    evidence.awaited ? [] : (countedOf(evidence) ?? []),
+  const counted = gatedScoresIn(gate, own).flatMap(([, evidence]) =>
+    evidence.awaited ? [] : (decidingReading(evidence) ?? []),
   );
   const { readings = [] } = own.get(gate.scoreId) ?? {};
   const listed = [...readings, ...counted].filter(
@@ -55,8 +55,8 @@ async function evidenceRows(db: Db, { gate, own, current }: Release) {
 
 /** The experiments that count, and that today's rules can grade again at no cost. */
 function outdatedExperimentIds({ gate, own, live }: Release): string[] {
-  const ids = [...decidingIn(gate, own), ...decidingIn(gate, live)].flatMap(([, evidence]) => {
-    const counted = evidence.awaited ? undefined : countedOf(evidence);
+  const ids = [...gatedScoresIn(gate, own), ...gatedScoresIn(gate, live)].flatMap(([, evidence]) => {
+    const counted = evidence.awaited ? undefined : decidingReading(evidence);
     const outdated = toGradeAgain({ series: counted?.series.map(({ info }) => info) ?? [] });
     return counted && outdated.some(({ isFree }) => isFree) ? counted.experimentId : [];
   });
@@ -65,8 +65,8 @@ function outdatedExperimentIds({ gate, own, live }: Release): string[] {
 
 /** The evaluators, besides the gate's own, that a new experiment needs if it is to settle the gate. */
 async function otherEvaluatorIds(db: Db, { gate, own, live }: Release): Promise<string[]> {
-  const used = [...decidingIn(gate, own), ...decidingIn(gate, live)].flatMap(
-    ([, evidence]) => countedOf(evidence)?.series[0]?.info.evaluator?.id ?? [],
+  const used = [...gatedScoresIn(gate, own), ...gatedScoresIn(gate, live)].flatMap(
+    ([, evidence]) => decidingReading(evidence)?.series[0]?.info.evaluator?.id ?? [],
   );
   const evaluators = await db.evaluator.findMany({
     where: { id: { in: used.filter((other) => other !== gate.scoreId) }, archivedAt: null },
@@ -78,7 +78,7 @@ async function otherEvaluatorIds(db: Db, { gate, own, live }: Release): Promise<
 /** The names of the scores, besides the gate's own, that it goes by or ignores. */
 function otherScores({ gate, own, live }: Release): string[] {
   const names = [...own, ...(live ?? [])].flatMap(([score, evidence]) =>
-    score === gate.scoreId ? [] : (countedOf(evidence)?.series[0]?.name ?? []),
+    score === gate.scoreId ? [] : (decidingReading(evidence)?.series[0]?.name ?? []),
   );
   return [...new Set([...names, ...gate.ignore])].sort();
 }
@@ -131,18 +131,19 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
   };
 
   const checks = releaseChecks(release);
-  const liveReading = countedOf(ofLive?.get(gate.scoreId));
+  const liveReading = decidingReading(ofLive?.get(gate.scoreId));
   return {
     ...about,
     outcome: gateOutcome(checks),
     checks,
     evidence: await evidenceRows(db, release),
     liveExperimentId: liveReading?.isEnough ? liveReading.experimentId : null,
-    awaitedExperimentId: (awaitedIn(gate, own) ?? awaitedIn(gate, release.live))?.experimentId ?? null,
+    awaitedExperimentId:
+      (pendingEvidenceIn(gate, own) ?? pendingEvidenceIn(gate, release.live))?.experimentId ?? null,
     outdatedExperimentIds: outdatedExperimentIds(release),
     otherEvaluatorIds: await otherEvaluatorIds(db, release),
     otherScores: otherScores(release),
-    judgeCheck: countedOf(own.get(gate.scoreId))?.series[0]?.info.judgeCheck,
+    judgeCheck: decidingReading(own.get(gate.scoreId))?.series[0]?.info.judgeCheck,
   };
 }
 

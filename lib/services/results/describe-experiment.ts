@@ -1,9 +1,9 @@
 import { hasTools } from "@/lib/core/agent/schema";
 import { experimentStatus, isMoving, type Progress } from "@/lib/core/experiment/status";
-import { holds } from "@/lib/core/spend/spend";
+import { capBlocks } from "@/lib/core/spend/spend";
 import type { Db } from "@/lib/platform/database/client";
 import { configOf } from "../agents/snapshots";
-import { recently } from "../cache";
+import { cached } from "../cache";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { checksFor, withChecks } from "../scores/series";
 import { reachedCap } from "../spend/caps";
@@ -96,7 +96,7 @@ async function holdingCap(
   { generation, grading }: Progress,
 ) {
   const cap = await reachedCap(db, teamId);
-  const holdsAttempts = generation.queued > 0 && !!snapshot.connectionId && holds(cap, "generation");
+  const holdsAttempts = generation.queued > 0 && !!snapshot.connectionId && capBlocks(cap, "generation");
   const holdsGradings = grading.pending > 0 && series.some(({ pass }) => pass?.evaluatorVersion.connectionId);
   if (!cap || !(holdsAttempts || holdsGradings)) return null;
 
@@ -132,7 +132,7 @@ export async function describeRun(db: Db, experiment: PlannedExperiment) {
   return {
     ...row,
     ...(storedDigest(experiment)?.costs ??
-      (await recently("costs", experiment, () => costsOf(db, experiment)))),
+      (await cached("costs", experiment, () => costsOf(db, experiment)))),
   };
 }
 

@@ -2,7 +2,7 @@ import { summarizeSeries, type SeriesSummary } from "@/lib/core/compare/series-s
 import type { Progress } from "@/lib/core/experiment/status";
 import type { Summary } from "@/lib/core/stats/summarize";
 import type { Db, Experiment, Series } from "@/lib/platform/database/client";
-import { recently } from "../cache";
+import { cached } from "../cache";
 import { plainDefinition } from "../evaluators/definitions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { readCases, writePack, type Pack } from "./arm-cases";
@@ -21,12 +21,12 @@ export interface Digest {
 }
 
 /** Labels and posted scores go on coming after the finish, so no copy of them is kept. */
-export function isLive({ source, isPosted }: Series): boolean {
+export function acceptsLateScores({ source, isPosted }: Series): boolean {
   return source === "human" || isPosted;
 }
 
 export function machineSeries({ series }: PlannedExperiment) {
-  return series.filter((item) => !isLive(item));
+  return series.filter((item) => !acceptsLateScores(item));
 }
 
 export async function writeDigest(db: Db, experiment: PlannedExperiment): Promise<Digest> {
@@ -57,7 +57,7 @@ export function storedDigest({ digest }: Pick<Experiment, "digest">): Digest | n
 export async function readDigest(db: Db, experiment: PlannedExperiment): Promise<Digest> {
   return (
     storedDigest(experiment) ?? {
-      progress: await recently("progress", experiment, () => countProgress(db, experiment)),
+      progress: await cached("progress", experiment, () => countProgress(db, experiment)),
       figures: {},
     }
   );

@@ -3,8 +3,8 @@ import { invalid } from "@/lib/core/errors";
 import type { EvidenceRecord } from "@/lib/core/suite/upload";
 import { id } from "@/lib/core/values/schemas";
 import { settingsHash } from "@/lib/files/content-hash";
-import { settledPart } from "../compare/load-comparison";
-import { instrumentOf } from "../evaluators/config-hash";
+import { withFinishedPasses } from "../compare/load-comparison";
+import { configHash } from "../evaluators/config-hash";
 import { findBatchExperiment } from "../experiments/find-experiment";
 import { useCase } from "../use-case";
 import { describeRun } from "./describe-experiment";
@@ -15,7 +15,7 @@ export const getEvidence = useCase({
   input: z.strictObject({ experimentId: id }),
   async run({ experimentId }, { db, teamId }): Promise<EvidenceRecord> {
     const whole = await findBatchExperiment(db, teamId, experimentId);
-    const { experiment, isMoving } = await settledPart(db, whole);
+    const { experiment, isMoving } = await withFinishedPasses(db, whole);
     if (isMoving) throw invalid("The experiment is still running.");
     const { agent, status, repetitions, expense } = await describeRun(db, whole);
 
@@ -29,7 +29,7 @@ export const getEvidence = useCase({
           return {
             ...{ key, definitionId, definition, isPosted, earlierRules },
             name: evaluator?.name ?? definition.name,
-            instrument: pass ? instrumentOf(pass.evaluatorVersion, pass.rules) : settingsHash(definition),
+            instrument: pass ? configHash(pass.evaluatorVersion, pass.rules) : settingsHash(definition),
             sourceKind: source,
             evaluator: evaluator ?? null,
           };

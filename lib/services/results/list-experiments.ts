@@ -3,7 +3,7 @@ import { EXPERIMENT_STAGES, type ExperimentStage } from "@/lib/core/experiment/s
 import { id, listQuery } from "@/lib/core/values/schemas";
 import type { Prisma } from "@/lib/platform/database/client";
 import { WITH_PLAN } from "../experiments/find-experiment";
-import { containing, listed, NEWEST_FIRST, pageOf } from "../lists";
+import { containing, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { describeExperiments } from "./describe-experiment";
 
@@ -24,7 +24,7 @@ export const listExperiments = useCase({
     const { db, teamId } = context;
     const name = containing(query.search);
     const where = {
-      ...listed(teamId, { ...query, search: "" }),
+      ...listQueryArgs(teamId, { ...query, search: "" }),
       ...(stage && STAGES[stage]),
       datasetId,
       snapshot: { agentId },

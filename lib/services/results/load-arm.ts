@@ -3,10 +3,10 @@ import { summarizeSeries, type SeriesSummary } from "@/lib/core/compare/series-s
 import type { AttemptStatus } from "@/lib/core/experiment/attempts";
 import { cellOf, type Cell, type StoredScore } from "@/lib/core/stats/cells";
 import type { Db, Series } from "@/lib/platform/database/client";
-import { hiddenIn, type PlannedExperiment } from "../experiments/find-experiment";
+import { hiddenLabelsOf, type PlannedExperiment } from "../experiments/find-experiment";
 import { describeSeries } from "../scores/series";
 import { caseBatches, packBatches, readCases, readPack, type StoredArmCase } from "./arm-cases";
-import { isLive, machineSeries, storedDigest } from "./digest";
+import { acceptsLateScores, machineSeries, storedDigest } from "./digest";
 
 export type StoredArm = Arm<StoredArmCase>;
 
@@ -24,8 +24,8 @@ async function liveCells(db: Db, { id: seriesId, source }: Series): Promise<Map<
 async function completer(db: Db, experiment: PlannedExperiment, seriesIds: string[]) {
   const readers: ((item: StoredArmCase) => Cell[])[] = [];
   for (const series of experiment.series) {
-    const live = isLive(series) && (await liveCells(db, series));
-    for (const id of hiddenIn(experiment, series)?.attemptIds ?? [])
+    const live = acceptsLateScores(series) && (await liveCells(db, series));
+    for (const id of hiddenLabelsOf(experiment, series)?.attemptIds ?? [])
       if (live && id && live.has(id)) live.set(id, "missing");
     const index = seriesIds.indexOf(series.id);
     const absent = series.isPosted ? "missing" : null;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { id } from "@/lib/core/values/schemas";
-import { recently } from "../cache";
+import { cached } from "../cache";
 import { findExperimentToShow } from "../reviews/hidden-labels";
 import { useCase } from "../use-case";
 import { loadSummaries } from "./load-arm";
@@ -17,7 +17,7 @@ export const summarizeExperiment = useCase({
     const isBlind = experiment.series.some(({ review }) => review?.blind && !review.closedAt);
     const summaries = await (experiment.finishedAt || isBlind
       ? load()
-      : recently("summaries", experiment, load, 4));
+      : cached("summaries", experiment, load, 4));
     return summaries.map((summary) => ({
       ...summary,
       hasHiddenLabels: !!summary.review && !!experiment.hiddenLabels?.has(summary.review.id),

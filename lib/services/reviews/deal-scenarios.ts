@@ -3,7 +3,7 @@ import { id } from "@/lib/core/values/schemas";
 import type { Db } from "@/lib/platform/database/client";
 import { useCase } from "../use-case";
 import { findReview, lockReview } from "./find-review";
-import { holdExpiry, setHolds, type Hand } from "./holds";
+import { holdExpiry, setHolds, type HoldOwner } from "./holds";
 import { countLabelled } from "./labels/count-labelled";
 import { ownRaterId } from "./raters";
 
@@ -29,7 +29,7 @@ export const dealScenarios = useCase({
   async run({ reviewId, fromId, unskip }, context) {
     const { db, teamId } = context;
     const { labelsPerScenario, scenarioCount } = await findReview(context, reviewId);
-    const hand = { teamId, reviewId, raterId: await ownRaterId(context) };
+    const owner = { teamId, reviewId, raterId: await ownRaterId(context) };
     const from = fromId ? await db.scenario.findFirst({ where: { id: fromId, reviewId } }) : null;
 
     return db.$transaction(async (tx) => {
@@ -38,32 +38,32 @@ export const dealScenarios = useCase({
       await tx.scenarioHold.deleteMany({
         where: {
           reviewId,
-          OR: [{ expiresAt: { lt: new Date() } }, ...(unskip ? [{ ...hand, expiresAt: null }] : [])],
+          OR: [{ expiresAt: { lt: new Date() } }, ...(unskip ? [{ ...owner, expiresAt: null }] : [])],
         },
       });
 
-      const start = from?.position ?? (await resumePosition(tx, hand));
-      const ahead = isClosed ? [] : await available(tx, hand, labelsPerScenario, [start, scenarioCount]);
+      const start = from?.position ?? (await resumePosition(tx, owner));
+      const ahead = isClosed ? [] : await available(tx, owner, labelsPerScenario, [start, scenarioCount]);
       const wrapped =
         isClosed || ahead.length === HAND_SIZE
           ? []
-          : await available(tx, hand, labelsPerScenario, [0, start]);
+          : await available(tx, owner, labelsPerScenario, [0, start]);
       const scenarioIds = [...ahead, ...wrapped].slice(0, HAND_SIZE);
 
-      const drafted = { drafts: { some: { raterId: hand.raterId, content: { not: null } } } };
+      const drafted = { drafts: { some: { raterId: owner.raterId, content: { not: null } } } };
       await tx.scenarioHold.updateMany({
-        where: { ...hand, expiresAt: { gt: grace }, NOT: { scenario: drafted } },
+        where: { ...owner, expiresAt: { gt: grace }, NOT: { scenario: drafted } },
         data: { expiresAt: grace },
       });
-      await setHolds(tx, hand, scenarioIds, holdExpiry());
+      await setHolds(tx, owner, scenarioIds, holdExpiry());
 
-      return { scenarioIds, isClosed, ...(await standingIn(tx, hand, labelsPerScenario)) };
+      return { scenarioIds, isClosed, ...(await standingIn(tx, owner, labelsPerScenario)) };
     });
   },
 });
 
 /** The scenario that the rater last typed in and has not saved, or else the start. */
-async function resumePosition(tx: Db, { reviewId, raterId }: Hand): Promise<number> {
+async function resumePosition(tx: Db, { reviewId, raterId }: HoldOwner): Promise<number> {
   const draft = await tx.labelDraft.findFirst({
     where: { raterId, content: { not: null }, scenario: { reviewId } },
     orderBy: { editedAt: "desc" },
@@ -74,7 +74,7 @@ async function resumePosition(tx: Db, { reviewId, raterId }: Hand): Promise<numb
 
 async function available(
   tx: Db,
-  { reviewId, raterId }: Hand,
+  { reviewId, raterId }: HoldOwner,
   wanted: number,
   [from, to]: [number, number],
 ): Promise<string[]> {
@@ -90,7 +90,7 @@ async function available(
 }
 
 /** How many the rater has labelled, and of those that still need labels, how many they skipped or others hold. */
-async function standingIn(tx: Db, { reviewId, raterId }: Hand, wanted: number) {
+async function standingIn(tx: Db, { reviewId, raterId }: HoldOwner, wanted: number) {
   const [counts] = await tx.$queryRaw<[{ skipped: number; withOthers: number }]>`
     SELECT count(*) FILTER (WHERE h."raterId" = ${raterId}::uuid AND h."expiresAt" IS NULL)::int AS skipped,
            count(DISTINCT h."scenarioId") FILTER (WHERE h."raterId" <> ${raterId}::uuid AND h."expiresAt" IS NOT NULL)::int AS "withOthers"

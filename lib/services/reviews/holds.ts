@@ -6,7 +6,7 @@ const IDLE_MS = 10 * 60_000;
 
 export const holdExpiry = () => new Date(Date.now() + IDLE_MS);
 
-export interface Hand {
+export interface HoldOwner {
   teamId: string;
   reviewId: string;
   raterId: string;
@@ -15,12 +15,12 @@ export interface Hand {
 /** With a null expiry, marks the scenarios as skipped. */
 export async function setHolds(
   tx: Db,
-  hand: Hand,
+  owner: HoldOwner,
   scenarioIds: string[],
   expiresAt: Date | null,
 ): Promise<void> {
-  await tx.scenarioHold.deleteMany({ where: { raterId: hand.raterId, scenarioId: { in: scenarioIds } } });
+  await tx.scenarioHold.deleteMany({ where: { raterId: owner.raterId, scenarioId: { in: scenarioIds } } });
   await tx.scenarioHold.createMany({
-    data: scenarioIds.map((scenarioId) => ({ id: newId(), ...hand, scenarioId, expiresAt })),
+    data: scenarioIds.map((scenarioId) => ({ id: newId(), ...owner, scenarioId, expiresAt })),
   });
 }

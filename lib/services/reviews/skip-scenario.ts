@@ -11,11 +11,11 @@ export const skipScenario = useCase({
   input: z.strictObject({ scenarioId: id }),
   async run({ scenarioId }, context) {
     const { review } = await findScenario(context, scenarioId);
-    const hand = { teamId: context.teamId, reviewId: review.id, raterId: await ownRaterId(context) };
+    const owner = { teamId: context.teamId, reviewId: review.id, raterId: await ownRaterId(context) };
 
     await context.db.$transaction(async (tx) => {
       await lockReview(tx, review.id);
-      await setHolds(tx, hand, [scenarioId], null);
+      await setHolds(tx, owner, [scenarioId], null);
     });
   },
 });

@@ -10,7 +10,7 @@ import { unsent } from "@/lib/engine/invoke";
 import { caseHash } from "@/lib/files/content-hash";
 import type { Database } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { isOnline, offerOf, settleLostJobs } from "./runners";
+import { isOnline, offerOf, failLostJobs } from "./runners";
 
 const POLL_MS = 300;
 
@@ -54,7 +54,7 @@ export function runnerAgent(db: Database, { teamId, starterId, snapshot }: Plann
 
       while (job.status !== "ended" && job.status !== "lost" && !stop.aborted) {
         await sleep(POLL_MS);
-        await settleLostJobs(db, teamId);
+        await failLostJobs(db, teamId);
         job = await db.runnerJob.findUniqueOrThrow({ where });
       }
       if (job.result) await db.runnerJob.update({ where, data: { result: null } });

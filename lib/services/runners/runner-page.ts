@@ -7,9 +7,9 @@ import { CARDS_ON_A_PAGE, slicePage } from "@/lib/core/web/paging";
 import type { Db, Runner, RunnerJob } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
 import { containing, NEWEST_FIRST, pageOf } from "../lists";
-import { keyed } from "../request-key";
+import { idempotent } from "../request-key";
 import { found, useCase } from "../use-case";
-import { isOnline, offerOf, settleLostJobs } from "./runners";
+import { isOnline, offerOf, failLostJobs } from "./runners";
 
 const JOBS_LISTED = 10;
 
@@ -60,7 +60,7 @@ export const getRunner = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ runnerId: id, jobId: id.optional(), page: pageQuery.shape.page }),
   async run({ runnerId, jobId, page }, { db, teamId }) {
-    await settleLostJobs(db, teamId);
+    await failLostJobs(db, teamId);
     const runner = found(await db.runner.findFirst({ where: { id: runnerId, teamId } }), "runner");
     const where = { runnerId, isForReview: false };
     const newest = await db.runnerJob.findMany({ where, orderBy: NEWEST_FIRST, take: JOBS_LISTED });
@@ -83,7 +83,7 @@ export const getRunner = useCase({
 export const startRunnerJob = useCase({
   permission: ["evaluation.execute", "agent.test"],
   input: jobRequest.omit({ review: true }).extend({ runnerId: id, requestKey }),
-  run: keyed("runner job", ({ runnerId, ...request }, context, seal) =>
+  run: idempotent("runner job", ({ runnerId, ...request }, context, seal) =>
     context.db.$transaction(async (tx) => {
       const { teamId, userId: starterId } = context;
       const runner = found(await tx.runner.findFirst({ where: { id: runnerId, teamId } }), "runner");

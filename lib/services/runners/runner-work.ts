@@ -6,7 +6,7 @@ import { storable } from "@/lib/core/values/text";
 import type { Db, RunnerJob } from "@/lib/platform/database/client";
 import { stagedDocument } from "../bundles/staged-document";
 import { found, useCase } from "../use-case";
-import { hearFrom, OPEN_JOBS, RUNNER_PERMISSIONS } from "./runners";
+import { recordHeartbeat, OPEN_JOBS, RUNNER_PERMISSIONS } from "./runners";
 
 // What a runner asks of the server as it works.
 
@@ -52,7 +52,7 @@ export const pollRunner = useCase({
   input: pollInput,
   run: ({ jobId, attempts, ...input }, { db, teamId }) =>
     db.$transaction(async (tx) => {
-      const { id: runnerId } = await hearFrom(tx, teamId, input);
+      const { id: runnerId } = await recordHeartbeat(tx, teamId, input);
       if (!jobId) return { job: await nextJob(tx, runnerId), stop: false };
 
       const job = found(await tx.runnerJob.findFirst({ where: { id: jobId, runnerId } }), "job");
@@ -82,7 +82,7 @@ export const endRunnerJob = useCase({
     const result = bundleId && stringifyJson(await stagedDocument(context, bundleId, runAttempt));
 
     await db.$transaction(async (tx) => {
-      await hearFrom(tx, teamId, input);
+      await recordHeartbeat(tx, teamId, input);
       await tx.runnerJob.update({
         where: { id: jobId },
         data: { status: "ended", message: storable(message), experimentIds, result },

@@ -51,7 +51,7 @@ async function abandonJobs(tx: Db, runner: Prisma.RunnerWhereInput): Promise<voi
 }
 
 /** Whoever reads a runner's jobs calls this first. */
-export async function settleLostJobs(db: Database, teamId: string): Promise<void> {
+export async function failLostJobs(db: Database, teamId: string): Promise<void> {
   const gone = {
     teamId,
     OR: [{ lastSeenAt: null }, { lastSeenAt: { lt: new Date(Date.now() - OFFLINE_MS) } }],
@@ -104,7 +104,7 @@ export const offerRunner = useCase({
 });
 
 /** Notes that the runner is there, and holds its row. */
-export async function hearFrom(
+export async function recordHeartbeat(
   tx: Db,
   teamId: string,
   { runnerId: id, processKey }: z.output<typeof leaveInput>,
@@ -121,5 +121,7 @@ export const disconnectRunner = useCase({
   permission: RUNNER_PERMISSIONS,
   input: leaveInput,
   run: (input, { db, teamId }) =>
-    db.$transaction(async (tx) => abandonJobs(tx, { id: (await hearFrom(tx, teamId, input, null)).id })),
+    db.$transaction(async (tx) =>
+      abandonJobs(tx, { id: (await recordHeartbeat(tx, teamId, input, null)).id }),
+    ),
 });

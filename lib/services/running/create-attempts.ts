@@ -2,7 +2,7 @@ import sql from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import { QUEUED } from "@/lib/core/experiment/attempts";
 import type { Attempt, Db, Experiment } from "@/lib/platform/database/client";
-import { giveWay } from "@/lib/platform/foreground";
+import { yieldToRequests } from "@/lib/platform/foreground";
 import { inVersionSql } from "../datasets/revisions";
 import { chunksOf, insertRows } from "../insert-rows";
 import { query } from "../query";
@@ -34,7 +34,7 @@ export async function createAttempts(db: Db, experiment: Experiment): Promise<vo
       })),
     );
     for (const chunk of chunksOf(attempts)) {
-      await giveWay();
+      await yieldToRequests();
       await insertRows(db, "Attempt", chunk);
     }
   }

@@ -1,14 +1,14 @@
 import sql from "sql-template-tag";
-import { holds } from "@/lib/core/spend/spend";
+import { capBlocks } from "@/lib/core/spend/spend";
 import { storable } from "@/lib/core/values/text";
 import { lesserAttempts, lesserGradings } from "@/lib/engine/storable-results";
 import type { Claim, Commit, Store } from "@/lib/engine/store";
 import type { Database } from "@/lib/platform/database/client";
-import { giveWay } from "@/lib/platform/foreground";
+import { yieldToRequests } from "@/lib/platform/foreground";
 import { log } from "@/lib/platform/log";
 import { lockExperiment } from "../experiments/find-experiment";
 import { query } from "../query";
-import { persistently } from "../retry";
+import { retry } from "../retry";
 import { reachedCap } from "../spend/caps";
 import { claimGradings, claiming, tasksOf, type Claimed } from "./claim-work";
 import { plainCommit } from "./plain-commit";
@@ -36,7 +36,7 @@ export function databaseStore(db: Database, run: Run): Store {
 
   async function commit(given: Commit): Promise<Claim> {
     const { attempts, gradings, wanted, pauseReason, waitingUntil } = given;
-    await giveWay();
+    await yieldToRequests();
     const isOnlyAttempts =
       gradings.length + wanted.gradings.length === 0 && !pauseReason && waitingUntil?.getTime() === shownWait;
     const rows =
@@ -69,8 +69,8 @@ export function databaseStore(db: Database, run: Run): Store {
       // After this commit's own calls are counted, so that only those in flight can take spend past a cap.
       const cap = hasCap ? await reachedCap(tx, teamId) : null;
       const mayGrade = ({ seriesId }: { seriesId: string }) =>
-        !holds(cap, "grading") || freeSeries.includes(seriesId);
-      const count = snapshot.connectionId && holds(cap, "generation") ? 0 : wanted.attempts;
+        !capBlocks(cap, "grading") || freeSeries.includes(seriesId);
+      const count = snapshot.connectionId && capBlocks(cap, "generation") ? 0 : wanted.attempts;
       return {
         attempts: advance(count > 0 ? await query<Claimed>(tx, claiming(run, count, onwards())) : [], count),
         gradings: await claimGradings(tx, run, wanted.gradings.filter(mayGrade)),
@@ -89,7 +89,7 @@ export function databaseStore(db: Database, run: Run): Store {
       await storeOrReduce(attempt, lesserAttempts, (one) => storeOnly({ attempts: [one] }));
     for (const grading of gradings)
       await storeOrReduce(grading, lesserGradings, (one) => storeOnly({ gradings: [one] }));
-    return persistently(() => commit(empty));
+    return retry(() => commit(empty));
   }
 
   return {

@@ -1,4 +1,4 @@
-import { holds } from "@/lib/core/spend/spend";
+import { capBlocks } from "@/lib/core/spend/spend";
 import type { AttemptStatus, Database, Db } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
@@ -18,7 +18,7 @@ async function workLeft(db: Db, { id: experimentId, series }: PlannedExperiment)
 }
 
 /** Ends a run: the experiment is finished, or waits for a person or a cap, or gets a job for what is left. */
-export async function finish(db: Database, { experiment, key }: Run): Promise<void> {
+export async function finishRun(db: Database, { experiment, key }: Run): Promise<void> {
   const { id, teamId, snapshot } = experiment;
   // Reading every score takes too long to do under the lock.
   const digest = (await workLeft(db, experiment)).isDone ? await writeDigest(db, experiment) : null;
@@ -41,7 +41,7 @@ export async function finish(db: Database, { experiment, key }: Run): Promise<vo
     if (isFinished || stopped) return;
 
     const cap = await reachedCap(tx, teamId);
-    const canGenerate = hasQueued && !(snapshot.connectionId && holds(cap, "generation"));
+    const canGenerate = hasQueued && !(snapshot.connectionId && capBlocks(cap, "generation"));
     if (cap === null || canGenerate || isDone) await runAgain();
   });
 }

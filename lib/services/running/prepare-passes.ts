@@ -1,7 +1,7 @@
 import type { Db } from "@/lib/platform/database/client";
 import { findExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { markMixedPasses } from "../grading/outdated-passes";
-import { subjectsOf } from "../grading/subjects";
+import { gradingTargetsOf } from "../grading/targets";
 import { chunksOf, insertRows } from "../insert-rows";
 import { pendingScore } from "../scores/pending-score";
 
@@ -12,7 +12,7 @@ export async function preparePasses(db: Db, experiment: PlannedExperiment): Prom
     if (!pass || pass.isPrepared) continue;
 
     const baseline = pass.baselineId ? await findExperiment(db, teamId, pass.baselineId) : null;
-    for (const chunk of chunksOf(await subjectsOf(db, experiment, baseline)))
+    for (const chunk of chunksOf(await gradingTargetsOf(db, experiment, baseline)))
       await insertRows(
         db,
         "Score",

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { subjectRight } from "@/lib/core/people/permissions";
+import { runPermission } from "@/lib/core/people/permissions";
 import { id, requestKey } from "@/lib/core/values/schemas";
 import { runtime } from "@/lib/platform/runtime";
 import { findBatchExperiment } from "../experiments/find-experiment";
 import { onceForKey } from "../request-key";
-import { demand, useCase } from "../use-case";
+import { requirePermission, useCase } from "../use-case";
 import { reopenExperiment } from "./restart-runs";
 import { requeueFailures } from "./retry-attempts";
 
@@ -15,7 +15,7 @@ export const resumeExperiment = useCase({
   async run({ requestKey, ...request }, context) {
     const { db, teamId, userId } = context;
     const experiment = await findBatchExperiment(db, teamId, request.experimentId);
-    demand(context, subjectRight(experiment));
+    requirePermission(context, runPermission(experiment));
 
     await onceForKey<null>(context, "resume", requestKey, request, (seal) =>
       db.$transaction(async (tx) => {

@@ -8,10 +8,10 @@ import { loadAgent } from "../agents/load-agent";
 import { MovedError } from "../connections/pins";
 import { loadEvaluator } from "../evaluators/versions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { planAfresh } from "../query";
+import { discardQueryPlans } from "../query";
 import { createAttempts } from "./create-attempts";
 import { databaseStore } from "./database-store";
-import { finish } from "./finish";
+import { finishRun } from "./finish";
 import { preparePasses } from "./prepare-passes";
 import { storeFailureOf } from "./store-or-reduce";
 import { takeOver } from "./take-over";
@@ -25,7 +25,7 @@ export async function runExperiment(experimentId: string, shutdown: AbortSignal)
   const { experiment } = run;
   if (!experiment.startedAt) await createAttempts(db, experiment);
   await preparePasses(db, experiment);
-  await planAfresh();
+  await discardQueryPlans();
 
   const pause = (pausedReason: string) =>
     db.experiment.updateMany({ where: { id: experimentId, runKey: run.key }, data: { pausedReason } });
@@ -42,7 +42,7 @@ export async function runExperiment(experimentId: string, shutdown: AbortSignal)
     // Such as a key that cannot be decrypted: a person must put it right.
     await pause(error.message);
   }
-  await finish(db, run);
+  await finishRun(db, run);
 }
 
 /** Loads only what has work to do, so that grading again does not depend on the agent's connection. */
@@ -60,7 +60,7 @@ async function planOf(db: Database, experiment: PlannedExperiment): Promise<Plan
     const hasPending = !!(await db.score.findFirst({ where: { seriesId, status: "pending" } }));
     if (!getsOutputs && !hasPending) continue;
 
-    const evaluator = await loadEvaluator(db, pass.evaluatorVersion).catch(erringIfMoved);
+    const evaluator = await loadEvaluator(db, pass.evaluatorVersion).catch(failingEvaluatorIfMoved);
     if (getsOutputs) scorers.push({ seriesId, evaluator });
     // An assertion is graded along with its attempt, so it has work waiting only in a later pass or a retry.
     if (evaluator.endpoint || hasPending) graders.push({ seriesId, evaluator });
@@ -75,7 +75,7 @@ async function planOf(db: Database, experiment: PlannedExperiment): Promise<Plan
 }
 
 /** Such a version will not grade again. Pausing for it would also hold up a pass with the version that replaced it. */
-function erringIfMoved(error: unknown): LocalEvaluator {
+function failingEvaluatorIfMoved(error: unknown): LocalEvaluator {
   if (!(error instanceof MovedError)) throw error;
   return { endpoint: null, grade: () => ({ status: "errored", comment: error.message }) };
 }

@@ -1,5 +1,5 @@
 import type { FailureCode } from "@/lib/core/experiment/attempts";
-import { can, subjectRight, type Role } from "@/lib/core/people/permissions";
+import { can, runPermission, type Role } from "@/lib/core/people/permissions";
 import type { Db, Experiment } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 
@@ -7,7 +7,7 @@ const CODE: FailureCode = "starter_unauthorized";
 
 /** By the role that its starter has now. One who has left the team has none. */
 export function mayRun(role: Role | null, experiment: Experiment): boolean {
-  return role !== null && can(role, "evaluation.execute") && can(role, subjectRight(experiment));
+  return role !== null && can(role, "evaluation.execute") && can(role, runPermission(experiment));
 }
 
 /** Ends the work that has not begun. Someone who may run it can retry it. */

@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/core/errors";
 import { preview } from "@/lib/core/values/text";
 import { log } from "@/lib/platform/log";
-import { persistently } from "../retry";
+import { retry } from "../retry";
 
 /** The SQLSTATEs that blame the data: a bad value, a constraint, no memory, a limit or a trigger. */
 const DATA_FAULT = /^(22|23|53200|54|P0)/;
@@ -32,7 +32,7 @@ export async function storeOrReduce<Result>(
   store: (result: Result) => Promise<unknown>,
 ): Promise<void> {
   const tryToStore = (result: Result) =>
-    persistently(() =>
+    retry(() =>
       store(result).then(
         () => undefined,
         (error: unknown) => refusalIn(error) ?? Promise.reject(error),

@@ -25,8 +25,8 @@ export async function takeOver(db: Database, id: string): Promise<Run | undefine
   const experiment = await findExperiment(db, row.teamId, id);
   await db.$transaction(async (tx) => {
     if ((await lockExperiment(tx, id)).runKey !== key) return;
-    await settleAttempts(tx, experiment);
-    for (const series of experiment.series) await settleGradings(tx, experiment, series);
+    await recoverAttempts(tx, experiment);
+    for (const series of experiment.series) await recoverGradings(tx, experiment, series);
   });
   return { experiment, key };
 }
@@ -43,7 +43,7 @@ export async function forgetLostCalls(tx: Db, { key }: Run, rowIds: string[]): P
 }
 
 /** Of all its attempts or, with `id`, that one. */
-export async function settleAttempts(
+export async function recoverAttempts(
   tx: Db,
   { id: experimentId, teamId, snapshot }: PlannedExperiment,
   id?: string,
@@ -81,7 +81,7 @@ export async function settleAttempts(
   );
 }
 
-async function settleGradings(
+async function recoverGradings(
   tx: Db,
   { id: experimentId, teamId }: PlannedExperiment,
   series: PlannedExperiment["series"][number],

@@ -1,7 +1,7 @@
 import type { AttemptStatus } from "@/lib/core/experiment/attempts";
 import { cellOf } from "@/lib/core/stats/cells";
 import type { Attempt, Db, Score } from "@/lib/platform/database/client";
-import { hiddenIn, type PlannedExperiment } from "../experiments/find-experiment";
+import { hiddenLabelsOf, type PlannedExperiment } from "../experiments/find-experiment";
 import { describeSeries } from "./series";
 
 const HIDDEN = "Hidden until you have labelled this in its blind review.";
@@ -14,7 +14,7 @@ export function scoresIn(
 ) {
   return experiment.series.map((series) => {
     const score = scores.find(({ seriesId }) => seriesId === series.id);
-    if (score && hiddenIn(experiment, series)?.attemptIds.has(score.attemptId))
+    if (score && hiddenLabelsOf(experiment, series)?.attemptIds.has(score.attemptId))
       return { cell: "missing" as const, choice: null, comment: HIDDEN };
 
     return {

@@ -3,13 +3,13 @@ import { AppError, invalid } from "@/lib/core/errors";
 import type { Config } from "@/lib/platform/config";
 import { secretOf } from "@/lib/platform/data-folder";
 import { checkFolderHasDatabase } from "@/lib/platform/database/folder";
-import { exclusively } from "@/lib/platform/database/migrate";
+import { withMigrationLock } from "@/lib/platform/database/migrate";
 import { openDatabase } from "@/lib/platform/database/open";
 import { createSecrets } from "@/lib/platform/secrets";
 import {
   connectionsNeedingKeys,
   isOwnSecret,
-  opensAny,
+  decryptsAny,
   recordSecret,
   resealKeys,
   storedKeys,
@@ -42,12 +42,12 @@ export async function changeSecret(
 
   try {
     const secrets = createSecrets(secretOf(config));
-    const needKeys = await exclusively(pool, async (client) => {
+    const needKeys = await withMigrationLock(pool, async (client) => {
       if (!embedded) await checkNothingRuns(client);
       if (oldSecret !== undefined) {
         const old = createSecrets(oldSecret);
         // After a restore, the keys can be under a secret that was never this installation's.
-        if (!(await isOwnSecret(client, old)) && !opensAny(old, await storedKeys(client)))
+        if (!(await isOwnSecret(client, old)) && !decryptsAny(old, await storedKeys(client)))
           throw invalid("That is not the old secret, so nothing was changed. If it is lost, use --lost.");
         await resealKeys(client, old, secrets);
       }

@@ -1,7 +1,7 @@
 import { AppError } from "@/lib/core/errors";
 import type { Config } from "@/lib/platform/config";
 import { secretSource } from "@/lib/platform/data-folder";
-import { exclusively } from "@/lib/platform/database/migrate";
+import { withMigrationLock } from "@/lib/platform/database/migrate";
 import { runtime } from "@/lib/platform/runtime";
 import { startRuntime } from "@/lib/platform/start";
 import { isOwnSecret, recordSecret } from "./stored-secret";
@@ -10,7 +10,7 @@ import { isOwnSecret, recordSecret } from "./stored-secret";
 async function checkSecret(config: Config): Promise<void> {
   const { pool, secrets } = runtime();
   // Of two first starts with different secrets, one must be refused.
-  await exclusively(pool, async (client) => {
+  await withMigrationLock(pool, async (client) => {
     if (await isOwnSecret(client, secrets)) return recordSecret(client, secrets);
     throw new AppError(
       "unavailable",

@@ -19,7 +19,7 @@ export async function storedKeys(client: Client): Promise<string[]> {
   return (await storedConnections(client)).flatMap(sealedValues);
 }
 
-export function opensAny({ decrypt }: Secrets, sealed: string[]): boolean {
+export function decryptsAny({ decrypt }: Secrets, sealed: string[]): boolean {
   return sealed.some((value) => decrypt(value) !== undefined);
 }
 
@@ -29,7 +29,7 @@ export async function isOwnSecret(client: Client, secrets: Secrets): Promise<boo
   const hasTable = (await client.query(`SELECT WHERE to_regclass('"SecretCheck"') IS NOT NULL`)).rowCount;
   const checks = hasTable ? (await client.query<{ sealed: string }>('TABLE "SecretCheck"')).rows : [];
   const sealed = checks.length > 0 ? checks.map((check) => check.sealed) : await storedKeys(client);
-  return sealed.length === 0 || opensAny(secrets, sealed);
+  return sealed.length === 0 || decryptsAny(secrets, sealed);
 }
 
 export async function recordSecret(client: Client, { encrypt }: Secrets): Promise<void> {

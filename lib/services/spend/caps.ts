@@ -1,6 +1,6 @@
 import sql from "sql-template-tag";
 import { AppError, invalid } from "@/lib/core/errors";
-import { CAP_NAMES, holds, monthOf, type Cap, type Purpose } from "@/lib/core/spend/spend";
+import { CAP_NAMES, capBlocks, monthOf, type Cap, type Purpose } from "@/lib/core/spend/spend";
 import { isPriced } from "@/lib/engine/calls/charge";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Db } from "@/lib/platform/database/client";
@@ -51,7 +51,7 @@ export function capUsedUp(cap: Cap): string {
 /** For a call that a person is waiting for, and that therefore cannot wait for a cap to be raised. */
 export async function checkCaps(db: Db, teamId: string, purpose: Purpose): Promise<void> {
   const cap = await reachedCap(db, teamId);
-  if (holds(cap, purpose)) throw new AppError("resource_conflict", capUsedUp(cap));
+  if (capBlocks(cap, purpose)) throw new AppError("resource_conflict", capUsedUp(cap));
 }
 
 /** A model with no price would spend past any cap unseen. */
@@ -63,7 +63,7 @@ export async function checkPriced(
   model: string,
 ): Promise<void> {
   const cap = isPriced(endpoint, model) ? null : await firstCap(db, teamId, () => true);
-  if (holds(cap, purpose)) {
+  if (capBlocks(cap, purpose)) {
     throw invalid(
       `${model} has no price on ${endpoint.name}, so the team's ${CAP_NAMES[cap]} could not count it. An admin can enter one, or 0 if it is free.`,
     );

@@ -2,7 +2,7 @@ import sql, { type Sql } from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import type { Call, Db } from "@/lib/platform/database/client";
 import { query } from "../query";
-import { persistently } from "../retry";
+import { retry } from "../retry";
 
 /** What is left out is unknown. */
 export type NewCall = Pick<Call, "teamId" | "purpose"> & Partial<Call>;
@@ -33,7 +33,7 @@ export function recordingCalls(calls: NewCall[], condition: Sql): Sql {
 /** For a call that is paid for, and that no attempt or score holds. It is counted once, however often this must try. */
 export function recordPaidCall(db: Db, call: NewCall): Promise<void> {
   const id = newId();
-  return persistently(() => recordCalls(db, [{ id, ...call }]));
+  return retry(() => recordCalls(db, [{ id, ...call }]));
 }
 
 export async function recordCalls(db: Db, calls: NewCall[]): Promise<void> {

@@ -6,7 +6,7 @@ import { settingsHash } from "@/lib/files/content-hash";
 import type { Db, EvaluatorVersion, Experiment } from "@/lib/platform/database/client";
 import { takeSnapshot } from "../agents/snapshots";
 import { addressOf } from "../connections/pins";
-import { instrumentOf } from "../evaluators/config-hash";
+import { configHash } from "../evaluators/config-hash";
 import { ensureDefinition } from "../evaluators/definitions";
 import { freeName } from "../evaluators/set-up-evaluator";
 import { addEvaluatorVersion } from "../evaluators/versions";
@@ -47,7 +47,7 @@ async function suiteVersion(
     orderBy: { id: "asc" },
   });
   const same = named.find(
-    (version) => instrumentOf(version, CURRENT_RULES) === settingsHash(withRules(config, CURRENT_RULES)),
+    (version) => configHash(version, CURRENT_RULES) === settingsHash(withRules(config, CURRENT_RULES)),
   );
   if (same) return same;
 

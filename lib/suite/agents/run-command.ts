@@ -3,7 +3,7 @@ import { plural } from "@/lib/core/values/text";
 import { failure, type Answer } from "@/lib/engine/calls/answer";
 import { withoutSecrets } from "@/lib/engine/calls/hide-secrets";
 import { keysAmong } from "../environment";
-import { runProcess, type Ending } from "../workspace/run-process";
+import { runProcess, type ProcessResult } from "../workspace/run-process";
 import type { CommandLine } from "./command-line";
 import { eventStream } from "./event-streams";
 import type { Reading } from "./events/reading";
@@ -19,7 +19,7 @@ export interface Place {
 }
 
 /** One run of a command agent's program. */
-export interface CommandRun extends Ending {
+export interface CommandRun extends ProcessResult {
   /** With any secret that it quotes. */
   stdout: string;
   stderr: string;

@@ -59,7 +59,7 @@ export interface SuiteArm {
   };
 }
 
-export type RunSurroundings = Surroundings & {
+export type RunContext = Surroundings & {
   endpointsOf(suite: Suite): Promise<FindEndpoint>;
   /** What the run itself writes. */
   ownFiles: string[];
@@ -69,7 +69,7 @@ export type ArmMaker = (
   suite: Suite,
   choice: ArmChoice,
   findEndpoint: FindEndpoint,
-  around: RunSurroundings,
+  around: RunContext,
 ) => Promise<SuiteArm[]>;
 
 /** Each file's hash, so that a comparison shows which of them changed. */

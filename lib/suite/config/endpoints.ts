@@ -11,7 +11,7 @@ import { quote } from "@/lib/core/values/text";
 import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
 import { headersByName, type Endpoint, type Limiter } from "@/lib/engine/calls/endpoint";
 import { headerSecretName } from "@/lib/engine/calls/hide-secrets";
-import { fromEnvironment, secretsIn, without } from "../environment";
+import { fromEnvironment, secretsIn, redactSecrets } from "../environment";
 import { suggest } from "./explain";
 import { at, type Suite } from "./read-suite";
 
@@ -136,7 +136,7 @@ export async function byAddress<Config extends AgentConfig | EvaluatorConfig>(
   const addresses = new Map<string, string>();
   for (const name of connectionsOf(config)) {
     const endpoint = await findEndpoint(name);
-    addresses.set(name, without(endpoint.urlSecrets ?? [], connectionAddress(endpoint)));
+    addresses.set(name, redactSecrets(endpoint.urlSecrets ?? [], connectionAddress(endpoint)));
   }
   return mapConnections(config, (name) => addresses.get(name) ?? name);
 }

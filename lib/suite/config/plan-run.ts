@@ -10,11 +10,11 @@ import type { RunSeries } from "@/lib/core/suite/upload";
 import { asText, own } from "@/lib/core/values/json";
 import { plural, quote } from "@/lib/core/values/text";
 import { tryAgent, tryEvaluator, type DryRun } from "@/lib/engine/readiness";
-import { addToSurvey, describeFaults, emptySurvey, graderNotes, obstacleTo } from "@/lib/engine/survey";
+import { addToSurvey, describeFaults, emptySurvey, graderNotes, whyCannotGrade } from "@/lib/engine/survey";
 import { MissingFieldError } from "@/lib/engine/template";
 import { checkProgram, compileArgv } from "../workspace/program";
 import type { Surroundings } from "../workspace/workspace";
-import { createArms, type ArmChoice, type ArmMaker, type RunSurroundings, type SuiteArm } from "./arms";
+import { createArms, type ArmChoice, type ArmMaker, type RunContext, type SuiteArm } from "./arms";
 import { checkConnectionNames, suiteEndpoints } from "./endpoints";
 import { suggest, type Path } from "./explain";
 import { createGraders, seriesOfGrader, type SuiteGrader } from "./graders";
@@ -58,7 +58,7 @@ function placeOfVariable(config: object | undefined, variable: string): Path {
   );
 }
 
-interface Setting extends Pick<RunSurroundings, "interrupt" | "ownFiles"> {
+interface Setting extends Pick<RunContext, "interrupt" | "ownFiles"> {
   makeArms?: ArmMaker;
   url?: string;
 }
@@ -153,7 +153,9 @@ export async function planRun(
 
     // Some of the cases may well have nothing for this evaluator.
     if (survey.examples.size === 0 && cases.length < all.length) continue;
-    const [obstacle] = made.flatMap((arm) => obstacleTo({ name, evaluator, survey }, surveyed, arm) ?? []);
+    const [obstacle] = made.flatMap(
+      (arm) => whyCannotGrade({ name, evaluator, survey }, surveyed, arm) ?? [],
+    );
     if (obstacle) throw refuse(["evaluators", index], config, obstacle, survey.faults?.first);
     notes.push(...graderNotes({ name, evaluator, survey }, surveyed));
   }

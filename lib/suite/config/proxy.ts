@@ -5,7 +5,7 @@ import { own, tryParseJson } from "@/lib/core/values/json";
 import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import { CallError, type HttpReply, type Problem } from "@/lib/engine/calls/problem";
-import { overTheWire } from "@/lib/engine/calls/wire";
+import { sendRequest } from "@/lib/engine/calls/wire";
 import { serverOrigin } from "../api/client";
 import { suiteEndpoints } from "./endpoints";
 import type { Suite } from "./read-suite";
@@ -21,7 +21,7 @@ export function proxyEndpoints(suite: Suite, url: string | undefined, purpose: P
   const direct = suiteEndpoints(suite);
 
   async function ask<Data>(connection: string, timeoutSeconds: number, body?: object): Promise<Data> {
-    const { status, text } = await overTheWire(
+    const { status, text } = await sendRequest(
       { name: "Assay's proxy", timeoutSeconds },
       {
         method: body ? "POST" : "GET",

@@ -8,7 +8,7 @@ import { parseTypedJson, stringifyJson, tryParseJson } from "@/lib/core/values/j
 import { listOf } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import { lockFile } from "@/lib/platform/lock-file";
-import { writeWhole } from "@/lib/platform/write-whole";
+import { writeFileAtomically } from "@/lib/platform/write-atomically";
 import type { RunChoice } from "../config/plan-run";
 import type { Suite } from "../config/read-suite";
 import type { CodeState } from "../git";
@@ -57,7 +57,7 @@ export function readManifest(folder: string): Manifest | undefined {
 }
 
 export function saveManifest(folder: string, manifest: Manifest): void {
-  writeWhole(filesIn(folder).manifest, stringifyJson(manifest, 2));
+  writeFileAtomically(filesIn(folder).manifest, stringifyJson(manifest, 2));
 }
 
 function newestRun(parent: string, suite: Suite): string | undefined {

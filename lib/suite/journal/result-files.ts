@@ -8,7 +8,7 @@ import type { Interval } from "@/lib/core/stats/intervals";
 import { mean, sum } from "@/lib/core/stats/moments";
 import { reliabilityOf } from "@/lib/core/stats/reliability";
 import { valueAtPath } from "@/lib/core/values/json-path";
-import type { Judged } from "../evidence/judge-run";
+import type { GatedRun } from "../evidence/apply-gate";
 import { Ledger, type Slot } from "./ledger";
 
 export const HISTORY_FILE = "assay-history.jsonl";
@@ -33,7 +33,7 @@ function tokensOf(slots: (Slot | undefined)[]) {
 }
 
 export function resultOf(
-  { arms, summaries, comparisons, checks, outcome }: Judged,
+  { arms, summaries, comparisons, checks, outcome }: GatedRun,
   { manifest, slots, spent }: Ledger,
 ) {
   const { suite, gitSha, transport } = manifest;
@@ -91,7 +91,7 @@ export function resultOf(
 }
 
 /** One line for a run, however often it is resumed to the same end. */
-export function recordHistory(file: string, judged: Judged, ledger: Ledger): void {
+export function recordHistory(file: string, judged: GatedRun, ledger: Ledger): void {
   const { createdAt, uncommitted, arms } = ledger.manifest;
   const { experiments, gate, format: _, ...result } = resultOf(judged, ledger);
   const run = runKeyOf(ledger);

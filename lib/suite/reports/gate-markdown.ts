@@ -1,4 +1,4 @@
-import { plain } from "@/lib/core/compare/markdown";
+import { escapeMarkdown } from "@/lib/core/compare/markdown";
 import { gateOutcome, type GateCheck, type GateOutcome } from "@/lib/core/gate/check";
 import { GATE_SENTENCES } from "@/lib/platform/terminal";
 
@@ -9,7 +9,7 @@ export function gateMarkdown(
   blocks: (string | undefined)[] = [],
   link?: string,
 ): string {
-  const items = checks.map(({ outcome, sentence }) => `- **${WORDS[outcome]}:** ${plain(sentence)}`);
+  const items = checks.map(({ outcome, sentence }) => `- **${WORDS[outcome]}:** ${escapeMarkdown(sentence)}`);
   const parts = [
     `## ${GATE_SENTENCES[gateOutcome(checks)]}`,
     items.join("\n"),

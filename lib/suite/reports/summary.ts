@@ -1,12 +1,12 @@
 import { styleText } from "node:util";
 import type { Case } from "@/lib/core/case/cases";
-import { markdownOf, plain } from "@/lib/core/compare/markdown";
+import { markdownOf, escapeMarkdown } from "@/lib/core/compare/markdown";
 import type { Grade } from "@/lib/core/score/scores";
 import { formatCost } from "@/lib/core/spend/spend";
 import { formatFigure } from "@/lib/core/values/format";
 import { clip, formatCount, plural } from "@/lib/core/values/text";
 import { aligned, checkLine, GATE_SENTENCES, printable } from "@/lib/platform/terminal";
-import type { Judged } from "../evidence/judge-run";
+import type { GatedRun } from "../evidence/apply-gate";
 import { attemptAt, faultsOf } from "../journal/attempt";
 import { isDone, Ledger } from "../journal/ledger";
 import { gateMarkdown } from "./gate-markdown";
@@ -19,7 +19,7 @@ const paint = (style: Parameters<typeof styleText>[0], text: string) =>
   process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text;
 
 /** A row for each arm and score. */
-function scoreRows({ arms, summaries }: Judged): string[][] {
+function scoreRows({ arms, summaries }: GatedRun): string[][] {
   return arms.flatMap(({ name, expense }, arm) =>
     (summaries[arm] ?? []).map(({ definition, figure, interval, passed, coverage }) => {
       const count =
@@ -76,7 +76,7 @@ function failureLines(ledger: Ledger, cases: Case[]): string[] {
       ];
 }
 
-export function summaryText(judged: Judged, ledger: Ledger, cases: Case[]): string {
+export function summaryText(judged: GatedRun, ledger: Ledger, cases: Case[]): string {
   const { comparisons, checks, outcome } = judged;
   const verdicts = comparisons.flatMap(({ report: { contests, tradeOff, caveats } }) => [
     ...contests.map(({ headline: { sentence, detail } }) => `${sentence}. ${detail}`),
@@ -105,11 +105,11 @@ export function summaryText(judged: Judged, ledger: Ledger, cases: Case[]): stri
     .join("\n\n");
 }
 
-export function summaryMarkdown(judged: Judged, link?: string): string {
+export function summaryMarkdown(judged: GatedRun, link?: string): string {
   const rows = [
     ["Agent", "Score", "Figure", "95% interval", "Attempts"],
     Array<string>(5).fill("---"),
-    ...scoreRows(judged).map((row) => row.map((cell, column) => (column < 2 ? plain(cell) : cell))),
+    ...scoreRows(judged).map((row) => row.map((cell, column) => (column < 2 ? escapeMarkdown(cell) : cell))),
   ];
   const verdicts = judged.comparisons.map(({ baseline, report }) => markdownOf(baseline.name, report));
   const table = rows.map((row) => `| ${row.join(" | ")} |`).join("\n");

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { secretFilter, secretsAmong } from "../environment";
-import { atTheLatestOnExit } from "./scratch";
+import { cleanUpOnExit } from "./scratch";
 
 const MARK = "ASSAY_ATTEMPT";
 
@@ -64,7 +64,7 @@ export interface Launch {
   onAnswer?(text: string): void;
 }
 
-export interface Ending {
+export interface ProcessResult {
   /** Null where a signal ended it. */
   code: number | null;
   stoppedBy?: "timeout" | "too_large" | "stop";
@@ -82,7 +82,7 @@ export async function runProcess({
   stop,
   onOutput,
   onAnswer,
-}: Launch): Promise<Ending> {
+}: Launch): Promise<ProcessResult> {
   const mark = randomUUID();
   let child: ChildProcessWithoutNullStreams;
   try {
@@ -91,9 +91,9 @@ export async function runProcess({
     return { code: null, error: error as NodeJS.ErrnoException };
   }
 
-  const end = atTheLatestOnExit(() => endTree(child.pid, mark));
-  let [stoppedBy, size]: [Ending["stoppedBy"], number] = [undefined, 0];
-  const endBy = (reason: Ending["stoppedBy"]) => ((stoppedBy ??= reason), end());
+  const end = cleanUpOnExit(() => endTree(child.pid, mark));
+  let [stoppedBy, size]: [ProcessResult["stoppedBy"], number] = [undefined, 0];
+  const endBy = (reason: ProcessResult["stoppedBy"]) => ((stoppedBy ??= reason), end());
   const timer = setTimeout(endBy, timeoutSeconds * 1000, "timeout");
   const onStop = () => endBy("stop");
   stop?.addEventListener("abort", onStop);

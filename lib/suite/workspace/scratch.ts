@@ -10,7 +10,7 @@ const endings = new Set<() => void>();
 process.on("exit", () => [...endings].reverse().forEach((end) => end()));
 
 /** Gives a function that runs `end` once. If nothing has called it by then, the process's exit does. */
-export function atTheLatestOnExit(end: () => void): () => void {
+export function cleanUpOnExit(end: () => void): () => void {
   const once = () => void (endings.delete(once) && end());
   endings.add(once);
   return once;
@@ -37,7 +37,7 @@ export function scratchFolder(): [folder: string, remove: () => void] {
   const folder = realpathSync(mkdtempSync(path.join(os.tmpdir(), "assay-")));
   return [
     folder,
-    atTheLatestOnExit(() => {
+    cleanUpOnExit(() => {
       try {
         remove(folder);
       } catch (error) {

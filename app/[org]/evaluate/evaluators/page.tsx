@@ -5,7 +5,7 @@ import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
 import { loadListParams } from "@/components/ui/list-params";
 import { Time } from "@/components/ui/time";
-import { doubtAbout } from "@/lib/core/evaluator/judge-check";
+import { judgeWarning } from "@/lib/core/evaluator/judge-check";
 import { EVALUATOR_KINDS } from "@/lib/core/evaluator/schema";
 import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
 
@@ -32,7 +32,7 @@ export default async function Evaluators({ params, searchParams }: PageProps) {
             title: "Calibration",
             width: 13,
             cell: ({ judgeCheck }) =>
-              judgeCheck && !doubtAbout(judgeCheck) ? "Checked" : <CheckBadge judgeCheck={judgeCheck} />,
+              judgeCheck && !judgeWarning(judgeCheck) ? "Checked" : <CheckBadge judgeCheck={judgeCheck} />,
           },
           { title: "Version", width: 5.5, cell: (row) => row.version },
           { title: "Changed", width: 10.5, cell: (row) => <Time value={row.changedAt} /> },

@@ -2,14 +2,14 @@ import type { NextRequest } from "next/server";
 import { reply } from "@/app/_support/http";
 import { mediaTypeOf } from "@/lib/core/web/media";
 import { sessionActor } from "@/lib/services/people/session";
-import { settle } from "@/lib/services/settle";
+import { toResult } from "@/lib/services/to-result";
 import { getArtifact } from "@/lib/services/suite-uploads/artifacts";
 
 export async function GET(
   { nextUrl, headers }: NextRequest,
   { params }: { params: Promise<{ id: string }> },
 ) {
-  const result = await settle(async () =>
+  const result = await toResult(async () =>
     getArtifact(await sessionActor(nextUrl.searchParams.get("teamId") ?? ""), {
       artifactId: (await params).id,
     }),

@@ -4,7 +4,7 @@ import { FILE_TOO_LARGE, MAX_FILE_BYTES } from "@/lib/core/dataset/import";
 import { AppError } from "@/lib/core/errors";
 import { TEAM_HEADER } from "@/lib/core/people/viewer";
 import { sessionActor } from "@/lib/services/people/session";
-import { settle } from "@/lib/services/settle";
+import { toResult } from "@/lib/services/to-result";
 
 const MAX_BODY_BYTES = MAX_FILE_BYTES + 2 ** 20;
 
@@ -21,7 +21,7 @@ async function readInput(request: Request): Promise<unknown> {
 export async function POST(request: Request, { params }: { params: Promise<{ name: string }> }) {
   const { name } = await params;
   return reply(
-    await settle<unknown>(async () => {
+    await toResult<unknown>(async () => {
       const actor = await sessionActor(request.headers.get(TEAM_HEADER) ?? "");
       if (!Object.hasOwn(REQUESTS, name)) throw new AppError("not_found");
       // Each use case parses its own input.

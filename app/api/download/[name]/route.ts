@@ -4,14 +4,14 @@ import { DOWNLOADS, type DownloadName } from "@/lib/actions/downloads";
 import { AppError } from "@/lib/core/errors";
 import { tryParseJson } from "@/lib/core/values/json";
 import { sessionActor } from "@/lib/services/people/session";
-import { settle } from "@/lib/services/settle";
+import { toResult } from "@/lib/services/to-result";
 
 export async function GET(
   { nextUrl: { searchParams } }: NextRequest,
   { params }: { params: Promise<{ name: string }> },
 ) {
   const { name } = await params;
-  const result = await settle(async () => {
+  const result = await toResult(async () => {
     const actor = await sessionActor(searchParams.get("teamId") ?? "");
     if (!Object.hasOwn(DOWNLOADS, name)) throw new AppError("not_found");
     return DOWNLOADS[name as DownloadName](actor, tryParseJson(searchParams.get("input") ?? "") as never);

@@ -1,9 +1,9 @@
 import { limitedBody, malformed, reply } from "@/app/_support/http";
 import { askSampleBot } from "@/lib/services/sample/bot";
-import { settle } from "@/lib/services/settle";
+import { toResult } from "@/lib/services/to-result";
 
 export async function POST(request: Request, { params }: { params: Promise<{ version: string }> }) {
-  const result = await settle(async () => {
+  const result = await toResult(async () => {
     const body = await limitedBody(request, 16_384, "The question is too long.").json().catch(malformed);
     return askSampleBot({ ...body, ...(await params) });
   });

@@ -13,13 +13,13 @@ export interface Finding {
 }
 
 /** Why there is nothing to look at. `isAbsent` says that it is surely not there. */
-export interface Lack {
+export interface Missing {
   lack: string;
   isAbsent?: boolean;
 }
 
 /** The output, or the part of it that was selected. */
-export interface Subject {
+export interface Selected {
   /** One value, unless a path or a glob found several. */
   values: Json[];
   /** Whether they were found by a path or a pattern that can find several, and so make a list. */
@@ -28,7 +28,7 @@ export interface Subject {
   hasGaps?: boolean;
 }
 
-export type Test = (subject: Subject, sample: Sample) => Finding | Lack;
+export type Test = (subject: Selected, sample: Sample) => Finding | Missing;
 
 /**
  * Given the settings and then the value to look for, gives the test itself. Either step throws an `AppError`
@@ -54,7 +54,7 @@ export function ofEvery<Item>(
 
 /** The same of all that a path found. An item with nothing there does not hold. */
 export function ofEveryValue(
-  { values, hasGaps }: Subject,
+  { values, hasGaps }: Selected,
   isNegated: boolean | undefined,
   find: (value: Json) => Finding,
 ): Finding {

@@ -2,13 +2,13 @@ import { invalid } from "@/lib/core/errors";
 import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
 import { clip, plural, quote } from "@/lib/core/values/text";
 import { jsonIn } from "../output-json";
-import { hasInOrder, sequenceOf, type Check, type Finding, type Subject, type Test } from "./check";
+import { hasInOrder, sequenceOf, type Check, type Finding, type Selected, type Test } from "./check";
 import { isEqual } from "./equals";
 
 /** Its selection is the whole check: it fails where that finds nothing. */
 export const exists: Check = () => () => () => ({ holds: true, fact: "It is there." });
 
-function itemsIn({ values, isList }: Subject): Json[] | undefined {
+function itemsIn({ values, isList }: Selected): Json[] | undefined {
   if (isList) return values;
   const value = jsonIn(values[0] ?? null);
   if (value === null) return [];

@@ -1,5 +1,5 @@
 import { id, listQuery } from "@/lib/core/values/schemas";
-import { LATEST_VERSION, listed, NEWEST_FIRST, pageOf } from "../../lists";
+import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../../lists";
 import { useCase } from "../../use-case";
 import { renameHistory } from "../column-renames";
 import { findDataset } from "../find-dataset";
@@ -11,7 +11,7 @@ export const listSlices = useCase({
   input: listQuery.extend({ datasetId: id }),
   async run({ datasetId, ...query }, { db, teamId }) {
     const dataset = await findDataset(db, teamId, datasetId);
-    const where = { ...listed(teamId, query), datasetId };
+    const where = { ...listQueryArgs(teamId, query), datasetId };
     const slices = await db.slice.findMany({
       where,
       include: LATEST_VERSION,

@@ -9,7 +9,7 @@ import { requestKey } from "@/lib/core/values/schemas";
 import { storable } from "@/lib/core/values/text";
 import { hashOf } from "@/lib/files/content-hash";
 import { ensureDefinition } from "../../evaluators/definitions";
-import { onceForKey, type Seal } from "../../request-key";
+import { onceForKey, type StoreReply } from "../../request-key";
 import { useCase, type Context } from "../../use-case";
 import { assignReviewers, ratersFor } from "../raters";
 import { experimentFromFile, finishedExperiment, onDemandExperiment } from "./experiment-sources";
@@ -51,7 +51,7 @@ interface Extras {
   definitions?: Definition[];
   /** Attempts to leave out of the sample. */
   except?: ReadonlySet<string>;
-  seal?: Seal<{ id: string }>;
+  seal?: StoreReply<{ id: string }>;
 }
 
 /** Calls nothing, whatever its source. */

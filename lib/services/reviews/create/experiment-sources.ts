@@ -11,7 +11,7 @@ import { planLaunch } from "../../launching/plan-launch";
 import { createAttempts } from "../../running/create-attempts";
 import { runExperiment } from "../../running/run-experiment";
 import { nameTaken, withUniqueName } from "../../unique-name";
-import { demand, type Context } from "../../use-case";
+import { requirePermission, type Context } from "../../use-case";
 import { findExperimentToShow } from "../hidden-labels";
 
 // Every review is of an experiment. These find one, or make the one that a review will own.
@@ -64,7 +64,7 @@ export async function onDemandExperiment(
   name: string,
   source: { datasetId: string; snapshotId: string },
 ): Promise<PlannedExperiment> {
-  demand(context, "evaluation.execute", "agent.test");
+  requirePermission(context, "evaluation.execute", "agent.test");
 
   const experiment = await createExperiment(context, {
     name,
@@ -99,7 +99,7 @@ export async function experimentFromFile(
   mapping?: ColumnMapping,
 ): Promise<PlannedExperiment> {
   const { db, teamId } = context;
-  demand(context, "evaluation.manage", "agent.manage");
+  requirePermission(context, "evaluation.manage", "agent.manage");
   if (!file) throw invalid("Choose a file of questions and answers.");
 
   const table = answerTable(await readTable(file));

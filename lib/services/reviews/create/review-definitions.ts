@@ -8,7 +8,7 @@ import {
 import { findDefinition, plainDefinition } from "../../evaluators/definitions";
 import { resolveSubjects } from "../../launching/subjects";
 import { onceForKey } from "../../request-key";
-import { demand, useCase } from "../../use-case";
+import { requirePermission, useCase } from "../../use-case";
 import { makeReview } from "./create-review";
 
 function sourceOf(
@@ -28,7 +28,7 @@ export const reviewWithDefinitions = useCase({
   input: reviewRequest,
   async run({ requestKey, ...request }, context) {
     const { db, teamId } = context;
-    if (request.subject) demand(context, "evaluation.execute", "agent.test");
+    if (request.subject) requirePermission(context, "evaluation.execute", "agent.test");
     const { snapshotIds } = await resolveSubjects(context, request.subject ? [request.subject] : []);
 
     return onceForKey<{ id: string }>(context, "review", requestKey, request, async (seal) => {

@@ -15,7 +15,7 @@ import { runnerAgent } from "../../runners/runner-agent";
 import { claimAttempt } from "../../running/claim-work";
 import { storeOrReduce } from "../../running/store-or-reduce";
 import { storeAttempts } from "../../running/store-results";
-import { forgetLostCalls, settleAttempts, type Run } from "../../running/take-over";
+import { forgetLostCalls, recoverAttempts, type Run } from "../../running/take-over";
 import { checkCaps } from "../../spend/caps";
 import { lockReview } from "../find-review";
 
@@ -35,7 +35,7 @@ export async function generateOutput(scenarioId: string, shutdown: AbortSignal):
 
   const task = await db.$transaction(async (tx) => {
     const { isClosed } = await lockReview(tx, scenario.reviewId);
-    await settleAttempts(tx, run.experiment, attempt.id);
+    await recoverAttempts(tx, run.experiment, attempt.id);
     if (isClosed)
       return void (await tx.scenario.updateMany({
         where: { id: scenarioId, attempt: { status: "queued" } },

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { CloseButton } from "@/components/reviews/close-button";
-import { ClosedWatch } from "@/components/reviews/closed-watch";
+import { RefreshOnClose } from "@/components/reviews/refresh-on-close";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
@@ -34,7 +34,7 @@ export default async function ReviewLayout({ params, children }: ReviewPageProps
         )}
       </PageHeader>
       <Tabs label="Review" tabs={tabs} />
-      <ClosedWatch review={review} />
+      <RefreshOnClose review={review} />
       {children}
     </>
   );

@@ -3,7 +3,7 @@ import { limitedBody, malformed } from "@/app/_support/http";
 import { httpStatus } from "@/lib/core/errors";
 import { describeProxied, proxyCall } from "@/lib/services/connections/proxy";
 import { tokenHolder } from "@/lib/services/people/token-holder";
-import { settle } from "@/lib/services/settle";
+import { toResult } from "@/lib/services/to-result";
 import type { Actor } from "@/lib/services/use-case";
 
 const MAX_CALL_BYTES = 32 * 2 ** 20;
@@ -11,7 +11,7 @@ const MAX_CALL_BYTES = 32 * 2 ** 20;
 type Params = { params: Promise<{ name: string }> };
 
 async function answer(request: Request, work: (caller: Actor) => Promise<unknown>): Promise<Response> {
-  const result = await settle(async () =>
+  const result = await toResult(async () =>
     work(await tokenHolder(request.headers.get("authorization"), "virtual")),
   );
   return result.ok

@@ -19,12 +19,12 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
-import { markdownOf, plain } from "@/lib/core/compare/markdown";
+import { markdownOf, escapeMarkdown } from "@/lib/core/compare/markdown";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
 import { listDecisions } from "@/lib/services/compare/decisions";
 import { listBaselines } from "@/lib/services/experiments/list-baselines";
 import { getRun } from "@/lib/services/results/get-run";
-import { settle } from "@/lib/services/settle";
+import { toResult } from "@/lib/services/to-result";
 import { OpenView } from "./open-view";
 
 export default async function Compare({ params, searchParams }: PageProps<{ id: string }>) {
@@ -47,7 +47,7 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
     focusId: chosen.focus ?? undefined,
   };
   const compared = chosen.baseline
-    ? await settle(() => compareExperiments(viewer, { ...asked, select, ...casesFilterOf(chosen) }))
+    ? await toResult(() => compareExperiments(viewer, { ...asked, select, ...casesFilterOf(chosen) }))
     : undefined;
 
   const { arms = [], result = null } = compared?.ok ? compared.data : {};
@@ -70,7 +70,7 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
 
   const decisions = compared?.ok ? await read(listDecisions, query) : [];
   const decided = decisions.find(({ experimentIds }) => experimentIds.join() === ids.join());
-  const decision = decided ? `\n**Decided:** ${plain(`${decided.outcome}. ${decided.note}`)}\n` : "";
+  const decision = decided ? `\n**Decided:** ${escapeMarkdown(`${decided.outcome}. ${decided.note}`)}\n` : "";
 
   const tools = result && (
     <>

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { ButtonLink } from "../ui/button";
-import { Card } from "../ui/card";
-import { Logo } from "../ui/logo";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Logo } from "@/components/ui/logo";
 
 /** The frame of the pages that stand outside the console. */
-export function Entrance({
+export function AuthFrame({
   title,
   lead,
   children,
@@ -26,13 +26,13 @@ export function Entrance({
   );
 }
 
-export function SpentLink() {
+export function InvalidLink() {
   return (
-    <Entrance
+    <AuthFrame
       title="This link does not work"
       lead="It has been used, has expired or was revoked. Ask an admin for a new one."
     >
       <ButtonLink href="/login">Sign in</ButtonLink>
-    </Entrance>
+    </AuthFrame>
   );
 }

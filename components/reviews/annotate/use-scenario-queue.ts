@@ -1,7 +1,7 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useAtomValue } from "jotai";
 import { useEffect, useState } from "react";
-import { useRequest } from "../../data/use-request";
+import { useRequest } from "@/components/data/use-request";
 import { lastSavedAtom, useOutbox } from "./outbox";
 import { RETRY_MS, useScenarioOptions } from "./use-scenario";
 
@@ -11,7 +11,7 @@ const FRESH_MS = 8 * 60_000;
 const stamped = async <T>(reply: Promise<T>) => ({ at: Date.now(), ...(await reply) });
 
 /** The scenarios that a reviewer has been through on this visit, and the ones dealt and loaded ahead of them. */
-export function useHand(reviewId: string) {
+export function useScenarioQueue(reviewId: string) {
   const request = useRequest();
   const client = useQueryClient();
   const optionsFor = useScenarioOptions();

@@ -41,7 +41,7 @@ function comparisonsOf(arms: NamedArm[], baselines?: (NamedArm | undefined)[]): 
 const sideOf = ({ name, evidence }: NamedArm): GateSide => ({ name, series: seriesIn(evidence) });
 
 /** The figures of a finished run, and what its gate says of each arm that is not a baseline. */
-export function judgeRun(
+export function applyGate(
   { rules, untested }: { rules: GateRules; untested: GateCheck[] },
   arms: NamedArm[],
   baselines?: (NamedArm | undefined)[],
@@ -66,4 +66,4 @@ export function judgeRun(
   return { arms, summaries: arms.map(summariesOf), comparisons, checks, outcome: gateOutcome(checks) };
 }
 
-export type Judged = ReturnType<typeof judgeRun>;
+export type GatedRun = ReturnType<typeof applyGate>;

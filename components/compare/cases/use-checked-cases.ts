@@ -1,9 +1,9 @@
 import { useState } from "react";
 import type { CasesQuery } from "@/lib/core/compare/schema";
-import { useRequestQuery } from "../../data/use-request";
+import { useRequestQuery } from "@/components/data/use-request";
 
 /** The ticked cases. One that the filters hide keeps its tick for when it is back, but is not counted. */
-export function useTicks(query: CasesQuery, rows: { caseId: string }[]) {
+export function useCheckedCases(query: CasesQuery, rows: { caseId: string }[]) {
   const [ticked, setTicked] = useState<string[]>([]);
 
   // Whether the filters match a case that is not on this page, only the server can say.

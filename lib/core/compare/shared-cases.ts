@@ -5,7 +5,7 @@ import type { Arm, ArmCase } from "./arm";
  * For each arm, the cases and repetitions of one series that every arm has a score for. On its own cases, an arm
  * that crashed on the hard ones, or ran only those, would look better or worse than it is.
  */
-export function commonGround<Case extends ArmCase>(arms: Arm<Case>[], key: string) {
+export function sharedCases<Case extends ArmCase>(arms: Arm<Case>[], key: string) {
   const cellsIn = arms.map(({ series }) => {
     const index = series.findIndex((info) => info.key === key);
     return (item: Case) => item.cells[index] ?? [];

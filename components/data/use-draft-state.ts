@@ -3,7 +3,7 @@ import { useDraftStore } from "./use-draft-store";
 import { useHydrated } from "./use-hydrated";
 
 /** State that is kept as the viewer's draft, for fields outside a `Form`. It is null where there is no draft. */
-export function useKeptState<State>(name: string): [State | null, (state: State | null) => void] {
+export function useDraftState<State>(name: string): [State | null, (state: State | null) => void] {
   const store = useDraftStore<State>(name);
   // The page that the server drew has no draft, and the browser's first drawing must match it.
   const isHydrated = useHydrated();

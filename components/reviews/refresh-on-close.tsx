@@ -4,13 +4,13 @@ import { useQuery } from "@tanstack/react-query";
 import { usePathname, useRouter } from "next/navigation";
 import { useEffect } from "react";
 import type { ReviewView } from "@/lib/actions/views";
-import { useRequest } from "../data/use-request";
+import { useRequest } from "@/components/data/use-request";
 
 /**
  * Refreshes a review's pages once someone else has closed, reopened or archived it. Their shared header is
  * otherwise drawn only once, so this looks at each change of tab and on coming back to the window.
  */
-export function ClosedWatch({ review: { id: reviewId, isClosed, archived } }: { review: ReviewView }) {
+export function RefreshOnClose({ review: { id: reviewId, isClosed, archived } }: { review: ReviewView }) {
   const request = useRequest();
   const router = useRouter();
   const { data } = useQuery({

@@ -1,5 +1,5 @@
 import { useCallback } from "react";
-import { useDraftStore } from "../data/use-draft-store";
+import { useDraftStore } from "@/components/data/use-draft-store";
 
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -13,7 +13,7 @@ function fillIn(control: Control, value: string): void {
 }
 
 /** Keeps what is typed or chosen in the named fields of a plain form on this device, until `drop` is called. */
-export function useKeptText(name: string) {
+export function useDraftText(name: string) {
   const store = useDraftStore<[field: string, value: string][]>(name);
 
   const ref = useCallback(

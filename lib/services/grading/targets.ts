@@ -3,7 +3,7 @@ import type { Db } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { pickAttempts, type Pick } from "../reviews/create/pick-attempts";
 /** The outputs of an experiment, or the pairs of outputs that it shares with a baseline. */
-export async function subjectsOf(
+export async function gradingTargetsOf(
   db: Db,
   experiment: PlannedExperiment,
   baseline: PlannedExperiment | null,

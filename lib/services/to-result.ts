@@ -2,7 +2,7 @@ import { AppError, type Result } from "@/lib/core/errors";
 import { log } from "@/lib/platform/log";
 
 /** Turns an outcome into what may leave the server. An unexpected error goes to the log and no further. */
-export async function settle<T>(work: () => Promise<T>): Promise<Result<T>> {
+export async function toResult<T>(work: () => Promise<T>): Promise<Result<T>> {
   try {
     return { ok: true, data: await work() };
   } catch (error) {
