@@ -7,7 +7,7 @@ import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { findBatchExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { planGrader } from "../launching/plan-grader";
 import { selectionOf, survey } from "../launching/selection";
-import { readDigest } from "../results/digest";
+import { readProgress } from "../results/digest";
 import { checkCaps } from "../spend/caps";
 import { capNotes, estimate, scaleCost } from "../spend/estimate";
 import { found, useCase, type Context } from "../use-case";
@@ -20,7 +20,7 @@ export async function generatedExperiment(
   field: string,
 ): Promise<PlannedExperiment> {
   const experiment = await findBatchExperiment(db, teamId, id);
-  const { queued, invoking } = (await readDigest(db, experiment)).progress.generation;
+  const { queued, invoking } = (await readProgress(db, experiment)).generation;
   if (queued + invoking > 0) throw invalid("This experiment has not finished.", field);
   return experiment;
 }

@@ -9,7 +9,7 @@ import { checksFor, withChecks } from "../scores/series";
 import { reachedCap } from "../spend/caps";
 import type { Context } from "../use-case";
 import { costsOf } from "./costs";
-import { readDigest, storedDigest } from "./digest";
+import { readProgress, storedDigest } from "./digest";
 import { peopleFigures } from "./people-figures";
 
 const STALLED_MS = 10_000;
@@ -46,7 +46,7 @@ function pinsOf({
 export async function describeExperiment(db: Db, experiment: PlannedExperiment) {
   const { id, name, dataset, snapshot, repetitions, caseCount, pausedReason, waitingUntil } = experiment;
   const config = configOf(snapshot);
-  const { progress } = await readDigest(db, experiment);
+  const progress = await readProgress(db, experiment);
   const stage = experimentStatus(experiment, progress);
   const heldBy = stage === "running" ? await holdingCap(db, experiment, progress) : null;
   const status = heldBy && !heldBy.isPartial ? "waiting" : stage;
@@ -112,10 +112,12 @@ export async function describeExperiments(context: Context, experiments: Planned
   const byPeople = await peopleFigures(context, experiments);
   const checks = await checksFor(db, experiments);
   const rows = experiments.map(async (experiment) => {
-    const figures = { ...byPeople, ...storedDigest(experiment)?.figures };
+    const digest = storedDigest(experiment);
+    const figures = { ...byPeople, ...(digest?.summaries ?? digest?.figures) };
     const scores = withChecks(experiment, checks).flatMap((info, index) => {
       const summary = figures[experiment.series[index]?.id ?? ""];
-      return summary && !info.isPairwise ? [{ ...info, ...summary }] : [];
+      if (!summary || info.isPairwise) return [];
+      return { ...info, figure: summary.figure, interval: summary.interval, coverage: summary.coverage };
     });
     return { ...(await describeExperiment(db, experiment)), scores };
   });

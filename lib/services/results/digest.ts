@@ -9,13 +9,15 @@ import { readCases, writePack, type Pack } from "./arm-cases";
 import { costsOf, type Costs } from "./costs";
 import { countProgress } from "./progress";
 
-/** What is kept at the finish, so that neither a list nor a comparison need read every attempt. */
-export interface Digest {
+/** The part of each series' summary that a list shows, by series id. */
+export type ListFigures = Record<string, Pick<Summary, "figure" | "interval" | "coverage">>;
+
+/** What is stored when an experiment finishes, so that neither a list nor a comparison need read every attempt. */
+interface Digest {
   progress: Progress;
-  /** By series. */
-  figures: Record<string, Pick<Summary, "figure" | "interval" | "coverage">>;
-  /** The same in full, for the experiment's own page. */
+  /** By series id. The earliest stored digests have `figures` instead. */
   summaries?: Record<string, SeriesSummary>;
+  figures?: ListFigures;
   costs?: Costs;
   pack?: Pack;
 }
@@ -37,13 +39,8 @@ export async function writeDigest(db: Db, experiment: PlannedExperiment): Promis
   const summaries = series.map(
     ({ id, definition }, index) => [id, summarizeSeries(cases, index, plainDefinition(definition))] as const,
   );
-  const figures = summaries.map(([id, { figure, interval, coverage }]) => [
-    id,
-    { figure, interval, coverage },
-  ]);
   return {
     progress: await countProgress(db, experiment),
-    figures: Object.fromEntries(figures),
     summaries: Object.fromEntries(summaries),
     costs: await costsOf(db, experiment),
     pack: await writePack(db, experiment, seriesIds, cases),
@@ -54,11 +51,7 @@ export function storedDigest({ digest }: Pick<Experiment, "digest">): Digest | n
   return digest === null ? null : (JSON.parse(digest) as Digest);
 }
 
-export async function readDigest(db: Db, experiment: PlannedExperiment): Promise<Digest> {
-  return (
-    storedDigest(experiment) ?? {
-      progress: await cached("progress", experiment, () => countProgress(db, experiment)),
-      figures: {},
-    }
-  );
+export async function readProgress(db: Db, experiment: PlannedExperiment): Promise<Progress> {
+  const stored = storedDigest(experiment)?.progress;
+  return stored ?? cached("progress", experiment, () => countProgress(db, experiment));
 }

@@ -5,7 +5,7 @@ import { plainDefinition } from "../evaluators/definitions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { hiddenFrom } from "../reviews/hidden-labels";
 import type { Context } from "../use-case";
-import type { Digest } from "./digest";
+import type { ListFigures } from "./digest";
 
 /** `count` scores that are alike. Only graded ones are told apart by their case, which is at `position`. */
 type Row = StoredScore & { seriesId: string; attempt: AttemptStatus; position: number | null; count: number };
@@ -17,7 +17,7 @@ type Row = StoredScore & { seriesId: string; attempt: AttemptStatus; position: n
 export async function peopleFigures(
   context: Context,
   experiments: PlannedExperiment[],
-): Promise<Digest["figures"]> {
+): Promise<ListFigures> {
   const { db } = context;
   const reviewed = experiments
     .flatMap(({ series }) => series)

@@ -11,7 +11,7 @@ import { query } from "../query";
 import { retry } from "../retry";
 import { reachedCap } from "../spend/caps";
 import { claimGradings, claiming, tasksOf, type Claimed } from "./claim-work";
-import { plainCommit } from "./plain-commit";
+import { fastCommit } from "./fast-commit";
 import { failUnauthorized, mayRun } from "./starter";
 import { storeFailureOf, storeOrReduce } from "./store-or-reduce";
 import { storeAttempts, storeGradings } from "./store-results";
@@ -23,10 +23,11 @@ export function databaseStore(db: Database, run: Run): Store {
   const freeSeries = series.filter(({ pass }) => !pass?.evaluatorVersion.connectionId).map((item) => item.id);
   let shownWait: number | undefined;
 
-  let seemsPlain = true;
+  // A team with a cap needs the full commit, which checks its spend before it claims.
+  let canUseFastPath = true;
 
-  // Claims go on from the last, since the index keeps an entry for every attempt that was ever queued. At the end
-  // they begin again, for those that went back in the queue.
+  // Each claim starts at the position where the last ended, since the index keeps an entry for every attempt that was
+  // ever queued. After the last position it starts from 0 again, to find attempts that were put back in the queue.
   let from = 0;
   const onwards = () => sql`position >= ${from}`;
   function advance(rows: Claimed[], wanted: number) {
@@ -40,14 +41,14 @@ export function databaseStore(db: Database, run: Run): Store {
     const isOnlyAttempts =
       gradings.length + wanted.gradings.length === 0 && !pauseReason && waitingUntil?.getTime() === shownWait;
     const rows =
-      seemsPlain && isOnlyAttempts && (await plainCommit(run, attempts, wanted.attempts, onwards()));
+      canUseFastPath && isOnlyAttempts && (await fastCommit(run, attempts, wanted.attempts, onwards()));
     return rows ? { attempts: advance(rows, wanted.attempts), gradings: [], stop: false } : fullCommit(given);
   }
 
   function fullCommit({ attempts, gradings, wanted, pauseReason, waitingUntil }: Commit): Promise<Claim> {
     return db.$transaction(async (tx) => {
       const { runKey, stopped, starterRole, hasCap } = await lockExperiment(tx, run.experiment.id);
-      seemsPlain = !hasCap;
+      canUseFastPath = !hasCap;
       const taken = [
         ...(await storeAttempts(tx, run, attempts)),
         ...(await storeGradings(tx, run, gradings)),
@@ -79,7 +80,7 @@ export function databaseStore(db: Database, run: Run): Store {
     });
   }
 
-  /** So that a result which the database refuses costs no other. */
+  /** Stores each result alone, so that one which the database refuses does not lose the others. */
   async function commitOneByOne({ attempts, gradings, ...rest }: Commit): Promise<Claim> {
     const empty = { ...rest, attempts: [], gradings: [] };
     const storeOnly = (results: Partial<Commit>) =>
