@@ -1,9 +1,11 @@
+import { readdirSync } from "node:fs";
 import js from "@eslint/js";
 import next from "@next/eslint-plugin-next";
 import { defineConfig, globalIgnores } from "eslint/config";
 import importX from "eslint-plugin-import-x";
 import reactHooks from "eslint-plugin-react-hooks";
 import tseslint from "typescript-eslint";
+import { noImportCycles } from "./scripts/no-import-cycles.js";
 
 /** A layer may import only from those after it. */
 const LAYERS = [
@@ -21,12 +23,52 @@ const LAYERS = [
   "lib/core",
 ];
 
+/** A folder of lib/services may import only from those after it, and from the files beside the folders. */
+const SERVICES = [
+  "home",
+  "sample",
+  "backup",
+  "secret",
+  "people",
+  "releases",
+  "compare",
+  "calibration",
+  "connections",
+  "suite-uploads",
+  "reviews",
+  "runners",
+  "bundles",
+  "grading",
+  "launching",
+  "running",
+  "results",
+  "attempts",
+  "scores",
+  "evaluators",
+  "labels",
+  "agents",
+  "endpoints",
+  "spend",
+  "experiments",
+  "datasets",
+  "archive",
+  "audit",
+];
+
+/** Each of `places` may import from none before it. */
+const inOrder = (places, message) =>
+  places.slice(1).map((target, index) => ({ target, from: places.slice(0, index + 1), message }));
+
+const serviceFiles = readdirSync(new URL("lib/services", import.meta.url))
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => `lib/services/${name}`);
+
 const zones = [
-  ...LAYERS.slice(1).map((target, index) => ({
-    target,
-    from: LAYERS.slice(0, index + 1),
-    message: "Imports point down the list of layers in docs/architecture.md.",
-  })),
+  ...inOrder(LAYERS, "Imports point down the list of layers in docs/architecture.md."),
+  ...inOrder(
+    [...SERVICES.map((name) => `lib/services/${name}`), serviceFiles],
+    "Imports point down the list of services in eslint.config.js.",
+  ),
   {
     target: "components",
     from: "lib",
@@ -82,6 +124,25 @@ export default defineConfig(
         },
       ],
     },
+  },
+  {
+    files: ["lib/services/*/**"],
+    ignores: SERVICES.map((name) => `lib/services/${name}/**`),
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "Program",
+          message: "Give this folder a place in the list of services in eslint.config.js.",
+        },
+      ],
+    },
+  },
+  {
+    files: ["app/**", "components/**", "lib/**"],
+    ignores: ["lib/engine/**"],
+    plugins: { assay: { rules: { "no-import-cycles": noImportCycles } } },
+    rules: { "assay/no-import-cycles": "error" },
   },
   {
     files: ["lib/core/**"],

@@ -1,20 +1,26 @@
 "use client";
 
 import { GitCompareArrows, Play } from "lucide-react";
+import { useDraftState } from "@/components/data/use-draft-state";
+import type { RequestOutput } from "@/lib/actions/requests";
 import { startRunnerJobAction } from "@/lib/actions/runners";
 import { MAX_REPETITIONS } from "@/lib/core/experiment/attempts";
 import { formatNumber } from "@/lib/core/values/format";
 import { useAction, useToastMutation } from "../data/use-action";
-import { useDraftState } from "@/components/data/use-draft-state";
 import { useRequestKey } from "../data/use-request-key";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { LabelledSelect } from "../ui/labelled";
-import type { RunnerState } from "./runner-view";
 
 const RUN_COUNTS = [1, 2, 3, 4, 5, 10, MAX_REPETITIONS];
 
-export function JobForm({ runner, onStart }: { runner: RunnerState; onStart(jobId: string): unknown }) {
+export function JobForm({
+  runner,
+  onStart,
+}: {
+  runner: RequestOutput<"getRunner">;
+  onStart(jobId: string): unknown;
+}) {
   const [chosen, setChosen] = useDraftState<Record<string, string>>(`runner ${runner.id}`);
   const startJob = useRequestKey("job", useAction(startRunnerJobAction));
   const start = useToastMutation({

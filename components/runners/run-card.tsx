@@ -1,12 +1,12 @@
 "use client";
 
 import { useLayoutEffect, useRef } from "react";
+import type { RequestOutput } from "@/lib/actions/requests";
 import { Badge } from "../ui/badge";
 import { cn } from "../ui/cn";
 import type { Tone } from "../ui/tone";
-import type { RunnerState } from "./runner-view";
 
-type CardState = NonNullable<RunnerState["job"]>["cards"]["rows"][number];
+type CardState = NonNullable<RequestOutput<"getRunner">["job"]>["cards"]["rows"][number];
 
 const LOOKS: Record<string, [label: string, tone: Tone]> = {
   running: ["Running", "accent"],

@@ -23,7 +23,7 @@ import { JobForm } from "./job-form";
 import { OnlineBadge } from "./online-badge";
 import { RunCard } from "./run-card";
 
-export type RunnerState = RequestOutput<"getRunner">;
+type RunnerState = RequestOutput<"getRunner">;
 
 const PARAMS = { job: parseAsString, page: PAGE_PARAMS.page };
 

@@ -1,5 +1,6 @@
 import { previewRequest } from "@/lib/services/agents/preview-request";
 import { uploadOutputs } from "@/lib/services/agents/upload-outputs";
+import { findArchived } from "@/lib/services/archive/find-archived";
 import { getAttempt } from "@/lib/services/attempts/get-attempt";
 import { listAttempts } from "@/lib/services/attempts/list-attempts";
 import { listComparedCases } from "@/lib/services/compare/compared-cases";
@@ -13,10 +14,9 @@ import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices
 import { previewImport } from "@/lib/services/datasets/preview-import";
 import { saveSlice } from "@/lib/services/datasets/slices/save-slice";
 import { listEvaluatorChoices } from "@/lib/services/evaluators/list-evaluator-choices";
-import { testOnSamples } from "@/lib/services/evaluators/sample-tests";
 import { tryAssertion } from "@/lib/services/evaluators/try-assertion";
-import { findArchived } from "@/lib/services/find-archived";
 import { checkGrading } from "@/lib/services/grading/plan-grading";
+import { testOnSamples } from "@/lib/services/grading/sample-tests";
 import { findByName } from "@/lib/services/home/find-by-name";
 import { checkLaunch } from "@/lib/services/launching/check-launch";
 import { getRun } from "@/lib/services/results/get-run";

@@ -1,6 +1,5 @@
 // The shapes that pages read from use cases and hand to components, which may not import services themselves.
 import type { getAgent } from "@/lib/services/agents/get-agent";
-import { getAgentHistory } from "@/lib/services/agents/get-agent-history";
 import type { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
 import { getCalibration } from "@/lib/services/calibration/get-calibration";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
@@ -17,10 +16,10 @@ import type { listSlices } from "@/lib/services/datasets/slices/list-slices";
 import { getEvaluator } from "@/lib/services/evaluators/get-evaluator";
 import type { listEvaluatorChoices } from "@/lib/services/evaluators/list-evaluator-choices";
 import { listRules } from "@/lib/services/evaluators/rules";
-import { listSampleTests } from "@/lib/services/evaluators/sample-tests";
 import type { listBaselines } from "@/lib/services/experiments/list-baselines";
 import { listFinishedExperiments } from "@/lib/services/experiments/list-finished";
 import { listPasses } from "@/lib/services/grading/list-passes";
+import { listSampleTests } from "@/lib/services/grading/sample-tests";
 import type { getOverview } from "@/lib/services/home/get-overview";
 import type { listRecentLaunches } from "@/lib/services/launching/list-recent-launches";
 import type { listTemplates } from "@/lib/services/launching/templates";
@@ -29,6 +28,7 @@ import { listTokens } from "@/lib/services/people/tokens";
 import { listDeployments } from "@/lib/services/releases/deployments";
 import { listGateSeries } from "@/lib/services/releases/gates";
 import { reviewRelease } from "@/lib/services/releases/review-release";
+import { getAgentHistory } from "@/lib/services/results/get-agent-history";
 import type { listReviewChoices } from "@/lib/services/reviews/create/list-review-choices";
 import type { getReview } from "@/lib/services/reviews/get-review";
 import type { getReviewReport } from "@/lib/services/reviews/get-review-report";

@@ -3,7 +3,7 @@ import path from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
-import { endpointFinder } from "@/lib/services/connections/endpoints";
+import { endpointFinder } from "@/lib/services/endpoints/endpoints";
 import { givenBusy } from "../support/busy";
 import { API_KEY } from "../support/given";
 import { assay } from "../support/process";

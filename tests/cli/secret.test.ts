@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { startRuntime } from "@/lib/platform/start";
-import { endpointFinder } from "@/lib/services/connections/endpoints";
+import { endpointFinder } from "@/lib/services/endpoints/endpoints";
 import { API_KEY, givenAdmin, givenProvider } from "../support/given";
 import { assay } from "../support/process";
 import { onPostgres } from "../support/storage";

@@ -5,7 +5,7 @@ import { createModel } from "@/lib/engine/calls/model-call";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";
 import { startRuntime } from "@/lib/platform/start";
-import { endpointFinder } from "@/lib/services/connections/endpoints";
+import { endpointFinder } from "@/lib/services/endpoints/endpoints";
 import { echoCases, range } from "../support/files";
 import { givenExperiment } from "../support/given";
 import { givenOnDemand } from "../support/given-review";

@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { PERMISSIONS } from "@/lib/core/people/permissions";
 import { tangoInterval, wilsonInterval } from "@/lib/core/stats/intervals";
-import { getAgentHistory } from "@/lib/services/agents/get-agent-history";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
 import { compareScores } from "@/lib/services/compare/compare-scores";
 import { compareSetups } from "@/lib/services/compare/compare-setups";
@@ -23,6 +22,7 @@ import { archivePass, gradeExperiment } from "@/lib/services/grading/grade-exper
 import { checkLaunch } from "@/lib/services/launching/check-launch";
 import { launchExperiments } from "@/lib/services/launching/launch-experiments";
 import { listTemplates, saveTemplate } from "@/lib/services/launching/templates";
+import { getAgentHistory } from "@/lib/services/results/get-agent-history";
 import { listExperiments } from "@/lib/services/results/list-experiments";
 import { getReviewReport } from "@/lib/services/reviews/get-review-report";
 import { postScore } from "@/lib/services/scores/post-score";

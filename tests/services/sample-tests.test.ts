@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { saveConnection } from "@/lib/services/connections/save-connection";
-import { listSampleTests, testOnSamples } from "@/lib/services/evaluators/sample-tests";
 import { listFinishedExperiments } from "@/lib/services/experiments/list-finished";
 import { checkGrading } from "@/lib/services/grading/plan-grading";
+import { listSampleTests, testOnSamples } from "@/lib/services/grading/sample-tests";
 import { setCaps } from "@/lib/services/spend/set-caps";
 import { echoCases } from "../support/files";
 import { givenDataset, givenRecorded, launch } from "../support/given";

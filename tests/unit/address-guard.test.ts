@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { FORBIDDEN, isForbidden } from "@/lib/engine/calls/address-guard";
 import { testApp } from "@/lib/engine/calls/test-endpoint";
-import { connectionColumns } from "@/lib/services/connections/columns";
+import { connectionColumns } from "@/lib/services/endpoints/columns";
 import { startProvider } from "../support/provider";
 
 // Nothing here sends to such an address. The list is checked as text, and the guard by adding loopback to it.

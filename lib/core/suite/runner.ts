@@ -73,3 +73,13 @@ export const jobEnding = ofRunner.extend({
 });
 
 export const leaveInput = ofRunner;
+
+/** What a runner offers, as it is stored. */
+export interface Offer extends Pick<
+  z.output<typeof runnerOffer>,
+  "suite" | "caseCount" | "caseIds" | "refs"
+> {
+  agents: { agent: string; snapshotId: string; agentId: string }[];
+}
+
+export const offerOf = (runner: { offer: string }) => JSON.parse(runner.offer) as Offer;

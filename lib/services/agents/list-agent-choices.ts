@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { hasTools } from "@/lib/core/agent/schema";
-import { movedConnection } from "../connections/pins";
+import { offerOf } from "@/lib/core/suite/runner";
+import { movedConnection } from "../endpoints/pins";
 import { NEWEST_FIRST } from "../lists";
-import { offerOf } from "../runners/runners";
 import { useCase } from "../use-case";
 import { configOf } from "./snapshots";
 

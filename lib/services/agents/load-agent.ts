@@ -5,8 +5,8 @@ import { createAgent } from "@/lib/engine/agents/create-agent";
 import type { OptionalPart } from "@/lib/engine/evaluators/sample";
 import { partsNotGiven } from "@/lib/engine/survey";
 import type { Database, Db, Snapshot } from "@/lib/platform/database/client";
-import { endpointFinder, findConnection, modelsOf } from "../connections/endpoints";
-import { checkAddresses } from "../connections/pins";
+import { endpointFinder, findConnection, modelsOf } from "../endpoints/endpoints";
+import { checkAddresses } from "../endpoints/pins";
 import { checkPriced } from "../spend/caps";
 import { configOf } from "./snapshots";
 

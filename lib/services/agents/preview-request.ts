@@ -7,9 +7,9 @@ import { listOf, quote } from "@/lib/core/values/text";
 import { createAgent } from "@/lib/engine/agents/create-agent";
 import { previewCall } from "@/lib/engine/calls/call";
 import { tryAgent } from "@/lib/engine/readiness";
-import { endpointFinder } from "../connections/endpoints";
 import { findDataset } from "../datasets/find-dataset";
 import { caseOf, inVersion } from "../datasets/revisions";
+import { endpointFinder } from "../endpoints/endpoints";
 import { found, useCase } from "../use-case";
 
 /** The request that a configuration would send for one case. It is built by the code that runs it, and not sent. */

@@ -8,7 +8,7 @@ import { invalid } from "@/lib/core/errors";
 import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Connection, Db, Snapshot, Upload } from "@/lib/platform/database/client";
-import { pinConnections } from "../connections/pins";
+import { pinConnections } from "../endpoints/pins";
 import { lockRow } from "../lock-row";
 import { found } from "../use-case";
 

@@ -10,7 +10,7 @@ import { id, listQuery } from "@/lib/core/values/schemas";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { findExperimentToShow } from "../reviews/hidden-labels";
+import { findExperimentToShow } from "../labels/hidden-labels";
 import { scoresIn } from "../scores/attempt-scores";
 import { withChecks } from "../scores/series";
 import { found, useCase } from "../use-case";

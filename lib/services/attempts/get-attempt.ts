@@ -5,7 +5,7 @@ import { id } from "@/lib/core/values/schemas";
 import { show } from "@/lib/core/values/shown";
 import { configOf } from "../agents/snapshots";
 import { caseOf, showCase } from "../datasets/revisions";
-import { findExperimentToShow } from "../reviews/hidden-labels";
+import { findExperimentToShow } from "../labels/hidden-labels";
 import { scoresOf } from "../scores/attempt-scores";
 import { found, useCase } from "../use-case";
 

@@ -5,8 +5,8 @@ import { PAGE_SIZE } from "@/lib/core/web/paging";
 import type { Prisma } from "@/lib/platform/database/client";
 import { caseOf, matchingCase, previewCase } from "../datasets/revisions";
 import { hiddenLabelsOf, type PlannedExperiment } from "../experiments/find-experiment";
+import { findExperimentToShow } from "../labels/hidden-labels";
 import { containingInJson, pageOf } from "../lists";
-import { findExperimentToShow } from "../reviews/hidden-labels";
 import { scoresIn } from "../scores/attempt-scores";
 import { useCase } from "../use-case";
 

@@ -1,15 +1,15 @@
 import { calibrate, categoriesOf } from "@/lib/core/evaluator/calibration";
 import { id, pageQuery } from "@/lib/core/values/schemas";
 import { PAGE_SIZE, slicePage } from "@/lib/core/web/paging";
+import { withPreviews } from "../attempts/previews";
+import { judgementsOf } from "../evaluators/agreement/judgements";
+import { sourcesForQuestion, questionNameFor, labelSources } from "../evaluators/agreement/label-sources";
 import { plainDefinition } from "../evaluators/definitions";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
-import { withPreviews } from "../evaluators/previews";
 import { experimentChoice, WITH_NAMES } from "../experiments/list-finished";
+import { hiddenFrom } from "../labels/hidden-labels";
 import { NEWEST_FIRST } from "../lists";
-import { hiddenFrom } from "../reviews/hidden-labels";
 import { useCase } from "../use-case";
-import { judgementsOf } from "./judgements";
-import { sourcesForQuestion, questionNameFor, labelSources } from "./label-sources";
 
 /** A version against people, on the outputs that both have judged. */
 export const getCalibration = useCase({

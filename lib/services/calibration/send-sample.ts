@@ -6,16 +6,21 @@ import { id, integerBetween, requestKey } from "@/lib/core/values/schemas";
 import { clip } from "@/lib/core/values/text";
 import { templateInWords } from "@/lib/engine/template";
 import type { Db } from "@/lib/platform/database/client";
+import {
+  sourcesForQuestion,
+  questionNameFor,
+  labelSources,
+  type LabelSource,
+} from "../evaluators/agreement/label-sources";
 import { plainDefinition } from "../evaluators/definitions";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { evaluatorConfigOf } from "../evaluators/versions";
 import { findExperiment } from "../experiments/find-experiment";
-import { gradingTargetsOf } from "../grading/targets";
 import { idempotent, type StoreReply } from "../request-key";
+import { gradingTargetsOf } from "../results/grading-targets";
 import { makeReview } from "../reviews/create/create-review";
 import { usualReviewers } from "../reviews/raters";
 import { found, useCase, type Context } from "../use-case";
-import { sourcesForQuestion, questionNameFor, labelSources, type LabelSource } from "./label-sources";
 
 /**
  * Makes a blind review that asks people what the evaluator was asked. It is of a random sample of the outputs that

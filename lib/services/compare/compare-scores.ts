@@ -1,6 +1,6 @@
 import { hasSeries, type SeriesInfo } from "@/lib/core/compare/arm";
-import { sharedCases } from "@/lib/core/compare/shared-cases";
 import { comparisonQuery } from "@/lib/core/compare/schema";
+import { sharedCases } from "@/lib/core/compare/shared-cases";
 import type { LabelValue } from "@/lib/core/review/label";
 import { PREFERENCE } from "@/lib/core/review/preference";
 import { leadingLabels, standingOf, valuesFor } from "@/lib/core/review/standing";
@@ -10,8 +10,8 @@ import { extent } from "@/lib/core/stats/moments";
 import { reliabilityOf } from "@/lib/core/stats/reliability";
 import { summarize } from "@/lib/core/stats/summarize";
 import type { Db } from "@/lib/platform/database/client";
+import { labelHistories } from "../labels/histories";
 import type { StoredArmCase } from "../results/arm-cases";
-import { labelHistories } from "../reviews/labels/histories";
 import { useCase } from "../use-case";
 import { loadStopped } from "./load-comparison";
 

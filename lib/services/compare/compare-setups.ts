@@ -2,7 +2,7 @@ import { hasTools } from "@/lib/core/agent/schema";
 import { comparisonQuery } from "@/lib/core/compare/schema";
 import { diffSettings } from "@/lib/core/values/settings-diff";
 import { configOf } from "../agents/snapshots";
-import { diffPinned } from "../connections/diff-pinned";
+import { diffPinned } from "../endpoints/diff-pinned";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { found, useCase } from "../use-case";
 import { findArms } from "./load-comparison";

@@ -1,4 +1,3 @@
-import { armLetter } from "@/lib/core/compare/arm";
 import type { ComparisonQuery } from "@/lib/core/compare/schema";
 import { defaultPrimary, selectSeries, withPasses } from "@/lib/core/compare/selection";
 import { invalid } from "@/lib/core/errors";
@@ -7,10 +6,11 @@ import { cellOf, type StoredScore } from "@/lib/core/stats/cells";
 import { areDistinct } from "@/lib/core/values/schemas";
 import { listOf } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
+import { armNames } from "../experiments/arm-names";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { describeExperiment } from "../results/describe-experiment";
+import { findExperimentToShow } from "../labels/hidden-labels";
+import { withFinishedPasses } from "../results/finished-passes";
 import { loadArm, type StoredArm } from "../results/load-arm";
-import { findExperimentToShow } from "../reviews/hidden-labels";
 import { seriesKey } from "../scores/series";
 import { found, type Context } from "../use-case";
 
@@ -18,18 +18,6 @@ export interface LoadedArm {
   name: string;
   experiment: PlannedExperiment;
   evidence: StoredArm;
-}
-
-/** The shortest names that tell the arms apart. */
-export function armNames(experiments: Pick<PlannedExperiment, "snapshot">[]): string[] {
-  return experiments.map(({ snapshot }, index) => {
-    const siblings = experiments
-      .map((other) => other.snapshot)
-      .filter(({ agentId }) => agentId === snapshot.agentId);
-    const number = siblings.some(({ id }) => id !== snapshot.id) ? ` #${snapshot.number}` : "";
-    const letter = siblings.filter(({ id }) => id === snapshot.id).length > 1 ? ` (${armLetter(index)})` : "";
-    return snapshot.agent.name + number + letter;
-  });
 }
 
 /** The baseline first. It refuses experiments whose cases could not pair. */
@@ -52,30 +40,6 @@ export async function findArms(context: Context, { baselineId, candidateIds }: C
       ...(await withFinishedPasses(context.db, whole)),
     })),
   );
-}
-
-/** A pass that was added later counts once it is done. Until then the experiment compares as it did without it. */
-export async function withFinishedPasses(db: Db, whole: PlannedExperiment) {
-  if (whole.finishedAt) return { experiment: whole, isMoving: false, unfinished: [] };
-
-  const unfinished: PlannedExperiment["series"] = [];
-  for (const series of whole.series) {
-    const where = { seriesId: series.id, status: { in: ["pending" as const, "executing" as const] } };
-    if (series.pass && (!series.pass.isPrepared || (await db.score.findFirst({ where }))))
-      unfinished.push(series);
-  }
-
-  const { moving, progress } = await describeExperiment(db, whole);
-  const later = unfinished.filter(({ pass }) => pass?.isLater);
-  const isOnlyLater =
-    later.length > 0 &&
-    later.length === unfinished.length &&
-    progress.generation.queued + progress.generation.invoking === 0;
-  return {
-    experiment: { ...whole, series: whole.series.filter((series) => !later.includes(series)) },
-    isMoving: moving && !isOnlyLater,
-    unfinished: later.flatMap(({ pass }) => pass?.evaluatorVersion ?? []),
-  };
 }
 
 /** A pairwise judge's verdicts are stored with one experiment. This gives the other its side of them. */

@@ -1,4 +1,4 @@
-import { archiver } from "../archiver";
+import { archiver } from "../archive/archiver";
 
 export const archiveConnection = archiver("connection", "connection.manage", (db, change) =>
   db.connection.updateManyAndReturn(change),

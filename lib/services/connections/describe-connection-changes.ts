@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { ConnectionInput } from "@/lib/core/connection/schema";
 import { listOf, quote } from "@/lib/core/values/text";
 import { describeChanges, type Settings } from "../audit/describe-changes";
-import { describeSecrets, sealedValues, type ConnectionColumns } from "./columns";
+import { describeSecrets, sealedValues, type ConnectionColumns } from "../endpoints/columns";
 
 type Model = ConnectionInput["models"][number];
 

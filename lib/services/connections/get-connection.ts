@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { id } from "@/lib/core/values/schemas";
 import { runtime } from "@/lib/platform/runtime";
+import { needsKeys } from "../endpoints/columns";
+import { connectionVersion, describeConnection, findConnection } from "../endpoints/endpoints";
 import { reviewsRunningOn } from "../reviews/run/moved-agent";
-import { needsKeys } from "../secret/stored-secret";
 import { useCase } from "../use-case";
-import { connectionVersion, describeConnection, findConnection } from "./endpoints";
 
 export const getConnection = useCase({
   permission: "connection.manage",

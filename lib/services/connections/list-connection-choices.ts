@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { modelsOf } from "../endpoints/endpoints";
 import { NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
-import { modelsOf } from "./endpoints";
 
 /** The connections that an agent's or a judge's form offers. */
 export const listConnectionChoices = useCase({

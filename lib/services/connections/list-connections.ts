@@ -1,7 +1,7 @@
 import { listQuery } from "@/lib/core/values/schemas";
+import { describeConnection } from "../endpoints/endpoints";
 import { listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
-import { describeConnection } from "./endpoints";
 
 export const listConnections = useCase({
   permission: "connection.manage",

@@ -11,10 +11,10 @@ import { CallError, type HttpReply, type Problem } from "@/lib/engine/calls/prob
 import { keyHeader, usageIn } from "@/lib/engine/calls/raw-call";
 import { providerOf } from "@/lib/engine/calls/sdk-call";
 import { exchange } from "@/lib/engine/calls/transport";
+import { endpointFinder } from "../endpoints/endpoints";
 import { checkCaps, checkPriced } from "../spend/caps";
 import { recordPaidCall } from "../spend/record-calls";
 import { useCase } from "../use-case";
-import { endpointFinder } from "./endpoints";
 
 const MODEL_CALL =
   /\/(chat\/completions|messages|embeddings|models\/([^/]+):(generateContent|embedContent|batchEmbedContents))$/;

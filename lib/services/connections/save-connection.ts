@@ -5,14 +5,14 @@ import { listOf, quote } from "@/lib/core/values/text";
 import { followAgents } from "../agents/snapshots";
 import { audit } from "../audit/audit";
 import { refuseIfChanged } from "../edit-version";
+import { connectionColumns } from "../endpoints/columns";
+import { connectionVersion, findConnection } from "../endpoints/endpoints";
 import { followEvaluators } from "../evaluators/versions";
+import { restartRuns } from "../experiments/restart-runs";
 import { lockRow } from "../lock-row";
-import { restartRuns } from "../running/restart-runs";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
-import { connectionColumns } from "./columns";
 import { describeConnectionChanges } from "./describe-connection-changes";
-import { connectionVersion, findConnection } from "./endpoints";
 
 export const saveConnection = useCase({
   permission: "connection.manage",

@@ -1,11 +1,11 @@
 import { connectionInput } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
 import { testApp, testProvider } from "@/lib/engine/calls/test-endpoint";
+import { connectionColumns } from "../endpoints/columns";
+import { endpointOf, findConnection } from "../endpoints/endpoints";
 import { checkCaps } from "../spend/caps";
 import { recordPaidCall } from "../spend/record-calls";
 import { useCase } from "../use-case";
-import { connectionColumns } from "./columns";
-import { endpointOf, findConnection } from "./endpoints";
 
 /** Tests the settings as they stand in the form, saved or not. A provider is tested with its first model. */
 export const testConnection = useCase({

@@ -1,4 +1,4 @@
-import { archiver } from "../archiver";
+import { archiver } from "../archive/archiver";
 
 export const archiveDataset = archiver("dataset", "evaluation.manage", (db, change) =>
   db.dataset.updateManyAndReturn(change),

@@ -1,4 +1,4 @@
-import { archiver } from "../archiver";
+import { archiver } from "../archive/archiver";
 
 export const archiveEvaluator = archiver("evaluator", "evaluation.manage", (db, change) =>
   db.evaluator.updateManyAndReturn(change),

@@ -1,5 +1,5 @@
 import { id, pageQuery } from "@/lib/core/values/schemas";
-import { diffPinned } from "../connections/diff-pinned";
+import { diffPinned } from "../endpoints/diff-pinned";
 import { experimentChoice, WITH_NAMES } from "../experiments/list-finished";
 import { NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { id } from "@/lib/core/values/schemas";
-import { checksOf } from "../calibration/judge-checks";
 import { useCase } from "../use-case";
+import { checksOf } from "./agreement/judge-checks";
 import { evaluatorEditVersion, findEvaluator } from "./find-evaluator";
 import { evaluatorConfigOf } from "./versions";
 

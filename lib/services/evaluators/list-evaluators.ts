@@ -2,9 +2,9 @@ import { describeEvaluator, isPairwiseJudge, runsOwnChecks } from "@/lib/core/ev
 import { listQuery } from "@/lib/core/values/schemas";
 import { preview } from "@/lib/core/values/text";
 import type { Db, Evaluator, EvaluatorVersion } from "@/lib/platform/database/client";
-import { checksOf } from "../calibration/judge-checks";
 import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
+import { checksOf } from "./agreement/judge-checks";
 import { evaluatorConfigOf } from "./versions";
 
 /** Each evaluator as its latest version. */

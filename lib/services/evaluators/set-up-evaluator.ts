@@ -4,7 +4,7 @@ import { quote } from "@/lib/core/values/text";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Db } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
-import { endpointFinder } from "../connections/endpoints";
+import { endpointFinder } from "../endpoints/endpoints";
 import { onceForKey } from "../request-key";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";

@@ -4,8 +4,8 @@ import { definitionOf, type EvaluatorConfig } from "@/lib/core/evaluator/schema"
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
 import type { Connection, Database, Db, EvaluatorVersion } from "@/lib/platform/database/client";
-import { endpointFinder } from "../connections/endpoints";
-import { checkAddresses, pinConnections } from "../connections/pins";
+import { endpointFinder } from "../endpoints/endpoints";
+import { checkAddresses, pinConnections } from "../endpoints/pins";
 import { LATEST_VERSION } from "../lists";
 import { checkPriced } from "../spend/caps";
 import { ensureDefinition } from "./definitions";

@@ -1,4 +1,4 @@
-import { archiver } from "../archiver";
+import { archiver } from "../archive/archiver";
 
 export const archiveExperiment = archiver("experiment", "evaluation.manage", (db, change) =>
   db.experiment.updateManyAndReturn(change),

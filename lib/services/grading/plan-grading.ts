@@ -8,10 +8,10 @@ import { findBatchExperiment, type PlannedExperiment } from "../experiments/find
 import { planGrader } from "../launching/plan-grader";
 import { selectionOf, survey } from "../launching/selection";
 import { readProgress } from "../results/digest";
+import { gradingTargetsOf } from "../results/grading-targets";
 import { checkCaps } from "../spend/caps";
 import { capNotes, estimate, scaleCost } from "../spend/estimate";
 import { found, useCase, type Context } from "../use-case";
-import { gradingTargetsOf } from "./targets";
 
 /** Another pass may still be under way, but every attempt must have been made. */
 export async function generatedExperiment(

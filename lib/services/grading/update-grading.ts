@@ -3,9 +3,9 @@ import { isFree } from "@/lib/core/evaluator/grading-rules";
 import { id } from "@/lib/core/values/schemas";
 import { evaluatorConfigOf } from "../evaluators/versions";
 import { findBatchExperiment } from "../experiments/find-experiment";
+import { versionsToGradeAgain } from "../scores/outdated-passes";
 import { useCase } from "../use-case";
 import { addPass } from "./add-pass";
-import { versionsToGradeAgain } from "./outdated-passes";
 
 /** Adds a pass for each free evaluator that has graded the experiment only by earlier rules. It is safe to repeat. */
 export const updateGrading = useCase({

@@ -4,7 +4,7 @@ import { basedOn, id, listQuery, name, requestKey, versionNumber } from "@/lib/c
 import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Db, LaunchTemplate, LaunchTemplateVersion } from "@/lib/platform/database/client";
-import { archiver } from "../archiver";
+import { archiver } from "../archive/archiver";
 import { refuseIfChanged } from "../edit-version";
 import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { lockRow } from "../lock-row";

@@ -11,7 +11,7 @@ import { pageOf } from "../lists";
 import { lockRow } from "../lock-row";
 import { onceForKey } from "../request-key";
 import { requirePermission, found, useCase } from "../use-case";
-import { findGate } from "./gates";
+import { findGate } from "./find-gate";
 import { publishVersion, releaseOf } from "./review-release";
 
 /** Makes a snapshot the live one, if the agent's gate holds or an admin gives a reason why it need not. */

@@ -1,7 +1,7 @@
 import { formatFigure, formatPercent } from "@/lib/core/values/format";
 import { listOf, quote } from "@/lib/core/values/text";
 import { describeChanges, type Settings } from "../audit/describe-changes";
-import type { PublishGateView } from "./gates";
+import type { PublishGateView } from "./find-gate";
 
 function settingsOf({
   series,

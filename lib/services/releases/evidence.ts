@@ -2,13 +2,13 @@ import { withPasses } from "@/lib/core/compare/selection";
 import { isAtLeast } from "@/lib/core/gate/coverage";
 import { currentOnly, isGivenLater, scoreId, seriesIn, type GateSeries } from "@/lib/core/gate/evidence";
 import type { Db, Prisma } from "@/lib/platform/database/client";
-import { withFinishedPasses } from "../compare/load-comparison";
 import { inVersion } from "../datasets/revisions";
 import { findExperiment, WITH_PLAN, type PlannedExperiment } from "../experiments/find-experiment";
 import { NEWEST_FIRST } from "../lists";
+import { withFinishedPasses } from "../results/finished-passes";
 import { loadArm } from "../results/load-arm";
 import { seriesKey } from "../scores/series";
-import type { PublishGateView } from "./gates";
+import type { PublishGateView } from "./find-gate";
 
 /** For each score, how many experiments of enough cases are read, and how many smaller ones. */
 const MOST_READ = { large: 20, small: 3 };

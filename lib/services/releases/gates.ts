@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { invalid } from "@/lib/core/errors";
 import { isPairwiseJudge } from "@/lib/core/evaluator/schema";
-import { scoreId } from "@/lib/core/gate/evidence";
 import { gateInput } from "@/lib/core/gate/release-api";
 import { hasFigure } from "@/lib/core/review/standing";
 import { figureRange } from "@/lib/core/score/scores";
@@ -20,55 +19,8 @@ import { lockRow } from "../lock-row";
 import { seriesKey } from "../scores/series";
 import { found, useCase } from "../use-case";
 import { describeGate, describeGateChanges } from "./describe-gate";
-import { idsOfScores, scoresWithIds } from "./ignored-scores";
-
-export async function findGate(db: Db, agentId: string) {
-  const row = await db.publishGate.findUnique({ where: { agentId }, include: { dataset: true } });
-  if (!row) return null;
-
-  const {
-    teamId,
-    dataset,
-    source,
-    definitionId,
-    evaluatorVersionId: versionId,
-    minCoverage,
-    floor,
-    notWorse,
-    ignoredIds,
-  } = row;
-  // One after the other, since in a transaction they share a connection.
-  const definition = await findDefinition(db, teamId, definitionId);
-  const version = versionId
-    ? await db.evaluatorVersion.findUnique({ where: { id: versionId }, include: { evaluator: true } })
-    : null;
-  const ignored = await scoresWithIds(db, ignoredIds);
-  const name = version?.evaluator.name ?? definition.name;
-  return {
-    ...{
-      datasetId: dataset.id,
-      datasetName: dataset.name,
-      datasetVersion: dataset.version,
-      minCoverage,
-      floor,
-      notWorse,
-    },
-    ignored,
-    ignore: [...new Set(ignored.map((score) => score.name))],
-    scoreId: version?.evaluatorId ?? scoreId(source, definitionId),
-    key: seriesKey(source, version?.id ?? definitionId),
-    series: {
-      name,
-      definitionId,
-      sourceKind: source,
-      evaluatorId: version?.evaluatorId ?? null,
-      evaluatorVersion: version?.version ?? null,
-    },
-    definition: { ...plainDefinition(definition), name },
-  };
-}
-
-export type PublishGateView = NonNullable<Awaited<ReturnType<typeof findGate>>>;
+import { findGate, type PublishGateView } from "./find-gate";
+import { idsOfScores } from "./ignored-scores";
 
 export function gateVersion(gate: PublishGateView | null): string {
   const { datasetId, key, minCoverage, floor, notWorse, ignore } = gate ?? {};

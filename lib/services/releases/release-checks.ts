@@ -5,7 +5,7 @@ import { decideGate } from "@/lib/core/gate/decide-gate";
 import { isGivenLater, type GateSide } from "@/lib/core/gate/evidence";
 import type { GateRules } from "@/lib/core/gate/rules";
 import { pendingEvidenceIn, decidingReading, gatedScoresIn, type Evidence } from "./evidence";
-import type { PublishGateView } from "./gates";
+import type { PublishGateView } from "./find-gate";
 
 export interface Release {
   gate: PublishGateView;

@@ -12,7 +12,8 @@ import { configOf } from "../agents/snapshots";
 import { editVersion } from "../edit-version";
 import { found, useCase, type Context } from "../use-case";
 import { pendingEvidenceIn, decidingReading, currentCases, gatedScoresIn, evidenceFor } from "./evidence";
-import { findGate, gateVersion } from "./gates";
+import { findGate } from "./find-gate";
+import { gateVersion } from "./gates";
 import { releaseChecks, type Release } from "./release-checks";
 
 /** The experiments with the gate's own score, and after them any other that counts for another score. */

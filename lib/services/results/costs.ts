@@ -1,8 +1,8 @@
 import type { Expense } from "@/lib/core/compare/trade-off";
 import type { Db } from "@/lib/platform/database/client";
 import { configOf } from "../agents/snapshots";
+import { retryable } from "../attempts/retry-attempts";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { retryable } from "../running/retry-attempts";
 
 export async function costsOf(db: Db, experiment: PlannedExperiment) {
   const calls = await db.call.groupBy({

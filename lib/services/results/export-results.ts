@@ -21,7 +21,7 @@ import { readAttemptsOfCases } from "../attempts/read-attempts";
 import { caseOf } from "../datasets/revisions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { chunksOf } from "../insert-rows";
-import { findExperimentToShow } from "../reviews/hidden-labels";
+import { findExperimentToShow } from "../labels/hidden-labels";
 import { scoresIn } from "../scores/attempt-scores";
 import { describeSeries } from "../scores/series";
 import { found, useCase } from "../use-case";

@@ -3,11 +3,11 @@ import { invalid } from "@/lib/core/errors";
 import type { EvidenceRecord } from "@/lib/core/suite/upload";
 import { id } from "@/lib/core/values/schemas";
 import { settingsHash } from "@/lib/files/content-hash";
-import { withFinishedPasses } from "../compare/load-comparison";
 import { configHash } from "../evaluators/config-hash";
 import { findBatchExperiment } from "../experiments/find-experiment";
 import { useCase } from "../use-case";
 import { describeRun } from "./describe-experiment";
+import { withFinishedPasses } from "./finished-passes";
 import { loadArm } from "./load-arm";
 
 export const getEvidence = useCase({

@@ -3,7 +3,7 @@ import { cellOf, type Cell, type StoredScore } from "@/lib/core/stats/cells";
 import { summarize } from "@/lib/core/stats/summarize";
 import { plainDefinition } from "../evaluators/definitions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { hiddenFrom } from "../reviews/hidden-labels";
+import { hiddenFrom } from "../labels/hidden-labels";
 import type { Context } from "../use-case";
 import type { ListFigures } from "./digest";
 

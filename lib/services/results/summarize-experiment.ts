@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { id } from "@/lib/core/values/schemas";
 import { cached } from "../cache";
-import { findExperimentToShow } from "../reviews/hidden-labels";
+import { findExperimentToShow } from "../labels/hidden-labels";
 import { useCase } from "../use-case";
 import { loadSummaries } from "./load-arm";
 

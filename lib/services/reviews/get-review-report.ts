@@ -3,12 +3,12 @@ import { compareArms } from "@/lib/core/compare/compare-arms";
 import { reportOn } from "@/lib/core/review/report";
 import { standingOf } from "@/lib/core/review/standing";
 import { id } from "@/lib/core/values/schemas";
-import { armNames } from "../compare/load-comparison";
+import { armNames } from "../experiments/arm-names";
+import { findExperimentToShow, hiddenFrom } from "../labels/hidden-labels";
+import { labelHistories } from "../labels/histories";
 import { loadArm, summarizeArm } from "../results/load-arm";
 import { useCase, type Context } from "../use-case";
 import { findReview, type OpenedReview } from "./find-review";
-import { findExperimentToShow, hiddenFrom } from "./hidden-labels";
-import { labelHistories } from "./labels/histories";
 import { reviewProgress } from "./progress";
 import { movedAgent } from "./run/moved-agent";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { id } from "@/lib/core/values/schemas";
+import { hiddenFrom } from "../labels/hidden-labels";
 import { useCase } from "../use-case";
 import { findReview } from "./find-review";
-import { hiddenFrom } from "./hidden-labels";
 import { reviewVersion } from "./review-version";
 
 /** What anyone who may open a review is told of it. It names no agent and holds no label. */

@@ -11,11 +11,11 @@ import { id } from "@/lib/core/values/schemas";
 import type { Attempt, AttemptBody, Db } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
 import { findExperiment } from "../experiments/find-experiment";
+import { hiddenScenarioIds } from "../labels/hidden-labels";
+import { labelHistories, type LabelRecord } from "../labels/histories";
 import { scoresOf } from "../scores/attempt-scores";
 import { found, useCase } from "../use-case";
 import { findScenario } from "./find-review";
-import { hiddenScenarioIds } from "./hidden-labels";
-import { labelHistories, type LabelRecord } from "./labels/histories";
 import { outputState } from "./run/output-state";
 
 /**

@@ -9,11 +9,11 @@ import { id, pageQuery } from "@/lib/core/values/schemas";
 import { previewInput } from "@/lib/core/values/shown";
 import { preview } from "@/lib/core/values/text";
 import type { Prisma } from "@/lib/platform/database/client";
+import { hiddenFrom, hiddenScenarioIds } from "../labels/hidden-labels";
+import { labelHistories, type LabelRecord } from "../labels/histories";
 import { containing, containingInJson, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { findReview } from "./find-review";
-import { hiddenFrom, hiddenScenarioIds } from "./hidden-labels";
-import { labelHistories, type LabelRecord } from "./labels/histories";
 import { outputState } from "./run/output-state";
 import { namedChoice, sideNames } from "./side-names";
 

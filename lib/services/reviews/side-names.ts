@@ -1,7 +1,7 @@
 import type { ArmNames } from "@/lib/core/compare/headline";
 import type { LabelValue } from "@/lib/core/review/label";
 import type { Db, Review } from "@/lib/platform/database/client";
-import { armNames } from "../compare/load-comparison";
+import { armNames } from "../experiments/arm-names";
 import { findExperiment } from "../experiments/find-experiment";
 
 /** The agents of a side-by-side review, or null for any other. They are for those who may read results. */

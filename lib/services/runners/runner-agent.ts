@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { invalid } from "@/lib/core/errors";
 import type { JobRequest } from "@/lib/core/suite/runner";
+import { offerOf } from "@/lib/core/suite/runner";
 import type { RunAttempt } from "@/lib/core/suite/upload";
 import { parseJson } from "@/lib/core/values/json";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
@@ -10,7 +11,7 @@ import { unsent } from "@/lib/engine/invoke";
 import { caseHash } from "@/lib/files/content-hash";
 import type { Database } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { isOnline, offerOf, failLostJobs } from "./runners";
+import { isOnline, failLostJobs } from "./runners";
 
 const POLL_MS = 300;
 

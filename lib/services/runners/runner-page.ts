@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { invalid } from "@/lib/core/errors";
 import { jobRequest, type JobRequest } from "@/lib/core/suite/runner";
+import { offerOf } from "@/lib/core/suite/runner";
 import { id, pageQuery, requestKey } from "@/lib/core/values/schemas";
 import { compareIds, quote } from "@/lib/core/values/text";
 import { CARDS_ON_A_PAGE, slicePage } from "@/lib/core/web/paging";
@@ -9,7 +10,7 @@ import { audit } from "../audit/audit";
 import { containing, NEWEST_FIRST, pageOf } from "../lists";
 import { idempotent } from "../request-key";
 import { found, useCase } from "../use-case";
-import { isOnline, offerOf, failLostJobs } from "./runners";
+import { isOnline, failLostJobs } from "./runners";
 
 const JOBS_LISTED = 10;
 

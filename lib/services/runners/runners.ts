@@ -1,12 +1,12 @@
 import type { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import type { Permission } from "@/lib/core/people/permissions";
-import { leaveInput, OFFLINE_MS, runnerOffer } from "@/lib/core/suite/runner";
+import { leaveInput, OFFLINE_MS, runnerOffer, type Offer } from "@/lib/core/suite/runner";
 import { quote } from "@/lib/core/values/text";
 import type { Database, Db, Prisma, Runner } from "@/lib/platform/database/client";
+import { suiteSnapshot } from "../agents/suite-snapshot";
 import { audit } from "../audit/audit";
 import { lockRow } from "../lock-row";
-import { suiteSnapshot } from "../suite-uploads/run-objects";
 import { found, useCase } from "../use-case";
 
 export const RUNNER_PERMISSIONS: [Permission, ...Permission[]] = [
@@ -14,15 +14,6 @@ export const RUNNER_PERMISSIONS: [Permission, ...Permission[]] = [
   "evaluation.manage",
   "agent.manage",
 ];
-
-export interface Offer extends Pick<
-  z.output<typeof runnerOffer>,
-  "suite" | "caseCount" | "caseIds" | "refs"
-> {
-  agents: { agent: string; snapshotId: string; agentId: string }[];
-}
-
-export const offerOf = (runner: Runner) => JSON.parse(runner.offer) as Offer;
 
 export const isOnline = ({ lastSeenAt }: Runner) =>
   lastSeenAt !== null && Date.now() - lastSeenAt.getTime() < OFFLINE_MS;

@@ -1,8 +1,8 @@
 import type { Db } from "@/lib/platform/database/client";
 import { findExperiment, type PlannedExperiment } from "../experiments/find-experiment";
-import { markMixedPasses } from "../grading/outdated-passes";
-import { gradingTargetsOf } from "../grading/targets";
 import { chunksOf, insertRows } from "../insert-rows";
+import { gradingTargetsOf } from "../results/grading-targets";
+import { markMixedPasses } from "../scores/outdated-passes";
 import { pendingScore } from "../scores/pending-score";
 
 /** Gives each pass that was added after the launch its scores to fill in. Cut short, it can be run again. */

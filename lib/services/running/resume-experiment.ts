@@ -2,11 +2,11 @@ import { z } from "zod";
 import { runPermission } from "@/lib/core/people/permissions";
 import { id, requestKey } from "@/lib/core/values/schemas";
 import { runtime } from "@/lib/platform/runtime";
+import { requeueFailures } from "../attempts/retry-attempts";
 import { findBatchExperiment } from "../experiments/find-experiment";
+import { reopenExperiment } from "../experiments/restart-runs";
 import { onceForKey } from "../request-key";
 import { requirePermission, useCase } from "../use-case";
-import { reopenExperiment } from "./restart-runs";
-import { requeueFailures } from "./retry-attempts";
 
 /** Goes on with a paused or cancelled experiment. With `retryFailed`, also pays again for what failed. */
 export const resumeExperiment = useCase({

@@ -5,7 +5,7 @@ import { schedule, type Plan } from "@/lib/engine/scheduler";
 import type { Database } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { loadAgent } from "../agents/load-agent";
-import { MovedError } from "../connections/pins";
+import { MovedError } from "../endpoints/pins";
 import { loadEvaluator } from "../evaluators/versions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { discardQueryPlans } from "../query";

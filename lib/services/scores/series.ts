@@ -3,11 +3,11 @@ import { isFree, MIXED_RULES } from "@/lib/core/evaluator/grading-rules";
 import type { JudgeCheck } from "@/lib/core/evaluator/judge-check";
 import type { ScoreSource } from "@/lib/core/score/scores";
 import type { Db, Prisma, Series } from "@/lib/platform/database/client";
-import { checksOf } from "../calibration/judge-checks";
+import { checksOf } from "../evaluators/agreement/judge-checks";
 import { plainDefinition } from "../evaluators/definitions";
 import { evaluatorConfigOf } from "../evaluators/versions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { earlierRulesOf } from "../grading/outdated-passes";
+import { earlierRulesOf } from "./outdated-passes";
 
 /** `id` is an evaluator version's, or else a definition's. `apart` keeps a series from comparing with the usual one. */
 export function seriesKey(source: ScoreSource, id: string, apart?: string | number | false): string {

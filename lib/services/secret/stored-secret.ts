@@ -1,7 +1,7 @@
 // The database never holds the installation's secret, only things that are encrypted with it.
 import type { ClientBase } from "pg";
 import type { Secrets } from "@/lib/platform/secrets";
-import { sealedValues, type SecretColumns } from "../connections/columns";
+import { needsKeys, sealedValues, type SecretColumns } from "../endpoints/columns";
 
 type Client = Pick<ClientBase, "query">;
 
@@ -66,12 +66,7 @@ export async function resealKeys(client: Client, from: Secrets, to: Secrets): Pr
   }
 }
 
-/** Whether the connection has a key that this secret does not open. */
-export function needsKeys(connection: SecretColumns, { decrypt }: Secrets): boolean {
-  return sealedValues(connection).some((sealed) => decrypt(sealed) === undefined);
-}
-
-/** Names each connection that has such a key. */
+/** Names each connection that has a key which this secret does not open. */
 export async function connectionsNeedingKeys(client: Client, secrets: Secrets): Promise<string[]> {
   return (await storedConnections(client))
     .filter((connection) => needsKeys(connection, secrets))

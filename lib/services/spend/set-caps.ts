@@ -5,8 +5,8 @@ import type { Team } from "@/lib/platform/database/client";
 import { audit } from "../audit/audit";
 import { describeChanges } from "../audit/describe-changes";
 import { editVersion, refuseIfChanged } from "../edit-version";
+import { restartRuns } from "../experiments/restart-runs";
 import { lockRow } from "../lock-row";
-import { restartRuns } from "../running/restart-runs";
 import { useCase } from "../use-case";
 
 export const capsVersion = ({ budgetUsd, judgeCapUsd, groupCallLimit }: Team) =>

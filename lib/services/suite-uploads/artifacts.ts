@@ -3,8 +3,8 @@ import { invalid } from "@/lib/core/errors";
 import { artifactFiles } from "@/lib/core/suite/upload";
 import { id } from "@/lib/core/values/schemas";
 import { configOf } from "../agents/snapshots";
-import { findAttemptAt } from "../attempts/find-attempt";
 import { stagedDocument } from "../bundles/staged-document";
+import { findAttemptAt } from "../experiments/find-attempt";
 import { RUNNER_PERMISSIONS } from "../runners/runners";
 import { found, useCase } from "../use-case";
 

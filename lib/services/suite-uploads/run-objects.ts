@@ -1,35 +1,16 @@
 import { connectionsOf, mapConnections } from "@/lib/core/connection/config-connections";
 import { CURRENT_RULES, FIRST_RULES, withRules } from "@/lib/core/evaluator/grading-rules";
 import { definitionOf, type EvaluatorConfig } from "@/lib/core/evaluator/schema";
-import type { RunHeader, RunSeries } from "@/lib/core/suite/upload";
+import type { RunSeries } from "@/lib/core/suite/upload";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Db, EvaluatorVersion, Experiment } from "@/lib/platform/database/client";
-import { takeSnapshot } from "../agents/snapshots";
-import { addressOf } from "../connections/pins";
+import { addressOf } from "../endpoints/pins";
 import { configHash } from "../evaluators/config-hash";
 import { ensureDefinition } from "../evaluators/definitions";
 import { freeName } from "../evaluators/set-up-evaluator";
 import { addEvaluatorVersion } from "../evaluators/versions";
 
 // What a suite's results hang on in the console: its agents and its evaluators.
-
-const suiteAgentName = (suite: string, agent: string) => `${agent} (${suite})`;
-
-/** Needs a transaction that holds the team's lock. */
-export async function suiteSnapshot(
-  tx: Db,
-  teamId: string,
-  suite: string,
-  { agent: key, settings }: Pick<RunHeader["arms"][number], "agent" | "settings">,
-) {
-  const name = suiteAgentName(suite, key);
-  const agent = await tx.agent.upsert({
-    where: { teamId_name: { teamId, name } },
-    create: { teamId, name },
-    update: {},
-  });
-  return takeSnapshot(tx, agent, { kind: "local", settings }, { reuse: true });
-}
 
 /**
  * The oldest version of that name that measures in this very way, so that every run of a suite compares with

@@ -7,6 +7,7 @@ import { quote } from "@/lib/core/values/text";
 import { failure } from "@/lib/engine/calls/answer";
 import { casesFromInputs } from "@/lib/files/cases";
 import type { Attempt, AttemptBody, Database, Prisma, Score } from "@/lib/platform/database/client";
+import { suiteSnapshot } from "../agents/suite-snapshot";
 import { audit } from "../audit/audit";
 import { stagedDocument } from "../bundles/staged-document";
 import type { Revision } from "../datasets/revisions";
@@ -20,7 +21,7 @@ import { bodyColumns, gradeColumns } from "../running/store-results";
 import { pendingScore } from "../scores/pending-score";
 import { found, useCase, type Context } from "../use-case";
 import { placeCases } from "./place-cases";
-import { createSuiteSeries, suiteSnapshot } from "./run-objects";
+import { createSuiteSeries } from "./run-objects";
 
 /** How many cases' attempts go in one transaction. */
 const BATCH = 200;

@@ -8,8 +8,8 @@ import { LIST_PARAMS } from "@/components/ui/list-params";
 import { ParamSelect } from "@/components/ui/param-select";
 import { EXPERIMENT_STAGES, type ExperimentStage } from "@/lib/core/experiment/status";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
+import { findArchived } from "@/lib/services/archive/find-archived";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
-import { findArchived } from "@/lib/services/find-archived";
 import { listExperiments } from "@/lib/services/results/list-experiments";
 
 const loadParams = createLoader({

@@ -1,4 +1,4 @@
-import { archiver } from "../../archiver";
+import { archiver } from "../../archive/archiver";
 
 export const archiveSlice = archiver("slice", "evaluation.manage", (db, change) =>
   db.slice.updateManyAndReturn(change),

@@ -10,10 +10,10 @@ import { storable } from "@/lib/core/values/text";
 import { hashOf } from "@/lib/files/content-hash";
 import { ensureDefinition } from "../../evaluators/definitions";
 import { onceForKey, type StoreReply } from "../../request-key";
+import { describeSample, pickAttempts } from "../../results/pick-attempts";
 import { useCase, type Context } from "../../use-case";
 import { assignReviewers, ratersFor } from "../raters";
 import { experimentFromFile, finishedExperiment, onDemandExperiment } from "./experiment-sources";
-import { describeSample, pickAttempts } from "./pick-attempts";
 import { storeScenarios } from "./store-scenarios";
 
 const input = reviewInput.safeExtend({ file: uploadedFile.optional(), mapping: columnMapping.optional() });

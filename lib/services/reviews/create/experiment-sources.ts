@@ -7,12 +7,12 @@ import { takeSnapshot } from "../../agents/snapshots";
 import { storeUpload } from "../../agents/upload-outputs";
 import { mergeCases } from "../../datasets/merge-cases";
 import { findExperiment, type PlannedExperiment } from "../../experiments/find-experiment";
+import { findExperimentToShow } from "../../labels/hidden-labels";
 import { planLaunch } from "../../launching/plan-launch";
 import { createAttempts } from "../../running/create-attempts";
 import { runExperiment } from "../../running/run-experiment";
 import { nameTaken, withUniqueName } from "../../unique-name";
 import { requirePermission, type Context } from "../../use-case";
-import { findExperimentToShow } from "../hidden-labels";
 
 // Every review is of an experiment. These find one, or make the one that a review will own.
 

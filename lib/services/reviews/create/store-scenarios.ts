@@ -3,9 +3,9 @@ import { v7 as newId } from "uuid";
 import type { Database, Review, Series } from "@/lib/platform/database/client";
 import { lockExperiment } from "../../experiments/find-experiment";
 import { chunksOf, insertRows } from "../../insert-rows";
+import type { Pick } from "../../results/pick-attempts";
 import { pendingScore } from "../../scores/pending-score";
 import { appendSeries } from "../../scores/series";
-import type { Pick } from "./pick-attempts";
 
 function createSeries(
   db: Database,

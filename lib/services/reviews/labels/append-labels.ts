@@ -12,8 +12,8 @@ import {
 import { mean } from "@/lib/core/stats/moments";
 import type { Db, Label, Scenario } from "@/lib/platform/database/client";
 import { insertRows } from "../../insert-rows";
+import { labelHistories } from "../../labels/histories";
 import type { OpenedReview } from "../find-review";
-import { labelHistories } from "./histories";
 
 export interface NewLabel extends StoredLabel {
   id?: string;

@@ -4,11 +4,11 @@ import { isJsonObject, parseJson, parseTypedJson, type Json } from "@/lib/core/v
 import { id } from "@/lib/core/values/schemas";
 import { columnKey } from "@/lib/core/values/text";
 import { writeTable, type Download } from "@/lib/files/write-table";
+import { hiddenFrom } from "../../labels/hidden-labels";
+import { labelHistories } from "../../labels/histories";
 import { useCase, type Context } from "../../use-case";
 import { findReview, type OpenedReview } from "../find-review";
-import { hiddenFrom } from "../hidden-labels";
 import { namedChoice, sideNames } from "../side-names";
-import { labelHistories } from "./histories";
 
 /** Few, since each comes with its outputs. */
 const SCENARIOS_AT_ONCE = 200;

@@ -7,11 +7,11 @@ import { labelsFromTable, type LabelRow } from "@/lib/files/labels";
 import { readTable } from "@/lib/files/read-table";
 import type { Db, Rater } from "@/lib/platform/database/client";
 import { chunksOf } from "../../insert-rows";
+import { labelHistories } from "../../labels/histories";
 import { useCase } from "../../use-case";
 import { findReview, lockOpenReview, type OpenedReview } from "../find-review";
 import { ratersFor } from "../raters";
 import { appendLabels, type NewLabel } from "./append-labels";
-import { labelHistories } from "./histories";
 
 /** They are stored in one transaction, which holds up the embedded database while it lasts. */
 const MAX_LABELS = 20_000;

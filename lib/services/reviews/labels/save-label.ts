@@ -5,13 +5,13 @@ import { turnSides } from "@/lib/core/review/preference";
 import { editedAt, labelContent } from "@/lib/core/review/schema";
 import { id } from "@/lib/core/values/schemas";
 import type { Db, Scenario } from "@/lib/platform/database/client";
+import { hiddenScenarioIds } from "../../labels/hidden-labels";
+import { labelHistories, type LabelRecord } from "../../labels/histories";
 import { useCase, type Context } from "../../use-case";
 import { findScenario, lockOpenReview } from "../find-review";
-import { hiddenScenarioIds } from "../hidden-labels";
 import { ownRaterId } from "../raters";
 import { appendLabels } from "./append-labels";
 import { countLabelled } from "./count-labelled";
-import { labelHistories, type LabelRecord } from "./histories";
 import { requireAuthor, writeDraft } from "./save-draft";
 
 export const labelInput = z.strictObject({

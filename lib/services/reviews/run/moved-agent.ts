@@ -1,5 +1,5 @@
 import type { Db, Prisma, Review } from "@/lib/platform/database/client";
-import { movedConnection } from "../../connections/pins";
+import { movedConnection } from "../../endpoints/pins";
 import { findExperiment } from "../../experiments/find-experiment";
 
 const WITHOUT_OUTPUT = {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import { id } from "@/lib/core/values/schemas";
 import { runtime } from "@/lib/platform/runtime";
-import { requeueAttempts } from "../../running/retry-attempts";
+import { requeueAttempts } from "../../attempts/retry-attempts";
 import { checkCaps } from "../../spend/caps";
 import { useCase } from "../../use-case";
 import { findScenario, lockReview } from "../find-review";

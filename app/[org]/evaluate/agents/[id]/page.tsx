@@ -13,9 +13,9 @@ import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { archiveAgentAction } from "@/lib/actions/agents";
 import { getAgent } from "@/lib/services/agents/get-agent";
-import { getAgentHistory } from "@/lib/services/agents/get-agent-history";
 import { listConnectionChoices } from "@/lib/services/connections/list-connection-choices";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
+import { getAgentHistory } from "@/lib/services/results/get-agent-history";
 
 export default async function Agent({ params, searchParams }: PageProps<{ id: string }>) {
   const { read, paths } = await openConsole(params);

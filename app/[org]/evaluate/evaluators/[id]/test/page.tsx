@@ -4,8 +4,8 @@ import { VersionSelect } from "@/components/evaluators/version-select";
 import { Allowed } from "@/components/shell/viewer";
 import { EmptyState } from "@/components/ui/empty-state";
 import { ParamPager } from "@/components/ui/param-pager";
-import { listSampleTests } from "@/lib/services/evaluators/sample-tests";
 import { listFinishedExperiments } from "@/lib/services/experiments/list-finished";
+import { listSampleTests } from "@/lib/services/grading/sample-tests";
 import { openEvaluator, type EvaluatorPageProps } from "../open-evaluator";
 
 export default async function Test(props: EvaluatorPageProps) {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { id } from "@/lib/core/values/schemas";
-import { useCase } from "./use-case";
+import { useCase } from "../use-case";
 
 /**
  * Those of these things that are archived, whatever their kinds. A snapshot stands for its agent and its

@@ -4,7 +4,7 @@ import { LABEL_COLUMNS } from "@/lib/core/review/scenario";
 import type { Definition } from "@/lib/core/score/scores";
 import { columnKey } from "@/lib/core/values/text";
 import type { Db, Review } from "@/lib/platform/database/client";
-import { plainDefinition } from "../evaluators/definitions";
+import { plainDefinition } from "../definitions";
 
 /** A pass of the version, and one review's question about the same outputs. */
 export interface LabelSource {

@@ -4,6 +4,7 @@ import { isForbidden } from "@/lib/engine/calls/address-guard";
 import { headersByName, type Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Connection } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
+import type { Secrets } from "@/lib/platform/secrets";
 
 // How a connection's settings and secrets are stored. Each secret is encrypted on its own.
 
@@ -127,4 +128,9 @@ export function describeSecrets(connection: SecretColumns) {
     headerNames: headers.map(({ name }) => name),
     oauth: oauth?.settings ?? null,
   };
+}
+
+/** Whether the connection has a key that this secret does not open. */
+export function needsKeys(connection: SecretColumns, { decrypt }: Secrets): boolean {
+  return sealedValues(connection).some((sealed) => decrypt(sealed) === undefined);
 }

@@ -4,11 +4,10 @@ import { numberOf, standingOf, valuesFor, type StoredLabel } from "@/lib/core/re
 import type { Definition } from "@/lib/core/score/scores";
 import { preview } from "@/lib/core/values/text";
 import type { Db, Prisma, Score } from "@/lib/platform/database/client";
-import type { Subject } from "../attempts/load-samples";
-import { labelHistories } from "../reviews/labels/histories";
+import { labelHistories } from "../../labels/histories";
 import type { LabelSource } from "./label-sources";
 
-interface Item extends Subject {
+interface Item extends Pick<Score, "attemptId" | "otherAttemptId"> {
   caseKey: string;
   score: Score;
   /** Each rater's latest answer. */

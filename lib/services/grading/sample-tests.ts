@@ -6,20 +6,20 @@ import { id, pageQuery, requestKey } from "@/lib/core/values/schemas";
 import { grade } from "@/lib/engine/grade";
 import type { Db, SampleResult } from "@/lib/platform/database/client";
 import { withSamples } from "../attempts/load-samples";
+import { withPreviews } from "../attempts/previews";
+import { plainDefinition } from "../evaluators/definitions";
+import { findEvaluator } from "../evaluators/find-evaluator";
 import { findExperiment } from "../experiments/find-experiment";
 import { experimentChoice, HAS_OUTPUTS } from "../experiments/list-finished";
-import { planGrading } from "../grading/plan-grading";
-import { gradingTargetsOf } from "../grading/targets";
 import { NEWEST_FIRST, pageOf } from "../lists";
 import { idempotent, type StoreReply } from "../request-key";
+import { gradingTargetsOf } from "../results/grading-targets";
 import { retry } from "../retry";
 import { gradeColumns } from "../running/store-results";
 import { capUsedUp, checkCaps, reachedCap } from "../spend/caps";
 import { recordCalls } from "../spend/record-calls";
 import { useCase, type Context } from "../use-case";
-import { plainDefinition } from "./definitions";
-import { findEvaluator } from "./find-evaluator";
-import { withPreviews } from "./previews";
+import { planGrading } from "./plan-grading";
 
 const AT_ONCE = 5;
 

@@ -1,7 +1,7 @@
 import type { Db } from "@/lib/platform/database/client";
-import type { Subject } from "../attempts/load-samples";
 import { caseOf, previewCase } from "../datasets/revisions";
 import { found } from "../use-case";
+import type { Subject } from "./load-samples";
 
 /** Adds the start of each subject's input and outputs, for a list. */
 export async function withPreviews<Given extends Subject>(db: Db, subjects: Given[]) {

@@ -5,10 +5,10 @@ import { ATTEMPT_FILTERS } from "@/lib/core/experiment/attempts";
 import type { Sample } from "@/lib/core/review/schema";
 import { quote } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
-import { attemptsMatching } from "../../attempts/list-attempts";
-import type { PlannedExperiment } from "../../experiments/find-experiment";
-import type { StoredArmCase } from "../../results/arm-cases";
-import { loadArm } from "../../results/load-arm";
+import { attemptsMatching } from "../attempts/list-attempts";
+import type { PlannedExperiment } from "../experiments/find-experiment";
+import type { StoredArmCase } from "./arm-cases";
+import { loadArm } from "./load-arm";
 
 /** An attempt, or a pair of them, that a review covers. */
 export interface Pick {

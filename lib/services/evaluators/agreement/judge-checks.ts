@@ -4,9 +4,9 @@ import { ENOUGH_LABELS, WEAK_KAPPA, type JudgeCheck } from "@/lib/core/evaluator
 import type { Definition } from "@/lib/core/score/scores";
 import type { Db, EvaluatorVersion } from "@/lib/platform/database/client";
 import { shared } from "@/lib/platform/shared";
-import { plainDefinition } from "../evaluators/definitions";
-import { findEvaluatorVersion } from "../evaluators/find-evaluator";
-import { evaluatorConfigOf } from "../evaluators/versions";
+import { plainDefinition } from "../definitions";
+import { findEvaluatorVersion } from "../find-evaluator";
+import { evaluatorConfigOf } from "../versions";
 import { judgementsOf } from "./judgements";
 import { sourcesForQuestion, labelSources, type LabelSource } from "./label-sources";
 

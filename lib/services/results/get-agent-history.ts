@@ -4,12 +4,12 @@ import { usesEarlierRules } from "@/lib/core/compare/earlier-rules";
 import { isSameGrading } from "@/lib/core/compare/selection";
 import { id } from "@/lib/core/values/schemas";
 import type { Prisma } from "@/lib/platform/database/client";
+import { findAgent } from "../agents/find-agent";
 import { findDataset } from "../datasets/find-dataset";
 import { WITH_PLAN } from "../experiments/find-experiment";
 import { NEWEST_FIRST } from "../lists";
-import { describeExperiments } from "../results/describe-experiment";
 import { useCase } from "../use-case";
-import { findAgent } from "./find-agent";
+import { describeExperiments } from "./describe-experiment";
 
 /** How many of the agent's latest experiments are looked at. */
 const MOST = 200;

@@ -4,8 +4,8 @@ import type { Permission } from "@/lib/core/people/permissions";
 import { id } from "@/lib/core/values/schemas";
 import { quote } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
-import { audit } from "./audit/audit";
-import { found, useCase } from "./use-case";
+import { audit } from "../audit/audit";
+import { found, useCase } from "../use-case";
 
 interface Change {
   where: { id: string; teamId: string };

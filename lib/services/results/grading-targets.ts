@@ -1,7 +1,7 @@
 import type { Sample as ReviewSample } from "@/lib/core/review/schema";
 import type { Db } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { pickAttempts, type Pick } from "../reviews/create/pick-attempts";
+import { pickAttempts, type Pick } from "./pick-attempts";
 /** The outputs of an experiment, or the pairs of outputs that it shares with a baseline. */
 export async function gradingTargetsOf(
   db: Db,
