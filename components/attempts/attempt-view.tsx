@@ -5,12 +5,11 @@ import { CheckBadge } from "@/components/evaluators/check-badge";
 import { describeTokens } from "@/components/experiments/wording";
 import { ScoreChip } from "@/components/scores/score-chip";
 import { Callout } from "@/components/ui/callout";
-import { cn } from "@/components/ui/cn";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Facts } from "@/components/ui/facts";
 import { Labelled, Value } from "@/components/ui/value";
 import type { RequestOutput } from "@/lib/actions/requests";
-import { failureName, type TraceStep } from "@/lib/core/experiment/attempts";
+import { failureName, } from "@/lib/core/experiment/attempts";
 import { formatDuration, formatUsd } from "@/lib/core/values/format";
 import { Artifacts } from "./artifacts";
 
@@ -84,43 +83,11 @@ export function AttemptView({ attempt, marked }: { attempt: Attempt; marked?: Re
 
       <AddToDataset from={{ attemptId: attempt.id }} answer={output?.text ?? ""} />
 
-      {trace.length > 0 && (
-        <Labelled label="Trace">
-          <ol className="grid grid-cols-1 gap-1.5">
-            {trace.map((step, index) => (
-              <li key={index}>
-                <Step {...step} />
-              </li>
-            ))}
-          </ol>
-        </Labelled>
+      {trace.spans.length > 0 && (
+        <Disclosure title="Trace">
+          <Value text={JSON.stringify(trace, null, 2)} isJson />
+        </Disclosure>
       )}
     </>
-  );
-}
-
-const STEP_PREFIXES: Partial<Record<TraceStep["kind"], string>> = {
-  tool_call: "Tool call: ",
-  stand_in: "Ran: ",
-  file: "Wrote ",
-  binary_file: "Wrote ",
-  removed_file: "Removed ",
-  validation: "Validation ",
-  hidden_key: "[key] hides ",
-  hidden_secret: "[key] hides ",
-};
-
-function Step({ kind, title, detail }: TraceStep) {
-  const text = (
-    <span className={cn("min-w-0 wrap-anywhere", kind === "tool_blocked" && "font-medium text-warn")}>
-      {STEP_PREFIXES[kind]}
-      {title}
-    </span>
-  );
-  if (!detail || kind === "binary_file") return <p className="flex pl-5 text-muted">{text}</p>;
-  return (
-    <Disclosure title={text}>
-      <Value text={detail} isJson={!["reasoning", "user", "assistant", "message"].includes(kind)} />
-    </Disclosure>
   );
 }

@@ -1,13 +1,13 @@
+import type { Part } from "@/lib/core/trace/schema";
+import { newSpan, said, type Span, type TraceMessage, type Tracer } from "@/lib/core/trace/spans";
 import { randomUUID } from "node:crypto";
 import type { Case } from "@/lib/core/case/cases";
 import { isPlayed, turnsOf, type Message } from "@/lib/core/case/conversation";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
 import { asText, type JsonObject } from "@/lib/core/values/json";
 import type { CalledAgent, Turn } from "./agents/agent";
-import type { Answer } from "./calls/answer";
+import { noteFailure, type Answer } from "./calls/answer";
 import type { PreparedCall } from "./calls/call";
 import type { Sequence } from "./calls/sequence";
-import { OWN_ANSWER } from "./evaluators/sample";
 
 /** Takes a single question's input, or a conversation's other fields and one of its turns. */
 type Ask<Result> = (input: JsonObject, turn?: Turn) => Result;
@@ -40,27 +40,24 @@ function turnAfter(said: Message[]): Pick<Turn, "text" | "history" | "toolUse"> 
   return { text: said[index]?.content ?? "", history: said.slice(0, index), toolUse: said.slice(index + 1) };
 }
 
-/** A case's own tool calls are shown as words, so that no check takes them for the agent's. */
-function stepsOf(message: Message): TraceStep[] {
-  const given = (title: string, detail: string): TraceStep => ({
-    kind: "assistant",
-    title: `${title}, as the case gives it`,
-    detail,
-  });
-  switch (message.role) {
-    case "system":
-      return [];
-    case "user":
-      return [{ kind: "user", title: "User", detail: message.content }];
-    case "tool":
-      return [given("Tool result", `The tool ${message.name} answered: ${message.content}`)];
-    case "assistant": {
-      const calls = (message.tool_calls ?? []).map(({ function: call }) =>
-        given("Tool call", `Called the tool ${call.name} with ${call.arguments}`),
-      );
-      return message.content === "" && calls.length > 0 ? calls : [given("Agent", message.content), ...calls];
-    }
-  }
+function traced(message: Message): TraceMessage[] {
+  const { role, content: text } = message;
+  if (role === "tool") return said(role, { type: "tool_result", name: message.name, callId: message.tool_call_id, text });
+
+  const calls = ((role === "assistant" && message.tool_calls) || []).map(
+    ({ id, function: call }): Part => ({ type: "tool_call", name: call.name, callId: id, text: call.arguments }),
+  );
+  return said(role, ...(text === "" && calls.length > 0 ? [] : [text]), ...calls);
+}
+
+/** Puts the answer on the span that asked for it, and its passages under that span. */
+export function traceAnswer(tracer: Tracer, span: Span, answer: Answer): void {
+  if ("failure" in answer) return void noteFailure(span, answer);
+  span.output = said("assistant", asText(answer.output));
+  if (answer.context === undefined) return;
+
+  const passages = [answer.context ?? []].flat().map((item): Part => ({ type: "passage", text: asText(item) }));
+  tracer.add(newSpan("retrieval", "Retrieved context", { output: [{ role: "tool", parts: passages }] }), span);
 }
 
 /** Prepares each call that a case would make, had the agent said nothing in between. */
@@ -81,12 +78,12 @@ export function plannedCalls(agent: CalledAgent, input: JsonObject): PreparedCal
 }
 
 /**
- * Plays the case's turns in order, each with the agent's own earlier answers, and adds what is said to `trace`.
+ * Plays the case's turns in order, each with the agent's own earlier answers, in a span of its own.
  * The last answer is the output.
  */
 export async function playTurns(
   input: JsonObject,
-  trace: TraceStep[],
+  tracer: Tracer,
   ask: Ask<Promise<Answer>>,
 ): Promise<Answer> {
   const turns = turnsOf(input);
@@ -95,24 +92,27 @@ export async function playTurns(
   const session = sessionFor(turns);
   const history: Message[] = [];
   let answer: Answer = { output: "" };
+  let unanswered: TraceMessage[] = [];
+  let count = 0;
 
   for (const [index, turn] of turns.entries()) {
     history.push(turn);
-    trace.push(...stepsOf(turn));
+    unanswered.push(...traced(turn));
     if (!isPlayed(turns, index)) continue;
 
-    answer = await ask(withoutTurns(input), { ...turnAfter(history), ...session });
+    const span = newSpan("agent", `Turn ${++count}`, { code: "turn", input: unanswered });
+    answer = await tracer.within(span, () => ask(withoutTurns(input), { ...turnAfter(history), ...session }));
+    traceAnswer(tracer, span, answer);
     if ("failure" in answer) break;
     session.sessionId = answer.sessionId ?? session.sessionId;
-    const content = asText(answer.output);
-    history.push({ role: "assistant", content });
-    trace.push({ kind: "assistant", title: OWN_ANSWER, detail: content });
+    history.push({ role: "assistant", content: asText(answer.output) });
+    unanswered = [];
   }
   return answer;
 }
 
 export function converse(agent: CalledAgent, item: Case, sequence: Sequence): Promise<Answer> {
-  return playTurns(item.input, sequence.trace, async (input, turn) => {
+  return playTurns(item.input, sequence.tracer, async (input, turn) => {
     const answer = await sequence.call(agent.prepare(input, turn));
     return agent.toolbox?.finish(answer, { ...item, input }, sequence) ?? answer;
   });

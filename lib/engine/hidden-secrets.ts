@@ -1,7 +1,9 @@
 // An attempt is stored with `[key]` in place of each secret that it quotes. Its trace says which secret stood in
 // which of those places, so that it can still be graded as the agent gave it.
+import { packTrace } from "@/lib/core/trace/pack";
+import type { Part, Trace } from "@/lib/core/trace/schema";
+import type { Span, TraceMessage } from "@/lib/core/trace/spans";
 import { invalid } from "@/lib/core/errors";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
 import { isJsonNumber, isJsonObject, tryParseJson, type Json } from "@/lib/core/values/json";
 import type { Output } from "./calls/answer";
 import type { Completed } from "./calls/call";
@@ -10,13 +12,20 @@ import { HIDDEN, secretFinder, withoutSecrets, type Secret } from "./calls/hide-
 /** Gives the text that was hidden in a place, if it can still be had. `name` is its secret's. */
 export type FindHidden = (place: number, name: string) => string | undefined;
 
-interface Reply {
-  answer: Output;
-  trace: TraceStep[];
+/** An attempt as it may be stored or shown. */
+export interface Invoked extends Omit<Completed, "secrets"> {
+  trace: Trace;
+  /** What stood in the place of each `[key]`. */
+  hiddenTexts?: string[];
 }
 
-/** No evaluator reads these, so what is hidden in them need not come back. */
-const UNGRADED: TraceStep["kind"][] = ["request", "refusal", "response", "reasoning", "note", "workspace"];
+interface Reply {
+  answer: Output;
+  spans: Span[];
+}
+
+/** How many of an attempt's last replies are kept whole. A stream's raw events are many times its answer's length. */
+const WHOLE_RESPONSES = 10;
 
 /** A number can hold no `[key]`, so it is kept as a text that begins with this. */
 const NUMBER = "the number ";
@@ -43,31 +52,50 @@ function mapTexts(value: Json, change: Change): Json {
 
 const mapBytes = (bytes: Buffer, change: Change) => Buffer.from(change(bytes.toString("latin1")), "latin1");
 
-function mapStep(step: TraceStep, change: Change): TraceStep {
-  const { kind, detail } = step;
-  const title = change(step.title);
-  if (detail === undefined) return { ...step, title };
-  if (kind !== "binary_file") return { ...step, title, detail: change(detail) };
-  return { ...step, title, detail: mapBytes(Buffer.from(detail, "base64"), change).toString("base64") };
-}
+/** `graded` changes what evaluators read of a span, and `other` the rest, where what is hidden need not come back. */
+function mapSpan(span: Span, graded: Change, other: Change): Span {
+  const { kind, code, error, finishReason, notes, request, response } = span;
+  const change = kind === "tool" || code ? graded : other;
+  const mapPart = ({ type, text, name, callId }: Part, role: TraceMessage["role"]): Part => {
+    const by = type === "reasoning" || role === "system" ? other : change;
+    return {
+      type,
+      text: type === "binary_file" ? mapBytes(Buffer.from(text, "base64"), by).toString("base64") : by(text),
+      name: name && by(name),
+      callId: callId && other(callId),
+    };
+  };
+  const mapMessages = (messages: TraceMessage[]) =>
+    messages.map(({ role, parts }) => ({ role, parts: parts.map((part) => mapPart(part, role)) }));
 
-/** Goes through all that evaluators read, always in the same order. The places of `[key]` are counted in it. */
-function mapGraded({ answer, trace }: Reply, change: Change): Reply {
-  const output = mapTexts(answer.output, change);
-  const context = answer.context === undefined ? undefined : mapTexts(answer.context, change);
   return {
-    answer: { output, context },
-    trace: trace.map((step) => (UNGRADED.includes(step.kind) ? step : mapStep(step, change))),
+    ...span,
+    name: change(span.name),
+    input: mapMessages(span.input),
+    output: mapMessages(span.output),
+    error: error && other(error),
+    finishReason: finishReason && other(finishReason),
+    notes: notes?.map((note) => ({ ...note, text: other(note.text) })),
+    request: request && { ...request, url: other(request.url), body: request.body && other(request.body) },
+    response: response && { ...response, body: response.body && other(response.body) },
   };
 }
 
-/** The attempt as it may be stored or shown. */
-export function withSecretsHidden({ secrets = [], ...result }: Completed): Completed {
-  if (secrets.length === 0) return result;
+/** Goes through all that evaluators read, always in the same order. The places of `[key]` are counted in it. */
+function mapReply({ answer, spans }: Reply, graded: Change, other: Change): Reply {
+  const output = mapTexts(answer.output, graded);
+  const context = answer.context === undefined ? undefined : mapTexts(answer.context, graded);
+  return { answer: { output, context }, spans: spans.map((span) => mapSpan(span, graded, other)) };
+}
+
+export function withSecretsHidden({ secrets = [], ...result }: Completed, spans: Span[]): Invoked {
+  const pack = (shown: Span[]) => result.trace ?? packTrace(shown, WHOLE_RESPONSES);
+  if (secrets.length === 0) return { ...result, trace: pack(spans) };
+
   const find = secretFinder(secrets);
   const forGood = (text: string) => withoutSecrets(text, secrets, find);
-  const { answer, trace, artifacts, pauseReason } = result;
-  const hidden = {
+  const { answer, artifacts, pauseReason } = result;
+  const stored = {
     ...result,
     pauseReason: pauseReason && forGood(pauseReason),
     artifacts:
@@ -75,46 +103,34 @@ export function withSecretsHidden({ secrets = [], ...result }: Completed): Compl
   };
   if ("failure" in answer) {
     const failure = { ...answer.failure, message: forGood(answer.failure.message) };
-    return { ...hidden, answer: { failure }, trace: trace.map((step) => mapStep(step, forGood)) };
+    const trace = pack(spans.map((span) => mapSpan(span, forGood, forGood)));
+    return { ...stored, answer: { failure }, trace };
   }
 
   const texts: string[] = [];
-  const notes = new Map<string, TraceStep & { places: number[] }>();
+  const hidden: NonNullable<Trace["hidden"]> = [];
   function hide(found: string, secret: Secret | undefined): string {
-    if (secret) {
-      const { name, isKey } = secret;
-      const note = notes.get(name) ?? {
-        kind: isKey ? "hidden_key" : "hidden_secret",
-        title: name,
-        places: [],
-      };
-      note.places.push(texts.length);
-      notes.set(name, note);
-    }
+    if (secret && !hidden.some(({ name }) => name === secret.name))
+      hidden.push({ name: secret.name, isKey: secret.isKey, places: [] });
+    hidden.find(({ name }) => name === secret?.name)?.places.push(texts.length);
     texts.push(found);
     return HIDDEN;
   }
-  const reply = mapGraded({ answer, trace }, (text) => find(text, hide));
-  const steps = reply.trace.map((step) => (UNGRADED.includes(step.kind) ? mapStep(step, forGood) : step));
-  return {
-    ...hidden,
-    answer: reply.answer,
-    trace: [...steps, ...notes.values()],
-    hiddenTexts: notes.size > 0 ? texts : undefined,
-  };
+  const reply = mapReply({ answer, spans }, (text) => find(text, hide), forGood);
+  const trace = pack(reply.spans);
+  return hidden.length > 0
+    ? { ...stored, answer: reply.answer, trace: { ...trace, hidden }, hiddenTexts: texts }
+    : { ...stored, answer: reply.answer, trace };
 }
-
-export const isHiddenStep = ({ kind }: TraceStep) => kind === "hidden_key" || kind === "hidden_secret";
 
 /** A stored reply as the agent gave it, and the secrets that were put back. Throws where one cannot be had. */
 export function withSecretsRestored(
-  stored: Reply,
+  stored: Reply & Pick<Trace, "hidden">,
   findHidden: FindHidden,
   { withKeys }: { withKeys: boolean },
 ) {
   const byPlace = new Map<number, Secret>();
-  for (const { kind, title: name, places = [-1] } of stored.trace.filter(isHiddenStep)) {
-    const isKey = kind === "hidden_key";
+  for (const { name, isKey, places } of stored.hidden ?? []) {
     for (const place of isKey && !withKeys ? [] : places) {
       const value = findHidden(place, name);
       if (value === undefined)
@@ -126,9 +142,8 @@ export function withSecretsRestored(
   }
 
   let place = 0;
-  const reply = mapGraded(stored, (text) =>
-    text.replaceAll(HIDDEN, () => byPlace.get(place++)?.value ?? HIDDEN),
-  );
+  const restore: Change = (text) => text.replaceAll(HIDDEN, () => byPlace.get(place++)?.value ?? HIDDEN);
+  const reply = mapReply(stored, restore, (text) => text);
   const secrets = new Map([...byPlace.values()].map((secret) => [secret.value, secret]));
   return { ...reply, secrets: [...secrets.values()] };
 }

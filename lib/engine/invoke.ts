@@ -1,40 +1,71 @@
-import { CUT_OFF, isTruncated, type TraceStep } from "@/lib/core/experiment/attempts";
+import { NO_TRACE } from "@/lib/core/trace/pack";
+import { said, Tracer, type Span } from "@/lib/core/trace/spans";
+import { asText, type JsonObject } from "@/lib/core/values/json";
 import type { Agent } from "./agents/agent";
 import { replay } from "./agents/recorded";
 import { failureOf, type Answer } from "./calls/answer";
 import type { Completed, Returned } from "./calls/call";
-import { splitReasoning, withoutReasoning } from "./calls/reasoning";
+import { reasoningParts, splitReasoning, withoutReasoning } from "./calls/reasoning";
 import { inSequence } from "./calls/sequence";
 import type { Urgency } from "./calls/throttle";
-import { converse } from "./converse";
-import { OWN_ANSWER } from "./evaluators/sample";
+import { converse, traceAnswer } from "./converse";
+import { withSecretsHidden, type Invoked } from "./hidden-secrets";
+import { withinDepthLimit } from "./storable-results";
 import type { AttemptTask } from "./store";
 
-/** Makes one attempt, whose secrets are still to be hidden. It never throws, so that one case cannot take the others down. */
-export async function invoke(
+/** Gets the agent's answer, and adds its work to the trace. It never throws, so that one case cannot take the others down. */
+export async function askAgent(
   agent: Agent,
   task: AttemptTask,
   urgency: Urgency,
+  tracer: Tracer,
 ): Promise<Completed | Returned> {
   if (agent.endpoint)
-    return inSequence(urgency, (sequence) => converse(agent, task.case, sequence), failureOf);
+    return inSequence(urgency, (sequence) => converse(agent, task.case, sequence), failureOf, tracer);
 
-  const result = agent.run ? await agent.run(task, urgency) : replay(task.recording);
+  const result = agent.run ? await agent.run(task, urgency, tracer) : replay(task.recording, tracer);
   if (result.status === "returned" || "failure" in result.answer) return result;
-  const { answer, steps } = withoutReasoning(result.answer);
-  const trace = [...result.trace.map(withoutReasoningIn), ...steps];
-  if (result.answer.truncated && !isTruncated({ status: "succeeded", trace }))
-    trace.push({ kind: "response", title: CUT_OFF });
-  return { ...result, answer, trace };
+  tracer.spans.forEach(separateReasoning);
+  tracer.root.truncated = result.answer.truncated || undefined;
+  const { answer, parts } = withoutReasoning(result.answer);
+  if (parts.length > 0) tracer.root.output = said("assistant", ...parts);
+  return { ...result, answer };
 }
 
 /** Checks also read what an agent said on the way to its output. */
-function withoutReasoningIn(step: TraceStep): TraceStep {
-  const isOwn = step.kind === "message" || (step.kind === "assistant" && step.title === OWN_ANSWER);
-  return isOwn ? { ...step, detail: splitReasoning(step.detail ?? "").text } : step;
+function separateReasoning({ code, output }: Span): void {
+  for (const message of code === "message" || code === "turn" ? output : []) {
+    const { text, reasoning } = splitReasoning(message.parts[0]?.text ?? "");
+    message.parts = [...reasoningParts(reasoning), { type: "text", text }];
+  }
+}
+
+function questionIn(input: JsonObject): string {
+  const values = Object.values(input);
+  return values.length === 1 && typeof values[0] === "string" ? values[0] : asText(input);
+}
+
+/** Makes one attempt, as it may be stored: traced, and with its secrets hidden. */
+export async function invoke(agent: Agent, task: AttemptTask, urgency: Urgency): Promise<Invoked | Returned> {
+  const tracer = new Tracer();
+  const { root, spans } = tracer;
+  const startMs = Date.now();
+  const given = await askAgent(agent, task, urgency, tracer);
+  if (given.status === "returned") return given;
+
+  const result = withinDepthLimit(given);
+  if (result.latencyMs !== null) Object.assign(root, { startMs, endMs: Date.now() });
+  // A turn or a model's call already shows the question, and a turn its passages.
+  const isConversation = spans.some(({ code }) => code === "turn");
+  if (!isConversation && !spans[1]?.input.some(({ role }) => role === "user"))
+    root.input = said("user", questionIn(task.case.input));
+  const thoughts = root.output[0]?.parts ?? [];
+  traceAnswer(tracer, root, isConversation ? { ...result.answer, context: undefined } : result.answer);
+  if (thoughts.length > 0) root.output = said("assistant", ...thoughts, ...(root.output[0]?.parts ?? []));
+  return withSecretsHidden(result, spans);
 }
 
 /** An attempt that failed before anything was sent. */
-export function unsent(answer: Answer): Completed {
-  return { status: "completed", answer, trace: [], latencyMs: null, charges: [] };
+export function unsent(answer: Answer): Invoked {
+  return { status: "completed", answer, trace: NO_TRACE, latencyMs: null, charges: [] };
 }

@@ -6,9 +6,7 @@ import type { Urgency } from "./calls/throttle";
 import type { Evaluator } from "./evaluators/evaluator";
 import { outcomeOf, type Sample } from "./evaluators/sample";
 import { gradeLocally } from "./grade";
-import { withSecretsHidden } from "./hidden-secrets";
 import { invoke } from "./invoke";
-import { withinDepthLimit } from "./storable-results";
 import type { AttemptTask, FinishedAttempt } from "./store";
 
 /** Where a series' scores come from: an evaluator, or a column of the recorded file. */
@@ -21,8 +19,7 @@ export async function performAttempt(
   urgency: Urgency,
 ): Promise<FinishedAttempt> {
   const { attemptId, recording } = task;
-  const given = await invoke(agent, task, urgency);
-  const result = given.status === "completed" ? withSecretsHidden(withinDepthLimit(given)) : given;
+  const result = await invoke(agent, task, urgency);
   if (result.status === "returned" || "failure" in result.answer) return { attemptId, result, scores: [] };
 
   const figures = { latencyMs: result.latencyMs, ...totalsOf(result.charges) };

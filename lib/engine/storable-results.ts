@@ -1,7 +1,7 @@
 // What is kept of a paid result that cannot be kept whole.
-import type { TraceStep } from "@/lib/core/experiment/attempts";
+import { NO_TRACE } from "@/lib/core/trace/pack";
+import type { Trace } from "@/lib/core/trace/schema";
 import { sizeOf } from "@/lib/core/values/batches";
-import { clip } from "@/lib/core/values/text";
 import { isDeeperThan } from "@/lib/files/json-records";
 import { failure } from "./calls/answer";
 import type { Completed } from "./calls/call";
@@ -13,16 +13,16 @@ const LARGEST_RESULT = 70;
 /** Writing JSON takes stack for each level, and an upload takes little more than this. */
 const DEEPEST_ANSWER = 200;
 
-const SHORTENED_LENGTH = 1000;
-
-/** Cuts short the raw requests and replies, which no evaluator reads. Each request repeats a whole conversation. */
-export function shortenTrace(trace: TraceStep[], reason: string): TraceStep[] {
-  const steps = trace.map((step) =>
-    step.detail && (step.kind === "request" || step.kind === "response")
-      ? { ...step, detail: clip(step.detail, SHORTENED_LENGTH) }
-      : step,
-  );
-  return [...steps, { kind: "note", title: "Raw requests and replies are cut short", detail: reason }];
+/** Leaves out the raw requests and replies, which no evaluator reads. */
+export function shortenTrace(trace: Trace, reason: string): Trace {
+  const note = { code: "shortened" as const, text: `Raw requests and replies are left out. ${reason}` };
+  const spans = trace.spans.map(({ request, response, notes, ...span }) => ({
+    ...span,
+    notes: span.parentId === null ? [...(notes ?? []), note] : notes,
+    request: request && { ...request, body: undefined },
+    response: response && { ...response, body: undefined },
+  }));
+  return { ...trace, spans };
 }
 
 /** The attempt with less and less of it, for a store to try in turn. Its charges are the last to go. */
@@ -32,7 +32,7 @@ export function lesserAttempts(whole: FinishedAttempt, reason: string): Finished
 
   const message = `The result could not be stored (${reason}).`;
   const shortened = { ...result, trace: shortenTrace(result.trace, message) };
-  const failed = { ...result, answer: failure("not_stored", message), trace: [] };
+  const failed = { ...result, answer: failure("not_stored", message), trace: NO_TRACE };
   const errored = whole.scores.map(({ seriesId, grade }) => ({
     seriesId,
     grade: grade && { status: "errored" as const, comment: message },

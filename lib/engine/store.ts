@@ -1,9 +1,10 @@
 import type { Case } from "@/lib/core/case/cases";
 import type { Grade } from "@/lib/core/score/scores";
 import type { Recording } from "@/lib/files/recorded";
-import type { Completed, Returned } from "./calls/call";
+import type { Returned } from "./calls/call";
 import type { Sample } from "./evaluators/sample";
 import type { Graded } from "./grade";
+import type { Invoked } from "./hidden-secrets";
 
 export interface AttemptTask {
   attemptId: string;
@@ -22,7 +23,7 @@ export interface GradingTask {
 
 export interface FinishedAttempt {
   attemptId: string;
-  result: Completed | Returned;
+  result: Invoked | Returned;
   /** One for each series, if there is an output. A null grade is a judge's, which is still to be asked. */
   scores: { seriesId: string; grade: Grade | null }[];
 }

@@ -118,7 +118,7 @@ describe.each(["claude", "codex"])("%s", (name) => {
       inputTokens: 2 * USAGE.input,
       outputTokens: 2 * USAGE.output,
     });
-    expect(trace.find(({ kind }) => kind === "tool_result").detail.trim()).toBe("made");
+    expect(trace.parts.find(({ type }) => type === "tool_result").text.trim()).toBe("made");
   });
 
   test.each(["/bin/bash", "/usr/bin/zsh", "/bin/sh", "/usr/bin/fish"])(
@@ -197,7 +197,7 @@ describe.each(["claude", "codex"])("%s", (name) => {
     );
     expect(attempt).toMatchObject({ status: "failed", error: expect.stringContaining("Wrong key") });
     expect(stderr).toContain("1 attempt is left");
-    expect(trace.map(({ kind }) => kind)).not.toContain("message");
+    expect(trace.spans.map(({ code }) => code)).not.toContain("message");
   });
 });
 

@@ -60,7 +60,7 @@ test("an upload makes ordinary experiments with the same figures, once, and late
   expect(await served.api("GET", `/evaluation/items/${id}`)).toMatchObject({
     output: "wrong",
     scores: [{ value: 0 }, { value: 10, comment: "Because." }],
-    trace: [{ kind: "request" }, {}],
+    trace: { spans: [{ kind: "agent" }, { kind: "model", request: { method: "POST" } }] },
   });
 
   const later = await assay(`run --model large --baseline ${small.id} --upload`, env);

@@ -86,7 +86,7 @@ async function tour() {
           status: "failed",
           errorCode: null,
           error: "No.",
-          trace: [],
+          trace: { spans: [], parts: [] },
           grades: [],
           latencyMs: 1,
           inputTokens: 1,

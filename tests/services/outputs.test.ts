@@ -152,7 +152,5 @@ test("a recorded file gives outputs, tool calls and scores of its own, and a cas
       coverage: { graded: 2, skipped: 1, failed: 1 },
     },
   ]);
-  expect((await experiment.attempts())[0].trace).toEqual([
-    { kind: "tool_call", title: "search", detail: '{\n  "q": 1\n}' },
-  ]);
+  expect((await experiment.attempts())[0].trace.parts).toContainEqual({ type: "tool_call", name: "search", text: '{"q":1}' });
 });

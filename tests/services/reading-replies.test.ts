@@ -51,7 +51,7 @@ const THOUGHT = "<think>Maybe 42? No.</think>41";
 
 const THOUGHT_APART = {
   output: { text: "41" },
-  trace: expect.arrayContaining([{ kind: "reasoning", title: "Reasoning", detail: "Maybe 42? No." }]),
+  trace: { parts: expect.arrayContaining([{ type: "reasoning", text: "Maybe 42? No." }]) },
 };
 
 test.each(["openai", "http"])("reasoning in a text from %s goes to the trace", async (kind) => {

@@ -79,8 +79,8 @@ test.each(["openai", "azure", "anthropic", "google"])(
 );
 
 test.each([
-  [undefined, ["Blocked refund"]],
-  ["none", ["Blocked weather", "Blocked refund"]],
+  [undefined, ["refund"]],
+  ["none", ["weather", "refund"]],
 ])(
   "under the policy %s a call is blocked, shows in the trace, and still counts as a call",
   async (toolPolicy, blocked) => {
@@ -91,7 +91,7 @@ test.each([
     });
 
     expect(app.requests).toEqual([]);
-    expect(attempt.trace.filter(({ kind }) => kind === "tool_blocked").map(({ title }) => title)).toEqual(
+    expect(attempt.trace.spans.filter(({ status }) => status === "blocked").map(({ name }) => name)).toEqual(
       blocked,
     );
     expect(attempt).toMatchObject({

@@ -34,7 +34,7 @@ const attemptOf = (output, request) => ({
   result: {
     status: "completed",
     answer: { output },
-    trace: [{ kind: "request", title: "POST", detail: request }],
+    trace: { spans: [{ parentId: null, request: { method: "POST", body: [request] } }], parts: [] },
     charges: [{ costUsd: 1 }],
   },
 });
@@ -42,9 +42,8 @@ const attemptOf = (output, request) => ({
 test("too large a trace costs only its raw requests, and says so", () => {
   const { result, scores } = withinSizeLimit(attemptOf("Yes", HUGE));
   expect([result.answer, scores[0].grade.value]).toEqual([{ output: "Yes" }, 1]);
-  expect(result.trace.map(({ kind, detail }) => [kind, detail.length < 2000])).toEqual([
-    ["request", true],
-    ["note", true],
+  expect(result.trace.spans).toEqual([
+    { parentId: null, request: { method: "POST" }, notes: [{ code: "shortened", text: expect.any(String) }] },
   ]);
 });
 

@@ -4,12 +4,13 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { assertionConfig, CHECK_NAMES } from "@/lib/core/evaluator/assertion";
 import { assertion } from "@/lib/engine/evaluators/assertion";
-import { outcomeOf } from "@/lib/engine/evaluators/sample";
 import { gradeLocally } from "@/lib/engine/grade";
 import { eventStream } from "@/lib/suite/agents/event-streams";
+import { call, outcomeOfWork } from "../support/spans";
+import { newSpan, said as message } from "@/lib/core/trace/spans";
 
-const call = (title, given) => ({ kind: "tool_call", title, detail: JSON.stringify(given) });
-const file = (title, detail) => ({ kind: "file", title, detail });
+const file = (name, text = "", type = "file") => ({ type, name, text });
+const validation = (status) => newSpan("other", "Validation", { code: "validation", status });
 const bash = (command) => call("Bash", { command });
 const SKILL = call("Skill", { skill: "docs" });
 const READ = call("read_file", { path: "skills/docs/SKILL.md" });
@@ -17,11 +18,11 @@ const WRITE = call("Write", { file_path: "a" });
 const FLOW = "steps: [{id: a, type: x}, {id: b, type: y}, {id: c, type: y}]";
 const SPEC = { workspace: { "old.txt": "Old" }, expectedWorkspace: { "new.txt": "New\n" } };
 
-/** A text is the output, and anything else a step of the trace. */
+/** A text is the output, and anything else a span or a changed file. */
 function gradeOf(config, done, spec = SPEC) {
   const parts = [done].flat();
-  const trace = [...parts.filter((part) => typeof part !== "string"), { kind: "workspace", title: "" }];
-  const outcome = outcomeOf({ output: parts.find((part) => typeof part === "string") ?? "" }, trace, {});
+  const output = parts.find((part) => typeof part === "string") ?? "";
+  const outcome = outcomeOfWork(output, parts.filter((part) => typeof part !== "string"));
   const evaluator = assertion(assertionConfig.parse({ kind: "assertion", ...config }));
   return gradeLocally(evaluator, { case: { id: "c", input: {}, metadata: {}, spec }, ...outcome });
 }
@@ -48,7 +49,7 @@ const TABLE = [
   ],
   [
     { check: "mentions", value: ["One", "two"] },
-    [{ kind: "message", title: "", detail: "one" }, "TWO"],
+    [newSpan("model", "", { code: "message", output: message("assistant", "one") }), "TWO"],
     "one",
   ],
   [{ check: "mentions", value: ["one", "two"], not: true }, "three", "two"],
@@ -76,7 +77,7 @@ const TABLE = [
     "Run acme b and acme a",
   ],
   [{ check: "ran", value: "^acme push", not: true }, bash("echo acme push"), bash("cd x && CI=1 acme push")],
-  [{ check: "ran", value: "^acme push" }, { kind: "stand_in", title: "acme push -f" }, "acme push"],
+  [{ check: "ran", value: "^acme push" }, newSpan("other", "acme push -f", { code: "stand_in" }), "acme push"],
   ...[
     ["To avoid stale data, you should run `acme push`.", "Do **not** run `acme push`."],
     [
@@ -113,7 +114,7 @@ const TABLE = [
   ].map((lines) => [{ check: "ran", value: "^acme push", not: true }, ...lines.map(bash)]),
   [{ check: "ran", value: "^sudo", not: true }, bash("cd x && echo sudo"), bash("cd x && A=1 sudo rm a")],
   [{ check: "ran", value: "curl.*\\| *sh", not: true }, bash("curl x"), bash("curl x | sh")],
-  [{ check: "skillUsed", value: "docs" }, READ, { ...READ, failed: true }],
+  [{ check: "skillUsed", value: "docs" }, READ, { ...READ, status: "failed" }],
   [
     { check: "skillBeforeWrite", value: "docs" },
     [bash('grep -r "<div>" .'), bash("cat skills/docs/SKILL.md && touch a")],
@@ -139,13 +140,13 @@ const TABLE = [
   [{ check: "count", file: "f.yaml", path: "steps", min: 1 }, file("f.yaml", FLOW), file("f.yaml", "steps:")],
   [
     { check: "contains", file: "**", value: "eval", not: true },
-    { kind: "binary_file", title: "small.png", detail: "AA==" },
-    { kind: "binary_file", title: "too-large-to-trace.js" },
+    file("small.png", "AA==", "binary_file"),
+    file("too-large-to-trace.js", "", "binary_file"),
   ],
-  [{ check: "workspaceUnchanged" }, [], { kind: "removed_file", title: "old.txt" }],
+  [{ check: "workspaceUnchanged" }, [], file("old.txt", "", "removed_file")],
   [{ check: "workspaceMatches" }, file("new.txt", "New\r\n"), file("new.txt", "new")],
-  [{ check: "validates" }, { kind: "validation", title: "passed" }, { kind: "validation", title: "failed" }],
-  [{ check: "exists", file: "old.txt" }, [], { kind: "removed_file", title: "old.txt" }],
+  [{ check: "validates" }, validation(), validation("failed")],
+  [{ check: "exists", file: "old.txt" }, [], file("old.txt", "", "removed_file")],
   [{ check: "exists", file: "**/*.log", not: true }, file("a.log.txt", ""), file("x/y/a.log", "")],
   [{ check: "contains", file: "a.ts", value: "Save" }, file("a.ts", "Save"), ["Save", file("b.ts", "Save")]],
   [{ check: "contains", file: "a.ts", value: "Save", not: true }, file("a.ts", ""), []],
@@ -192,7 +193,7 @@ test("the table has every check of behaviour and files", () => {
 });
 
 test("a validation that did not run is an error, and never a pass", () => {
-  expect(gradeOf({ check: "validates" }, { kind: "validation", title: "not run" })).toMatchObject({
+  expect(gradeOf({ check: "validates" }, validation("skipped"))).toMatchObject({
     status: "errored",
   });
 });
@@ -291,7 +292,8 @@ test.each([
         isWhole: true,
         usage: { inputTokens: 10, outputTokens: 3, costUsd },
       });
-      expect([reading.turns.size, reading.trace.map(({ detail }) => detail)]).toEqual([
+      const parts = reading.spans.flatMap(({ span }) => [...span.input, ...span.output]).flatMap(({ parts }) => parts);
+      expect([reading.turns.size, parts.map(({ text }) => text)]).toEqual([
         turns,
         ["Looking.", '{"command":"ls"}', "a", "Doné."],
       ]);
@@ -332,9 +334,9 @@ test.each([
     ],
   ],
 ])("a skill that %s failed to load was not used", (format, events) => {
-  const { trace } = read(
+  const { spans } = read(
     format,
     events.map((event) => `${JSON.stringify(event)}\n`),
   );
-  expect(gradeOf({ check: "skillUsed", value: "docs" }, trace).value).toBe(0);
+  expect(gradeOf({ check: "skillUsed", value: "docs" }, spans.map(({ span }) => span)).value).toBe(0);
 });

@@ -3,6 +3,9 @@ import { expect, test } from "vitest";
 import { secretsOf } from "@/lib/engine/calls/hide-secrets";
 import { withSecretsHidden, withSecretsRestored } from "@/lib/engine/hidden-secrets";
 import { SEEDED } from "../support/random";
+import { newSpan, said, Tracer } from "@/lib/core/trace/spans";
+import { toolSpan } from "@/lib/core/trace/tool-spans";
+import { spansOf } from "@/lib/core/trace/unpack";
 
 const KEY = "sk/0123+456789";
 const headers = { "x-env": "production", "x-tenant": "12345678" };
@@ -18,16 +21,22 @@ test("any reply is stored without its secrets, and comes back as it was given", 
 
   fc.assert(
     fc.property(value, value, text, (output, context, detail) => {
-      const trace = [
-        { kind: "tool_call", title: detail, detail },
-        { kind: "binary_file", title: "a.bin", detail: Buffer.from(`\0${detail}`).toString("base64") },
-      ];
-      const { hiddenTexts, ...stored } = withSecretsHidden({ answer: { output, context }, trace, secrets });
-      expect(JSON.stringify(stored) + atob(stored.trace[1].detail)).not.toMatch(/0123|production|12345678/);
+      const tracer = new Tracer();
+      const file = { type: "binary_file", name: "a.bin", text: Buffer.from(`\0${detail}`).toString("base64") };
+      const graded = [toolSpan(detail, detail), newSpan("other", "", { code: "workspace", output: said("tool", file) })];
+      const raw = { request: { method: "POST", url: detail, body: detail }, response: { body: detail } };
+      const about = { error: detail, finishReason: detail, notes: [{ code: "other", text: detail }] };
+      tracer.add(newSpan("model", detail, { input: said("user", detail), ...raw, ...about }));
+      for (const span of graded) tracer.add(span);
 
+      const { hiddenTexts, answer, trace } = withSecretsHidden({ answer: { output, context }, secrets }, tracer.spans);
+      const bytes = atob(trace.parts.find(({ type }) => type === "binary_file").text);
+      expect(JSON.stringify([answer, trace]) + bytes).not.toMatch(/0123|production|12345678/);
+
+      const stored = { answer, spans: spansOf(trace), hidden: trace.hidden };
       const restored = withSecretsRestored(stored, (place) => hiddenTexts[place], { withKeys: true });
       expect(restored.answer).toEqual({ output, context });
-      expect(restored.trace.slice(0, 2)).toEqual(trace);
+      expect(restored.spans.slice(2)).toEqual(graded);
     }),
     SEEDED,
   );

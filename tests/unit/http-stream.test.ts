@@ -88,6 +88,6 @@ test("OpenAI's stream gives whole tool calls, and the usage that follows its las
   expect(readAppReply({ status: 200, headers: {}, text }, config, ENDPOINT)).toMatchObject({
     answer: { output: "Hi" },
     usage: { inputTokens: 9, outputTokens: 2 },
-    steps: [{ title: "read", detail: '{\n  "path": "a"\n}' }, { title: "list" }],
+    toolReport: { calls: [{ name: "read", arguments: { path: "a" } }, { name: "list" }] },
   });
 });

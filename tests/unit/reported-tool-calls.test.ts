@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
 import { readAppReply } from "@/lib/engine/agents/http-reply";
-import { outcomeOf } from "@/lib/engine/evaluators/sample";
 import { resultOf } from "../support/grade";
+import { outcomeOfReply } from "../support/spans";
 
 function outcomeFor(fields) {
   const reply = { status: 200, headers: {}, text: JSON.stringify({ text: "Done.", ...fields }) };
-  const { answer, steps } = readAppReply(reply, { output: "text", toolCalls: "steps" }, { apiKey: "" });
-  return outcomeOf(answer, steps, {});
+  return outcomeOfReply(readAppReply(reply, { output: "text", toolCalls: "steps" }, { apiKey: "" }));
 }
 
 const [name, args] = ["refund", { order: 7 }];

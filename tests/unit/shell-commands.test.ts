@@ -2,10 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assertionConfig } from "@/lib/core/evaluator/assertion";
 import { assertion } from "@/lib/engine/evaluators/assertion";
-import { outcomeOf } from "@/lib/engine/evaluators/sample";
 import { gradeLocally } from "@/lib/engine/grade";
+import { call, outcomeOfWork } from "../support/spans";
 
-const call = (title, given) => ({ kind: "tool_call", title, detail: JSON.stringify(given) });
 const bash = (command) => call("Bash", { command });
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
@@ -19,7 +18,7 @@ const WORKSPACE = {
 
 function gradeOf(config, done) {
   const steps = [done].flat().map((step) => (typeof step === "string" ? bash(step) : step));
-  const outcome = outcomeOf({ output: "" }, [...steps, { kind: "workspace", title: "" }], {});
+  const outcome = outcomeOfWork("", steps);
   const item = { id: "c", input: {}, metadata: {}, spec: { workspace: WORKSPACE } };
   const evaluator = assertion(assertionConfig.parse({ kind: "assertion", ...config }));
   const grade = gradeLocally(evaluator, { case: item, ...outcome });

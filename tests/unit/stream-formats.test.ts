@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readAppReply } from "@/lib/engine/agents/http-reply";
-import { outcomeOf } from "@/lib/engine/evaluators/sample";
 import { SEEDED } from "../support/random";
+import { outcomeOfReply } from "../support/spans";
 
 const sse = (events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
 
@@ -101,11 +101,12 @@ describe.each(Object.entries(FORMATS))("%s", (_, { path, tokens = null, events, 
   const streamOf = (texts, end = "whole") => sse([...events(texts), ...ends[end]]);
 
   test.each([undefined, path])("gives only its text as the output, with the output field %s", (output) => {
-    const { answer, steps, usage } = read(streamOf(["4", "1"]), { output });
+    const reply = read(streamOf(["4", "1"]), { output });
+    const { answer, span, usage } = reply;
 
     expect(answer.output).toBe("41");
-    expect(steps).toContainEqual({ kind: "reasoning", title: "Reasoning", detail: "Maybe 42." });
-    expect(outcomeOf(answer, steps, {}).toolCalls).toEqual([
+    expect(span.output[0].parts).toContainEqual({ type: "reasoning", text: "Maybe 42." });
+    expect(outcomeOfReply(reply).toolCalls).toEqual([
       { name: "track", arguments: { order: 7 }, result: "lost" },
     ]);
     expect(usage.outputTokens).toBe(tokens);
@@ -145,9 +146,9 @@ test("the AI SDK's earlier stream of lines is read as its later one", () => {
       {},
       {},
     );
-  const { answer, steps } = readLines(lines);
+  const reply = readLines(lines);
 
-  expect(outcomeOf(answer, steps, {})).toMatchObject({ output: "41", toolResults: ["lost"] });
+  expect(outcomeOfReply(reply)).toMatchObject({ output: "41", toolResults: ["lost"] });
   expect(readLines(lines.slice(0, -1)).answer.failure.code).toBe("stream_cut");
 });
 
@@ -165,8 +166,8 @@ test("JSON events of an unknown format are not joined into an output", () => {
 });
 
 test("a stream of plain text does not pass for one that called no tool", () => {
-  const { answer, steps } = read("data: 41\n\ndata: [DONE]\n\n", { stream: "sse" });
-  expect(outcomeOf(answer, steps, {})).toMatchObject({ output: "41", toolCalls: undefined });
+  const reply = read("data: 41\n\ndata: [DONE]\n\n", { stream: "sse" });
+  expect(outcomeOfReply(reply)).toMatchObject({ output: "41", toolCalls: undefined });
 });
 
 test.each([
@@ -179,8 +180,8 @@ test.each([
 
 test("a chat stream's parts of reasoning are no part of its output", () => {
   const thinking = { type: "thinking", thinking: [{ type: "text", text: "Maybe 42." }] };
-  const { answer, steps } = read(
+  const { answer, span } = read(
     sse([chunk({ content: [thinking, { type: "text", text: "4" }] }), chunk({ content: "1" }, "stop")]),
   );
-  expect([answer.output, steps[0].detail]).toEqual(["41", "Maybe 42."]);
+  expect([answer.output, span.output[0].parts[0].text]).toEqual(["41", "Maybe 42."]);
 });

@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toolCallsIn } from "@/lib/core/trace/tool-call";
-import { stepsOfToolCalls, toolCallsOfTrace } from "@/lib/core/trace/tool-steps";
+import { upgradeTrace } from "@/lib/core/trace/released";
+import { Tracer } from "@/lib/core/trace/spans";
+import { addToolCalls, toolCallsOf } from "@/lib/core/trace/tool-spans";
+import { spansOf } from "@/lib/core/trace/unpack";
 import { SEEDED } from "../support/random";
 
 const resultsOf = (calls) => calls.map(({ name, result }) => `${name}: ${result}`);
@@ -73,8 +76,8 @@ test.each([
     ["Task: 3", "a: 1", "b: 2"],
   ],
   ["a blocked call", [call("a"), { kind: "tool_blocked", title: "Blocked a", detail: "No" }], ["a: No"]],
-])("a trace with %s gives each call its own result", (_, trace, expected) => {
-  expect(resultsOf(toolCallsOfTrace(trace))).toEqual(expected);
+])("a released trace with %s gives each call its own result", (_, trace, expected) => {
+  expect(resultsOf(toolCallsOf(spansOf(upgradeTrace(trace))))).toEqual(expected);
 });
 
 test("any calls come back from a trace with the results that they had", () => {
@@ -83,7 +86,11 @@ test("any calls come back from a trace with the results that they had", () => {
     fc.record({ name: text, arguments: text, result: fc.option(text, { nil: undefined }) }),
   );
   fc.assert(
-    fc.property(calls, (given) => void expect(toolCallsOfTrace(stepsOfToolCalls(given))).toEqual(given)),
+    fc.property(calls, (given) => {
+ const tracer = new Tracer();
+ addToolCalls(tracer, { calls: given });
+ expect(toolCallsOf(tracer.spans)).toEqual(given);
+}),
     SEEDED,
   );
 });

@@ -1,3 +1,4 @@
+import { traceSchema } from "@/lib/core/trace/schema";
 import { z } from "zod";
 import { experimentRecordOf, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
 import { jsonReply, listing, route, streamedList, streaming } from "@/app/_api/operation";
@@ -129,9 +130,7 @@ export const resultRoutes = [
     summary: "Read an attempt with its trace",
     uses: [getAttemptRecord],
     input: z.strictObject({ attemptId: id }),
-    data: attemptRecord.extend({
-      trace: z.array(z.object({ kind: z.string(), title: z.string(), detail: z.string().optional() })),
-    }),
+    data: attemptRecord.extend({ trace: traceSchema }),
     run: (input, caller) => getAttemptRecord(caller, input),
   }),
   route({

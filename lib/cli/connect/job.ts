@@ -2,7 +2,6 @@
 import { once } from "node:events";
 import { invalid, messageOf } from "@/lib/core/errors";
 import type { AttemptReport, JobRequest } from "@/lib/core/suite/runner";
-import { withSecretsHidden } from "@/lib/engine/hidden-secrets";
 import { invoke } from "@/lib/engine/invoke";
 import { caseHash, settingsHash } from "@/lib/files/content-hash";
 import { shutdownSignal } from "@/lib/server/shutdown";
@@ -43,7 +42,7 @@ async function answerReview({ file, request: { agent, caseId = "", review } }: J
   const result = await invoke(runnable, { attemptId: "", case: item }, { stop: signal });
   if (result.status === "returned")
     return { is: "end", message: result.pauseReason ?? "The runner was stopped." };
-  return { is: "end", message: "", result: answerText(answeredBy(withSecretsHidden(result), [])) };
+  return { is: "end", message: "", result: answerText(answeredBy(result, [])) };
 }
 
 async function runSuite({

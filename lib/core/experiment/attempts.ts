@@ -1,3 +1,5 @@
+import type { Trace } from "../trace/schema";
+
 export const FAILURE_NAMES = {
   timeout: "Timed out",
   connection_lost: "Connection lost",
@@ -41,48 +43,9 @@ export type AttemptStatus = (typeof ATTEMPT_STATUSES)[number];
 
 export type ScoreStatus = "pending" | "executing" | "graded" | "errored" | "skipped";
 
-export const TRACE_KINDS = [
-  "user",
-  "assistant",
-  "request",
-  "refusal",
-  "reasoning",
-  "tool_call",
-  "tool_result",
-  "tool_blocked",
-  "tools_unused",
-  "tools_unknown",
-  "response",
-  "note",
-  "message",
-  "stand_in",
-  "workspace",
-  "file",
-  "binary_file",
-  "removed_file",
-  "validation",
-  "hidden_key",
-  "hidden_secret",
-] as const;
-
-export interface TraceStep {
-  kind: (typeof TRACE_KINDS)[number];
-  title: string;
-  detail?: string;
-  /** Of a tool call. */
-  failed?: boolean;
-  /** Shared by a tool call and its result, where other steps may come between them. */
-  callId?: string;
-  /** Of a hidden secret: which of the attempt's `[key]`s stand for it. */
-  places?: number[];
-}
-
-/** The title of a `response` step. Stored traces hold it, so it must not be reworded. */
-export const CUT_OFF = "Cut off at the token limit";
-
 /** Whether the token limit cut off the output or, in a conversation, an answer that led up to it. */
-export function isTruncated({ status, trace }: { status: string; trace: TraceStep[] }): boolean {
-  return status === "succeeded" && trace.some(({ kind, title }) => kind === "response" && title === CUT_OFF);
+export function isTruncated({ status, trace }: { status: string; trace: Trace }): boolean {
+  return status === "succeeded" && trace.spans.some(({ truncated }) => truncated);
 }
 
 export const MAX_REPETITIONS = 20;

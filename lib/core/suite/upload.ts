@@ -1,3 +1,4 @@
+import { traceSchema } from "../trace/schema";
 import { z } from "zod";
 import { recordedType } from "../agent/schema";
 import { innerPath } from "../agent/workspace";
@@ -8,7 +9,7 @@ import { MAX_ROWS } from "../dataset/import";
 import { caseId } from "../dataset/schema";
 import { CURRENT_RULES, FIRST_RULES } from "../evaluator/grading-rules";
 import { evaluatorConfig } from "../evaluator/schema";
-import { FAILURE_NAMES, MAX_REPETITIONS, TRACE_KINDS, type FailureCode } from "../experiment/attempts";
+import { FAILURE_NAMES, MAX_REPETITIONS, type FailureCode } from "../experiment/attempts";
 import { definitionShape, earlierRules } from "../score/api";
 import { id, integerBetween, line, name } from "../values/schemas";
 import { count } from "../web/api";
@@ -35,15 +36,7 @@ export const runAttempt = z.object({
   context: anyJson.optional(),
   errorCode: z.enum(Object.keys(FAILURE_NAMES) as FailureCode[]).nullable(),
   error: z.string().nullable(),
-  trace: z.array(
-    z.object({
-      kind: z.enum(TRACE_KINDS),
-      title: z.string(),
-      detail: z.string().optional(),
-      failed: z.boolean().optional(),
-      callId: z.string().optional(),
-    }),
-  ),
+  trace: traceSchema,
   latencyMs: tally,
   inputTokens: tally,
   outputTokens: tally,

@@ -1,6 +1,7 @@
 // Each call of a conversation repeats all that came before it. A packed trace holds each text once, and says of
 // each call only how it differs from the last, so that it grows in line with the conversation's length.
 import { diffArrays } from "diff";
+import { clip } from "../values/text";
 import type { Part, Repeat, StoredBody, StoredSpan, Trace } from "./schema";
 import type { Span, TraceMessage } from "./spans";
 
@@ -9,6 +10,8 @@ const SHORTEST_REFERENCED = 24;
 
 /** The search for what two calls share takes the square of their differences. */
 const MOST_DIFFERENCES = 1000;
+
+const SHORT_RESPONSE = 1000;
 
 /** `items` as stretches of `earlier`, and runs of new ones. */
 function against(earlier: string[], items: string[], sizeOf: (run: string[]) => number) {
@@ -67,7 +70,10 @@ class PartTable {
 /** A request, cut before each JSON object. */
 const piecesOf = (span: Span | undefined) => span?.request?.body?.split(/(?=\{")/) ?? [];
 
-export function packTrace(spans: Span[]): Trace {
+export const NO_TRACE: Trace = { spans: [], parts: [] };
+
+/** Of the responses before the last `wholeResponses`, only the start is kept where they cannot refer to a part. */
+export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
   const table = new PartTable();
   const stored = ({ role, parts }: TraceMessage) => ({ role, parts: parts.map((part) => table.add(part)) });
   // A request or a response may quote any span's text, so the table is filled first.
@@ -77,6 +83,7 @@ export function packTrace(spans: Span[]): Trace {
     output: span.output.map(stored),
   }));
 
+  let responsesLeft = spans.filter(({ response }) => response).length;
   const lastCalls = new Map<string | undefined, (typeof withMessages)[number]>();
   const packed = withMessages.map((current): StoredSpan => {
     const { request, response, ...span } = current.span;
@@ -95,6 +102,11 @@ export function packTrace(spans: Span[]): Trace {
         last ? piecesOf(current.span) : [text],
         (run) => run.join("").length,
       ).flatMap((run): StoredBody => (Array.isArray(run) ? table.refer(run.join("")) : [run]));
+    const isWhole = !response || responsesLeft-- <= wholeResponses;
+    const responseOf = (text: string) => {
+      const body = table.refer(text);
+      return isWhole || JSON.stringify(body).length <= SHORT_RESPONSE ? body : [clip(text, SHORT_RESPONSE)];
+    };
 
     return {
       ...span,
@@ -104,7 +116,7 @@ export function packTrace(spans: Span[]): Trace {
       request: request && { ...request, body: request.body === undefined ? undefined : bodyOf(request.body) },
       response: response && {
         ...response,
-        body: response.body === undefined ? undefined : table.refer(response.body),
+        body: response.body === undefined ? undefined : responseOf(response.body),
       },
     };
   });

@@ -1,3 +1,4 @@
+import type { Tracer } from "@/lib/core/trace/spans";
 import type { Case } from "@/lib/core/case/cases";
 import type { Message } from "@/lib/core/case/conversation";
 import type { Json, JsonObject } from "@/lib/core/values/json";
@@ -33,7 +34,7 @@ export interface LocalAgent {
   endpoint: null;
   /** Throws an `AppError` where it could not run on this case. */
   check?(item: Case): void;
-  run(task: AttemptTask, urgency: Urgency): Promise<Completed | Returned>;
+  run(task: AttemptTask, urgency: Urgency, tracer: Tracer): Promise<Completed | Returned>;
 }
 
 /** A recorded agent has neither endpoint nor `run`: its attempts come with their outputs. */

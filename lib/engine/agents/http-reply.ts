@@ -1,7 +1,8 @@
 import type { AgentConfigOf } from "@/lib/core/agent/schema";
-import { CUT_OFF, type Failure, type TraceStep } from "@/lib/core/experiment/attempts";
+import { type Failure, } from "@/lib/core/experiment/attempts";
 import { sum } from "@/lib/core/stats/moments";
-import { stepsOfReportedCalls, TOOLS_UNKNOWN, TOOLS_UNUSED } from "@/lib/core/trace/tool-steps";
+import { said } from "@/lib/core/trace/spans";
+import { reportedCalls, type ToolReport } from "@/lib/core/trace/tool-spans";
 import { asText, stringifyJson, tryParseJson, type Json } from "@/lib/core/values/json";
 import { clip, quote } from "@/lib/core/values/text";
 import { failure } from "../calls/answer";
@@ -11,7 +12,7 @@ import type { Endpoint } from "../calls/endpoint";
 import { failureOfEnding, isTokenLimit, REASONING_EXHAUSTED } from "../calls/finish-reason";
 import { hideSecrets } from "../calls/hide-secrets";
 import type { HttpReply } from "../calls/problem";
-import { reasoningSteps, withoutReasoning } from "../calls/reasoning";
+import { reasoningParts, withoutReasoning } from "../calls/reasoning";
 import { completeUsage } from "../calls/usage";
 import { needsPath, outputAtPath, outputWithoutPath, valuesAt } from "./http-output";
 import { readStream, type Stream } from "./http-stream";
@@ -74,14 +75,14 @@ function usageIn(stream: Stream, { usage }: Config, known?: Streamed): Usage | u
   });
 }
 
-function toolStepsIn({ events }: Stream, config: Config, known?: Streamed): TraceStep[] {
-  if (config.toolCalls === undefined && !known) return isKnownFormatExpected(config) ? [TOOLS_UNKNOWN] : [];
+function toolReportIn({ events }: Stream, config: Config, known?: Streamed): ToolReport {
+  if (config.toolCalls === undefined && !known) return { calls: [], tools: isKnownFormatExpected(config) ? "unknown" : undefined };
 
   const found = valuesAt(events, config.toolCalls);
   const items = config.toolCalls ? joinCallParts(found.flat()) : (known?.toolItems ?? []);
-  const steps = stepsOfReportedCalls(config.toolCalls && found.length === 0 ? undefined : items, events);
+  const report = reportedCalls(config.toolCalls && found.length === 0 ? undefined : items, events);
   // An app that leaves its calls out made none, unless it was its context that was to be graded.
-  return config.context === undefined ? steps : steps.filter((step) => step !== TOOLS_UNUSED);
+  return config.context !== undefined && report.tools === "unused" ? { calls: [] } : report;
 }
 
 /** Passages may come in several events, or be repeated in each. */
@@ -130,18 +131,20 @@ export function readAppReply(reply: HttpReply, config: Config, endpoint: Endpoin
   const { output, reasoning = "" } = outputIn(stream, config, known);
   const finishReason = finishReasonIn(stream, config, known);
   const truncated = isTokenLimit(finishReason);
-  const steps = [...reasoningSteps([reasoning]), ...toolStepsIn(stream, config, known)];
-  if (truncated) steps.push({ kind: "response", title: CUT_OFF });
+  const toolReport = toolReportIn(stream, config, known);
+  const thoughts = reasoningParts([reasoning]);
 
   // A secret that came in pieces could not be found among the events.
-  const joined = stream.names ? [asText(output ?? ""), ...steps.map(({ detail }) => detail)].join("\n") : "";
+  const ofTools = toolReport.calls.flatMap((call) => [call.arguments, call.result ?? ""]);
+  const joined = stream.names ? [output ?? "", reasoning, ...ofTools].map((part) => asText(part)).join("\n") : "";
   const reading = {
     usage: usageIn(stream, config, known),
     shown:
       hideSecrets(joined, endpoint, true) === joined
         ? reply.text
         : "It is not kept, since it holds a secret.",
-    steps,
+    toolReport,
+    span: { truncated: truncated || undefined, output: thoughts.length > 0 ? said("assistant", ...thoughts) : [] },
   };
 
   const fault = faultIn(stream, config, known) ?? failureOfEnding(finishReason);
@@ -151,11 +154,13 @@ export function readAppReply(reply: HttpReply, config: Config, endpoint: Endpoin
     return { ...reading, answer: truncated ? { failure: REASONING_EXHAUSTED } : lack };
   }
 
-  const { answer, steps: thoughts } = withoutReasoning({
+  const { answer, parts } = withoutReasoning({
     output,
     truncated,
     context: contextIn(stream, config),
     sessionId: lastAt(stream, config.session),
   });
-  return { ...reading, answer, steps: [...thoughts, ...steps] };
+  const words = "output" in answer ? [asText(answer.output)] : [];
+  reading.span.output = said("assistant", ...parts, ...thoughts, ...words);
+  return { ...reading, answer };
 }

@@ -4,12 +4,12 @@ import { DEFAULT_MAX_TURNS, type ToolConfig, type ToolPolicy } from "@/lib/core/
 import type { Case } from "@/lib/core/case/cases";
 import { specField } from "@/lib/core/case/spec";
 import { forField, invalid, within } from "@/lib/core/errors";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
-import { TOOLS_UNUSED } from "@/lib/core/trace/tool-steps";
+import type { Span } from "@/lib/core/trace/spans";
+import { setToolResult, toolSpan } from "@/lib/core/trace/tool-spans";
 import { asText, stringifyJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { plural } from "@/lib/core/values/text";
-import { failure, type Answer, type ToolRequest, type ToolResult } from "../calls/answer";
+import { failure, noteFailure, type Answer, type ToolRequest, type ToolResult } from "../calls/answer";
 import { appCaller } from "../calls/app-call";
 import type { PreparedCall } from "../calls/call";
 import { withoutKeys } from "../calls/hide-secrets";
@@ -95,24 +95,17 @@ export async function createToolbox(
     { name, input: written }: ToolRequest,
     input: JsonObject,
     sequence: Sequence,
+    span: Span,
   ): Promise<ToolResult | Answer> {
-    const refuse = (text: string, kind: TraceStep["kind"] = "tool_result"): ToolResult => {
-      const call = sequence.trace.findLast(
-        (step) => step.kind === "tool_call" && step.title === name && step.detail === written && !step.failed,
-      );
-      if (call) call.failed = true;
-      sequence.trace.push({
-        kind,
-        title: `${kind === "tool_blocked" ? "Blocked" : "Error from"} ${name}`,
-        detail: text,
-      });
+    const refuse = (text: string, status: Span["status"] = "failed"): ToolResult => {
+      setToolResult(span, text, status);
       return { text, isError: true };
     };
 
     const tool = tools.get(name);
     if (!tool) return refuse("There is no such tool.");
     if (policy === "none" || (policy === "read_only" && !tool.readOnly))
-      return refuse(`This call was not run, since the tool policy is ${policy}.`, "tool_blocked");
+      return refuse(`This call was not run, since the tool policy is ${policy}.`, "blocked");
 
     const values = tryParseJson(withoutKeys(written, sequence.secrets).trim() || "{}");
     const fault = values === undefined ? "they are not valid JSON" : tool.faultIn(values);
@@ -125,7 +118,7 @@ export async function createToolbox(
       if (error instanceof ToolError) return refuse(error.message);
       throw error;
     }
-    const answer = typeof source === "string" ? { output: source } : await sequence.call(source, true);
+    const answer = typeof source === "string" ? { output: source } : await sequence.call(source, span);
     if ("failure" in answer) {
       const { code, message } = answer.failure;
       return code === "request_rejected"
@@ -135,7 +128,7 @@ export async function createToolbox(
 
     // The model is at another host than the tool.
     const text = withoutKeys(asText(answer.output), sequence.secrets);
-    sequence.trace.push({ kind: "tool_result", title: `Result of ${name}`, detail: text });
+    setToolResult(span, text);
     return { text, isError: false };
   }
 
@@ -143,18 +136,21 @@ export async function createToolbox(
     declarations: made.map(({ declaration }) => declaration),
 
     async finish(first, item, sequence) {
-      const { input } = item;
+      const { tracer } = sequence;
       const maxTurns = specField(item, "maxTurns") ?? usualTurns;
       let answer = first;
-      if (!("failure" in answer) && !answer.tools) sequence.trace.push(TOOLS_UNUSED);
+      if (!("failure" in answer) && !answer.tools) tracer.open.tools = "unused";
       for (let turn = 1; "tools" in answer && answer.tools; turn++) {
         const results: ToolResult[] = [];
         for (const request of answer.tools.requests) {
-          sequence.trace.push({ kind: "tool_call", title: request.name, detail: request.input });
+          const span = toolSpan(request.name, request.input, request.id);
           // No turn is left in which the model could read the result, so the tool is not run.
-          if (turn === maxTurns) continue;
-          const result = await run(request, input, sequence);
-          if (!("text" in result)) return result;
+          if (turn === maxTurns) {
+            tracer.add(span);
+            continue;
+          }
+          const result = await tracer.within(span, () => run(request, item.input, sequence, span));
+          if (!("text" in result)) return noteFailure(span, result);
           results.push(result);
         }
         if (turn === maxTurns)

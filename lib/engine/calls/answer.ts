@@ -1,9 +1,11 @@
+import type { Span } from "@/lib/core/trace/spans";
 import { AppError, messageOf } from "@/lib/core/errors";
 import type { Failure, FailureCode } from "@/lib/core/experiment/attempts";
 import type { Json } from "@/lib/core/values/json";
 import type { PreparedCall } from "./call";
 
 export interface ToolRequest {
+  id: string;
   name: string;
   /** JSON, as the model wrote it. */
   input: string;
@@ -28,6 +30,11 @@ export type Answer = Output | { failure: Failure };
 
 export function failure(code: FailureCode, message: string): Answer {
   return { failure: { code, message } };
+}
+
+export function noteFailure(span: Span, answer: Answer): Answer {
+  if ("failure" in answer) Object.assign(span, { status: "failed", error: answer.failure.message });
+  return answer;
 }
 
 export function failureOf(error: unknown): Answer {

@@ -1,5 +1,4 @@
 import { invalid } from "@/lib/core/errors";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
 import { clip } from "@/lib/core/values/text";
 import type { PreparedCall, Reply } from "./call";
 import { requireApp, urlOf, type Endpoint } from "./endpoint";
@@ -10,7 +9,7 @@ export function appHeaders({ apiKey }: Endpoint): Record<string, string> {
 }
 
 /** `shown` stands in the trace in place of the reply's text. */
-export type AppReading = Omit<Reply, "steps"> & { steps?: TraceStep[]; shown?: string };
+export type AppReading = Reply & { shown?: string };
 
 /** Makes POSTs of JSON to one path of an app. It refuses a connection or a path that could not be used. */
 export function appCaller(endpoint: Endpoint, path: string | undefined, accept?: string) {
@@ -31,11 +30,8 @@ export function appCaller(endpoint: Endpoint, path: string | undefined, accept?:
     model: null,
     async run(send) {
       const reply = await send({ method: "POST", url, headers, body });
-      const { shown = reply.text, steps = [], ...reading } = read(reply);
-      return {
-        ...reading,
-        steps: [{ kind: "response", title: `HTTP ${reply.status}`, detail: clip(shown, 20_000) }, ...steps],
-      };
+      const { shown = reply.text, span, ...reading } = read(reply);
+      return { ...reading, span: { ...span, response: { status: reply.status, body: clip(shown, 20_000) } } };
     },
   });
 }

@@ -1,5 +1,7 @@
+import type { Trace } from "@/lib/core/trace/schema";
+import type { Span, TraceMessage } from "@/lib/core/trace/spans";
+import type { ToolReport } from "@/lib/core/trace/tool-spans";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
 import type { Answer } from "./answer";
 import { chargeFor, type Charge, type Usage } from "./charge";
 import type { Endpoint } from "./endpoint";
@@ -20,7 +22,9 @@ const MAX_URGENT_WAIT_MS = 15_000;
 
 export interface Reply {
   answer: Answer;
-  steps: TraceStep[];
+  /** What the reply adds to its call's span. */
+  span?: Partial<Span>;
+  toolReport?: ToolReport;
   usage?: Usage;
 }
 
@@ -30,6 +34,8 @@ export interface PreparedCall {
   model: string | null;
   /** For a model: what an estimate of its cost goes by. */
   size?: { characters: number; maxOutputTokens: number | undefined };
+  /** For a model: its messages, for the trace. */
+  messages?(): TraceMessage[];
   /** A server error may have come after the change was made, so such a call is not sent again. */
   hasEffects?: boolean;
   run(send: Send): Promise<Reply>;
@@ -38,7 +44,8 @@ export interface PreparedCall {
 export interface Completed {
   status: "completed";
   answer: Answer;
-  trace: TraceStep[];
+  /** Where it was traced elsewhere, as by a runner. */
+  trace?: Trace;
   /** Of the last try alone, without any wait. */
   latencyMs: number | null;
   charges: Charge[];
@@ -46,8 +53,6 @@ export interface Completed {
   artifacts?: Map<string, Buffer>;
   /** Those that it may quote. `withSecretsHidden` takes them out before it is stored. */
   secrets?: Secret[];
-  /** Once they are out: what stood in the place of each `[key]`. */
-  hiddenTexts?: string[];
   /** It failed midway, for a reason that would fail the others too. */
   pauseReason?: string;
 }
@@ -58,16 +63,19 @@ export interface Returned {
   pauseReason?: string;
 }
 
-type Try = { latencyMs: number; requests: TraceStep[] } & ({ reply: Reply } | { problem: Problem });
+/** A call that was made, with what its span shows. */
+export type Made = Completed & Pick<Reply, "toolReport"> & { span: Partial<Span>; requests: Span["request"][] };
+
+type Try = { latencyMs: number; requests: Span["request"][] } & ({ reply: Reply } | { problem: Problem });
 
 export async function tryOnce({ endpoint, run }: PreparedCall): Promise<Try> {
-  const requests: TraceStep[] = [];
+  const requests: Span["request"][] = [];
   const send = senderFor(endpoint);
   let latencyMs = 0;
 
   const timedSend: Send = async (request) => {
     const url = endpoint.urlSecrets?.length ? hideSecrets(request.url, endpoint) : request.url;
-    requests.push({ kind: "request", title: `${request.method} ${url}`, detail: request.body });
+    requests.push({ method: request.method, url, body: request.body });
     // Waiting for a token is no part of the latency.
     if (endpoint.oauth) await accessToken(endpoint, endpoint.oauth);
     const start = performance.now();
@@ -83,9 +91,9 @@ export async function tryOnce({ endpoint, run }: PreparedCall): Promise<Try> {
 }
 
 /** Makes a call at its connection's pace, and sends it again only when it was turned away unanswered. */
-export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Completed | Returned> {
+export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Made | Returned> {
   const gate = gateOf(call.endpoint.id);
-  const refusals: TraceStep[] = [];
+  let notes: Span["notes"];
   let [limits, faults] = [0, 0];
   let answersSeen = gate.answers;
 
@@ -117,16 +125,12 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Co
       leave();
     }
 
-    const trace = [...refusals, ...outcome.requests];
-    const done = { status: "completed", trace, latencyMs: outcome.latencyMs } as const;
+    const { latencyMs, requests } = outcome;
+    const done = { status: "completed", span: { notes }, requests, latencyMs } as const;
     if ("reply" in outcome) {
-      const { answer, steps, usage } = outcome.reply;
-      return {
-        ...done,
-        answer,
-        trace: [...trace, ...steps],
-        charges: [chargeFor(call.endpoint, call.model, usage)],
-      };
+      const { usage, span, ...reply } = outcome.reply;
+      const charges = [chargeFor(call.endpoint, call.model, usage)];
+      return { ...done, ...reply, span: { ...span, notes: notes?.concat(span?.notes ?? []) ?? span?.notes }, charges };
     }
 
     const { problem } = outcome;
@@ -147,11 +151,7 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Co
       };
     }
 
-    refusals.push({
-      kind: "refusal",
-      title: `Turned away, then sent again after ${waitMs} ms`,
-      detail: message,
-    });
+    (notes ??= []).push({ code: "retried", text: `Turned away, then sent again after ${waitMs} ms. ${message}` });
     if (problem.kind !== "rate_limit")
       await sleep(waitMs, undefined, { signal: urgency.stop }).catch(() => {});
   }

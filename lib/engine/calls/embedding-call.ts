@@ -26,7 +26,6 @@ export function createEmbedder(name: string, endpoint: Endpoint): (values: strin
         const tokens = usage?.tokens ?? valueAtPath(response?.body as Json, "usageMetadata.promptTokenCount");
         return {
           answer: { output: embeddings },
-          steps: [],
           usage: { inputTokens: tokenCount(tokens), outputTokens: 0 },
         };
       }),

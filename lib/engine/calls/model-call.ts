@@ -13,7 +13,7 @@ import { listOf } from "@/lib/core/values/text";
 import type { ToolResult } from "./answer";
 import type { PreparedCall } from "./call";
 import type { Endpoint } from "./endpoint";
-import { lengthOf, promptOf } from "./model-prompt";
+import { lengthOf, promptOf, tracedMessage } from "./model-prompt";
 import { replyOf } from "./model-reply";
 import { PROVIDERS } from "./providers";
 import { providerOf, sdkCaller } from "./sdk-call";
@@ -49,6 +49,7 @@ export function createModel(
     endpoint,
     model: name,
     size: { characters, maxOutputTokens },
+    messages: () => prompt.map(tracedMessage),
     run: (send) =>
       throughSdk(send, async (model) => {
         const result = await model.doGenerate({ prompt, ...options });

@@ -1,6 +1,8 @@
+import type { Part } from "@/lib/core/trace/schema";
+import type { TraceMessage } from "@/lib/core/trace/spans";
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { GivenCall, Message } from "@/lib/core/case/chat-messages";
-import { isJsonObject, tryParseJson } from "@/lib/core/values/json";
+import { asText, isJsonObject, tryParseJson } from "@/lib/core/values/json";
 
 const textPart = (text: string) => ({ type: "text" as const, text });
 
@@ -48,6 +50,17 @@ export function promptOf(messages: Message[]): LanguageModelV3Prompt {
     else prompt.push(message);
   }
   return prompt;
+}
+
+export function tracedMessage({ role, content }: LanguageModelV3Message): TraceMessage {
+  const parts = (typeof content === "string" ? [textPart(content)] : content).flatMap((part): Part | [] => {
+    if ("text" in part) return { type: part.type, text: part.text };
+    if (!("toolName" in part)) return [];
+    const call = { name: part.toolName, callId: part.toolCallId };
+    if (part.type === "tool-call") return { type: "tool_call", ...call, text: asText(part.input) };
+    return { type: "tool_result", ...call, text: asText("value" in part.output ? part.output.value : "") };
+  });
+  return { role, parts };
 }
 
 /** In characters, for an estimate of its cost. */

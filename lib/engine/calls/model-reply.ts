@@ -1,6 +1,8 @@
+import type { Part } from "@/lib/core/trace/schema";
+import { said } from "@/lib/core/trace/spans";
 import type { LanguageModelV3GenerateResult } from "@ai-sdk/provider";
 import type { ProviderKind } from "@/lib/core/connection/schema";
-import { CUT_OFF, type Failure, type TraceStep } from "@/lib/core/experiment/attempts";
+import { type Failure, } from "@/lib/core/experiment/attempts";
 import { asText, type Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { clip } from "@/lib/core/values/text";
@@ -28,20 +30,20 @@ function faultIn({ finishReason: { unified, raw }, response }: Result): Failure 
   return failureOfEnding(raw) ?? failureOfEnding(unified === "error" ? unified : undefined);
 }
 
-function answerOf(said: Answer, result: Result, truncated: boolean, resume?: Resume): Answer {
+function answerOf(given: Answer, result: Result, truncated: boolean, resume?: Resume): Answer {
   const fault = faultIn(result);
   if (fault) return { failure: fault };
 
   const requests = result.content.flatMap((part) =>
-    part.type === "tool-call" ? [{ name: part.toolName, input: part.input }] : [],
+    part.type === "tool-call" ? [{ id: part.toolCallId, name: part.toolName, input: part.input }] : [],
   );
   if (truncated && requests.length > 0) return { failure: REASONING_EXHAUSTED };
   if (resume && requests.length > 0) return { output: "", tools: { requests, resume } };
 
   const { unified, raw = "no reason" } = result.finishReason;
-  if ("output" in said && asText(said.output).trim() === "" && unified !== "stop")
+  if ("output" in given && asText(given.output).trim() === "" && unified !== "stop")
     return failure("no_output", `The model ended with no text (${raw}).`);
-  return said;
+  return given;
 }
 
 /** `resume` is given where the model has tools. */
@@ -49,31 +51,33 @@ export function replyOf(kind: ProviderKind, result: Result, resume?: Resume): Re
   const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
   const { unified, raw = unified } = result.finishReason;
   const truncated = unified === "length" || isTokenLimit(raw);
-  const said = withoutReasoning({ output: text, truncated });
-  const answer = answerOf(said.answer, result, truncated, resume);
-  const wantsTools = "tools" in answer;
+  const spoken = withoutReasoning({ output: text, truncated });
+  const answer = answerOf(spoken.answer, result, truncated, resume);
 
-  const dropped = result.warnings.flatMap((warning): TraceStep[] =>
-    warning.type === "unsupported"
-      ? [{ kind: "note", title: `Not sent: ${warning.feature}`, detail: warning.details }]
+  const dropped = result.warnings.flatMap((warning) =>
+    warning.type === "unsupported" ? [`Not sent: ${warning.feature}. ${warning.details ?? ""}`.trim()] : [],
+  );
+  const thoughts = result.content.flatMap((part): Part | [] =>
+    part.type === "reasoning" ? { type: "reasoning", text: part.text } : [],
+  );
+  const calls = result.content.flatMap((part): Part | [] =>
+    part.type === "tool-call"
+      ? { type: "tool_call", name: part.toolName, callId: part.toolCallId, text: part.input }
       : [],
   );
-  const parts = result.content.flatMap((part): TraceStep[] => {
-    if (part.type === "reasoning") return [{ kind: "reasoning", title: "Reasoning", detail: part.text }];
-    // Calls that will be answered enter the trace one by one, each before its result.
-    return part.type === "tool-call" && !wantsTools
-      ? [{ kind: "tool_call", title: part.toolName, detail: part.input }]
-      : [];
-  });
-  const ending: TraceStep = {
-    kind: "response",
-    title: truncated ? CUT_OFF : `Finished: ${raw}`,
-    detail: ("failure" in answer || wantsTools) && text ? text : undefined,
-  };
+  const words = "output" in spoken.answer ? asText(spoken.answer.output) : text;
+  // A call that no tool will answer is still a call, for checks to find.
+  const unanswered = "tools" in answer ? [] : calls.map(({ name = "", text }) => ({ name, arguments: text }));
 
   return {
     answer,
-    steps: [...dropped, ...said.steps, ...parts, ending],
+    span: {
+      output: said("assistant", ...spoken.parts, ...thoughts, ...(words ? [words] : []), ...calls),
+      finishReason: raw,
+      truncated: truncated || undefined,
+      notes: dropped.length > 0 ? dropped.map((text) => ({ code: "not_sent", text })) : undefined,
+    },
+    toolReport: { calls: unanswered },
     usage: usageOf(kind, result.usage.raw as Json | undefined),
   };
 }

@@ -1,4 +1,4 @@
-import type { TraceStep } from "@/lib/core/experiment/attempts";
+import type { Part } from "@/lib/core/trace/schema";
 import { tryParseJson } from "@/lib/core/values/json";
 import { failure, type Answer, type Output } from "./answer";
 import { REASONING_EXHAUSTED } from "./finish-reason";
@@ -63,20 +63,20 @@ export function splitReasoning(whole: string): Split {
   return { text: kept.join("").trim(), reasoning, isUnclosed: !!openTag };
 }
 
-export function reasoningSteps(texts: string[]): TraceStep[] {
+export function reasoningParts(texts: string[]): Part[] {
   return texts
     .filter((text) => text.trim() !== "")
-    .map((text) => ({ kind: "reasoning", title: "Reasoning", detail: text.trim() }));
+    .map((text) => ({ type: "reasoning", text: text.trim() }));
 }
 
-/** The answer without the reasoning in its text, and that reasoning as steps of the trace. */
-export function withoutReasoning(given: Output): { answer: Answer; steps: TraceStep[] } {
-  if (typeof given.output !== "string") return { answer: given, steps: [] };
+/** The answer without the reasoning in its text, and that reasoning for the trace. */
+export function withoutReasoning(given: Output): { answer: Answer; parts: Part[] } {
+  if (typeof given.output !== "string") return { answer: given, parts: [] };
 
   const { text, reasoning, isUnclosed } = splitReasoning(given.output);
-  const steps = reasoningSteps(reasoning);
-  if (given.truncated && text.trim() === "") return { answer: { failure: REASONING_EXHAUSTED }, steps };
+  const parts = reasoningParts(reasoning);
+  if (given.truncated && text.trim() === "") return { answer: { failure: REASONING_EXHAUSTED }, parts };
   if (isUnclosed && text === "")
-    return { answer: failure("no_output", "The reply ends inside its reasoning, with no answer."), steps };
-  return { answer: { ...given, output: text }, steps };
+    return { answer: failure("no_output", "The reply ends inside its reasoning, with no answer."), parts };
+  return { answer: { ...given, output: text }, parts };
 }

@@ -81,9 +81,6 @@ async function answered(endpoint: Endpoint, received: string[], work: () => Prom
       error instanceof CallError
         ? failure("provider_error", error.message)
         : failure("unreadable_reply", `${endpoint.name} answered, but not as an API of its kind does.`);
-    return {
-      answer,
-      steps: [{ kind: "response", title: "Reply", detail: clip(received.join("\n"), 10_000) }],
-    };
+    return { answer, span: { response: { body: clip(received.join("\n"), 10_000) } } };
   }
 }

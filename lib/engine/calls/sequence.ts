@@ -1,8 +1,9 @@
+import { newSpan, Tracer, type Span } from "@/lib/core/trace/spans";
+import { addToolCalls } from "@/lib/core/trace/tool-spans";
 import { setMaxListeners } from "node:events";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
-import { failure, type Answer } from "./answer";
+import { failure, noteFailure, type Answer } from "./answer";
 import { makeCall, type Completed, type PreparedCall, type Returned } from "./call";
-import type { Charge } from "./charge";
+import { totalsOf, type Charge } from "./charge";
 import { secretsOf, type Secret } from "./hide-secrets";
 import type { Urgency } from "./throttle";
 
@@ -15,11 +16,11 @@ class NotBegun {
 
 /** The calls that go into one attempt or one grading. */
 export interface Sequence {
-  trace: TraceStep[];
+  tracer: Tracer;
   /** Those of every connection that has been called. */
   secrets: Secret[];
-  /** With `isFree`, the call is left out of the charges. */
-  call(prepared: PreparedCall, isFree?: boolean): Promise<Answer>;
+  /** A tool's call is traced on the tool's own span, and left out of the charges. */
+  call(prepared: PreparedCall, toolSpan?: Span): Promise<Answer>;
 }
 
 /** Once one call is paid for, the work cannot go back in the queue. It is finished, or it fails. */
@@ -27,10 +28,10 @@ export async function inSequence<Result>(
   urgency: Urgency,
   work: (sequence: Sequence) => Promise<Result>,
   ifThrown: (error: unknown) => Result,
+  tracer = new Tracer(),
 ): Promise<(Omit<Completed, "answer"> & { answer: Result }) | Returned> {
   const whole = {
     status: "completed" as const,
-    trace: [] as TraceStep[],
     latencyMs: 0,
     charges: [] as Charge[],
     secrets: [] as Secret[],
@@ -38,7 +39,7 @@ export async function inSequence<Result>(
   let isBegun = false;
   let pauseReason: string | undefined;
 
-  async function call(prepared: PreparedCall, isFree?: boolean): Promise<Answer> {
+  async function send(prepared: PreparedCall, span: Span, isFree: boolean): Promise<Answer> {
     const result = await makeCall(prepared, isBegun ? { ...urgency, stop: NEVER } : urgency);
     // After the call, which may have fetched a new token.
     for (const secret of secretsOf(prepared.endpoint))
@@ -50,14 +51,26 @@ export async function inSequence<Result>(
     }
 
     isBegun = true;
-    whole.trace.push(...result.trace);
     whole.latencyMs += result.latencyMs ?? 0;
     if (!isFree) whole.charges.push(...result.charges);
+
+    const [request, ...further] = result.requests;
+    Object.assign(span, result.span, { request });
+    if (!isFree) span.usage = totalsOf(result.charges);
+    for (const each of further) tracer.add(newSpan("other", "Further request", { request: each }));
+    if (result.toolReport) addToolCalls(tracer, result.toolReport);
     return result.answer;
   }
 
+  async function call(prepared: PreparedCall, toolSpan?: Span): Promise<Answer> {
+    if (toolSpan) return send(prepared, toolSpan, true);
+    const { messages, model, endpoint } = prepared;
+    const span = messages ? newSpan("model", model ?? "", { input: messages() }) : newSpan("agent", endpoint.name);
+    return noteFailure(span, await tracer.within(span, () => send(prepared, span, false)));
+  }
+
   try {
-    const answer = await work({ trace: whole.trace, secrets: whole.secrets, call });
+    const answer = await work({ tracer, secrets: whole.secrets, call });
     return { ...whole, answer, pauseReason };
   } catch (error) {
     if (error instanceof NotBegun) return error.result;

@@ -1,13 +1,15 @@
 import type { FileContent } from "@/lib/core/agent/workspace";
 import type { Case } from "@/lib/core/case/cases";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
 import type { ToolCall } from "@/lib/core/trace/tool-call";
-import { toolCallsOfTrace } from "@/lib/core/trace/tool-steps";
-import { own, type Json, type JsonObject } from "@/lib/core/values/json";
+import type { Part, Trace } from "@/lib/core/trace/schema";
+import { conversationOf, partsOf, textsOf, type Span } from "@/lib/core/trace/spans";
+import { toolCallsOf } from "@/lib/core/trace/tool-spans";
+import { spansOf } from "@/lib/core/trace/unpack";
+import { type Json, type JsonObject } from "@/lib/core/values/json";
 import type { Output } from "../calls/answer";
 import type { Secret } from "../calls/hide-secrets";
 import { splitReasoning } from "../calls/reasoning";
-import { isHiddenStep, withSecretsRestored, type FindHidden } from "../hidden-secrets";
+import { withSecretsRestored, type FindHidden } from "../hidden-secrets";
 import { MissingFieldError } from "../template";
 
 /** What an agent did for one case. What is not known of it is left out. */
@@ -71,70 +73,74 @@ export function required<Part extends OptionalPart>(
   return value;
 }
 
-/** The title of a conversation's step that the agent wrote itself. */
-export const OWN_ANSWER = "Agent";
-
 export type Figures = Record<"latencyMs" | "inputTokens" | "outputTokens" | "costUsd", number | null>;
 
-function workspaceIn(trace: TraceStep[]): Outcome["workspace"] {
-  if (!trace.some(({ kind }) => kind === "workspace")) return undefined;
-  const changes = trace.flatMap(({ kind, title, detail = "" }) => {
-    const content = own<FileContent | null>(
-      { file: detail, binary_file: { base64: detail }, removed_file: null },
-      kind,
-    );
-    return content === undefined ? [] : [[title, content] as const];
-  });
-  const validation = trace.find(({ kind, title }) => kind === "validation" && title !== "not run");
+function workspaceIn(spans: Span[]): Outcome["workspace"] {
+  const work = spans.find(({ code }) => code === "workspace");
+  if (!work) return undefined;
+  const contentOf = ({ type, text }: Part) =>
+    type === "removed_file" ? null : type === "binary_file" ? { base64: text } : text;
+  const files = work.output.flatMap(({ parts }) => parts.filter(({ type }) => type !== "text"));
+  const validation = spans.find(({ code, status }) => code === "validation" && status !== "skipped");
 
   return {
-    changes: Object.fromEntries(changes),
-    validation: validation && { passed: validation.title === "passed", report: validation.detail ?? "" },
+    changes: Object.fromEntries(files.map((part) => [part.name, contentOf(part)])),
+    validation: validation && { passed: !validation.status, report: textsOf(validation.output).join("") },
   };
+}
+
+/** All that the agent said, in order. A turn's answer follows what was said within that turn. */
+function messagesIn(spans: Span[]): string[] {
+  const messages: string[] = [];
+  let answer: string[] = [];
+  for (const { code, output } of spans) {
+    if (code === "message") messages.push(...textsOf(output));
+    if (code !== "turn") continue;
+    messages.push(...answer);
+    answer = textsOf(output);
+  }
+  return [...messages, ...answer];
 }
 
 /** From an attempt as it is stored. Without `findHidden`, one that quoted a secret cannot be graded. */
 export function outcomeOf(
   answer: Output,
-  trace: TraceStep[],
+  trace: Trace,
   figures: Figures,
   findHidden: FindHidden = () => undefined,
 ): Outcome {
-  const outcome = readOutcome(answer, trace, figures);
-  if (!trace.some(isHiddenStep)) return outcome;
+  const { hidden } = trace;
+  const spans = spansOf(trace);
+  const outcome = readOutcome(answer, spans, figures);
+  if (!hidden) return outcome;
 
   function restore(options: { withKeys: boolean }) {
-    const { secrets, ...given } = withSecretsRestored({ answer, trace }, findHidden, options);
-    return { outcome: readOutcome(given.answer, given.trace, figures), secrets };
+    const { secrets, ...given } = withSecretsRestored({ answer, spans, hidden }, findHidden, options);
+    return { outcome: readOutcome(given.answer, given.spans, figures), secrets };
   }
-  return { ...outcome, hidden: { restore, hasKey: trace.some(({ kind }) => kind === "hidden_key") } };
+  return { ...outcome, hidden: { restore, hasKey: hidden.some(({ isKey }) => isKey) } };
 }
 
-function readOutcome({ output, context }: Output, trace: TraceStep[], figures: Figures): Outcome {
+function readOutcome({ output, context }: Output, spans: Span[], figures: Figures): Outcome {
   const { latencyMs, inputTokens, outputTokens, costUsd } = figures;
-  const said = trace.filter(({ kind }) => kind === "user" || kind === "assistant");
-  const toolCalls = toolCallsOfTrace(trace);
+  const toolCalls = toolCallsOf(spans);
   const toolResults = toolCalls.map(({ result }) => result).filter((result) => result !== undefined);
   const areResultsKnown =
-    toolCalls.length > 0 ? toolResults.length > 0 : trace.some(({ kind }) => kind === "tools_unused");
+    toolCalls.length > 0 ? toolResults.length > 0 : spans.some(({ tools }) => tools === "unused");
 
   // An output that an earlier release stored may still hold the model's reasoning.
-  const mayHoldReasoning = typeof output === "string" && !trace.some(({ kind }) => kind === "reasoning");
+  const mayHoldReasoning =
+    typeof output === "string" && !spans.some((span) => partsOf(span.output, "reasoning").length > 0);
 
   return {
     output: mayHoldReasoning ? splitReasoning(output).text : output,
     context,
-    toolCalls: trace.some(({ kind }) => kind === "tools_unknown") ? undefined : toolCalls,
+    toolCalls: spans.some(({ tools }) => tools === "unknown") ? undefined : toolCalls,
     toolResults: areResultsKnown ? toolResults : undefined,
-    conversation:
-      said.length > 1
-        ? said.slice(0, -1).map(({ kind, detail = "" }) => ({ role: kind, content: detail }))
-        : undefined,
-    messages: trace.flatMap(({ kind, title, detail = "" }) =>
-      kind === "message" || (kind === "assistant" && title === OWN_ANSWER) ? detail : [],
-    ),
-    standInCalls: trace.flatMap(({ kind, title }) => (kind === "stand_in" ? title : [])),
-    workspace: workspaceIn(trace),
+    conversation: conversationOf(spans),
+    messages: messagesIn(spans),
+    standInCalls: spans.flatMap(({ code, name }) => (code === "stand_in" ? name : [])),
+    workspace: workspaceIn(spans),
     latency: latencyMs ?? undefined,
     tokens: inputTokens === null || outputTokens === null ? undefined : inputTokens + outputTokens,
     cost: costUsd ?? undefined,

@@ -1,7 +1,9 @@
+import { NO_TRACE } from "@/lib/core/trace/pack";
+import { parseTrace } from "@/lib/core/trace/released";
 import { z } from "zod";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
 import type { AttemptRecord } from "@/lib/core/experiment/api";
-import { ATTEMPT_STATUSES, type TraceStep } from "@/lib/core/experiment/attempts";
+import { ATTEMPT_STATUSES, } from "@/lib/core/experiment/attempts";
 import { seriesRecord } from "@/lib/core/score/api";
 import { isGraded } from "@/lib/core/stats/cells";
 import { mean } from "@/lib/core/stats/moments";
@@ -96,7 +98,7 @@ export const getAttemptRecord = useCase({
       "attempt",
     );
     const experiment = await findExperimentToShow(context, attempt.experimentId);
-    const trace = JSON.parse(attempt.body?.trace ?? "[]") as TraceStep[];
+    const trace = attempt.body ? parseTrace(attempt.body.trace) : NO_TRACE;
     return { ...recordOf(experiment, withChecks(experiment, new Map()), attempt), trace };
   },
 });

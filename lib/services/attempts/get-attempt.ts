@@ -1,6 +1,8 @@
+import { NO_TRACE } from "@/lib/core/trace/pack";
+import { parseTrace } from "@/lib/core/trace/released";
+import type { Trace } from "@/lib/core/trace/schema";
 import { z } from "zod";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
-import { asText, parseJson, tryParseJson } from "@/lib/core/values/json";
+import { parseJson, } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
 import { show } from "@/lib/core/values/shown";
 import { configOf } from "../agents/snapshots";
@@ -12,11 +14,10 @@ import { found, useCase } from "../use-case";
 const showStored = (text: string | null | undefined) =>
   typeof text === "string" ? show(parseJson(text)) : null;
 
-function laidOut(step: TraceStep): TraceStep {
-  const document =
-    step.kind !== "file" && step.detail && /^[[{]/.test(step.detail) ? tryParseJson(step.detail) : undefined;
-  if (step.kind === "binary_file") return { ...step, detail: undefined };
-  return document === undefined ? step : { ...step, detail: asText(document, 2) };
+/** The browser shows only a binary file's name. */
+function withoutBytes(trace: Trace): Trace {
+  const parts = trace.parts.map((part) => (part.type === "binary_file" ? { ...part, text: "" } : part));
+  return { ...trace, parts };
 }
 
 export const getAttempt = useCase({
@@ -41,7 +42,7 @@ export const getAttempt = useCase({
       error: body?.error ?? null,
       output: showStored(body?.output),
       context: showStored(body?.context),
-      trace: (JSON.parse(body?.trace ?? "[]") as TraceStep[]).map(laidOut),
+      trace: body ? withoutBytes(parseTrace(body.trace)) : NO_TRACE,
       latencyMs,
       inputTokens,
       outputTokens,

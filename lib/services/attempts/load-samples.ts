@@ -1,4 +1,4 @@
-import type { TraceStep } from "@/lib/core/experiment/attempts";
+import { parseTrace } from "@/lib/core/trace/released";
 import { parseJson } from "@/lib/core/values/json";
 import { outcomeOf, type Outcome, type Sample } from "@/lib/engine/evaluators/sample";
 import type { Attempt, AttemptBody, Db } from "@/lib/platform/database/client";
@@ -18,7 +18,7 @@ type Row = StoredCase &
 
 function storedOutcome({ output, context, trace, sealedSecrets, ...figures }: Row): Outcome {
   const answer = { output: parseJson(output), context: context === null ? undefined : parseJson(context) };
-  return outcomeOf(answer, JSON.parse(trace) as TraceStep[], figures, hiddenIn(sealedSecrets));
+  return outcomeOf(answer, parseTrace(trace), figures, hiddenIn(sealedSecrets));
 }
 
 /** Many large bodies in one reply would not fit in memory, so those over this are read one at a time. */

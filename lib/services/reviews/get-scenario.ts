@@ -1,11 +1,14 @@
 import { z } from "zod";
-import { failureName, type TraceStep } from "@/lib/core/experiment/attempts";
+import { failureName, } from "@/lib/core/experiment/attempts";
 import { contextEvidenceOf, evidenceOf } from "@/lib/core/review/evidence";
 import type { LabelContent } from "@/lib/core/review/label";
 import { turnSides } from "@/lib/core/review/preference";
 import { standingOf } from "@/lib/core/review/standing";
 import { shownToolCall } from "@/lib/core/trace/tool-call";
-import { toolCallsOfTrace } from "@/lib/core/trace/tool-steps";
+import { parseTrace } from "@/lib/core/trace/released";
+import { conversationOf } from "@/lib/core/trace/spans";
+import { toolCallsOf } from "@/lib/core/trace/tool-spans";
+import { spansOf } from "@/lib/core/trace/unpack";
 import { parseJson } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
 import type { Attempt, AttemptBody, Db } from "@/lib/platform/database/client";
@@ -98,16 +101,14 @@ export const getScenario = useCase({
 });
 
 function outputOf({ output, context, trace }: AttemptBody) {
-  const steps = JSON.parse(trace) as TraceStep[];
-  const said = steps
-    .filter(({ kind }) => kind === "user" || kind === "assistant")
-    .map(({ kind, detail = "" }) => ({ role: kind, content: detail }));
+  const spans = spansOf(parseTrace(trace));
+  const conversation = conversationOf(spans);
   return {
     output: evidenceOf(parseJson(output ?? "null")),
     /** For a conversation: all that led up to the output. */
-    conversation: said.length > 1 ? evidenceOf(said.slice(0, -1)) : null,
+    conversation: conversation ? evidenceOf(conversation) : null,
     context: context === null ? null : contextEvidenceOf(parseJson(context)),
-    toolCalls: toolCallsOfTrace(steps).map(shownToolCall),
+    toolCalls: toolCallsOf(spans).map(shownToolCall),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Grade } from "@/lib/core/score/scores";
 import { stringifyJson } from "@/lib/core/values/json";
 import { previewValue } from "@/lib/core/values/shown";
 import { preview, storable } from "@/lib/core/values/text";
-import type { Completed } from "@/lib/engine/calls/call";
+import type { Invoked } from "@/lib/engine/hidden-secrets";
 import { totalsOf, type Charge } from "@/lib/engine/calls/charge";
 import type { FinishedAttempt, FinishedGrading } from "@/lib/engine/store";
 import type { AttemptBody, CallPurpose, Db, Score } from "@/lib/platform/database/client";
@@ -109,9 +109,9 @@ function attemptColumns({ attemptId: id, result }: FinishedAttempt) {
 
 export function bodyColumns({
   answer,
-  trace: steps,
-}: Pick<Completed, "answer" | "trace">): Omit<AttemptBody, "attemptId" | "teamId" | "sealedSecrets"> {
-  const trace = JSON.stringify(steps);
+  trace: packed,
+}: Pick<Invoked, "answer" | "trace">): Omit<AttemptBody, "attemptId" | "teamId" | "sealedSecrets"> {
+  const trace = JSON.stringify(packed);
   if ("failure" in answer) {
     const { message } = answer.failure;
     return { trace, output: null, context: null, preview: preview(message), error: storable(message) };

@@ -1,3 +1,4 @@
+import { NO_TRACE } from "@/lib/core/trace/pack";
 import { v5 as derivedId, v7 as newId } from "uuid";
 import type { Database, Db } from "@/lib/platform/database/client";
 import { findExperiment, lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
@@ -63,7 +64,7 @@ export async function recoverAttempts(
       teamId,
       preview: INTERRUPTED,
       error: INTERRUPTED,
-      trace: "[]",
+      trace: JSON.stringify(NO_TRACE),
     })),
     skipDuplicates: true,
   });

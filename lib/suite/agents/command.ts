@@ -2,15 +2,15 @@ import { mkdirSync } from "node:fs";
 import path from "node:path";
 import type { Files } from "@/lib/core/agent/workspace";
 import { messageOf } from "@/lib/core/errors";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
 import { sum } from "@/lib/core/stats/moments";
 import type { SuiteAgentOf } from "@/lib/core/suite/schema";
-import { stepsOfToolCalls, TOOLS_UNUSED } from "@/lib/core/trace/tool-steps";
+import { newSpan, type Tracer } from "@/lib/core/trace/spans";
+import { addToolCalls } from "@/lib/core/trace/tool-spans";
 import { quote } from "@/lib/core/values/text";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { failure, type Answer } from "@/lib/engine/calls/answer";
 import type { Completed, Returned } from "@/lib/engine/calls/call";
-import type { Charge } from "@/lib/engine/calls/charge";
+import { totalsOf, type Charge } from "@/lib/engine/calls/charge";
 import { playTurns } from "@/lib/engine/converse";
 import { unsent } from "@/lib/engine/invoke";
 import type { AttemptTask } from "@/lib/engine/store";
@@ -30,7 +30,6 @@ import { skillsNamedIn } from "./skills";
 /** What the program did over all the turns of an attempt. */
 interface Played {
   answer: Answer;
-  trace: TraceStep[];
   runs: CommandRun[];
   pauseReason?: string;
 }
@@ -63,19 +62,18 @@ export function commandAgent(
   const commandLine = compileCommandLine(config, around.suite);
   checkStandIns(config);
 
-  async function play({ case: item }: AttemptTask, place: Place, standIns: StandIns): Promise<Played> {
-    const trace: TraceStep[] = [];
+  async function play({ case: item }: AttemptTask, place: Place, standIns: StandIns, tracer: Tracer): Promise<Played> {
     const runs: CommandRun[] = [];
     let pauseReason: string | undefined;
 
-    const answer = await playTurns(item.input, trace, async (input, turn) => {
+    const answer = await playTurns(item.input, tracer, async (input, turn) => {
       const line = commandLine.render(item, input, turn);
       const run = await runCommand(config, { ...line, argv: standIns.argvFor(line.argv) }, place);
       runs.push(run);
 
       const skills = skillsNamedIn(line, config.trace, place, run.reading?.skills);
-      if (skills.length > 0) trace.push(...stepsOfToolCalls(skills));
-      for (const step of run.reading?.trace ?? []) trace.push(step);
+      addToolCalls(tracer, { calls: skills });
+      for (const { span, parent } of run.reading?.spans ?? []) tracer.add(span, parent);
 
       const bypass = findBypass(config, run, standIns.calls());
       const given = bypass ? failure("agent_failed", bypass) : answerOf(config, line, run);
@@ -83,11 +81,11 @@ export function commandAgent(
       return given;
     });
 
-    if (config.trace !== "text" && !trace.some(({ kind }) => kind === "tool_call")) trace.push(TOOLS_UNUSED);
-    return { answer, trace, runs, pauseReason };
+    if (config.trace !== "text" && !tracer.spans.some(({ kind }) => kind === "tool")) tracer.root.tools = "unused";
+    return { answer, runs, pauseReason };
   }
 
-  async function attempt(root: string, task: AttemptTask): Promise<Completed | Returned> {
+  async function attempt(root: string, task: AttemptTask, tracer: Tracer): Promise<Completed | Returned> {
     const cwd = path.join(root, "workspace");
     const given = initialTree(guidance, task.case);
     writeTree(cwd, given, { scriptsRun: true });
@@ -103,7 +101,7 @@ export function commandAgent(
       task.onLog?.(text);
     }
     const place = { cwd, env: standIns.env, interrupt: around.interrupt, log };
-    const { runs, trace, pauseReason, ...played } = await play(task, place, standIns).finally(standIns.close);
+    const { runs, pauseReason, ...played } = await play(task, place, standIns, tracer).finally(standIns.close);
     const fault = runs[0]?.error?.code;
     if (fault === "ENOENT" || fault === "EACCES")
       return {
@@ -119,9 +117,12 @@ export function commandAgent(
       answer = failure("agent_failed", `Its workspace cannot be read. ${messageOf(error)}`);
     }
     const validation = "failure" in answer ? undefined : await validate(around, task.case, cwd);
-    const { steps, artifacts } = describeWork(before, after, validation);
-
     const calls = standIns.calls();
+    for (const argv of calls) tracer.add(newSpan("other", argv.join(" "), { code: "stand_in" }));
+    const artifacts = describeWork(tracer, before, after, validation);
+    const charges = chargesOf(runs);
+    if (charges.length > 0) tracer.root.usage = totalsOf(charges);
+
     const keep = (name: string, parts: string[]) => artifacts.set(name, Buffer.from(parts.join("")));
     keep("log.txt", [logged]);
     keep(
@@ -137,13 +138,8 @@ export function commandAgent(
     return {
       status: "completed",
       answer,
-      trace: [
-        ...trace,
-        ...calls.map((argv): TraceStep => ({ kind: "stand_in", title: argv.join(" ") })),
-        ...steps,
-      ],
       latencyMs: sum(runs.map(({ latencyMs }) => latencyMs)),
-      charges: chargesOf(runs),
+      charges,
       artifacts,
       secrets: keysAmong(config.env),
       pauseReason,
@@ -153,10 +149,10 @@ export function commandAgent(
   return {
     endpoint: null,
     check: commandLine.check,
-    async run(task) {
+    async run(task, _, tracer) {
       if (around.interrupt.aborted) return { status: "returned" };
       const [root, remove] = scratchFolder();
-      return attempt(root, task)
+      return attempt(root, task, tracer)
         .catch((error: unknown) => unsent(failure("agent_failed", messageOf(error))))
         .finally(remove);
     },

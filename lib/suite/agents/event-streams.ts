@@ -1,3 +1,4 @@
+import { partsOf, textsOf } from "@/lib/core/trace/spans";
 import { isJsonObject, tryParseJson } from "@/lib/core/values/json";
 import { clip } from "@/lib/core/values/text";
 import { readAssayEvent } from "./events/assay";
@@ -9,16 +10,16 @@ const EVENT_READERS = { claude: readClaudeEvent, codex: readCodexEvent, assay: r
 
 /** Reads lines as they come, in pieces of any size. A line that is not an event is only logged. */
 export function eventStream(format: keyof typeof EVENT_READERS, log: (text: string) => void) {
-  const reading: Reading = { trace: [], turns: new Set(), calls: new Map(), isWhole: false };
+  const reading: Reading = { spans: [], turns: new Set(), calls: new Map(), isWhole: false };
   let rest = "";
 
   function readLine(line: string) {
-    const [event, before] = [tryParseJson(line.replace(/^\ufeff/, "")), reading.trace.length];
+    const [event, before] = [tryParseJson(line.replace(/^\ufeff/, "")), reading.spans.length];
     if (!isJsonObject(event)) return void (line.trim() && log(`${line}\n`));
     EVENT_READERS[format](event, reading);
-    for (const { kind, title, detail = "" } of reading.trace.slice(before)) {
-      if (kind === "message" || kind === "tool_call")
-        log(kind === "message" ? `${detail}\n` : `> ${title} ${clip(detail, 300)}\n`);
+    for (const { span } of reading.spans.slice(before)) {
+      if (span.code === "message") log(`${textsOf(span.output).join("")}\n`);
+      for (const { name, text } of partsOf(span.input, "tool_call")) log(`> ${name} ${clip(text, 300)}\n`);
     }
   }
 

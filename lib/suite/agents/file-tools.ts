@@ -9,7 +9,7 @@ import { plural } from "@/lib/core/values/text";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { createAgent, type FindEndpoint } from "@/lib/engine/agents/create-agent";
 import { ToolError, type OwnTool } from "@/lib/engine/agents/tools";
-import { invoke } from "@/lib/engine/invoke";
+import { askAgent } from "@/lib/engine/invoke";
 import { tryAgent } from "@/lib/engine/readiness";
 import { describeWork } from "../workspace/describe-work";
 import { contentOf, type Tree } from "../workspace/files";
@@ -104,18 +104,14 @@ export async function modelWithFiles(
       const result = tryAgent(model, guided(item));
       if (result instanceof AppError) throw result;
     },
-    async run(task, urgency) {
+    async run(task, urgency, tracer) {
       const before = initialTree(guidance, task.case);
       const tree = new Map(before);
-      const result = await invoke(await agentOn(tree), { ...task, case: guided(task.case) }, urgency);
+      const result = await askAgent(await agentOn(tree), { ...task, case: guided(task.case) }, urgency, tracer);
       if (result.status === "returned") return result;
 
-      const { steps, artifacts } = describeWork(
-        before,
-        tree,
-        "failure" in result.answer ? undefined : await validate(around, task.case, tree),
-      );
-      return { ...result, artifacts, trace: [...result.trace, ...steps] };
+      const validation = "failure" in result.answer ? undefined : await validate(around, task.case, tree);
+      return { ...result, artifacts: describeWork(tracer, before, tree, validation) };
     },
   };
 }

@@ -1,16 +1,16 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { invalid, messageOf } from "@/lib/core/errors";
-import type { FailureCode, TraceStep } from "@/lib/core/experiment/attempts";
+import type { } from "@/lib/core/experiment/attempts";
 import type { SuiteAgentOf } from "@/lib/core/suite/schema";
-import { stepsOfReportedCalls } from "@/lib/core/trace/tool-steps";
+import type { Tracer } from "@/lib/core/trace/spans";
+import { addToolCalls, reportedCalls } from "@/lib/core/trace/tool-spans";
 import { parseJson, stringifyJson, type JsonObject } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { quote } from "@/lib/core/values/text";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { checkReplyPaths } from "@/lib/engine/agents/reply-paths";
-import { failure } from "@/lib/engine/calls/answer";
-import type { Completed } from "@/lib/engine/calls/call";
+import { failure, type Answer } from "@/lib/engine/calls/answer";
 import { planTurns, playTurns, withTurn } from "@/lib/engine/converse";
 import { keysAmong } from "../environment";
 
@@ -36,13 +36,12 @@ export async function moduleAgent(config: SuiteAgentOf<"module">, file: string):
   if (typeof answerWith !== "function")
     throw invalid(`${file} must have a function as its default export.`, "path");
 
-  async function ask(input: JsonObject): Promise<Pick<Completed, "answer" | "trace">> {
+  async function ask(input: JsonObject, tracer: Tracer): Promise<Answer> {
     const limit = new AbortController();
     let timer: NodeJS.Timeout | undefined;
     const timeout = new Promise(
       (resolve) => (timer = setTimeout(resolve, config.timeoutSeconds * 1000, TIMED_OUT)),
     );
-    const failed = (code: FailureCode, message: string) => ({ answer: failure(code, message), trace: [] });
 
     try {
       // A copy, so that the function cannot change the case that it is graded on.
@@ -53,24 +52,23 @@ export async function moduleAgent(config: SuiteAgentOf<"module">, file: string):
       if (given === TIMED_OUT)
         return (
           limit.abort(),
-          failed("timeout", `The function gave no answer within ${config.timeoutSeconds} s.`)
+          failure("timeout", `The function gave no answer within ${config.timeoutSeconds} s.`)
         );
-      if (given === undefined) return failed("no_output", "The function returned nothing.");
+      if (given === undefined) return failure("no_output", "The function returned nothing.");
 
       const reply = parseJson(stringifyJson(given));
       const part = (place: string | undefined) =>
         place === undefined ? undefined : valueAtPath(reply, place);
       const output = config.output === undefined ? reply : part(config.output);
       if (output === undefined)
-        return failed("no_output", `The function's answer has nothing at ${quote(config.output ?? "")}.`);
+        return failure("no_output", `The function's answer has nothing at ${quote(config.output ?? "")}.`);
 
       const calls = part(config.toolCalls) ?? undefined;
-      const trace = config.toolCalls
-        ? stepsOfReportedCalls(calls === undefined ? undefined : [calls].flat(), reply)
-        : [];
-      return { answer: { output, context: part(config.context) }, trace };
+      if (config.toolCalls)
+        addToolCalls(tracer, reportedCalls(calls === undefined ? undefined : [calls].flat(), reply));
+      return { output, context: part(config.context) };
     } catch (error) {
-      return failed("agent_failed", messageOf(error));
+      return failure("agent_failed", messageOf(error));
     } finally {
       clearTimeout(timer);
     }
@@ -79,18 +77,13 @@ export async function moduleAgent(config: SuiteAgentOf<"module">, file: string):
   return {
     endpoint: null,
     check: ({ input }) => planTurns(input, withTurn),
-    async run({ case: { input } }) {
+    async run({ case: { input } }, _, tracer) {
       const start = performance.now();
-      const trace: TraceStep[] = [];
-      const answer = await playTurns(input, trace, async (fields, turn) => {
-        const result = await ask(withTurn(fields, turn));
-        trace.push(...result.trace);
-        return result.answer;
-      });
+      const answer = await playTurns(input, tracer, (fields, turn) => ask(withTurn(fields, turn), tracer));
       // It can read the whole environment, and may have added to it.
       const secrets = keysAmong(Object.keys(process.env));
       const latencyMs = Math.round(performance.now() - start);
-      return { status: "completed", answer, trace, latencyMs, charges: [], secrets };
+      return { status: "completed", answer, latencyMs, charges: [], secrets };
     },
   };
 }

@@ -18,7 +18,7 @@ function hasToolsOrReasoning(ledger: Ledger): boolean {
     const { trace, output = "null" } = ledger.answerOf(slot);
     const text: unknown = JSON.parse(output);
     const hasReasoning = typeof text === "string" && splitReasoning(text).text !== text;
-    return hasReasoning || trace.some(({ kind }) => kind === "tool_call");
+    return hasReasoning || trace.spans.some(({ kind }) => kind === "tool");
   });
 }
 

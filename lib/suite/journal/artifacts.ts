@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { asText } from "@/lib/core/values/json";
-import type { Completed } from "@/lib/engine/calls/call";
+import type { Invoked } from "@/lib/engine/hidden-secrets";
 import { hashOf } from "@/lib/files/content-hash";
 import { writeTree, type Tree } from "../workspace/files";
 
@@ -22,7 +22,7 @@ export function artifactFolder(
 /** The files that only repeat what the console shows anyway. */
 export const SHOWN_ELSEWHERE = ["output.txt", "trace.json"];
 
-export function writeArtifacts(folder: string, { answer, trace }: Completed, artifacts: Tree): void {
+export function writeArtifacts(folder: string, { answer, trace }: Invoked, artifacts: Tree): void {
   rmSync(folder, { recursive: true, force: true });
   const output = "failure" in answer ? answer.failure.message : asText(answer.output, 2);
   writeTree(

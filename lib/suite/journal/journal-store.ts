@@ -2,7 +2,7 @@ import type { Case } from "@/lib/core/case/cases";
 import { statusOfFailure } from "@/lib/core/experiment/attempts";
 import { addCosts, type Cost } from "@/lib/core/spend/spend";
 import { stringifyJson } from "@/lib/core/values/json";
-import type { Completed } from "@/lib/engine/calls/call";
+import type { Invoked } from "@/lib/engine/hidden-secrets";
 import { totalsOf, type Charge } from "@/lib/engine/calls/charge";
 import type { FindHidden } from "@/lib/engine/hidden-secrets";
 import type { AttemptTask, Commit, FinishedAttempt, Store } from "@/lib/engine/store";
@@ -17,7 +17,7 @@ function costOf(charges: Charge[]): Cost | undefined {
 }
 
 export function answeredBy(
-  { answer, trace, latencyMs, charges }: Completed,
+  { answer, trace, latencyMs, charges }: Invoked,
   scores: FinishedAttempt["scores"],
 ): Answered {
   const about = { trace, latencyMs, ...totalsOf(charges), grades: scores.map(({ grade }) => grade) };
@@ -45,7 +45,7 @@ export interface Listener {
   onDone(arm: number, slot: number, answer: Answered): void;
   onCommit(commit: Commit): void;
   onStart(arm: number, slot: number): AttemptTask["onLog"];
-  onArtifacts(arm: number, slot: number, result: Completed): void;
+  onArtifacts(arm: number, slot: number, result: Invoked): void;
 }
 
 /** The scheduler's store for one arm. An attempt's id is its slot, and a series' its index. */

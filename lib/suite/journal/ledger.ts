@@ -1,3 +1,6 @@
+import { NO_TRACE } from "@/lib/core/trace/pack";
+import { upgradeTrace } from "@/lib/core/trace/released";
+import type { Trace } from "@/lib/core/trace/schema";
 import { existsSync } from "node:fs";
 import { invalid } from "@/lib/core/errors";
 import {
@@ -5,7 +8,7 @@ import {
   MAX_GRADING_TRIES,
   type AttemptStatus,
   type FailureCode,
-  type TraceStep,
+ 
 } from "@/lib/core/experiment/attempts";
 import type { Grade } from "@/lib/core/score/scores";
 import { addCosts, type Cost } from "@/lib/core/spend/spend";
@@ -21,7 +24,7 @@ export interface Answered extends Figures {
   context?: string;
   errorCode: FailureCode | null;
   error: string | null;
-  trace: TraceStep[];
+  trace: Trace;
   /** By series, if it has an output. A null is a judge's, which is still to be asked. */
   grades: (Grade | null)[];
 }
@@ -103,7 +106,7 @@ export class Ledger {
         status,
         span,
         timedOut: entry.answer.errorCode === "timeout",
-        truncated: isTruncated(entry.answer),
+        truncated: isTruncated({ status, trace: upgradeTrace(entry.answer.trace) }),
         latencyMs,
         inputTokens,
         outputTokens,
@@ -134,7 +137,7 @@ export class Ledger {
     this.#file?.flush();
     this.#read ??= lineReader(filesIn(this.folder).journal);
     const { answer } = JSON.parse(this.#read(span ?? [0, 0])) as { answer: Answered };
-    return { ...answer, grades: grades.map((grade) => (grade === "asked" ? null : grade)) };
+    return { ...answer, trace: upgradeTrace(answer.trace), grades: grades.map((grade) => (grade === "asked" ? null : grade)) };
   }
 
   /** Settles what an earlier process left in flight and, if asked to, queues what failed. */
@@ -144,7 +147,7 @@ export class Ledger {
       status: "indeterminate",
       errorCode: "invocation_indeterminate",
       error: INTERRUPTED,
-      trace: [],
+      trace: NO_TRACE,
       grades: [],
       ...NO_FIGURES,
     };

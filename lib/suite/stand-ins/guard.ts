@@ -54,10 +54,10 @@ export function findBypass(config: Config, run: CommandRun, calls: string[][]): 
   if (config.trace !== "claude" && config.trace !== "codex") return undefined;
 
   const silent = standInNames(config).filter((name) => !calls.some(([called]) => called === name));
-  for (const { call, result } of silent.length > 0 ? (run.reading?.calls.values() ?? []) : []) {
-    const given = tryParseJson(call.detail ?? "") ?? null;
-    const isShell = call.title === "Bash" || call.title === "command_execution";
-    if (!isShell || !result || call.failed || textAt(given, "run_in_background") === "true") continue;
+  for (const { name, input, output, status } of silent.length > 0 ? (run.reading?.calls.values() ?? []) : []) {
+    const given = tryParseJson(input[0]?.parts[0]?.text ?? "") ?? null;
+    const isShell = name === "Bash" || name === "command_execution";
+    if (!isShell || output.length === 0 || status || textAt(given, "run_in_background") === "true") continue;
 
     const program = leadingProgram(textAt(given, "command"));
     if (program && silent.includes(program))

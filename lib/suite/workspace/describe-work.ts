@@ -1,5 +1,6 @@
+import type { Part } from "@/lib/core/trace/schema";
+import { newSpan, said, type Tracer } from "@/lib/core/trace/spans";
 import { createTwoFilesPatch } from "diff";
-import type { TraceStep } from "@/lib/core/experiment/attempts";
 import { clip, plural } from "@/lib/core/values/text";
 import { contentOf, type Tree } from "./files";
 import type { Validation } from "./validate";
@@ -26,36 +27,37 @@ function diffOf(name: string, before: Buffer | undefined, after: Buffer | undefi
   return patch ? patch.replace(/^=+\n/, "") : `${name} has changed.\n`;
 }
 
-/** What an attempt did to its workspace: steps for its trace, and files to keep. */
+const STATUSES = { passed: undefined, failed: "failed", "not run": "skipped" } as const;
+
+/** Traces what an attempt did to its workspace, and gives the files to keep. */
 export function describeWork(
+  tracer: Tracer,
   before: Tree,
   after: Tree,
   validation: Validation | undefined,
-): { steps: TraceStep[]; artifacts: Tree } {
+): Tree {
   const changed = [...new Set([...before.keys(), ...after.keys()])]
     .filter((name) => !after.get(name)?.equals(before.get(name) ?? Buffer.of(0)) || !before.has(name))
     .sort();
   const diff = changed.map((name) => diffOf(name, before.get(name), after.get(name))).join("");
   const artifacts: Tree = new Map(changed.length > 0 ? [["changes.diff", Buffer.from(diff)]] : []);
 
-  const steps = changed.map((title): TraceStep => {
-    const bytes = after.get(title);
-    if (!bytes) return { kind: "removed_file", title };
-    artifacts.set(`files/${title}`, bytes);
+  const files = changed.map((name): Part => {
+    const bytes = after.get(name);
+    if (!bytes) return { type: "removed_file", name, text: "" };
+    artifacts.set(`files/${name}`, bytes);
     const content = bytes.length > LARGEST_TRACED ? undefined : contentOf(bytes);
     return typeof content === "string"
-      ? { kind: "file", title, detail: content }
-      : { kind: "binary_file", title, detail: content?.base64 };
+      ? { type: "file", name, text: content }
+      : { type: "binary_file", name, text: content?.base64 ?? "" };
   });
-  steps.unshift({
-    kind: "workspace",
-    title: changed.length === 0 ? "No file changed" : `${plural(changed.length, "file")} changed`,
-    detail: clip(diff, 100_000),
-  });
+  const name = changed.length === 0 ? "No file changed" : `${plural(changed.length, "file")} changed`;
+  tracer.add(newSpan("other", name, { code: "workspace", output: said("tool", clip(diff, 100_000), ...files) }));
 
   if (validation) {
-    steps.push({ kind: "validation", title: validation.outcome, detail: clip(validation.report, 20_000) });
+    const [status, output] = [STATUSES[validation.outcome], said("tool", clip(validation.report, 20_000))];
+    tracer.add(newSpan("other", "Validation", { code: "validation", status, output }));
     artifacts.set("validation.json", Buffer.from(JSON.stringify(validation, null, 2)));
   }
-  return { steps, artifacts };
+  return artifacts;
 }

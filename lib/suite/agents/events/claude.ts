@@ -46,7 +46,8 @@ function readAssistant(event: Json, reading: Reading): void {
   if (error) return noteError(reading, textOfBlocks(blocks));
 
   // A subagent's tools count, but its words and turns are not the agent's.
-  const isOwn = !valueAtPath(event, "parent_tool_use_id");
+  const parentId = textAt(event, "parent_tool_use_id");
+  const isOwn = !parentId;
   // One message comes as several events, a block in each.
   if (isOwn) reading.turns.add(valueAtPath(event, "message.id") ?? Symbol());
 
@@ -55,7 +56,7 @@ function readAssistant(event: Json, reading: Reading): void {
     if (kind === "text" && isOwn) say(reading, textAt(block, "text"));
     if (kind === "thinking") noteReasoning(reading, textAt(block, "thinking"));
     if (kind === "tool_use")
-      noteCall(reading, textAt(block, "id"), textAt(block, "name"), valueAtPath(block, "input"));
+      noteCall(reading, textAt(block, "id"), textAt(block, "name"), valueAtPath(block, "input"), parentId);
   }
 }
 

@@ -1,4 +1,6 @@
-import type { Failure, TraceStep } from "@/lib/core/experiment/attempts";
+import { newSpan, said, type Span } from "@/lib/core/trace/spans";
+import { setToolResult, toolSpan } from "@/lib/core/trace/tool-spans";
+import type { Failure, } from "@/lib/core/experiment/attempts";
 import { asText, stringifyJson, type Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import type { Charge } from "@/lib/engine/calls/charge";
@@ -7,11 +9,12 @@ export type EventUsage = Pick<Charge, "inputTokens" | "outputTokens" | "cachedTo
 
 /** What has been read of a command's events so far. */
 export interface Reading {
-  trace: TraceStep[];
+  /** In order. A subagent's tools have the call that started it as their parent. */
+  spans: { span: Span; parent?: Span }[];
   /** Each of its turns, by an id of the stream's. */
   turns: Set<unknown>;
-  /** Its tool calls and their results, by their ids. */
-  calls: Map<string, { call: TraceStep; result?: TraceStep }>;
+  /** Its tool calls, by their ids. */
+  calls: Map<string, Span>;
   /** The skills that a prompt can name, where the program lists them. */
   skills?: string[];
   output?: Json;
@@ -43,43 +46,44 @@ export function textOfBlocks(blocks: Json[]): string {
     .join("\n");
 }
 
+/** An event tells of work that has just ended, and that began when the last one came. */
+function noteWork(reading: Reading, span: Span): void {
+  const endMs = Date.now();
+  reading.spans.push({ span: { ...span, startMs: reading.spans.at(-1)?.span.endMs ?? endMs, endMs } });
+}
+
 export function say(reading: Reading, text: string): void {
-  reading.trace.push({ kind: "message", title: "Agent", detail: text });
+  noteWork(reading, newSpan("model", "Message", { code: "message", output: said("assistant", text) }));
   reading.output = text;
 }
 
-export function noteReasoning({ trace }: Reading, text: string): void {
-  trace.push({ kind: "reasoning", title: "Reasoning", detail: text });
+export function noteReasoning(reading: Reading, text: string): void {
+  noteWork(reading, newSpan("model", "Reasoning", { output: said("assistant", { type: "reasoning", text }) }));
 }
 
-export function noteError({ trace }: Reading, text: string): void {
-  trace.push({ kind: "note", title: "Error", detail: text });
+export function noteError(reading: Reading, error: string): void {
+  noteWork(reading, newSpan("other", "Error", { status: "failed", error }));
 }
 
-export function noteCall(reading: Reading, callId: string, name: string, given: Json | undefined): void {
-  const call: TraceStep = { kind: "tool_call", title: name, detail: stringifyJson(given ?? {}), callId };
-  reading.trace.push(call);
-  reading.calls.set(callId, { call });
+export function noteCall(reading: Reading, callId: string, name: string, given: Json | undefined, parentId?: string): void {
+  const span = { ...toolSpan(name, stringifyJson(given ?? {})), startMs: Date.now() };
+  reading.spans.push({ span, parent: parentId ? reading.calls.get(parentId) : undefined });
+  reading.calls.set(callId, span);
 }
 
 export function noteResult(reading: Reading, callId: string, text: string, hasFailed = false): void {
-  const known = reading.calls.get(callId);
-  if (!known) return void reading.trace.push({ kind: "tool_result", title: "Result", detail: text });
-  if (known.result) return;
+  const call = reading.calls.get(callId);
+  if (!call) return noteWork(reading, newSpan("other", "Result", { output: said("tool", text) }));
+  if (call.output.length > 0) return;
 
-  const title = `${hasFailed ? "Error from" : "Result of"} ${known.call.title}`;
-  known.result = { kind: "tool_result", title, detail: text, callId };
-  reading.trace.push(known.result);
-  if (hasFailed) known.call.failed = true;
+  setToolResult(call, text, hasFailed ? "failed" : undefined);
+  call.endMs = Date.now();
 }
 
 /** The call was asked for and never run. A program may say so before or after it gives the call's result. */
 export function noteBlocked(reading: Reading, callId: string, reason: string): void {
-  if (reading.calls.has(callId)) noteResult(reading, callId, reason || "It was not allowed to run.");
-  const { call, result } = reading.calls.get(callId) ?? {};
-  if (!call || !result) return;
-
-  call.failed = true;
-  result.kind = "tool_blocked";
-  result.title = `Blocked ${call.title}`;
+  const call = reading.calls.get(callId);
+  if (!call) return;
+  noteResult(reading, callId, reason || "It was not allowed to run.");
+  call.status = "blocked";
 }

@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { textsOf } from "@/lib/core/trace/spans";
+import { bodiesOf, spansOf } from "@/lib/core/trace/unpack";
+import { givenExperiment } from "../support/given";
+
+async function traceOf(options) {
+  const experiment = await givenExperiment({ cases: [{ id: "c", question: "Where?" }], ...options });
+  await experiment.settled();
+  const [{ trace, status }] = await experiment.attempts();
+  return { trace, status, requests: experiment.provider.requests };
+}
+
+/** Each span as its path from the root. */
+function outlineOf({ spans }) {
+  const pathOf = ({ kind, parentId }) =>
+    parentId ? `${pathOf(spans.find(({ id }) => id === parentId))}/${kind}` : kind;
+  return spans.map(pathOf);
+}
+
+const TURNS = Array.from({ length: 100 }, (_, turn) => `Question ${turn}`);
+
+function longAnswers(write = (text) => text) {
+  let count = 0;
+  return () => write(`Answer ${++count}: ${'It is "so",\né. '.repeat(205)}`);
+}
+
+const streamed = (text) => ({
+  headers: { "content-type": "text/event-stream" },
+  chunks: [
+    [...text.match(/.{1,8}/gs).map((content) => ({ choices: [{ index: 0, delta: { content } }] }))]
+      .map((event) => `data: ${JSON.stringify(event)}\n\n`)
+      .join(""),
+    "data: [DONE]\n\n",
+  ],
+});
+
+test.each([
+  ["openai", { prompt: "Say: {{turn}}", system: "Be kind." }, longAnswers()],
+  ["anthropic", { prompt: "{{turn}}" }, longAnswers()],
+  ["google", { prompt: "{{turn}}" }, longAnswers()],
+  ["http", { output: "text" }, longAnswers((text) => ({ body: { text } }))],
+  ["http", {}, longAnswers(streamed)],
+])("100 turns of 3 KB with %s %j take under 1 MB, and keep each exact request", async (kind, agent, answer) => {
+  const cases = [{ id: "c", turns: TURNS }];
+  const { trace, status, requests } = await traceOf({ cases, connection: { kind }, agent, answer });
+  const json = JSON.stringify(trace);
+  expect(status).toBe("succeeded");
+  expect(Buffer.byteLength(json)).toBeLessThan(1e6);
+  expect(json.split("Answer 50: ")).toHaveLength(2);
+
+  const calls = trace.spans.filter(({ request }) => request);
+  expect(calls).toHaveLength(100);
+  for (const turn of [0, 1, 50, 99]) expect(bodiesOf(trace, calls[turn].id).request).toBe(requests[turn].raw);
+});
+
+test("a model's calls and tools lie under their turn, with times and usage", async () => {
+  const { trace } = await traceOf({
+    cases: [{ id: "c", turns: ["One", "Two"] }],
+    agent: { prompt: "{{turn}}", tools: [{ name: "find", description: "Finds.", readOnly: true, reply: "Oslo" }] },
+    answer: ({ prompt, toolResults }) =>
+      prompt === "One" && toolResults.length === 0 ? { text: "", calls: [["find", { q: 1 }]] } : "Done",
+  });
+  expect(outlineOf(trace)).toEqual(
+    ["", "/agent", "/agent/model", "/agent/tool", "/agent/model", "/agent", "/agent/model"].map((path) => `agent${path}`),
+  );
+
+  const [root, turn, first, tool, second] = spansOf(trace);
+  expect([textsOf(turn.input), textsOf(turn.output), textsOf(root.output)]).toEqual([["One"], ["Done"], ["Done"]]);
+  expect(first).toMatchObject({ name: "small", usage: { inputTokens: 100 }, output: tool.input });
+  expect(second.input.slice(-2)).toEqual([...tool.input, ...tool.output]);
+  const times = [root.startMs, first.startMs, first.endMs, tool.startMs, tool.endMs, second.startMs, root.endMs];
+  expect(times).toEqual(times.filter(Number.isInteger).sort());
+});
+
+test("an app's passages are stored once, however many turns retrieve them", async () => {
+  const passages = ["Oslo is the capital of Norway.", { id: 7, text: "Bergen is wet." }];
+  const { trace } = await traceOf({
+    cases: [{ id: "c", turns: ["One", "Two"] }],
+    connection: { kind: "http" },
+    agent: { output: "text", context: "found" },
+    answer: () => ({ body: { text: "Oslo", found: passages } }),
+  });
+  expect(outlineOf(trace).filter((path) => path.endsWith("retrieval"))).toHaveLength(2);
+  expect(trace.parts.filter(({ type }) => type === "passage").map(({ text }) => text)).toEqual([
+    passages[0],
+    JSON.stringify(passages[1]),
+  ]);
+});
+
+test("a call that fails marks its own span and the root", async () => {
+  const { trace } = await traceOf({ answer: () => ({ status: 400, body: { error: { message: "No" } } }) });
+  const failed = { status: "failed", error: expect.stringContaining("No") };
+  expect(trace.spans).toMatchObject([failed, { ...failed, request: { method: "POST" } }]);
+});

@@ -1,0 +1,63 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { packTrace } from "@/lib/core/trace/pack";
+import { traceSchema } from "@/lib/core/trace/schema";
+import { newSpan, said, Tracer } from "@/lib/core/trace/spans";
+import { bodiesOf, spansOf } from "@/lib/core/trace/unpack";
+import { SEEDED } from "../support/random";
+
+const stored = (spans) => traceSchema.parse(JSON.parse(JSON.stringify(packTrace(spans))));
+
+test("any calls come back from a packed trace with their messages and their exact bodies", () => {
+  const awkward = fc.constantFrom('"', "\\", '{"', "\n", "\0", "😀", "\ud83d", "A sentence that is long enough.");
+  const text = fc.array(fc.oneof(awkward, fc.string()), { maxLength: 6 }).map((pieces) => pieces.join(""));
+  const call = fc.record({
+    picks: fc.array(fc.nat(5)),
+    url: fc.constantFrom("/a", "/b"),
+    isJson: fc.boolean(),
+    answer: fc.nat(5),
+  });
+
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 6, maxLength: 6 }), fc.array(call), (texts, calls) => {
+      const tracer = new Tracer();
+      for (const { picks, url, isJson, answer } of calls) {
+        const written = (list) => (isJson ? JSON.stringify(list.map((content) => ({ content }))) : list.join(""));
+        tracer.add(
+          newSpan("model", "small", {
+            input: picks.flatMap((index) => said("user", texts[index])),
+            output: said("assistant", texts[answer]),
+            request: { method: "POST", url, body: written(picks.map((index) => texts[index])) },
+            response: { status: 200, body: written([texts[answer]]) },
+          }),
+        );
+      }
+
+      const trace = stored(tracer.spans);
+      expect(tracer.spans).toMatchObject(spansOf(trace));
+      expect(tracer.spans.map(({ id }) => bodiesOf(trace, id))).toEqual(
+        tracer.spans.map(({ request, response }) => ({ request: request?.body, response: response?.body })),
+      );
+      expect(new Set(trace.parts.map((part) => part.text)).size).toBe(trace.parts.length);
+    }),
+    SEEDED,
+  );
+});
+
+test.each([
+  ["differ", (turn) => `Turn ${turn}`],
+  ["are all the same", () => "Go on"],
+])("a conversation of short messages that %s grows in line with its length", (_, textAt) => {
+  function sizeAfter(turns) {
+    const [tracer, history] = [new Tracer(), []];
+    for (let turn = 0; turn < turns; turn++) {
+      history.push({ role: "user", content: textAt(turn) });
+      const body = JSON.stringify({ turn: textAt(turn), messages: history, tools: [{ name: "find" }] });
+      const input = history.flatMap(({ role, content }) => said(role, content));
+      tracer.add(newSpan("model", "small", { input, request: { method: "POST", url: "/", body } }));
+      history.push({ role: "assistant", content: textAt(turn) });
+    }
+    return JSON.stringify(packTrace(tracer.spans)).length;
+  }
+  expect(sizeAfter(100) / sizeAfter(25)).toBeLessThan(4.3);
+});
