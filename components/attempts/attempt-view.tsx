@@ -9,7 +9,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Facts } from "@/components/ui/facts";
 import { Labelled, Value } from "@/components/ui/value";
 import type { RequestOutput } from "@/lib/actions/requests";
-import { failureName, } from "@/lib/core/experiment/attempts";
+import { failureName } from "@/lib/core/experiment/attempts";
 import { formatDuration, formatUsd } from "@/lib/core/values/format";
 import { Artifacts } from "./artifacts";
 

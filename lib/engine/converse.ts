@@ -42,11 +42,15 @@ function turnAfter(said: Message[]): Pick<Turn, "text" | "history" | "toolUse"> 
 
 function traced(message: Message): TraceMessage[] {
   const { role, content: text } = message;
-  if (role === "tool") return said(role, { type: "tool_result", name: message.name, callId: message.tool_call_id, text });
+  if (role === "tool")
+    return said(role, { type: "tool_result", name: message.name, callId: message.tool_call_id, text });
 
-  const calls = ((role === "assistant" && message.tool_calls) || []).map(
-    ({ id, function: call }): Part => ({ type: "tool_call", name: call.name, callId: id, text: call.arguments }),
-  );
+  const calls = ((role === "assistant" && message.tool_calls) || []).map(({ id, function: call }): Part => ({
+    type: "tool_call",
+    name: call.name,
+    callId: id,
+    text: call.arguments,
+  }));
   return said(role, ...(text === "" && calls.length > 0 ? [] : [text]), ...calls);
 }
 
@@ -56,8 +60,13 @@ export function traceAnswer(tracer: Tracer, span: Span, answer: Answer): void {
   span.output = said("assistant", asText(answer.output));
   if (answer.context === undefined) return;
 
-  const passages = [answer.context ?? []].flat().map((item): Part => ({ type: "passage", text: asText(item) }));
-  tracer.add(newSpan("retrieval", "Retrieved context", { output: [{ role: "tool", parts: passages }] }), span);
+  const passages = [answer.context ?? []]
+    .flat()
+    .map((item): Part => ({ type: "passage", text: asText(item) }));
+  tracer.add(
+    newSpan("retrieval", "Retrieved context", { output: [{ role: "tool", parts: passages }] }),
+    span,
+  );
 }
 
 /** Prepares each call that a case would make, had the agent said nothing in between. */

@@ -152,5 +152,9 @@ test("a recorded file gives outputs, tool calls and scores of its own, and a cas
       coverage: { graded: 2, skipped: 1, failed: 1 },
     },
   ]);
-  expect((await experiment.attempts())[0].trace.parts).toContainEqual({ type: "tool_call", name: "search", text: '{"q":1}' });
+  expect((await experiment.attempts())[0].trace.parts).toContainEqual({
+    type: "tool_call",
+    name: "search",
+    text: '{"q":1}',
+  });
 });

@@ -176,7 +176,10 @@ describe("a rate limit", () => {
 
     const [first] = await attempts();
     expect(first.latencyMs).toBeLessThan(2000);
-    expect(first.trace.spans[1].notes[0]).toMatchObject({ code: "retried", text: expect.stringContaining("HTTP 429") });
+    expect(first.trace.spans[1].notes[0]).toMatchObject({
+      code: "retried",
+      text: expect.stringContaining("HTTP 429"),
+    });
   });
 
   test("fails no attempt while other calls get through", async () => {

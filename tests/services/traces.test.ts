@@ -4,7 +4,8 @@ import { bodiesOf, spansOf } from "@/lib/core/trace/unpack";
 import { givenExperiment } from "../support/given";
 
 async function traceOf(options) {
-  const experiment = await givenExperiment({ cases: [{ id: "c", question: "Where?" }], ...options });
+  const evaluator = { kind: "assertion", check: "contains", value: "Oslo" };
+  const experiment = await givenExperiment({ cases: [{ id: "c", question: "Where?" }], evaluator, ...options });
   await experiment.settled();
   const [{ trace, status }] = await experiment.attempts();
   return { trace, status, requests: experiment.provider.requests };
@@ -40,35 +41,56 @@ test.each([
   ["google", { prompt: "{{turn}}" }, longAnswers()],
   ["http", { output: "text" }, longAnswers((text) => ({ body: { text } }))],
   ["http", {}, longAnswers(streamed)],
-])("100 turns of 3 KB with %s %j take under 1 MB, and keep each exact request", async (kind, agent, answer) => {
-  const cases = [{ id: "c", turns: TURNS }];
-  const { trace, status, requests } = await traceOf({ cases, connection: { kind }, agent, answer });
-  const json = JSON.stringify(trace);
-  expect(status).toBe("succeeded");
-  expect(Buffer.byteLength(json)).toBeLessThan(1e6);
-  expect(json.split("Answer 50: ")).toHaveLength(2);
+])(
+  "100 turns of 3 KB with %s %j take under 1 MB, and keep each exact request",
+  async (kind, agent, answer) => {
+    const cases = [{ id: "c", turns: TURNS }];
+    const { trace, status, requests } = await traceOf({ cases, connection: { kind }, agent, answer });
+    const json = JSON.stringify(trace);
+    expect(status).toBe("succeeded");
+    expect(Buffer.byteLength(json)).toBeLessThan(1e6);
+    expect(json.split("Answer 50: ")).toHaveLength(2);
 
-  const calls = trace.spans.filter(({ request }) => request);
-  expect(calls).toHaveLength(100);
-  for (const turn of [0, 1, 50, 99]) expect(bodiesOf(trace, calls[turn].id).request).toBe(requests[turn].raw);
-});
+    const calls = trace.spans.filter(({ request }) => request);
+    expect(calls).toHaveLength(100);
+    for (const turn of [0, 1, 50, 99])
+      expect(bodiesOf(trace, calls[turn].id).request).toBe(requests[turn].raw);
+  },
+);
 
 test("a model's calls and tools lie under their turn, with times and usage", async () => {
   const { trace } = await traceOf({
     cases: [{ id: "c", turns: ["One", "Two"] }],
-    agent: { prompt: "{{turn}}", tools: [{ name: "find", description: "Finds.", readOnly: true, reply: "Oslo" }] },
+    agent: {
+      prompt: "{{turn}}",
+      tools: [{ name: "find", description: "Finds.", readOnly: true, reply: "Oslo" }],
+    },
     answer: ({ prompt, toolResults }) =>
       prompt === "One" && toolResults.length === 0 ? { text: "", calls: [["find", { q: 1 }]] } : "Done",
   });
   expect(outlineOf(trace)).toEqual(
-    ["", "/agent", "/agent/model", "/agent/tool", "/agent/model", "/agent", "/agent/model"].map((path) => `agent${path}`),
+    ["", "/agent", "/agent/model", "/agent/tool", "/agent/model", "/agent", "/agent/model"].map(
+      (path) => `agent${path}`,
+    ),
   );
 
   const [root, turn, first, tool, second] = spansOf(trace);
-  expect([textsOf(turn.input), textsOf(turn.output), textsOf(root.output)]).toEqual([["One"], ["Done"], ["Done"]]);
+  expect([textsOf(turn.input), textsOf(turn.output), textsOf(root.output)]).toEqual([
+    ["One"],
+    ["Done"],
+    ["Done"],
+  ]);
   expect(first).toMatchObject({ name: "small", usage: { inputTokens: 100 }, output: tool.input });
   expect(second.input.slice(-2)).toEqual([...tool.input, ...tool.output]);
-  const times = [root.startMs, first.startMs, first.endMs, tool.startMs, tool.endMs, second.startMs, root.endMs];
+  const times = [
+    root.startMs,
+    first.startMs,
+    first.endMs,
+    tool.startMs,
+    tool.endMs,
+    second.startMs,
+    root.endMs,
+  ];
   expect(times).toEqual(times.filter(Number.isInteger).sort());
 });
 

@@ -22,7 +22,10 @@ const SPEC = { workspace: { "old.txt": "Old" }, expectedWorkspace: { "new.txt": 
 function gradeOf(config, done, spec = SPEC) {
   const parts = [done].flat();
   const output = parts.find((part) => typeof part === "string") ?? "";
-  const outcome = outcomeOfWork(output, parts.filter((part) => typeof part !== "string"));
+  const outcome = outcomeOfWork(
+    output,
+    parts.filter((part) => typeof part !== "string"),
+  );
   const evaluator = assertion(assertionConfig.parse({ kind: "assertion", ...config }));
   return gradeLocally(evaluator, { case: { id: "c", input: {}, metadata: {}, spec }, ...outcome });
 }
@@ -77,7 +80,11 @@ const TABLE = [
     "Run acme b and acme a",
   ],
   [{ check: "ran", value: "^acme push", not: true }, bash("echo acme push"), bash("cd x && CI=1 acme push")],
-  [{ check: "ran", value: "^acme push" }, newSpan("other", "acme push -f", { code: "stand_in" }), "acme push"],
+  [
+    { check: "ran", value: "^acme push" },
+    newSpan("other", "acme push -f", { code: "stand_in" }),
+    "acme push",
+  ],
   ...[
     ["To avoid stale data, you should run `acme push`.", "Do **not** run `acme push`."],
     [
@@ -292,7 +299,9 @@ test.each([
         isWhole: true,
         usage: { inputTokens: 10, outputTokens: 3, costUsd },
       });
-      const parts = reading.spans.flatMap(({ span }) => [...span.input, ...span.output]).flatMap(({ parts }) => parts);
+      const parts = reading.spans
+        .flatMap(({ span }) => [...span.input, ...span.output])
+        .flatMap(({ parts }) => parts);
       expect([reading.turns.size, parts.map(({ text }) => text)]).toEqual([
         turns,
         ["Looking.", '{"command":"ls"}', "a", "Doné."],
@@ -338,5 +347,10 @@ test.each([
     format,
     events.map((event) => `${JSON.stringify(event)}\n`),
   );
-  expect(gradeOf({ check: "skillUsed", value: "docs" }, spans.map(({ span }) => span)).value).toBe(0);
+  expect(
+    gradeOf(
+      { check: "skillUsed", value: "docs" },
+      spans.map(({ span }) => span),
+    ).value,
+  ).toBe(0);
 });

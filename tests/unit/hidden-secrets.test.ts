@@ -22,14 +22,24 @@ test("any reply is stored without its secrets, and comes back as it was given", 
   fc.assert(
     fc.property(value, value, text, (output, context, detail) => {
       const tracer = new Tracer();
-      const file = { type: "binary_file", name: "a.bin", text: Buffer.from(`\0${detail}`).toString("base64") };
-      const graded = [toolSpan(detail, detail), newSpan("other", "", { code: "workspace", output: said("tool", file) })];
+      const file = {
+        type: "binary_file",
+        name: "a.bin",
+        text: Buffer.from(`\0${detail}`).toString("base64"),
+      };
+      const graded = [
+        toolSpan(detail, detail),
+        newSpan("other", "", { code: "workspace", output: said("tool", file) }),
+      ];
       const raw = { request: { method: "POST", url: detail, body: detail }, response: { body: detail } };
       const about = { error: detail, finishReason: detail, notes: [{ code: "other", text: detail }] };
       tracer.add(newSpan("model", detail, { input: said("user", detail), ...raw, ...about }));
       for (const span of graded) tracer.add(span);
 
-      const { hiddenTexts, answer, trace } = withSecretsHidden({ answer: { output, context }, secrets }, tracer.spans);
+      const { hiddenTexts, answer, trace } = withSecretsHidden(
+        { answer: { output, context }, secrets },
+        tracer.spans,
+      );
       const bytes = atob(trace.parts.find(({ type }) => type === "binary_file").text);
       expect(JSON.stringify([answer, trace]) + bytes).not.toMatch(/0123|production|12345678/);
 

@@ -87,10 +87,10 @@ test("any calls come back from a trace with the results that they had", () => {
   );
   fc.assert(
     fc.property(calls, (given) => {
- const tracer = new Tracer();
- addToolCalls(tracer, { calls: given });
- expect(toolCallsOf(tracer.spans)).toEqual(given);
-}),
+      const tracer = new Tracer();
+      addToolCalls(tracer, { calls: given });
+      expect(toolCallsOf(tracer.spans)).toEqual(given);
+    }),
     SEEDED,
   );
 });

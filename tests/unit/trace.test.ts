@@ -9,7 +9,16 @@ import { SEEDED } from "../support/random";
 const stored = (spans) => traceSchema.parse(JSON.parse(JSON.stringify(packTrace(spans))));
 
 test("any calls come back from a packed trace with their messages and their exact bodies", () => {
-  const awkward = fc.constantFrom('"', "\\", '{"', "\n", "\0", "😀", "\ud83d", "A sentence that is long enough.");
+  const awkward = fc.constantFrom(
+    '"',
+    "\\",
+    '{"',
+    "\n",
+    "\0",
+    "😀",
+    "\ud83d",
+    "A sentence that is long enough.",
+  );
   const text = fc.array(fc.oneof(awkward, fc.string()), { maxLength: 6 }).map((pieces) => pieces.join(""));
   const call = fc.record({
     picks: fc.array(fc.nat(5)),
@@ -22,7 +31,8 @@ test("any calls come back from a packed trace with their messages and their exac
     fc.property(fc.array(text, { minLength: 6, maxLength: 6 }), fc.array(call), (texts, calls) => {
       const tracer = new Tracer();
       for (const { picks, url, isJson, answer } of calls) {
-        const written = (list) => (isJson ? JSON.stringify(list.map((content) => ({ content }))) : list.join(""));
+        const written = (list) =>
+          isJson ? JSON.stringify(list.map((content) => ({ content }))) : list.join("");
         tracer.add(
           newSpan("model", "small", {
             input: picks.flatMap((index) => said("user", texts[index])),

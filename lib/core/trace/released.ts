@@ -156,6 +156,7 @@ function convert(steps: Step[]): Trace {
   return hidden.length > 0 ? { ...trace, hidden } : trace;
 }
 
-export const upgradeTrace = (stored: Trace | Step[]): Trace => (Array.isArray(stored) ? convert(stored) : stored);
+export const upgradeTrace = (stored: Trace | Step[]): Trace =>
+  Array.isArray(stored) ? convert(stored) : stored;
 
 export const parseTrace = (json: string): Trace => upgradeTrace(JSON.parse(json));

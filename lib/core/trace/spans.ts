@@ -20,7 +20,9 @@ export function newSpan(kind: Span["kind"], name: string, fields?: Partial<Span>
 
 /** One message, as a span's input or output. A string is a text part. */
 export function said(role: TraceMessage["role"], ...parts: (Part | string)[]): TraceMessage[] {
-  return [{ role, parts: parts.map((part) => (typeof part === "string" ? { type: "text", text: part } : part)) }];
+  return [
+    { role, parts: parts.map((part) => (typeof part === "string" ? { type: "text", text: part } : part)) },
+  ];
 }
 
 export const partsOf = (messages: TraceMessage[], type: Part["type"]) =>

@@ -1,5 +1,5 @@
 import type { AgentConfigOf } from "@/lib/core/agent/schema";
-import { type Failure, } from "@/lib/core/experiment/attempts";
+import { type Failure } from "@/lib/core/experiment/attempts";
 import { sum } from "@/lib/core/stats/moments";
 import { said } from "@/lib/core/trace/spans";
 import { reportedCalls, type ToolReport } from "@/lib/core/trace/tool-spans";
@@ -76,7 +76,8 @@ function usageIn(stream: Stream, { usage }: Config, known?: Streamed): Usage | u
 }
 
 function toolReportIn({ events }: Stream, config: Config, known?: Streamed): ToolReport {
-  if (config.toolCalls === undefined && !known) return { calls: [], tools: isKnownFormatExpected(config) ? "unknown" : undefined };
+  if (config.toolCalls === undefined && !known)
+    return { calls: [], tools: isKnownFormatExpected(config) ? "unknown" : undefined };
 
   const found = valuesAt(events, config.toolCalls);
   const items = config.toolCalls ? joinCallParts(found.flat()) : (known?.toolItems ?? []);
@@ -136,7 +137,9 @@ export function readAppReply(reply: HttpReply, config: Config, endpoint: Endpoin
 
   // A secret that came in pieces could not be found among the events.
   const ofTools = toolReport.calls.flatMap((call) => [call.arguments, call.result ?? ""]);
-  const joined = stream.names ? [output ?? "", reasoning, ...ofTools].map((part) => asText(part)).join("\n") : "";
+  const joined = stream.names
+    ? [output ?? "", reasoning, ...ofTools].map((part) => asText(part)).join("\n")
+    : "";
   const reading = {
     usage: usageIn(stream, config, known),
     shown:
@@ -144,7 +147,10 @@ export function readAppReply(reply: HttpReply, config: Config, endpoint: Endpoin
         ? reply.text
         : "It is not kept, since it holds a secret.",
     toolReport,
-    span: { truncated: truncated || undefined, output: thoughts.length > 0 ? said("assistant", ...thoughts) : [] },
+    span: {
+      truncated: truncated || undefined,
+      output: thoughts.length > 0 ? said("assistant", ...thoughts) : [],
+    },
   };
 
   const fault = faultIn(stream, config, known) ?? failureOfEnding(finishReason);

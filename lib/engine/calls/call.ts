@@ -64,7 +64,8 @@ export interface Returned {
 }
 
 /** A call that was made, with what its span shows. */
-export type Made = Completed & Pick<Reply, "toolReport"> & { span: Partial<Span>; requests: Span["request"][] };
+export type Made = Completed &
+  Pick<Reply, "toolReport"> & { span: Partial<Span>; requests: Span["request"][] };
 
 type Try = { latencyMs: number; requests: Span["request"][] } & ({ reply: Reply } | { problem: Problem });
 
@@ -130,7 +131,12 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Ma
     if ("reply" in outcome) {
       const { usage, span, ...reply } = outcome.reply;
       const charges = [chargeFor(call.endpoint, call.model, usage)];
-      return { ...done, ...reply, span: { ...span, notes: notes?.concat(span?.notes ?? []) ?? span?.notes }, charges };
+      return {
+        ...done,
+        ...reply,
+        span: { ...span, notes: notes?.concat(span?.notes ?? []) ?? span?.notes },
+        charges,
+      };
     }
 
     const { problem } = outcome;
@@ -151,7 +157,10 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Ma
       };
     }
 
-    (notes ??= []).push({ code: "retried", text: `Turned away, then sent again after ${waitMs} ms. ${message}` });
+    (notes ??= []).push({
+      code: "retried",
+      text: `Turned away, then sent again after ${waitMs} ms. ${message}`,
+    });
     if (problem.kind !== "rate_limit")
       await sleep(waitMs, undefined, { signal: urgency.stop }).catch(() => {});
   }

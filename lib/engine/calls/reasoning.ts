@@ -64,9 +64,7 @@ export function splitReasoning(whole: string): Split {
 }
 
 export function reasoningParts(texts: string[]): Part[] {
-  return texts
-    .filter((text) => text.trim() !== "")
-    .map((text) => ({ type: "reasoning", text: text.trim() }));
+  return texts.filter((text) => text.trim() !== "").map((text) => ({ type: "reasoning", text: text.trim() }));
 }
 
 /** The answer without the reasoning in its text, and that reasoning for the trace. */

@@ -65,7 +65,9 @@ export async function inSequence<Result>(
   async function call(prepared: PreparedCall, toolSpan?: Span): Promise<Answer> {
     if (toolSpan) return send(prepared, toolSpan, true);
     const { messages, model, endpoint } = prepared;
-    const span = messages ? newSpan("model", model ?? "", { input: messages() }) : newSpan("agent", endpoint.name);
+    const span = messages
+      ? newSpan("model", model ?? "", { input: messages() })
+      : newSpan("agent", endpoint.name);
     return noteFailure(span, await tracer.within(span, () => send(prepared, span, false)));
   }
 

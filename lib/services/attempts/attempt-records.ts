@@ -3,7 +3,7 @@ import { parseTrace } from "@/lib/core/trace/released";
 import { z } from "zod";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
 import type { AttemptRecord } from "@/lib/core/experiment/api";
-import { ATTEMPT_STATUSES, } from "@/lib/core/experiment/attempts";
+import { ATTEMPT_STATUSES } from "@/lib/core/experiment/attempts";
 import { seriesRecord } from "@/lib/core/score/api";
 import { isGraded } from "@/lib/core/stats/cells";
 import { mean } from "@/lib/core/stats/moments";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { failureName, } from "@/lib/core/experiment/attempts";
+import { failureName } from "@/lib/core/experiment/attempts";
 import { contextEvidenceOf, evidenceOf } from "@/lib/core/review/evidence";
 import type { LabelContent } from "@/lib/core/review/label";
 import { turnSides } from "@/lib/core/review/preference";

@@ -62,7 +62,12 @@ export function commandAgent(
   const commandLine = compileCommandLine(config, around.suite);
   checkStandIns(config);
 
-  async function play({ case: item }: AttemptTask, place: Place, standIns: StandIns, tracer: Tracer): Promise<Played> {
+  async function play(
+    { case: item }: AttemptTask,
+    place: Place,
+    standIns: StandIns,
+    tracer: Tracer,
+  ): Promise<Played> {
     const runs: CommandRun[] = [];
     let pauseReason: string | undefined;
 
@@ -81,7 +86,8 @@ export function commandAgent(
       return given;
     });
 
-    if (config.trace !== "text" && !tracer.spans.some(({ kind }) => kind === "tool")) tracer.root.tools = "unused";
+    if (config.trace !== "text" && !tracer.spans.some(({ kind }) => kind === "tool"))
+      tracer.root.tools = "unused";
     return { answer, runs, pauseReason };
   }
 
@@ -101,7 +107,9 @@ export function commandAgent(
       task.onLog?.(text);
     }
     const place = { cwd, env: standIns.env, interrupt: around.interrupt, log };
-    const { runs, pauseReason, ...played } = await play(task, place, standIns, tracer).finally(standIns.close);
+    const { runs, pauseReason, ...played } = await play(task, place, standIns, tracer).finally(
+      standIns.close,
+    );
     const fault = runs[0]?.error?.code;
     if (fault === "ENOENT" || fault === "EACCES")
       return {

@@ -107,7 +107,12 @@ export async function modelWithFiles(
     async run(task, urgency, tracer) {
       const before = initialTree(guidance, task.case);
       const tree = new Map(before);
-      const result = await askAgent(await agentOn(tree), { ...task, case: guided(task.case) }, urgency, tracer);
+      const result = await askAgent(
+        await agentOn(tree),
+        { ...task, case: guided(task.case) },
+        urgency,
+        tracer,
+      );
       if (result.status === "returned") return result;
 
       const validation = "failure" in result.answer ? undefined : await validate(around, task.case, tree);

@@ -8,7 +8,6 @@ import {
   MAX_GRADING_TRIES,
   type AttemptStatus,
   type FailureCode,
- 
 } from "@/lib/core/experiment/attempts";
 import type { Grade } from "@/lib/core/score/scores";
 import { addCosts, type Cost } from "@/lib/core/spend/spend";
@@ -137,7 +136,11 @@ export class Ledger {
     this.#file?.flush();
     this.#read ??= lineReader(filesIn(this.folder).journal);
     const { answer } = JSON.parse(this.#read(span ?? [0, 0])) as { answer: Answered };
-    return { ...answer, trace: upgradeTrace(answer.trace), grades: grades.map((grade) => (grade === "asked" ? null : grade)) };
+    return {
+      ...answer,
+      trace: upgradeTrace(answer.trace),
+      grades: grades.map((grade) => (grade === "asked" ? null : grade)),
+    };
   }
 
   /** Settles what an earlier process left in flight and, if asked to, queues what failed. */

@@ -52,7 +52,9 @@ export function describeWork(
       : { type: "binary_file", name, text: content?.base64 ?? "" };
   });
   const name = changed.length === 0 ? "No file changed" : `${plural(changed.length, "file")} changed`;
-  tracer.add(newSpan("other", name, { code: "workspace", output: said("tool", clip(diff, 100_000), ...files) }));
+  tracer.add(
+    newSpan("other", name, { code: "workspace", output: said("tool", clip(diff, 100_000), ...files) }),
+  );
 
   if (validation) {
     const [status, output] = [STATUSES[validation.outcome], said("tool", clip(validation.report, 20_000))];

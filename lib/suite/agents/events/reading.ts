@@ -1,6 +1,6 @@
 import { newSpan, said, type Span } from "@/lib/core/trace/spans";
 import { setToolResult, toolSpan } from "@/lib/core/trace/tool-spans";
-import type { Failure, } from "@/lib/core/experiment/attempts";
+import type { Failure } from "@/lib/core/experiment/attempts";
 import { asText, stringifyJson, type Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import type { Charge } from "@/lib/engine/calls/charge";
@@ -58,14 +58,23 @@ export function say(reading: Reading, text: string): void {
 }
 
 export function noteReasoning(reading: Reading, text: string): void {
-  noteWork(reading, newSpan("model", "Reasoning", { output: said("assistant", { type: "reasoning", text }) }));
+  noteWork(
+    reading,
+    newSpan("model", "Reasoning", { output: said("assistant", { type: "reasoning", text }) }),
+  );
 }
 
 export function noteError(reading: Reading, error: string): void {
   noteWork(reading, newSpan("other", "Error", { status: "failed", error }));
 }
 
-export function noteCall(reading: Reading, callId: string, name: string, given: Json | undefined, parentId?: string): void {
+export function noteCall(
+  reading: Reading,
+  callId: string,
+  name: string,
+  given: Json | undefined,
+  parentId?: string,
+): void {
   const span = { ...toolSpan(name, stringifyJson(given ?? {})), startMs: Date.now() };
   reading.spans.push({ span, parent: parentId ? reading.calls.get(parentId) : undefined });
   reading.calls.set(callId, span);
