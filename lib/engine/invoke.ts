@@ -3,14 +3,13 @@ import { said, Tracer, type Span } from "@/lib/core/trace/spans";
 import { asText, type JsonObject } from "@/lib/core/values/json";
 import type { Agent } from "./agents/agent";
 import { replay } from "./agents/recorded";
-import { failureOf, type Answer } from "./calls/answer";
+import { failureOf, withinDepthLimit, type Answer } from "./calls/answer";
 import type { Completed, Returned } from "./calls/call";
 import { reasoningParts, splitReasoning, withoutReasoning } from "./calls/reasoning";
 import { inSequence } from "./calls/sequence";
 import type { Urgency } from "./calls/throttle";
 import { converse, traceAnswer } from "./converse";
 import { withSecretsHidden, type Invoked } from "./hidden-secrets";
-import { withinDepthLimit } from "./storable-results";
 import type { AttemptTask } from "./store";
 
 /** Gets the agent's answer, and adds its work to the trace. It never throws, so that one case cannot take the others down. */
@@ -53,7 +52,7 @@ export async function invoke(agent: Agent, task: AttemptTask, urgency: Urgency):
   const given = await askAgent(agent, task, urgency, tracer);
   if (given.status === "returned") return given;
 
-  const result = withinDepthLimit(given);
+  const result = { ...given, answer: withinDepthLimit(given.answer) };
   if (result.latencyMs !== null) Object.assign(root, { startMs, endMs: Date.now() });
   // A turn or a model's call already shows the question, and a turn its passages.
   const isConversation = spans.some(({ code }) => code === "turn");

@@ -2,16 +2,11 @@
 import { NO_TRACE } from "@/lib/core/trace/pack";
 import type { Trace } from "@/lib/core/trace/schema";
 import { sizeOf } from "@/lib/core/values/batches";
-import { isDeeperThan } from "@/lib/files/json-records";
 import { failure } from "./calls/answer";
-import type { Completed } from "./calls/call";
 import type { FinishedAttempt, FinishedGrading } from "./store";
 
 /** In millions of characters. Escaping can make a text seven times as long, and a string holds 536 million. */
 const LARGEST_RESULT = 70;
-
-/** Writing JSON takes stack for each level, and an upload takes little more than this. */
-const DEEPEST_ANSWER = 200;
 
 /** Leaves out the raw requests and replies, which no evaluator reads. */
 export function shortenTrace(trace: Trace, reason: string): Trace {
@@ -62,13 +57,4 @@ export function withinSizeLimit(whole: FinishedAttempt): FinishedAttempt {
   const fits = (attempt: FinishedAttempt) => sizeOf(attempt) <= LARGEST_RESULT * 1e6;
   if (fits(whole)) return whole;
   return lesserAttempts(whole, `it has over ${LARGEST_RESULT} million characters`).find(fits) ?? whole;
-}
-
-export function withinDepthLimit(result: Completed): Completed {
-  const { answer } = result;
-  if ("failure" in answer) return result;
-  if (![answer.output, answer.context ?? null].some((part) => isDeeperThan(part, DEEPEST_ANSWER)))
-    return result;
-  const message = `The result could not be stored (it is nested over ${DEEPEST_ANSWER} levels deep).`;
-  return { ...result, answer: failure("not_stored", message) };
 }

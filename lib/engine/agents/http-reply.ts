@@ -5,7 +5,7 @@ import { said } from "@/lib/core/trace/spans";
 import { reportedCalls, type ToolReport } from "@/lib/core/trace/tool-spans";
 import { asText, stringifyJson, tryParseJson, type Json } from "@/lib/core/values/json";
 import { clip, quote } from "@/lib/core/values/text";
-import { failure } from "../calls/answer";
+import { failure, withinDepthLimit } from "../calls/answer";
 import type { AppReading } from "../calls/app-call";
 import { tokenCount, totalsOf, type Usage } from "../calls/charge";
 import type { Endpoint } from "../calls/endpoint";
@@ -160,12 +160,13 @@ export function readAppReply(reply: HttpReply, config: Config, endpoint: Endpoin
     return { ...reading, answer: truncated ? { failure: REASONING_EXHAUSTED } : lack };
   }
 
-  const { answer, parts } = withoutReasoning({
+  const { answer: given, parts } = withoutReasoning({
     output,
     truncated,
     context: contextIn(stream, config),
     sessionId: lastAt(stream, config.session),
   });
+  const answer = withinDepthLimit(given);
   const words = "output" in answer ? [asText(answer.output)] : [];
   reading.span.output = said("assistant", ...parts, ...thoughts, ...words);
   return { ...reading, answer };

@@ -1,3 +1,4 @@
+import { isDeeperThan } from "@/lib/files/json-records";
 import type { Span } from "@/lib/core/trace/spans";
 import { AppError, messageOf } from "@/lib/core/errors";
 import type { Failure, FailureCode } from "@/lib/core/experiment/attempts";
@@ -39,4 +40,13 @@ export function noteFailure(span: Span, answer: Answer): Answer {
 
 export function failureOf(error: unknown): Answer {
   return failure(error instanceof AppError ? "template_error" : "internal_error", messageOf(error));
+}
+
+/** Writing JSON takes stack for each level, and an upload takes little more than this. */
+const DEEPEST_ANSWER = 200;
+
+export function withinDepthLimit(answer: Answer): Answer {
+  const parts = "failure" in answer ? [] : [answer.output, answer.context ?? null];
+  const message = `The result could not be stored (it is nested over ${DEEPEST_ANSWER} levels deep).`;
+  return parts.some((part) => isDeeperThan(part, DEEPEST_ANSWER)) ? failure("not_stored", message) : answer;
 }
