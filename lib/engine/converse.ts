@@ -1,8 +1,8 @@
-import type { Part } from "@/lib/core/trace/schema";
-import { newSpan, said, type Span, type TraceMessage, type Tracer } from "@/lib/core/trace/spans";
 import { randomUUID } from "node:crypto";
 import type { Case } from "@/lib/core/case/cases";
 import { isPlayed, turnsOf, type Message } from "@/lib/core/case/conversation";
+import type { Part } from "@/lib/core/trace/schema";
+import { newSpan, said, type Span, type TraceMessage, type Tracer } from "@/lib/core/trace/spans";
 import { asText, type JsonObject } from "@/lib/core/values/json";
 import type { CalledAgent, Turn } from "./agents/agent";
 import { noteFailure, type Answer } from "./calls/answer";

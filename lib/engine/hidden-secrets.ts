@@ -1,9 +1,9 @@
 // An attempt is stored with `[key]` in place of each secret that it quotes. Its trace says which secret stood in
 // which of those places, so that it can still be graded as the agent gave it.
+import { invalid } from "@/lib/core/errors";
 import { packTrace } from "@/lib/core/trace/pack";
 import type { Part, Trace } from "@/lib/core/trace/schema";
 import type { Span, TraceMessage } from "@/lib/core/trace/spans";
-import { invalid } from "@/lib/core/errors";
 import { isJsonNumber, isJsonObject, tryParseJson, type Json } from "@/lib/core/values/json";
 import type { Output } from "./calls/answer";
 import type { Completed } from "./calls/call";

@@ -5,7 +5,11 @@ import { givenExperiment } from "../support/given";
 
 async function traceOf(options) {
   const evaluator = { kind: "assertion", check: "contains", value: "Oslo" };
-  const experiment = await givenExperiment({ cases: [{ id: "c", question: "Where?" }], evaluator, ...options });
+  const experiment = await givenExperiment({
+    cases: [{ id: "c", question: "Where?" }],
+    evaluator,
+    ...options,
+  });
   await experiment.settled();
   const [{ trace, status }] = await experiment.attempts();
   return { trace, status, requests: experiment.provider.requests };

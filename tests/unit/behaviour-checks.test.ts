@@ -3,11 +3,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { assertionConfig, CHECK_NAMES } from "@/lib/core/evaluator/assertion";
+import { newSpan, said as message } from "@/lib/core/trace/spans";
 import { assertion } from "@/lib/engine/evaluators/assertion";
 import { gradeLocally } from "@/lib/engine/grade";
 import { eventStream } from "@/lib/suite/agents/event-streams";
 import { call, outcomeOfWork } from "../support/spans";
-import { newSpan, said as message } from "@/lib/core/trace/spans";
 
 const file = (name, text = "", type = "file") => ({ type, name, text });
 const validation = (status) => newSpan("other", "Validation", { code: "validation", status });

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { secretsOf } from "@/lib/engine/calls/hide-secrets";
-import { withSecretsHidden, withSecretsRestored } from "@/lib/engine/hidden-secrets";
-import { SEEDED } from "../support/random";
 import { newSpan, said, Tracer } from "@/lib/core/trace/spans";
 import { toolSpan } from "@/lib/core/trace/tool-spans";
 import { spansOf } from "@/lib/core/trace/unpack";
+import { secretsOf } from "@/lib/engine/calls/hide-secrets";
+import { withSecretsHidden, withSecretsRestored } from "@/lib/engine/hidden-secrets";
+import { SEEDED } from "../support/random";
 
 const KEY = "sk/0123+456789";
 const headers = { "x-env": "production", "x-tenant": "12345678" };

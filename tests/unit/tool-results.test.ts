@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { toolCallsIn } from "@/lib/core/trace/tool-call";
 import { upgradeTrace } from "@/lib/core/trace/released";
 import { Tracer } from "@/lib/core/trace/spans";
+import { toolCallsIn } from "@/lib/core/trace/tool-call";
 import { addToolCalls, toolCallsOf } from "@/lib/core/trace/tool-spans";
 import { spansOf } from "@/lib/core/trace/unpack";
 import { SEEDED } from "../support/random";

@@ -1,4 +1,3 @@
-import { traceSchema } from "@/lib/core/trace/schema";
 import { z } from "zod";
 import { experimentRecordOf, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
 import { jsonReply, listing, route, streamedList, streaming } from "@/app/_api/operation";
@@ -18,6 +17,7 @@ import {
 import { ATTEMPT_STATUSES } from "@/lib/core/experiment/attempts";
 import { scoreInput } from "@/lib/core/score/definition";
 import { evidenceRecord } from "@/lib/core/suite/upload";
+import { traceSchema } from "@/lib/core/trace/schema";
 import { id } from "@/lib/core/values/schemas";
 import { count } from "@/lib/core/web/api";
 import {

@@ -1,4 +1,3 @@
-import { traceSchema } from "../trace/schema";
 import { z } from "zod";
 import { recordedType } from "../agent/schema";
 import { innerPath } from "../agent/workspace";
@@ -11,6 +10,7 @@ import { CURRENT_RULES, FIRST_RULES } from "../evaluator/grading-rules";
 import { evaluatorConfig } from "../evaluator/schema";
 import { FAILURE_NAMES, MAX_REPETITIONS, type FailureCode } from "../experiment/attempts";
 import { definitionShape, earlierRules } from "../score/api";
+import { traceSchema } from "../trace/schema";
 import { id, integerBetween, line, name } from "../values/schemas";
 import { count } from "../web/api";
 

@@ -1,6 +1,6 @@
-import type { Tracer } from "@/lib/core/trace/spans";
 import type { Case } from "@/lib/core/case/cases";
 import type { Message } from "@/lib/core/case/conversation";
+import type { Tracer } from "@/lib/core/trace/spans";
 import type { Json, JsonObject } from "@/lib/core/values/json";
 import type { Completed, PreparedCall, Returned } from "../calls/call";
 import type { Endpoint } from "../calls/endpoint";

@@ -1,8 +1,8 @@
-import { isDeeperThan } from "@/lib/files/json-records";
-import type { Span } from "@/lib/core/trace/spans";
 import { AppError, messageOf } from "@/lib/core/errors";
 import type { Failure, FailureCode } from "@/lib/core/experiment/attempts";
+import type { Span } from "@/lib/core/trace/spans";
 import type { Json } from "@/lib/core/values/json";
+import { isDeeperThan } from "@/lib/files/json-records";
 import type { PreparedCall } from "./call";
 
 export interface ToolRequest {

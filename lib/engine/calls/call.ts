@@ -1,7 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Trace } from "@/lib/core/trace/schema";
 import type { Span, TraceMessage } from "@/lib/core/trace/spans";
 import type { ToolReport } from "@/lib/core/trace/tool-spans";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer } from "./answer";
 import { chargeFor, type Charge, type Usage } from "./charge";
 import type { Endpoint } from "./endpoint";

@@ -1,7 +1,7 @@
-import type { Part } from "@/lib/core/trace/schema";
-import type { TraceMessage } from "@/lib/core/trace/spans";
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { GivenCall, Message } from "@/lib/core/case/chat-messages";
+import type { Part } from "@/lib/core/trace/schema";
+import type { TraceMessage } from "@/lib/core/trace/spans";
 import { asText, isJsonObject, tryParseJson } from "@/lib/core/values/json";
 
 const textPart = (text: string) => ({ type: "text" as const, text });

@@ -1,8 +1,8 @@
-import type { Part } from "@/lib/core/trace/schema";
-import { said } from "@/lib/core/trace/spans";
 import type { LanguageModelV3GenerateResult } from "@ai-sdk/provider";
 import type { ProviderKind } from "@/lib/core/connection/schema";
 import { type Failure } from "@/lib/core/experiment/attempts";
+import type { Part } from "@/lib/core/trace/schema";
+import { said } from "@/lib/core/trace/spans";
 import { asText, type Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { clip } from "@/lib/core/values/text";

@@ -1,6 +1,6 @@
+import { setMaxListeners } from "node:events";
 import { newSpan, Tracer, type Span } from "@/lib/core/trace/spans";
 import { addToolCalls } from "@/lib/core/trace/tool-spans";
-import { setMaxListeners } from "node:events";
 import { failure, noteFailure, type Answer } from "./answer";
 import { makeCall, type Completed, type PreparedCall, type Returned } from "./call";
 import { totalsOf, type Charge } from "./charge";

@@ -1,8 +1,8 @@
 import type { FileContent } from "@/lib/core/agent/workspace";
 import type { Case } from "@/lib/core/case/cases";
-import type { ToolCall } from "@/lib/core/trace/tool-call";
 import type { Part, Trace } from "@/lib/core/trace/schema";
 import { conversationOf, partsOf, textsOf, type Span } from "@/lib/core/trace/spans";
+import type { ToolCall } from "@/lib/core/trace/tool-call";
 import { toolCallsOf } from "@/lib/core/trace/tool-spans";
 import { spansOf } from "@/lib/core/trace/unpack";
 import { type Json, type JsonObject } from "@/lib/core/values/json";

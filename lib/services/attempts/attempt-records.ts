@@ -1,5 +1,3 @@
-import { NO_TRACE } from "@/lib/core/trace/pack";
-import { parseTrace } from "@/lib/core/trace/released";
 import { z } from "zod";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
 import type { AttemptRecord } from "@/lib/core/experiment/api";
@@ -7,6 +5,8 @@ import { ATTEMPT_STATUSES } from "@/lib/core/experiment/attempts";
 import { seriesRecord } from "@/lib/core/score/api";
 import { isGraded } from "@/lib/core/stats/cells";
 import { mean } from "@/lib/core/stats/moments";
+import { NO_TRACE } from "@/lib/core/trace/pack";
+import { parseTrace } from "@/lib/core/trace/released";
 import { parseJson } from "@/lib/core/values/json";
 import { id, listQuery } from "@/lib/core/values/schemas";
 import type { Db, Prisma } from "@/lib/platform/database/client";

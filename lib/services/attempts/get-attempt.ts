@@ -1,7 +1,7 @@
+import { z } from "zod";
 import { NO_TRACE } from "@/lib/core/trace/pack";
 import { parseTrace } from "@/lib/core/trace/released";
 import type { Trace } from "@/lib/core/trace/schema";
-import { z } from "zod";
 import { parseJson } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
 import { show } from "@/lib/core/values/shown";

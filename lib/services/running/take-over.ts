@@ -1,5 +1,5 @@
-import { NO_TRACE } from "@/lib/core/trace/pack";
 import { v5 as derivedId, v7 as newId } from "uuid";
+import { NO_TRACE } from "@/lib/core/trace/pack";
 import type { Database, Db } from "@/lib/platform/database/client";
 import { findExperiment, lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { forgetCalls, recordCalls } from "../spend/record-calls";

@@ -1,6 +1,3 @@
-import { NO_TRACE } from "@/lib/core/trace/pack";
-import { upgradeTrace } from "@/lib/core/trace/released";
-import type { Trace } from "@/lib/core/trace/schema";
 import { existsSync } from "node:fs";
 import { invalid } from "@/lib/core/errors";
 import {
@@ -11,6 +8,9 @@ import {
 } from "@/lib/core/experiment/attempts";
 import type { Grade } from "@/lib/core/score/scores";
 import { addCosts, type Cost } from "@/lib/core/spend/spend";
+import { NO_TRACE } from "@/lib/core/trace/pack";
+import { upgradeTrace } from "@/lib/core/trace/released";
+import type { Trace } from "@/lib/core/trace/schema";
 import type { Figures } from "@/lib/engine/evaluators/sample";
 import type { Span } from "@/lib/files/lines";
 import { filesIn, type Manifest } from "./folder";

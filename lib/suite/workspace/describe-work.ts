@@ -1,6 +1,6 @@
+import { createTwoFilesPatch } from "diff";
 import type { Part } from "@/lib/core/trace/schema";
 import { newSpan, said, type Tracer } from "@/lib/core/trace/spans";
-import { createTwoFilesPatch } from "diff";
 import { clip, plural } from "@/lib/core/values/text";
 import { contentOf, type Tree } from "./files";
 import type { Validation } from "./validate";

@@ -1,6 +1,6 @@
+import type { Failure } from "@/lib/core/experiment/attempts";
 import { newSpan, said, type Span } from "@/lib/core/trace/spans";
 import { setToolResult, toolSpan } from "@/lib/core/trace/tool-spans";
-import type { Failure } from "@/lib/core/experiment/attempts";
 import { asText, stringifyJson, type Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import type { Charge } from "@/lib/engine/calls/charge";
