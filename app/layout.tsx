@@ -13,6 +13,13 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   const nonce = (await headers()).get(NONCE_HEADER) ?? undefined;
   return (
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`} suppressHydrationWarning>
+      <head>
+        {/* Next.js streams its own metadata into the body, where a browser does not look for these. */}
+        <link rel="manifest" href="/manifest.webmanifest" crossOrigin="use-credentials" />
+        <link rel="apple-touch-icon" href="/apple-touch-icon.png" />
+        <meta name="theme-color" media="(prefers-color-scheme: dark)" content="#0b0b0d" />
+        <meta name="theme-color" content="#fafafa" />
+      </head>
       <body>
         <Providers nonce={nonce}>{children}</Providers>
       </body>

@@ -48,4 +48,13 @@ await build({
   },
 });
 
+// Next.js reads its configuration at every start, and ignores the `conf` of a custom server. For TypeScript it would load
+// its native compiler, or download one. With no file in the package, it would take one from a folder above.
+await build({
+  absWorkingDir: root,
+  entryPoints: ["next.config.ts"],
+  outfile: "next.config.mjs",
+  format: "esm",
+});
+
 runQuietly("next build", { NODE_ENV: "production" });

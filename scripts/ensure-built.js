@@ -10,7 +10,7 @@ const SOURCES = [
   "lib",
   "prisma",
   "scripts/build.js",
-  "next.config.js",
+  "next.config.ts",
   "postcss.config.js",
   "package-lock.json",
   "tsconfig.json",

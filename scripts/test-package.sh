@@ -25,10 +25,13 @@ else
 fi
 PATH="$folder/tools/bin:$folder/node_modules/.bin:$PATH"
 unset DATABASE_URL ASSAY_URL
+touch installed
 
 assay init
 assay run
 
+# The project that Assay is installed in may be a Next.js app, whose configuration is not for Assay.
+echo 'throw new Error("This is not for Assay.");' >next.config.js
 assay serve --port 0 --data data >server.log 2>&1 &
 server=$!
 until link=$(grep -o 'http.*/setup?token=.*' server.log); do
@@ -40,4 +43,10 @@ page=$(curl --fail --silent --show-error "$link")
 grep -q "Create the admin" <<<"$page"
 curl --fail --silent --show-error --output /dev/null "$origin$(grep -o '/_next/static/[^"]*\.js' <<<"$page" | head -n 1)"
 curl --fail --silent --show-error --output /dev/null "$origin/api/health"
+manifest=$(curl --fail --silent --show-error "$origin/manifest.webmanifest")
+icon=$(node -p 'JSON.parse(process.argv[1]).icons[0].src' "$manifest")
+[ "$(curl --fail --silent --show-error --output /dev/null --write-out '%{content_type}' "$origin$icon")" = image/png ]
+
+written=$(find tools node_modules -newer installed 2>/dev/null || true)
+[ -z "$written" ] || { echo "Assay wrote into its own installation: $written"; exit 1; }
 echo "The installed package runs a suite and the server."

@@ -1,5 +1,7 @@
-/** @type {import("next").NextConfig} */
-const config = {
+import type { NextConfig } from "next";
+
+// scripts/build.js compiles this to next.config.mjs, which Next.js reads in its place. Build again after a change.
+const config: NextConfig = {
   poweredByHeader: false,
   // `npm run typecheck` does this; a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
