@@ -120,6 +120,9 @@ test("an app's reply is expanded and decoded as its headers say, or fails", asyn
       gzip: packed("gzip", gzipSync(text)),
       brotli: packed("br", brotliCompressSync(text)),
       deflate: packed("deflate", deflateSync(text)),
+      twice: packed("gzip, br", brotliCompressSync(gzipSync(text))),
+      identity: packed("identity", Buffer.from(text)),
+      unknownEncoding: packed("compress", Buffer.from(text)),
       windows: typed('"Windows-1252"', windows),
       utf16: typed("utf-16", Buffer.from(`\ufeff${text}`, "utf16le").swap16()),
       japanese: typed("shift_jis", Buffer.from([0x93, 0xfa, 0x96, 0x7b])),
@@ -134,6 +137,7 @@ test("an app's reply is expanded and decoded as its headers say, or fails", asyn
   expect(attempts).toMatchObject({
     ...{ gzip: read, brotli: read, deflate: read, windows: read, utf16: read },
     ...{ halfGzip: unreadable, notBrotli: unreadable, wrongCharset: unreadable, unknownCharset: unreadable },
+    ...{ twice: read, identity: read, unknownEncoding: unreadable },
     japanese: { output: { text: "日本" } },
     huge: { errorCode: "reply_too_large" },
   });

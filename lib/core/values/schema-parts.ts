@@ -1,12 +1,13 @@
 // Looks inside a zod schema, for what it takes at each place of a value.
 import type { z } from "zod";
 
+// `_zod.def` is the interface that zod documents for tools which walk schemas: https://zod.dev/packages/core
 type Definition = z.core.$ZodTypes["_zod"]["def"];
 
 export const childOf = (value: unknown, key: PropertyKey): unknown =>
   (value as Record<PropertyKey, unknown> | null | undefined)?.[key];
 
-/** What the schema takes, in the order in which it tries them. Where `value` names a kind, only that kind. */
+/** The types that the schema accepts, in the order in which it tries them. Of a union by `kind`, only the value's. */
 export function optionsOf(schema: z.core.$ZodType, value: unknown): Definition[] {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   switch (def.type) {
@@ -17,18 +18,21 @@ export function optionsOf(schema: z.core.$ZodType, value: unknown): Definition[]
       return optionsOf(def.innerType, value);
     case "pipe":
       return optionsOf(def.in._zod.def.type === "transform" ? def.out : def.in, value);
-    case "union": {
-      const kind = childOf(value, "kind") as string;
+    case "union":
       return def.options
-        .filter((option) => option._zod.propValues?.kind?.has(kind) ?? true)
-        .flatMap((option) => optionsOf(option, value));
-    }
+        .flatMap((option) => optionsOf(option, value))
+        .filter((option) => takesKindOf(option, value));
     default:
       return [def];
   }
 }
 
-/** What those options take at one key of the value. A number is an index into a list. */
+function takesKindOf(option: Definition, value: unknown): boolean {
+  const schema = option.type === "object" && (option.shape.kind as z.ZodType | undefined);
+  return !schema || schema.safeParse(childOf(value, "kind")).success;
+}
+
+/** The types that `options` accept at one key of the value. A number is an index into a list. */
 export function optionsAt(options: Definition[], value: unknown, key: PropertyKey): Definition[] {
   return options.flatMap((option) => {
     const schema = schemaAt(option, key);

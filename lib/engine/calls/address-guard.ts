@@ -1,6 +1,6 @@
 import { lookup as resolve } from "node:dns";
 import { BlockList, isIP, type LookupFunction } from "node:net";
-import buildConnector from "undici/lib/core/connect.js";
+import { buildConnector } from "undici";
 
 /** Where clouds hand out a machine's own credentials. An IPv4 rule also covers that address written as IPv6. */
 export const FORBIDDEN = new BlockList();

@@ -1,15 +1,35 @@
+import { promisify } from "node:util";
+import { brotliDecompress, gunzip, inflate } from "node:zlib";
 import { quote } from "@/lib/core/values/text";
 import type { HttpReply } from "./problem";
 
 const BYTE_ORDER_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" };
 
-/** The text of an expanded body. With a `fault`, it is only what could be made of it. */
-export function decodeReply(bytes: Buffer, headers: HttpReply["headers"]): { text: string; fault?: string } {
-  // The header is still there only if the body could not be expanded.
-  const encoding = String(headers["content-encoding"] ?? "");
-  if (/gzip|br|deflate|zstd|compress/i.test(encoding) && bytes.length > 0)
-    return { text: "", fault: `a reply in the encoding ${quote(encoding)}, which cannot be expanded` };
+const DECOMPRESSORS = new Map([
+  ["gzip", promisify(gunzip)],
+  ["x-gzip", promisify(gunzip)],
+  ["deflate", promisify(inflate)],
+  ["br", promisify(brotliDecompress)],
+]);
 
+/** More layers than any server uses would only waste time. */
+const MAX_ENCODINGS = 5;
+
+/** Undoes each `content-encoding`, the last first. Some servers put a charset in that header, which is ignored. */
+export async function decompress(body: Buffer, headers: HttpReply["headers"], maxOutputLength: number) {
+  const header = String(headers["content-encoding"] ?? "").toLowerCase();
+  const encodings = header.split(/\s*,\s*/).filter((name) => /gzip|br|deflate|zstd|compress/.test(name));
+
+  for (const encoding of body.length > 0 ? encodings.reverse() : []) {
+    const expand = encodings.length <= MAX_ENCODINGS && DECOMPRESSORS.get(encoding);
+    if (!expand) throw new Error(`its encoding is ${quote(header)}`);
+    body = await expand(body, { maxOutputLength });
+  }
+  return body;
+}
+
+/** The text of a decompressed body. With a `fault`, it is only what could be made of it. */
+export function decodeReply(bytes: Buffer, headers: HttpReply["headers"]): { text: string; fault?: string } {
   const declared = /;\s*charset\s*=\s*"?([^\s";,]+)/i.exec(String(headers["content-type"]))?.[1];
   const charset = BYTE_ORDER_MARKS[bytes.toString("hex", 0, 2)] ?? declared ?? "utf-8";
   try {

@@ -13,20 +13,15 @@ export function providerOf({ kind, name }: Endpoint): ProviderKind {
   return kind;
 }
 
-/** As much of a `Response` as the SDKs read. A real one's stream takes a fifth of a call's work. */
+/** A `Response` made from a text builds a byte stream, which costs more than this plain one. */
 function responseOf(text: string): Response {
-  const chunks = [Buffer.from(text)];
-  const reader = {
-    read: async () => ({ done: chunks.length === 0, value: chunks.pop() }),
-    cancel() {},
-    releaseLock() {},
-  };
-  return {
-    ok: true,
-    status: 200,
-    headers: new Map(),
-    body: { getReader: () => reader },
-  } as unknown as Response;
+  const body = new ReadableStream({
+    start(controller) {
+      controller.enqueue(Buffer.from(text));
+      controller.close();
+    },
+  });
+  return new Response(body);
 }
 
 interface Client<Model> {

@@ -1,11 +1,8 @@
-import type { Dispatcher } from "undici";
-import Agent from "undici/lib/dispatcher/agent.js";
-import decompress from "undici/lib/interceptor/decompress.js";
-import { messageOf } from "@/lib/core/errors";
+import { Agent, errors, type Dispatcher } from "undici";
 import type { FailureCode } from "@/lib/core/experiment/attempts";
 import { describeNetworkError } from "@/lib/core/web/network-error";
 import { ForbiddenAddressError, guardedConnect } from "./address-guard";
-import { decodeReply } from "./decode-reply";
+import { decodeReply, decompress } from "./decode-reply";
 import type { Endpoint } from "./endpoint";
 import { CallError, wasNeverSent, type HttpReply } from "./problem";
 
@@ -13,22 +10,13 @@ const MAX_REPLY_MIB = 32;
 
 const MAX_REPLY_BYTES = MAX_REPLY_MIB * 2 ** 20;
 
-/** undici announces this interceptor as experimental, which would be printed at the start of every command. */
-function decompression(): Dispatcher.DispatcherComposeInterceptor {
-  const { emitWarning } = process;
-  process.emitWarning = () => {};
-  const interceptor = decompress({ maxSize: MAX_REPLY_BYTES, skipErrorResponses: false });
-  process.emitWarning = emitWarning;
-  return interceptor;
-}
-
 // Each connection's own time limit covers the whole call, so undici's limits on its parts are off.
 const dispatcher = new Agent({
   connect: guardedConnect,
   headersTimeout: 0,
   bodyTimeout: 0,
   maxResponseSize: MAX_REPLY_BYTES,
-}).compose(decompression());
+});
 
 export interface HttpRequest {
   method: "GET" | "POST";
@@ -40,11 +28,33 @@ export interface HttpRequest {
 type Target = Pick<Endpoint, "name" | "timeoutSeconds">;
 
 /** Every request that leaves Assay for a connection goes through here. It follows no redirect. */
-export function sendRequest(target: Target, { url, ...options }: HttpRequest): Promise<HttpReply> {
+export async function sendRequest(target: Target, request: HttpRequest): Promise<HttpReply> {
+  const { body, ...head } = await dispatch(target, request);
+  const bytes = await decompress(body, head.headers, MAX_REPLY_BYTES).catch(
+    (error: NodeJS.ErrnoException) => {
+      if (error.code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(target.name);
+      const reason = error.code ?? error.message;
+      throw failure(
+        "unreadable_reply",
+        `${target.name} sent a compressed reply that cannot be expanded (${reason}).`,
+      );
+    },
+  );
+
+  const { text, fault } = decodeReply(bytes, head.headers);
+  // Only an answer must be exact. What can be read of a refusal still says why.
+  if (fault && head.status < 300 && request.method === "POST")
+    throw failure("unreadable_reply", `${target.name} sent ${fault}.`);
+  return { ...head, text };
+}
+
+type Head = Omit<HttpReply, "text">;
+
+function dispatch(target: Target, { url, ...options }: HttpRequest): Promise<Head & { body: Buffer }> {
   return new Promise((resolve, reject) => {
     const { origin, pathname, search } = new URL(url);
     const chunks: Buffer[] = [];
-    let head: Omit<HttpReply, "text">;
+    let head: Head;
     let started: Dispatcher.DispatchController | undefined;
     let timeout: Error | undefined;
 
@@ -65,11 +75,7 @@ export function sendRequest(target: Target, { url, ...options }: HttpRequest): P
         onResponseData: (_, chunk) => void chunks.push(chunk),
         onResponseEnd() {
           clearTimeout(timer);
-          const { text, fault } = decodeReply(Buffer.concat(chunks), head.headers);
-          // Only an answer must be exact. What can be read of a refusal still says why.
-          if (fault && head.status < 300 && options.method === "POST")
-            reject(failure("unreadable_reply", `${target.name} sent ${fault}.`));
-          else resolve({ ...head, text });
+          resolve({ ...head, body: Buffer.concat(chunks) });
         },
         onResponseError: (_, error) => fail(error),
       },
@@ -80,6 +86,8 @@ export function sendRequest(target: Target, { url, ...options }: HttpRequest): P
 const failure = (code: FailureCode, message: string) =>
   new CallError({ kind: "failure", code, message, mayBeCharged: true });
 
+const tooLarge = (name: string) => failure("reply_too_large", `${name} sent more than ${MAX_REPLY_MIB} MiB.`);
+
 function networkError({ name, timeoutSeconds }: Target, error: unknown, timedOut: boolean): CallError {
   if (timedOut) return failure("timeout", `${name} gave no answer within ${timeoutSeconds} s.`);
   if (error instanceof ForbiddenAddressError)
@@ -87,12 +95,7 @@ function networkError({ name, timeoutSeconds }: Target, error: unknown, timedOut
       kind: "fatal",
       message: `${name} leads to a link-local or metadata address, which Assay never calls.`,
     });
-
-  const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
-  if (cause === "UND_ERR_RES_EXCEEDED_MAX_SIZE")
-    return failure("reply_too_large", `${name} sent more than ${MAX_REPLY_MIB} MiB.`);
-  if (/^(Z_|ERR__ERROR|ZSTD_)/.test(cause))
-    return failure("unreadable_reply", `${name} sent a compressed reply that cannot be expanded (${cause}).`);
+  if (error instanceof errors.ResponseExceededMaxSizeError) return tooLarge(name);
 
   const reason = describeNetworkError(error);
   if (wasNeverSent(error))
