@@ -33,16 +33,6 @@ await build({
     "pg-boss",
     "pino",
   ],
-  plugins: [
-    {
-      name: "zod's messages in English only",
-      setup: ({ onLoad }) =>
-        onLoad({ filter: /zod.v4.locales.index\.js$/ }, ({ path: file }) => ({
-          contents: 'export { default as en } from "./en.js";',
-          resolveDir: path.dirname(file),
-        })),
-    },
-  ],
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
