@@ -57,7 +57,7 @@ function waitingOf({ pausedReason, heldBy, waitingUntil, isStalled }: Experiment
 export const SUMMARY_USES = [getRun, listFailures, summarizeExperiment];
 
 export async function readSummary(caller: Actor, experimentId: string): Promise<z.input<typeof runSummary>> {
-  // In this order, so that the scores of an experiment that has stopped are its final ones.
+  // Read the status before the scores, so that a stopped experiment's scores are its final ones.
   const run = await getRun(caller, { experimentId });
   const series = run.moving ? [] : await summarizeExperiment(caller, { experimentId });
   const spent = (purpose: Purpose) => addCosts(run.spend.filter((part) => part.purpose === purpose));

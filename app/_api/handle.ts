@@ -8,7 +8,7 @@ import { tokenHolder } from "@/lib/services/people/token-holder";
 import { toResult } from "@/lib/services/to-result";
 import type { Operation } from "./operation";
 
-/** The path's parameters, if it is this operation's. */
+/** The path's parameters, or nothing if the path is not this operation's. */
 function match({ path }: Operation, segments: string[]): Record<string, string> | null {
   const parts = path.split("/");
   if (parts.length !== segments.length) return null;
@@ -39,7 +39,7 @@ function findOperation({ method, url }: Request) {
   );
 }
 
-/** The token, then its permissions and team, then the input, and only then what exists. */
+/** Checks the token, its permissions and team, and then the input, before it looks up any object. */
 async function answer(request: Request, headers: Headers): Promise<Response> {
   const caller = await tokenHolder(request.headers.get("authorization"));
   headers.set(EXPIRY_HEADER, caller.expiresAt.toISOString());

@@ -10,7 +10,7 @@ import type { Operation } from "./operation";
 
 const teamId = id.optional().describe("The token's team. Any other is refused.");
 
-/** Its fields by where they go. */
+/** Splits an operation's input fields into path, query and body. */
 export function partsOf(operation: Operation) {
   const fields = Object.entries(operation.input.shape);
   const inPath = parameterNames(operation);

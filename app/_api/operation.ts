@@ -19,7 +19,7 @@ interface Description<Input extends z.ZodObject> {
   /** The path's parameters, with the query of a GET or a DELETE, or else the body. */
   input: Input;
   status?: 201;
-  /** What it calls the fields that its use cases know by other names. */
+  /** The API's names for input fields that the use cases name differently. */
   fields?: Record<string, string>;
 }
 
@@ -69,7 +69,7 @@ export function route<Input extends z.ZodObject, Data extends z.ZodType>({
   );
 }
 
-/** For a change that has nothing to tell. */
+/** An operation that changes something and replies with no data. */
 export function command<Input extends z.ZodObject>({
   run,
   ...description
@@ -110,7 +110,7 @@ export function listing<Input extends z.ZodObject, Row extends z.ZodType>({
   });
 }
 
-/** For a reply that is written as it is read. */
+/** An operation whose reply is streamed. */
 export function streaming<Input extends z.ZodObject>({
   reply,
   run,
@@ -119,7 +119,7 @@ export function streaming<Input extends z.ZodObject>({
   return operation(description, reply, run);
 }
 
-/** `{data}` whose last field, `depth` objects down, is a long list. In `data` that list is empty. */
+/** Streams `{data}`, filling the empty list that is its last field, `depth` objects down, from `batches`. */
 export function streamedList(data: object, depth: number, batches: AsyncIterable<unknown[]>): Response {
   const after = "}".repeat(depth + 1);
   const before = stringifyJson({ data }).slice(0, -`[]${after}`.length);

@@ -18,7 +18,6 @@ export const byPlace = z.strictObject({ limit, cursor: cursorOf(/^\d{1,9}\.\d{1,
 export const parseCursor = (cursor: string | undefined) =>
   cursor?.split(".").map(Number) as [number, number] | undefined;
 
-/** The query of a list that has the newest first. */
 export const byAge = z.strictObject({
   limit,
   cursor: cursorOf(z.regexes.uuid()),
@@ -26,7 +25,7 @@ export const byAge = z.strictObject({
   archived: z.boolean().default(false).describe("Lists the archived ones instead."),
 });
 
-/** Reads such a list from a use case. */
+/** Reads one page of a newest-first list from a use case. */
 export async function newestFirst<
   Query extends { limit: number; cursor?: string },
   Row extends { id: string },

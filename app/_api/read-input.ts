@@ -30,7 +30,7 @@ async function readBody(request: Request): Promise<JsonObject> {
   return body;
 }
 
-/** A path or a query has only text. This gives a number or a boolean where the schema wants one. */
+/** Converts a path or query parameter to a number or a boolean where the schema wants one. */
 function typed(schema: z.ZodType | undefined, text: string): Json {
   const inner = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? schema.unwrap() : schema;
   if (inner instanceof z.ZodNumber && /^-?\d+$/.test(text)) return Number(text);
@@ -38,7 +38,7 @@ function typed(schema: z.ZodType | undefined, text: string): Json {
   return text;
 }
 
-/** The request's fields from its path, and its body or query. `checkTeam` gets `teamId` before any is judged. */
+/** Reads the fields from the path, and the body or query. `checkTeam` gets `teamId` before they are validated. */
 export async function readInput(
   operation: Operation,
   request: Request,

@@ -30,7 +30,7 @@ export function streamOf(chunks: Download["chunks"]): ReadableStream {
   return Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream;
 }
 
-/** The name is given twice: in plain letters for old programs, and whole for the rest. */
+/** The file name is sent twice: in ASCII for old clients, and in full for the rest. */
 export function download({ fileName, contentType, chunks }: Download): Response {
   const name = fileName.replace(/[\\/:*?"<>|]/g, "-");
   const encoded = encodeURIComponent(name).replace(
@@ -46,7 +46,7 @@ export function download({ fileName, contentType, chunks }: Download): Response 
   });
 }
 
-/** A body that cannot be read, also one that a browser gave up sending, is no fault of the server's. */
+/** An unreadable or abandoned body is the client's error, not the server's. */
 export function malformed(error: unknown): never {
   throw error instanceof AppError ? error : invalid("The request's body cannot be read.");
 }

@@ -15,7 +15,7 @@ export interface PageProps<Params = object> {
   searchParams: Promise<SearchParams>;
 }
 
-/** `/ORG` is the way in for everyone. Any page below it belongs to one team, and no other team's may stand in for it. */
+/** `/ORG` opens any of the user's teams. A page below it belongs to one team, with no fallback to another. */
 const namesNoTeam = (path: string) => /^\/[^/?]+(\?|$)/.test(path);
 
 const requireViewer = cache(async (place: string | undefined) => {
@@ -37,7 +37,7 @@ const requireViewer = cache(async (place: string | undefined) => {
   return viewer;
 });
 
-/** What every page of the console starts from. With `needs`, the page is only for those who could use it. */
+/** Every console page calls this first. With `needs`, only viewers with that permission may open the page. */
 export async function openConsole(params: Promise<{ org?: string }>, needs?: Permission) {
   const viewer = await requireViewer((await params).org?.replace(/%7e/i, "~"));
   if (needs && !can(viewer.role, needs)) notFound();

@@ -8,7 +8,6 @@ interface Props {
   entries: { number: number; createdAt: Date; note: string; isLive: boolean }[];
 }
 
-/** The snapshots of an agent, the newest first. */
 export function SnapshotHistory({ shown, entries }: Props) {
   return (
     <Disclosure title={`Snapshots (${entries.length})`} open={shown !== entries[0]?.number}>

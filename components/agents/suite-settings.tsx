@@ -3,7 +3,7 @@ import { diffSettings } from "@/lib/core/values/settings-diff";
 import { Panel } from "../ui/card";
 import { Labelled, Value } from "../ui/value";
 
-/** An agent that runs on its author's machine can be read here, and not changed. */
+/** A read-only view of an agent that runs on its author's machine. */
 export function SuiteSettings({ settings }: { settings: JsonObject }) {
   return (
     <Panel

@@ -9,7 +9,6 @@ import { SchemaFields, type JsonSchema, type Schemas } from "./schema-fields";
 
 type Content = Record<string, { schema?: JsonSchema }>;
 
-/** What is shown of an OpenAPI operation. */
 export interface DocumentedOperation {
   operationId: string;
   method: string;

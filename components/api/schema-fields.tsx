@@ -17,7 +17,7 @@ export type Schemas = Record<string, JsonSchema>;
 
 function resolve(schema: JsonSchema, schemas: Schemas): JsonSchema {
   const name = schema.$ref?.split("/").at(-1) ?? "";
-  // The only schemas with no name of ours are those of any JSON, which hold themselves.
+  // zod names its recursive schema for "any JSON" with a leading `__`. Following it would never end.
   return name.startsWith("__") ? {} : (schemas[name] ?? schema);
 }
 
@@ -31,7 +31,7 @@ function typeOf(given: JsonSchema, schemas: Schemas): string {
   return schema.format ?? schema.type ?? "any JSON";
 }
 
-/** The objects that a value can be, or be a list of. */
+/** The object schemas that a value, or each item of a list, can have. */
 function objectsIn(given: JsonSchema, schemas: Schemas): JsonSchema[] {
   const schema = resolve(given, schemas);
   const inner = schema.anyOf ?? schema.oneOf ?? (schema.items ? [schema.items] : []);

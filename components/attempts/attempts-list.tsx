@@ -44,7 +44,7 @@ export function AttemptsList({ run, series }: { run: ExperimentRun; series: Seri
     <>
       <LiveList
         noun="attempts"
-        // The page above already says when a running experiment is out of reach.
+        // The experiment's page already reports a running experiment's network errors.
         query={{
           data: query.data,
           isPlaceholderData: query.isPlaceholderData,

@@ -27,11 +27,11 @@ import { useCompareLink } from "./use-compare-link";
 
 interface Props {
   index: number;
-  /** Of all the arms. */
+  /** The experiment ids of all the arms. */
   ids: string[];
   name: string;
   run: ExperimentRun;
-  /** Of the primary score, once there is a result. */
+  /** The primary score's coverage, once there is a result. */
   coverage?: Coverage;
   /** Whether the verdict is still to come. */
   isAwaited: boolean;

@@ -20,7 +20,7 @@ import { useAddress } from "../ui/use-address";
 import { COMPARE_PARAMS, VIEWS } from "./compare-params";
 import { useCompareLink } from "./use-compare-link";
 
-/** Changes what the server compares. The list of cases then starts again. */
+/** Changes the comparison's parameters, and resets the list of cases. */
 function useCompareParams() {
   const [params, setParams] = useAddress(COMPARE_PARAMS, { shallow: false });
   return [
@@ -39,7 +39,7 @@ export function ArmPicker({
   ids: string[];
   choices: BaselineChoice[];
   primary?: string;
-  /** It may be too old to be among the choices, or archived. */
+  /** Passed separately, since an old or archived baseline is not among the choices. */
   baseline?: ExperimentRun;
 }) {
   const linkTo = useCompareLink();
@@ -109,7 +109,7 @@ export function ArmPicker({
 
 type Choices = Pick<ComparisonResult, "primaryChoices" | "passChoices">;
 
-/** Which score decides, and which pass counts where a version has graded an arm twice. */
+/** Chooses the primary score, and which pass counts where a version has graded an arm twice. */
 export function EvidenceControls({ primary, primaryChoices, passChoices }: Choices & { primary?: string }) {
   const [{ passes }, setParams] = useCompareParams();
 
@@ -169,7 +169,7 @@ export function ViewTabs() {
   );
 }
 
-/** With several candidates: the one whose cases are shown. */
+/** Chooses whose cases are shown, when there are several candidates. */
 export function FocusSelect({ arms, focus }: { arms: ComparisonView["arms"]; focus: number }) {
   const [, setParams] = useCompareParams();
 
@@ -189,7 +189,6 @@ export function FocusSelect({ arms, focus }: { arms: ComparisonView["arms"]; foc
   );
 }
 
-/** Opens the cases of one group. */
 export function GroupButton({ by, group }: { by: string; group: string }) {
   const [, setParams] = useCompareParams();
   return <RowButton onClick={() => setParams({ view: "cases", by, group, change: null })}>{group}</RowButton>;

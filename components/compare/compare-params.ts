@@ -21,7 +21,7 @@ export const VIEWS = {
   setup: "What changed",
 } as const;
 
-/** Those that only the list of cases reads. The browser loads that list itself. */
+/** The parameters that only the list of cases reads. The browser loads that list itself. */
 export const CASES_PARAMS = {
   ...PAGE_PARAMS,
   change: parseAsStringEnum(Object.keys(CASE_FILTERS) as CaseFilter[]),

@@ -19,7 +19,7 @@ const ARM_COLUMNS = [
 interface Props {
   view: ComparisonView;
   decisions: DecisionRow[];
-  /** The buttons beside the views' tabs, and the view that is open. */
+  /** The buttons beside the views' tabs. */
   tools: ReactNode;
   children: ReactNode;
 }

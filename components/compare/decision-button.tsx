@@ -14,7 +14,7 @@ interface Props {
   arms: { id: string; name: string }[];
   /** The verdict's sentence as the page shows it. */
   verdict: string;
-  /** The arm that the verdict speaks for, if any. */
+  /** The index of the arm that the verdict favours, if any. */
   suggested: number | null;
 }
 

@@ -11,7 +11,7 @@ import { Time } from "../ui/time";
 interface Props {
   arms: { id: string; name: string }[];
   decisions: DecisionRow[];
-  /** The verdict as it reads now. */
+  /** The verdict's current sentence. */
   sentence: string;
 }
 
@@ -21,7 +21,7 @@ export function Decisions({ arms, decisions: [latest, ...earlier], sentence }: P
 
   function describe({ id, experimentIds, chosenId, outcome, note, evidence, user, createdAt }: DecisionRow) {
     const isHere = experimentIds.join() === arms.map((arm) => arm.id).join();
-    // A name such as "Bot (B)" belongs to one arrangement of the arms, so the choice is named as it is here.
+    // A name such as "Bot (B)" depends on the order of the arms, so use the chosen arm's name on this page.
     const chosen = arms.find((arm) => arm.id === chosenId);
     const title =
       isHere || !chosenId

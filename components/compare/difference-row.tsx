@@ -74,9 +74,9 @@ interface Props {
   reach: number;
   title: ReactNode;
   note: ReactNode;
-  /** It goes on from the row above, and has no line between them. */
+  /** This row continues the one above, with no line between them. */
   isContinued?: boolean;
-  /** Its cases were picked for how they came out. */
+  /** The row's cases were selected by their results, so its figures are biased. */
   isBiased?: boolean;
   /** A `Figure` for each side. */
   children: ReactNode;

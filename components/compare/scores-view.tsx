@@ -44,7 +44,7 @@ export function Scores({ view, arms }: { view: ScoresView; arms: Arms }) {
   );
 }
 
-/** Against cost where every arm's is known and not all are free, or else against time. */
+/** Plots the score against cost if every arm's is known and not all are free, and otherwise against time. */
 function TradeOffPanel({ series, arms }: { series: Series; arms: Arms }) {
   const { definition } = series;
   const points = series.arms.flatMap(({ index, figure, interval }) => {
@@ -85,7 +85,7 @@ function TradeOffPanel({ series, arms }: { series: Series; arms: Arms }) {
 function DistributionPanel({ series, arms }: { series: Series; arms: Arms }) {
   const shown = series.arms.flatMap(({ index, distribution: counts }) => (counts ? [{ index, counts }] : []));
   const all = shown[0]?.counts.map(({ label }, row) => ({ label, row })) ?? [];
-  // Of a range, the parts in which no arm has a score are left out.
+  // For a numeric score, leave out the bins in which no arm has a value.
   const labels = all.filter(
     ({ row }) => series.definition.options || shown.some(({ counts }) => counts[row]?.share),
   );

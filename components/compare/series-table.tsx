@@ -19,7 +19,7 @@ function figureOf({ figure }: Summary, definition: Definition): string {
   return formatFigure(figure, definition);
 }
 
-/** How many passed, the mean of a score with a pass mark, and any gaps. The last is the one that matters most. */
+/** Lines for the number passed, the mean of a score with a pass mark, and any gaps, the most important last. */
 function countOf(summary: Summary, definition: Definition): string[] {
   const { mean, coverage } = summary;
   const graded = formatCount(coverage.graded);
@@ -73,7 +73,7 @@ export function SeriesTable({ baseline, contests }: { baseline: string; contests
         const rows = all.filter((row) => row.key === key);
         return rows.map((row, index) => {
           const { definition, summaries, arm, name } = row;
-          // What the row above has said stays for a screen reader and a phone.
+          // Text that repeats the row above is hidden, except from screen readers and on phones.
           const repeated = (text: ReactNode, isSame = true) => (
             <span className={cn(index > 0 && isSame && "wide:sr-only")}>{text}</span>
           );

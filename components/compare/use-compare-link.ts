@@ -2,7 +2,7 @@ import { usePaths } from "../shell/viewer";
 import { useAddress } from "../ui/use-address";
 import { COMPARE_PARAMS, serializeCompareParams } from "./compare-params";
 
-/** Gives the address of a comparison of other arms, with the evidence and the view that are chosen now. */
+/** Returns a function that links to a comparison of other arms, keeping the selected scores and view. */
 export function useCompareLink() {
   const paths = usePaths();
   const [{ primary, passes, view }] = useAddress(COMPARE_PARAMS);

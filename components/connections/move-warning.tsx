@@ -4,7 +4,7 @@ import { connectionInput } from "@/lib/core/connection/schema";
 import { listOf, quote } from "@/lib/core/values/text";
 import { Callout } from "../ui/callout";
 
-/** Says what saving another base URL would stop, before it is saved. */
+/** Warns, before the save, of what a new base URL would stop. */
 export function MoveWarning({ saved: { baseUrl, reviews } }: { saved: ConnectionView }) {
   const typed: unknown = useWatch({ name: "baseUrl" });
   if (reviews.length === 0 || connectionInput.shape.baseUrl.safeParse(typed).data === baseUrl) return null;

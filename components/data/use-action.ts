@@ -15,7 +15,7 @@ export function useAction<Input, Output>(action: Action<Input, Output>): (input:
   return async (input) => unwrap(await action(teamId, input).catch(unreachable));
 }
 
-/** For work behind a button or a key, whose failure has no field to stand beside. */
+/** A mutation that shows its failure in a toast, for a button or key with no field to show it beside. */
 export function useToastMutation<Output, Input = void>(options: UseMutationOptions<Output, Error, Input>) {
   return useOnce<Output, Input>({
     ...options,
@@ -26,7 +26,7 @@ export function useToastMutation<Output, Input = void>(options: UseMutationOptio
   });
 }
 
-/** The same for a server action. */
+/** `useToastMutation` for a server action. */
 export function useActionButton<Input, Output>(
   action: Action<Input, Output>,
   onSuccess?: (output: Output, input: Input) => unknown,

@@ -1,6 +1,5 @@
 import { useEffect, useState } from "react";
 
-/** A JSON value, once it has stopped changing. */
 export function useDebounced<T>(value: T, delayMs = 250): { value: T; isSettled: boolean } {
   const text = JSON.stringify(value);
   const [settled, setSettled] = useState(text);

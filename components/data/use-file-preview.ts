@@ -9,7 +9,7 @@ type Read<Preview> = (
   options: { file: File; layout?: Layout; signal: AbortSignal },
 ) => Promise<Preview>;
 
-/** A chosen file, as the server reads it under the chosen mapping. The last reading stays while the next is fetched. */
+/** The server's preview of a chosen file under the chosen mapping. The last preview stays while the next loads. */
 export function useFilePreview<Preview extends { mapping: ColumnMapping }>(
   key: unknown[],
   read: Read<Preview>,
@@ -17,7 +17,7 @@ export function useFilePreview<Preview extends { mapping: ColumnMapping }>(
   const [chosen, setMapping] = useState<ColumnMapping>();
   const [layout, keepLayout] = useState<Layout>();
 
-  /** Another sheet or header has other columns. */
+  /** Also resets the mapping, since another sheet or header row has other columns. */
   function setLayout(next?: Layout) {
     keepLayout(next);
     setMapping(undefined);
@@ -40,7 +40,7 @@ export function useFilePreview<Preview extends { mapping: ColumnMapping }>(
     mapping: chosen ?? preview.data?.mapping,
     error: choice.error ?? preview.error,
     isReading: preview.isFetching,
-    /** For `FileDrop`. */
+    /** Props for `FileDrop`. */
     drop: {
       chosen: choice.variables?.name,
       busy: choice.isPending || preview.isLoading,

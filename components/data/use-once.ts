@@ -2,8 +2,8 @@ import { replaceEqualDeep, useMutation, type UseMutationOptions } from "@tanstac
 import { useState } from "react";
 
 /**
- * A mutation that passes over a call while one with the same input is under way. A busy button is not enough:
- * it is drawn after the second press may have come, and a shortcut has no button.
+ * A mutation that ignores a call while one with the same input is running. A disabled button is not enough: it may
+ * render after the second press, and a shortcut has no button.
  */
 export function useOnce<Output, Input = void>(options: UseMutationOptions<Output, Error, Input>) {
   const { mutateAsync, ...mutation } = useMutation(options);
@@ -13,7 +13,7 @@ export function useOnce<Output, Input = void>(options: UseMutationOptions<Output
     if ([...underWay].some((other) => replaceEqualDeep(other, input) === other)) return;
     underWay.add(input);
     const release = () => underWay.delete(input);
-    // A failure is in `error`, and has gone to `onError`.
+    // A failure is already in `error` and has gone to `onError`, so it is not thrown again.
     mutateAsync(input).then(release, release);
   }
 

@@ -4,12 +4,12 @@ import { v4 as newKey } from "uuid";
 import { AppError } from "@/lib/core/errors";
 import { useDraftStore } from "./use-draft-store";
 
-/** After this long, the same request again is meant as a new one. */
+/** After this long, repeating a request counts as a new one. */
 const KEPT_MS = 60 * 60_000;
 
 /**
- * Gives a call that appends or pays a request key, which stays the same until the call is known to have acted.
- * So a press again after a lost reply gets that reply, also after a reload. It is for one request at a time.
+ * Adds an idempotency key to a call that appends or pays, and keeps the key until the call is known to have acted.
+ * Pressing again after a lost reply then gets that reply, even after a reload. It handles one request at a time.
  */
 export function useRequestKey<Input extends { requestKey?: string }, Output>(
   name: string,

@@ -9,7 +9,7 @@ import { unreachable } from "./use-action";
 interface Extras {
   /** Reaches the use case as its input's `file`. */
   file?: Blob;
-  /** Of that file. */
+  /** The sheet and header row to read from `file`. */
   layout?: Layout;
   signal?: AbortSignal;
 }
@@ -45,7 +45,7 @@ type QueryOptions<Output> = Pick<
   "refetchInterval" | "placeholderData" | "initialData" | "staleTime"
 >;
 
-/** The same as a query. With a null input it waits. */
+/** `useRequest` as a React Query query. It is disabled while the input is null. */
 export function useRequestQuery<Name extends RequestName>(
   name: Name,
   input: RequestInput<Name> | null,

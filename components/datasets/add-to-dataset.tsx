@@ -13,7 +13,7 @@ import { LabelledSelect, LabelledTextarea } from "../ui/labelled";
 
 interface Props {
   from: RequestInput<"addToDataset">["from"];
-  /** The expected answer until another is typed here: a correction if there is one, or else the output. */
+  /** The default expected answer: a correction if there is one, or else the output. */
   answer: string;
 }
 

@@ -2,7 +2,7 @@ import type { CaseDiff } from "@/lib/actions/views";
 import { columnTitle } from "@/lib/core/dataset/columns";
 import { FieldDiff } from "../ui/field-diff";
 
-/** Some columns of one case, in two states. */
+/** Shows how some columns of one case differ between two states. */
 export function CellDiff({ columns, titles }: { columns: CaseDiff["columns"]; titles: [string, string] }) {
   return (
     <FieldDiff

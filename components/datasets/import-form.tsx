@@ -74,7 +74,7 @@ function ImportPreview({
       drop();
       toast(`Imported ${plural(added + changed, "case")} as version ${version}`);
       afterCreate(paths.item("datasets", datasetId));
-      // The dataset's own layout holds its version.
+      // Refresh the dataset's layout, which shows its version.
       router.refresh();
     },
   });

@@ -2,9 +2,8 @@ import type { Layout, LayoutChoices } from "@/lib/core/dataset/import";
 import { LabelledSelect } from "../ui/labelled";
 
 interface Props {
-  /** As the file was last read. */
+  /** The sheets and header rows found when the file was last read. */
   choices: LayoutChoices | null | undefined;
-  /** What the person has picked. */
   layout: Layout | undefined;
   onChange(layout: Layout): void;
 }

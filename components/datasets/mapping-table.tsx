@@ -13,7 +13,7 @@ interface Props {
   onChange(mapping: ColumnMapping): void;
 }
 
-/** A role that only one column can have passes to the newly chosen one. */
+/** Gives a column a role. If only one column may have that role, any other loses it. */
 function withRole(mapping: ColumnMapping, chosen: string, role: ColumnRole): ColumnMapping {
   const isSingle = SINGLE_ROLES.includes(role);
   return mapping.map(([column, current]) => [

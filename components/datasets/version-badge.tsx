@@ -3,7 +3,6 @@
 import { Badge } from "../ui/badge";
 import { useFilter } from "./editor/use-filter";
 
-/** Names the version that is on screen. */
 export function VersionBadge({ latest }: { latest: number }) {
   const [{ version }] = useFilter();
   if (version !== null && version < latest)

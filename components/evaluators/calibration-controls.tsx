@@ -64,7 +64,7 @@ export function SendToReview({ passes }: Pick<CalibrationView, "passes">) {
   );
 }
 
-/** A choice is saved by its button, since the arrow keys choose each option that they pass. */
+/** A button saves the choice, since the arrow keys select each option that they pass. */
 export function QuestionSelect({ evaluator, questions }: { evaluator: EvaluatorView; questions: string[] }) {
   const [chosen, setChosen] = useState<string>();
   const save = useActionButton(setCalibrationQuestionAction);

@@ -11,7 +11,7 @@ import { Link } from "../ui/link";
 import { ParamPager } from "../ui/param-pager";
 import { JudgedOutput } from "./judged-output";
 
-/** After Landis and Koch, whose "substantial" begins at 0.61. */
+/** Words for kappa, following Landis and Koch, whose "substantial" begins at 0.61. */
 function readingOf({ kappa, total }: CalibrationView): string {
   if (total < ENOUGH_LABELS) return `That is too few to tell. Check at least ${ENOUGH_LABELS}.`;
   if (kappa === null) return "Every answer is the same, so agreement cannot be told from chance.";

@@ -5,7 +5,7 @@ import { TextareaField } from "../ui/form";
 import { Checkbox } from "../ui/inputs";
 
 export interface OptionValues {
-  /** One on each line. */
+  /** One option on each line. */
   options: string;
   passing: string[];
 }
@@ -21,7 +21,7 @@ export function optionsInput({ options, passing }: OptionValues): ChoiceOption[]
   return linesOf(options).map((label) => ({ label, passes: passing.includes(label) }));
 }
 
-/** The options of a choice, under `at`. With `prompt`, also which of them pass. */
+/** Fields for a choice's options, with names that start with `at`. With `prompt`, it also asks which options pass. */
 export function OptionsFields({ at, prompt }: { at: string; prompt?: string }) {
   const { setValue } = useFormContext();
   const { options = "", passing = [] }: Partial<OptionValues> = useWatch({ name: at }) ?? {};

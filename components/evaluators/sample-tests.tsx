@@ -57,7 +57,7 @@ export function SampleTestForm({ version, experiments, suggestedId }: Props) {
     mutationFn: () => send(plan),
     onSuccess() {
       show(() => router.refresh());
-      // The test may have used up a cap.
+      // Check again, since the test may have used up a spending cap.
       void check.refetch();
     },
   });

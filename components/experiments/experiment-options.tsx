@@ -2,7 +2,7 @@ import type { ExperimentChoice } from "@/lib/actions/views";
 import { useTimeFormat } from "../ui/time";
 import { agentLabel } from "./wording";
 
-/** `value` names what choosing an experiment gives, where that is not its id. */
+/** `value` gives each option's value, which is the experiment's id by default. */
 export function ExperimentOptions({
   experiments,
 }: {

@@ -15,7 +15,7 @@ import { Figures } from "./figures";
 import { selectionAtom } from "./selected-experiments";
 import { agentLabel } from "./wording";
 
-/** The agent, and under it what it was run on. */
+/** The agent's name, with its dataset below. */
 function ExperimentName({ row }: { row: ExperimentRow }) {
   const paths = usePaths();
   const size = plural(row.caseCount, "case") + (row.repetitions > 1 ? ` × ${row.repetitions}` : "");

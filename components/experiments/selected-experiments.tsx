@@ -11,7 +11,7 @@ import { useAction, useToastMutation } from "../data/use-action";
 import { Allowed, usePaths } from "../shell/viewer";
 import { Button, ButtonLink } from "../ui/button";
 
-/** It outlasts a change of page or filter. */
+/** The selection outlasts a change of page or filter. */
 export const selectionAtom = atom<ExperimentRow[]>([]);
 
 function obstacleIn(selection: ExperimentRow[]): string | undefined {

@@ -11,7 +11,6 @@ interface Props {
   onChange(part: Chosen): void;
 }
 
-/** Which evaluators grade a launch, and which of them gives the primary score. */
 export function EvaluatorChoices({ evaluators, draft, onChange }: Props) {
   const { evaluatorIds, evaluatorVersions, isPrimaryGuessed } = draft;
   const choose = (ids: string[]) => onChange({ evaluatorIds: ids, isPrimaryGuessed: false });

@@ -16,10 +16,10 @@ const isAmong =
 
 const snapshotsOf = (agents: AgentChoice[]) => agents.flatMap(({ snapshots }) => snapshots);
 
-/** The sample's agents are the team's own once they have been edited. */
+/** A sample agent counts as the team's own once it has been edited. */
 const isOwn = ({ sample, snapshots }: AgentChoice) => !sample || snapshots.length > 1;
 
-/** The launch to take after: the last one with what has been chosen, or else the last one of all. */
+/** The earlier launch to copy defaults from: the last one that matches the choices so far, or else the last of all. */
 function modelFor(chosen: Chosen, { agents, datasets, recent }: LaunchChoices): RecentLaunch | undefined {
   const subject = chosen.candidateIds?.[0] ?? chosen.baselineId;
   const agent = agents.find(({ snapshots }) => isAmong(snapshots)(subject));
@@ -36,16 +36,16 @@ function modelFor(chosen: Chosen, { agents, datasets, recent }: LaunchChoices): 
   );
 }
 
-/** The agents that suit any dataset, and the sample's only where there is no other. The last changed is first. */
+/** Agents that suit any dataset, the last changed first. Sample agents are included only if there is no other. */
 function likelyAgents({ agents, recent }: LaunchChoices): AgentChoice[] {
   const general = agents.filter(({ id }) => !recent.some((run) => run.isFromReview && run.agentId === id));
   const own = general.filter(isOwn);
-  // Ids are in the order of time.
+  // Snapshot ids sort by the time of their creation.
   const changed = ({ snapshots }: AgentChoice) => snapshots[0]?.id ?? "";
   return (own.length > 0 ? own : general).toSorted((a, b) => (changed(a) < changed(b) ? 1 : -1));
 }
 
-/** Those of the earlier launch, unless a snapshot has been saved that is newer than any launch. */
+/** The earlier launch's snapshots, unless a snapshot has been saved since the last launch. */
 function defaultSnapshots(model: RecentLaunch | undefined, choices: LaunchChoices): string[] {
   const agents = likelyAgents(choices);
   const [newest, second] =
@@ -70,7 +70,7 @@ function defaultCases(model: RecentLaunch | undefined, { datasets, recent }: Lau
   };
 }
 
-/** Those of the earlier launch or, as a guess, the newest. */
+/** The earlier launch's evaluators or, as a guess, the newest evaluator. */
 function defaultEvaluators(model: RecentLaunch | undefined, choices: LaunchChoices) {
   // A launch adds the cases' own checks by itself, where there are any.
   const offered = choices.evaluators.filter(({ runsOwnChecks }) => !runsOwnChecks);
@@ -109,7 +109,7 @@ export function completeDraft(chosen: Chosen, choices: LaunchChoices): LaunchDra
   };
 }
 
-/** Chooses what the person left the form to add, if they did add it. */
+/** If the user left the form to create a dataset, agent or evaluator, selects the one that they created. */
 export function withAdded({ adding, ...chosen }: Chosen, choices: LaunchChoices): Chosen {
   const added = adding && choices[adding.section][0];
   if (!added || added.id <= adding.after) return chosen;

@@ -10,13 +10,13 @@ export interface LaunchDraft {
   baselineId: string;
   candidateIds: string[];
   evaluatorIds: string[];
-  /** The first evaluator is ticked only for being the newest, so the first that the person ticks goes ahead of it. */
+  /** The first evaluator was ticked by default, so the first one that the user ticks becomes primary instead. */
   isPrimaryGuessed: boolean;
-  /** The template that it began from, and the versions which that pins. */
+  /** The template that the draft began from, which pins versions. */
   templateId?: string;
   sliceVersion?: number;
   evaluatorVersions: Record<string, number>;
-  /** That template's newest version at the time. */
+  /** The template's newest version when the draft began. */
   templateSeen?: { name: string; version: number };
   repetitions: string;
   concurrency: string;
@@ -24,11 +24,10 @@ export interface LaunchDraft {
   name: string;
 }
 
-/** What the person has chosen so far. */
 export interface Chosen extends Partial<LaunchDraft> {
-  /** An experiment to take the rest from. */
+  /** An experiment to copy the remaining settings from. */
   like?: string;
-  /** They have gone to add one of these, of which `after` was the newest. */
+  /** The user has left to create something in `section`. `after` was the newest item there at the time. */
   adding?: { section: "datasets" | "agents" | "evaluators"; after: string };
 }
 
@@ -36,7 +35,7 @@ const NAME = "launch";
 
 export const useChosen = () => useDraftState<Chosen>(NAME);
 
-/** For another page to change what the launch page will open with. */
+/** Lets another page change the draft that the launch page will open with. */
 export function usePrepareLaunch(): (change: (chosen: Chosen) => Chosen) => void {
   const store = useDraftStore<Chosen>(NAME);
   return (change) => {

@@ -7,7 +7,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { useAddress } from "@/components/ui/use-address";
 import { usePrepareLaunch, type Chosen } from "./launch-draft";
 
-/** Opens the launch page with something already chosen. What was typed there stays. */
+/** Opens the launch page with something already chosen. The rest of its draft is kept. */
 export function LaunchLink({
   draft,
   variant,
@@ -35,20 +35,20 @@ export function LaunchLink({
 
 interface Versioned {
   id: string;
-  /** Its latest. */
+  /** The latest version. */
   version: number;
 }
 
 const ON_SCREEN = { version: parseAsInteger, slice: parseAsString };
 
-/** With the version and the slice that are on screen. */
+/** Launches with the dataset version and the slice that are on screen. */
 export function DatasetLaunchLink({ id, version: latest }: Versioned) {
   const [{ version, slice }] = useAddress(ON_SCREEN);
   const datasetVersion = version && version < latest ? String(version) : "";
   return <LaunchLink draft={{ datasetId: id, datasetVersion, sliceId: slice ?? "" }} />;
 }
 
-/** With the version that is on screen. */
+/** Launches with the evaluator version that is on screen. */
 export function EvaluatorLaunchLink({ id, version: latest }: Versioned) {
   const [{ version }] = useAddress(ON_SCREEN);
   const evaluatorVersions = version && version < latest ? { [id]: version } : {};

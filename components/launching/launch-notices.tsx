@@ -12,7 +12,7 @@ interface Props {
   onChange(part: Chosen): void;
 }
 
-/** What in a launch is archived, gone or pinned, each with a way on. */
+/** Notices for whatever in a launch is archived, gone or pinned, each with an action that resolves it. */
 export function LaunchNotices({ draft, lost, evaluators, onChange }: Props) {
   const versionIds = evaluators
     .filter(({ id }) => draft.evaluatorIds.includes(id))

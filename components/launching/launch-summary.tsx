@@ -49,10 +49,10 @@ function planOf(draft: LaunchDraft): { plan: LaunchPlan } | { todo: string } {
 
 interface Props {
   draft: LaunchDraft;
-  /** Something that was chosen is gone, and without it this would be another experiment. */
+  /** Something that was chosen is gone, and launching without it would run a different experiment. */
   isBlocked: boolean;
   onLaunched(): void;
-  /** More buttons. They get the plan once it has passed its check. */
+  /** Extra buttons, which get the plan once it has passed its check. */
   children(plan: LaunchPlan | null): ReactNode;
 }
 

@@ -9,13 +9,12 @@ import type { TemplateRow } from "@/lib/actions/views";
 import type { Chosen } from "./launch-draft";
 
 interface Props {
-  /** The versions of each, the newest first. */
+  /** Every version of each template, the newest first. */
   templates: TemplateRow[];
   chosen: Chosen;
   onApply(chosen: Chosen): void;
 }
 
-/** What a template fixes. */
 function settingsOf({ plan }: TemplateRow): Chosen {
   const [baselineId, ...candidateIds] = plan.snapshotIds;
   return {

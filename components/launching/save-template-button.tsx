@@ -15,7 +15,7 @@ interface Props {
   plan: LaunchPlan | null;
   draft: LaunchDraft;
   templates: TemplateRow[];
-  /** The person now knows of the versions that were saved since the form began. */
+  /** Called once the user has been told of versions that were saved since the form opened. */
   onCaughtUp(): void;
 }
 

@@ -3,7 +3,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Logo } from "@/components/ui/logo";
 
-/** The frame of the pages that stand outside the console. */
+/** The frame of the pages outside the console, such as signing in. */
 export function AuthFrame({
   title,
   lead,

@@ -30,7 +30,7 @@ export function JoinForm({ token }: { token: string }) {
   );
 }
 
-/** For someone who is signed in. */
+/** Accepts an invitation for someone who is already signed in. */
 export function JoinButton({ token, email }: { token: string; email: string }) {
   const join = useOnce({
     mutationFn: async () => unwrap(await acceptInvitationAsSelfAction(token).catch(unreachable)),

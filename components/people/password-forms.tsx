@@ -18,7 +18,7 @@ export function PasswordForm({ email, hasPassword }: { email: string; hasPasswor
 
   async function submit(input: z.output<typeof passwordChange>) {
     unwrap(await changePasswordAction(input).catch(unreachable));
-    // The change has ended every session, this one too.
+    // Changing the password has ended every session, including this one.
     await startSession({ email, password: input.password });
     form.reset();
     toast("Password changed. Everywhere else, you are signed out.");

@@ -34,7 +34,7 @@ async function isStillSignedIn(): Promise<boolean> {
 
 export async function signOutTo(next: string): Promise<void> {
   await signOut({ redirect: false }).catch(() => {});
-  // A sign-out that the server turned away also resolves, so only the server can say that the session is over.
+  // `signOut` resolves even if the server refused it, so ask the server whether the session has ended.
   if (await isStillSignedIn())
     return void toast.error("You are still signed in. Check your connection, then try again.");
   sessionStorage.clear();

@@ -4,7 +4,7 @@ import { KeyRound } from "lucide-react";
 import { signIn } from "next-auth/react";
 import { useOnce } from "../data/use-once";
 import { Button } from "../ui/button";
-/** Nothing, unless the server has an identity provider. */
+/** Renders nothing unless the server has an identity provider. */
 export function SingleSignOn({ name, next }: { name: string | null; next: string }) {
   const start = useOnce({ mutationFn: () => signIn("oidc", { callbackUrl: next }) });
 

@@ -13,7 +13,7 @@ interface Props {
   moved: NonNullable<ReviewReport["moved"]>;
 }
 
-/** For a review in which Run stopped working when a connection got a new address. */
+/** Shown when a review's Run has stopped working because a connection got a new address. */
 export function CarryOnNotice({ reviewId, moved: { connectionName, agentName, scenarios, next } }: Props) {
   const carryOn = useActionButton(carryOnReviewAction, () => toast("Run works again"));
   const action = next && (

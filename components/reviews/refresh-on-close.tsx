@@ -7,8 +7,8 @@ import type { ReviewView } from "@/lib/actions/views";
 import { useRequest } from "@/components/data/use-request";
 
 /**
- * Refreshes a review's pages once someone else has closed, reopened or archived it. Their shared header is
- * otherwise drawn only once, so this looks at each change of tab and on coming back to the window.
+ * Refreshes a review's pages once someone else has closed, reopened or archived it. Their shared header renders only
+ * once, so this checks at each change of tab and when the window regains focus.
  */
 export function RefreshOnClose({ review: { id: reviewId, isClosed, archived } }: { review: ReviewView }) {
   const request = useRequest();

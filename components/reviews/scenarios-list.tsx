@@ -52,7 +52,7 @@ export function ScenariosList({ review, kind }: { review: ReviewView; kind: Labe
   const [first] = data?.rows ?? [];
 
   function show(id: string | null) {
-    // The last row of a page turns the page, so that the sheet has a next one.
+    // Opening a page's last row turns the page, so that the sheet has a next row.
     const turnsPage = !!data && id === data.rows.at(-1)?.id && data.total > page * PAGE_SIZE;
     void setParams({ scenario: id, page: turnsPage ? page + 1 : page });
     if (id === null) void refetch();

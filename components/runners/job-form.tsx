@@ -39,7 +39,7 @@ export function JobForm({
     runs: { label: "Runs", options: plain(RUN_COUNTS) },
     base: { label: "Base ref", options: plain(runner.refs) },
   };
-  // An offer can change while the page is open.
+  // A runner's offer can change while the page is open, so a chosen value may no longer be valid.
   const valueOf = (key: keyof typeof fields) =>
     (fields[key].options.find(([value]) => value === chosen?.[key]) ?? fields[key].options[0])?.[0];
   const request = {

@@ -16,7 +16,7 @@ const LOOKS: Record<string, [label: string, tone: Tone]> = {
   indeterminate: ["Indeterminate", "warn"],
 };
 
-/** It follows its end as it grows, unless the reader has scrolled away from there. */
+/** Scrolls to the end as the log grows, unless the reader has scrolled up. */
 function Log({ label, text }: { label: string; text: string }) {
   const box = useRef<HTMLPreElement>(null);
   const lastHeight = useRef(0);
@@ -37,7 +37,7 @@ function Log({ label, text }: { label: string; text: string }) {
       tabIndex={0}
       className="h-40 overflow-y-auto rounded-md bg-raised px-3 py-2 font-mono text-xs/5 wrap-anywhere whitespace-pre-wrap"
     >
-      {/* Colour codes mean nothing here. */}
+      {/* Strip terminal colour codes. */}
       {text.replace(/\p{Cc}\[[\d;]*[a-z]/giu, "")}
     </pre>
   );

@@ -4,7 +4,7 @@ import { useEffect } from "react";
 import { useRequestQuery } from "@/components/data/use-request";
 import type { ExperimentRun } from "@/lib/actions/views";
 
-/** Follows an experiment while it moves, and has the rest of the page read again when it stops, or meets or leaves a cap. */
+/** Polls a running experiment, and refreshes the page when it stops, or reaches or leaves a cap. */
 export function useLiveRun(fromServer: ExperimentRun): { run: ExperimentRun; error: Error | null } {
   const client = useQueryClient();
   const router = useRouter();

@@ -17,9 +17,9 @@ import { GradingCheck } from "./grading-check";
 
 interface Props {
   experimentId: string;
-  /** With it, the evaluators offered are the pairwise judges. */
+  /** If set, only pairwise judges are offered. */
   baselineId?: string;
-  /** With it, there is nothing to choose. */
+  /** If set, the dialog offers no choice of evaluator. */
   evaluatorVersionId?: string;
 }
 
@@ -41,7 +41,7 @@ export function GradeButton({
   );
 }
 
-/** Someone who may not spend is told what an editor could do. */
+/** A viewer who may not spend sees what an editor could do, in place of the button. */
 export function RemedyButton(props: Props & { label: string }) {
   if (useCan("evaluation.execute")) return <GradeButton {...props} variant="primary" />;
   return <Callout>To fix this, an editor can open this page and press {quote(props.label)}.</Callout>;

@@ -10,7 +10,7 @@ import { quote } from "@/lib/core/values/text";
 
 const LABEL = "Grade again by today's rules";
 
-/** It runs only the evaluators that cost nothing, so it asks nothing first. */
+/** Needs no confirmation, since it runs only evaluators that cost nothing. */
 export function UpdateGradingButton({ experimentIds }: { experimentIds: string[] }) {
   const update = useAction(updateGradingAction);
   const { mutate, isPending } = useToastMutation({

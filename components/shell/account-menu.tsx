@@ -20,7 +20,7 @@ export default function AccountMenu({ onClose }: { onClose(): void }) {
 
   return (
     <DropdownMenu.Root open onOpenChange={onClose}>
-      {/* The menu hangs from this, which lies over the button that opened it. */}
+      {/* An invisible anchor for the menu, laid over the button that opened it. */}
       <DropdownMenu.Trigger aria-hidden tabIndex={-1} className="pointer-events-none absolute inset-0" />
 
       <DropdownMenu.Portal>
@@ -37,7 +37,7 @@ export default function AccountMenu({ onClose }: { onClose(): void }) {
             <span className="block truncate">{email}</span>
             <span className="capitalize">{role}</span>
           </DropdownMenu.Label>
-          {/* Another team is a fresh page, so that nothing read for this one shows there. */}
+          {/* Switching team loads a fresh page, so that no cached data of this team shows there. */}
           {teams.length > 1 && (
             <DropdownMenu.RadioGroup
               aria-label="Team"

@@ -27,7 +27,7 @@ const KINDS = {
   template: { action: archiveTemplateAction, needs: "evaluation.manage" },
 } as const;
 
-/** Those of these things that are archived, or undefined until that is known. Blanks are passed over. */
+/** Which of these ids are archived, or undefined while loading. Blank ids are ignored. */
 export function useArchived(given: (string | null | undefined)[]): Archived[] | undefined {
   const ids = given.filter((id): id is string => anId.safeParse(id).success);
   const { data } = useRequestQuery("findArchived", ids.length > 0 ? { ids } : null);
@@ -35,13 +35,13 @@ export function useArchived(given: (string | null | undefined)[]): Archived[] | 
 }
 
 interface Props {
-  /** Of what a page or a form relies on. */
+  /** The ids of what a page or a form relies on. */
   ids: (string | null | undefined)[];
-  /** What follows from that, such as "so its rules do nothing". */
+  /** The consequence of being archived, such as "so its rules do nothing". */
   effect?: string;
 }
 
-/** Names whichever of some things are archived, and offers to restore each. */
+/** Names those of `ids` that are archived, and offers to restore each. */
 export function ArchivedNotice({ ids, effect }: Props) {
   return useArchived(ids)?.map((item) => <Notice key={item.id} {...{ item, effect }} />);
 }

@@ -5,11 +5,10 @@ interface Props<Row> {
   label: string;
   rows: Row[];
   hrefOf(row: Row): string;
-  /** Those after the name. */
+  /** The columns after the name. */
   columns: Column<Row>[];
 }
 
-/** A table of named things, in which a row opens its thing. */
 export function ItemTable<Row extends { id: string; name: string; sample: boolean }>({
   label,
   rows,

@@ -14,12 +14,11 @@ interface Props {
   create: { label: string; href: string; needs: Permission };
   empty: { icon: ReactNode; advice: string };
   tools?: ReactNode;
-  /** By one of `tools`, so that an empty list does not mean that the team has none. */
+  /** One of `tools` is filtering the list, so an empty list does not mean that the team has none. */
   isFiltered?: boolean;
   children: ReactNode;
 }
 
-/** A section's first page: all that the team has of one noun. */
 export function ListPage({ title, description, total, create, empty, tools, isFiltered, children }: Props) {
   const noun = title.toLowerCase();
   const button = (variant: "primary" | "secondary") => (

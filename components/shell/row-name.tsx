@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { SampleBadge } from "../ui/badge";
 import { RowLink } from "../ui/table";
 
-/** A thing's name in a list, which opens it. `children` are its marks. */
+/** A link with an item's name, for a list. `children` are its badges. */
 export function RowName({
   href,
   item,

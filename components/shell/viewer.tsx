@@ -25,7 +25,6 @@ export function useCan(permission: Permission): boolean {
   return can(useViewer().role, permission);
 }
 
-/** Leaves out a control that the viewer could not use. */
 export function Allowed({ to, children }: { to: Permission; children: ReactNode }) {
   return useCan(to) && children;
 }

@@ -26,7 +26,7 @@ function buttonClass(variant: keyof typeof VARIANTS, hasText: boolean, className
 const DOUBLE_PRESS_MS = 500;
 const pressedAt = new WeakMap<Element, number>();
 
-/** The browser counts clicks and taps, but not keys. Enter in a field counts as a key on its form's button. */
+/** Whether this press repeats the last. The browser counts clicks and taps but not keys, such as Enter in a field. */
 function isSecondPress({ detail, timeStamp, currentTarget }: MouseEvent<HTMLButtonElement>): boolean {
   if (detail > 0 || currentTarget.type === "submit") return detail > 1;
   const last = pressedAt.get(currentTarget) ?? -Infinity;
@@ -34,7 +34,7 @@ function isSecondPress({ detail, timeStamp, currentTarget }: MouseEvent<HTMLButt
   return timeStamp - last < DOUBLE_PRESS_MS;
 }
 
-/** A button that is given `busy` does work, and takes a double press as one however soon that work is done. */
+/** A button with a `busy` prop treats a double press as one, however soon its work ends. */
 export function Button({
   variant = "secondary",
   icon,

@@ -5,7 +5,6 @@ export function Card({ className, ...props }: ComponentProps<"div">) {
   return <div className={cn("min-w-0 rounded-lg border bg-surface", className)} {...props} />;
 }
 
-/** A titled card, such as one part of a form. */
 export function Panel({
   title,
   hint,

@@ -19,7 +19,7 @@ export const CHART_TOOLTIP = {
   itemStyle: { color: "var(--ink)", padding: 0 },
 };
 
-/** For points that `withErrors` has been given. */
+/** Error bar props, for points that have been through `withErrors`. */
 export const CHART_INTERVAL = {
   dataKey: "errors",
   direction: "y",
@@ -40,7 +40,7 @@ export function withErrors<Point extends Estimate>(point: Point) {
   };
 }
 
-/** A vertical axis that holds every point's interval. A rate's runs between whole tens of points. */
+/** A vertical axis that fits every point's interval. For a rate, it starts and ends on a multiple of 10 points. */
 export function figureAxis(definition: Definition, points: Estimate[]) {
   const axis = {
     type: "number",

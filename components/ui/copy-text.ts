@@ -5,7 +5,7 @@ export async function copyText(text: string, done: string): Promise<void> {
     await navigator.clipboard.writeText(text);
     toast(done);
   } catch {
-    // Browsers keep the clipboard from pages that are not served over HTTPS.
+    // Browsers block the clipboard on pages that are not served over HTTPS.
     toast("This page cannot reach the clipboard. Select the text, and copy it from here.", {
       description: text,
       duration: Infinity,

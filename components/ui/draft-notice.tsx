@@ -6,7 +6,7 @@ import { Button } from "./button";
 import { Callout } from "./callout";
 import type { DraftEvent } from "./use-form-draft";
 
-/** A field as the page shows it. One with no control of its own goes by its name. */
+/** A changed field's label and value as the page shows them. A field with no control is called by its name. */
 function describe({ path, value }: OtherChange) {
   const control = document.getElementsByName(path)[0] as HTMLInputElement | HTMLSelectElement | undefined;
   const words = (path.split(".").at(-1) ?? "").replace(/Ids?$/, "").replace(/[A-Z]/g, " $&");
@@ -46,7 +46,7 @@ function Changes({ others }: { others: OtherChange[] }) {
   );
 }
 
-/** Says why a form does not show just what is stored. */
+/** Explains why a form's values differ from the stored ones. */
 export function DraftNotice({ news, onDiscard }: { news: DraftEvent; onDiscard(): void }) {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {

@@ -9,7 +9,6 @@ type Cells = readonly (Cell | undefined)[];
 /** Texts that differ in more words than this are shown whole, with nothing marked. */
 const MOST_EDITS = 200;
 
-/** Some fields of one thing, in two states. */
 export function FieldDiff({
   fields,
   titles,
@@ -17,7 +16,7 @@ export function FieldDiff({
 }: {
   fields: { title: string; cells: Cells }[];
   titles: [string, string];
-  /** What stands for a field that one side does not have. */
+  /** The text shown for a field that one side lacks. */
   absent?: string;
 }) {
   return (
@@ -50,7 +49,7 @@ export function FieldDiff({
   );
 }
 
-/** Each side's text, with the words marked that the other lacks. Beside scores, red and green would read as a verdict. */
+/** Each side's text, with the words marked that the other lacks. `isNeutral` avoids red and green beside scores. */
 export function markedTexts([first, second]: Cells, isNeutral = false) {
   const parts =
     first?.text && second?.text && diffWordsWithSpace(first.text, second.text, { maxEditLength: MOST_EDITS });

@@ -14,7 +14,6 @@ interface ControlProps {
   "aria-describedby": string;
 }
 
-/** A label above a control, and its hint or error below. */
 export function Field({
   label,
   hint,

@@ -9,7 +9,6 @@ import { Spinner } from "./spinner";
 interface Props {
   label: string;
   hint: ReactNode;
-  /** The name of the file that is already chosen. */
   chosen?: string;
   busy?: boolean;
   onChoose(file: File): void;
@@ -46,7 +45,7 @@ export function FileDrop({ label, hint, chosen, busy, onChoose }: Props) {
           const [file] = target.files ?? [];
           setOver(false);
           if (file) onChoose(file);
-          // Lets the same file be chosen again once it has been put right.
+          // Clearing the input lets the user choose the same file again after fixing it.
           target.value = "";
         }}
       />

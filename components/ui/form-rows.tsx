@@ -1,7 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { Button } from "./button";
 
-/** Takes one row out of a list of fields. It lines up with the controls beside it. */
 export function RemoveButton({ label, onClick }: { label: string; onClick(): void }) {
   return (
     <Button

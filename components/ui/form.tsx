@@ -53,7 +53,6 @@ export function useSchemaForm<Values extends FieldValues, Output extends FieldVa
   return { ...form, stored };
 }
 
-/** Leaves out what was not filled in, so that it is not sent. */
 export function withoutBlanks(values: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(
     Object.entries(values).filter(([, value]) => value !== "" && value !== undefined && value !== false),
@@ -184,7 +183,7 @@ export function Form<Values extends FieldValues, Output>({
   );
 }
 
-/** The error of a list as a whole, as opposed to its items'. */
+/** The error of a list field itself, not those of its items. */
 export function useOwnError(name: string): string | undefined {
   const error = get(useFormState().errors, name) as (FieldError & { root?: FieldError }) | undefined;
   return error?.message ?? error?.root?.message;
@@ -243,7 +242,7 @@ export function SelectField({ name, among, ...props }: BoundProps<"select"> & { 
   return <LabelledSelect error={useFieldError(name)} {...props} {...register(name)} />;
 }
 
-/** A form that cannot be changed shows none. */
+/** Hidden in a read-only form. */
 export function SubmitButton({ className, ...props }: ComponentProps<typeof Button>) {
   return (
     <Button

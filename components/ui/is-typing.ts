@@ -1,4 +1,3 @@
-/** Whether a key went to something that takes text. */
 export function isTyping({ target }: KeyboardEvent): boolean {
   return (
     target instanceof HTMLElement &&

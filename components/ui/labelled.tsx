@@ -6,7 +6,7 @@ import { Input, Select, Textarea } from "./inputs";
 export type LabelledProps<Tag extends "input" | "textarea" | "select"> = ComponentProps<Tag> &
   FieldLook & { error?: string; mono?: boolean };
 
-/** The field's own props, and the control's. */
+/** Separates the field's own props from the control's. */
 function apart<Rest>({
   label,
   hint,

@@ -11,16 +11,16 @@ import { Segmented } from "./segmented";
 import { useAddress } from "./use-address";
 
 interface Props {
-  /** What is listed, in the plural. */
+  /** The plural name of what is listed. */
   noun: string;
   total: number;
   /** Shown where there is nothing at all, to say what to do next. */
   empty?: ReactNode;
-  /** In place of the switch between current and archived. */
+  /** Replaces the switch between current and archived items. */
   filter?: ReactNode;
-  /** What that switch calls them. */
+  /** The labels of the switch between current and archived items. */
   shelves?: [current: string, archived: string];
-  /** Everything is on one page. */
+  /** The list is not paged. */
   isWhole?: boolean;
   tools?: ReactNode;
   children: ReactNode;

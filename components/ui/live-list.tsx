@@ -12,14 +12,14 @@ import { useAddress } from "./use-address";
 interface Props<Row> {
   noun: string;
   query: Pick<UseQueryResult<{ rows: Row[]; total: number }>, "data" | "error" | "isPlaceholderData">;
-  /** Beside the search. */
+  /** Controls shown beside the search box. */
   tools: ReactNode;
-  /** In place of saying that nothing matches. */
+  /** Replaces the message that nothing matches. */
   empty?: ReactNode;
   children(rows: Row[]): ReactNode;
 }
 
-/** The search, states and pager of a list that the browser fetches. `ListFrame` is the same for the server's. */
+/** The search, states and pager of a list that the browser fetches. `ListFrame` does this for server-rendered lists. */
 export function LiveList<Row>({
   noun,
   query: { data, error, isPlaceholderData },

@@ -1,4 +1,4 @@
-// Sums, code and file names often parse as Markdown. Drawn as that, they would lose characters.
+// Arithmetic, code and file names often parse as Markdown, and would lose characters if rendered as such.
 
 import type { MarkedToken, Token, Tokens } from "marked";
 

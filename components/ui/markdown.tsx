@@ -47,7 +47,7 @@ function renderToken(token: MarkedToken, before = "", after = ""): ReactNode {
     case "link":
       return <Anchor {...token} />;
     case "image":
-      // Loading it would tell its server who is reading, and whatever a model put in its address.
+      // An image is never loaded: that would tell its server who is reading, and whatever a model put in the URL.
       return (
         <span className="text-muted">
           [Image: {[token.text, token.href, token.title].filter(Boolean).join(", ")}]
@@ -63,7 +63,7 @@ function renderToken(token: MarkedToken, before = "", after = ""): ReactNode {
     case "space":
       return null;
     default:
-      // That includes a backslash, which more often belongs to a path or a formula than escapes anything.
+      // Other tokens stay as typed. So does a backslash, which is more often part of a path or formula than an escape.
       return token.raw;
   }
 }
@@ -109,7 +109,7 @@ function renderText(text: string): ReactNode {
     const tokens = Lexer.lex(text, { gfm: true });
     return losesWords(text, tokens) ? text : render(tokens);
   } catch {
-    // Nested too deeply to parse.
+    // The text is nested too deeply to parse.
     return text;
   }
 }

@@ -9,7 +9,6 @@ type Props = Omit<ComponentProps<typeof LazyPromptDialog>, "onClose"> & {
   button?: ComponentProps<typeof Button>;
 };
 
-/** A button that asks in a dialog before it acts. */
 export function PromptButton({ label, button, ...dialog }: Props) {
   const [isOpen, setOpen] = useState(false);
   return (

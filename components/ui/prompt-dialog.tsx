@@ -15,7 +15,7 @@ interface Props {
   confirm: string;
   /** Gets what is in the named fields. If it throws, the dialog stays open and says why. */
   onSubmit(fields: Record<string, string>, basedOn: string | undefined): unknown;
-  /** Of what the dialog edits. `basedOn` is what it was when the dialog opened, until a clash has been shown. */
+  /** The edit version of what the dialog edits. `basedOn` is its value at opening, until a clash has been shown. */
   version?: string;
   onClose(): void;
   disabled?: boolean;

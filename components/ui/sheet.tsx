@@ -38,7 +38,7 @@ export function Sheet({ title, tools, wide, contentKey = title, onClose, childre
             body.current?.focus();
           }}
           onEscapeKeyDown={(event) => {
-            // Out of the text first, and only then out of the sheet.
+            // Escape first leaves a text field, and only a second press closes the sheet.
             if (!isTyping(event)) return;
             event.preventDefault();
             body.current?.focus();

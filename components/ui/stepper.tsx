@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { Button } from "./button";
 
-/** Moves a sheet up and down the list behind it. */
+/** Previous and next buttons for a sheet that shows one row of a list. */
 export function Stepper({
   noun,
   current,

@@ -8,7 +8,7 @@ export interface Column<Row> {
   control?: ReactNode;
   /** In rem. Columns without one share what is left, and have a line to themselves in a card. */
   width?: number;
-  /** What the column is to its row, which sets its place in a card. A fact is shown after its title. */
+  /** The column's role, which decides its place in a card. A fact is shown after its title. */
   kind?: keyof typeof CELL_KINDS;
   isMuted?: boolean;
   cell(row: Row): ReactNode;
@@ -38,7 +38,7 @@ const CELL =
 /** What a column without a width needs, in rem. */
 const LEAST_WIDTH = 10;
 
-/** With this much room, in rem, a table that needs still more scrolls sideways and keeps its dense rows. */
+/** In rem. With this much room, a table that is still too wide scrolls sideways rather than becoming cards. */
 const DESKTOP_WIDTH = 56;
 
 interface Props<Row> {
@@ -125,7 +125,7 @@ export function RowActions({ children }: { children: ReactNode }) {
 const COVERS_ROW =
   "min-w-0 text-left font-medium wrap-anywhere outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:-outline-offset-2 focus-visible:after:outline-accent-ink focus-visible:after:outline-solid";
 
-/** A link that the whole row is the target of. */
+/** A link whose click area is the whole row. */
 export function RowLink({ className, ...props }: ComponentProps<typeof Link>) {
   return <Link data-opens-row className={cn(COVERS_ROW, className)} {...props} />;
 }

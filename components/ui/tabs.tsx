@@ -6,7 +6,7 @@ import { Link } from "./link";
 export const TAB =
   "flex h-9 shrink-0 items-center rounded-t border-b-2 border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent-ink aria-[current]:text-ink";
 
-/** The pages of one thing. They wrap, so that a phone shows every one. */
+/** Links to the pages of one item. They wrap, so that a phone shows all of them. */
 export function Tabs({ label, tabs }: { label: string; tabs: { label: string; href: string }[] }) {
   const pathname = usePathname();
   return (

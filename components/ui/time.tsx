@@ -4,7 +4,7 @@ import { useSyncExternalStore } from "react";
 
 const never = () => () => {};
 
-/** Formats in UTC on the server, which cannot know the reader's zone, and then in theirs. */
+/** Formats in UTC on the server, which cannot know the reader's time zone, and in local time once hydrated. */
 export function useTimeFormat(): (time: Date | string, options?: Intl.DateTimeFormatOptions) => string {
   const timeZone = useSyncExternalStore(
     never,

@@ -1,7 +1,7 @@
 import { useQueryStates, type Options, type UseQueryStatesKeysMap, type Values } from "nuqs";
 
 interface Settings<Params> extends Pick<Options, "shallow" | "startTransition"> {
-  /** Names what is open in a sheet. Going on to the next one there is no step of its own. */
+  /** The parameter that names what is open in a sheet. Moving to another item there adds no history entry. */
   sheet?: keyof Params & string;
 }
 
@@ -13,7 +13,7 @@ export function useAddress<Params extends UseQueryStatesKeysMap>(
   const [values, setValues] = useQueryStates(params, options);
 
   function change(part: { [Key in keyof Params]?: Values<Params>[Key] | null }, more?: Options) {
-    // The address itself is asked, since `values` runs ahead of it while typing is debounced.
+    // Read the URL itself, since `values` runs ahead of it while typing is debounced.
     const now = new URLSearchParams(location.search);
     const continuesStep = ["search", sheet].some(
       (key) => key && part[key] && now.has(key) && now.get(key) !== String(part[key]),

@@ -4,7 +4,7 @@ import { useAddress } from "./use-address";
 
 const PARAMS = { sheet: parseAsBoolean };
 
-/** Has Back call `close` for a sheet that no address can open. Call what it gives once the sheet does close. */
+/** Makes Back call `close` for a sheet that has no URL. Call the returned function when the sheet closes. */
 export function useCloseOnBack(close: () => void): () => void {
   const [, setParams] = useAddress(PARAMS);
   const addStep = useEffectEvent(() => setParams({ sheet: true }));

@@ -5,7 +5,7 @@ type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 const CONTROLS = ":is(select, textarea, input:not([type]), input[type=text])[name]:not([readonly])";
 
-/** React takes this as the person's doing, so a field that it controls gets the value too. */
+/** Dispatches a change event, so that a field controlled by React gets the value too. */
 function fillIn(control: Control, value: string): void {
   if (!(control instanceof HTMLSelectElement)) control.setRangeText(value, 0, control.value.length, "end");
   else if ([...control.options].some((option) => option.value === value)) control.value = value;
@@ -25,7 +25,7 @@ export function useDraftText(name: string) {
         if (value !== undefined) fillIn(control, value);
       }
 
-      // All of them, since a note belongs with the choice that stood beside it.
+      // Save all the fields together, since a note belongs with the choice beside it.
       const keep = () => store.write(controls().map((control) => [control.name, control.value]));
       form.addEventListener("input", keep);
       return () => form.removeEventListener("input", keep);

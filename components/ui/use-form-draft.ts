@@ -12,7 +12,7 @@ export interface DraftOptions {
   derived?: string;
 }
 
-/** Where an edit began. */
+/** The stored version and values that an edit began from. */
 interface Start<Values> {
   version: string | null;
   base: Values;
@@ -20,7 +20,7 @@ interface Start<Values> {
 
 export type DraftEvent = { kind: "restored" } | { kind: "changed"; others: OtherChange[]; hasEdits: boolean };
 
-/** The name of a field in any row of a list. */
+/** Replaces row numbers in a field's name with `*`. */
 const inAnyRow = (name: string) => name.replace(/\.\d+\b/g, ".*");
 
 function withoutFields<Values>(values: Values, names: Set<string>, path = ""): Values {
@@ -48,7 +48,7 @@ export function useFormDraft<Values extends FieldValues, Output>(
   const [news, setNews] = useState<DraftEvent>();
   const start = useRef<Start<Values>>({ version, base: form.stored });
   const secrets = useRef(new Set<string>());
-  // Fields also set values by themselves, and that is nobody's draft.
+  // Fields also set values by themselves, which must not create a draft.
   const isTouched = useRef(false);
   const ownsDraft = useRef(false);
   const lastSave = useRef<"saved" | "refused">(undefined);
@@ -84,7 +84,7 @@ export function useFormDraft<Values extends FieldValues, Output>(
   const restore = useEffectEvent(() => {
     const draft = disabled ? null : store.read();
     if (!draft) return;
-    // For something new, a default that was accepted stays. Today's default fills only what was empty.
+    // In a form for something new, the draft keeps its own defaults. Current defaults fill only its empty fields.
     const under = version === null ? mergeEdits({} as Values, draft.base, form.stored).merged : form.stored;
     const result = rebase(draft.base, draft.values, under);
     if (!result.hasEdits) return store.write(null);
@@ -114,7 +114,7 @@ export function useFormDraft<Values extends FieldValues, Output>(
   useEffect(() => {
     const write = () => keepLatest();
     const unsubscribe = subscribe({ formState: { values: true }, callback: write });
-    // On leaving too, since another tab may have dropped or replaced the draft since the last key.
+    // Also save on leaving, since another tab may have dropped or replaced the draft since the last keystroke.
     window.addEventListener("pagehide", write);
     return () => {
       window.removeEventListener("pagehide", write);

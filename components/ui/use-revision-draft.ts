@@ -5,7 +5,7 @@ import type { DraftOptions } from "./use-form-draft";
 export interface Revision {
   id: string;
   editVersion: string;
-  /** Of the revision that is shown. */
+  /** The number of the revision that is shown. */
   number: number;
   latestNumber: number;
 }
@@ -20,7 +20,7 @@ export function useRevisionDraft(noun: string, shown: Revision | undefined): Dra
   const [router, pathname] = [useRouter(), usePathname()];
   const [opened] = useState(shown);
 
-  // The address names what was the latest. The edit moves on to the new one, where its draft is merged.
+  // A newer revision has replaced the one that was opened as latest. The edit moves to it, and its draft is merged.
   const isOvertaken = !isEarlier(opened) && isEarlier(shown);
   useEffect(() => {
     if (isOvertaken) router.replace(pathname);

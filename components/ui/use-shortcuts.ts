@@ -15,7 +15,7 @@ interface Shortcuts {
 
 const DOUBLE_PRESS_MS = 600;
 
-/** Shared by every screen, since the second press of a pair reaches the one that the first has opened. */
+/** Shared by all screens, since the second press of a double press reaches the screen that the first one opened. */
 let lastSubmit: KeyboardEvent | undefined;
 
 function isSecondSubmit(event: KeyboardEvent): boolean {
@@ -24,7 +24,7 @@ function isSecondSubmit(event: KeyboardEvent): boolean {
   return !!last && event.timeStamp - last.timeStamp < DOUBLE_PRESS_MS;
 }
 
-/** Anything that is done between two presses makes the second one deliberate. */
+/** Any other input between two presses shows that the second is deliberate. */
 function forgetSubmit(): void {
   lastSubmit = undefined;
 }
@@ -50,7 +50,7 @@ export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
     if (event.altKey || !singleKeys) return;
 
     const action = keys?.[event.key.toLowerCase()];
-    // By the key's place, since on some layouts the top row gives digits only with Shift.
+    // Use the key's position, since on some layouts the top row gives digits only with Shift.
     const [, number] = /^(?:Digit|Numpad)(\d)$/.exec(event.code) ?? [];
     if (action) {
       event.preventDefault();
@@ -61,7 +61,7 @@ export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event);
     window.addEventListener("keydown", listener);
-    // These two stay: the browser adds a function only once, and other screens rely on them.
+    // These listeners are never removed: the browser adds each only once, and other screens rely on them.
     window.addEventListener("pointerdown", forgetSubmit);
     window.addEventListener("input", forgetSubmit);
     return () => window.removeEventListener("keydown", listener);
@@ -72,7 +72,7 @@ const commandKey = () => (/Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl");
 
 export const submitKeys = () => `${commandKey()} ↵`;
 
-/** For what the server renders too. */
+/** The name of the command key, safe to use in server-rendered components. */
 export const useCommandKey = () =>
   useSyncExternalStore(
     () => () => {},

@@ -7,7 +7,7 @@ import { resetPassword } from "@/lib/services/people/reset-password";
 import { signedInUserId } from "@/lib/services/people/session";
 import { toResult } from "@/lib/services/to-result";
 
-// No team is chosen yet. Each of these takes a one-time link or the session as its authority.
+// These actions have no team yet. Each is authorized by a one-time link or by the session.
 
 export async function completeSetupAction(...input: Parameters<typeof completeSetup>) {
   return toResult(() => completeSetup(...input));

@@ -5,7 +5,7 @@ import { writeBackup } from "@/lib/services/backup/write-backup";
 import { missingKeyLines } from "./missing-keys";
 
 export async function backup(file: string, options: { data?: string; withSecret?: boolean }): Promise<void> {
-  // By way of `exit`, a file that is half written is removed.
+  // Exit explicitly on a signal, so that the exit handler removes a half-written file.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
   const place = await writeBackup(readConfig(options), file, options);
   const advice = options.withSecret

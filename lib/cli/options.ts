@@ -43,7 +43,6 @@ const list = (text: string, earlier: string[] = []) => [
   ...text.split(",").map((item) => item.trim()),
 ];
 
-/** What `run` and `compare` have in common. */
 export function addRunOptions(command: Command): Command {
   return addServerOptions(command)
     .argument("[names...]", `the suite file (default: ${DEFAULT_SUITE}), then the ids of the cases to run`)

@@ -23,7 +23,7 @@ export type ErrorCode = keyof typeof ERRORS;
 
 export const ERROR_CODES = Object.keys(ERRORS) as ErrorCode[];
 
-/** What an error looks like once it has crossed to the browser or into an HTTP reply. */
+/** An error as it is sent to the browser or in an HTTP reply. */
 export interface ErrorBody {
   code: ErrorCode;
   message: string;
@@ -80,7 +80,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
 
   const [issue] = parsed.error.issues;
   const field = issue && fieldOf(issue);
-  // An id that is not even shaped like one names nothing, and is answered like any other unknown id.
+  // A malformed id gets the same answer as any other unknown id.
   if (issue?.code === "invalid_format" && issue.format === "uuid")
     throw new AppError("not_found", undefined, field);
   throw invalid(issue?.message ?? ERRORS.invalid_request.sentence, field);
@@ -101,7 +101,7 @@ export function unwrap<T>(result: Result<T>): T {
   throw new AppError(result.error.code, result.error.message, result.error.field);
 }
 
-/** For `catch`: an error that names a field of some part of the input now names it from the top. */
+/** A `catch` handler that puts `part` in front of the field that an error names. */
 export function within(part: string): (error: unknown) => never {
   return (error) => {
     throw error instanceof AppError && error.field

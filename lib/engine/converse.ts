@@ -69,7 +69,7 @@ export function traceAnswer(tracer: Tracer, span: Span, answer: Answer): void {
   );
 }
 
-/** Prepares each call that a case would make, had the agent said nothing in between. */
+/** Prepares each call that a case would make, as if the agent's answers in between were empty. */
 export function planTurns<Call>(input: JsonObject, prepare: Ask<Call>): Call[] {
   const turns = turnsOf(input);
   if (!turns) return [prepare(input)];

@@ -9,7 +9,7 @@ import type { Output } from "./calls/answer";
 import type { Completed } from "./calls/call";
 import { HIDDEN, secretFinder, withoutSecrets, type Secret } from "./calls/hide-secrets";
 
-/** Gives the text that was hidden in a place, if it can still be had. `name` is its secret's. */
+/** Returns the text that was hidden in a place, if it is still available. `name` is the secret's name. */
 export type FindHidden = (place: number, name: string) => string | undefined;
 
 /** An attempt as it may be stored or shown. */
@@ -27,7 +27,7 @@ interface Reply {
 /** How many of an attempt's last replies are kept whole. A stream's raw events are many times its answer's length. */
 const WHOLE_RESPONSES = 10;
 
-/** A number can hold no `[key]`, so it is kept as a text that begins with this. */
+/** A number cannot hold `[key]`, so one that holds a secret is stored as a string with this prefix. */
 const NUMBER = "the number ";
 
 type Change = (text: string) => string;
@@ -81,7 +81,7 @@ function mapSpan(span: Span, graded: Change, other: Change): Span {
   };
 }
 
-/** Goes through all that evaluators read, always in the same order. The places of `[key]` are counted in it. */
+/** Maps all that evaluators read, always in the same order. The places of `[key]` are counted in that order. */
 function mapReply({ answer, spans }: Reply, graded: Change, other: Change): Reply {
   const output = mapTexts(answer.output, graded);
   const context = answer.context === undefined ? undefined : mapTexts(answer.context, graded);
@@ -123,7 +123,7 @@ export function withSecretsHidden({ secrets = [], ...result }: Completed, spans:
     : { ...stored, answer: reply.answer, trace };
 }
 
-/** A stored reply as the agent gave it, and the secrets that were put back. Throws where one cannot be had. */
+/** A stored reply as the agent gave it, and the secrets that were restored. Throws if one is no longer available. */
 export function withSecretsRestored(
   stored: Reply & Pick<Trace, "hidden">,
   findHidden: FindHidden,

@@ -22,7 +22,7 @@ const OPTIONS: Options = {
   code: { regExp: Object.assign(onRe2, { code: "re2" }) },
 };
 
-/** Ajv's own divides binary fractions, by which 19.99 is no multiple of 0.01. */
+/** Ajv's built-in keyword divides binary fractions, by which 19.99 is not a multiple of 0.01. */
 const MULTIPLE_OF: FuncKeywordDefinition = {
   keyword: "multipleOf",
   type: "number",
@@ -32,7 +32,7 @@ const MULTIPLE_OF: FuncKeywordDefinition = {
   error: { message: ({ schema }) => `must be a multiple of ${schema}` },
 };
 
-/** With long numbers rounded, as Ajv knows no others. */
+/** Rounds long numbers, since Ajv knows only JavaScript's. */
 const plain = (value: Json): unknown => JSON.parse(stringifyJson(value));
 
 /** Gives a function that says how a value does not fit, if it does not. */

@@ -20,7 +20,7 @@ export function shortenTrace(trace: Trace, reason: string): Trace {
   return { ...trace, spans };
 }
 
-/** The attempt with less and less of it, for a store to try in turn. Its charges are the last to go. */
+/** Ever smaller versions of an attempt, for a store to try in turn. Its charges are the last to be dropped. */
 export function lesserAttempts(whole: FinishedAttempt, reason: string): FinishedAttempt[] {
   const { attemptId, result } = whole;
   if (result.status === "returned") return [];
@@ -40,7 +40,7 @@ export function lesserAttempts(whole: FinishedAttempt, reason: string): Finished
   ];
 }
 
-/** The same for a grading. */
+/** Ever smaller versions of a grading, for a store to try in turn. */
 export function lesserGradings(whole: FinishedGrading, reason: string): FinishedGrading[] {
   const { result } = whole;
   if (result.status === "returned") return [];

@@ -95,7 +95,7 @@ export function compileTemplate(source: string, insert?: Insert): Template {
   return (scope) => rendering(() => String(liquid.renderSync(parsed, { ...scope })));
 }
 
-/** The names that it reads from its scope. */
+/** The names that a template reads from its scope. */
 export function variablesIn(source: string): string[] {
   return PLAIN.globalVariablesSync(parse(PLAIN, source));
 }

@@ -17,7 +17,7 @@ const CONTEXT = ["context", "contexts", "retrieved_context", "passages", "source
 
 const QUESTION = ["input", "question", "prompt", "query", "message", "messages", "turns"];
 
-/** What a log says of who answered, and of how well. It would tell reviewers what a blind review keeps from them. */
+/** Columns that say who answered, or how well. They would tell reviewers what a blind review keeps from them. */
 const ABOUT_THE_ANSWER =
   /^(llm|ai|response|request)?(model|provider|agent|bot|engine|deployment|variant|arm|experiment|version|promptversion|score|rating|grade|label|feedback|verdict)(name|id|version|used)?$|^llm$/;
 

@@ -14,20 +14,20 @@ import { checkMapping, columnsWith, resolveMapping } from "./mapping";
 import { rowId } from "./row-id";
 import { cellAt, comparedCellAt, type Row, type Table } from "./table";
 
-/** A file's table, ready for its columns to be given their uses. Those in `chosen` have one already. */
+/** Prepares a file's table for assigning roles to its columns. The columns in `chosen` already have one. */
 export function caseTable(table: Table, chosen: string[] = []): Table {
   const answerColumn = findExpected(table.columns) === undefined ? "expected" : undefined;
   return withConversations(table, answerColumn, chosen);
 }
 
 interface Options {
-  /** The id of a row that has none. Without it, a hash of the row's input. */
+  /** Makes an id for a row that has none. Defaults to a hash of the row's input. */
   idAt?: (index: number) => string;
-  /** Whether a row may be an id and the values that change, for a case that has its input already. */
+  /** Whether a row may hold only an id and the changed values, for a case that already has its input. */
   isUpdate?: boolean;
 }
 
-/** `notes` has the table's own, and those on its cases. */
+/** The returned `notes` include the table's own, and those about its cases. */
 export function casesFromTable(
   table: Table,
   mapping: ColumnMapping,
@@ -67,7 +67,7 @@ export function casesFromTable(
   return { cases, notes: [...table.notes, ...ids.notes()] };
 }
 
-/** The ids of one file's cases, each given once. */
+/** Assigns the ids of one file's cases, each only once. */
 class CaseIds {
   #places = new Map<string, string>();
   #copies = new Map<string, number>();
@@ -81,7 +81,7 @@ class CaseIds {
     return id;
   }
 
-  /** A hash of the input and, from the second row with that input, its number among them. */
+  /** A hash of the input, with a number added from the second row that has the same input. */
   derive(input: JsonObject, place: string): string {
     const hash = derivedId(input);
     const copy = (this.#copies.get(hash) ?? 0) + 1;
@@ -122,7 +122,7 @@ function gatherer(columns: string[], part: string): (row: Row) => JsonObject {
   };
 }
 
-/** Settings under their own names, and without the blank cells of a spreadsheet. */
+/** Normalizes the names of a spec's settings, and drops the blank cells of a spreadsheet. */
 export function tidySpec(spec: JsonObject): JsonObject {
   return Object.fromEntries(
     Object.entries(spec)
@@ -131,7 +131,7 @@ export function tidySpec(spec: JsonObject): JsonObject {
   );
 }
 
-/** Cases that came in case form, held to the rules of a file. */
+/** Validates cases that arrive already structured, by the same rules as a file's. */
 export function casesFromInputs(items: CaseInput[]): Case[] {
   const table = tableOfDocument(
     items.map(({ metadata, ...item }) => ({ ...item, metadata: metadata ?? {} })) as Json,

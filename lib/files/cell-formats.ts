@@ -21,7 +21,7 @@ export function readerForFormat(id: string, customCode: string | undefined): Num
   const code = customCode ?? BUILT_IN.get(id);
   if (code === undefined) return undefined;
 
-  // Times are counted in days, and from no date, whichever year the workbook counts its dates from.
+  // A time is a count of days with no date, so the workbook's epoch does not matter.
   const { type } = getFormatInfo(code);
   if (type === "time") {
     const isElapsed = /\[(h+|m+|s+)\]/i.test(code);

@@ -9,7 +9,7 @@ import { cellAt, isBlank, type Row, type Table } from "./table";
 
 const TURNS = "turns";
 
-/** Where the last message goes if the file has an answer of its own, and where its tool calls go. */
+/** The columns for the last message, if the file has its own answer, and for that message's tool calls. */
 const [LAST_ANSWER, LAST_CALLS] = ["metadata.last_answer", "metadata.tool_calls"];
 
 /** What pandas writes into CSV for a list of messages. */
@@ -40,7 +40,7 @@ function messagesAt(row: Row, column: string): Message[] {
   return read.messages;
 }
 
-/** What the assistant said and called at the end, apart from all that led up to it. */
+/** Splits off the assistant's final answer and tool calls from the messages before them. */
 function splitAnswer(messages: Message[]) {
   const start = messages.findLastIndex(({ role }) => role !== "assistant") + 1;
   const last = messages.slice(start).filter((message) => message.role === "assistant");
@@ -55,8 +55,8 @@ function splitAnswer(messages: Message[]) {
 }
 
 /**
- * The table with its column of messages, if it has one, as `turns` and the assistant's last answer. Give no
- * `answerColumn` where the file has its own. A column in `chosen` has been given a use, and stays as it is.
+ * Splits a table's column of messages, if it has one, into `turns` and the assistant's last answer. Omit
+ * `answerColumn` if the file has its own. A column in `chosen` already has a role, and stays as it is.
  */
 export function withConversations(table: Table, answerColumn = LAST_ANSWER, chosen: string[] = []): Table {
   if (table.columns.includes(TURNS) || isInCaseForm(table)) return table;

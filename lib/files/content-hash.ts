@@ -13,7 +13,6 @@ export function caseHash({ input, expected, spec }: Case): string {
   return hashOf(canonicalTypedJson(expected === undefined ? { input, spec } : { input, expected, spec }));
 }
 
-/** The id of a case that was given none. */
 export function derivedId(input: Case["input"]): string {
   return contentHash(input).slice(0, 16);
 }
@@ -21,7 +20,7 @@ export function derivedId(input: Case["input"]): string {
 /** Whether an id has the form of a derived one, with or without the number of a repeat. */
 export const isDerivedId = (id: string) => /^[\da-f]{16}(-\d+)?$/.test(id);
 
-/** Of plain settings, in which a key that is undefined is as good as left out. */
+/** A hash of plain settings, which treats an undefined value as a missing key. */
 export function settingsHash(settings: object): string {
   return contentHash(JSON.parse(JSON.stringify(settings)) as Json);
 }

@@ -9,7 +9,7 @@ import type { OpenFile } from "./table";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 
-/** Excel writes it above the header. */
+/** Excel writes this line above the header. */
 const SEPARATOR_LINE = /^"?sep=.*/i;
 
 interface TextRow extends GridRow {
@@ -72,7 +72,7 @@ function checkWidth({ line, cells }: TextRow, width: number, firstName: string, 
   }
 }
 
-/** People who type a file put a space after each separator. Where the header does, it is no part of a cell. */
+/** Removes the space that people type after each separator, if the header has such spaces too. */
 function withoutPadding(text: string, delimiter: string): string {
   const cellStart = new RegExp(`(^|[${delimiter}\\n]) *("[^"]*(?:""[^"]*)*")?`, "g");
   return text.replace(cellStart, "$1$2");
@@ -132,7 +132,7 @@ function findLayout(
   const [best] = layouts.sort((a, b) => b.known - a.known || b.fit - a.fit || a.headerLine - b.headerLine);
   if (best && (best.isLikely || best.known > 0 || best.fit === 1)) return best;
 
-  // One column. No separator splits it, so a comma in a sentence is only a comma.
+  // Treat the file as one column, so that a comma in a sentence does not split it.
   const delimiter = "\x1f";
   const top = parseRows(text, delimiter, HEADER_WITHIN);
   return { delimiter, headerLine: chosenLine ?? (findLoneHeader(top) ?? top[0])?.line ?? 1 };

@@ -10,9 +10,9 @@ import type { Row, Table } from "./table";
 import { JSON_MARK, readMarkedCell } from "./typed-cells";
 
 export interface Grid {
-  /** Those that hold anything. */
+  /** The rows that are not blank. */
   rows: GridRow[];
-  /** Where the header was found or chosen to be. Above the first line, where there is none. */
+  /** The header's line, whether found or chosen. With no header, it is the line above the first. */
   headerLine: number;
   /** What the format calls a row. */
   unit: "line" | "row";
@@ -20,7 +20,6 @@ export interface Grid {
 
 export const NO_HEADER = 0;
 
-/** The line of the header, where a person has said which it is. */
 export function chosenHeaderLine({ header }: Layout): number | undefined {
   if (header === false) return NO_HEADER;
   return typeof header === "number" ? header : undefined;

@@ -49,7 +49,7 @@ export function findHeader<R extends GridRow>(rows: R[]): R | undefined {
   return isHeader ? named : wide;
 }
 
-/** A header comes straight after one title, or after a blank row. */
+/** Whether a row comes straight after one title, or after a blank row, as a header would. */
 function mayFollowTitles(rows: GridRow[], row: GridRow): boolean {
   const index = rows.indexOf(row);
   return index < 2 || row.line > (rows[index - 1]?.line ?? 0) + 1;
@@ -69,7 +69,7 @@ const COMMON_NAMES = new Set(
 
 const SAMPLED_ROWS = 50;
 
-/** Whether the row that would be the header is more like the rows below it than like their names. */
+/** Whether the supposed header is more like the rows below it than like names for them. */
 export function looksLikeData({ cells }: GridRow, body: GridRow[]): boolean {
   if (cells.some((cell) => isKnown(cell) || COMMON_NAMES.has(columnKey(cell)))) return false;
 

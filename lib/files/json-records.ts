@@ -15,7 +15,6 @@ const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
 
 const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** One object on each line. */
 export function readJsonLines(text: string): Table {
   return text.trimStart().startsWith("[") ? readDocument(text) : readLines(text);
 }
@@ -80,7 +79,7 @@ function findRecords(document: Json): { records: Json[]; notes: string[] } {
   );
 }
 
-/** A fault is given with its line. */
+/** Parses JSON, and reports an error with its line number. */
 export function parseAt(text: string, firstLine = 1): Json {
   try {
     return parseTypedJson(text);

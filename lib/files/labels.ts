@@ -29,7 +29,7 @@ export interface LabelRow {
 /** What a form's only question may also be called. */
 const ANSWER_NAMES = ["choice", "label", "score", "value"];
 
-/** A cell as the form would have given it. What does not fit is passed on, to be refused with the reason. */
+/** A cell as the form would have given it. An invalid value is passed on, to be refused later with the reason. */
 function valueOf(field: Field, cell: Json | undefined): LabelValue | undefined {
   if (isBlank(cell)) return undefined;
 
@@ -77,7 +77,7 @@ export function labelsFromTable(table: Table, fields: Field[]): LabelRow[] {
   };
   const places = new Map<string, string>();
 
-  // An export holds earlier revisions too.
+  // An export also holds earlier revisions of labels, which are skipped.
   return table.rows
     .filter((row) => booleanOf(textAt(row, current)) !== false)
     .map((row) => {

@@ -3,7 +3,7 @@ const LINE_FEED = 10;
 /** Where a line lies in its file, in bytes. */
 export type Span = [start: number, length: number];
 
-/** Each whole line with its place. What follows the last line end is a write that was cut short. */
+/** Yields each complete line with its position. Anything after the last line end is an interrupted write. */
 export async function* linesOfBytes(
   chunks: AsyncIterable<Buffer>,
 ): AsyncGenerator<[line: string, span: Span]> {

@@ -5,7 +5,7 @@ import { isJsonObject } from "@/lib/core/values/json";
 import { listOf, quote } from "@/lib/core/values/text";
 import { cellAt, type Table } from "./table";
 
-/** In order of preference: those that may hold a list of chat messages. */
+/** Names of columns that may hold a list of chat messages, in order of preference. */
 export const CHAT_COLUMNS = ["messages", "conversations", "conversation", "contents", "input"];
 
 /** Whether the file's `input` is an object of fields, as in an export. */
@@ -18,7 +18,7 @@ export function isInCaseForm(table: Table): boolean {
 export function resolveMapping(table: Table, chosen: ColumnMapping = []): ColumnMapping {
   const roles = new Map(chosen);
   const inCaseForm = isInCaseForm(table);
-  // Where `answer` is chosen as something else, the next such name is the expected answer.
+  // If `answer` was given another role, the next such name is the expected answer.
   const unclaimed = table.columns.filter((column) => !roles.has(column) || !findExpected([column]));
   const taken = new Set<ColumnRole>(
     chosen.map(([, role]) => role).filter((role) => SINGLE_ROLES.includes(role)),

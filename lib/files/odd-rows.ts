@@ -31,7 +31,7 @@ function isUnitsOver(below: GridRow[], { cells }: GridRow): boolean {
   return cells.every((cell, index) => cell.trim() === "" || (!FIGURE.test(cell) && holdsFigures(index)));
 }
 
-/** Such a row may be a real case, so it is kept, and only pointed out. */
+/** Notes rows that look like totals or units. They are kept, since they may be real cases. */
 export function notesOnOddRows(body: GridRow[], unit: string): string[] {
   function likenessOf(row: GridRow, index: number): string | undefined {
     if (isLabelledTotal(row) || (index === body.length - 1 && isSumOf(body.slice(0, -1), row)))

@@ -101,7 +101,7 @@ function partOf(tree: SchemaTree, key?: string): SchemaTree {
 }
 
 function jsonReader(): (value: unknown, tree: SchemaTree) => Json {
-  // A long text that many rows share is stored once, so the pages' size does not bound this one.
+  // Parquet stores a repeated text once, so the size of the pages does not limit the size of the values.
   const count = sizeLimit();
 
   return function jsonOf(value, tree): Json {

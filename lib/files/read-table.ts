@@ -24,7 +24,7 @@ import { readYaml } from "./yaml";
 
 type Opener = (bytes: Uint8Array, layout: Layout) => OpenFile | Promise<OpenFile>;
 
-/** For a format whose records name their own fields. */
+/** Makes a reader for a format whose records name their own fields. */
 function ofRecords(read: (bytes: Uint8Array) => Table | Promise<Table>): Opener {
   return async (bytes, { header }) => {
     if (header !== undefined) throw invalid("Only a CSV, TSV or XLSX file has a header row to choose.");
@@ -38,7 +38,7 @@ const delimited: Opener = (bytes, layout) => openDelimited(readText(bytes), layo
 const jsonLines = ofRecords((bytes) => readJsonLines(readText(bytes)));
 
 const yaml = ofRecords((bytes) => {
-  // Its parser needs far more memory than the others do.
+  // The YAML parser needs far more memory than the others do.
   if (bytes.length > MAX_FILE_BYTES)
     throw invalid("The YAML unpacks to more than 16 MiB. Split it, or save it as JSONL.");
   return readYaml(readText(bytes));
@@ -56,7 +56,7 @@ const OPENERS: Record<FileExtension, Opener> = {
   parquet: ofRecords(async (bytes) => (await import("./read-parquet")).readParquet(bytes)),
 };
 
-/** Text that was copied from a chat comes in a code fence. Its lines keep their numbers. */
+/** Removes the code fence around text that was copied from a chat, keeping the line numbers. */
 function withoutFence(text: string): string {
   const [opening] = /^\s*```\w*(?=[\r\n])/.exec(text) ?? [];
   if (!opening || !text.trimEnd().endsWith("\n```")) return text;

@@ -4,7 +4,6 @@ import { comparedCellAt, isBlank, type Row } from "./table";
 
 const MAX_ID_LENGTH = 200;
 
-/** The row's case id, or undefined where it has none. */
 export function rowId(row: Row, column: string | undefined): string | undefined {
   const value = comparedCellAt(row, column);
   if (isBlank(value)) return undefined;

@@ -13,7 +13,7 @@ export interface Row {
 export interface Table {
   columns: string[];
   rows: Row[];
-  /** What was passed over, to be shown in the preview. */
+  /** What was skipped, to be shown in the preview. */
   notes: string[];
 }
 
@@ -44,7 +44,7 @@ export function isBlank(value: Json | undefined): value is undefined | null | ""
   return value === undefined || value === null || (typeof value === "string" && value.trim() === "");
 }
 
-/** `2025-03-31`, or `2025-03-31 09:30:00`. */
+/** Formats a date as `2025-03-31`, or `2025-03-31 09:30:00`. */
 export function dateText(date: Date): string {
   return date
     .toISOString()

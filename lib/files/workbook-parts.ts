@@ -9,7 +9,7 @@ import { readerForFormat, type NumberReader } from "./cell-formats";
 const MAX_UNPACKED_MIB = 128;
 
 export interface SheetFacts {
-  /** What the reader would quietly take for an empty cell. */
+  /** Describes a cell that the workbook reader would silently treat as empty. */
   fault?: string;
   merges: { column: number; top: number; bottom: number }[];
   /** The text of each cell whose format is part of its value, by row and column. */
@@ -26,7 +26,7 @@ const ENTITIES: Record<string, string> = { quot: '"', apos: "'", amp: "&", lt: "
 const unescaped = (text: string) =>
   text.replace(/&(\w+);/g, (entity, name: string) => ENTITIES[name] ?? entity);
 
-/** Both count from 1. */
+/** The row and column of a cell reference such as B7. Both count from 1. */
 function placeOf(reference: string) {
   const [, letters = "A", row = "1"] = /^([A-Z]+)(\d+)/.exec(reference) ?? [];
   return {
@@ -51,7 +51,7 @@ function unpack(bytes: Uint8Array): Unzipped {
   });
 }
 
-/** For each style, in the order by which cells refer to them. */
+/** A reader for each style, in the order by which cells refer to styles. */
 function numberReaders(styles: string): (NumberReader | undefined)[] {
   const section = (name: string) => styles.split(new RegExp(`</?(?:\\w+:)?${name}\\b`))[1] ?? "";
   const codes = new Map(

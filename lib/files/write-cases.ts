@@ -26,7 +26,7 @@ import {
 import { MAX_CELL_LENGTH } from "./write-xlsx";
 import { writeYaml } from "./yaml";
 
-/** Reads the cases from the start, each time that it is called. */
+/** Each call reads the cases from the start. */
 type Cases = () => AsyncIterable<Case[]>;
 
 function recordOf({ id, input, expected, metadata, spec }: Case) {
@@ -34,7 +34,7 @@ function recordOf({ id, input, expected, metadata, spec }: Case) {
   return { id, input, expected, metadata: unlessEmpty(metadata), spec: unlessEmpty(spec) };
 }
 
-/** Whatever the format, importing the file gives these very cases. */
+/** In every format, importing the exported file gives exactly the same cases. */
 export async function writeCases(
   { name, version }: { name: string; version: number },
   format: DatasetFormat,

@@ -16,7 +16,7 @@ export function mediaTypes(...formats: (keyof typeof CONTENT_TYPES)[]): string[]
   return formats.map((format) => CONTENT_TYPES[format].replace(/;.*/, ""));
 }
 
-/** A file, written as it is read. */
+/** A file that is streamed as it is produced. */
 export interface Download {
   fileName: string;
   contentType: string;
@@ -37,7 +37,7 @@ export type Rows = (Json | undefined)[][];
 async function* writeDelimited(delimiter: string, columns: string[], batches: AsyncIterable<Rows>) {
   const lines = (rows: Rows) => {
     const cells = rows.map((row) => row.map((cell) => (cell === undefined ? "" : guard(asText(cell)))));
-    // Quoted throughout, so that a spreadsheet that splits at another separator finds no new cell inside one.
+    // Every cell is quoted, so that a spreadsheet that splits at another separator cannot split one.
     return rows.length === 0
       ? ""
       : `${Papa.unparse(cells, { delimiter, newline: "\r\n", quotes: true })}\r\n`;

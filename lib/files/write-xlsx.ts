@@ -2,7 +2,6 @@
 import { strToU8, Zip, ZipDeflate } from "fflate";
 import { asText, type Json } from "@/lib/core/values/json";
 
-/** What Excel can hold in a cell. */
 export const MAX_CELL_LENGTH = 32_767;
 
 const CUT = "… [cut here: a cell holds no more; CSV and JSON exports are whole]";

@@ -27,7 +27,7 @@ export function readYaml(text: string): Table {
   if (!Array.isArray(value)) return table;
 
   const places = table.rows.map((_, index) => lineOf([index]));
-  // On one line, only their number tells records apart.
+  // If records share a line, only their numbers tell them apart.
   if (new Set(places).size < places.length) return table;
   return { ...table, rows: table.rows.map((row, index) => ({ ...row, place: `line ${places[index]}` })) };
 }
@@ -60,7 +60,7 @@ export function parseYaml(text: string): YamlDocument {
   function readWith(valueOf: (scalar: Scalar) => unknown): Json {
     for (const scalar of scalars) scalar.value = valueOf(scalar);
     try {
-      // Through its text, so that a value which holds itself is refused here.
+      // Go through JSON text, so that a circular value is refused here.
       return parseTypedJson(stringifyJson(document.toJS({ maxAliasCount: 100_000 }) ?? []));
     } catch (error) {
       throw invalid(`The file's YAML cannot be read: ${messageOf(error)}.`);
@@ -69,7 +69,7 @@ export function parseYaml(text: string): YamlDocument {
   const value = readWith(jsonOf);
   const texts = readWith(textOf);
 
-  /** Of the nearest part that is there. A field's line is its key's. */
+  /** The line of the nearest existing part of the path. A field's line is its key's. */
   function lineOf(path: PropertyKey[]): number {
     const [parent, last] = [document.getIn(path.slice(0, -1), true), path.at(-1)];
     const node = isMap(parent)
@@ -81,14 +81,14 @@ export function parseYaml(text: string): YamlDocument {
   return { value, texts, lineOf };
 }
 
-/** A number is what JSON would call one. 007 and 0x1F stay as they were typed. */
+/** Only what JSON would call a number becomes one. 007 and 0x1F stay as they were typed. */
 function jsonOf({ value, source = "" }: Scalar): unknown {
   if (typeof value !== "number") return value;
   const number = tryParseTypedJson(source);
   return isJsonNumber(number) ? number : source;
 }
 
-/** These spell no value at all. `NULL` and `Null` may well be an answer. */
+/** The spellings of null. `NULL` and `Null` are left as text, since they may be an answer. */
 const NOTHING = ["", "~", "null"];
 
 function textOf({ value, source = "" }: Scalar): unknown {

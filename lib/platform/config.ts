@@ -13,9 +13,9 @@ export interface OidcConfig {
 
 export interface Config {
   dataDir: string;
-  /** Without it the database is embedded, in `dataDir`. */
+  /** If unset, the database is embedded, in `dataDir`. */
   databaseUrl?: string;
-  /** Without it one is made and kept in `dataDir`. */
+  /** If unset, a secret is generated and kept in `dataDir`. */
   secret?: string;
   /** Where people reach the console, if not at the address that it listens on. */
   publicUrl?: string;

@@ -46,7 +46,6 @@ export function isInUse(dataDir: string): boolean {
   return !release;
 }
 
-/** Where the secret comes from, for a message. */
 export function secretSource({ secret, dataDir }: Config): string {
   return secret ? "ASSAY_SECRET" : path.join(dataDir, "secret");
 }
@@ -57,7 +56,7 @@ export function secretOf({ secret, dataDir }: Config): string {
   const file = path.join(dataDir, "secret");
   if (!existsSync(file)) {
     prepare(dataDir);
-    // A link appears whole or not at all, and never replaces the secret of a process that started alongside.
+    // A hard link is created atomically, and never replaces the secret of a process that started at the same time.
     const draft = `${file}.${process.pid}`;
     writeFileSync(draft, randomBytes(32).toString("base64url"), { mode: 0o600, flush: true });
     try {

@@ -7,7 +7,7 @@ import { shared } from "./shared";
 /** A request that takes longer, such as an export, is no longer waited for. */
 const REQUEST_MS = 400;
 
-/** The longest that one commit waits. */
+/** The longest that one commit yields to requests. */
 const WAIT_MS = 100;
 
 const requests = shared("foreground", () => new Set<Promise<unknown>>());

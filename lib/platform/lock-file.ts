@@ -2,8 +2,8 @@ import { closeSync, openSync } from "node:fs";
 import { tryLock } from "fs-native-extensions";
 
 /**
- * Gives the function that releases the lock, or nothing if another process has it. The operating system holds it,
- * so it outlasts a suspended process and ends with a killed one.
+ * Returns a function that releases the lock, or undefined if another process holds it. The operating system keeps the
+ * lock, so it outlasts a suspended process and ends with a killed one.
  */
 export function lockFile(file: string): (() => void) | undefined {
   const descriptor = openSync(file, "a+", 0o600);

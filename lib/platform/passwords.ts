@@ -17,7 +17,7 @@ export async function hashPassword(password: string): Promise<string> {
   return ["scrypt", COST.N, COST.r, COST.p, salt, key.toString("base64url")].join("$");
 }
 
-/** With no hash it takes just as long to say no, so that the wait does not tell who has an account. */
+/** With no hash it takes just as long to say no, so that timing does not reveal who has an account. */
 export async function verifyPassword(password: string, hash: string | undefined): Promise<boolean> {
   const [, N, r, p, salt = "", key = ""] = hash?.split("$") ?? [];
   const derived = await derive(password, salt, hash ? { N: Number(N), r: Number(r), p: Number(p) } : COST);

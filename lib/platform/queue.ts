@@ -9,7 +9,7 @@ import { log } from "./log";
 /** A job says only "there is work here". Rows say what is left of it, so a job is safe to repeat. */
 const QUEUES = {
   experiment: { slots: EXPERIMENTS_AT_ONCE },
-  /** Apart from experiments, so that a press of Run never waits behind one. */
+  /** A separate queue, so that a press of Run never waits behind an experiment. */
   scenario: { slots: 16 },
 } as const;
 
@@ -18,7 +18,7 @@ export type QueueName = keyof typeof QUEUES;
 export type JobHandler = (subjectId: string, expired: AbortSignal) => Promise<void>;
 
 export interface Queue {
-  /** With a transaction, the job exists only if that commits. Call `wake` once it has. */
+  /** With a transaction, the job exists only if that commits. Call `wake` after the commit. */
   send(name: QueueName, subjectId: string, tx?: Db): Promise<void>;
   /** Has this process look for jobs now rather than at its next poll. */
   wake(name: QueueName): void;
@@ -42,7 +42,7 @@ export async function openQueue({ pool, embedded, schema }: OpenDatabase): Promi
 
   for (const name of Object.keys(QUEUES)) {
     await boss.createQueue(name, {
-      // For each subject, at most one job runs and one waits.
+      // For each subject id, at most one job runs and one waits.
       policy: "stately",
       retryLimit: 1000,
       retryDelay: 1,
@@ -96,7 +96,8 @@ export async function openQueue({ pool, embedded, schema }: OpenDatabase): Promi
         );
         idle.add(slot);
       }
-      // Another process cannot wake this one, and a look by every slot would be sixteen times the queries.
+      // Another process cannot wake this one, so one slot polls. Polling from every slot would take sixteen times the
+      // queries.
       if (!embedded) timers.push(setInterval(wake, 1000, name).unref());
     },
 

@@ -16,7 +16,7 @@ export interface Runtime {
   secrets: Secrets;
   /** Where this process serves the console, as seen from its own machine. */
   localUrl?: string;
-  /** Where people reach it: ASSAY_URL, or else the same. */
+  /** The console's public address: ASSAY_URL, or else `localUrl`. */
   publicUrl?: string;
   oidc?: OidcConfig;
 }

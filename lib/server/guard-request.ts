@@ -34,7 +34,7 @@ export function guardRequest(
 ): void {
   const { headers, method, url = "", socket } = request;
   const nonce = randomBytes(16).toString("base64");
-  // The proxy adds the last address. Those before it are the visitor's own word.
+  // The proxy adds the last address. The client can forge those before it.
   const forwarded =
     trustsProxy &&
     String(headers["x-forwarded-for"] ?? "")
@@ -55,7 +55,7 @@ export function guardRequest(
   if (!log.isLevelEnabled("debug")) return;
   const start = performance.now();
   response.on("close", () => {
-    // A query can hold the token of a one-time link.
+    // Leave out the query, which can hold the token of a one-time link.
     const [path] = url.split("?");
     log.debug(
       { method, path, status: response.statusCode, ms: Math.round(performance.now() - start) },

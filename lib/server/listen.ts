@@ -7,7 +7,7 @@ export interface Listener {
   server: Server;
   /** The server's address, as seen from this machine. */
   url: string;
-  /** Until this is called, every request is told to come back. */
+  /** Until this is called, every request is told to retry later. */
   handleWith(handler: RequestListener): void;
 }
 

@@ -8,9 +8,9 @@ const ATTEMPTS_PER_MS = 10;
 const known = shared("counts", () => new LRUCache<string, object>({ max: 1000 }));
 
 /**
- * Counting a running experiment reads all its rows, and every open page asks again and again. So a large one's
- * counts are kept for a time that grows with its size, and watching it takes the same small share at any size.
- * `weight` is how many times dearer this is than a plain count.
+ * Caches a count over a large running experiment, which reads all its rows and which every open page polls. The time
+ * to live grows with its size, so that watching takes the same small share of the database at any size. `weight` is
+ * how many times more this costs than a plain count.
  */
 export async function cached<T extends object>(
   name: string,

@@ -3,7 +3,7 @@ import type { listQuery } from "@/lib/core/values/schemas";
 import { storable } from "@/lib/core/values/text";
 import { PAGE_SIZE } from "@/lib/core/web/paging";
 
-/** Ids grow with time. */
+/** Ids sort by the time of their creation. */
 export const NEWEST_FIRST = { id: "desc" } as const;
 
 /** Includes only the newest version of a dataset, a slice or an evaluator. */
@@ -17,12 +17,12 @@ export function escapeLike(text: string): string {
   return text.replace(/[\\%_]/g, "\\$&");
 }
 
-/** Finds the text as typed. Prisma would pass `%` and `_` on as wildcards. */
+/** A filter that matches the text literally. Prisma would pass `%` and `_` on as wildcards. */
 export function containing(search: string) {
   return { contains: escapeLike(storable(search.trim())), mode: "insensitive" as const };
 }
 
-/** The same, in a column of JSON text. */
+/** `containing` for a column of JSON text. */
 export function containingInJson(search: string) {
   return containing(JSON.stringify(search.trim()).slice(1, -1));
 }

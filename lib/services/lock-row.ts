@@ -1,6 +1,6 @@
 import type { Db } from "@/lib/platform/database/client";
 
-/** Holds the row until the transaction ends. Rows that refer to it can still be added meanwhile. A team's comes before any other. */
+/** Locks the row until the transaction ends, still allowing rows that refer to it. Lock a team before any other row. */
 export async function lockRow(
   tx: Db,
   table: "Agent" | "Connection" | "Dataset" | "Review" | "Team",

@@ -3,14 +3,14 @@ import { hashOf } from "@/lib/files/content-hash";
 import type { Db } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 
-/** Runs a statement that was put together from parts. Prisma's own parts would bring its client into every page. */
+/** Runs a statement built with `sql`. Prisma's own SQL helpers would bring its client into every page. */
 export function query<Row>(db: Db, { text, values }: Sql): Promise<Row[]> {
   return db.$queryRawUnsafe<Row[]>(text, ...values);
 }
 
 /**
- * For a run's commits, a third of whose work is otherwise Prisma's and the planner's. Only the embedded database keeps
- * the statement, as a pooler in front of PostgreSQL may not.
+ * Runs a statement without Prisma, which with planning would take a third of a commit's work. It stays prepared only
+ * on the embedded database, since a pooler in front of PostgreSQL may not keep it.
  */
 export async function frequentQuery<Row extends object>({ text, values }: Sql): Promise<Row[]> {
   const { pool, isEmbedded } = runtime();
@@ -18,7 +18,7 @@ export async function frequentQuery<Row extends object>({ text, values }: Sql): 
   return (await pool.query<Row>({ name, text, values })).rows;
 }
 
-/** A kept plan suits the tables as they were, and nothing tells the embedded database that they have grown. */
+/** A cached plan suits the tables as they were, and nothing tells the embedded database that they have grown. */
 export async function discardQueryPlans(): Promise<void> {
   const { pool, isEmbedded } = runtime();
   if (isEmbedded) await pool.query("DISCARD PLANS");

@@ -8,7 +8,7 @@ import type { Context } from "./use-case";
 /** Stores a request's reply. Call it in the transaction that makes the request's work visible. */
 export type StoreReply<Reply> = (tx: Db, reply: Reply) => Promise<Reply>;
 
-/** A seal that takes its type from the reply. */
+/** A `StoreReply` that takes its type from the reply. */
 type AnySeal = <Reply>(tx: Db, reply: Reply) => Promise<Reply>;
 
 /** How long a key stays held by a process that has died. */
@@ -61,7 +61,7 @@ export async function onceForKey<Reply>(
   }
 }
 
-/** The `run` of a use case that appends or pays. Its input takes a `requestKey`, and `useRequestKey` sends one. */
+/** Wraps the `run` of a use case that appends or pays. Its input takes a `requestKey`, which `useRequestKey` sends. */
 export function idempotent<Input extends { requestKey?: string }, Reply>(
   kind: string,
   run: (request: Omit<Input, "requestKey">, context: Context, seal: AnySeal) => Promise<Reply>,

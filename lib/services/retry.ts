@@ -3,10 +3,10 @@ import { log } from "@/lib/platform/log";
 import { runtime } from "@/lib/platform/runtime";
 import { isHealthy } from "./check-health";
 
-/** How often a database that answers may fail the work, a second apart. One that is away is waited for. */
+/** How many times, a second apart, the work may fail while the database is up. While it is down, there is no limit. */
 const MOST_FAILURES = 120;
 
-/** For work that stores what was paid for, and so is tried again for as long as there is hope. */
+/** Retries work that stores a paid result, for as long as it could still succeed. */
 export async function retry<T>(work: () => Promise<T>, pauseMs = 1000): Promise<T> {
   let failures = 0;
   for (let tries = 1; ; tries++) {

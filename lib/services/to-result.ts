@@ -1,7 +1,7 @@
 import { AppError, type Result } from "@/lib/core/errors";
 import { log } from "@/lib/platform/log";
 
-/** Turns an outcome into what may leave the server. An unexpected error goes to the log and no further. */
+/** Runs `work`, and returns a `Result` that is safe to send to a client. An unexpected error is only logged. */
 export async function toResult<T>(work: () => Promise<T>): Promise<Result<T>> {
   try {
     return { ok: true, data: await work() };

@@ -5,7 +5,7 @@ import { id } from "@/lib/core/values/schemas";
 import type { Database } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 
-/** Who is asking, and for which team. It is a claim: the use case looks up what it is worth. */
+/** Who is asking, and for which team. It is only a claim, which the use case checks against the database. */
 export interface Actor {
   userId: string;
   teamId: string;
@@ -30,13 +30,13 @@ export type UseCase<Input, Output> = ((actor: Actor, input: Input) => Promise<Ou
 };
 
 interface UseCaseDefinition<Schema extends z.ZodType, Output> {
-  /** Several are all required. */
+  /** If there are several, all are required. */
   permission: Permission | [Permission, ...Permission[]];
   input: Schema;
   run(input: z.output<Schema>, context: Context): Promise<Output>;
 }
 
-/** The one door to a team's data. Permission comes first, so a refusal tells nothing of what exists. */
+/** The only way to a team's data. Permission is checked first, so a refusal reveals nothing of what exists. */
 export function useCase<Schema extends z.ZodType, Output>({
   permission,
   input,

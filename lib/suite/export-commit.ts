@@ -3,7 +3,7 @@ import path from "node:path";
 import { git } from "./git";
 import { scratchFolder } from "./workspace/scratch";
 
-/** Links each installed package. One that is itself in the repository, as in a monorepo, is the commit's own. */
+/** Links each installed package. A package that is in the repository, as in a monorepo, links to the commit's copy. */
 function linkPackages(own: string, other: string, top: string, tree: string): void {
   mkdirSync(other);
   for (const name of readdirSync(own)) {

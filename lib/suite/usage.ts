@@ -7,7 +7,7 @@ export class Mistakes extends AppError {
   }
 }
 
-/** For `catch`, before anything has been paid for: whatever was refused, the job was set up wrongly. */
+/** A `catch` handler for the set-up phase, which reports any refusal as a usage error. */
 export function asBadUsage(error: unknown): never {
   throw error instanceof AppError && error.code !== "invalid_request" ? invalid(error.message) : error;
 }

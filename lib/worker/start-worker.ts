@@ -25,7 +25,7 @@ export async function startWorker(shutdown: AbortSignal): Promise<void> {
   await requeueUnfinished();
   await requeueRuns();
 
-  // What waits for a cap has no job, and a new month lifts every cap.
+  // An experiment that waits for a cap has no job, and a new month resets every cap.
   let month = monthOf(new Date());
   const timer = setInterval(() => {
     const now = monthOf(new Date());

@@ -14,7 +14,7 @@ import { ArmName } from "../arm-name";
 
 export type ComparedRow = ComparisonResult["cases"]["rows"][number];
 
-/** The baseline, and the candidate that is looked at. */
+/** The baseline and the focused candidate. */
 export type Sides = { side: "baseline" | "candidate"; index: number; name: string }[];
 
 export const CASE_COLUMNS = "grid grid-cols-1 gap-x-6 gap-y-2 px-4 sm:px-5 md:grid-cols-3 print:grid-cols-3";

@@ -28,7 +28,7 @@ const PairSheet = lazy(() => import("./pair-sheet"));
 
 interface Props {
   query: ComparisonQuery;
-  /** The page that the server has read, and the filter that it read it with. */
+  /** The first page, as the server rendered it, and the filter that it used. */
   first: { filter: ReturnType<typeof casesFilterOf>; cases: ComparisonResult["cases"] };
   sides: Sides;
   definition?: Definition;
@@ -46,7 +46,7 @@ export function ComparedCases({ query, first, sides, definition }: Props) {
   });
   const { rows, total, counts } = (!isFirst && loaded.data) || first.cases;
   const { ticked, toggle, ...ticks } = useCheckedCases({ ...query, ...filter }, rows);
-  // Until then the rows are those of the filter before.
+  // While this is false, the rows still belong to the previous filter.
   const isCurrent =
     filter.search === params.search && (isFirst || (loaded.isSuccess && !loaded.isPlaceholderData));
   const open = rows.find(({ caseId }) => caseId === params.case);

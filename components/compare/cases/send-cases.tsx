@@ -15,7 +15,7 @@ import { PromptButton } from "../../ui/prompt-button";
 
 interface Props {
   selection: Omit<z.input<typeof caseSelection>, "name">;
-  /** Null while it is being worked out. */
+  /** Null while the count is loading. */
   count: number | null;
   onSent(): void;
 }

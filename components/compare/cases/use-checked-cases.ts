@@ -2,11 +2,11 @@ import { useState } from "react";
 import type { CasesQuery } from "@/lib/core/compare/schema";
 import { useRequestQuery } from "@/components/data/use-request";
 
-/** The ticked cases. One that the filters hide keeps its tick for when it is back, but is not counted. */
+/** The checked cases. A case that the filters hide stays checked, but is not counted until it shows again. */
 export function useCheckedCases(query: CasesQuery, rows: { caseId: string }[]) {
   const [ticked, setTicked] = useState<string[]>([]);
 
-  // Whether the filters match a case that is not on this page, only the server can say.
+  // Only the server knows whether a checked case on another page matches the filters.
   const elsewhere = ticked.filter((id) => !rows.some(({ caseId }) => caseId === id));
   const matching = useRequestQuery(
     "listComparedCases",
@@ -15,7 +15,7 @@ export function useCheckedCases(query: CasesQuery, rows: { caseId: string }[]) {
 
   return {
     ticked,
-    /** Null until it is known. */
+    /** Null while the count is loading. */
     count:
       elsewhere.length > 0 && !matching.data
         ? null

@@ -28,7 +28,7 @@ interface Props {
 
 type Typed = Map<Column, Shown | null>;
 
-/** One case with its values whole. However it is closed, what was typed goes into the draft as one step. */
+/** Edits one case in full. However the sheet is closed, what was typed goes into the draft as one step. */
 export function CaseSheet({ source, rowKey, isConversation, sheet, draft, onClose }: Props) {
   const row = sheet.draftRow(rowKey);
   const { data, error } = useRequestQuery("getCase", row.isNew ? null : { ...source, caseId: row.key }, {

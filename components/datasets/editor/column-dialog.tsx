@@ -8,7 +8,7 @@ import { checkNewColumn } from "./new-column";
 import type { Sheet } from "./use-sheet";
 
 interface Props {
-  /** Null to add one. */
+  /** Null to add a new column. */
   column: Column | null;
   sheet: Sheet;
   onChange(changes: Change[]): void;

@@ -11,7 +11,7 @@ import { CellDiff } from "../cell-diff";
 
 export type Conflict = Extract<RequestOutput<"saveEdit">, { status: "conflict" }>;
 
-/** More than this many are decided together. */
+/** With more conflicts than this, the user resolves them all together. */
 const SHOWN = 100;
 
 const CHOICES: { value: Resolution; label: string }[] = [

@@ -1,4 +1,4 @@
-// Where the cursor goes for each key, by a spreadsheet's rules.
+// A cell's position in the grid.
 
 export interface Place {
   row: number;
@@ -19,7 +19,7 @@ export interface Cursor {
   corner: Place;
   /** The column where a run of Tabs began, to which Enter returns. */
   tabStart?: number;
-  /** Just after a Tab from the last column into the next row: the cursor before it. */
+  /** The previous cursor, set just after a Tab has wrapped from the last column into the next row. */
   wrappedFrom?: Cursor;
 }
 
@@ -42,7 +42,7 @@ export function rangeOf({ active, corner }: Cursor): Range {
   };
 }
 
-/** Past the last column it goes on in the next row. Staying would have the next value overwrite this one. */
+/** Tab wraps from the last column to the next row. Otherwise the next value would overwrite this one. */
 export function afterTab(cursor: Cursor, last: Place): Cursor {
   const { row, column } = cursor.active;
   const tabStart = cursor.tabStart ?? column;
@@ -60,7 +60,7 @@ export function afterShiftTab({ active, tabStart, wrappedFrom }: Cursor): Cursor
   return wrappedFrom ?? { ...cursorAt({ ...active, column: active.column - 1 }), tabStart };
 }
 
-/** A Tab too many before it skips no row. */
+/** If a Tab has just wrapped to the next row, Enter does not skip that row. */
 export function afterEnter(cursor: Cursor): Cursor {
   const { active, tabStart } = cursor.wrappedFrom ?? cursor;
   return cursorAt({ row: active.row + 1, column: tabStart ?? active.column });
@@ -85,7 +85,7 @@ export function stepFrom({ row, column }: Place, key: string): Place | undefined
   return step && { row: row + step[0], column: column + step[1] };
 }
 
-/** The same with Ctrl or Cmd: to the edge of the cases and, from there, on to the ids or the empty row. */
+/** Where those keys lead with Ctrl or Cmd: to the edge of the cases, and from there to the ids or the empty row. */
 export function jumpFrom({ row, column }: Place, key: string, lastCaseRow: number): Place | undefined {
   const jumps: Record<string, Place> = {
     ArrowUp: { row: 0, column },

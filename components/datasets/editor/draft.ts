@@ -15,11 +15,11 @@ export type Change =
 export interface Draft {
   baseVersion: number;
   steps: Change[][];
-  /** What changed, in its editor's words. */
+  /** The user's description of the changes. */
   message?: string;
 }
 
-/** Not a column of a case, but it is typed into like one while the case is new. */
+/** The id is not a column of a case, but is edited like one while the case is new. */
 export const ID_COLUMN = "id";
 
 export const newRowKey = () => `\n${Date.now()}.${Math.random()}`;
@@ -32,7 +32,6 @@ export function setCells(row: string, cells: [Column, Shown | null][]): Change[]
   return isNewRow(row) && changes.length > 0 ? [{ type: "add", row }, ...changes] : changes;
 }
 
-/** What a draft's steps add up to. */
 export function applySteps(steps: Change[][]) {
   const cells = new Map<string, Map<Column, Shown | null>>();
   const added = new Set<string>();
@@ -58,7 +57,7 @@ export function applySteps(steps: Change[][]) {
 
 export type Edits = ReturnType<typeof applySteps>;
 
-/** A column is stored as its values, so a new one that has none cannot be saved. */
+/** Finds a new column with no values. It cannot be saved, since a column is stored only as its values. */
 export function emptyColumn(edits: Edits): Column | undefined {
   const { columns, renames } = edits;
   const { changed = [], added = [] } = editInput(edits);

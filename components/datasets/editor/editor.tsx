@@ -40,7 +40,7 @@ export function Editor({ dataset: fromServer }: { dataset: DatasetView }) {
   const oldVersion = filter.version !== null && filter.version < dataset.version ? filter.version : null;
   const ownDraft = useDraft(dataset);
   const draft = useCan("evaluation.manage") && oldVersion === null ? ownDraft : null;
-  // An edit made while the draft is on its way would be cleared with it.
+  // Editing is off during a save, which would clear any new edit along with the draft.
   const isSaving = useIsMutating({ mutationKey: SAVE_EDIT_KEY }) > 0;
 
   const source = { datasetId: dataset.id, version: oldVersion ?? draft?.baseVersion ?? dataset.version };
@@ -65,7 +65,7 @@ export function Editor({ dataset: fromServer }: { dataset: DatasetView }) {
     );
 
   const open = (rowKey: string) => setOpenRow({ rowKey });
-  // The name is taken while the draft removes that column, or renames it to something else.
+  // The name `turns` stays taken while the draft removes or renames that column.
   const canAddConversation = sheet.columns.some(sheet.isTurns) || !sheet.allColumns.includes(TURNS_COLUMN);
   function addConversation() {
     cursor.move(cursorAt({ row: sheet.rowCount, column: FIRST_COLUMN }));

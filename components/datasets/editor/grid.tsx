@@ -61,14 +61,14 @@ export function Grid({ sheet, draft, cursor, selected, onToggle, onToggleAll, on
     const place = placeOf(target);
     if (!place) return;
     event.preventDefault();
-    // This ends the edit, and has an input method hand over what it was composing.
+    // Blurring ends the edit, and makes an input method commit what it was composing.
     inputRef.current?.blur();
     const isControl = target.closest("input, button") !== null;
     const isActive = place.row === active.row && place.column === active.column;
     if (isTouch.current && isActive && !isControl) return editor.amend();
 
     cursor.select(event.shiftKey ? { active, corner: place } : cursorAt(place));
-    // On a touch screen the focus brings up the keyboard, so that waits for a second tap.
+    // On a touch screen, focusing opens the keyboard, so wait for a second tap.
     if (isTouch.current) return;
     inputRef.current?.focus({ preventScroll: true });
     if (event.button === 0 && !isControl) startDrag();

@@ -3,7 +3,7 @@ import { invalid } from "@/lib/core/errors";
 import { quote } from "@/lib/core/values/text";
 import type { Sheet } from "./use-sheet";
 
-/** Gives `name` back, if the sheet can take it for a new column or, with `renamed`, for that one. */
+/** Returns `name` if it is valid for a new column, or as the new name of `renamed`. Otherwise it throws. */
 export function checkNewColumn(sheet: Sheet, name: Column, renamed?: Column): Column {
   const title = columnTitle(name);
   if (title === "") throw invalid("Enter the column's name.");

@@ -22,7 +22,7 @@ function suggestTargets(sheet: Sheet, block: Block, left: number, withHeader: bo
   const names = Array.from({ length: filledWidthOf(block) }, (_, index) =>
     withHeader ? textOf(block[0]?.[index]).trim() : `column${index + 1}`,
   );
-  // A column that nobody has named is kept from agents, since it may give the answer away.
+  // An unnamed column is not made an input, since it may give the answer away to agents.
   const columns = withHeader
     ? columnsForHeader(sheet, names)
     : names.map((name, index) => sheet.columns[left + index] ?? `metadata.${name}`);
@@ -51,7 +51,6 @@ interface Props {
   onClose(): void;
 }
 
-/** Asks where the columns of a paste go. */
 export function PasteDialog({ sheet, block, range: { top, left }, onChange, onClose }: Props) {
   const [withHeader, setWithHeader] = useState(() => hasHeader(sheet, block));
   const [targets, setTargets] = useState(() => suggestTargets(sheet, block, left, withHeader));

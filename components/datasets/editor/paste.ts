@@ -27,7 +27,7 @@ export function readBlock(clipboard: DataTransfer): Block {
 
 export const widthOf = (block: Block) => block.reduce((most, cells) => Math.max(most, cells.length), 0);
 
-/** Without the blank columns at its right. */
+/** The block's width without its trailing blank columns. */
 export const filledWidthOf = (block: Block) =>
   block.reduce((most, cells) => Math.max(most, cells.findLastIndex(textOf) + 1), 0);
 
@@ -106,7 +106,7 @@ export async function pasteChanges(
   return [...added, ...changes];
 }
 
-/** Undefined for no change. */
+/** The cell's new value after a paste, or undefined for no change. */
 function pastedInto(current: GridCell | null, value: Pasted, isTurns: boolean): Shown | null | undefined {
   if (typeof value === "string") return typedInto(current, value, isTurns);
   return !current?.isCut && value?.text === current?.text && value?.isJson === current?.isJson

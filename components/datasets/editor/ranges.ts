@@ -1,4 +1,4 @@
-// What can be done to a rectangle of cells: load it, copy it, clear it.
+// Loading, copying and clearing a rectangle of cells.
 import { flushSync } from "react-dom";
 import { toast } from "sonner";
 import { writeClipboard } from "@/lib/core/dataset/clipboard";
@@ -39,7 +39,7 @@ export async function clearChanges(sheet: Sheet, { top, left, bottom, right }: R
   );
 }
 
-/** A copy cannot wait for the network. It gives false, and copies nothing, where some rows are not loaded. */
+/** Returns false and copies nothing if some rows are not loaded, since a copy event cannot wait for the network. */
 export function copyRange(
   sheet: Sheet,
   { top, left, bottom, right }: Range,

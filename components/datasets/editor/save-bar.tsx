@@ -30,7 +30,7 @@ export function SaveBar({
   datasetId: string;
   draft: DraftControls;
   onOpen(rowKey: string): void;
-  /** Loads the saved version, and gives the function that shows it. */
+  /** Loads the saved version, and returns a function that shows it. */
   loadVersion(version: number): Promise<() => void>;
 }) {
   const modifier = useCommandKey();

@@ -18,7 +18,7 @@ function plainTurn(turn: Json): PlainTurn | undefined {
     : undefined;
 }
 
-/** Turns that hold more than a speaker and a text are edited as JSON, where all of it shows. */
+/** Undefined for turns that hold more than a speaker and a text. Those are edited as JSON, so that nothing is hidden. */
 export function plainTurns(text: string | undefined): PlainTurn[] | undefined {
   if (!text) return [];
   const list = tryParseJson(text.trim());
@@ -29,7 +29,6 @@ export function plainTurns(text: string | undefined): PlainTurn[] | undefined {
 export const turnsCell = (turns: PlainTurn[]): Shown | null =>
   turns.length > 0 ? { text: JSON.stringify(turns), isJson: true } : null;
 
-/** A turn that was added and never typed in is no turn. */
 export function withoutBlankTurns(cell: Shown | null): Shown | null {
   const turns = plainTurns(cell?.text);
   return turns ? turnsCell(turns.filter(({ content }) => content.trim() !== "")) : cell;
@@ -39,7 +38,7 @@ const { tool: _, ...SPEAKERS } = SPEAKER_NAMES;
 
 interface Props {
   turns: PlainTurn[];
-  /** With `expected`, that text has left the turns to be the case's expected answer. */
+  /** `expected` is the text of a turn that was moved out to become the case's expected answer. */
   onChange(cell: Shown | null, expected?: string): void;
 }
 

@@ -12,7 +12,7 @@ type Mode = "replacing" | "amending";
 interface Edit {
   index: number;
   column: Column;
-  /** Undefined until its page has loaded. */
+  /** Undefined until the row's page has loaded. */
   row: SheetRow | undefined;
   draft: DraftControls;
   isTouched: boolean;
@@ -23,12 +23,11 @@ interface Options {
   /** Null where the sheet is only for reading. */
   draft: DraftControls | null;
   cursor: CursorControls;
-  /** Holds the text, so that a key draws nothing but itself. */
+  /** The input is uncontrolled, so that a keystroke does not render the grid again. */
   inputRef: RefObject<HTMLTextAreaElement | null>;
   onOpen(rowKey: string): void;
 }
 
-/** Typing in the active cell. */
 export function useCellEditor({ sheet, draft, cursor, inputRef, onOpen }: Options) {
   const [mode, setMode] = useState<Mode | null>(null);
   const edit = useRef<Edit>(null);
@@ -61,7 +60,7 @@ export function useCellEditor({ sheet, draft, cursor, inputRef, onOpen }: Option
     current.draft.hold(changesOf(current.row, current.column, inputRef.current?.value ?? ""));
   }
 
-  /** Ends the edit, and says whether the sheet gains a row by it. */
+  /** Ends the edit, and returns whether that adds a row to the sheet. */
   function finish(keep: boolean): boolean {
     if (!edit.current || !inputRef.current) return false;
     const { index, column, row = sheet.rowAt(index), draft, isTouched } = edit.current;
@@ -82,7 +81,7 @@ export function useCellEditor({ sheet, draft, cursor, inputRef, onOpen }: Option
     return changes.length > 0 && index === sheet.rowCount;
   }
 
-  /** Edits what the cell holds or, where a cell is no place for that, opens the case. */
+  /** Edits the cell's value in place or, if the value does not suit a cell, opens the case. */
   function amend() {
     const row = activeRow();
     if (!row || !inputRef.current || edit.current) return;

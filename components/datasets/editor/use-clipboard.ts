@@ -6,7 +6,6 @@ import type { CursorControls } from "./use-cursor";
 import type { DraftControls } from "./use-draft";
 import type { Sheet } from "./use-sheet";
 
-/** Copy, cut and paste of the selected range. */
 export function useClipboard(sheet: Sheet, draft: DraftControls | null, cursor: CursorControls) {
   const [unplaced, setUnplaced] = useState<Block | null>(null);
   const { range } = cursor;
@@ -16,7 +15,7 @@ export function useClipboard(sheet: Sheet, draft: DraftControls | null, cursor: 
       return draft && type === "cut" ? applyLoaded(draft, clearChanges(sheet, range)) : undefined;
 
     await loadRange(sheet, range.top, range.bottom);
-    // The newer clipboard interface is missing on plain HTTP. This one works for a few seconds after a key.
+    // `navigator.clipboard` is missing on plain HTTP. `execCommand` works for a few seconds after a keypress.
     if (!document.execCommand(type)) toast(`Those rows had to be loaded. Now ${type} them again.`);
   }
 
@@ -46,7 +45,7 @@ export function useClipboard(sheet: Sheet, draft: DraftControls | null, cursor: 
 
   return {
     handlers: { onCopy, onCut: onCopy, onPaste },
-    /** A paste with a header, or one that is wider than the sheet, while the editor says where its columns go. */
+    /** A paste that has a header or is wider than the sheet, held while the user says where its columns go. */
     unplaced,
     dropUnplaced: () => setUnplaced(null),
   };

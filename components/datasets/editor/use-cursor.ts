@@ -21,9 +21,9 @@ export function useCursor(sheet: Sheet, hasEmptyRow: boolean) {
     last,
     /** The cell that was last moved to by a key, which the grid scrolls into view. */
     revealed,
-    /** Does not scroll, which would take a cell away from under the pointer. */
+    /** Selecting does not scroll, which would move the cell away from under the pointer. */
     select: setStored,
-    /** `limit` is the last cell once an edit that is on its way has added its row. */
+    /** `limit` is the sheet's last cell, counting a row that a pending edit is about to add. */
     move(next: Cursor, limit = last) {
       const moved = within(next, limit);
       setStored(moved);

@@ -17,7 +17,7 @@ export function useDraft({ id, version }: DatasetView) {
   const [draft, setDraft] = useAtom(useMemo(() => atomWithStorage<Draft | null>(key, null, storage), [key]));
   const [undone, setUndone] = useState<Change[][]>([]);
 
-  // Tabs share the draft. When another saves it, this one needs the version that now holds those edits.
+  // Tabs share the draft. When another tab saves it, this one must load the new version.
   const router = useRouter();
   useEffect(() => {
     const onStorage = (event: StorageEvent) => {
@@ -50,7 +50,7 @@ export function useDraft({ id, version }: DatasetView) {
     canRedo: undone.length > 0,
     message: draft?.message ?? "",
     setMessage: (message: string) => setDraft((current) => current && { ...current, message }),
-    /** Keeps what is still being typed. If the page is left first, it is in the draft when the sheet is next opened. */
+    /** Saves what is still being typed, so that it joins the draft even if the page is left mid-edit. */
     hold: (changes: Change[]) => typing.write(changes.length > 0 ? { baseVersion, steps: [changes] } : null),
     apply(changes: Change[]) {
       if (changes.length === 0) return;
@@ -65,7 +65,7 @@ export function useDraft({ id, version }: DatasetView) {
       update((current) => [...current, ...undone.slice(-1)]);
       setUndone(undone.slice(0, -1));
     },
-    /** Gives the function that brings the draft back, before whatever has been edited since. */
+    /** Returns an undo function, which puts the cleared steps back before any edits made since. */
     clear() {
       setDraft(RESET);
       setUndone([]);

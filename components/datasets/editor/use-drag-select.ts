@@ -9,7 +9,6 @@ const INSET = 2;
 /** How far the grid scrolls in a frame, for each pixel that the pointer is outside it. */
 const SCROLL_SPEED = 0.5;
 
-/** The cell that an element is in. */
 export function placeOf(element: Element | null): Place | undefined {
   const { row, column } = element?.closest<HTMLElement>("[role=gridcell]")?.dataset ?? {};
   return row && column ? { row: Number(row), column: Number(column) } : undefined;
@@ -17,7 +16,7 @@ export function placeOf(element: Element | null): Place | undefined {
 
 const between = (low: number, value: number, high: number) => Math.max(low, Math.min(high, value));
 
-/** Gives the function that starts a drag. Until the button is let go, the range follows the pointer. */
+/** Returns a function that starts a drag. The range follows the pointer until the button is released. */
 export function useDragSelect(
   scroller: RefObject<HTMLElement | null>,
   cursor: CursorControls,
@@ -42,7 +41,7 @@ export function useDragSelect(
   useEffect(() => {
     if (!isDragging) return;
     let frame = 0;
-    // It repeats, so that a pointer held outside the grid keeps it scrolling.
+    // Runs again on each frame, so that a pointer held outside the grid keeps it scrolling.
     function onMove(event: MouseEvent) {
       cancelAnimationFrame(frame);
       if (event.buttons === 0) return setDragging(false);

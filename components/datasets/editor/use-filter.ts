@@ -9,7 +9,7 @@ const PARAMS = {
   conditions: parseAsJson((value) => caseFilter.shape.conditions.parse(value)).withDefault([]),
 };
 
-/** Which cases are on screen. It lives in the address. */
+/** The filter on the cases, kept in the URL. */
 export function useFilter() {
   return useAddress(PARAMS);
 }

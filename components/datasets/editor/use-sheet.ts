@@ -66,7 +66,7 @@ export function useSheet(query: CaseQuery, edits: Edits) {
     };
   }
 
-  /** Undefined while its page is loading, and past the end. */
+  /** Undefined while the row's page is loading, and past the last row. */
   function rowAt(index: number): SheetRow | undefined {
     const key = edits.added[index - savedCount];
     if (index >= savedCount) return key === undefined ? undefined : rowOf(key);
@@ -82,19 +82,19 @@ export function useSheet(query: CaseQuery, edits: Edits) {
     loadedPages: visible.filter(({ data }) => data).length,
     savedCount,
     rowCount: savedCount + edits.added.length,
-    /** With the removed ones, whose names stay taken until the save. */
+    /** Includes removed columns, whose names stay taken until the save. */
     allColumns,
     savedColumns: orderColumns([...saved, "expected"]),
     columns: [ID_COLUMN, ...allColumns.filter((column) => edits.renames.get(column) !== null)],
     nameOf,
     isTurns: (column: Column) => nameOf(column) === TURNS_COLUMN,
     rowAt,
-    /** Has the draft's cells, and none of the saved ones. */
+    /** A row with only the draft's cells, and none of the saved ones. */
     draftRow: (key: string) => rowOf(key),
     blankRow: () => rowOf(newRowKey()),
     showRange: (from: number, to: number) =>
       setRange((range) => (range[0] === from && range[1] === to ? range : [from, to])),
-    /** Loads what is in view for another query, so that the sheet keeps its place when it changes to that. */
+    /** Loads the rows in view for the next query, so that the sheet keeps its scroll position when the query changes. */
     preload: (next: CaseQuery) =>
       Promise.all(
         [1, ...pagesBetween(first, last)].map((page) =>

@@ -3,7 +3,7 @@ import { useEffect, type RefObject } from "react";
 import { ROW_HEIGHT } from "./grid-row";
 import type { Sheet } from "./use-sheet";
 
-/** The indexes of the rows to draw: those in view, which it has the sheet load, and the `pinned` ones. */
+/** The indexes of the rows to render: those in view, which this also loads, and the `pinned` ones. */
 export function useVisibleRows(
   scroller: RefObject<HTMLElement | null>,
   sheet: Sheet,
@@ -20,7 +20,7 @@ export function useVisibleRows(
   const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
   const { showRange } = sheet;
   useEffect(() => {
-    // A drag of the scroll bar passes many pages that nobody will read.
+    // Debounced, since dragging the scroll bar passes many pages that nobody will read.
     const timer = setTimeout(() => showRange(Math.max(0, startIndex - 20), endIndex + 20), 40);
     return () => clearTimeout(timer);
   }, [startIndex, endIndex, showRange]);

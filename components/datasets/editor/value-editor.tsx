@@ -20,7 +20,7 @@ interface Props {
   cell: Shown | null;
   /** Whether this is a case's `turns`, which is edited one turn at a time. */
   isConversation: boolean;
-  /** With `expected`, that text has left the turns to be the case's expected answer. */
+  /** `expected` is the text of a turn that was moved out to become the case's expected answer. */
   onChange(cell: Shown | null, expected?: string): void;
 }
 

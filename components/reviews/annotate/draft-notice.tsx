@@ -11,7 +11,7 @@ interface Props {
   draft: Draft;
 }
 
-/** Marks a draft that could be taken for the label, and shows whichever of the two the form does not. */
+/** Warns that the form shows a draft, and shows whichever of the draft and the saved label is not in the form. */
 export function DraftNotice({ fields, isClosed, kind, draft }: Props) {
   const { saved, unsaved, status, hasClash, discard, undoDiscard } = draft;
 

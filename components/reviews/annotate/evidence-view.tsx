@@ -5,10 +5,10 @@ import type { ShownToolCall } from "@/lib/core/trace/tool-call";
 import { Markdown } from "../../ui/markdown";
 import { Blank, Value } from "../../ui/value";
 
-/** Parsing more than this would hold up the page, so it is shown as it is. */
+/** Longer text is shown without Markdown, since parsing it would freeze the page. */
 const MOST_MARKDOWN = 20_000;
 
-/** What a person typed is not Markdown, and the agent was sent every character of it. */
+/** Text that a person typed is shown verbatim, as the agent received it. Other text is rendered as Markdown. */
 function Prose({ text, isTyped }: { text: string; isTyped: boolean }) {
   if (text.trim() === "") return <Blank />;
   if (text.length > MOST_MARKDOWN) return <Value text={text} isJson={false} />;

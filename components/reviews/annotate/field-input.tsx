@@ -44,7 +44,7 @@ interface Props {
   isActive: boolean;
   disabled: boolean;
   onFocus(): void;
-  /** A number was typed, and the focus has left the form. */
+  /** Called when a number has been typed and the focus has left the form. */
   onTyped(): void;
   onChange(value: LabelValue): void;
 }

@@ -36,7 +36,7 @@ interface Props {
   scenario: ScenarioView;
   kind: LabelKind;
   draft: Draft;
-  /** Called as soon as the label is on its way. */
+  /** Called as soon as the label is queued for sending. */
   onSubmit(): void;
 }
 
@@ -125,7 +125,7 @@ export function LabelForm({
     if (field.type !== "multiple_choice") step(1);
   }
 
-  /** To the next or previous question that takes number keys, if there is one. */
+  /** Moves to the next or previous question that takes number keys, if there is one. */
   function step(by: 1 | -1, from = active) {
     const keyed = fields.flatMap(({ type }, index) =>
       type !== "text" && (index - from) * by > 0 ? [index] : [],
@@ -223,7 +223,7 @@ function SaveBar({ kind, draft: { status, saved, hasClash } }: Pick<Props, "kind
       className={cn(
         // A side sheet has padding, which would hold the bar above the screen's edge.
         "bottom-0 -my-2 flex flex-wrap items-center gap-x-3 gap-y-1 bg-surface py-2 in-[[role=dialog]]:-bottom-5 max-sm:-mx-4 max-sm:border-t max-sm:px-4",
-        // Any sooner, it would only cover the first question.
+        // The bar sticks only once there is an answer. Before that it would only cover the first question.
         status !== "none" && "max-sm:sticky",
       )}
     >

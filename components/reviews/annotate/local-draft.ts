@@ -7,7 +7,7 @@ export interface LocalDraft {
   editedAt: number;
   /** The labels that its author had seen or sent. A save over any other is a clash. */
   basedOn?: string[];
-  /** Until the server has a copy. */
+  /** True until the server has a copy. */
   isDeviceOnly?: boolean;
 }
 
@@ -22,7 +22,7 @@ export function dropDraft(key: string, editedAt: number): void {
   if ((localDrafts.get(key)?.editedAt ?? Infinity) <= editedAt) localDrafts.set(key, null);
 }
 
-/** A later edit elsewhere wins over a draft, unless this device alone has the draft's text. */
+/** Whether the local draft wins over the server's. A later edit elsewhere wins, unless the text is only on this device. */
 export function isCurrent(local: LocalDraft, remote: Pick<LocalDraft, "content" | "editedAt">): boolean {
   if (local.isDeviceOnly && local.content) return true;
   return local.editedAt > remote.editedAt || (local.editedAt === remote.editedAt && remote.content !== null);

@@ -7,17 +7,17 @@ import { Button, ButtonLink } from "../../ui/button";
 import { Callout } from "../../ui/callout";
 import { isWaiting, updateSave, useOutbox, type Save } from "./outbox";
 
-/** Tells of every label that has failed to reach the server, for as long as that is so. */
+/** A notice for each label that has failed to reach the server. */
 export function OutboxNotices({ inSheet = false }: { inSheet?: boolean }) {
   const failed = useOutbox().filter(({ problem }) => problem);
-  // A scenario's own status line counts those that only wait.
+  // Where a scenario's status line is shown, it already counts the labels that are only waiting.
   const hasStatusLine = usePathname().endsWith("/annotate") || inSheet;
   const openId = useSearchParams().get("scenario");
   if (failed.length === 0) return null;
 
   const waiting = failed.filter(isWaiting);
   const signedOut = waiting.find(({ problem }) => problem?.code === "authentication_failed");
-  // The form shows the clash of the scenario that is open.
+  // The open scenario's form shows its own clash.
   const refused = failed.filter((save) => !isWaiting(save) && !(isClash(save) && save.scenarioId === openId));
   const reasons = new Set(refused.map(reasonOf));
 
@@ -49,7 +49,7 @@ const isClash = ({ problem }: Save) => problem?.code === "revision_conflict";
 
 const reasonOf = ({ reviewId, problem }: Save) => `${reviewId} ${problem?.message}`;
 
-/** Saves of one review that were refused for one reason. */
+/** A notice for the saves of one review that were refused for the same reason. */
 function Refusal({ saves }: { saves: Save[] }) {
   const paths = usePaths();
   const [first] = saves;

@@ -19,7 +19,7 @@ export function OutboxSender() {
   const isAnyWaiting = waiting.length > 0;
   useEffect(() => {
     if (!isAnyWaiting) return;
-    // They would outlast a closed tab, but wait unsent until the next visit.
+    // Warn before leaving: waiting labels outlast a closed tab, but stay unsent until the next visit.
     const ask = (event: Event) => event.preventDefault();
     window.addEventListener("beforeunload", ask);
     return () => window.removeEventListener("beforeunload", ask);
@@ -62,7 +62,7 @@ function Sender({ save }: { save: Save }) {
     if (problem.code === "resource_conflict") router.refresh();
   }
 
-  // The server knows a label that it has seen before, so this is as safe to repeat as a read.
+  // The server ignores a label id that it has seen, so sending is as safe to repeat as a read.
   useQuery({
     queryKey: ["sendLabel", labelId],
     queryFn: () =>
@@ -76,7 +76,7 @@ function Sender({ save }: { save: Save }) {
     refetchOnWindowFocus: true,
   });
 
-  // Not on the reply, which another tab may be the one to get.
+  // Runs when the save leaves the outbox rather than on the reply, since another tab may get the reply.
   useEffect(
     () => () => {
       for (const queryKey of [scenarioKey(scenarioId), ["listScenarios"]])

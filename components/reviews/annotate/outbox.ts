@@ -21,21 +21,21 @@ export interface Save {
   problem?: ErrorBody;
 }
 
-/** Under its draft's key, so a later save of a scenario takes the place of one that is waiting. */
+/** Saves use their draft's key, so a later save of a scenario replaces one that is still waiting. */
 const store = createDeviceStore<Save>("assay-outbox");
 
 export const keyOf = ({ authorId, scenarioId, kind }: Save) => draftKey(authorId, scenarioId, kind);
 
 export const enqueue = (save: Save) => store.set(keyOf(save), save);
 
-/** Changes a save, or with null removes it. A later one that has taken its place is left alone. */
+/** Changes a save, or removes it with null. Does nothing if a later save has replaced it. */
 export function updateSave(save: Save, next: Save | null): void {
   if (store.get(keyOf(save))?.labelId === save.labelId) store.set(keyOf(save), next);
 }
 
 const TEMPORARY: ErrorCode[] = ["unavailable", "internal", "rate_limited", "authentication_failed"];
 
-/** Whether it is still sent by itself. One that was refused needs its author. */
+/** Whether the save is still retried automatically. A refused save needs its author's attention. */
 export const isWaiting = ({ problem }: Save) => !problem || TEMPORARY.includes(problem.code);
 
 /** The viewer's saves in this team, the oldest first. */

@@ -12,7 +12,7 @@ import { Kbd } from "../../ui/kbd";
 import { submitKeys, useShortcuts } from "../../ui/use-shortcuts";
 import { scenarioKey } from "./use-scenario";
 
-/** Stands where the form will be, until the scenario has an output. It runs nothing by itself. */
+/** Shown in place of the form until the scenario has an output. It runs nothing until Run is pressed. */
 export function RunPanel({
   review,
   scenario,

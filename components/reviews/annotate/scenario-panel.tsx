@@ -27,7 +27,7 @@ interface Props {
   review: ReviewView;
   scenarioId: string;
   kind: LabelKind;
-  /** A move that is left out has its button turned off. */
+  /** The button of an omitted move is disabled. */
   moves: { previous?(): void; next?(): void; skip?(): void; afterSubmit(): void };
   progress?: ReactNode;
 }

@@ -1,6 +1,6 @@
 const DOUBLE_TAP = { ms: 600, px: 32 };
 
-/** For a press that puts something else under the finger. The second half of a double tap must not land on that. */
+/** Call this after a press that moves something else under the finger, so that a double tap does not hit that too. */
 export function ignoreSecondTap(first: MouseEvent): void {
   if (first.detail === 0) return;
   const watch = new AbortController();

@@ -28,7 +28,7 @@ export function useDraftSync(
         client.setQueriesData<ScenarioView>({ queryKey: scenarioKey(scenario.id) }, (view) =>
           view && view.draft.editedAt < editedAt ? { ...view, draft: { content, editedAt } } : undefined,
         );
-        // That write would pass for a fresh copy, and hide a label from another device.
+        // Updating the cache marked it fresh, which would hide a label saved on another device.
         void client.invalidateQueries({ queryKey: scenarioKey(scenario.id), refetchType: "none" });
 
         const key = draftKey(userId, scenario.id, "rating");

@@ -19,7 +19,7 @@ export type DraftStatus = "none" | "sending" | "saved" | "local" | "submitted";
 
 export type Draft = ReturnType<typeof useDraft>;
 
-/** Now, but later than these edits, even where another device's clock runs ahead. */
+/** The current time, but later than all these edits, even if another device's clock runs ahead. */
 const timeAfter = (...edits: number[]) => Math.max(Date.now(), ...edits.map((at) => at + 1));
 
 /** What the server has: the label, any draft, and the label that a save would follow. */
@@ -75,7 +75,7 @@ export function useDraft(
   }
 
   function submit(): void {
-    // The form has shown any clash by now, so the author has seen the label that this one follows.
+    // The form has shown any clash by now, so the author has seen every label in `shownIds`.
     const seen = [...basedOn, ...shownIds].slice(1 - MOST_BASED_ON);
     const labelId = newId();
     enqueue({
@@ -108,7 +108,7 @@ export function useDraft(
     hasClash: !!unsaved && !isClosed && shownIds.some((id) => !basedOn.includes(id)),
     write: (next: LabelContent) => void write(next),
     submit,
-    /** Not while a save is on its way, which could still arrive. */
+    /** A draft cannot be discarded while its save is waiting, since that could still arrive. */
     discard: save && isWaiting(save) ? undefined : discard,
     undoDiscard: discarded ? () => void write(discarded) : undefined,
   };

@@ -5,12 +5,12 @@ import { useRequest } from "@/components/data/use-request";
 import { lastSavedAtom, useOutbox } from "./outbox";
 import { RETRY_MS, useScenarioOptions } from "./use-scenario";
 
-/** Older than this, a deal's holds may have gone back to the pool. */
+/** After this long, the holds on dealt scenarios may have expired. */
 const FRESH_MS = 8 * 60_000;
 
 const stamped = async <T>(reply: Promise<T>) => ({ at: Date.now(), ...(await reply) });
 
-/** The scenarios that a reviewer has been through on this visit, and the ones dealt and loaded ahead of them. */
+/** The scenarios that a reviewer has seen on this visit, and those dealt and loaded ahead. */
 export function useScenarioQueue(reviewId: string) {
   const request = useRequest();
   const client = useQueryClient();
@@ -31,11 +31,11 @@ export function useScenarioQueue(reviewId: string) {
     refetchOnReconnect: true,
   });
 
-  // It lasts the reviewer until the next deal comes, which without a network may be long.
+  // Keep the last deal until the next arrives, which may take long without a network.
   const [lastDeal, setLastDeal] = useState(deal.data);
   if (deal.data && deal.data !== lastDeal) setLastDeal(deal.data);
 
-  // Only the server counts. Labels are never taken away, so of its replies the highest is the latest.
+  // The count comes from the server. Labels are never removed, so the highest count is the latest.
   const lastSaved = useAtomValue(lastSavedAtom);
   const counted = Math.max(
     lastDeal?.labelled ?? 0,
@@ -44,7 +44,7 @@ export function useScenarioQueue(reviewId: string) {
   const [labelled, setLabelled] = useState(0);
   if (counted > labelled) setLabelled(counted);
 
-  // The server still deals what waits here from an earlier visit or another tab.
+  // The server may deal a scenario whose label is still in the outbox from an earlier visit or another tab.
   const unsaved = useOutbox().filter((save) => save.reviewId === reviewId && save.kind === "rating");
   const waiting = unsaved.find(({ scenarioId }) => finished.get(scenarioId) !== "labelled");
   if (waiting) setFinished(new Map(finished).set(waiting.scenarioId, "labelled"));
@@ -79,7 +79,7 @@ export function useScenarioQueue(reviewId: string) {
     next: index < trail.length - 1 || following || (current && finished.has(current)) ? advance : undefined,
     afterSubmit: () => finish("labelled"),
     skip() {
-      // If this is lost, the hold lapses by itself.
+      // If this request is lost, the hold expires anyway.
       if (current) request("skipScenario", { scenarioId: current }).catch(() => {});
       finish("skipped");
     },

@@ -16,7 +16,7 @@ export function useScenarioOptions() {
     queryOptions({
       queryKey: [...scenarioKey(scenarioId), reveal],
       queryFn: ({ signal }) => request("getScenario", { scenarioId, reveal }, { signal }),
-      // One that has no output may get it from someone else's Run.
+      // A scenario with no output may get one when someone else presses Run.
       staleTime: ({ state }) => (state.data?.state === "ready" && !reveal ? 60_000 : 0),
       refetchInterval: ({ state }) =>
         state.data?.state === "running" ? 400 : isUnreachable(state.error) && RETRY_MS,

@@ -4,7 +4,7 @@ import { useViewer } from "../../shell/viewer";
 import { draftKey, localDrafts } from "./local-draft";
 import { keyOf, useOutbox } from "./outbox";
 
-/** Says what unsaved work the viewer has on a listed scenario, of which the server may know nothing. */
+/** Describes the viewer's unsaved work on a listed scenario, which the server may not know of. */
 export function useUnsaved(kind: LabelKind, { fields, isPairwise }: ReviewView) {
   const { userId } = useViewer();
   const drafts = localDrafts.useAll();
@@ -13,7 +13,7 @@ export function useUnsaved(kind: LabelKind, { fields, isPairwise }: ReviewView) 
   return ({ id, hasDraft }: { id: string; hasDraft: boolean }): string | null => {
     const key = draftKey(userId, id, kind);
     const waiting = saves.find((save) => keyOf(save) === key);
-    // A waiting choice of A or B goes by the shown sides, which a list's other labels may not.
+    // A waiting choice of A or B refers to the sides as shown, which may differ from the list's other labels.
     if (waiting)
       return `Not saved yet${isPairwise ? "" : `: ${describeLabel(fields, waiting.content) || "Note"}`}`;
 

@@ -8,7 +8,6 @@ import { Callout, ErrorCallout } from "../../ui/callout";
 import { Card } from "../../ui/card";
 import { FileDrop } from "../../ui/file-drop";
 
-/** A file of questions and answers, as it was last read. */
 export function useAnswersFile() {
   const request = useRequest();
   return useFilePreview(["previewAnswers"], (mapping, options) =>

@@ -14,19 +14,18 @@ export const DEFAULT_MAX_TURNS = 8;
 
 export const toolConfig = z
   .strictObject({
-    // The names that all four providers take.
+    // Only names that every provider accepts.
     name: line("the tool's name", 64).regex(
       /^[a-z_][\w-]*$/i,
       "Use letters, digits, _ and -, starting with a letter.",
     ),
     description: z.string("Say what the tool does.").trim().min(1, "Say what the tool does.").max(10_000),
-    /** A JSON Schema of its arguments. Without it, it has none. */
+    /** A JSON Schema of the tool's arguments. If omitted, the tool takes none. */
     parameters: jsonDocument.optional(),
-    /** Whether calling it changes nothing. */
     readOnly: z.boolean().default(false),
     /** A template over the case's input and the call's `arguments`. */
     reply: template.optional(),
-    /** In place of a reply: the arguments are posted to this app. */
+    /** Instead of `reply`: the app that the arguments are posted to. */
     connection: connectionRef.optional(),
     path: line("a path", 2000).optional(),
   })

@@ -10,7 +10,7 @@ export type Message =
   | { role: "assistant"; content: string; tool_calls?: GivenCall[] }
   | { role: "tool"; content: string; tool_call_id: string; name: string };
 
-/** A call is the assistant's, but its whole message is the call. */
+/** `call` is an assistant message that holds nothing but a tool call. */
 type Speaker = Message["role"] | "call";
 
 const SPEAKERS = new Map<Json | undefined, Speaker>([
@@ -25,14 +25,14 @@ function speakerOf({ role, from, type }: JsonObject): Speaker | undefined {
   return SPEAKERS.get(asText(role ?? from ?? type ?? "user").toLowerCase());
 }
 
-/** Whether it says who speaks, as a message does and a plain record does not. */
+/** Whether the value names a speaker, as a message does and a plain record does not. */
 export function isMessage(value: Json): boolean {
   if (!isJsonObject(value) || (value.role ?? value.from ?? value.type ?? null) === null) return false;
   const keys = ["content", "value", "parts", "tool_calls", "function_call", "call_id"];
   return speakerOf(value) !== undefined && keys.some((key) => key in value);
 }
 
-/** Its message completes "The message …". */
+/** The error's message completes the sentence "The message …". */
 class Unreadable extends Error {}
 
 const TEXT_PARTS: Json[] = ["text", "input_text", "output_text"];
@@ -100,7 +100,7 @@ class Transcript {
     this.#unanswered.push(added);
   }
 
-  /** It answers the call with its id or, if it has none, the first that is still open. */
+  /** Pairs a result with the call that has its id or, if it has no id, with the first unanswered call. */
   #addResult(item: JsonObject, content: Json): void {
     const id = item.tool_call_id ?? item.tool_use_id ?? item.call_id ?? null;
     const call = this.#unanswered.find((open) => id === null || open.id === asText(id));
@@ -125,7 +125,7 @@ function resultText(content: Json): string {
     : asText(content ?? "");
 }
 
-/** A plain text is the user's. `fault` says which message cannot be read, and why. */
+/** A plain string counts as a user message. `fault` says which message cannot be read, and why. */
 export function readMessages(list: Json[]): { messages: Message[] } | { fault: string } {
   const transcript = new Transcript();
   for (const [index, item] of list.entries()) {

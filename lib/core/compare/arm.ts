@@ -4,22 +4,22 @@ import type { Cell } from "../stats/cells";
 import type { CasePair } from "./case-pair";
 
 export interface SeriesInfo {
-  /** The same in two experiments only where their scores measure the same thing in the same way. */
+  /** Equal in two experiments only if their scores measure the same thing in the same way. */
   key: string;
   definitionId: string;
   definition: Definition;
   source: ScoreSource;
-  /** Each side's figure is then the share of pairs that it won. */
+  /** In a pairwise series, each side's figure is the share of pairs that it won. */
   isPairwise: boolean;
-  /** Its scores come through the API, at any time. */
+  /** The series' scores come through the API, at any time. */
   isPosted?: boolean;
   evaluator?: { id: string; name: string; version: number; versionId: string; passId: string };
-  /** Set where its evaluator graded by rules that have changed since: their edition. */
+  /** The edition of the grading rules that the series used, if they have changed since. */
   earlierRules?: number;
-  /** Its evaluator makes no call. */
+  /** The series' evaluator makes no paid call. */
   isFree?: boolean;
   judgeCheck?: JudgeCheck;
-  /** For a human series. */
+  /** Set for a human series. */
   review?: { id: string; name: string; isOpen: boolean; isFiltered: boolean };
 }
 
@@ -51,7 +51,6 @@ export function cellsReader(baseline: Arm, candidate: Arm, key: string | undefin
   ];
 }
 
-/** A is the baseline. */
 export function armLetter(index: number): string {
   return "ABCDE".charAt(index);
 }

@@ -2,7 +2,6 @@ import { figureOf, figureSign, type Definition } from "../score/scores";
 import { isGraded, type Absence, type Cell } from "../stats/cells";
 import { differenceOf, type FigurePair } from "../stats/difference";
 
-/** One case's repetitions on each side. */
 export type CasePair = readonly [baseline: readonly Cell[], candidate: readonly Cell[]];
 
 /** The figure to assume for a cell that has no score, or undefined to leave it out. */
@@ -13,8 +12,8 @@ export type Assumption = (
 ) => number | undefined;
 
 /**
- * Keeps the repetitions that both sides have. A score that one side has and the other skipped is missing, or
- * else leaving the bad scores out of a file would win a comparison.
+ * Keeps the repetitions that both sides have. A score that only one side skipped counts as missing, since otherwise
+ * leaving the bad scores out of a file would win a comparison.
  */
 export function align(pair: CasePair): CasePair {
   const [baseline, candidate] = pair;
@@ -55,7 +54,7 @@ export function figuresOf(pair: CasePair, definition: Definition, assume?: Assum
   return count === 0 ? null : [baselineTotal / count, candidateTotal / count];
 }
 
-/** How far the candidate moved the right way. Negative for a regression. */
+/** The difference, signed so that an improvement is positive and a regression negative. */
 export function gainOf(figures: FigurePair, definition: Definition): number {
   return differenceOf(figures) * figureSign(definition);
 }

@@ -8,9 +8,9 @@ export interface ArmFacts {
   name: string;
   status: string;
   repetitions: number;
-  /** A review's own run takes no evaluator. */
+  /** The experiment belongs to a review, so no evaluator can be added to it. */
   isFromReview?: boolean;
-  /** Whatever else a reader should know of it. */
+  /** Extra caveats about this arm. */
   notes?: string[];
   /** The evaluator versions whose later passes are not done, and so are left out. */
   unfinished: { id: string; name: string }[];
@@ -64,7 +64,7 @@ function unsharedCaveats(arms: Arms, { unshared, series }: Comparison): string[]
     info.evaluator && among.find(({ evaluator }) => evaluator?.id === info.evaluator?.id);
 
   return SIDES.flatMap((side, index) =>
-    // A version that only one side has does not matter where they share another.
+    // An evaluator version that only one side has needs no caveat if both sides share another version.
     unshared[side]
       .filter((info) => !twinOf(info, series))
       .flatMap((info) => {
@@ -80,7 +80,7 @@ function unsharedCaveats(arms: Arms, { unshared, series }: Comparison): string[]
   );
 }
 
-/** Whatever weakens a verdict or was left out of it. With `isHeadline`, this candidate's own headline is on show. */
+/** Whatever weakens a verdict or was left out of it. `isHeadline` says that this candidate's own headline is shown. */
 export function caveatsOf(arms: Arms, comparison: Comparison, isHeadline: boolean): string[] {
   const stopped = Object.values(arms).filter(
     ({ status, unfinished }) => unfinished.length === 0 && (status === "paused" || status === "cancelled"),

@@ -9,21 +9,21 @@ import { sharedSeries } from "./earlier-rules";
 import { pairCases } from "./pairing";
 
 export interface ComparedSeries extends SeriesInfo, SeriesComparison {
-  /** Over what both sides have a score for, as the difference is. Each still counts its own gaps. */
+  /** Each side's summary over the cases that both have a score for. Each still counts its own gaps. */
   summaries: { baseline: Summary; candidate: Summary };
 }
 
 export interface Comparison {
   /** The primary series' verdict, unless another series is worse, or may be. */
   verdict: Verdict;
-  /** The series that both arms have, the primary one first. None, where either lacks the primary one. */
+  /** The series that both arms have, the primary one first. Empty if either arm lacks the primary one. */
   series: ComparedSeries[];
   unshared: { baseline: SeriesInfo[]; candidate: SeriesInfo[] };
   unmatched: Record<Mismatch, number>;
 }
 
 interface Options {
-  /** Without it, the candidate's first series that the baseline has too. */
+  /** Defaults to the candidate's first series that the baseline has too. */
   primaryKey?: string;
   /** How many candidates are set against this baseline. Each is one more chance of a false winner. */
   candidates?: number;
@@ -78,7 +78,7 @@ export function compareArms(
   };
 }
 
-/** A human series is open, or picked by a filter, if it is so on either side. */
+/** A human series counts as open, or as picked by a filter, if it is so on either side. */
 export function jointInfo(info: SeriesInfo, baseline: Arm): SeriesInfo {
   const other = baseline.series.find(({ key }) => key === info.key)?.review;
   const review = info.review && {
@@ -95,11 +95,11 @@ export function compareOn(
   alpha: number,
 ): SeriesComparison {
   const comparison = compareSeries(pairs, definition, alpha);
-  // A filter picks cases for how they came out, so they say nothing of the rest.
+  // Cases that a filter picked by their results say nothing of the rest, so they give no verdict.
   return review?.isFiltered ? { ...comparison, verdict: "incomplete" } : comparison;
 }
 
-/** Whether a series looks worse, and only its gaps keep it from saying so. */
+/** Whether a series looks worse, and only its gaps prevent that verdict. */
 export function mayBeWorse({ verdict, observed, review }: ComparedSeries): boolean {
   return verdict === "incomplete" && observed === "worse" && !review?.isFiltered;
 }

@@ -17,9 +17,9 @@ export interface ComparedCase<Case> {
   caseId: string;
   change: Change;
   mismatch?: Mismatch;
-  /** How far the candidate moved the right way. */
+  /** The difference, signed so that an improvement is positive. */
   gain: number;
-  /** The candidate's figure, turned so that more is better. */
+  /** The candidate's figure, signed so that higher is better. */
   merit: number | null;
   isFlaky: boolean;
   baseline: Case | null;
@@ -28,7 +28,7 @@ export interface ComparedCase<Case> {
   cells: CasePair;
 }
 
-/** Every case of either arm, by the primary series. */
+/** Compares every case of either arm on the primary series. */
 export function compareCases<Case extends ArmCase>(
   baseline: Arm<Case>,
   candidate: Arm<Case>,

@@ -7,7 +7,7 @@ import { align, figuresOf, gainOf, type Assumption, type CasePair } from "./case
 
 export type Verdict = "better" | "worse" | "unclear" | "incomplete";
 
-/** The share of an arm that may be gaps before the verdict has to hold whatever they would have scored. */
+/** The share of an arm that may be gaps. Above it, a verdict must hold whatever the gaps would have scored. */
 export const MAX_MISSING = 0.02;
 
 export interface SeriesComparison {
@@ -19,7 +19,7 @@ export interface SeriesComparison {
   pairedCases: number;
   improved: number;
   regressed: number;
-  /** Over the paired cases, with gaps left out. Null where there is none. */
+  /** The difference over the paired cases, with gaps left out. Null if no case pairs. */
   estimate: (Difference & { baseline: number; candidate: number }) | null;
   /** For `unclear`: about how many cases in all would settle a difference of the size seen. */
   casesToSettle: number | null;
@@ -83,7 +83,7 @@ export function compareSeries(
   };
 }
 
-/** The definition's range. Where that is open, the most extreme score on either side stands in. */
+/** The definition's range. An open end is replaced by the most extreme score on either side. */
 export function rangeOf(pairs: readonly CasePair[], definition: Definition): [min: number, max: number] {
   const [min, max] = figureRange(definition);
   if (Number.isFinite(min) && Number.isFinite(max)) return [min, max];
@@ -119,7 +119,7 @@ function allowForGaps(
   if (shares.every((share) => share <= MAX_MISSING)) {
     const failuresAtWorst: Assumption = (cell, side, opposite) => {
       if (side === "candidate") return cell === "failed" || cell === "missing" ? worst : undefined;
-      // In a pairwise review, an output has no score when there was nothing to set against it.
+      // In a pairwise review, an output has no score when the other side has no output to compare it with.
       return cell === "missing" && opposite === "failed" ? best : undefined;
     };
     return observed !== "better" || verdictAssuming(failuresAtWorst) === "better" ? observed : "incomplete";

@@ -23,7 +23,7 @@ export function toGradeAgain({ series }: Pick<Arm, "series">): SeriesInfo[] {
   return series.filter((info) => usesEarlierRules(info) && !isSuperseded(info, series));
 }
 
-/** Whether one of the others has the same evaluator version, but only by other rules. */
+/** Whether one of the other arms has the same evaluator version, but graded only under different rules. */
 export function isCutOff(info: SeriesInfo, others: Pick<Arm, "series">[]): boolean {
   return others.some(
     (other) =>

@@ -4,7 +4,6 @@ import type { Comparison } from "./compare-arms";
 import type { Verdict } from "./compare-series";
 import type { Headline } from "./headline";
 
-/** One candidate against the baseline. */
 export interface CandidateComparison extends Comparison {
   name: string;
   headline: Headline;
@@ -19,7 +18,7 @@ function gainIn({ series: [primary] }: CandidateComparison): number {
   return primary?.estimate ? primary.estimate.difference * figureSign(primary.definition) : -Infinity;
 }
 
-/** One that is worse on another score alone may well be ahead on the primary one, so that score is named. */
+/** Names the score on which a candidate is worse, since it may still be ahead on the primary one. */
 function describeWorse(contests: CandidateComparison[]): string {
   const onPrimary = contests.filter(({ series: [primary] }) => primary?.verdict === "worse");
   const onOthers = contests
@@ -31,7 +30,7 @@ function describeWorse(contests: CandidateComparison[]): string {
   return [...(onPrimary.length > 0 ? [`${areOrIs(onPrimary)} worse.`] : []), ...onOthers].join(" ");
 }
 
-/** The answer for all the candidates together. `lead` is the one that it is about, or else the most promising. */
+/** The verdict over all the candidates. `lead` is the candidate that it is about, or else the most promising. */
 export function overallOf(
   baseline: string,
   contests: CandidateComparison[],

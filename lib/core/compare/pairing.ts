@@ -13,7 +13,7 @@ export interface Pairing<T> {
 
 export function pairCases<T extends Identity>(baseline: readonly T[], candidate: readonly T[]): Pairing<T> {
   const pairing: Pairing<T> = { paired: [], revised: [], onlyBaseline: [], onlyCandidate: [] };
-  // Mostly both have the same cases in the same order, and those need no looking up.
+  // Usually both arms have the same cases in the same order, so only those after the first mismatch are looked up.
   const parting = candidate.findIndex(({ caseId }, index) => caseId !== baseline[index]?.caseId);
   const inStep = parting === -1 ? candidate.length : parting;
   const unpaired = new Map(baseline.slice(inStep).map((item) => [item.caseId, item]));

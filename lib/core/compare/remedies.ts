@@ -4,7 +4,7 @@ import { isCutOff, toGradeAgain } from "./earlier-rules";
 
 /** A grading pass that would fill in what an arm lacks. */
 export interface Remedy {
-  /** 0 is the baseline. */
+  /** The arm's index, where 0 is the baseline. */
   arm: number;
   evaluatorVersionId: string;
   label: string;
@@ -15,7 +15,7 @@ type Side = ArmFacts & { evidence: Arm };
 const isUnderWay = ({ unfinished }: Side, versionId: string | undefined) =>
   unfinished.some(({ id }) => id === versionId);
 
-/** The arms that today's rules can grade again at no cost. */
+/** The indexes of the arms that can be graded again under the current rules at no cost. */
 export function freeUpdates(arms: Side[]): number[] {
   return arms.flatMap((arm, index) =>
     toGradeAgain(arm.evidence).some(

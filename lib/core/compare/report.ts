@@ -42,7 +42,7 @@ function refusalOf(primary: SeriesInfo, lacking: NamedArm[]): Headline {
   };
 }
 
-/** Everything that is said of a baseline, the first of `arms`, and its candidates. */
+/** The whole report on a baseline, the first of `arms`, and its candidates. */
 export function reportOf(
   [baseline, ...candidates]: [NamedArm, ...NamedArm[]],
   primary: SeriesInfo | undefined,

@@ -7,7 +7,7 @@ import { CASE_FILTERS, CASE_ORDERS, type CaseFilter, type CaseOrder } from "./ca
 
 export const scoreSource = z.enum(SCORE_SOURCES);
 
-/** Names a series by its ids, as a program knows them. */
+/** Selects a series by the ids that the API shows. */
 export const seriesSelector = z.object({
   primaryDefinitionId: id.optional().describe("The score to decide by."),
   sourceKind: scoreSource.optional(),
@@ -17,7 +17,6 @@ export const seriesSelector = z.object({
 
 export type SeriesSelector = z.output<typeof seriesSelector>;
 
-/** Which evidence is compared. */
 export const comparisonQuery = z.object({
   baselineId: id,
   candidateIds: z
@@ -26,11 +25,11 @@ export const comparisonQuery = z.object({
     .max(MAX_ARMS - 1, `Compare at most ${MAX_ARMS} experiments.`),
   /** The key of the series to decide by. */
   primary: z.string().max(200).optional(),
-  /** In place of that key. */
+  /** An alternative to `primary`. */
   select: seriesSelector.optional(),
-  /** Passes that count in place of the first of their version. */
+  /** Passes to use instead of the first pass of their evaluator version. */
   passIds: z.array(id).max(100).default([]),
-  /** The candidate whose cases are meant. Without it, the first. */
+  /** The candidate whose cases are listed. Defaults to the first. */
   focusId: id.optional(),
 });
 
@@ -43,10 +42,10 @@ export const casesQuery = comparisonQuery.extend({
   ...pageQuery.shape,
   change: z.enum(Object.keys(CASE_FILTERS) as CaseFilter[]).optional(),
   order: z.enum(Object.keys(CASE_ORDERS) as CaseOrder[]).default("regressions"),
-  /** Only the cases of one group. */
+  /** With `group`, limits the list to one group's cases. */
   by: grouping.optional(),
   group: z.string().max(1000).optional(),
-  /** Only these, of the cases that match. */
+  /** Narrows the matching cases to these ids. */
   caseIds: z.array(z.string().max(200)).max(10_000).optional(),
 });
 

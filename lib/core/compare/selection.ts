@@ -29,8 +29,8 @@ export function withPasses<Case extends ArmCase>(arm: Arm<Case>, passIds: readon
 }
 
 /**
- * The series that decides unless another is chosen. Where the candidate's first evaluator did not grade the
- * baseline, it is still the one: a verdict from whatever else they share would answer another question.
+ * The default primary series: the candidate's first evaluator's, even if that did not grade the baseline. A verdict
+ * from some other shared series would answer a different question.
  */
 export function defaultPrimary(baseline: Arm, candidate: Arm): SeriesInfo | undefined {
   const shared = sharedSeries(baseline, candidate);
@@ -57,7 +57,7 @@ export function selectSeries(
       is(evaluatorVersion, evaluator?.version),
   );
 
-  // With a source alone, the first evaluator is the primary one, as it is with nothing named.
+  // If only a source is named, the first evaluator stays the primary one.
   const isOpen = !primaryDefinitionId && !evaluatorId;
   if (!isOpen && new Set(named.map(({ source }) => source)).size > 1)
     throw invalid("That score comes from several sources. Say which.", "sourceKind");

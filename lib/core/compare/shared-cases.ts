@@ -2,8 +2,8 @@ import { isGraded, type Cell } from "../stats/cells";
 import type { Arm, ArmCase } from "./arm";
 
 /**
- * For each arm, the cases and repetitions of one series that every arm has a score for. On its own cases, an arm
- * that crashed on the hard ones, or ran only those, would look better or worse than it is.
+ * For each arm, the cases and repetitions of one series that every arm has a score for. Judged on its own cases, an
+ * arm that crashed on the hard ones, or ran only those, would look better or worse than it is.
  */
 export function sharedCases<Case extends ArmCase>(arms: Arm<Case>[], key: string) {
   const cellsIn = arms.map(({ series }) => {

@@ -1,11 +1,11 @@
 import { formatDuration, formatUsd } from "../values/format";
 import { formatCount, plural } from "../values/text";
 
-/** What an agent's answers take. Null is unknown. */
+/** The cost and latency of an agent's answers. Null means unknown. */
 export interface Expense {
-  /** The mean for one answer, without its grading. */
+  /** The mean cost of one answer, without its grading. */
   costUsd: number | null;
-  /** Of the answers and the time-outs, since an agent is no faster for failing where it is slowest. */
+  /** Latencies include time-outs, so that an agent does not look faster for failing where it is slowest. */
   median: number | null;
   p95: number | null;
   timedOut: number;
@@ -16,7 +16,7 @@ export interface Expense {
 /** Costs are shown for this many answers, since one alone is a fraction of a cent. */
 export const ANSWERS = 1000;
 
-/** Less than this is no news. */
+/** A relative change smaller than this is reported as about the same. */
 const ABOUT_THE_SAME = 0.05;
 const UNNOTICED_MS = 50;
 
@@ -56,7 +56,7 @@ export function truncationCaveats({
   return [`${name} had ${plural(expense.truncated, "answer")} cut off by the token limit.`];
 }
 
-/** The candidate's price in money and in time. Nothing is said of a recorded agent, which has neither. */
+/** Describes the candidate's cost and latency against the baseline's. A recorded agent has neither. */
 export function describeTradeOff(
   name: string,
   baseline: Expense,

@@ -12,5 +12,5 @@ export const proxiedCall = z.strictObject({
   body: z.string(),
 });
 
-/** How long a call waits on the server for its connection's limits, before it is told to come back. */
+/** How long a call waits on the server for its connection's limits, before the client is told to retry. */
 export const PROXY_WAIT_SECONDS = 30;

@@ -6,7 +6,7 @@ const IN_GRID = 1000;
 
 export interface GridCell extends Shown {
   isCut?: boolean;
-  /** What the grid shows in place of a text that is cut where it can no longer be read, as a list of turns is. */
+  /** Shown in the grid instead of a cut text that would be unreadable, such as a list of turns. */
   summary?: string;
 }
 

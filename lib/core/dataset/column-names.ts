@@ -4,14 +4,14 @@ import { columnKey } from "../values/text";
 import { splitColumn } from "./columns";
 import type { ColumnRole } from "./import";
 
-/** The column that has the first of these names. */
+/** Finds the column whose name comes first in `names`. */
 export function findColumn(columns: readonly string[], names: readonly string[]): string | undefined {
   return names
     .map((name) => columns.find((column) => columnKey(column) === columnKey(name)))
     .find((column) => column !== undefined);
 }
 
-/** In order of preference. */
+/** Names for the expected answer's column, in order of preference. */
 const EXPECTED = [
   "expected",
   "expected_output",
@@ -33,7 +33,7 @@ const EXPECTED = [
   "ground_truths",
 ];
 
-/** These give the answer away, without being it. */
+/** Columns that are not the expected answer but would give it away. */
 const TELLTALES = ["incorrect_answers", "best_incorrect_answer", "target_scores"];
 
 const METADATA = [...EXPECTED, ...TELLTALES, "metadata", "tags"];
@@ -41,12 +41,15 @@ const METADATA = [...EXPECTED, ...TELLTALES, "metadata", "tags"];
 /** What pandas calls its row numbers, in Parquet and in a file that it has read and saved again. */
 const PANDAS_INDEX = /^(__index_level_\d+__|Unnamed: 0(\.\d+)?)$/;
 
-/** Elsewhere `target` may be an input, such as the language to translate into. */
+/**
+ * Names that mean the expected answer only beside certain columns. Elsewhere `target` may be an input, such as a
+ * language.
+ */
 function targetNames(columns: readonly string[]): string[] {
   const beside = (names: string[], answers: string[]) => (findColumn(columns, names) ? answers : []);
   const targets = beside(["input", "inputs"], ["target", "targets"]);
   if (findColumn(columns, [...EXPECTED, ...targets])) return targets;
-  // As LangSmith, Alpaca and SQuAD have them. Beside an answer, `answers` would be its choices.
+  // The column pairs of LangSmith, Alpaca and SQuAD. Beside `answer`, a column `answers` would be its choices.
   return [...beside(["inputs"], ["outputs"]), ...beside(["instruction"], ["output"]), "answers"];
 }
 

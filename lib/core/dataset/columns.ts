@@ -21,7 +21,6 @@ export function fieldsIn(columns: readonly Column[], part: Part): string[] {
   return columns.filter((column) => splitColumn(column)?.part === part).map(columnTitle);
 }
 
-/** The columns in which a case has a value. */
 export function columnsOf(item: Case): Column[] {
   const fields = PARTS.flatMap((part) => Object.keys(item[part]).map((field) => `${part}.${field}`));
   return item.expected === undefined ? fields : [...fields, "expected"];
@@ -39,7 +38,7 @@ export function valueAt(item: Case, column: Column): Json | undefined {
   return at ? own(item[at.part], at.field) : item.expected;
 }
 
-/** An undefined value takes the field out. */
+/** An undefined value removes the field. */
 export function withValue(item: Case, column: Column, value: Json | undefined): Case {
   const at = splitColumn(column);
   if (!at) return { ...item, expected: value };

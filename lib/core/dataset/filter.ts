@@ -21,7 +21,6 @@ export interface CaseFilter {
   conditions: Condition[];
 }
 
-/** Text as searches compare it. */
 export function foldForSearch(text: string): string {
   return storable(text).normalize("NFC").toLowerCase();
 }

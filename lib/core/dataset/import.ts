@@ -4,13 +4,13 @@ export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 export const FILE_TOO_LARGE = "The file is larger than 16 MiB. Split it, and import the parts one by one.";
 
-/** Of a gzipped or Parquet file. */
+/** The size limit of a gzipped or Parquet file, once unpacked. */
 export const MAX_UNPACKED_BYTES = 64 * 1024 * 1024;
 
 export const UNPACKS_TOO_LARGE =
   "The file unpacks to more than 64 MiB. Split it, and import the parts one by one.";
 
-/** Each may also be gzipped, with `.gz` behind. */
+/** Each may also be gzipped, with `.gz` added. */
 export const FILE_EXTENSIONS = [
   "csv",
   "tsv",
@@ -31,7 +31,7 @@ export const TOO_MANY_ROWS = "The file has more than 500,000 rows.";
 
 export const MAX_COLUMNS = 500;
 
-/** Of a workbook or a Parquet file, empty ones included. */
+/** The cell limit of a workbook or a Parquet file, counting empty cells. */
 export const MAX_CELLS = 10_000_000;
 
 export const MAX_DEPTH = 64;
@@ -45,7 +45,7 @@ export const COLUMN_ROLES = {
   metadata: "Metadata",
   spec: "Case settings",
   ignore: "Leave out",
-  /** These two only in a file of questions with their answers. */
+  /** These two roles apply only to a file of questions with their answers. */
   output: "Answer",
   context: "Retrieved context",
 } as const;
@@ -62,7 +62,7 @@ export const columnMapping = z.array(
 
 export type ColumnMapping = z.output<typeof columnMapping>;
 
-/** Where in a sheet the table is. What is left out is found. */
+/** Where the table is in a workbook. An omitted setting is detected. */
 export const layout = z.strictObject({
   sheet: z.string().min(1).max(200).optional().describe("The name of a workbook's sheet."),
   header: z

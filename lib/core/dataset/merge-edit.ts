@@ -11,7 +11,6 @@ export function sameValue(a: Json | undefined, b: Json | undefined): boolean {
   return a === undefined || b === undefined ? a === b : canonicalTypedJson(a) === canonicalTypedJson(b);
 }
 
-/** The columns in which two states of a case differ. */
 export function changedColumns(a: Case | undefined, b: Case | undefined): Column[] {
   const columns = new Set([a, b].flatMap((item) => (item ? columnsOf(item) : [])));
   return [...columns].filter((column) => !sameValue(a && valueAt(a, column), b && valueAt(b, column)));
@@ -28,15 +27,15 @@ function applyEdit(id: string, item: Case | undefined, edit: CaseEdit): Case | u
 }
 
 export interface Merged {
-  /** The case with both editors' changes and, where they clash, mine. Undefined where I archived it. */
+  /** The case with both editors' changes, taking the saver's where they clash. Undefined if the saver archived it. */
   mine: Case | undefined;
-  /** The same, with theirs where they clash. */
+  /** The case with both editors' changes, taking the other editor's where they clash. */
   theirs: Case | undefined;
-  /** The columns that we changed in different ways. None means that there is nothing to decide. */
+  /** The columns that the two editors changed in different ways. */
   clashes: Column[];
 }
 
-/** Lays my edit, made on `base`, over `head`, which someone else may have changed since. */
+/** Applies an edit that was made on `base` to `head`, which someone else may have changed since. */
 export function mergeEdit(
   id: string,
   base: Case | undefined,
@@ -50,7 +49,7 @@ export function mergeEdit(
   const myColumns = changedColumns(base, alone);
   if (base && !head)
     return { mine: myColumns.length > 0 ? alone : undefined, theirs: undefined, clashes: myColumns };
-  // We each added a case with this id, and they are not two halves of one.
+  // Both editors added a case with this id. These are two different cases, so their cells are not merged.
   if (!base && head) return { mine: alone, theirs: head, clashes: changedColumns(alone, head) };
 
   const cells = edit.cells.filter(([column]) => myColumns.includes(column));

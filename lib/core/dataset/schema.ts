@@ -27,7 +27,6 @@ export const caseFilter = z.strictObject({
     .default([]),
 });
 
-/** Some of the cases of one version. */
 export const caseQuery = caseFilter.extend({ datasetId: id, version, sliceId: id.optional() });
 
 export type CaseQuery = z.output<typeof caseQuery>;
@@ -46,12 +45,12 @@ export const datasetEdit = z.strictObject({
   /** Without an id, a case gets one made from its input. */
   added: z.array(z.strictObject({ caseId: caseId.optional(), cells })).default([]),
   archived: z.array(caseId).default([]),
-  /** Applied last, so `cells` name columns as they were. */
+  /** Renames apply last, so `cells` use the columns' old names. */
   renames: z
     .array(z.tuple([column, newColumn.nullable()]))
     .max(500)
     .default([]),
-  /** The editor's answers to the conflicts that they were shown at `headVersion`. */
+  /** The user's answers to the conflicts that they were shown at `headVersion`. */
   resolved: z
     .strictObject({
       headVersion: version,
@@ -69,7 +68,7 @@ export const sliceInput = z.strictObject({
   name,
   cases: z.discriminatedUnion("by", [
     caseFilter.extend({ by: z.literal("filter") }),
-    // By the filter that the slice has now.
+    // Selects the cases again by the slice's current filter.
     z.strictObject({ by: z.literal("refresh") }),
     z.strictObject({
       by: z.literal("hand"),

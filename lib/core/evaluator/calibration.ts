@@ -6,12 +6,11 @@ import { summarize } from "../stats/summarize";
 
 const PASS_FAIL = ["Pass", "Fail"];
 
-/** The answers on which an evaluator is compared with people. */
 export function categoriesOf(definition: Definition): string[] {
   return definition.options ? optionLabels(definition) : PASS_FAIL;
 }
 
-/** Whether people's answers to this question can stand against the evaluator's. */
+/** Whether people's answers to this question can be compared with the evaluator's. */
 export function canCheck(evaluator: Definition, question: Definition): boolean {
   if (!evaluator.options) return hasFigure(question) && isRate(question);
   const [own, theirs] = [evaluator, question].map((definition) =>
@@ -24,7 +23,7 @@ export function passCategory(value: number, definition: Definition): string {
   return passes(value, definition) ? "Pass" : "Fail";
 }
 
-/** What more than half said, if anything. */
+/** The answer that more than half gave, if any. */
 export function majorityOf(answers: string[]): string | undefined {
   return answers.find((answer) => answers.filter((other) => other === answer).length * 2 > answers.length);
 }

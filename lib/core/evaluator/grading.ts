@@ -4,7 +4,7 @@ import { id, integerBetween, requestKey, versionNumber } from "../values/schemas
 export const gradingPlan = z.strictObject({
   experimentId: id,
   evaluatorVersionId: id,
-  /** For a pairwise judge: the experiment whose outputs are set against this one's. */
+  /** For a pairwise judge: the experiment whose outputs this one's are compared with. */
   baselineId: id.optional(),
 });
 

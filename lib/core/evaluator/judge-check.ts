@@ -1,18 +1,18 @@
 /** Under this many labels, a judge's agreement with people is known only to within about 17 points. */
 export const ENOUGH_LABELS = 30;
 
-/** After Landis and Koch, whose "moderate" agreement begins above it. */
+/** Following Landis and Koch, whose "moderate" agreement begins above this kappa. */
 export const WEAK_KAPPA = 0.4;
 
 /** How far people have checked a judge's version. */
 export interface JudgeCheck {
-  /** Outputs, counted up to enough. */
+  /** How many outputs people have labelled. Counting stops at `ENOUGH_LABELS`. */
   labelled: number;
-  /** On enough of them, it agrees with people too little to be relied on. */
+  /** The judge has enough labels, and agrees with them too little to be relied on. */
   disagrees: boolean;
 }
 
-/** What to say against a judge: in a word, on a badge, and after its name. Null where there is nothing. */
+/** A warning about a judge, worded for a badge and to follow its name. Null if there is none. */
 export function judgeWarning(check: JudgeCheck | undefined) {
   if (check?.disagrees)
     return {

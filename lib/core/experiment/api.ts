@@ -124,7 +124,7 @@ export const runSummary = z
 
 export type RunSummary = z.output<typeof runSummary>;
 
-/** Work that has yet to drain. A job waits for this to be 0. */
+/** How many attempts and gradings are still queued or running. A CI job waits for this to be 0. */
 export function openWork({ generation, grading }: Pick<RunSummary, "generation" | "grading">): number {
   return generation.queued + generation.invoking + grading.pending + grading.executing + grading.delayed;
 }
@@ -140,7 +140,7 @@ export function generationStatusOf(
   return queued === total ? "queued" : "running";
 }
 
-/** Nothing is open once an experiment has stopped for good, and something always is until then. */
+/** The API's counts of work. Some work is open until the experiment has stopped for good, and none after that. */
 export function stagesOf(
   status: ExperimentStatus,
   { generation, grading }: Progress,

@@ -8,19 +8,19 @@ export const MAX_ATTEMPTS = 1_000_000;
 
 export const launchPlan = z.strictObject({
   datasetId: id,
-  /** Without it, the latest. */
+  /** Defaults to the latest version. */
   datasetVersion: versionNumber.optional(),
   /** Runs only the cases of this slice. */
   sliceId: id.optional(),
   sliceVersion: versionNumber.optional(),
-  /** The first is the baseline. */
+  /** The first snapshot is the baseline. */
   snapshotIds: z.array(id).min(1, "Choose an agent.").max(MAX_ARMS, `Choose at most ${MAX_ARMS} agents.`),
-  /** The first gives the primary score. */
+  /** The first evaluator gives the primary score. */
   evaluatorIds: z
     .array(id)
     .max(20, "Choose at most 20 evaluators.")
     .refine(areDistinct, "Choose each evaluator once."),
-  /** By evaluator. One that is left out has its latest. */
+  /** By evaluator id. An omitted evaluator uses its latest version. */
   evaluatorVersions: z.record(id, versionNumber).optional(),
   repetitions: integerBetween(1, MAX_REPETITIONS).default(1),
   concurrency: integerBetween(1, 256).default(8),
@@ -31,9 +31,9 @@ export type LaunchPlan = z.output<typeof launchPlan>;
 
 export const launchInput = launchPlan.extend({
   name: name.optional(),
-  /** From the check. The launch is refused if it would now run anything else. */
+  /** The hash that `checkLaunch` gave. The launch is refused if it would now run anything else. */
   planHash: z.string().max(100).optional(),
-  /** Sent again with the same key, a launch returns the experiments that it already made. */
+  /** A launch that is sent again with the same key returns the experiments that it already made. */
   requestKey,
 });
 

@@ -1,4 +1,3 @@
-// The shapes in which an experiment's results leave Assay.
 import type { SeriesInfo } from "../compare/arm";
 import { ENOUGH_LABELS } from "../evaluator/judge-check";
 import { coverageOf, isGraded, type Absence, type Cell } from "../stats/cells";
@@ -71,7 +70,7 @@ export function exportScore(
   };
 }
 
-/** Sums up a series as its cases go by. As everywhere, the case is the unit: `avg` and `std` are over case means. */
+/** Summarizes a series one case at a time. The case is the unit, so `avg` and `std` are over case means. */
 export function scoreSummarizer(series: NamedSeries) {
   const caseMeans: number[] = [];
   const counts = { total_pairs: 0, errored: 0, missing: 0 };
@@ -118,7 +117,7 @@ export function groupRecord(attempts: ExportedAttempt[]) {
   };
 }
 
-/** A sheet's columns. Grouped, those of an attempt come once for each repetition. */
+/** A sheet's columns. When rows are grouped by case, an attempt's columns come once for each repetition. */
 export function sheetColumns(series: NamedSeries[], repetitions: number | null): string[] {
   const own = [
     "llm_answer",
@@ -137,7 +136,7 @@ export function sheetColumns(series: NamedSeries[], repetitions: number | null):
   return ["question_id", "question", "ground_truth_answer", ...rest];
 }
 
-/** The row of one attempt or, grouped, of all of a case's. */
+/** The row of one attempt or, when grouped, of all the attempts of a case. */
 export function sheetRow(attempts: ExportedAttempt[], isGrouped: boolean): (Json | undefined)[] {
   const [first] = attempts;
   const own = attempts.flatMap(({ llm_answer, trace_id, status, error, latency_ms, cost_usd, scores }) => [

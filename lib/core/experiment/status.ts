@@ -43,7 +43,7 @@ export function experimentStatus(
   return experiment.startedAt ? "running" : "queued";
 }
 
-/** Whether figures can still change with nobody's help. A stopped experiment finishes its calls in flight. */
+/** Whether figures can still change without anyone acting. A stopped experiment finishes its calls in flight. */
 export function isMoving(status: ExperimentStatus, { generation, grading }: Progress): boolean {
   if (status === "on_demand") return false;
   return ["queued", "running", "waiting"].includes(status) || generation.invoking + grading.executing > 0;
@@ -62,5 +62,5 @@ export const LARGE_EXPERIMENT = 5000;
 
 export const isFinished = (status: ExperimentStatus) => status.startsWith("finished");
 
-/** For each worker. */
+/** The limit for each worker process. */
 export const EXPERIMENTS_AT_ONCE = 16;

@@ -1,7 +1,7 @@
 import { quote } from "../values/text";
 import type { CheckCode } from "./check";
 
-/** What would mend a check. Each gate has its own words for it, since each has its own settings. */
+/** What would make a check hold. Each gate words it differently, since each has its own settings. */
 export type Remedy =
   | "fix_cases"
   | "fix_or_set_floor"

@@ -25,7 +25,7 @@ function checkReach({ name, rule, cases, summary }: Measured, evidence: GateEvid
     const share = scoredShare(cases, evidence.currentCases?.size);
     return [checkCoverage(evidence.candidate.name, name, share, rule.minCoverage)];
   }
-  // A standard for the whole score cannot be met on a few of the cases.
+  // A floor or a limit on the drop applies to the whole score, so a few of the cases cannot satisfy it.
   const isHeldWhole = rule.floor !== undefined || rule.maxDrop !== undefined;
   return isHeldWhole ? checkSkipped(name, summary.coverage) : [];
 }
@@ -49,7 +49,7 @@ function checkWithoutBaseline(score: Measured, hasStandard: boolean): Finding[] 
   return isRate(definition) ? [checkAllPass(definition, summary)] : checkGaps(name, summary.coverage);
 }
 
-/** A new score needs no baseline if it has a standard of its own, or passes every time and so cannot be worse. */
+/** A new score needs no baseline if it has its own threshold, or passes every time and so cannot be worse. */
 function checkNewScore(score: Measured, hasStandard: boolean, baselineName: string): Finding[] {
   const { name, rule, isPrimary, definition, summary } = score;
   if (!isPrimary && rule.maxDrop === undefined) {
@@ -72,7 +72,7 @@ function checkChange(
   const { paired } = pairCases(earlier, cases);
   const change = changeOf(definition, paired, alpha);
 
-  // People label a sample, and often not to its end. Unless the gate names their score, only a fall counts.
+  // People label a sample, and often not all of it. Unless the gate names their score, only a drop counts.
   if (isGivenLater(candidate.info) && !score.isNamed)
     return change.observed === "worse" ? [checkNotWorse(change)] : [];
 
@@ -86,7 +86,7 @@ function checkChange(
   if (isSkippedByBoth || (paired.length === 0 && findings.length > 0)) return findings;
 
   const verdict = rule.maxDrop === undefined ? checkNotWorse(change) : checkMaxDrop(change, rule.maxDrop);
-  // The verdict has allowed for the gaps in what pairs, but has not seen those outside it.
+  // The verdict allows for gaps among the paired cases, but not for those among the unpaired ones.
   const isSettled = paired.length === cases.length && change.verdict !== "unclear";
   return [
     ...findings,
@@ -106,7 +106,7 @@ function earlierRules({ name }: GateScore, side: string): Finding {
   return { code: "earlier_rules", outcome: "undecided", fact, remedy: "grade_again" };
 }
 
-/** Everything that the gate has to say of one score that it does not ignore. */
+/** All the gate's checks of one score. */
 export function checkScore(given: GateScore, evidence: GateEvidence, alpha: number): Finding[] {
   const { name, rule, candidate, baseline } = given;
   if (!candidate) {

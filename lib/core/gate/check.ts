@@ -4,7 +4,7 @@ export type GateOutcome = (typeof GATE_OUTCOMES)[number];
 
 export const EXIT_CODES: Record<GateOutcome, number> = { holds: 0, fails: 1, undecided: 3 };
 
-/** What a check looks at. Programs go by this, since sentences may be reworded. */
+/** What a check looks at. Programs should use this code, since sentences may be reworded. */
 export const CHECK_CODES = [
   "floor",
   "all_pass",
@@ -29,13 +29,13 @@ export type CheckCode = (typeof CHECK_CODES)[number];
 export interface GateCheck {
   code: CheckCode;
   outcome: GateOutcome;
-  /** The name of the score that it is about. */
+  /** The name of the score that the check is about. */
   score?: string;
-  /** What was found and, unless it holds, what to do next. */
+  /** What was found and, unless the check holds, what to do next. */
   sentence: string;
 }
 
-/** Missing evidence never holds and never fails. */
+/** A check that lacks evidence, which neither holds nor fails. */
 export function undecided(code: CheckCode, sentence: string): GateCheck {
   return { code, outcome: "undecided", sentence };
 }

@@ -7,11 +7,11 @@ import { formatCount, plural } from "../values/text";
 import type { Finding } from "./advice";
 import type { ScoredCase } from "./evidence";
 
-// The checks that enough of the cases stand behind a figure.
+// Checks that a figure rests on enough of the cases.
 
 export const DEFAULT_MIN_COVERAGE = 1 - MAX_MISSING;
 
-/** The share of either side's cases that may have none to pair with. */
+/** The share of either side's cases that may be unpaired. */
 const MAX_UNPAIRED = 0.1;
 
 export function isAtLeast(share: number, least: number): boolean {
@@ -48,7 +48,7 @@ export function checkGaps(score: string, coverage: Coverage): Finding[] {
   return [{ code: "coverage", outcome: "undecided", fact, remedy: "retry" }];
 }
 
-/** Scores may share the cases out between them, but a case that all of them skip has not been tested. */
+/** Finds cases that every score skips. Scores may each cover different cases, but a case with none is untested. */
 export function checkUngraded(scores: ScoredCase[][], least: number): Finding[] {
   const all = new Set<string>();
   const graded = new Set<string>();
@@ -64,7 +64,7 @@ export function checkUngraded(scores: ScoredCase[][], least: number): Finding[] 
   return [{ code: "coverage", outcome: "undecided", fact, remedy: "score_ungraded" }];
 }
 
-/** A verdict speaks only of the cases that pair. */
+/** Checks that enough cases pair, since a verdict covers only those. */
 export function checkPairing({ paired, revised, onlyBaseline, onlyCandidate }: Pairing<unknown>): Finding[] {
   const unpaired = revised.length + Math.max(onlyBaseline.length, onlyCandidate.length);
   const total = paired.length + unpaired;

@@ -10,7 +10,7 @@ import { isComparable, scoresOf, type GateScore } from "./scores";
 /** The checks that say how good the candidate is. A gate cannot hold without one. */
 const STANDARDS: CheckCode[] = ["floor", "all_pass", "must_pass", "not_worse", "max_drop"];
 
-/** What is wrong with the evidence as a whole, though each score's own checks hold. */
+/** Checks the evidence as a whole, which can be lacking even if each score's own checks hold. */
 function checkWhole(deciding: GateScore[], findings: Finding[], evidence: GateEvidence): Finding[] {
   const ungraded = checkUngraded(
     deciding.map(({ candidate }) => currentOnly(candidate?.cases ?? [], evidence.currentCases)),
@@ -31,7 +31,7 @@ function wordedWith(advice: Advice, finding: Finding): GateCheck {
   return { code, outcome, ...(score !== undefined && { score }), sentence: fact + next };
 }
 
-/** The one gate, which suites, `assay ci` and releases all go by. `advice` changes its words and never its outcome. */
+/** The one gate that suites, `assay ci` and releases all use. `advice` changes its words and never its outcome. */
 export function decideGate(
   evidence: GateEvidence,
   rules: GateRules,

@@ -6,7 +6,7 @@ import type { ScoreRef } from "./rules";
 export interface ScoredCase {
   caseId: string;
   contentHash: string;
-  /** By repetition. */
+  /** One cell for each repetition. */
   cells: Cell[];
 }
 
@@ -25,11 +25,11 @@ export interface GateSide {
 export interface GateEvidence {
   candidate: GateSide;
   baseline?: GateSide;
-  /** The id of the score that leads. Without it, the candidate's first. */
+  /** The id of the primary score. Defaults to the candidate's first. */
   primaryId?: string;
   /** How many candidates are set against this baseline. Each is one more chance of a false alarm. */
   candidates?: number;
-  /** Where cases may have changed since they ran: the content hash of each that counts now, by id. */
+  /** The current content hash of each case, by id. Set if cases may have changed since they ran. */
   currentCases?: ReadonlyMap<string, string>;
 }
 
@@ -38,7 +38,7 @@ export function scoreId(source: ScoreSource, definitionId: string): string {
   return `${source}:${definitionId}`;
 }
 
-/** The same for every version of an evaluator. In a suite, evaluators are known by name. */
+/** A score's id is the same for every version of its evaluator. In a suite, evaluators are known by name. */
 function scoreOf({ evaluator, source, definitionId, definition: { name } }: SeriesInfo): Required<ScoreRef> {
   if (evaluator) return { id: evaluator.id, name: evaluator.name };
   return { id: scoreId(source, source === "judge" ? name : definitionId), name };
@@ -49,7 +49,7 @@ export function isGivenLater({ source, isPosted }: SeriesInfo): boolean {
   return source === "human" || !!isPosted;
 }
 
-/** A pairwise score says nothing of one agent alone, nor a sample picked by a filter of the other cases. */
+/** An arm's series, except pairwise ones and samples picked by a filter, which say nothing of one agent on all cases. */
 export function seriesIn({ series, cases }: Arm): GateSeries[] {
   return series.flatMap((info, index) => {
     if (info.isPairwise || info.review?.isFiltered) return [];
@@ -60,7 +60,7 @@ export function seriesIn({ series, cases }: Arm): GateSeries[] {
   });
 }
 
-/** For a run of cases that were picked on purpose: the baseline's other cases are then not missing from it. */
+/** Narrows a baseline to cases that were picked on purpose, so that its other cases do not count as missing. */
 export function narrowedTo(arm: Arm, caseIds: string[]): Arm {
   const ids = new Set(caseIds);
   return { ...arm, cases: arm.cases.filter(({ caseId }) => ids.has(caseId)) };

@@ -38,7 +38,7 @@ function boundsOf(definition: Definition, { figure, passed, coverage }: Summary)
   };
 }
 
-/** Where lower is better, a floor is a ceiling. */
+/** Where lower is better, the floor acts as a ceiling. */
 export function checkFloor(
   definition: Definition,
   summary: Summary,
@@ -73,7 +73,7 @@ export function checkAllPass(definition: Definition, summary: Summary): Finding 
   return finding.outcome === "fails" ? { ...finding, remedy: "fix_or_set_floor" } : finding;
 }
 
-/** A case that was not picked for this run has no check. */
+/** Checks each case in `ids` that is part of this run. */
 export function checkMustPass(definition: Definition, cases: ScoredCase[], ids: string[]): Finding[] {
   const wanted = new Set(ids);
   const code = "must_pass";

@@ -1,16 +1,15 @@
 import { isRate, type Definition } from "../score/scores";
 
-/** What a gate asks of one score. With none of it, the score must not be worse or, with no baseline, always pass. */
+/** What a gate asks of one score. By default the score must not be worse or, with no baseline, must always pass. */
 export interface ScoreRule {
-  /** The score decides nothing. */
   ignore?: boolean;
-  /** The least pass rate, or the worst mean. `any` stands in for a floor, and asks for no figure. */
+  /** The lowest pass rate, or the worst mean. `any` counts as a floor, but accepts any figure. */
   floor?: number | "any";
   /** Every attempt must pass, even where there is a baseline. */
   allPass?: boolean;
-  /** Takes the place of “not worse”. */
+  /** The largest drop allowed, which replaces the “not worse” check. */
   maxDrop?: number;
-  /** Ids of cases. */
+  /** The ids of cases that must pass. */
   mustPass?: string[];
   /** The share of the cases that must have a score. */
   minCoverage?: number;

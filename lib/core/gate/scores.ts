@@ -7,7 +7,7 @@ export interface GateScore {
   name: string;
   isPrimary: boolean;
   rule: ScoreRule;
-  /** Whether the gate has a rule for it. */
+  /** Whether the gate has a rule for this score. */
   isNamed: boolean;
   candidate?: GateSeries;
   baseline?: GateSeries;
@@ -27,7 +27,7 @@ function matchVersions(id: string, { candidate, baseline }: GateEvidence) {
     : { candidate: own.at(-1), baseline: others.at(-1) };
 }
 
-/** A later rule's settings go over an earlier one's. */
+/** A later rule's settings override an earlier one's. */
 function merged(rules: ScoreRule[]): ScoreRule {
   const settings = rules.flatMap((rule) => Object.entries(rule));
   return Object.fromEntries(settings.filter(([, value]) => value !== undefined));

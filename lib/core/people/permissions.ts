@@ -16,7 +16,7 @@ const HOLDERS = {
   "agent.manage": ["admin", "editor"],
   "agent.test": ["admin", "editor"],
   "deployment.execute": ["admin", "editor"],
-  /** Only a virtual key has it, and has nothing else. */
+  /** Only a virtual key has this scope, and it has no other. */
   "model.proxy": ["admin", "editor"],
   "deployment.manage": ["admin", "editor"],
   "gate.manage": ["admin"],
@@ -62,7 +62,7 @@ export const PERMISSION_NAMES: Record<Permission, string> = {
   "team.manage": "Manage members and caps",
 };
 
-/** The right to run what an experiment tests. */
+/** The permission needed to run an experiment's agent. */
 export function runPermission({ deploymentId }: { deploymentId?: string | null }): Permission {
   return deploymentId ? "deployment.execute" : "agent.test";
 }

@@ -3,7 +3,7 @@ import { integerBetween, name } from "../values/schemas";
 import { plural } from "../values/text";
 import { PERMISSIONS, type Permission } from "./permissions";
 
-/** A management token and a virtual key each open one door, and are refused at the other. */
+/** A management token works only for the API, and a virtual key only for the proxy. */
 export const PREFIXES = { management: "mcm_", virtual: "avk_" } as const;
 
 export const TOKEN_SCOPES: Permission[] = PERMISSIONS.filter((permission) => permission !== "model.proxy");
@@ -35,7 +35,7 @@ export const DAY_MS = 24 * 3600 * 1000;
 
 const WARNING_DAYS = 7;
 
-/** Such as "in 3 days", once a token's end is near. */
+/** Such as "in 3 days" if the token expires soon, and otherwise null. */
 export function nearExpiry(expiresAt: Date, now: number): string | null {
   const days = (expiresAt.getTime() - now) / DAY_MS;
   if (days <= 0 || days > WARNING_DAYS) return null;

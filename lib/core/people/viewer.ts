@@ -1,6 +1,6 @@
 import type { Role } from "./permissions";
 
-/** The person at the console. Their role here only decides what is drawn; use cases check it for themselves. */
+/** The person at the console. Their role here only decides what is rendered; use cases check it for themselves. */
 export interface Viewer {
   userId: string;
   name: string;
@@ -9,7 +9,7 @@ export interface Viewer {
   teamId: string;
   teamName: string;
   orgName: string;
-  /** The first part of the team's addresses. */
+  /** The first segment of the team's URLs. */
   place: string;
   teams: { name: string; place: string }[];
 }
@@ -17,10 +17,10 @@ export interface Viewer {
 /** The header in which the console names its team. A page of another site cannot set it. */
 export const TEAM_HEADER = "x-assay-team";
 
-/** The header in which the server passes on the address that a request came from. */
+/** The header in which the server passes on the client's IP address. */
 export const CLIENT_ADDRESS_HEADER = "x-assay-client-address";
 
-/** The header in which the server passes on the address that was asked for, to return to after signing in. */
+/** The header in which the server passes on the requested path, to return to after signing in. */
 export const REQUEST_PATH_HEADER = "x-assay-path";
 
 /** The header in which the server passes on the nonce that a page's scripts need. */

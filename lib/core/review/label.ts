@@ -11,7 +11,7 @@ export interface Field extends Definition {
 export type LabelValue = boolean | number | string | string[];
 
 export interface LabelContent {
-  /** By field. In a draft, a number may still be the text that is being typed. */
+  /** By field id. In a draft, a number may still be the text that is being typed. */
   values: Record<string, LabelValue>;
   cannotJudge: boolean;
   note: string;
@@ -98,7 +98,6 @@ export function formatValue(value: LabelValue): string {
   return typeof value === "string" ? value : value.join(", ") || "None";
 }
 
-/** A label's scores on one line. */
 export function describeLabel(fields: Field[], { values, cannotJudge }: LabelContent): string {
   if (cannotJudge) return "Can't judge";
 

@@ -18,7 +18,7 @@ export function otherSide<Choice>(choice: Choice): Choice | "A" | "B" {
   return choice === "A" ? "B" : choice === "B" ? "A" : choice;
 }
 
-/** Turns a label between the sides as stored and the sides as a reviewer sees them. It is its own inverse. */
+/** Converts a label between the sides as stored and the sides as a reviewer sees them. It is its own inverse. */
 export function turnSides(content: LabelContent, [field]: Field[], swapped: boolean): LabelContent {
   const choice = field && content.values[field.id];
   if (!swapped || !field || choice === undefined) return content;

@@ -17,12 +17,12 @@ export interface LabelledScenario extends Standing {
 
 export interface FieldReport {
   field: Field;
-  /** How many labels answer it. A settlement counts in place of the ratings that it settles. */
+  /** How many labels answer the question. A settlement counts in place of the ratings that it settles. */
   answers: number;
   /** How many scenarios have an answer. */
   scenarios: number;
   distribution: Distribution;
-  /** Of the raters' own labels, whatever was settled. */
+  /** Krippendorff's alpha over the raters' own labels, ignoring settlements. */
   alpha: { value: number | null; level: Level; scenarios: number };
   pairs: (PairAgreement & { raterIds: [string, string] })[];
 }
@@ -47,7 +47,7 @@ function pairsOf(field: Field, standings: Standing[]): FieldReport["pairs"] {
   return [...shared.values()].map(({ raterIds, ratings }) => ({ raterIds, ...cohenKappa(ratings) }));
 }
 
-/** How a question was answered, and how far raters agree on it. Not for text. */
+/** How a question was answered, and how far raters agree on it. Text questions have no report. */
 export function reportOn(field: Field, standings: LabelledScenario[]): FieldReport {
   const cases = new Map<string, LabelValue[][]>();
   for (const standing of standings) {
@@ -66,7 +66,7 @@ export function reportOn(field: Field, standings: LabelledScenario[]): FieldRepo
     scenarios: answered.length,
     distribution: distributionOf(field, [...cases.values()]),
     alpha: { value: krippendorffAlpha(units, level), level, scenarios: units.length },
-    // Kappa counts exact matches, which decimals hardly have.
+    // Kappa counts exact matches, which decimals hardly ever are.
     pairs: field.type === "decimal" ? [] : pairsOf(field, standings),
   };
 }

@@ -1,4 +1,3 @@
-/** Where a scenario's output stands. */
 export type OutputState = "none" | "running" | "failed" | "ready";
 
 export const SCENARIO_FILTERS = {
@@ -13,7 +12,7 @@ export const SCENARIO_FILTERS = {
 
 export type ScenarioFilter = keyof typeof SCENARIO_FILTERS;
 
-/** These tell what other people answered, so a blind reviewer has none of them. */
+/** These filters reveal what other people answered, so a blind reviewer cannot use them. */
 export const REVEALING_FILTERS: ScenarioFilter[] = ["disputed", "settled"];
 
 /** The columns of a file of labels that are not questions. */

@@ -94,7 +94,7 @@ const reviewSource = z.discriminatedUnion("kind", [
     otherExperimentId: chosen("an experiment"),
     sample,
   }),
-  /** The file itself comes beside this. */
+  /** The file itself is uploaded beside this input. */
   z.strictObject({ kind: z.literal("file") }),
 ]);
 
@@ -104,7 +104,7 @@ export type ReviewSource = z.output<typeof reviewSource>;
 export const reviewSettings = z.strictObject({
   name,
   guidelines: z.string().max(50_000, "Use at most 50,000 characters.").default("").transform(storable),
-  /** Users' ids. */
+  /** The reviewers' user ids. */
   reviewerIds: z.array(id).max(1000).default([]),
   labelsPerScenario: integerBetween(1, 20).default(1),
 });
@@ -112,7 +112,7 @@ export const reviewSettings = z.strictObject({
 export const reviewInput = reviewSettings
   .extend({
     source: reviewSource,
-    /** A pairwise review has its own one question. */
+    /** A pairwise review takes no questions, since it has a fixed one. */
     questions: z
       .array(question)
       .max(20, "Ask at most 20 questions.")

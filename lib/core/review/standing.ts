@@ -10,12 +10,12 @@ export interface StoredLabel {
 
 /** The labels of one scenario that count. */
 export interface Standing<Label extends StoredLabel = StoredLabel> {
-  /** Each rater's latest. */
+  /** Each rater's latest rating. */
   ratings: Label[];
   settlement: Label | undefined;
 }
 
-/** From a scenario's labels, the oldest first. */
+/** `history` is a scenario's labels, the oldest first. */
 export function standingOf<Label extends StoredLabel>(history: readonly Label[]): Standing<Label> {
   const ratings = new Map(
     history.filter(({ kind }) => kind === "rating").map((label) => [label.raterId, label]),
@@ -30,7 +30,7 @@ export function valuesFor(field: Field, labels: readonly StoredLabel[]): LabelVa
   return labels.map(({ content }) => content.values[field.id]).filter((value) => value !== undefined);
 }
 
-/** A settlement leads. Without one, every rater counts. */
+/** The labels that count: the settlement if there is one, and otherwise every rater's. */
 export function leadingLabels({ ratings, settlement }: Standing): StoredLabel[] {
   return settlement ? [settlement] : ratings;
 }
@@ -51,8 +51,8 @@ function disagree(fields: Field[], labels: readonly StoredLabel[]): boolean {
 }
 
 /**
- * Whether a rater has since given an answer that the latest settlement did not take into account, and that differs
- * from it. The settlement still leads until an editor has looked again.
+ * Whether a rater has given an answer since the latest settlement that differs from it. The settlement still counts
+ * until an editor has looked again.
  */
 export function isSettlementChallenged(fields: Field[], history: readonly StoredLabel[]): boolean {
   const { ratings, settlement } = standingOf(history);
@@ -85,12 +85,12 @@ export function hasFigure({ type, options = [] }: Definition): boolean {
   );
 }
 
-/** An answer as a series holds it. */
+/** An answer as the number that its series stores. */
 export function numberOf({ options }: Definition, value: LabelValue): number {
   return Number(options ? options.some((option) => option.passes && option.label === value) : value);
 }
 
-/** What every rater answered alike, for a settlement to start from. Of several choices, those that all ticked. */
+/** The answers on which all raters agree, as a settlement's defaults. For multiple choice, the options that all ticked. */
 export function agreedValues(fields: Field[], contents: LabelContent[]): LabelContent["values"] {
   const agreed = fields.flatMap(({ id, type }): [string, LabelContent["values"][string]][] => {
     const [first, ...rest] = contents.map(({ values }) => values[id]).filter((value) => value !== undefined);

@@ -40,7 +40,7 @@ function isNumeric(type: ScoreType): boolean {
   return type === "integer" || type === "decimal";
 }
 
-/** What is left out comes from the evaluator that is to write it, if there is one. */
+/** Fills in a definition's omitted settings from the evaluator that will write it, if there is one. */
 export function completeDefinition(
   { name, type, ...given }: DefinitionInput,
   config?: EvaluatorConfig,

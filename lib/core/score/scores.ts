@@ -17,7 +17,7 @@ export interface Definition {
   /** Which way is better. For a boolean, `lower` means that false passes. */
   direction: "higher" | "lower";
   passAt: number | null;
-  /** For a choice. */
+  /** Set for a choice. */
   options?: ChoiceOption[];
 }
 
@@ -45,7 +45,7 @@ export function passes(value: number, { type, direction, passAt }: Definition): 
   return direction === "higher" ? value >= passAt : value <= passAt;
 }
 
-/** What a score adds to its series' figure: 1 or 0 towards a pass rate, or else itself. Raters are averaged. */
+/** What a score adds to its series' figure: 1 or 0 for a pass rate, or else its value. Raters are averaged. */
 export function figureOf(value: number | number[], definition: Definition): number {
   if (Array.isArray(value)) return mean(value.map((rating) => figureOf(rating, definition)));
 

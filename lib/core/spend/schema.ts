@@ -3,7 +3,7 @@ import { integerBetween, numberBetween } from "../values/schemas";
 
 const limit = numberBetween(0, 1_000_000_000).optional();
 
-/** In USD. One that is left out is lifted. */
+/** In USD. An omitted cap is removed. */
 export const capsInput = z.strictObject({
   budgetUsd: limit,
   judgeCapUsd: limit,

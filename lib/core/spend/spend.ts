@@ -8,7 +8,7 @@ export type Cap = keyof typeof CAP_NAMES;
 
 export type Purpose = "generation" | "grading";
 
-/** The budget holds every call. The judge cap holds only those of evaluators. */
+/** The budget blocks every call. The judge cap blocks only evaluators' calls. */
 export function capBlocks(cap: Cap | null, purpose: Purpose): cap is Cap {
   return cap === "budget" || (cap === "judge" && purpose === "grading");
 }
@@ -35,7 +35,7 @@ export function addCosts(costs: readonly Cost[]): Cost {
   };
 }
 
-/** A cost that is known only in part says so. */
+/** Formats a cost, and says so if some of it is unknown. */
 export function formatCost({ costUsd, unpriced }: Cost): string {
   if (costUsd === null || unpriced === 0) return formatUsd(costUsd);
   return `${formatUsd(costUsd)} + ${plural(unpriced, "call")} of unknown cost`;

@@ -31,7 +31,7 @@ function toMidRanks(units: readonly (readonly Rating[])[]): number[][] {
   return units.map((unit) => unit.map((value) => ranks.get(value) ?? 0));
 }
 
-/** From each unit's ratings. Null where no unit has two, or where every rating is the same. */
+/** Takes each unit's ratings. Null if no unit has two, or if every rating is the same. */
 export function krippendorffAlpha(allUnits: readonly (readonly Rating[])[], level: Level): number | null {
   const pairable = allUnits.filter((unit) => unit.length > 1);
   const units: readonly (readonly Rating[])[] = level === "ordinal" ? toMidRanks(pairable) : pairable;
@@ -47,7 +47,7 @@ export function krippendorffAlpha(allUnits: readonly (readonly Rating[])[], leve
 export interface PairAgreement {
   agree: number;
   total: number;
-  /** Cohen's, unweighted. Null where both raters gave one and the same answer throughout. */
+  /** Unweighted. Null if both raters gave the same single answer throughout. */
   kappa: number | null;
 }
 

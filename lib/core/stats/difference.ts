@@ -1,7 +1,6 @@
 import { clipInterval, tangoInterval, tInterval, type Interval } from "./intervals";
 import { hasSpread, mean, nearlyEqual, sum } from "./moments";
 
-/** One case's figure on each side. */
 export type FigurePair = readonly [baseline: number, candidate: number];
 
 export interface Difference {
@@ -20,13 +19,13 @@ interface Scale {
   passFail: boolean;
   /** The width of the score's range. */
   width: number;
-  /** Whether the definition itself sets that range, so that no difference can exceed it. */
+  /** Whether the definition itself sets the range, so that no difference can exceed `width`. */
   bounded: boolean;
 }
 
 export function pairedDifference(pairs: readonly FigurePair[], scale: Scale, alpha: number): Difference {
   const differences = pairs.map(differenceOf);
-  // Gains and losses that cancel, such as thirds, leave no difference at all rather than a rounding error.
+  // Gains and losses are summed apart, so that those which cancel, such as thirds, leave no rounding error.
   const total = (sign: number) => sum(differences.filter((value) => value * sign > 0)) * sign;
   const difference = nearlyEqual(total(1), total(-1)) ? 0 : mean(differences);
 

@@ -6,7 +6,7 @@ interface Answer {
   label: string;
   /** The attempts that were given this answer, by every rater where there are several. */
   count: number;
-  /** Those on which only some raters gave it. */
+  /** The attempts that only some of their raters gave this answer. */
   split: number;
   /** From 0 to 1. As in a series' figure, raters are averaged, then repetitions, and every case weighs the same. */
   share: number;

@@ -29,7 +29,7 @@ export function isFlaky(cells: readonly Cell[], definition: Definition): boolean
   return cells.length > 1 && isRate(definition) && new Set(outcomesOf(cells, definition)).size > 1;
 }
 
-/** By the unbiased estimators. Null where nothing passes or fails, or no case has two scores. */
+/** pass@k and pass^k by the unbiased estimators. Null if nothing passes or fails, or no case has two scores. */
 export function reliabilityOf(cases: readonly (readonly Cell[])[], definition: Definition) {
   if (!isRate(definition) || !cases.some((cells) => cells.length > 1)) return null;
 

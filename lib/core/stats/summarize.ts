@@ -11,7 +11,7 @@ export interface Summary {
   mean: number | null;
   /** How many graded attempts passed. One on which raters are split counts in part. */
   passed: number | null;
-  /** Only where raters are split on whether an attempt passed: on how many, and how many passed outright. */
+  /** Set only if raters are split on some attempts: how many those are, and how many others passed outright. */
   split?: { attempts: number; passedOutright: number };
   coverage: Coverage;
 }
@@ -22,7 +22,7 @@ export function summarize(cases: readonly (readonly Cell[])[], definition: Defin
   const caseFigures: number[] = [];
   let [passed, passedOutright, split, sumOfMeans] = [0, 0, 0, 0];
 
-  // In one pass with no lists in between, as a comparison sums up millions of cells.
+  // One pass with no intermediate lists, since a comparison summarizes millions of cells.
   for (const cells of cases) {
     let count = 0;
     let figures = 0;

@@ -21,7 +21,7 @@ const objects = <Shape extends z.ZodRawShape>(shape: Shape) =>
     .max(200)
     .default([]);
 
-/** Checked once its aliases are bound. */
+/** A configuration is validated only once its aliases are bound. */
 const unboundConfig = z.record(z.string(), z.unknown());
 
 export const bundleFile = z.strictObject({
@@ -44,7 +44,7 @@ export const bundleFile = z.strictObject({
 
 export type Bundle = z.output<typeof bundleFile>;
 
-/** In the order in which they can refer to each other. */
+/** Ordered so that each kind refers only to earlier ones. */
 export const BUNDLE_KINDS = [
   "definitions",
   "evaluators",
@@ -133,5 +133,5 @@ export const receiptRecord = z.object({
 
 export type BundleReceipt = z.output<typeof receiptRecord>;
 
-/** Of a staged file of gzipped JSON, once unpacked. */
+/** The size limit of a staged file of gzipped JSON, once unpacked. */
 export const MAX_DOCUMENT_BYTES = 128 * 2 ** 20;

@@ -6,7 +6,7 @@ export type ToolCall = {
   /** What the tool answered, where that is known. */
   result?: Json;
   failed?: boolean;
-  /** The agent asked for it, and it was not allowed to run. */
+  /** The agent asked for the call, but it was not allowed to run. */
   blocked?: boolean;
 };
 
@@ -25,7 +25,7 @@ const isResultPart = (value: Json) => /tool[_-](?:result|error)$|_call_output$/.
 const CALL_KEYS = ["function", "function_call", "functionCall", "toolUse", "toolInvocation"];
 const NESTED_RESULT_KEYS = ["functionResponse", "toolResult"];
 
-/** Among the other parts of a message. One that cannot be read is kept, so that it does not go unnoticed. */
+/** Whether a message's part is a tool call or result. An unreadable one counts, so that it does not go unnoticed. */
 function isToolPart(part: Json): boolean {
   const isNesting = isJsonObject(part) && firstOf(part, [...CALL_KEYS, ...NESTED_RESULT_KEYS]) !== undefined;
   return isNesting || /tool|function|_call/.test(typeOf(part));
@@ -51,7 +51,7 @@ function callIn(item: JsonObject): ToolCall | undefined {
   return { name, arguments: typeof given === "string" ? (tryParseJson(given) ?? given) : given };
 }
 
-/** With what is nested in it at its top. A text is a name. */
+/** Lifts a nested call's or result's fields to the top level. A string is taken as a tool's name. */
 function flattened(value: Json): JsonObject {
   if (!isJsonObject(value)) return { name: value };
   const [call, result] = [firstOf(value, CALL_KEYS), firstOf(value, NESTED_RESULT_KEYS)];
@@ -74,14 +74,14 @@ function resultIn(item: JsonObject): Pick<ToolCall, "result" | "failed"> {
   return { ...(result !== undefined && { result: withoutBlocks(result) }), ...(failed && { failed }) };
 }
 
-/** A chat message stands for the calls and results that it holds. */
+/** Expands a chat message into the calls and results that it holds. */
 function itemsIn(value: Json): Json[] {
   if (!isJsonObject(value)) return [value];
   const isLangChainResult = value.type === "tool" && "tool_call_id" in value;
   const role = value.role ?? (isLangChainResult || SPEAKER_TYPES.includes(typeOf(value)) ? value.type : null);
   if (typeof role !== "string") return [value];
 
-  // A call may itself say whose it is.
+  // An item with a speaker may still be a call rather than a message.
   if (value.function !== undefined || value.arguments !== undefined)
     return [["tool", "function"].includes(role) ? { ...value, type: "tool_result" } : value];
   const parts = [value.parts ?? value.content ?? []].flat().filter(isToolPart);
@@ -117,7 +117,7 @@ export function toolCallsIn(list: Json[], ifUnreadable = namelessCall): ToolCall
     const result = resultIn(item);
     const sameId = byId.get(id);
 
-    // A stream may tell of one call twice, the second time with its result. Some apps use an id again in each turn.
+    // A stream may report one call twice, the second time with its result. Some apps reuse an id in each turn.
     const isRepeat = sameId?.result === undefined && sameId?.name === call?.name && "result" in result;
     const isResult = isResultPart(item) || (!call && "result" in result) || isRepeat;
     const isPositional = id === undefined || byId.size === 0;
@@ -134,12 +134,11 @@ export function toolCallsIn(list: Json[], ifUnreadable = namelessCall): ToolCall
   return calls;
 }
 
-/** What has no name is shown whole. */
+/** A call with no name, which shows the whole value. */
 export function namelessCall(value: Json): ToolCall {
   return { name: "Tool", arguments: value };
 }
 
-/** As a reviewer sees it. */
 export function shownToolCall({ name, arguments: given, result }: ToolCall): ShownToolCall {
   return { name, arguments: asText(given, 2), ...(result !== undefined && { result: asText(result, 2) }) };
 }

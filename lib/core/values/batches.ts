@@ -17,7 +17,7 @@ export function sizeOf(value: unknown): number {
 /** How many characters go to the database or the disk at once. */
 export const BATCH_SIZE = 4 * 2 ** 20;
 
-/** Removes the first items that fit in one batch, and gives them. One that is larger by itself goes alone. */
+/** Removes and returns the first items that fit in one batch. An item that is larger by itself goes alone. */
 export function takeBatch<T>(items: T[]): T[] {
   let size = 0;
   const end = items.findIndex((item) => (size += sizeOf(item)) > BATCH_SIZE);

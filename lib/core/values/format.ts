@@ -49,12 +49,12 @@ export function formatDuration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${fixed(ms / 1000, 1)} s`;
 }
 
-/** Such as kappa or alpha. */
+/** Formats a coefficient such as kappa or alpha. */
 export function formatCoefficient(value: number | null): string {
   return value === null ? "—" : fixed(value, 3);
 }
 
-/** From such as 2027-01. */
+/** Takes a month such as 2027-01. */
 export function formatMonth(month: string): string {
   return new Date(month).toLocaleString("en-US", { month: "long", year: "numeric", timeZone: "UTC" });
 }

@@ -40,7 +40,7 @@ function bracketStep(text: string): Step | undefined {
     : undefined;
 }
 
-/** Refuses what it cannot read, since a path that finds nothing would pass many a check. */
+/** Throws on a malformed path, since a path that finds nothing would pass many checks. */
 export function parsePath(source: string): JsonPath {
   const steps: JsonPath = [];
   const relative = source.replace(/^\$(?=[.[]|$)|^\.$/, "");
@@ -61,13 +61,13 @@ export function parsePath(source: string): JsonPath {
   return steps;
 }
 
-/** So that a text inside a path, or inside a glob, stands for itself. */
+/** Escapes a text so that it is literal inside a path or a glob. */
 export function escapeSymbols(text: string): string {
   return text.replace(/[^\p{L}\p{N}]/gu, "\\$&");
 }
 
 export interface PathMatches {
-  /** One for each place that the path leads to. It is undefined where that place is empty. */
+  /** One value for each place that the path leads to, or undefined where that place is empty. */
   values: (Json | undefined)[];
   /** Whether the path met the wrong kind of value, such as a list where it names a field. */
   isMisfit: boolean;
@@ -102,12 +102,12 @@ function hasValue(item: Json, { field, value }: Extract<Step, { kind: "filter" }
 
 export const hasWildcard = (path: JsonPath) => path.some(({ kind }) => kind === "every");
 
-/** The paths of replies are few, and are followed for every event of a stream. */
+/** Parsed paths are cached, since an agent has few and they are followed for every event of a stream. */
 const parsedPaths = new Map<string, JsonPath>();
 
 const MOST_PARSED = 1000;
 
-/** What is there. A path with `[*]` gives a list, and so does one whose filter finds several. */
+/** The value at a path. A path with `[*]` gives a list, and so does one whose filter finds several. */
 export function valueAtPath(root: Json, source: string): Json | undefined {
   if (parsedPaths.size >= MOST_PARSED) parsedPaths.clear();
   const path = parsedPaths.get(source) ?? parsePath(source);

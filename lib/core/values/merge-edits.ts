@@ -1,9 +1,9 @@
-/** A field that someone else changed while it, or another, was being edited. */
+/** A field that someone else changed while the form was being edited. */
 export interface OtherChange {
   /** Dotted, as a form names its fields. */
   path: string;
   value: unknown;
-  /** Both changed it, to different values. The merge keeps the editor's. */
+  /** Both people changed the field, to different values. The merge keeps this user's. */
   clashes: boolean;
 }
 
@@ -19,7 +19,7 @@ const keysOf = (...values: unknown[]) => [
   ...new Set(values.flatMap((value) => (isFields(value) ? Object.keys(value) : []))),
 ];
 
-/** A form fills in a missing value with the empty one of its control, which changes nothing. */
+/** A form fills in a missing value with its control's empty value, which does not count as a change. */
 function isEmpty(value: unknown): boolean {
   if (Array.isArray(value)) return value.length === 0;
   if (isFields(value)) return Object.values(value).every(isEmpty);

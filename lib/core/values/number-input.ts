@@ -5,7 +5,7 @@ const GROUPED = [
   { pattern: /^[+-]?[1-9]\d{0,2}([ '’]\d{3})+([.,]\d*)?$/, group: /[ '’]/g },
 ];
 
-/** What an input method types, and the spaces that group digits. Not superscripts: 5² is not 52. */
+/** Full-width characters from input methods, and the spaces that group digits. Superscripts stay: 5² is not 52. */
 const WIDE_FORMS = /[\s\uFF01-\uFF5E]/g;
 
 const PLAIN = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;

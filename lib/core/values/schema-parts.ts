@@ -1,4 +1,4 @@
-// Looks inside a zod schema, for what it takes at each place of a value.
+// Inspects a zod schema for the types that it accepts at each place in a value.
 import type { z } from "zod";
 
 // `_zod.def` is the interface that zod documents for tools which walk schemas: https://zod.dev/packages/core

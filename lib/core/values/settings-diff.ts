@@ -27,7 +27,6 @@ function settingsIn(config: Json, prefix = ""): [string, string][] {
   });
 }
 
-/** The settings that differ, each with its text on both sides. */
 export function diffSettings(before: Json, after: Json) {
   const [first, second] = [new Map(settingsIn(before)), new Map(settingsIn(after))];
   const cellOf = (text: string | undefined) => (text === undefined ? null : { text });

@@ -23,7 +23,6 @@ export function previewValue(value: Json): string {
   return preview(asText(value));
 }
 
-/** A case's input on one line. */
 export function previewInput(input: Json): string {
   const values = isJsonObject(input) ? Object.values(input) : [input];
   return preview(values.map(previewValue).filter(Boolean).join(" · "));

@@ -1,4 +1,4 @@
-/** PostgreSQL's text type holds neither NUL nor half a surrogate pair. */
+/** Removes what PostgreSQL's text type cannot hold: NUL, and half a surrogate pair. */
 export function storable(text: string): string {
   return text.replaceAll("\0", "␀").toWellFormed();
 }
@@ -7,7 +7,6 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length).toWellFormed()}…`;
 }
 
-/** The start of a text, for a list. */
 export function preview(text: string): string {
   return storable(clip(text, 400));
 }
@@ -16,7 +15,7 @@ export function quote(text: string): string {
   return `“${clip(text, 80)}”`;
 }
 
-/** As one word of a POSIX shell's script, whatever it holds. */
+/** Quotes any text as one word of a POSIX shell script. */
 export function shellQuoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
@@ -33,7 +32,6 @@ export function listOf(items: readonly string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }
 
-/** The text with one kind of line end, whichever system wrote it. */
 export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, "\n");
 }
@@ -52,7 +50,7 @@ export function compareIds(a: string, b: string): number {
   return (first === second ? 0 : first - second) || natural.compare(a, b) || (a < b ? -1 : Number(a > b));
 }
 
-/** Known column names match whatever their case, spaces, hyphens and underscores. */
+/** Normalizes a column's name, so that case, spaces, hyphens and underscores do not matter. */
 export function columnKey(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, "");
 }

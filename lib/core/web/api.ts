@@ -7,7 +7,7 @@ export const API_ROOT = "/management/v1";
 
 export const MAX_BODY_BYTES = 64 * 1024;
 
-/** Every reply to a live token says when it ends. */
+/** Every reply to a valid token says in this header when the token expires. */
 export const EXPIRY_HEADER = "assay-token-expires";
 
 export const time = z

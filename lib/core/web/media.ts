@@ -11,7 +11,7 @@ const TYPES: Record<string, string> = {
   webm: "video/webm",
 };
 
-/** Whatever is not a picture or a video is plain text, HTML above all. */
+/** Anything but a picture or a video is served as plain text, above all HTML. */
 export function mediaTypeOf(path: string): string {
   return own(TYPES, path.slice(path.lastIndexOf(".") + 1).toLowerCase()) ?? "text/plain; charset=utf-8";
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../errors";
 
-/** The first whose pattern matches the code of a system, undici or OpenSSL error says what it means. */
+/** Explanations for the codes of system, undici and OpenSSL errors. The first pattern that matches wins. */
 const MEANINGS: [RegExp, string][] = [
   [/^ECONNREFUSED$/, "nothing is listening at that address and port"],
   [/^(ENOTFOUND|EAI_NONAME|EAI_NODATA)$/, "no host has that name"],

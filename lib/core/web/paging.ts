@@ -1,6 +1,5 @@
 export const PAGE_SIZE = 50;
 
-/** How many rows the dataset editor loads at a time. */
 export const GRID_PAGE_SIZE = 100;
 
 /** Pages count from 1. */
@@ -10,5 +9,5 @@ export function slicePage<T>(items: T[], page: number, size = PAGE_SIZE): T[] {
 
 export const MAX_PAGE_SIZE = 200;
 
-/** Of a runner's page. */
+/** The page size of a runner's results. */
 export const CARDS_ON_A_PAGE = 12;

@@ -12,7 +12,7 @@ export type Section =
   | "runners"
   | "account";
 
-/** The console's addresses for one team. */
+/** The console's URLs for one team. */
 export function consolePaths(place: string) {
   const home = `/${place}/evaluate`;
   return {
@@ -20,7 +20,7 @@ export function consolePaths(place: string) {
     list: (section: Section) => `${home}/${section}`,
     create: (section: Section) => `${home}/${section}/new`,
     item: (section: Section, id: string) => `${home}/${section}/${id}`,
-    /** The baseline first. An experiment alone is compared as it usually is. */
+    /** Takes the baseline first. A single experiment is compared with its usual baseline. */
     compare([baseline = "", candidate, ...more]: string[], primary?: string): string {
       if (!candidate) return `${home}/experiments/${baseline}/compare`;
       const rest = `${more.length > 0 ? `&with=${more.join(",")}` : ""}${primary ? `&primary=${encodeURIComponent(primary)}` : ""}`;

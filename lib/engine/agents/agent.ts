@@ -12,13 +12,13 @@ import type { Toolbox } from "./tools";
 export interface Turn {
   text: string;
   history: Message[];
-  /** Tool calls and their results that the case gives after that text. The agent goes on from the last. */
+  /** Tool calls and results that the case gives after the turn's text. The agent continues from the last. */
   toolUse: Message[];
   /** Whether the case has messages that are not played, which an agent can learn of only from the history. */
   hasContext: boolean;
   /** The same for every turn of one attempt. */
   conversationId: string;
-  /** The last one that the app gave. */
+  /** The last session id that the app gave. */
   sessionId: Json;
 }
 
@@ -29,10 +29,10 @@ export interface CalledAgent {
   toolbox?: Toolbox;
 }
 
-/** Runs on the user's own machine. It never throws. */
+/** An agent that runs on the user's own machine. Its `run` never throws. */
 export interface LocalAgent {
   endpoint: null;
-  /** Throws an `AppError` where it could not run on this case. */
+  /** Throws an `AppError` if the agent could not run on this case. */
   check?(item: Case): void;
   run(task: AttemptTask, urgency: Urgency, tracer: Tracer): Promise<Completed | Returned>;
 }

@@ -2,13 +2,13 @@ import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import type { Stream } from "./http-stream";
 
-// Finds the output in the events of a reply, by the agent's own path or by none.
+// Finds the output in the events of a reply, with or without the agent's output path.
 
 const REASONING_EVENT = /reason|think|thought/i;
 
 const TOOL_EVENT = /tool|function|argument|_call|audio|refusal/i;
 
-/** What a path holds in each of the reply's events that has it. Null is nothing. */
+/** The value at a path in each event that has one. Nulls are left out. */
 export function valuesAt(events: Json[], path: string | undefined): Json[] {
   if (path === undefined) return [];
   return events.map((event) => valueAtPath(event, path) ?? null).filter((value) => value !== null);
@@ -39,7 +39,7 @@ export function outputAtPath({ events, names, trailing }: Stream, path: string) 
   };
 }
 
-/** Joined, events of JSON would be neither a text nor JSON. */
+/** Whether the agent needs an output path: JSON events, joined together, would be neither text nor JSON. */
 export function needsPath({ events, texts = [] }: Stream): boolean {
   return texts.length > 1 && events.filter(isJsonObject).length >= texts.length;
 }

@@ -9,9 +9,9 @@ export interface Stream {
   events: Json[];
   /** For each event: its name, `type`, `event` and speaker, in one text. */
   names?: string[];
-  /** The pieces of the output, for an agent that names no path to them. */
+  /** The pieces of the output, for an agent that has no output path. */
   texts?: string[];
-  /** Those after the end marker, where usage often comes. */
+  /** The events after the end marker, where usage often comes. */
   trailing?: Json[];
   fault?: Failure;
 }
@@ -27,7 +27,7 @@ const PARSERS: Record<
     const parser = createParser({ onEvent: (message) => messages.push(message) });
     parser.feed(withLineFeeds(text));
     const whole = messages.length;
-    // Many servers leave out the blank line after their last event. Only an end marker can show that it is whole.
+    // Many servers omit the blank line after their last event. Only an end marker shows that the stream is complete.
     parser.feed("\n\n");
     return { messages, isCut: messages.length > whole };
   },
@@ -40,11 +40,11 @@ const PARSERS: Record<
   },
 };
 
-/** A tool's error is not the stream's. */
+/** A tool's error event does not fail the stream. */
 const isErrorName = (name: unknown) =>
   typeof name === "string" && /^(?:(?:run|stream|response|message)[._-])?error$/i.test(name);
 
-/** Reads up to the event that ends the stream. Without that event the answer may be half of one, so it is none. */
+/** Reads up to the event that ends the stream. Without that event the answer may be incomplete, so the stream fails. */
 export function readStream(text: string, format: keyof typeof PARSERS, end?: string | false): Stream {
   const { messages, isCut } = PARSERS[format](text);
   const markers = end === undefined ? USUAL_ENDS : end === false ? [] : [end];
@@ -67,7 +67,7 @@ export function readStream(text: string, format: keyof typeof PARSERS, end?: str
     const isLast = index === messages.length - 1;
     if (value === undefined && format === "ndjson" && !isLast)
       return failed("unreadable_reply", `Line ${index + 1} of the stream is not valid JSON.`);
-    // Skipping it would lose a piece of the answer unseen.
+    // An unreadable event fails the stream, since skipping it would silently lose a piece of the answer.
     if (
       value === undefined &&
       /^\{\s*"/.test(data) &&

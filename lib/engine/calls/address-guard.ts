@@ -6,21 +6,21 @@ import { buildConnector } from "undici";
 export const FORBIDDEN = new BlockList();
 FORBIDDEN.addSubnet("169.254.0.0", 16);
 FORBIDDEN.addSubnet("fe80::", 10, "ipv6");
-// The first of those through NAT64, and then the metadata services that are not link-local.
+// 169.254.0.0/16 through NAT64, and then the metadata services that are not link-local.
 FORBIDDEN.addSubnet("64:ff9b::a9fe:0", 112, "ipv6");
 for (const address of ["100.100.100.200", "168.63.129.16", "192.0.0.192"]) FORBIDDEN.addAddress(address);
 for (const network of ["fd00:ec2::", "fd20:ce::", "fd00:c1::"]) FORBIDDEN.addSubnet(network, 64, "ipv6");
 
 export class ForbiddenAddressError extends Error {}
 
-/** False for a name, whose addresses are checked each time that it is looked up. */
+/** False for a host name, whose addresses are checked at each lookup instead. */
 export function isForbidden(host: string): boolean {
   const address = host.replace(/^\[|\]$/g, "");
   const family = isIP(address);
   return family !== 0 && FORBIDDEN.check(address, family === 4 ? "ipv4" : "ipv6");
 }
 
-/** The socket connects to what this gives, so a name cannot change between the check and the connection. */
+/** The socket connects to the addresses checked here, so DNS cannot change between the check and the connection. */
 const lookup: LookupFunction = (hostname, options, callback) =>
   resolve(hostname, options, (error, found, family) => {
     const addresses = error ? [] : typeof found === "string" ? [found] : found.map(({ address }) => address);

@@ -8,7 +8,7 @@ import type { PreparedCall } from "./call";
 export interface ToolRequest {
   id: string;
   name: string;
-  /** JSON, as the model wrote it. */
+  /** The arguments as JSON text, exactly as the model wrote them. */
   input: string;
 }
 
@@ -42,7 +42,7 @@ export function failureOf(error: unknown): Answer {
   return failure(error instanceof AppError ? "template_error" : "internal_error", messageOf(error));
 }
 
-/** Writing JSON takes stack for each level, and an upload takes little more than this. */
+/** Writing JSON takes stack for each level of nesting, and an upload accepts little more depth than this. */
 const DEEPEST_ANSWER = 200;
 
 export function withinDepthLimit(answer: Answer): Answer {

@@ -17,7 +17,7 @@ const MAX_TRIES = 5;
 /** A provider that asks for a longer wait than this pauses the work instead. */
 const MAX_WAIT_MS = 10 * 60_000;
 
-/** The same, for a call that a person is watching. */
+/** The longest wait for a call that a person is watching. */
 const MAX_URGENT_WAIT_MS = 15_000;
 
 export interface Reply {
@@ -28,11 +28,11 @@ export interface Reply {
   usage?: Usage;
 }
 
-/** A request that is ready to go. Given another `send`, it shows what it would have sent. */
+/** A request that is ready to go. Running it with a stand-in `send` shows what it would send. */
 export interface PreparedCall {
   endpoint: Endpoint;
   model: string | null;
-  /** For a model: what an estimate of its cost goes by. */
+  /** For a model call: the sizes from which its cost is estimated. */
   size?: { characters: number; maxOutputTokens: number | undefined };
   /** For a model: its messages, for the trace. */
   messages?(): TraceMessage[];
@@ -46,14 +46,14 @@ export interface Completed {
   answer: Answer;
   /** Where it was traced elsewhere, as by a runner. */
   trace?: Trace;
-  /** Of the last try alone, without any wait. */
+  /** The latency of the last try alone, without any wait. */
   latencyMs: number | null;
   charges: Charge[];
   /** A local agent's files to keep, by path. */
   artifacts?: Map<string, Buffer>;
-  /** Those that it may quote. `withSecretsHidden` takes them out before it is stored. */
+  /** Secrets that the result may quote. `withSecretsHidden` removes them before it is stored. */
   secrets?: Secret[];
-  /** It failed midway, for a reason that would fail the others too. */
+  /** Set if the attempt failed midway for a reason that would fail the others too. */
   pauseReason?: string;
 }
 
@@ -91,7 +91,7 @@ export async function tryOnce({ endpoint, run }: PreparedCall): Promise<Try> {
   }
 }
 
-/** Makes a call at its connection's pace, and sends it again only when it was turned away unanswered. */
+/** Makes a call at its connection's pace, and retries only if the call was refused without an answer. */
 export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Made | Returned> {
   const gate = gateOf(call.endpoint.id);
   let notes: Span["notes"];
@@ -166,7 +166,7 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Ma
   }
 }
 
-/** Waits for the provider and then for the connection's own limits. Gives the function that ends the turn. */
+/** Waits for the provider's throttle and then for the connection's own limits. Returns a function that frees the slot. */
 async function takeTurn({ id, limiter }: Endpoint, urgency: Urgency): Promise<(() => void) | null> {
   const gate = gateOf(id);
   const { backlog = { calls: 0 } } = urgency;
@@ -188,7 +188,7 @@ async function takeTurn({ id, limiter }: Endpoint, urgency: Urgency): Promise<((
 function waitAfter(problem: Problem, tries: number): number {
   if ("retryAfterMs" in problem && problem.retryAfterMs !== undefined) return Math.ceil(problem.retryAfterMs);
 
-  // Most rate limits are by the minute, and an overload lasts about as long, so their four waits add up to more than one.
+  // Most rate limits are per minute, and an overload lasts about as long, so the four waits add up to over a minute.
   const isLong = problem.kind === "rate_limit" || "isOverloaded" in problem;
   const backoff = isLong ? 2000 * 3 ** (tries - 1) : 250 * 2 ** (tries - 1);
   return Math.round(backoff * (1 + Math.random() / 4));

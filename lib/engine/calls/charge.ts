@@ -4,11 +4,11 @@ import type { Endpoint } from "./endpoint";
 export interface Usage {
   inputTokens: number | null;
   outputTokens: number | null;
-  /** Those of the input tokens that the provider read from its cache. */
+  /** How many of the input tokens the provider read from its cache. */
   cachedTokens?: number | null;
 }
 
-/** One request that may have been charged for. Null means unknown, never nothing. */
+/** One request that may have been charged for. Null means unknown, never zero. */
 export interface Charge extends Required<Usage> {
   connectionId: string;
   model: string | null;
@@ -18,7 +18,7 @@ export interface Charge extends Required<Usage> {
   costUsd: number | null;
 }
 
-/** A count as a server reported it, or null where it is none that could be true. */
+/** A token count as a server reported it, or null if it is not a plausible count. */
 export function tokenCount(reported: unknown): number | null {
   return typeof reported === "number" && reported >= 0 && reported < 2 ** 31 ? Math.round(reported) : null;
 }
@@ -54,7 +54,7 @@ export function isPriced(endpoint: Endpoint, model: string | null): boolean {
   return chargeFor(endpoint, model).inputPrice !== null;
 }
 
-/** Of all the calls of one attempt. If one is unknown, so is the total. */
+/** The totals of all the calls of one attempt. If one value is unknown, so is its total. */
 export function totalsOf(charges: Pick<Charge, "inputTokens" | "outputTokens" | "costUsd">[]) {
   const total = (key: "inputTokens" | "outputTokens" | "costUsd") => {
     const known = charges.flatMap((charge) => charge[key] ?? []);

@@ -12,7 +12,7 @@ const DECOMPRESSORS = new Map([
   ["br", promisify(brotliDecompress)],
 ]);
 
-/** More layers than any server uses would only waste time. */
+/** No real server nests more encodings than this, and each one takes time to undo. */
 const MAX_ENCODINGS = 5;
 
 /** Undoes each `content-encoding`, the last first. Some servers put a charset in that header, which is ignored. */

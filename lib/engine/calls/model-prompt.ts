@@ -63,7 +63,7 @@ export function tracedMessage({ role, content }: LanguageModelV3Message): TraceM
   return { role, parts };
 }
 
-/** In characters, for an estimate of its cost. */
+/** A message's length in characters, for estimating its cost. */
 export function lengthOf(message: Message): number {
   const calls = message.role === "assistant" && message.tool_calls;
   return message.content.length + (calls ? JSON.stringify(calls).length : 0);

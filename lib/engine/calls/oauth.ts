@@ -8,7 +8,7 @@ import { sendRequest } from "./wire";
 
 export type OAuthClient = OAuthSettings & { clientSecret: string };
 
-/** A token is replaced when this share of its life is over, so that none expires on its way. */
+/** A token is replaced when this share of its life is over, so that none expires in transit. */
 const RENEW_AT = 0.9;
 
 interface Session {
@@ -16,7 +16,7 @@ interface Session {
   renewAt: number;
   /** The calls that need a token at the same moment share one request for it. */
   renewal?: Promise<string>;
-  /** The latest few, which a reply may still quote. */
+  /** The latest few tokens, which a reply may still quote. */
   issued: string[];
 }
 
@@ -37,7 +37,7 @@ export function oauthSecrets(client: OAuthClient): string[] {
   return [client.clientSecret, basicCredentials(client), ...sessionOf(client).issued];
 }
 
-/** A token that is good now, other than the `refused` one. */
+/** Returns a valid token other than the `refused` one. */
 export async function accessToken(
   endpoint: Endpoint,
   client: OAuthClient,
@@ -83,7 +83,7 @@ async function requestToken(endpoint: Endpoint, client: OAuthClient): Promise<z.
     ...(!inBody && { authorization: `Basic ${basicCredentials(client)}` }),
   };
 
-  // Whatever goes wrong here, the call itself has not been sent.
+  // If the token request fails, the call itself has not been sent.
   const { status, text } = await sendRequest(
     { ...endpoint, name },
     { method: "POST", url, headers, body },

@@ -7,7 +7,7 @@ import { REASONING_EXHAUSTED } from "./finish-reason";
 
 const TAG_OR_FENCE = /<(\/?)(think|THINK|thinking|thought)>|\[(\/?)(THINK)\]|```/g;
 
-/** A tag that the answer quotes, or names in the middle of a sentence. */
+/** Whether the answer only quotes a tag, or names it in the middle of a sentence. */
 function isMention(text: string, start: number, end: number, isClosing: boolean): boolean {
   const [before, after] = [text.slice(Math.max(0, start - 2), start), text.slice(end, end + 2)];
   if (/[`"'“]$/.test(before) && /^[`"'”]/.test(after)) return true;

@@ -13,7 +13,7 @@ export function providerOf({ kind, name }: Endpoint): ProviderKind {
   return kind;
 }
 
-/** A `Response` made from a text builds a byte stream, which costs more than this plain one. */
+/** The body is a plain stream, since a `Response` made from a string builds a byte stream, which costs more. */
 function responseOf(text: string): Response {
   const body = new ReadableStream({
     start(controller) {
@@ -31,8 +31,8 @@ interface Client<Model> {
 }
 
 /**
- * Gives a function that runs one call of the AI SDK, with its requests going through `send`. It makes no retries of
- * its own. Making a model costs more than a call does, so each is used again once its call has ended.
+ * Returns a function that runs one call of the AI SDK, with no retries, sending its requests through `send`. Creating
+ * a model costs more than a call does, so each is reused once its call has ended.
  */
 export function sdkCaller<Model>(endpoint: Endpoint, create: (settings: ProviderSettings) => Promise<Model>) {
   const idle: Client<Model>[] = [];
@@ -65,7 +65,7 @@ export function sdkCaller<Model>(endpoint: Endpoint, create: (settings: Provider
   };
 }
 
-/** Whatever goes wrong once a reply has been received is the attempt's failure, and no reason to send it again. */
+/** Turns an error after a reply has been received into the attempt's failure, so that the call is not sent again. */
 async function answered(endpoint: Endpoint, received: string[], work: () => Promise<Reply>): Promise<Reply> {
   try {
     return await work();

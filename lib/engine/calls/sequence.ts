@@ -17,13 +17,13 @@ class NotBegun {
 /** The calls that go into one attempt or one grading. */
 export interface Sequence {
   tracer: Tracer;
-  /** Those of every connection that has been called. */
+  /** The secrets of every connection that has been called. */
   secrets: Secret[];
   /** A tool's call is traced on the tool's own span, and left out of the charges. */
   call(prepared: PreparedCall, toolSpan?: Span): Promise<Answer>;
 }
 
-/** Once one call is paid for, the work cannot go back in the queue. It is finished, or it fails. */
+/** Runs several calls as one piece of work. Once one is paid for, the work must finish or fail, and is never requeued. */
 export async function inSequence<Result>(
   urgency: Urgency,
   work: (sequence: Sequence) => Promise<Result>,
@@ -41,7 +41,7 @@ export async function inSequence<Result>(
 
   async function send(prepared: PreparedCall, span: Span, isFree: boolean): Promise<Answer> {
     const result = await makeCall(prepared, isBegun ? { ...urgency, stop: NEVER } : urgency);
-    // After the call, which may have fetched a new token.
+    // Collect secrets after the call, which may have fetched a new token.
     for (const secret of secretsOf(prepared.endpoint))
       if (!whole.secrets.some(({ value }) => value === secret.value)) whole.secrets.push(secret);
     if (result.status === "returned") {

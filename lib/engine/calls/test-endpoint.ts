@@ -11,13 +11,13 @@ import { exchange } from "./transport";
 import { sendRequest } from "./wire";
 
 export interface TestResult {
-  /** Null where the server was reached, but its answer shows neither that the settings are right nor that they are wrong. */
+  /** Null if the server was reached, but its answer does not show whether the settings are right. */
   works: boolean | null;
   message: string;
   charge?: Charge;
 }
 
-/** A real call, since many providers list their models to anyone, whatever the key. */
+/** Makes a real call, since many providers list their models to anyone, whatever the key. */
 export async function testProvider(endpoint: Endpoint, model: string): Promise<TestResult> {
   const prompt = "Reply with the word OK.";
   const embeds = /embed/i.test(model);
@@ -38,7 +38,7 @@ const RUN_AN_AGENT = "To be sure, run an agent on a few cases.";
 /** A refusal, or a redirect such as one to a sign-in page. */
 const isTurnedAway = (status: number) => status === 401 || status === 403 || (status >= 300 && status < 400);
 
-/** Many a health page answers anyone, so a key is shown to be right only if the app refuses to answer without it. */
+/** Whether the app refuses a request without the key. Only then does an answer prove the key, as many pages are public. */
 async function demandsCredentials(endpoint: Endpoint): Promise<boolean> {
   const headers = { ...appHeaders({ ...endpoint, apiKey: "" }), ...endpoint.plainHeaders };
   const { status } = await sendRequest(endpoint, { method: "GET", url: endpoint.baseUrl, headers });
@@ -74,7 +74,7 @@ async function probeApp(endpoint: Endpoint): Promise<TestResult> {
       };
 }
 
-/** GETs of the base URL, which run no agent. */
+/** Tests an app with GETs of its base URL, which run no agent. */
 export async function testApp(endpoint: Endpoint): Promise<TestResult> {
   try {
     return await probeApp(endpoint);

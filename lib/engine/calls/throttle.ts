@@ -12,8 +12,8 @@ export interface Urgency {
 const RECOVERY_MS = 60_000;
 
 /**
- * Paces all the calls to one connection. A rate limit closes it for as long as the provider asks and halves
- * the calls in flight. Each round of answers then lets one more through.
+ * Paces all the calls to one connection. A rate limit stops calls for as long as the provider asks, and halves the
+ * number allowed in flight. Each round of answers then allows one more.
  */
 export class Throttle {
   closedUntil = 0;
@@ -31,8 +31,8 @@ export class Throttle {
   }
 
   /**
-   * Waits for a turn, which `leave` ends. False if told to stop first. A call that a person is waiting for
-   * waits only for the provider, never for other calls.
+   * Waits for a slot, which `leave` frees. False if stopped first. An urgent call, which a person is waiting for,
+   * waits only for the provider and never for other calls.
    */
   async enter({ stop, isUrgent }: Urgency): Promise<boolean> {
     if (isUrgent)
@@ -70,7 +70,7 @@ export class Throttle {
   }
 
   slowDown(waitMs: number): void {
-    // The calls that were in flight together are all turned away together, and that is one signal.
+    // Calls that were in flight together are all refused together, which must halve the limit only once.
     if (Date.now() >= this.closedUntil) this.#limit = Math.max(1, Math.min(this.#limit, this.#active) / 2);
     this.closedUntil = Math.max(this.closedUntil, Date.now() + waitMs);
   }

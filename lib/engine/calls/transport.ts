@@ -8,8 +8,8 @@ import { sendRequest, type HttpRequest } from "./wire";
 export type Send = (request: HttpRequest) => Promise<HttpReply>;
 
 /**
- * Sends one request with the connection's secrets, and gives whatever the server answered. They are taken out of a
- * refusal. An answer is left as it is, to be graded, and whoever stores or shows it must hide them.
+ * Sends one request with the connection's secrets. They are removed from a refusal's text. An answer is returned as
+ * it is, to be graded, so whoever stores or shows it must hide them.
  */
 export async function exchange(endpoint: Endpoint, request: HttpRequest): Promise<HttpReply> {
   if (endpoint.through) return endpoint.through(request);

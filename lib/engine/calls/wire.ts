@@ -42,7 +42,7 @@ export async function sendRequest(target: Target, request: HttpRequest): Promise
   );
 
   const { text, fault } = decodeReply(bytes, head.headers);
-  // Only an answer must be exact. What can be read of a refusal still says why.
+  // Only an answer must decode exactly. A partly readable refusal still says why.
   if (fault && head.status < 300 && request.method === "POST")
     throw failure("unreadable_reply", `${target.name} sent ${fault}.`);
   return { ...head, text };

@@ -24,12 +24,12 @@ const READING_PROGRAMS = new Set(["cat", "sed", "awk", "head", "tail", "nl", "le
 
 const WRITING_PROGRAMS = new Set("cp mv rm ln mkdir rmdir touch truncate tee patch apply_patch".split(" "));
 
-/** In a program that is given on the command line. */
+/** Code that writes files, in a program that is given on the command line. */
 const WRITING_CODE = /\b(?:write|append)File|\.write_(?:text|bytes)\(|\bopen\([^)]*, *['"][wa]/;
 
 export interface Act {
   skills: string[];
-  /** The ways to write a command of the shell and, where that is its last, the lines of the script. */
+  /** The spellings of one shell command. A script's last command also has the script's lines. */
   commands: string[];
   /** Texts that may have run other commands. */
   unreadable: string[];
@@ -55,13 +55,12 @@ function skillsRead({ argv: [program = "", ...args], inputFiles, folder }: Shell
   return [...named.map((path) => posix.join(folder, path)), ...inputFiles].flatMap(skillAt);
 }
 
-/** A program and its arguments, as a shell would be given them. */
 export function commandLineOf(words: Json[]): string {
   const texts = words.map((word) => asText(word));
   return texts.map((text) => (/^[\w./:@-]+$/.test(text) ? text : shellQuoted(text))).join(" ");
 }
 
-/** Where the script goes by another name, every text that the tool was given is taken for one. */
+/** The script in a shell tool's arguments. If no known argument holds it, every string in them counts as one. */
 function scriptIn({ arguments: given }: ToolCall): string {
   const script = valueAtPath(given, "command") ?? valueAtPath(given, "cmd") ?? given;
   if (Array.isArray(script)) return commandLineOf(script);
@@ -95,7 +94,7 @@ function skillNames(name: string, path: string): string[] {
   return [bare, bare.slice(bare.lastIndexOf(":") + 1), skillAt(path)].flat();
 }
 
-/** One for a tool call, or one for each command that it gave to the shell. An agent can use a skill by reading its file. */
+/** The actions in a tool call: one, or one for each shell command. Reading a skill's file counts as using the skill. */
 function actsIn(call: ToolCall, files: KnownFiles): Act[] {
   const { name, failed, blocked } = call;
   if (blocked) return [];
@@ -129,10 +128,10 @@ export function actsOf(sample: Sample): Act[] {
   return acts;
 }
 
-/** How many words from each of an unreadable text's are tried as a command. */
+/** How many words, starting from each word of an unreadable script, are tried as a command. */
 const LOOSE_WORDS = 24;
 
-/** Whether any of the text's words could begin the command, were its quotes and other syntax set aside. */
+/** Whether the command could start at any word of the text, ignoring quotes and other syntax. */
 function mayRun(text: string, isMatch: (command: string) => boolean): boolean {
   const words = text
     .replace(/\\\n|["']/g, "")
@@ -145,10 +144,10 @@ function mayRun(text: string, isMatch: (command: string) => boolean): boolean {
   return isMatch(text) || words.some(isStart);
 }
 
-/** Throws an `AppError` where only a script that cannot be read may have run it, so that neither answer is a guess. */
+/** Whether the agent ran a matching command. Throws an `AppError` if that depends on a script that cannot be read. */
 export function hasRun(sample: Sample, isMatch: (command: string) => boolean): boolean {
   const { toolCalls, standInCalls } = sample;
-  // Stand-ins are enough to go by for an agent that shows no tool calls.
+  // For an agent that shows no tool calls, the stand-ins' log is enough.
   const acts = standInCalls && !toolCalls ? [] : actsOf(sample);
   const commands = [...acts.flatMap((act) => act.commands), ...(standInCalls ?? [])];
   if (commands.some(isMatch)) return true;

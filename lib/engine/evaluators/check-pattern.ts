@@ -6,20 +6,20 @@ import { quote } from "@/lib/core/values/text";
 import { compilePattern } from "../pattern";
 import { exactForm } from "./text-forms";
 
-/** As in /oslo/i and /^a$/, which would look for the slashes. */
+/** Whether a pattern is written like /oslo/i or /^a$/, which would look for the slashes themselves. */
 function isBetweenSlashes(source: string): boolean {
   const [, flags = ""] = /^\/(?:\\.|[^\\/])+\/([gimsu]{1,5})$/.exec(source) ?? [];
   return (flags !== "" && new Set(flags).size === flags.length) || /^\/(?:\^.*|.*\$)\/$/.test(source);
 }
 
-/** As in [Oslo, Christiania], or a list with a quotation mark astray, which would match any one of its letters. */
+/** Whether a pattern is really a list such as [Oslo, Christiania], which would match any one of its letters. */
 function isMisreadList(source: string): boolean {
   const [, inner] = /^\[([^[\]^]*)\]$/.exec(source) ?? [];
   return inner !== undefined && /(?<!-)[\p{L}\p{N}]\p{L}['"]?, ?['"]?\p{L}{2}/u.test(inner);
 }
 
 function compile(given: string, ignoreCase: boolean): RE2JS {
-  // A YAML block ends in a line end that nobody meant.
+  // Drop the unintended line end with which a YAML block ends.
   const source = given.normalize("NFC").replace(/(?<=.)\n$/, "");
   if (isBetweenSlashes(source))
     throw invalid(
@@ -87,9 +87,9 @@ export function compileExtractor(source: string, ignoreCase = false): (text: str
     const found: string[] = [];
     while (matcher.find()) {
       const captured = capturedBy(matcher);
-      // `(.*)` also matches the nothing after a text.
+      // Skip the empty match that `(.*)` also finds at the end of a text.
       if (!captured || (found.length > 0 && matcher.start(0) === matcher.end(0))) continue;
-      // `Answer: (.*)` takes the rest of its line, and with it a second answer there.
+      // `Answer: (.*)` captures the rest of its line, which may hold a second answer.
       const { text, leadIn } = captured;
       found.push(...(/\p{L}{2}/u.test(leadIn) ? text.split(leadIn.trimStart()) : [text]));
     }

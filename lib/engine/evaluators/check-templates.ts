@@ -24,7 +24,7 @@ function pythonScalar(word: string): Json | undefined {
   return word === "True" || word === "False" ? word : tryParseTypedJson(word);
 }
 
-/** As pandas and NumPy save a list in a cell: ['a', 'b', None] and ['a' 'b']. */
+/** Parses a list as pandas and NumPy save it in a cell: ['a', 'b', None] and ['a' 'b']. */
 function pythonList(text: string): Json[] | undefined {
   const matches = [...text.slice(1).matchAll(PYTHON_ITEM)];
   const rest = text.slice(1 + sum(matches.map(([whole]) => whole.length)));

@@ -17,7 +17,7 @@ function patternOfToken(token: string): string {
     const options = token.slice(1, -1).split(/(?<!\\), */);
     return `(?:${options.map(patternOf).join("|")})`;
   }
-  // Folders such as [id] are common, so brackets also stand for themselves.
+  // Folder names such as [id] are common, so brackets also match literally.
   if (token.length > 1 && token.startsWith("[")) {
     const isClass = /^\[!?(?:[\w.]|a-z|A-Z|0-9)+\]$/.test(token);
     return `(?:${escapePattern(token)}${isClass ? `|${token.replace("[!", "[^/")}` : ""})`;

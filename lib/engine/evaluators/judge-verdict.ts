@@ -12,7 +12,7 @@ const MAX_CANDIDATES = 100;
 /** Where an object with a named field begins. Inside a JSON string its quotation mark would be escaped. */
 const OBJECT_START = /\{\s*"/g;
 
-/** Reads the judge's last word, whatever fence or reasoning surrounds it. An earlier draft never stands in. */
+/** Reads the judge's final verdict, whatever fence or reasoning surrounds it. An earlier draft is never used instead. */
 export function readVerdict(reply: string, scale: VerdictScale): Grade {
   const errored = (why: string): Grade => ({
     status: "errored",
@@ -49,7 +49,7 @@ function finalObject(text: string, name: string): JsonObject | undefined {
   return undefined;
 }
 
-/** Just past the brace that closes the one at `start`, or −1. */
+/** The index just past the brace that closes the one at `start`, or −1. */
 function endOfObject(text: string, start: number): number {
   let depth = 0;
   let inString = false;

@@ -8,7 +8,7 @@ export function fencedJson(text: string): Json | undefined {
   return tryParseTypedJson(whole.slice(opening.length, -fence.length).trim());
 }
 
-/** What an output is as JSON, if it is any. Models often put it in a code fence. */
+/** An output as JSON, if it parses. Models often put it in a code fence. */
 export function jsonIn(output: Json): Json | undefined {
   if (typeof output !== "string") return output;
   const document = tryParseTypedJson(output.trim());

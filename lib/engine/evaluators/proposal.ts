@@ -31,8 +31,8 @@ const CLAUSE_END = /[.!?;](?:\s|$)|[\n。！？]| [—–] /;
 const withoutEmphasis = (text: string) => text.replace(/(\*{1,2}|\b_{1,2})(?=\w)([\w '’]+?)\1/g, "$2");
 
 /**
- * Where the command first stands as a whole, in a clause that does not tell the reader to leave it. Else -1.
- * Throws an `AppError` where that rests on a clause which is negated in another language.
+ * The index at which the text first proposes the whole command, outside a negated clause, or -1. Throws an `AppError`
+ * if that depends on a clause which is negated in another language.
  */
 export function proposalIn(text: string, command: string): number {
   let isInDoubt = false;

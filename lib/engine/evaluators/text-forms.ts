@@ -1,7 +1,7 @@
 // The forms in which checks compare texts.
 import { caseFold } from "unicode-case-folding";
 
-/** An accent is the same letter however it is encoded, and so is a line end. */
+/** Normalizes accents and line ends, so that their encoding does not matter. */
 export function exactForm(text: string, ignoreCase = false): string {
   const normal = text.normalize("NFC").replaceAll("\r\n", "\n");
   return ignoreCase ? caseFold(normal).normalize("NFC") : normal;
@@ -17,11 +17,11 @@ const TYPOGRAPHY: [RegExp, string][] = [
   [/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, ""],
 ];
 
-/** As a person reads it: curly quotes, no-break spaces and the like are their plain forms. */
+/** Normalizes text as a person reads it: curly quotes, no-break spaces and the like become their plain forms. */
 function readingForm(text: string, ignoreCase = false): string {
   const plain = TYPOGRAPHY.reduce((result, [marks, form]) => result.replace(marks, form), text);
   return exactForm(plain, ignoreCase);
 }
 
-/** The form in which to look for this text. One with no letter or digit asks for those very marks. */
+/** The normalization to use when looking for this text. A text of only punctuation must match exactly. */
 export const formFor = (wanted: string) => (/[\p{L}\p{N}]/u.test(wanted) ? readingForm : exactForm);

@@ -20,7 +20,7 @@ const NUMBER = new RegExp(
 
 const LONGEST = 400;
 
-/** Without what is around it, and without the mark that ends its sentence. */
+/** Strips the markup around a number, and the mark that ends its sentence. */
 function unwrapped(given: string): string {
   const text = given.trim().replace(/[.!,;。]+$/, "");
   const inner = WRAPPED.exec(text)?.slice(2).find(Boolean);
@@ -28,10 +28,10 @@ function unwrapped(given: string): string {
 }
 
 export interface WrittenNumber {
-  /** As JSON would write it, with every digit kept. */
+  /** The number as JSON would write it, with every digit kept. */
   digits: string;
   isPercent: boolean;
-  /** Its sign, or the empty text. */
+  /** The currency's symbol, or an empty string. */
   currency: string;
 }
 

@@ -10,9 +10,9 @@ import { checkSchema, DEFAULT_SCHEMA, withSearchPath } from "./schema";
 export interface Connection {
   pool: pg.Pool;
   embedded: EmbeddedServer | null;
-  /** The one that holds Assay's tables. It may not exist yet. */
+  /** The schema that holds Assay's tables. It may not exist yet. */
   schema: string;
-  /** Where the data is, for a message. It has no password. */
+  /** Where the data is, for messages. It includes no password. */
   place: string;
   close(): Promise<void>;
 }
@@ -51,7 +51,7 @@ async function connectToServer(url: string): Promise<Connection> {
     application_name: namedSchema ? `assay ${namedSchema}` : "assay",
     max: 20,
     connectionTimeoutMillis: 10_000,
-    // Prisma writes times with no zone, and means UTC. Compiling a query takes longer than any of ours runs.
+    // Prisma writes times with no zone, and means UTC. JIT compilation takes longer than any of our queries runs.
     onConnect: (client) => client.query("SET TIME ZONE 'UTC'; SET jit = off"),
   });
 
@@ -71,7 +71,7 @@ async function connectToServer(url: string): Promise<Connection> {
   }
 }
 
-/** Reaches the database as it is, with no migration. It refuses one that is another program's. */
+/** Connects without migrating. It refuses a database that belongs to another program. */
 export function connect({ dataDir, databaseUrl }: Config): Promise<Connection> {
   // By default V8 spends seconds optimizing parts of PGlite and Prisma that run only at the start.
   setFlagsFromString("--wasm-tiering-budget=100000000");

@@ -17,7 +17,7 @@ interface NodeFileSystem {
 
 const WASI_EIO = 29;
 
-/** How PGlite leaves PostgreSQL after an ordinary error. */
+/** The exit code with which PGlite leaves PostgreSQL's main loop after an ordinary SQL error. */
 const AFTER_SQL_ERROR = 100;
 
 const { folder, syncs } = workerData as ThreadData;
@@ -25,7 +25,7 @@ const { folder, syncs } = workerData as ThreadData;
 const settings = [
   "fsync=on",
   "wal_sync_method=fsync",
-  // A restart after a crash replays at most this much.
+  // A restart after a crash replays at most this much of the log.
   "max_wal_size=128MB",
 ];
 
@@ -69,7 +69,7 @@ async function serve(port: MessagePort): Promise<void> {
   await db.exec("DISCARD ALL");
 
   port.on("message", async (bytes: Uint8Array) => {
-    // PGlite's other raw calls also parse each reply, and keep every row of it for ever.
+    // PGlite keeps every result in memory unless it is read through the streaming call.
     const parts: Uint8Array[] = [];
     await db.execProtocolRawStream(bytes, { syncToFs: false, onRawData: (part) => parts.push(part.slice()) });
     const reply = new Uint8Array(Buffer.concat(parts));

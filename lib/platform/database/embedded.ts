@@ -14,12 +14,12 @@ import { pendingMigrationsIn } from "./release";
 export interface EmbeddedServer {
   folder: string;
   poolConfig: PoolConfig;
-  /** How many times it has synced a file to disk. */
+  /** How many times the database has synced a file to disk. */
   syncCount(): number;
   stop(): Promise<void>;
 }
 
-/** What `pg` takes for a socket. There is no port and no file, so no other process can connect. */
+/** A stand-in for `pg`'s socket. There is no port and no file, so no other process can connect. */
 class ThreadSocket extends Duplex {
   readonly #channel = new MessageChannel();
 
@@ -89,7 +89,7 @@ export async function startEmbedded(dataDir: string): Promise<EmbeddedServer> {
     throw new AppError("unavailable", `The database in ${folder} cannot be opened (${messageOf(error)}).`);
   }
 
-  // Nothing works without it, and the next start recovers from its log.
+  // Nothing works without the database thread. The next start recovers from its write-ahead log.
   thread.on("error", (error) => log.error({ err: error }, "The embedded database failed"));
   thread.on("exit", (code) => {
     if (code === 0) return;

@@ -7,13 +7,13 @@ import type { Config } from "../config";
 
 export const databaseFolder = (dataDir: string) => path.join(dataDir, "database");
 
-/** For a command that has no use for a new, empty installation. */
+/** Refuses an empty data folder, for commands that have no use for a new installation. */
 export function checkFolderHasDatabase({ databaseUrl, dataDir }: Config): void {
   if (!databaseUrl && !existsSync(databaseFolder(dataDir)))
     throw invalid(`${dataDir} has no database. Name the data folder with --data.`);
 }
 
-/** Has `fill` make the folder aside, and then moves it into place, so that it is there whole or not at all. */
+/** `fill` builds the folder under a temporary name, and it is then renamed into place. */
 export async function createFolderAtomically(
   folder: string,
   fill: (draft: string) => Promise<void>,
@@ -34,7 +34,7 @@ export async function createFolderAtomically(
   }
 }
 
-/** The embedded database writes only for its one connection, so its files stand still while that is held. */
+/** The embedded database writes only for its one connection, so its files are safe to copy while that is held. */
 export function copyDatabase(pool: Pool, from: string, to: string): Promise<void> {
   return createFolderAtomically(to, async (draft) => {
     const client = await pool.connect();

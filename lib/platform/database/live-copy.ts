@@ -8,7 +8,7 @@ import { isInUse } from "../data-folder";
 import { lockFile } from "../lock-file";
 import { copyDatabase, databaseFolder } from "./folder";
 
-// Only the server can reach its embedded database. Another process leaves it a note, and is given a copy.
+// Only the server can reach its embedded database, so another process leaves a request file and gets a copy.
 
 function placesIn(dataDir: string) {
   const root = path.join(dataDir, ".backup-copy");
@@ -20,7 +20,7 @@ export async function copyIfWanted(pool: Pool, dataDir: string): Promise<void> {
   if (!existsSync(root)) return;
   const unlock = lockFile(`${root}.lock`);
   if (unlock) {
-    // Whoever asked for it has been stopped.
+    // The process that asked for the copy has been stopped.
     return rm(root, { recursive: true, force: true }).finally(unlock);
   }
 
@@ -30,7 +30,7 @@ export async function copyIfWanted(pool: Pool, dataDir: string): Promise<void> {
     .finally(() => rmSync(wanted, { force: true }));
 }
 
-/** Gives `work` a data folder that no other process has: this one or, while a server runs in it, a copy. */
+/** Gives `work` exclusive use of a data folder: this one or, while a server runs in it, a copy. */
 export async function withOwnFolder<T>(dataDir: string, work: (folder: string) => Promise<T>): Promise<T> {
   if (!isInUse(dataDir)) return work(dataDir);
 

@@ -12,7 +12,6 @@ export interface OpenDatabase extends Connection {
   db: Database;
 }
 
-/** Connects and migrates. */
 export async function openDatabase(config: Config): Promise<OpenDatabase> {
   const connection = await connect(config);
   const { pool, embedded, schema, close } = connection;
@@ -28,7 +27,7 @@ export async function openDatabase(config: Config): Promise<OpenDatabase> {
 
   const db = new PrismaClient({
     adapter: new PrismaPg(pool, { schema }),
-    // Embedded, a transaction may have to wait for every other one.
+    // In the embedded database, a transaction may have to wait for every other one.
     transactionOptions: { maxWait: 120_000, timeout: 120_000 },
   });
   const stopUpkeep = embedded && startUpkeep(pool, config.dataDir, embedded.syncCount);

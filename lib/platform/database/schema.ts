@@ -7,13 +7,13 @@ import { shippedMigrations } from "./migrate";
 
 export const DEFAULT_SCHEMA = "public";
 
-/** Never pg-boss's default: another app's jobs may be there. */
+/** The queue never uses pg-boss's default schema, where another app's jobs may be. */
 export function queueSchemaOf(schema: string): string {
   // pg-boss takes only short, plain names.
   return schema === DEFAULT_SCHEMA ? "assay_queue" : `assay_queue_${hashOf(schema).slice(0, 12)}`;
 }
 
-/** `pg` passes over Prisma's `?schema=`, so it becomes the search path. */
+/** `pg` ignores Prisma's `?schema=`, so this turns it into the search path. */
 export function withSearchPath(url: string): { connectionString: string; namedSchema?: string } {
   const [address, ...query] = url.split("?");
   const parameters = new URLSearchParams(query.join("?"));
@@ -41,7 +41,7 @@ async function tablesIn(client: PoolClient, schema: string): Promise<string[]> {
   return rows.map(({ name }) => name);
 }
 
-/** Goes by checksums, since another Prisma app has the same history table and may use the same names. */
+/** Compares checksums, since another Prisma app has the same history table and may use the same migration names. */
 async function holdsAssay(client: PoolClient, schema: string, tables: string[]): Promise<boolean> {
   if (!tables.includes("_prisma_migrations") || !tables.includes("SetupLink")) return false;
   const { rowCount } = await client.query(
@@ -51,7 +51,7 @@ async function holdsAssay(client: PoolClient, schema: string, tables: string[]):
   return rowCount !== 0;
 }
 
-/** Refuses a schema that is another program's. It only reads. */
+/** Refuses a schema that belongs to another program. It changes nothing. */
 export async function checkSchema(client: PoolClient, schema: string, place: string): Promise<void> {
   const tables = await tablesIn(client, schema);
   if (await holdsAssay(client, schema, tables)) return;

@@ -8,10 +8,10 @@ import { copyIfWanted } from "./live-copy";
 /** Once a small table is vacuumed, the planner takes to reading all of it, and goes on doing so after it has grown. */
 const SMALLEST_BYTES = 2 ** 20;
 
-/** In a minute. An idle runner makes fewer. */
+/** Below this many syncs a minute, the database counts as idle. An idle runner's polls make fewer. */
 const QUIET_SYNCS = 150;
 
-/** A table at a time, so that requests get their turns in between. */
+/** Vacuums one table at a time, so that requests can run in between. */
 export async function vacuum(pool: Pool): Promise<void> {
   const { rows } = await pool.query<{ name: string }>(
     `SELECT oid::regclass::text AS name FROM pg_class
@@ -21,7 +21,7 @@ export async function vacuum(pool: Pool): Promise<void> {
   for (const { name } of rows) await pool.query(`VACUUM ${name}`);
 }
 
-/** Gives the function that stops it. */
+/** Returns a function that stops the upkeep. */
 export function startUpkeep(pool: Pool, dataDir: string, syncCount: () => number): () => Promise<unknown> {
   const stop = new AbortController();
 

@@ -6,5 +6,5 @@ export async function findAgent(db: Db, teamId: string, id: string) {
   return found(await db.agent.findFirst({ where: { id, teamId } }), "agent");
 }
 
-/** Its snapshots never change, so their number stands for them. */
+/** Snapshots never change, so their count is enough to tell an agent's versions apart. */
 export const agentVersion = (name: string, snapshotCount: number) => editVersion({ name, snapshotCount });

@@ -14,7 +14,7 @@ interface Change {
 
 const AREAS: Record<string, AuditArea> = { connection: "connections", evaluator: "evaluators" };
 
-/** Archiving takes a thing out of lists and pickers. What used it stays as it was. */
+/** Makes a use case that archives or restores. Archiving hides an item from lists and pickers, and changes nothing else. */
 export function archiver(
   noun: string,
   permission: Permission,

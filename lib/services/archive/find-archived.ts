@@ -3,8 +3,8 @@ import { id } from "@/lib/core/values/schemas";
 import { useCase } from "../use-case";
 
 /**
- * Those of these things that are archived, whatever their kinds. A snapshot stands for its agent and its
- * connections, and an evaluator's version for its connection.
+ * Which of these ids, of any kind, are archived. For a snapshot it checks the agent and its connections, and for an
+ * evaluator's version its connection.
  */
 export const findArchived = useCase({
   permission: "evaluation.read",

@@ -18,7 +18,7 @@ import { withChecks } from "../scores/series";
 import { found, useCase } from "../use-case";
 import { attemptsPerRead } from "./attempts-per-read";
 
-// Attempts as programs read them: whole values, and the ids of each score's series.
+// Attempts as the API gives them: whole values, and the ids of each score's series.
 
 const WHOLE = { revision: { omit: { searchText: true } }, body: true, scores: true } as const;
 
@@ -52,7 +52,7 @@ function recordOf(
 
 const place = z.strictObject({ position: z.int32(), repetition: z.int32() });
 
-/** In the dataset's order, from just after `after`. */
+/** Attempts in the dataset's order, starting just after `after`. */
 export async function attemptsAfter(
   db: Db,
   experiment: PlannedExperiment,

@@ -12,7 +12,7 @@ import { useCase } from "../use-case";
 
 function failingScore({ id, definition }: PlannedExperiment["series"][number]): Prisma.ScoreWhereInput[] {
   const { type, direction, passAt } = definition;
-  // Where raters are split, the number lies between 0 and 1.
+  // If raters are split, the number lies between 0 and 1.
   if (type === "boolean" || type === "single_choice")
     return [{ seriesId: id, number: direction === "higher" ? { lt: 1 } : { gt: 0 } }];
   return passAt === null
@@ -20,7 +20,7 @@ function failingScore({ id, definition }: PlannedExperiment["series"][number]): 
     : [{ seriesId: id, number: direction === "higher" ? { lt: passAt } : { gt: passAt } }];
 }
 
-/** A filter on a hidden label would give it away. */
+/** Excludes hidden labels, since a filter on one would give it away. */
 function notHidden(experiment: PlannedExperiment): Prisma.ScoreWhereInput[] {
   return experiment.series.flatMap((series) => {
     const some = hiddenLabelsOf(experiment, series)?.where;
@@ -40,7 +40,7 @@ const FILTERS: Record<AttemptFilter, (experiment: PlannedExperiment) => Prisma.A
       },
     },
   }),
-  // Where one pass of an evaluator passes the output and another fails it.
+  // Attempts that one pass of an evaluator passes and another fails.
   differing: ({ series }) => ({
     OR: series.flatMap((failing) =>
       series
@@ -78,7 +78,7 @@ export function attemptsMatching(
   return { experimentId: experiment.id, AND: [matching], ...FILTERS[filter](experiment) };
 }
 
-/** Previews only: an output can be megabytes long. */
+/** Lists previews only, since an output can be megabytes long. */
 export const listAttempts = useCase({
   permission: "evaluation.read",
   input: pageQuery.extend({

@@ -6,7 +6,10 @@ import { query } from "../query";
 
 type WholeAttempt = Attempt & StoredCase & Pick<AttemptBody, "output" | "error"> & { scores: Score[] };
 
-/** Attempts with their cases, outputs and scores. For exports, where `include` takes several times as long. */
+/**
+ * Attempts with their cases, outputs and scores. It is for exports, where Prisma's `include` takes several times as
+ * long.
+ */
 async function readWhere(db: Db, condition: Sql): Promise<WholeAttempt[]> {
   const rows = await query<{ row: string }>(
     db,
@@ -20,13 +23,12 @@ async function readWhere(db: Db, condition: Sql): Promise<WholeAttempt[]> {
   return rows.map(({ row }) => JSON.parse(row) as WholeAttempt);
 }
 
-/** By id. */
 export async function readAttempts(db: Db, ids: string[]): Promise<Map<string, WholeAttempt>> {
   const attempts = await readWhere(db, sql`a.id = ANY(${ids}::uuid[])`);
   return new Map(attempts.map((attempt) => [attempt.id, attempt]));
 }
 
-/** In the order of their repetitions. */
+/** Each case's attempts are in the order of their repetitions. */
 export async function readAttemptsOfCases(
   db: Db,
   experiment: Experiment,

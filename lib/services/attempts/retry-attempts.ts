@@ -2,7 +2,7 @@ import { MAX_GRADING_TRIES, QUEUED } from "@/lib/core/experiment/attempts";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 
-/** What a retry would take up. A recorded file would only say the same again, and a suite's agent is not here. */
+/** The work that a retry would repeat. A recorded file would only give the same again, and a suite's agent is not here. */
 export function retryable({ id, mode, snapshot, series }: PlannedExperiment) {
   const attempts: Prisma.AttemptWhereInput = {
     experimentId: id,

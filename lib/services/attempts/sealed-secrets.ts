@@ -1,7 +1,7 @@
 import type { FindHidden } from "@/lib/engine/hidden-secrets";
 import { runtime } from "@/lib/platform/runtime";
 
-// The secrets that a reply quoted are encrypted as a connection's are. The connection's own may have changed since.
+// Encrypts the secrets that a reply quoted. They are stored with it, since the connection's may change.
 
 export function sealHidden(texts: string[] | undefined): string | null {
   return texts ? runtime().secrets.encrypt(JSON.stringify(texts)) : null;

@@ -2,7 +2,7 @@ import type { AuditArea } from "@/lib/core/people/audit";
 import { storable } from "@/lib/core/values/text";
 import type { Db } from "@/lib/platform/database/client";
 
-/** Call it in the transaction that makes the change. With no user, whoever runs the server did it. */
+/** Call this in the transaction that makes the change. With no user, the entry is for whoever runs the server. */
 export async function audit(
   tx: Db,
   { teamId, userId }: { teamId: string; userId: string | null },
@@ -12,7 +12,7 @@ export async function audit(
   await tx.auditEvent.create({ data: { teamId, userId, area, summary: storable(summary) } });
 }
 
-/** A change to an account is of concern to each of its teams or, if it is in none, to the organization's first. */
+/** Records a change to an account in each of its teams or, if it has none, in the organization's first team. */
 export async function auditAccount(
   tx: Db,
   accountId: string,

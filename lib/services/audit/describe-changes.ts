@@ -1,6 +1,6 @@
 import { quote } from "@/lib/core/values/text";
 
-/** Settings by what a sentence calls them, each as it is shown. One that is not set is left out, or undefined. */
+/** Each setting's shown value, keyed by what a sentence calls it. An unset one is omitted or undefined. */
 export type Settings = Record<string, string | undefined>;
 
 /** A phrase for each setting that differs, such as "the monthly budget from $50.00 to none". */
@@ -16,7 +16,7 @@ interface Saved {
   version: string;
 }
 
-/** The entry for saving something that keeps its versions, which hold the old settings. `before` is null for a new one. */
+/** The audit entry for saving a versioned item, whose versions hold the old settings. `before` is null for a new one. */
 export function describeSave(noun: string, before: Saved | null, { name, version }: Saved): string {
   const oldName = before && before.name !== name ? ` (was ${quote(before.name)})` : "";
   const oldVersion = before && before.version !== version ? ` (was ${before.version})` : "";

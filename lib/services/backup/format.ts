@@ -11,6 +11,6 @@ export const header = z.object({
   format: z.literal(FORMAT),
   createdAt: z.string(),
   migrations: z.array(z.object({ name: z.string(), checksum: z.string() })),
-  /** What its keys are encrypted with, if that was asked for. */
+  /** The secret that encrypts the backup's keys, if the user asked to include it. */
   secret: z.string().optional(),
 });

@@ -32,7 +32,7 @@ async function* linesIn(file: string): AsyncGenerator<string, undefined> {
   }
 }
 
-/** Rows come in no order, so their references are checked once they are all there. */
+/** Rows are restored in no particular order, so foreign keys are checked only once all are there. */
 async function withoutForeignKeys(client: PoolClient, tables: string[], work: () => Promise<void>) {
   const { rows: keys } = await client.query<{ table: string; name: string; rule: string }>(
     `SELECT conrelid::regclass::text AS table, quote_ident(conname) AS name, pg_get_constraintdef(oid) AS rule
@@ -48,7 +48,7 @@ async function withoutForeignKeys(client: PoolClient, tables: string[], work: ()
 interface Restored {
   takenAt: string;
   place: string;
-  /** The connections whose keys this installation's secret does not open. */
+  /** The connections whose keys this installation's secret cannot decrypt. */
   needKeys: string[];
 }
 
@@ -91,7 +91,7 @@ export async function restoreBackup(config: Config, file: string): Promise<Resto
         await undoMigrations(client);
       }
 
-      // The rows go into the tables as they were then, and are migrated from there.
+      // The rows go into the tables as they were at the backup, and are migrated from there.
       await applyMigrations(client, shipped.slice(0, shipped.length - later.length));
       const tables = await storedTables(client);
       await withoutForeignKeys(client, tables, () => load(client, tables));

@@ -1,10 +1,10 @@
 import { escapeIdentifier, type PoolClient } from "pg";
 import { shippedMigrations } from "@/lib/platform/database/migrate";
 
-/** Their rows are about the running processes and who is signed in. A restore must not bring a session back. */
+/** Tables of running processes and sign-ins, which are not backed up. A restore must not bring a session back. */
 const TRANSIENT = ["ConnectionSlot", "SecretCheck", "Session"];
 
-/** Those that a migration made. Another program may have its own beside them. */
+/** The tables or types that Assay's migrations made. Another program may have its own beside them. */
 async function ownNames(client: PoolClient, kind: "TABLE" | "TYPE"): Promise<string[]> {
   const { rows } = await client.query<{ name: string }>(
     kind === "TABLE"
@@ -19,7 +19,7 @@ async function ownNames(client: PoolClient, kind: "TABLE" | "TYPE"): Promise<str
     .filter((name) => sql.includes(`${kind} "${name}"`) || sql.includes(`RENAME TO "${name}"`));
 }
 
-/** The queue's are not among them, since jobs are made again from rows. */
+/** The tables to back up. The queue's are left out, since jobs are recreated from rows. */
 export async function storedTables(client: PoolClient): Promise<string[]> {
   return (await ownNames(client, "TABLE")).filter((name) => !TRANSIENT.includes(name));
 }

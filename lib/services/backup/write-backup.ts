@@ -44,7 +44,7 @@ async function* linesOf(client: PoolClient, name: string): AsyncGenerator<string
   await client.query("CLOSE dump");
 }
 
-/** Everything as it stood at one moment. */
+/** Yields a consistent snapshot of every table. */
 async function* dump(client: PoolClient, secret: string | undefined): AsyncGenerator<string> {
   await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
   const tables = await storedTables(client);
@@ -59,7 +59,7 @@ async function* dump(client: PoolClient, secret: string | undefined): AsyncGener
   yield `${END}\n`;
 }
 
-/** The file appears once it is whole and on disk. The database is not migrated. Gives the place that was read. */
+/** The file appears only once it is complete and on disk. The database is not migrated. Returns where it was read from. */
 export async function writeBackup(
   config: Config,
   file: string,

@@ -92,7 +92,7 @@ async function publish(
   }
 }
 
-/** Its receipt outlives the staged file. */
+/** Commits a bundle. The receipt outlives the staged file. */
 export const commitBundle = useCase({
   permission: BUNDLE_PERMISSIONS,
   input: commitInput,

@@ -3,7 +3,7 @@ import type { Bundle, BundleKind, Reconciliation } from "@/lib/core/suite/bundle
 import type { Db } from "@/lib/platform/database/client";
 import type { Context } from "../use-case";
 
-/** A resource as it stands. Any change to it changes one of these. */
+/** A resource's current state. Any change to the resource changes one of these fields. */
 export interface Current {
   id: string;
   name: string;
@@ -11,7 +11,6 @@ export interface Current {
   archivedAt: Date | null;
 }
 
-/** What an object of the bundle is once it is committed. */
 export interface Committed {
   id: string;
   revision: number;
@@ -21,16 +20,16 @@ export interface Committed {
 export type Write = (tx: Db, landed: (key: string) => Committed) => Promise<Committed>;
 
 export interface Step {
-  /** Set where the resource already is what the bundle says. */
+  /** Set if the resource already matches the bundle. */
   same?: Committed;
   /** What the write depends on besides the file and the resource, such as where a connection points. */
   depends?: unknown;
   notes?: string[];
-  /** For the objects that refer to this one. */
+  /** For other objects of the bundle that refer to this one. */
   definition?: Definition;
   caseIds?: Set<string>;
   datasetKey?: string;
-  /** Does what can be done out of sight, and gives the write that belongs in the one transaction. */
+  /** Stages what it can without showing it to readers, and returns the write for the bundle's one transaction. */
   prepare(onFailure: (undo: () => Promise<void>) => void): Promise<Write>;
 }
 
@@ -39,7 +38,7 @@ export type Planned = Step & { kind: BundleKind; current: Current | null };
 export interface BundleContext {
   context: Context;
   bindings: Reconciliation["bindings"];
-  /** An earlier object of the bundle. It refuses a key that names none of this kind. */
+  /** Finds an earlier object of the bundle, and throws if the key names none of this kind. */
   planned(kind: BundleKind, key: string, field: string): Planned;
   has(kind: BundleKind, key: string): boolean;
 }

@@ -43,7 +43,7 @@ type Decision = BundlePreview["objects"][number]["decision"];
 function readBundle(bytes: Uint8Array): Bundle | Issue[] {
   try {
     const document = parseAt(readText(bytes));
-    // A case lies four levels down.
+    // A case is nested four levels deep in a bundle.
     if (isDeeperThan(document, MAX_DEPTH + 4))
       throw invalid(`The file is nested more than ${MAX_DEPTH} levels deep.`);
     const parsed = bundleFile.safeParse(fitScalars(bundleFile, document));
@@ -57,7 +57,7 @@ function readBundle(bytes: Uint8Array): Bundle | Issue[] {
   }
 }
 
-/** What the key was tied to by an earlier commit, or else whatever has its name. */
+/** The resource that an earlier commit tied to this key, or else the one with the item's name. */
 async function locate(db: Db, namespace: string, kind: BundleKind, item: Item, around: BundleContext) {
   const { teamId } = around.context;
   const { find } = KINDS[kind] as Kind<Item>;
@@ -87,7 +87,7 @@ function reasonOf({ revision, archivedAt }: Current, linkedAt: number | null): R
   return linkedAt === revision ? "changed" : "edited";
 }
 
-/** Reads and decides, and writes nothing. */
+/** Works out what a bundle would change, and writes nothing. */
 export async function planBundle(context: Context, { bundleId, bindings, resolutions }: Reconciliation) {
   const { bytes, sha256 } = await stagedFile(context, bundleId);
   const read = readBundle(bytes);

@@ -15,7 +15,7 @@ export const BUNDLE_PERMISSIONS: [Permission, Permission] = ["evaluation.read", 
 
 const MOST_OPEN = 20;
 
-/** A session is its maker's alone. */
+/** Only the member who opened a session can find it. */
 async function findSession({ db, memberId }: Context, id: string): Promise<BundleSession> {
   const session = await db.bundleSession.findFirst({
     where: { id, membershipId: memberId, expiresAt: { gt: new Date() } },
@@ -38,7 +38,7 @@ async function describeSession(db: Db, { id, sha256, size, expiresAt }: BundleSe
   };
 }
 
-/** The same key gives the same session for as long as that lasts. */
+/** The same key returns the same session until that expires. */
 export const openBundle = useCase({
   permission: BUNDLE_PERMISSIONS,
   input: sessionInput,

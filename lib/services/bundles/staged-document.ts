@@ -9,7 +9,7 @@ import { isDeeperThan, parseAt } from "@/lib/files/json-records";
 import type { Context } from "../use-case";
 import { stagedFile } from "./sessions";
 
-/** A staged file of gzipped JSON. */
+/** Reads and validates a staged file of gzipped JSON. */
 export async function stagedDocument<Schema extends z.ZodType>(
   context: Context,
   bundleId: string,

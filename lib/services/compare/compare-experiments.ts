@@ -8,7 +8,7 @@ import { useCase, type Context } from "../use-case";
 import { pageOfCases } from "./compared-cases";
 import { findArms, loadComparison, type LoadedComparison } from "./load-comparison";
 
-/** The scores that a verdict could go by: those that the baseline shares, or could be graded with. */
+/** The scores that could be primary: those that the baseline shares, or could be graded with. */
 function primaryChoices({ baseline, candidates, primary }: LoadedComparison) {
   const offered = [...candidates, baseline].flatMap(({ evidence }) => evidence.series);
   const isShared = (key: string) =>
@@ -50,7 +50,7 @@ export async function describeComparison(context: Context, query: ComparisonQuer
   const arms = await Promise.all(
     found.map(async ({ name, whole }) => ({ name, run: await describeRun(db, whole) })),
   );
-  // Stopping at a verdict glimpsed along the way would find far more winners than there are.
+  // Give no verdict while an arm is running: stopping at an early glimpse finds false winners.
   if (found.some(({ isMoving }) => isMoving)) return { arms, stopped: null };
 
   const loaded = await loadComparison(db, found, query);
@@ -114,7 +114,7 @@ export const compareExperiments = useCase({
     if (!stopped) return { arms, result: null };
 
     const { loaded, report } = stopped;
-    // The cases to begin with are those of the candidate that the verdict is about.
+    // By default, list the cases of the candidate that the verdict is about.
     const focus = query.focusId ? loaded.focus : (loaded.candidates[report.lead] ?? loaded.focus);
     const result = {
       ...report,

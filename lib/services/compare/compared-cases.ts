@@ -77,7 +77,7 @@ export const listComparedCases = useCase({
   run: async (query, context) => pageOfCases(context.db, await loadStopped(context, query), query),
 });
 
-/** Of several repetitions, the first on which the sides disagree is the one worth reading. */
+/** The repetition to show: the first on which the two sides disagree. */
 function telling({ cells: [before, after] }: Compared): number {
   return Math.max(
     0,

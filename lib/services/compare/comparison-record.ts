@@ -77,7 +77,7 @@ const NO_FIGURES = {
   casesToSettle: null,
 };
 
-/** For evidence that was asked for and that neither experiment has. */
+/** The reply when the requested evidence is in neither experiment. */
 function refused(reason: string): Omit<ComparisonRecord, "experimentId" | "baselineId"> {
   const headline = { sentence: "No verdict: that evidence is not there", detail: reason };
   return {
@@ -107,7 +107,7 @@ async function checkCompleted({ db, teamId }: Context, id: string, field: string
     );
 }
 
-/** The console's comparison of two experiments, as a program reads it. */
+/** The comparison of two experiments, as the API gives it. */
 export const getComparisonRecord = useCase({
   permission: "evaluation.read",
   input: pairQuery,

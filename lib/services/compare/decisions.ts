@@ -9,7 +9,7 @@ import { idempotent } from "../request-key";
 import { useCase } from "../use-case";
 import { describeComparison } from "./compare-experiments";
 
-/** Append-only. It keeps the verdict as it stood, since later labels and passes can change it. */
+/** Decisions are append-only. Each keeps the verdict as it stood, since later labels and passes can change it. */
 export const recordDecision = useCase({
   permission: ["decision.record", "evaluation.read"],
   input: decisionInput.extend({ requestKey }),
@@ -57,7 +57,7 @@ export const recordDecision = useCase({
   }),
 });
 
-/** Those that concern the baseline and any of the candidates, the newest first. */
+/** The decisions that concern the baseline and any of the candidates, the newest first. */
 export const listDecisions = useCase({
   permission: "evaluation.read",
   input: comparisonQuery,

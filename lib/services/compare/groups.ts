@@ -46,7 +46,7 @@ export async function groupsOf(
     const position = { gte: from, lt: from + 5 * CHUNK };
     const read = (where: Prisma.CaseRevisionWhereInput) =>
       db.caseRevision.findMany({ where: { ...where, position }, select: { caseId: true, metadata: true } });
-    // Where the experiment has a case of its own, that takes the place of the version's.
+    // A case that the experiment brought with it replaces the dataset version's case of that id.
     const revisions = [
       ...(await read(inVersion(datasetId, datasetVersion))),
       ...(await read({ datasetId, ...DETACHED, attempts: { some: { experimentId } } })),

@@ -20,7 +20,7 @@ export interface LoadedArm {
   evidence: StoredArm;
 }
 
-/** The baseline first. It refuses experiments whose cases could not pair. */
+/** Finds the arms, the baseline first, and refuses experiments whose cases could not pair. */
 export async function findArms(context: Context, { baselineId, candidateIds }: ComparisonQuery) {
   const ids = [baselineId, ...candidateIds];
   const experiments = await Promise.all(ids.map((id) => findExperimentToShow(context, id)));
@@ -42,7 +42,7 @@ export async function findArms(context: Context, { baselineId, candidateIds }: C
   );
 }
 
-/** A pairwise judge's verdicts are stored with one experiment. This gives the other its side of them. */
+/** A pairwise judge's verdicts are stored with one experiment. This derives the other experiment's side of them. */
 async function mirror(db: Db, from: LoadedArm, to: LoadedArm): Promise<void> {
   for (const [index, { id: seriesId, pass }] of from.experiment.series.entries()) {
     const info = from.evidence.series[index];
@@ -96,7 +96,7 @@ export async function loadComparison(db: Db, arms: Omit<LoadedArm, "evidence">[]
   const primary =
     query.primary !== undefined
       ? (offered.find(({ key }) => key === query.primary) ??
-        // A link may be from before its evaluator's rules changed.
+        // A link may date from before its evaluator's rules changed.
         offered.find(
           ({ evaluator }) => evaluator && seriesKey("judge", evaluator.versionId) === query.primary,
         ))
@@ -115,7 +115,7 @@ export async function loadComparison(db: Db, arms: Omit<LoadedArm, "evidence">[]
 
 export type LoadedComparison = Awaited<ReturnType<typeof loadComparison>>;
 
-/** For the views behind the verdict, which show nothing that it would not. */
+/** Loads a comparison only once its arms have stopped, so that no tab shows what the verdict withholds. */
 export async function loadStopped(context: Context, query: ComparisonQuery): Promise<LoadedComparison> {
   const arms = await findArms(context, query);
   const running = arms.find(({ isMoving }) => isMoving);

@@ -23,12 +23,12 @@ async function selected(context: Context, selection: Selection) {
   return { loaded, caseIds: cases.map(({ caseId }) => caseId) };
 }
 
-/** A search counts, since it looks in the outputs too. */
+/** Whether the selection depends on results. A search does, since it looks in the outputs too. */
 function isByOutcome({ caseIds, change, search }: Selection): boolean {
   return !!(caseIds || change || search.trim());
 }
 
-/** A case that the dataset no longer has is left out. */
+/** Saves the selected cases as a slice, leaving out any that the dataset no longer has. */
 export const sliceComparedCases = useCase({
   permission: ["evaluation.manage", "evaluation.read"],
   input,
@@ -45,12 +45,12 @@ export const sliceComparedCases = useCase({
       context,
       isByOutcome(selection),
     );
-    // Its name is taken by now, so the slice cannot be made twice even if this is never reached.
+    // The slice's name is taken by now, so it cannot be made twice even if this line is never reached.
     return seal(context.db, slice);
   }),
 });
 
-/** A side-by-side review of the two outputs of each case. */
+/** Creates a side-by-side review of the two outputs of each selected case. */
 export const reviewComparedCases = useCase({
   permission: ["review.manage", "evaluation.read"],
   input,

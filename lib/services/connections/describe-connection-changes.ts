@@ -22,7 +22,7 @@ function settingsOf(connection: ConnectionColumns): Settings {
     "the requests a minute": connection.requestsPerMinute?.toString(),
     "the token URL": oauth?.tokenUrl,
     "the client id": oauth?.clientId,
-    // Only their names, since a header may have been made plain by mistake and no entry can be removed.
+    // Log only headers' names, since a secret one may have been made plain by mistake and no entry can be removed.
     "the headers": listOf([...headerNames, ...plainHeaders.map(({ name }) => name)]) || undefined,
     ...Object.fromEntries(models.map((model) => [`the model ${quote(model.name)}`, pricesOf(model)])),
   };

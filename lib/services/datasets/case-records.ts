@@ -13,7 +13,7 @@ import { caseOf } from "./revisions";
 import { revisionsAt, selectCases } from "./select-cases";
 import { onLatestVersion } from "./write-version";
 
-// Cases as programs send and read them.
+// How many tries a write gets when others save at the same moment.
 
 const TRIES = 20;
 
@@ -38,7 +38,7 @@ export const addCases = useCase({
   },
 });
 
-/** In the dataset's order, from just after the position `after`. */
+/** Lists cases in the dataset's order, starting just after the position `after`. */
 export const listCaseRecords = useCase({
   permission: "evaluation.read",
   input: z.strictObject({

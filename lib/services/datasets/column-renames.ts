@@ -26,17 +26,17 @@ export async function renamesSince(
     .map(({ renames }) => renames);
 }
 
-/** A column's name today, or null if it was removed. */
+/** A column's current name, or null if it was removed. */
 export function currentName(column: Column, since: Renames[]): Column | null {
   return since.reduce<Column | null>((name, renames) => name && renamed(name, renames), column);
 }
 
-/** The same, but a removed column keeps its name, so that an edit to it shows as a conflict. */
+/** Like `currentName`, but a removed column keeps its name, so that an edit to it shows as a conflict. */
 export function followRenames(column: Column, since: Renames[]): Column {
   return since.reduce((name, renames) => renamed(name, renames) ?? name, column);
 }
 
-/** From each name that one of today's `columns` once had, and that none has now, to its name today. */
+/** Maps each former name of `columns`, unless a column has it now, to the current name. */
 export async function formerNames(
   db: Db,
   datasetId: string,

@@ -3,7 +3,7 @@ import { name } from "@/lib/core/values/schemas";
 import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 
-/** An empty one, to be typed or pasted into. */
+/** Creates an empty dataset, to be typed or pasted into. */
 export const createDataset = useCase({
   permission: "evaluation.manage",
   input: z.strictObject({ name }),

@@ -7,7 +7,7 @@ import { lockRow } from "../lock-row";
 import { query } from "../query";
 import { nextPosition, revisionRow, revisionsById, type Revision } from "./revisions";
 
-// An uploaded run may have had cases that its dataset must not take on. Its attempts then point to detached
+// An uploaded run may have cases that must not be added to its dataset. Its attempts then point to detached
 // revisions, whose range of versions is empty and below 0, so that no version holds them.
 
 export const DETACHED = { fromVersion: { lt: 0 } };
@@ -41,7 +41,7 @@ export async function outermostRevisions(
   return new Map(revisions.map((revision) => [revision.caseId, revision]));
 }
 
-/** Stores the cases beside the dataset, which stays as it is. */
+/** Stores the cases as detached revisions, without changing the dataset. */
 export async function detachCases(db: Database, dataset: Dataset, cases: Case[]): Promise<Revision[]> {
   const { id: datasetId, teamId, version } = dataset;
   const revisions: Revision[] = [];

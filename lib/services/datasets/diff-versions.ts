@@ -12,7 +12,7 @@ import { useCase } from "../use-case";
 import { findVersion } from "./find-dataset";
 import { caseOf, inVersion, nextPosition, type Revision } from "./revisions";
 
-/** Each case whose revision differs between two versions. Whatever they share is never read. */
+/** Each case whose revision differs between two versions. Revisions that they share are never read. */
 export async function revisionChanges(db: Db, datasetId: string, from: number, to: number) {
   const changes = new Map<string, { before?: Revision; after?: Revision }>();
   const end = await nextPosition(db, datasetId);
@@ -37,7 +37,6 @@ export async function revisionChanges(db: Db, datasetId: string, from: number, t
   return [...changes.values()].sort((a, b) => positionOf(a) - positionOf(b));
 }
 
-/** The given columns of two states of a case, side by side. */
 export function sideBySide(columns: Column[], first: Case | undefined, second: Case | undefined) {
   const cell = (item: Case | undefined, column: Column) => gridCell(item && valueAt(item, column), 20_000);
   return orderColumns(columns).map((column) => ({

@@ -11,7 +11,7 @@ import { mappingFor } from "./mapping-for";
 import { mergeCases } from "./merge-cases";
 import { readImport } from "./read-import";
 
-/** Into the dataset with `datasetId`, or else into a new one called `name`. */
+/** Imports into the dataset with `datasetId`, or else into a new one called `name`. */
 export const importCases = useCase({
   permission: "evaluation.manage",
   input: z.strictObject({

@@ -40,7 +40,7 @@ export const listCases = useCase({
   },
 });
 
-/** Every match, for "select all". */
+/** The ids of all the matching cases, for "select all". */
 export const listCaseIds = useCase({
   permission: "evaluation.read",
   input: caseQuery,

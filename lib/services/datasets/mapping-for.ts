@@ -8,20 +8,20 @@ import { findRevisions } from "./revisions";
 
 const REMEMBERED_IMPORTS = 20;
 
-/** The chosen mapping or else, for each column that an earlier import also had, its use in the last such import. */
+/** The chosen mapping or else, for each column that an earlier import also had, its role in the last such import. */
 export async function mappingFor(
   db: Db,
   datasetId: string | undefined,
   table: Table,
   chosen?: ColumnMapping,
 ): Promise<ColumnMapping> {
-  // A column such as `input.answer` marks an export, which says for itself how it is to be read.
+  // A column such as `input.answer` marks an export, whose names already give its roles.
   if (chosen || !datasetId || table.columns.some(splitColumn)) return resolveMapping(table, chosen);
 
   const latest = await db.datasetVersion.findFirst({ where: { datasetId }, orderBy: { version: "desc" } });
   const { columns = [], version = 0 } = latest ?? {};
 
-  // So does a file that, read by its names alone, has the dataset's own ids and columns.
+  // The names also decide if, read by them alone, the file has the dataset's own ids and columns.
   const byName = resolveMapping(table);
   const firstId = table.rows[0] && cellAt(table.rows[0], "id");
   const isExport =
@@ -40,7 +40,7 @@ export async function mappingFor(
     imports.flatMap(({ mapping }) => JSON.parse(mapping ?? "[]") as ColumnMapping),
   );
 
-  // A column's use may have been changed in the editor since.
+  // A column's role may have been changed in the editor since that import.
   const useToday = (column: string, role: ColumnRole) =>
     SINGLE_ROLES.includes(role)
       ? role
@@ -51,7 +51,7 @@ export async function mappingFor(
   );
 }
 
-/** The newest of the earlier uses for each of the file's columns. */
+/** The most recent earlier role of each of the file's columns. */
 function rememberedFor(byName: ColumnMapping, newestFirst: ColumnMapping): ColumnMapping {
   const suggested = new Map(byName);
   const uses = new Map<string, ColumnRole>();
@@ -60,7 +60,7 @@ function rememberedFor(byName: ColumnMapping, newestFirst: ColumnMapping): Colum
     if (suggested.has(column) && !uses.has(column) && !isTaken(role)) uses.set(column, role);
   }
 
-  // A column called `id` gave way to another one, which this file does not have.
+  // A column called `id` gets its role back if the column that took the role is not in this file.
   const getsRoleBack = (column: string) => {
     const role = suggested.get(column) ?? "input";
     return (
@@ -72,7 +72,7 @@ function rememberedFor(byName: ColumnMapping, newestFirst: ColumnMapping): Colum
   return [...uses].filter(([column]) => !getsRoleBack(column));
 }
 
-/** A file's column is one of the dataset's or, as `metadata` is in JSON, a whole part. */
+/** Whether a file's column is one of the dataset's, or a whole part such as `metadata`. */
 function hasColumn(columns: Column[], name: string, role: ColumnRole): boolean {
   if (name === role) return columns.some((column) => column === role || column.startsWith(`${role}.`));
   return columns.includes(`${role}.${name}`);

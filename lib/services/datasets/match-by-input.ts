@@ -4,8 +4,8 @@ import type { Dataset, Db } from "@/lib/platform/database/client";
 import { caseOf, revisionsOf } from "./revisions";
 
 /**
- * For cases whose ids were made from their inputs. A stored case keeps the id of its first input when it is edited,
- * so each of these takes the id of a stored case that has its input today.
+ * Gives cases whose ids were made from their inputs the id of a stored case that now has the same input. An edited
+ * case keeps the id of its first input, so the ids alone would not match.
  */
 export async function matchByInput(db: Db, dataset: Dataset, cases: Case[]): Promise<Case[]> {
   const storedIds = new Set<string>();
@@ -34,7 +34,7 @@ export async function matchByInput(db: Db, dataset: Dataset, cases: Case[]): Pro
     const match = matches[index];
     if (match !== undefined || !matched.has(item.id)) return { ...item, id: match ?? item.id };
 
-    // The file has a case's first input beside its corrected one.
+    // The file has both a case's first input and its corrected one, so this row needs a new id.
     let copy = 2;
     while (taken.has(`${derivedId(item.input)}-${copy}`)) copy++;
     const id = `${derivedId(item.input)}-${copy}`;

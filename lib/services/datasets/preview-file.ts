@@ -8,7 +8,7 @@ export const SHOWN_ROWS = 8;
 
 interface Steps<Outcome> {
   arrange(table: Table): Promise<{ table: Table; mapping: ColumnMapping }>;
-  /** Does all but store the file. */
+  /** Does everything but store the file. */
   rehearse(table: Table, mapping: ColumnMapping): Promise<{ notes: string[]; outcome: Outcome }>;
 }
 
@@ -20,7 +20,7 @@ function shown(table: Table, mapping: ColumnMapping) {
   return { mapping, rows, rowCount: table.rows.length, notes: table.notes };
 }
 
-/** A fault that another sheet, header or mapping might cure comes back as `problem`, beside all that was read. */
+/** An error that another sheet, header or mapping might fix is returned as `problem`, beside all that was read. */
 export async function previewFile<Outcome>(file: UploadedFile, { arrange, rehearse }: Steps<Outcome>) {
   const { choices = null, read } = await openFile(file);
   let preview = shown({ columns: [], rows: [], notes: [] }, []);

@@ -9,7 +9,7 @@ import { planMerge } from "./merge-cases";
 import { previewFile, SHOWN_ROWS } from "./preview-file";
 import { readImport } from "./read-import";
 
-/** Stores nothing. */
+/** What importing a file would do. It stores nothing. */
 export const previewImport = useCase({
   permission: "evaluation.manage",
   input: z.strictObject({ file: uploadedFile, mapping: columnMapping.optional(), datasetId: id.optional() }),

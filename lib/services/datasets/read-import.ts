@@ -18,7 +18,7 @@ import { formerNames } from "./column-renames";
 import { findVersion } from "./find-dataset";
 import { matchByInput } from "./match-by-input";
 
-/** A file's cases, and the dataset's columns that it speaks for. Stored cases keep their values in the rest. */
+/** A file's cases, and the dataset's columns that the file covers. Stored cases keep their values in the rest. */
 export async function readImport(db: Db, dataset: Dataset | null, table: Table, mapping: ColumnMapping) {
   const { cases, notes } = casesFromTable(table, mapping, { isUpdate: !!dataset?.version });
   const stored = dataset ? (await findVersion(db, dataset.teamId, dataset.id)).columns : [];
@@ -26,7 +26,7 @@ export async function readImport(db: Db, dataset: Dataset | null, table: Table, 
   const named = mapping.flatMap((pair) => columnsFor(pair, [...stored, ...former.keys()]));
   const given = new Set([...columnsIn(cases), ...named]);
 
-  // A column under its old name goes to the new one, unless another of the file's columns does.
+  // A column under its old name maps to the new name, unless another of the file's columns does.
   const targets = [...given].map((column) => former.get(column) ?? column);
   const renames = [...former].filter(
     ([from, to]) => given.has(from) && targets.indexOf(to) === targets.lastIndexOf(to),
@@ -53,7 +53,7 @@ export function columnsIn(cases: Case[]): Set<Column> {
   return columns;
 }
 
-/** By its name, since a column that is blank in every row is in no case. */
+/** Decided by the column's name, since a column that is blank in every row appears in no case. */
 function columnsFor([name, role]: ColumnMapping[number], stored: Column[]): Column[] {
   const part = PARTS.find((candidate) => candidate === role);
   if (!part && role !== "expected") return [];
@@ -61,7 +61,7 @@ function columnsFor([name, role]: ColumnMapping[number], stored: Column[]): Colu
   const written = splitColumn(name)?.field ?? name;
   const [field = written] = part === "spec" ? Object.keys(tidySpec({ [written]: true })) : [];
   const column = part ? `${part}.${field}` : "expected";
-  // A column that is given a new use moves there, or an answer would also stay among the inputs.
+  // A column that is given a new role moves there. Otherwise an answer would also stay among the inputs.
   const isMoved = !splitColumn(name) && (!part || !stored.includes(column));
   return isMoved ? [column, ...PARTS.map((other) => `${other}.${field}`)] : [column];
 }

@@ -8,7 +8,7 @@ import { withUniqueName } from "../unique-name";
 import { useCase } from "../use-case";
 import { findDataset } from "./find-dataset";
 
-/** `basedOn` is the name that the editor saw. */
+/** `basedOn` is the name that the user saw. */
 export const renameDataset = useCase({
   permission: "evaluation.manage",
   input: z.strictObject({ datasetId: id, name, basedOn }),

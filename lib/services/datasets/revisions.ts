@@ -46,7 +46,7 @@ export function inVersion(datasetId: string, version: number): Prisma.CaseRevisi
   };
 }
 
-/** The same in SQL and, with `caseIds`, only those. */
+/** `inVersion` as SQL. With `caseIds`, it matches only those cases. */
 export function inVersionSql(datasetId: string, version: number, caseIds?: string[]): Sql {
   return sql`"datasetId" = ${datasetId}::uuid AND "fromVersion" <= ${version} AND ("toVersion" IS NULL OR "toVersion" > ${version})
     ${caseIds ? sql`AND "caseId" IN (SELECT unnest(${caseIds}::text[]))` : empty}`;
@@ -72,7 +72,7 @@ export type Revision = Omit<CaseRevision, "searchText">;
 
 /** A table `found` of the version's revisions of these cases. */
 export function revisionsById(datasetId: string, version: number, caseIds: string[]): Sql {
-  // By the unique index alone, which the planner would pass over if it were also asked for the version's end.
+  // Look up by the unique index alone, which the planner would ignore if it also had to filter on the version's end.
   return sql`(
     SELECT r.* FROM unnest(${caseIds}::text[]) AS wanted(id), LATERAL (
       SELECT * FROM "CaseRevision" WHERE "datasetId" = ${datasetId}::uuid AND "caseId" = wanted.id AND "fromVersion" <= ${version}
@@ -96,7 +96,6 @@ export async function findRevisions(
   return new Map(revisions.map((revision) => [revision.caseId, revision]));
 }
 
-/** How many of these cases a version has. */
 export async function countCases(
   db: Db,
   datasetId: string,
@@ -129,7 +128,7 @@ export async function* revisionsOf(
 
   // Ranges of positions cost the same whether or not the planner has statistics, which a LIMIT does not.
   for (let from = 0; from < end; from += CHUNK) {
-    // As one JSON text, which is several times cheaper to receive than as many rows.
+    // Fetch one JSON text, which is several times cheaper to receive than as many rows.
     const [chunk] = await query<{ rows: string | null }>(
       db,
       sql`

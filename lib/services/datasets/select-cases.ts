@@ -10,7 +10,7 @@ import { query as ask } from "../query";
 import { caseOf, inVersion, inVersionSql, type Revision } from "./revisions";
 import { findSliceVersion } from "./slices/find-slice";
 
-/** A version never changes, so what a query found serves every page of it. */
+/** A version never changes, so a query's matches are cached for all its pages. */
 const selections = shared("selections", () => new LRUCache<string, number[]>({ max: 8 }));
 
 /** The positions of the cases that a query matches, in order. The caller has checked the dataset and version. */

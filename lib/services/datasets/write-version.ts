@@ -13,7 +13,7 @@ import { revisionRow } from "./revisions";
 export interface Write {
   item?: Case;
   position: number;
-  /** A revision's id. */
+  /** The id of the revision that ends. */
   replaces?: string;
 }
 
@@ -24,7 +24,7 @@ export interface NewVersion {
   message: string;
   mapping?: ColumnMapping;
   renames?: Renames;
-  /** For an upload: when its run began. */
+  /** For a suite's upload: when its run began. */
   ranAt?: Date;
 }
 
@@ -39,8 +39,8 @@ export async function writeVersion(context: Context, dataset: Dataset, next: New
 }
 
 /**
- * Stages all but the last chunk, and gives the steps that publish the version or discard it. A dataset that
- * `isUnborn` has no row until just before it is published.
+ * Stages all but the last chunk, and returns the steps that publish the version or discard it. With `isUnborn`, the
+ * dataset has no row until just before it is published.
  */
 export async function stageVersion(
   { db, teamId, userId }: Context,
@@ -122,7 +122,7 @@ async function discardStaged(
   });
 }
 
-/** Runs `save` again where someone else saved between its reading and its writing. */
+/** Runs `save` again if someone else saved between its reading and its writing. */
 export async function onLatestVersion<T>(save: () => Promise<T>, tries: number): Promise<T> {
   try {
     return await save();

@@ -130,7 +130,7 @@ export function describeSecrets(connection: SecretColumns) {
   };
 }
 
-/** Whether the connection has a key that this secret does not open. */
+/** Whether the connection has a key that this secret cannot decrypt. */
 export function needsKeys(connection: SecretColumns, { decrypt }: Secrets): boolean {
   return sealedValues(connection).some((sealed) => decrypt(sealed) === undefined);
 }

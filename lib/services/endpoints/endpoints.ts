@@ -10,7 +10,7 @@ import { found } from "../use-case";
 import { describeSecrets, openSecrets, type ConnectionColumns } from "./columns";
 import { limiterOf } from "./limiter";
 
-/** By id or by name. */
+/** `reference` is an id or a name. */
 export async function findConnection(db: Db, teamId: string, reference: string): Promise<Connection> {
   const where = id.safeParse(reference).success ? { id: reference } : { name: reference };
   return found(
@@ -45,7 +45,7 @@ export function endpointFinder(db: Database, teamId: string): FindEndpoint {
   };
 }
 
-/** Stands for all that the connection's form edits, its encrypted secrets included. */
+/** The edit version of all that the connection's form edits, its encrypted secrets included. */
 export function connectionVersion(connection: Connection): string {
   const { name, baseUrl, secret, headers, oauth, models, timeoutSeconds, maxConcurrency, requestsPerMinute } =
     connection;

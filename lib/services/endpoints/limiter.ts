@@ -8,7 +8,7 @@ import { log } from "@/lib/platform/log";
 import { shared } from "@/lib/platform/shared";
 import { lockRow } from "../lock-row";
 
-// A call that is in flight, or next in its process, has a row in ConnectionSlot. The oldest rows may go.
+// A call that is in flight, or next in its process, has a row in ConnectionSlot. The oldest rows get the slots.
 
 /** A row that is not renewed for this long belonged to a process that has died. */
 const LEASE_SECONDS = 15;
@@ -18,7 +18,7 @@ const POLL_MS = 100;
 
 const releases = shared("releases", () => new EventEmitter().setMaxListeners(0));
 
-/** For each connection, the last of this process's calls that wait. They ask one at a time. */
+/** For each connection, the last of this process's waiting calls. They ask for a slot one at a time. */
 const lines = shared("lines", () => new Map<string, Promise<unknown>>());
 
 export function limiterOf(
@@ -27,7 +27,7 @@ export function limiterOf(
 ): Limiter | undefined {
   if (maxConcurrency === null && requestsPerMinute === null) return undefined;
 
-  /** Null while the slots are taken. Then, how many milliseconds it is until the request may go. */
+  /** Null while all the slots are taken, and otherwise the milliseconds until the request may go. */
   function ask(slotId: string): Promise<number | null> {
     return db.$transaction(async (tx) => {
       await lockRow(tx, "Connection", id);

@@ -27,7 +27,7 @@ export async function pinConnections<Config extends AgentConfig | EvaluatorConfi
     );
 
   return {
-    /** What is really called, whatever the connections' names and ids. */
+    /** The configuration with connections given by address, whatever their names and ids. */
     identity: namedBy(addressOf),
     columns: {
       config: JSON.stringify(namedBy(({ id }) => id)),

@@ -4,7 +4,7 @@ import { settingsHash } from "@/lib/files/content-hash";
 import type { EvaluatorVersion } from "@/lib/platform/database/client";
 import { evaluatorConfigOf } from "./versions";
 
-/** A hash of what a version does under some rules, with its connections by address. A suite works out the same for its evaluators. */
+/** A hash of a version's configuration, rules and connections' addresses. A suite computes the same for its evaluators. */
 export function configHash(version: EvaluatorVersion, rules: number): string {
   const addresses = JSON.parse(version.addresses) as Record<string, string>;
   return settingsHash(

@@ -10,7 +10,7 @@ export async function findDefinition(db: Db, teamId: string, id: string): Promis
   return found(await db.scoreDefinition.findFirst({ where: { id, teamId } }), "score definition");
 }
 
-/** One of the same name and shape is returned as it is. */
+/** Returns the existing definition if one has the same name and shape. */
 export const createDefinition = useCase({
   permission: "evaluation.manage",
   input: definitionInput,
@@ -59,7 +59,7 @@ export function definitionColumns(teamId: string, definition: Definition) {
 
 /** The team's definition of exactly this name and shape, made if there is none. Needs a transaction. */
 export async function ensureDefinition(tx: Db, teamId: string, definition: Definition): Promise<string> {
-  // Two alike would split one score into two that never compare.
+  // Lock the team, since two identical definitions would split one score into two that never compare.
   await lockRow(tx, "Team", teamId);
   const data = definitionColumns(teamId, definition);
   const existing = await tx.scoreDefinition.findFirst({ where: data, orderBy: { id: "asc" } });

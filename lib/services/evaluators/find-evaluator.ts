@@ -7,7 +7,7 @@ export async function findEvaluator(db: Db, teamId: string, id: string) {
   return found(await db.evaluator.findFirst({ where: { id, teamId }, include }), "evaluator");
 }
 
-/** Its versions never change, so their number stands for them. */
+/** Versions never change, so the latest number is enough to tell an evaluator's edits apart. */
 export const evaluatorEditVersion = ({ name, versions }: { name: string; versions: unknown[] }) =>
   editVersion({ name, versionCount: versions.length });
 
@@ -16,7 +16,7 @@ export async function findEvaluatorVersion(db: Db, teamId: string, id: string) {
   return found(await db.evaluatorVersion.findFirst({ where: { id, teamId }, include }), "evaluator version");
 }
 
-/** Without a number, the latest. */
+/** Defaults to the latest version. */
 export async function findVersionByNumber(db: Db, teamId: string, evaluatorId: string, version?: number) {
   const row = await db.evaluatorVersion.findFirst({
     where: { teamId, evaluatorId, version },

@@ -3,7 +3,6 @@ import { NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
 import { evaluatorRows } from "./list-evaluators";
 
-/** The evaluators that a launch or a grading pass can use. */
 export const listEvaluatorChoices = useCase({
   permission: "evaluation.read",
   input: z.strictObject({}),

@@ -22,7 +22,7 @@ export const listRules = useCase({
   },
 });
 
-/** Whether the evaluator's latest version is added to every new experiment on a dataset, or of an agent. */
+/** Sets whether the evaluator's latest version is added to every new experiment on a dataset, or of an agent. */
 export const setRule = useCase({
   permission: "evaluation.manage",
   input: z.strictObject({

@@ -11,7 +11,7 @@ import { useCase } from "../use-case";
 import { ensureDefinition, findDefinition, plainDefinition } from "./definitions";
 import { addEvaluatorVersion } from "./versions";
 
-/** The definition's name, numbered if an evaluator has that already. */
+/** The definition's name, with a number added if an evaluator already has that name. */
 export async function freeName(tx: Db, teamId: string, name: string): Promise<string> {
   for (let count = 1; ; count++) {
     const wanted = count === 1 ? name : `${name.slice(0, 90).toWellFormed()} ${count}`;

@@ -50,7 +50,7 @@ interface LockedExperiment {
   hasCap: boolean;
 }
 
-/** Selects a `LockedExperiment`. */
+/** The statement that locks an experiment and selects a `LockedExperiment`. */
 export const locking = (id: string) => sql`
   SELECT "runKey", "cancelledAt" IS NOT NULL OR "pausedReason" IS NOT NULL AS stopped,
     (SELECT role::text FROM "Membership" m WHERE m."userId" = e."starterId" AND m."teamId" = e."teamId") AS "starterRole",

@@ -7,7 +7,7 @@ import { experimentChoice, WITH_NAMES } from "./list-finished";
 
 const MOST = 200;
 
-/** The experiments on this one's dataset, and the comparison that it opens in unless told otherwise. */
+/** The experiments on this one's dataset, and the comparison that it opens in by default. */
 export const listBaselines = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ experimentId: id }),
@@ -30,7 +30,7 @@ export const listBaselines = useCase({
       : [];
 
     return {
-      /** The baseline first: the group that it was launched in, or else the dataset's pinned baseline and itself. */
+      /** The default comparison, baseline first: the launch's group, or else the pinned baseline and this experiment. */
       usual:
         group.length > 1
           ? group.map((member) => member.id)

@@ -18,7 +18,7 @@ export function experimentChoice({
   return { id, datasetId: dataset.id, datasetName: dataset.name, agent, createdAt };
 }
 
-/** Finished, with something to grade or to label. */
+/** Matches finished experiments that have something to grade or to label. */
 export const HAS_OUTPUTS = {
   archivedAt: null,
   finishedAt: { not: null },

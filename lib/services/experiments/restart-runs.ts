@@ -2,7 +2,7 @@ import type { Database, Db, Prisma } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 
 /**
- * Has unfinished experiments read their connections, caps and passes afresh. A run that is under way stores its
+ * Makes unfinished experiments read their connections, caps and passes again. A run that is under way stores its
  * calls in flight and ends, and the next one takes over.
  */
 export async function restartRuns(db: Database, where: Prisma.ExperimentWhereInput): Promise<void> {

@@ -16,7 +16,7 @@ export interface AddedPass {
   passId: string;
 }
 
-/** With `isOnce`, a pass that the version has made by today's rules will do. */
+/** With `isOnce`, no pass is added if the version already has one under the current rules. */
 export async function addPass(
   context: Context,
   plan: GradingPlan,

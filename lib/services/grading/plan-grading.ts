@@ -13,7 +13,7 @@ import { checkCaps } from "../spend/caps";
 import { capNotes, estimate, scaleCost } from "../spend/estimate";
 import { found, useCase, type Context } from "../use-case";
 
-/** Another pass may still be under way, but every attempt must have been made. */
+/** Finds an experiment whose attempts have all been made. Another pass may still be running. */
 export async function generatedExperiment(
   { db, teamId }: Context,
   id: string,
@@ -79,7 +79,7 @@ export async function planGrading(
   const lacking = earlier ? subjects.length - (await db.score.count({ where: { seriesId: earlier.id } })) : 0;
   const unfilledPassId = lacking > 0 ? earlier?.pass?.id : undefined;
 
-  /** Of a test on so many outputs, or else of a pass. */
+  /** Summarizes a test on `size` outputs, or else a whole pass. */
   async function summarize(size?: number) {
     const isTest = size !== undefined;
     if (isTest && grader.evaluator.endpoint) await checkCaps(db, teamId, "grading");

@@ -39,7 +39,7 @@ async function runTest(
   const { experiment, baseline, grader } = await planGrading(context, plan);
   if (grader.evaluator.endpoint) await checkCaps(db, teamId, "grading");
 
-  // The same cases each time, so that two versions can be read side by side. Some may have no output.
+  // Draw the same cases each time, so that two versions can be read side by side. Some may have no output.
   const drawn = await gradingTargetsOf(db, experiment, baseline, {
     by: "random",
     size: experiment.caseCount,
@@ -54,7 +54,7 @@ async function runTest(
     experimentId: experiment.id,
     size: samples.length,
   };
-  // Sealed before the first call, so that not even a crash lets the same press pay again.
+  // The reply is stored before the first call, so that not even a crash lets the same press pay again.
   const { id: testId } = await db.$transaction(async (tx) =>
     seal(tx, await tx.sampleTest.create({ data, select: { id: true } })),
   );
@@ -71,7 +71,7 @@ async function runTest(
         ? result
         : { grade: { status: "errored" as const, comment: result.pauseReason ?? "" }, charges: [] };
 
-    // Each as it comes, so that a crash loses no more than the calls in flight.
+    // Store each result as it comes, so that a crash loses no more than the calls in flight.
     await retry(() =>
       db.$transaction(async (tx) => {
         const { count } = await tx.sampleResult.createMany({
@@ -149,7 +149,7 @@ export const listSampleTests = useCase({
   },
 });
 
-/** The one that the evaluator was last tested on, or else last graded, or else the newest. Never one that failed. */
+/** The experiment that the evaluator was last tested on, or last graded, or else the newest. Never one that failed. */
 async function experimentToTestOn(db: Db, teamId: string, evaluatorId: string): Promise<string | undefined> {
   const ofEvaluator = { evaluatorVersion: { evaluatorId } };
   const lastTest = await db.sampleTest.findFirst({ where: ofEvaluator, orderBy: NEWEST_FIRST });

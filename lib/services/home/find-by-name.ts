@@ -12,7 +12,7 @@ interface Found {
   name: string;
 }
 
-/** Of each kind that the caller may open, the newest few whose names have all the words. */
+/** Searches each kind that the caller may open for the newest few items whose names have all the words. */
 export const findByName = useCase({
   permission: "review.read",
   input: z.strictObject({ search: z.string().max(200) }),

@@ -6,7 +6,7 @@ import { useCase } from "../use-case";
 
 const RECENT = 6;
 
-/** How far the team has come with things of its own, and its latest comparisons. */
+/** What the team has set up so far, samples aside, and its latest comparisons. */
 export const getOverview = useCase({
   permission: "evaluation.read",
   input: z.strictObject({}),

@@ -26,7 +26,7 @@ export function hiddenFrom({ teamId, userId }: Context): Prisma.ScenarioWhereInp
   };
 }
 
-/** The ids of those among `where` whose labels are kept from the caller. */
+/** The ids of the scenarios matching `where` whose labels are kept from the caller. */
 export async function hiddenScenarioIds(
   context: Context,
   where: Prisma.ScenarioWhereInput,
@@ -38,7 +38,7 @@ export async function hiddenScenarioIds(
   return new Set(scenarios.map(({ id }) => id));
 }
 
-/** For whatever shows an experiment's scores to the caller. A hidden label then reads as not yet given. */
+/** Use this wherever an experiment's scores are shown to the caller. A hidden label then reads as not yet given. */
 export async function findExperimentToShow(context: Context, id: string): Promise<PlannedExperiment> {
   const experiment = await findExperiment(context.db, context.teamId, id);
   const hiddenLabels: PlannedExperiment["hiddenLabels"] = new Map();

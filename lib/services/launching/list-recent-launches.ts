@@ -44,14 +44,14 @@ export const listRecentLaunches = useCase({
       return {
         id,
         datasetId,
-        /** Null where it was the latest at the time. */
+        /** Null if the version was the latest at the time. */
         datasetVersion: wasOutdated ? datasetVersion : null,
         sliceId: experiment.sliceVersion?.sliceId ?? null,
         agentId: snapshot.agentId,
-        /** Of its whole group, the baseline first. */
+        /** The snapshots of the whole group, the baseline first. */
         snapshotIds: group.map(({ snapshotId }) => snapshotId).reverse(),
         evaluatorIds: series.flatMap(({ pass }) => pass?.evaluatorVersion.evaluatorId ?? []),
-        /** A review of a file plays it back in this way. The dataset and agent that it makes suit only each other. */
+        /** A review of a file launches a dataset and an agent of its own, which suit only each other. */
         isFromReview:
           !!snapshot.uploadId &&
           experiment.concurrency === 1 &&

@@ -11,7 +11,7 @@ import type { Selection } from "./selection";
 
 const { name: NAME, ...CONFIG } = OWN_CHECKS;
 
-/** Every launch uses the same one, so that their scores compare. */
+/** Finds the team's evaluator for cases' own checks. Every launch uses the same one, so that their scores compare. */
 async function findVersion(db: Db, teamId: string): Promise<NamedVersion | undefined> {
   const evaluators = await db.evaluator.findMany({
     where: { teamId, versions: { some: { config: { contains: CONFIG.check } } } },
@@ -33,7 +33,7 @@ async function ensureVersion(tx: Db, teamId: string): Promise<NamedVersion> {
   return { ...(await addEvaluatorVersion(tx, evaluator, CONFIG)), evaluator };
 }
 
-/** Where the dataset's cases have checks of their own, the grader that runs them. The team's first is made here. */
+/** The grader for the cases' own checks, if they have any. It creates the team's evaluator for them on first use. */
 export async function ownChecksGraders(db: Database, { dataset, version }: Selection) {
   const where = { ...inVersion(dataset.id, version), spec: { contains: '"checks"' } };
   if (!(await db.caseRevision.findFirst({ where, select: { id: true } }))) return [];

@@ -19,8 +19,8 @@ import { planGrader, type Grader } from "./plan-grader";
 import { answerNotes, selectionOf, survey } from "./selection";
 
 /**
- * Resolves a plan and tries it on every case without calling anything. It refuses what could not run. Rules pass
- * by an experiment that a review owns.
+ * Resolves a plan and tries it on every case without calling anything. It refuses what could not run. Evaluator rules
+ * do not apply to an experiment that a review owns.
  */
 export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { isForReview = false } = {}) {
   const { datasetId, sliceId } = plan;
@@ -90,7 +90,7 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
       additions.push(`The cases' own checks are graded too, as ${quote(grader.name)}.`);
       graders.push(grader);
     }
-    // Having no checks of its own is nothing to tell of a case.
+    // A case that has no checks of its own needs no note.
     notes.push(...graders.flatMap((grader) => (grader.runsOwnChecks ? [] : graderNotes(grader, selection))));
     if (graders.length + arm.definitions.length === 0)
       notes.push("With no evaluator, the outputs have no score until people review them.");
@@ -128,7 +128,7 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
       /** Set for a group that could need more calls than the team's limit, with every grading tried in full. */
       overLimit: arms.length > 1 && mostCalls > groupCallLimit ? { mostCalls, limit: groupCallLimit } : null,
       hasTools: arms.some(({ agent }) => agent.endpoint && agent.toolbox),
-      /** What rules add. Unlike the notes, these are no warnings. */
+      /** The evaluators that rules add. Unlike the notes, these are not warnings. */
       additions: [...new Set(additions)],
       notes: [...new Set([...notes, ...(await capNotes(db, teamId, estimates))])],
     },
@@ -144,7 +144,7 @@ async function chosenGrader(db: Database, teamId: string, evaluatorId: string, v
   );
 }
 
-/** A rule that cannot be followed is told of in `notes`, since it must not stand in the way of every launch. */
+/** The graders that rules add. A rule that cannot be followed becomes a note, so that it does not block every launch. */
 async function ruledGraders(
   db: Database,
   { datasetId, evaluatorIds }: LaunchPlan,

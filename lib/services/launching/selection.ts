@@ -29,7 +29,7 @@ export async function selectionOf(
 
 export type Selection = Awaited<ReturnType<typeof selectionOf>>;
 
-/** A dataset keeps the uses that its columns were first given, which may have made an input of its answer. */
+/** Warns of an input column that looks like the answer, which it may be if the first import gave it that role. */
 export function answerNotes({ columns }: Selection): string[] {
   const field = columns.includes("expected") ? undefined : findExpected(fieldsIn(columns, "input"));
   return field
@@ -45,7 +45,7 @@ interface SurveyTarget {
 
 type Surveyed<Group> = Group extends (infer Item)[] ? (Item & { survey: Survey })[] : never;
 
-/** Reads the cases once for all the groups of subjects. */
+/** Dry-runs every group of agents or evaluators in one read of the cases. */
 export async function survey<Groups extends SurveyTarget[][]>(
   db: Db,
   { dataset, version, slice }: Selection,

@@ -8,7 +8,7 @@ import { requirePermission, found, useCase, type Context } from "../use-case";
 import { launch } from "./launch-experiments";
 import { planLaunch } from "./plan-launch";
 
-/** The snapshots behind subjects. The rights come first, so a refusal tells nothing of what exists. */
+/** Resolves the API's subjects to snapshots. Permissions are checked first, so a refusal reveals nothing of what exists. */
 export async function resolveSubjects(context: Context, subjects: Subject[]) {
   const { db, teamId } = context;
   const deploymentIds = subjects.map((item) =>
@@ -41,7 +41,7 @@ export const launchSubjects = useCase({
     launch({ ...plan, ...(await resolveSubjects(context, subjects)) }, context),
 });
 
-/** In the order of the experiment's series. */
+/** The scores that a launch would give, in the order of its experiment's series. */
 async function scoresOf(
   { db, teamId }: Context,
   { graders, definitions }: Awaited<ReturnType<typeof planLaunch>>["arms"][number],
@@ -53,7 +53,7 @@ async function scoresOf(
   return [...(await Promise.all(graded)), ...definitions];
 }
 
-/** What such a launch would do. */
+/** What a launch of these subjects would do. */
 export const checkSubjects = useCase({
   permission: "evaluation.execute",
   input: subjectsPlan,

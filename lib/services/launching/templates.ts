@@ -24,7 +24,7 @@ export const saveTemplate = useCase({
   }),
 });
 
-/** The same from subjects. A published version is saved as its snapshot. */
+/** `saveTemplate` for the API's subjects. A published version is saved as its snapshot. */
 export const saveSubjectsTemplate = useCase({
   permission: ["evaluation.manage", "agent.test"],
   input: subjectsPlan.extend({ name }),

@@ -9,7 +9,7 @@ import { isUniqueViolation } from "../unique-name";
 import { liveLink, refuseLink } from "./links";
 import { teamPathOf } from "./slug";
 
-// The link is the caller's authority. It is spent only if it makes a member.
+// The link authorizes the caller. It is used up only if it creates a member.
 
 /** What a link invites to, or null where it no longer works. */
 export async function findInvitation(token: string) {

@@ -6,7 +6,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { checkCredentials } from "./check-credentials";
 import { storePassword } from "./set-password";
 
-// An account belongs to no team, so these take the signed-in user as their authority.
+// An account belongs to no team, so these functions are authorized by the signed-in user alone.
 
 export async function findAccount(userId: string) {
   const { name, email, passwordHash } = await runtime().db.user.findUniqueOrThrow({ where: { id: userId } });
@@ -16,7 +16,7 @@ export async function findAccount(userId: string) {
 export async function changePassword(userId: string, input: z.input<typeof passwordChange>): Promise<void> {
   const { current, password } = parseInput(passwordChange, input);
   const { email, hasPassword } = await findAccount(userId);
-  // As a sign-in, so that an open session cannot be used to guess the password without limit.
+  // Rate-limited like a sign-in, so that an open session cannot be used to guess the password.
   if (hasPassword && !(await checkCredentials({ email, password: current }, `session ${userId}`)))
     throw invalid("This is not your current password.", "current");
 

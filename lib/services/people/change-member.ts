@@ -21,7 +21,7 @@ async function lockMember(tx: Db, { teamId }: Context, id: string, staysAdmin: b
   return member;
 }
 
-/** Gives the scenarios that were dealt to them back to the pool. Their labels stay. */
+/** Releases the scenarios that were dealt to a member. Their labels stay. */
 async function releaseScenarios(tx: Db, { teamId, userId }: Membership): Promise<void> {
   await tx.scenarioHold.deleteMany({ where: { rater: { teamId, userId }, expiresAt: { not: null } } });
   await tx.reviewer.deleteMany({ where: { rater: { teamId, userId } } });
@@ -42,7 +42,7 @@ export const changeRole = useCase({
       );
 
       await tx.membership.update({ where: { id: memberId }, data: { role } });
-      // A link that an admin made would otherwise be their way back.
+      // Delete the member's invitations, or a former admin could use one to get the role back.
       await tx.invitation.deleteMany({ where: { authorId: memberId } });
       if (!can(role, "review.annotate")) await releaseScenarios(tx, member);
       await audit(
@@ -54,7 +54,7 @@ export const changeRole = useCase({
     }),
 });
 
-/** Their tokens, the links that they made and any link to reset their password end with the membership. */
+/** The member's tokens, the links that they made and any link to reset their password end with the membership. */
 export const removeMember = useCase({
   permission: "team.manage",
   input: z.strictObject({ memberId: id }),

@@ -7,7 +7,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
 import { slugOf } from "./slug";
 
-/** These begin addresses of Assay's own. */
+/** The first segments of Assay's own URLs. */
 const RESERVED_SLUGS = ["api", "login", "setup", "invite", "reset", "management"];
 
 /** For a caller who has shown that they run the server: by its command line, or by the link that it printed. */

@@ -2,7 +2,7 @@ import type { Viewer } from "@/lib/core/people/viewer";
 import { runtime } from "@/lib/platform/runtime";
 import { teamPathOf } from "./slug";
 
-/** A signed-in user as a member of each of their teams, the one that they joined first at the front. */
+/** A signed-in user as a member of each of their teams, in the order of joining. */
 export async function findViewers(userId: string): Promise<Viewer[]> {
   const memberships = await runtime().db.membership.findMany({
     where: { userId },

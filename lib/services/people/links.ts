@@ -1,7 +1,7 @@
 import { AppError } from "@/lib/core/errors";
 import { hashToken } from "@/lib/platform/secrets";
 
-/** Finds the invitation or the password reset of a one-time link. */
+/** Matches the invitation or the password reset of a one-time link that is still valid. */
 export function liveLink(token: string) {
   return { tokenHash: hashToken(String(token)), expiresAt: { gt: new Date() } };
 }

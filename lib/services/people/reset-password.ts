@@ -14,7 +14,7 @@ import { storePassword } from "./set-password";
 
 const LIFETIME_MS = DAY_MS;
 
-/** Whoever resets a password can sign in with it, so it must open no team that they are not an admin of. */
+/** Whoever resets a password can sign in with it, so they must be an admin of every team that the user is in. */
 async function mayReset(db: Db, adminId: string, userId: string): Promise<boolean> {
   const team = { members: { none: { userId: adminId, role: "admin" as const } } };
   return (await db.membership.count({ where: { userId, team } })) === 0;
@@ -66,7 +66,7 @@ export async function findReset(token: string) {
   return works ? { userId: reset.userId, email: reset.user.email } : null;
 }
 
-/** The link is the caller's authority. */
+/** The link authorizes the caller. */
 export async function resetPassword(token: string, input: z.input<typeof passwordChoice>): Promise<void> {
   const { userId } = (await findReset(token)) ?? refuseLink();
   const passwordHash = await hashPassword(parseInput(passwordChoice, input).password);

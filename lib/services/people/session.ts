@@ -57,7 +57,7 @@ const callbacks: NextAuthOptions["callbacks"] = {
     if (!account) return token;
     const where = account.type === "oauth" ? { oidcSubject: user.id } : { id: user.id };
     const { id } = await runtime().db.user.findUniqueOrThrow({ where });
-    // The cookie that this one replaces could otherwise be put back after Sign out.
+    // End the session of the cookie being replaced, which could otherwise be reused after Sign out.
     await endSession((await getServerSession(authOptions()))?.sessionId);
     return { sessionId: await startSession(id) };
   },

@@ -14,12 +14,11 @@ const claims = z.object({
   name: name.optional().catch(undefined),
 });
 
-/** What the sign-in page calls the identity provider, or null where there is none. */
 export function singleSignOnName(): string | null {
   return runtime().oidc?.name ?? null;
 }
 
-/** Gives the subject an account, unless it has one. A new account is in no team until it is invited. */
+/** Creates an account for an OIDC subject, unless it has one. A new account is in no team until it is invited. */
 export async function ensureOidcAccount(
   oidcSubject: string,
   profile: unknown,
@@ -38,7 +37,7 @@ export async function ensureOidcAccount(
 
   await db.$transaction(async (tx) => {
     await tx.user.update({ where: { id: user.id }, data: { oidcSubject } });
-    // Nobody proved that address when the password was chosen, so whoever chose it may not be its owner.
+    // Clear the password: the email was not verified when it was chosen, so someone else may have chosen it.
     await storePassword(tx, user.id, null, {
       byId: user.id,
       summary: "Changed from a password to single sign-on",

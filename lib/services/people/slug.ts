@@ -1,4 +1,3 @@
-/** A name as part of an address. */
 export function slugOf(name: string, fallback: string): string {
   const words = name
     .normalize("NFKD")
@@ -8,7 +7,7 @@ export function slugOf(name: string, fallback: string): string {
   return words?.join("-").slice(0, 40) ?? fallback;
 }
 
-/** The first part of a team's addresses. A link then names its team, and two tabs can show two teams. */
+/** The first segment of a team's URLs. A link therefore names its team, and two tabs can show two teams. */
 export function teamPathOf({ slug, organization }: { slug: string; organization: { slug: string } }): string {
   return slug ? `${organization.slug}~${slug}` : organization.slug;
 }

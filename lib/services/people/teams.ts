@@ -33,7 +33,7 @@ export const createTeam = useCase({
   },
 });
 
-/** Its addresses stay as they are. */
+/** The team's URLs do not change. */
 export const renameTeam = useCase({
   permission: "team.manage",
   input: z.strictObject({ name, basedOn }),

@@ -6,7 +6,7 @@ import { hashToken } from "@/lib/platform/secrets";
 
 const USE_NOTED_EVERY_MS = 60_000;
 
-/** Who a bearer token stands for. Its scopes are those that its owner still holds. */
+/** The member that a bearer token acts for. Its scopes are limited to those that its owner still holds. */
 export async function tokenHolder(authorization: string | null, kind: keyof typeof PREFIXES = "management") {
   const { db } = runtime();
   const [, secret = ""] = /^Bearer +(\S+)$/i.exec(authorization ?? "") ?? [];

@@ -55,7 +55,7 @@ export const createVirtualKey = useCase({
   run: (input, context) => issue(PREFIXES.virtual, { ...input, scopes: ["model.proxy"] }, context),
 });
 
-/** All the team's for an admin, and one's own for anyone else. A token reaches only itself and those that it made. */
+/** The tokens that the caller may manage: all for an admin, else their own. A token manages itself and those it made. */
 function reachable({ teamId, memberId: membershipId, tokenId, can }: Context): Prisma.ApiTokenWhereInput {
   if (can("team.manage")) return { teamId };
   return tokenId
@@ -63,7 +63,7 @@ function reachable({ teamId, memberId: membershipId, tokenId, can }: Context): P
     : { teamId, membershipId };
 }
 
-/** With `archived`, those that have expired or been revoked. */
+/** With `archived`, lists the tokens that have expired or been revoked. */
 export const listTokens = useCase({
   permission: "token.manage",
   input: listQuery,
@@ -95,7 +95,7 @@ export const listTokens = useCase({
   },
 });
 
-/** One's own that are in use, and that end soon. */
+/** The caller's own tokens that are in use and expire soon. */
 export const listEndingTokens = useCase({
   permission: "token.manage",
   input: z.strictObject({}),
@@ -110,7 +110,7 @@ export const listEndingTokens = useCase({
   },
 });
 
-/** The tokens that it made go with it. */
+/** Also revokes the tokens that this token made. */
 export const revokeToken = useCase({
   permission: "token.manage",
   input: z.strictObject({ tokenId: id }),

@@ -14,7 +14,7 @@ import { requirePermission, found, useCase } from "../use-case";
 import { findGate } from "./find-gate";
 import { publishVersion, releaseOf } from "./review-release";
 
-/** Makes a snapshot the live one, if the agent's gate holds or an admin gives a reason why it need not. */
+/** Makes a snapshot the live one, if the agent's gate holds or an admin gives a reason to override it. */
 export const publishSnapshot = useCase({
   permission: "deployment.manage",
   input: publishInput.extend({ basedOn }),
@@ -87,10 +87,10 @@ export const publishSnapshot = useCase({
   },
 });
 
-/** Those of a deployment from before checks had codes lack one. */
+/** The checks of a deployment from before checks had codes have none. */
 type StoredCheck = Omit<GateCheck, "code"> & Partial<Pick<GateCheck, "code">>;
 
-/** The live one first. */
+/** Lists the live deployment first. */
 export const listDeployments = useCase({
   permission: "evaluation.read",
   input: listQuery.extend({ agentId: id }),

@@ -53,14 +53,14 @@ async function listExperiments(db: Db, gate: PublishGateView, contentHash: strin
     for (const { id, source, definitionId, pass } of series) {
       const score = pass?.evaluatorVersion.evaluatorId ?? scoreId(source, definitionId);
       const key = seriesKey(source, pass?.evaluatorVersion.id ?? definitionId);
-      // Of the gate's own score, only the version that it pins is evidence.
+      // For the gate's own score, only the version that the gate pins is evidence.
       if (score !== gate.scoreId || key === gate.key) scores.set(score, [...(scores.get(score) ?? []), id]);
     }
     return { ...experiment, scores };
   });
 }
 
-/** Some series of an experiment, or else why they are not all in yet. */
+/** Reads some series of an experiment, or says why they are not complete yet. */
 async function readSeries(
   db: Db,
   whole: PlannedExperiment,
@@ -87,23 +87,23 @@ type Unfinished = "running" | "stopped";
 interface Reading {
   experimentId: string;
   createdAt: Date;
-  /** One for each version of the evaluator. */
+  /** One series for each version of the evaluator. */
   series: GateSeries[];
-  /** Whether it ran enough of the cases, as they are now, to count. */
+  /** Whether the experiment ran enough of the current cases to count. */
   isEnough: boolean;
 }
 
 interface ScoreEvidence {
-  /** The newest first. */
+  /** The newest reading first. */
   readings: Reading[];
-  /** An experiment that is newer than any that counts, and will take its place. */
+  /** An unfinished experiment that is newer than any that counts, and will replace it. */
   awaited?: { experimentId: string; state: Unfinished };
 }
 
-/** By the id of the score. */
+/** Keyed by the score's id. */
 export type Evidence = Map<string, ScoreEvidence>;
 
-/** The newest that ran enough of the cases, whatever it showed. Failing that the newest, which cannot hold. */
+/** The newest reading that ran enough cases, whatever it showed. Failing that, the newest, which cannot pass the gate. */
 export function decidingReading(evidence: ScoreEvidence | undefined): Reading | undefined {
   return evidence?.readings.find(({ isEnough }) => isEnough) ?? evidence?.readings[0];
 }
@@ -118,7 +118,7 @@ export function pendingEvidenceIn(gate: PublishGateView, evidence?: Evidence): S
 }
 
 function isEnough(gate: PublishGateView, current: Map<string, string>, series: GateSeries): boolean {
-  // People label a sample, so of them only the gate's own score asks for a share of the dataset.
+  // People label only a sample, so their scores need a share of the dataset only if they are the gate's own.
   if (isGivenLater(series.info) && series.id !== gate.scoreId) return true;
   return (
     current.size > 0 && isAtLeast(currentOnly(series.cases, current).length / current.size, gate.minCoverage)
@@ -126,8 +126,8 @@ function isEnough(gate: PublishGateView, current: Map<string, string>, series: G
 }
 
 /**
- * The evidence of a content hash, by score. Each score is looked for apart, or running again without an evaluator
- * would hide what it had found. Archived experiments are among them.
+ * The evidence for a content hash, by score, including archived experiments. Each score is looked up separately,
+ * since otherwise running again without an evaluator would hide what it had found.
  */
 export async function evidenceFor(
   db: Db,
@@ -137,7 +137,7 @@ export async function evidenceFor(
 ): Promise<Evidence> {
   const all = await listExperiments(db, gate, contentHash);
   const enough = Math.floor(gate.minCoverage * current.size);
-  // Apart, so that no number of small runs can push a whole one out.
+  // Large and small experiments have separate limits, so that many small runs cannot push a full one out.
   const large = all.filter(({ caseCount, sliceVersionId }) => caseCount >= enough || !sliceVersionId);
   const small = all.filter((listed) => !large.includes(listed) && listed.scores.has(gate.scoreId));
   const byScore: Evidence = new Map();
@@ -148,7 +148,7 @@ export async function evidenceFor(
     const wanted = [...listed.scores].filter(([score]) => {
       const { readings = [] } = byScore.get(score) ?? {};
       if (!isLarge) return score === gate.scoreId;
-      // The page lists the older evidence on the gate's own score.
+      // Keep reading for the gate's own score, since the page lists its older evidence.
       const isFound = score !== gate.scoreId && readings.some((reading) => reading.isEnough);
       return !isFound && readings.length < MOST_READ.large;
     });

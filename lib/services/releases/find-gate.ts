@@ -19,7 +19,7 @@ export async function findGate(db: Db, agentId: string) {
     notWorse,
     ignoredIds,
   } = row;
-  // One after the other, since in a transaction they share a connection.
+  // These queries run one after the other, since in a transaction they share a connection.
   const definition = await findDefinition(db, teamId, definitionId);
   const version = versionId
     ? await db.evaluatorVersion.findUnique({ where: { id: versionId }, include: { evaluator: true } })

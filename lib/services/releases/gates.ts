@@ -113,7 +113,7 @@ export const removeGate = useCase({
     }),
 });
 
-/** The scores that a gate can go by: every evaluator version, and whatever people or programs have scored. */
+/** The scores that a gate can use: every evaluator version, and whatever people or programs have scored. */
 export const listGateSeries = useCase({
   permission: "evaluation.read",
   input: z.strictObject({}),

@@ -34,7 +34,7 @@ async function evidenceRows(db: Db, { gate, own, current }: Release) {
 
   return listed.map((reading) => {
     const { experimentId, createdAt, series } = reading;
-    // Without a pass by today's rules, the figure is that of the earlier ones.
+    // Without a pass under the current rules, show the figure from the earlier ones.
     const own =
       series.find(({ info }) => info.key === gate.key) ?? series.find(({ id }) => id === gate.scoreId);
     const cases = currentOnly(own?.cases ?? [], current);
@@ -64,7 +64,7 @@ function outdatedExperimentIds({ gate, own, live }: Release): string[] {
   return [...new Set(ids)];
 }
 
-/** The evaluators, besides the gate's own, that a new experiment needs if it is to settle the gate. */
+/** The evaluators, besides the gate's own, that a new experiment needs for the gate to decide. */
 async function otherEvaluatorIds(db: Db, { gate, own, live }: Release): Promise<string[]> {
   const used = [...gatedScoresIn(gate, own), ...gatedScoresIn(gate, live)].flatMap(
     ([, evidence]) => decidingReading(evidence)?.series[0]?.info.evaluator?.id ?? [],
@@ -76,7 +76,7 @@ async function otherEvaluatorIds(db: Db, { gate, own, live }: Release): Promise<
   return evaluators.map((evaluator) => evaluator.id);
 }
 
-/** The names of the scores, besides the gate's own, that it goes by or ignores. */
+/** The names of the scores, besides the gate's own, that the gate uses or ignores. */
 function otherScores({ gate, own, live }: Release): string[] {
   const names = [...own, ...(live ?? [])].flatMap(([score, evidence]) =>
     score === gate.scoreId ? [] : (decidingReading(evidence)?.series[0]?.name ?? []),
@@ -148,7 +148,7 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
   };
 }
 
-/** Stands for what a person weighs before publishing: what is live, and how each check came out. */
+/** The edit version of what a person weighs before publishing: what is live, and how each check came out. */
 export const publishVersion = (liveId: string | null, checks: GateCheck[]) =>
   editVersion({ liveId, checks: checks.map(({ code, outcome }) => [code, outcome]) });
 

@@ -13,7 +13,7 @@ const PART = 5000;
 
 export interface StoredArmCase extends ArmCase {
   revisionId: string;
-  /** By repetition. */
+  /** One id for each repetition. */
   attemptIds: string[];
 }
 
@@ -36,7 +36,7 @@ async function allOf(batches: AsyncIterable<StoredArmCase[]>): Promise<StoredArm
 
 export const readCases = (...given: Parameters<typeof caseBatches>) => allOf(caseBatches(...given));
 
-/** The cases, with a cell for each of these series. None of them may be live. */
+/** Yields the cases with a cell for each of these series, none of which may accept late scores. */
 export async function* caseBatches(
   db: Db,
   experimentId: string,
@@ -45,7 +45,7 @@ export async function* caseBatches(
   const { _max } = await db.attempt.aggregate({ where: { experimentId }, _max: { position: true } });
 
   for (let from = 0; from <= (_max.position ?? -1); from += CHUNK) {
-    // As one JSON text, which is several times cheaper to receive than as many rows.
+    // Fetch one JSON text, which is several times cheaper to receive than as many rows.
     const [{ rows }] = await db.$queryRaw<[{ rows: string | null }]>`
       SELECT json_agg(json_build_array(a.id, a.status, r.id, r."caseId", r."contentHash", (
         SELECT json_agg(json_build_array(s."seriesId", s.status, s.number)) FROM "Score" s WHERE s."attemptId" = a.id
@@ -75,7 +75,7 @@ export async function* caseBatches(
   }
 }
 
-/** Names a copy of a finished experiment's cases, which is read many times faster than its rows. */
+/** Identifies a stored copy of a finished experiment's cases, which is read many times faster than its rows. */
 export interface Pack {
   key: string;
   seriesIds: string[];
@@ -112,7 +112,7 @@ export async function writePack(
   return pack;
 }
 
-/** A pack never changes, and whoever reads a comparison asks for it again with each filter. Its size is in cases. */
+/** Packs are cached, since they never change and a comparison reads them again for each filter. The size is in cases. */
 const recent = shared(
   "packs",
   () =>
@@ -149,7 +149,7 @@ export async function* packBatches(
   }
 }
 
-/** Null where a later run has replaced it. */
+/** Null if a later run has replaced the pack. */
 export async function readPack(
   db: Db,
   experimentId: string,

@@ -22,7 +22,7 @@ interface Digest {
   pack?: Pack;
 }
 
-/** Labels and posted scores go on coming after the finish, so no copy of them is kept. */
+/** Labels and posted scores keep arriving after the finish, so the digest holds no copy of them. */
 export function acceptsLateScores({ source, isPosted }: Series): boolean {
   return source === "human" || isPosted;
 }

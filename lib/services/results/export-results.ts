@@ -84,7 +84,7 @@ export const exportResults = useCase({
   },
 });
 
-/** The same for a program. There are no results while the experiment runs. */
+/** `exportResults` for the API. There are no results while the experiment runs. */
 export const readTraces = useCase({
   permission: "evaluation.read",
   input: resultsQuery,

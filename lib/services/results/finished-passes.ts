@@ -2,7 +2,7 @@ import type { Db } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { describeExperiment } from "./describe-experiment";
 
-/** A pass that was added later counts once it is done. Until then the experiment compares as it did without it. */
+/** The experiment without its unfinished later passes, which count in a comparison only once they are done. */
 export async function withFinishedPasses(db: Db, whole: PlannedExperiment) {
   if (whole.finishedAt) return { experiment: whole, isMoving: false, unfinished: [] };
 

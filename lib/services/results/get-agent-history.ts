@@ -20,14 +20,14 @@ function describeScore(score: SeriesInfo): string {
   return `${evaluator.name}, version ${evaluator.version}${usesEarlierRules(score) ? " by earlier rules" : ""},`;
 }
 
-/** One chart's worth: an agent's figures on one series, over one dataset or slice. */
+/** The data for one chart: an agent's figures on one series, over one dataset or slice. */
 export const getAgentHistory = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ agentId: id, track: z.string().max(300).optional() }),
   async run({ agentId, track: wanted }, context) {
     const { db, teamId } = context;
     await findAgent(db, teamId, agentId);
-    // A review's own run may never finish, and has people's scores all the same.
+    // A review's own experiment may never finish, but has human scores all the same.
     const OR = [{ finishedAt: { not: null } }, { mode: "on_demand" as const }];
     const where = { teamId, archivedAt: null, OR };
     const pointsOf = async (filter: Prisma.ExperimentWhereInput) => {
@@ -41,7 +41,7 @@ export const getAgentHistory = useCase({
         ({ id, agent, dataset, slice, caseCount, createdAt, scores }) =>
           scores.map((score) => ({
             ...{ id, agent, dataset, caseCount, createdAt, score },
-            // Scores of different versions, datasets or slices do not lie on one line.
+            // Scores of different versions, datasets or slices are not comparable, so each combination has its own chart.
             track: [dataset.id, slice?.name, slice?.version, score.key].join(":"),
             label: `${describeScore(score)} on ${dataset.name}${slice ? ` (${slice.name}, version ${slice.version})` : ""}`,
             isRepeat: !!score.evaluator && scores.find((other) => isSameGrading(other, score)) !== score,

@@ -12,7 +12,7 @@ export const getRun = useCase({
     describeRun(db, await findExperiment(db, teamId, experimentId)),
 });
 
-/** Without its spend, which takes longer to add up. */
+/** `getRun` without the spend, which takes longer to add up. */
 export const getExperiment = useCase({
   permission: "evaluation.read",
   input: z.strictObject({ experimentId: id }),

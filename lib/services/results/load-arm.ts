@@ -10,7 +10,7 @@ import { acceptsLateScores, machineSeries, storedDigest } from "./digest";
 
 export type StoredArm = Arm<StoredArmCase>;
 
-/** By attempt. One outside a review's sample has none. */
+/** A series' cells by attempt id, read from its scores. An attempt outside a review's sample has none. */
 async function liveCells(db: Db, { id: seriesId, source }: Series): Promise<Map<string, Cell | null>> {
   const scores = await db.$queryRaw<(StoredScore & { attemptId: string; attempt: AttemptStatus })[]>`
     SELECT s."attemptId", a.status::text AS attempt, s.status::text, s.number, s.ratings
@@ -20,7 +20,7 @@ async function liveCells(db: Db, { id: seriesId, source }: Series): Promise<Map<
   );
 }
 
-/** Gives a function that turns cases with a cell for each of `seriesIds` into those with one for each series. */
+/** Returns a function that turns cases with cells for `seriesIds` into cases with cells for all the experiment's series. */
 async function completer(db: Db, experiment: PlannedExperiment, seriesIds: string[]) {
   const readers: ((item: StoredArmCase) => Cell[])[] = [];
   for (const series of experiment.series) {
@@ -50,7 +50,7 @@ export async function loadArm(db: Db, experiment: PlannedExperiment): Promise<St
   return { series: await describeSeries(db, experiment), cases: complete(cases) };
 }
 
-/** The same cases, a few thousand at a time. */
+/** The cases of `loadArm`, a few thousand at a time. */
 export async function* armBatches(db: Db, experiment: PlannedExperiment) {
   const pack = storedDigest(experiment)?.pack;
   const seriesIds = pack?.seriesIds ?? machineSeries(experiment).map(({ id }) => id);
@@ -71,7 +71,7 @@ export function summarizeArm({ series, cases }: Arm) {
   return series.map((info, index) => described(info, summarizeSeries(cases, index, info.definition)));
 }
 
-/** Reads no case where the digest has every series. */
+/** Each series' summary. No case is read if the digest has every series. */
 export async function loadSummaries(db: Db, experiment: PlannedExperiment) {
   const { summaries = {} } = storedDigest(experiment) ?? {};
   const kept = experiment.series.flatMap(({ id }) => summaries[id] ?? []);

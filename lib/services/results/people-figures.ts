@@ -7,7 +7,7 @@ import { hiddenFrom } from "../labels/hidden-labels";
 import type { Context } from "../use-case";
 import type { ListFigures } from "./digest";
 
-/** `count` scores that are alike. Only graded ones are told apart by their case, which is at `position`. */
+/** A group of `count` identical scores. Only graded scores are also grouped by their case's `position`. */
 type Row = StoredScore & { seriesId: string; attempt: AttemptStatus; position: number | null; count: number };
 
 /**

@@ -15,7 +15,7 @@ export interface Pick {
   caseId: string;
   attemptId: string;
   otherAttemptId: string | null;
-  /** One with no output is no scenario, but it stays in the series as a gap. */
+  /** An attempt with no output does not become a scenario, but stays in the series as a gap. */
   hasOutput: boolean;
 }
 

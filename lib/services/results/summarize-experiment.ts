@@ -13,7 +13,7 @@ export const summarizeExperiment = useCase({
     const { db } = context;
     const experiment = await findExperimentToShow(context, experimentId);
     const load = () => loadSummaries(db, experiment);
-    // What is kept is shared by all readers, and a blind review shows each of them other labels.
+    // The cache is shared by all readers, but a blind review shows each of them different labels.
     const isBlind = experiment.series.some(({ review }) => review?.blind && !review.closedAt);
     const summaries = await (experiment.finishedAt || isBlind
       ? load()

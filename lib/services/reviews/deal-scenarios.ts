@@ -7,10 +7,10 @@ import { holdExpiry, setHolds, type HoldOwner } from "./holds";
 import { countLabelled } from "./labels/count-labelled";
 import { ownRaterId } from "./raters";
 
-/** The scenario on screen, and two that are loaded behind it. */
+/** How many scenarios a deal holds: the one on screen, and two that are loaded ahead. */
 const HAND_SIZE = 3;
 
-/** A scenario that was passed over stays held this long, since its label may still be on its way. */
+/** A scenario that the reviewer has moved past stays held this long, since its label may still be in transit. */
 const GRACE_MS = 60_000;
 
 /**
@@ -21,7 +21,7 @@ export const dealScenarios = useCase({
   permission: "review.annotate",
   input: z.strictObject({
     reviewId: id,
-    /** The scenario to go on from. Without it, from where the caller left off. */
+    /** The scenario to continue from. Defaults to where the caller left off. */
     fromId: id.optional(),
     /** Takes back the caller's skips. */
     unskip: z.boolean().default(false),
@@ -62,7 +62,7 @@ export const dealScenarios = useCase({
   },
 });
 
-/** The scenario that the rater last typed in and has not saved, or else the start. */
+/** The position of the scenario that the rater last typed in and has not saved, or else the start. */
 async function resumePosition(tx: Db, { reviewId, raterId }: HoldOwner): Promise<number> {
   const draft = await tx.labelDraft.findFirst({
     where: { raterId, content: { not: null }, scenario: { reviewId } },

@@ -52,7 +52,7 @@ export async function findScenario(context: Context, id: string) {
   return { scenario, review: await findReview(context, scenario.reviewId) };
 }
 
-/** Everything that deals, labels or runs takes this lock first, so none of it can cross a closing. */
+/** Everything that deals, labels or runs takes this lock first, so none of it can race with closing the review. */
 export async function lockReview(tx: Db, id: string): Promise<{ isClosed: boolean }> {
   const [row] = await tx.$queryRaw<{ isClosed: boolean }[]>`
     SELECT "closedAt" IS NOT NULL OR "archivedAt" IS NOT NULL AS "isClosed" FROM "Review" WHERE id = ${id}::uuid FOR NO KEY UPDATE`;

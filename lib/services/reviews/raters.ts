@@ -3,7 +3,7 @@ import { AppError } from "@/lib/core/errors";
 import type { Db } from "@/lib/platform/database/client";
 import { found, type Context } from "../use-case";
 
-/** The raters that stand for these members, made where they are new. */
+/** The raters for these members, created if they are new. */
 export async function ratersFor(db: Db, teamId: string, userIds: string[]) {
   const members = await db.membership.findMany({
     where: { teamId, userId: { in: userIds } },
@@ -43,8 +43,8 @@ export async function assignReviewers(
 }
 
 /**
- * For a review that is made with one press: everyone whose role is to review, or else the caller. To be assigned
- * would hide from the caller the very labels that they asked for.
+ * The default reviewers: everyone whose role is to review, or else the caller. The caller is not normally assigned,
+ * since a blind review would then hide the labels that they asked for.
  */
 export async function usualReviewers({ db, teamId, userId }: Context): Promise<string[]> {
   const members = await db.membership.findMany({ where: { teamId, role: "reviewer" } });

@@ -1,7 +1,7 @@
 import type { Db } from "@/lib/platform/database/client";
 import { editVersion } from "../edit-version";
 
-/** Stands for a review's settings, and for who is assigned to it. */
+/** The edit version of a review's settings and reviewers. */
 export async function reviewVersion(db: Db, reviewId: string): Promise<string> {
   const settings = await db.review.findUniqueOrThrow({
     where: { id: reviewId },

@@ -7,7 +7,7 @@ import { findReview } from "./find-review";
 import { assignReviewers } from "./raters";
 import { reviewVersion } from "./review-version";
 
-/** The form and the scenarios never change. A reviewer who is taken off keeps their labels in the review. */
+/** The form and the scenarios never change. A reviewer who is removed keeps their labels in the review. */
 export const updateReview = useCase({
   permission: "review.manage",
   input: reviewSettings.extend({ reviewId: id, basedOn }),

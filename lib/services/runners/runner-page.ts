@@ -80,7 +80,7 @@ export const getRunner = useCase({
   },
 });
 
-/** Asks only for what the runner has offered. */
+/** A job may ask only for what the runner has offered. */
 export const startRunnerJob = useCase({
   permission: ["evaluation.execute", "agent.test"],
   input: jobRequest.omit({ review: true }).extend({ runnerId: id, requestKey }),

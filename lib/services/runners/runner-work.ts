@@ -25,7 +25,7 @@ async function storeReports(
 }
 
 async function nextJob(tx: Db, runnerId: string) {
-  // One that is running was handed out in a reply that never arrived.
+  // A job that is already marked as running was handed out in a reply that never arrived.
   const job = await tx.runnerJob.findFirst({
     where: { runnerId, ...OPEN_JOBS },
     orderBy: [{ status: "desc" }, { isForReview: "desc" }, { id: "asc" }],
@@ -56,7 +56,7 @@ export const pollRunner = useCase({
       if (!jobId) return { job: await nextJob(tx, runnerId), stop: false };
 
       const job = found(await tx.runnerJob.findFirst({ where: { id: jobId, runnerId } }), "job");
-      // A runner that was given up for lost has only been out of reach, and what it has paid for is still wanted.
+      // A runner that was marked as lost was only out of reach, and the results that it paid for are still wanted.
       if (job.status === "lost" && !job.isForReview)
         await tx.runnerJob.update({
           where: { id: jobId },

@@ -41,7 +41,7 @@ async function abandonJobs(tx: Db, runner: Prisma.RunnerWhereInput): Promise<voi
   });
 }
 
-/** Whoever reads a runner's jobs calls this first. */
+/** Call this before reading a runner's jobs. */
 export async function failLostJobs(db: Database, teamId: string): Promise<void> {
   const gone = {
     teamId,
@@ -94,7 +94,7 @@ export const offerRunner = useCase({
     }),
 });
 
-/** Notes that the runner is there, and holds its row. */
+/** Records that the runner is online, and locks its row. */
 export async function recordHeartbeat(
   tx: Db,
   teamId: string,

@@ -7,7 +7,7 @@ import { inVersionSql } from "../datasets/revisions";
 import { chunksOf, insertRows } from "../insert-rows";
 import { query } from "../query";
 
-/** Gives every case and repetition its row. Cut short, it can be run again. */
+/** Creates a row for every case and repetition. It is safe to run again after an interruption. */
 export async function createAttempts(db: Db, experiment: Experiment): Promise<void> {
   const { id: experimentId, teamId, repetitions, sliceVersionId } = experiment;
   const slice = sliceVersionId

@@ -26,7 +26,7 @@ export async function finishRun(db: Database, { experiment, key }: Run): Promise
   await db.$transaction(async (tx) => {
     const runAgain = () => runtime().queue.send("experiment", id, tx);
     const { stopped, runKey } = await lockExperiment(tx, id);
-    // What this run knows of the experiment is out of date, and what it stored may have outdated another's digest.
+    // Another run has taken over, so this one's view is stale, and its results may have outdated that run's digest.
     if (runKey !== key) return runAgain();
 
     const { isDone, hasQueued } = await workLeft(tx, experiment);

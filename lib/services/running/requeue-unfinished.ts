@@ -1,6 +1,6 @@
 import { runtime } from "@/lib/platform/runtime";
 
-/** At start-up. Stopped experiments are included, since they too may have been left with calls in flight. */
+/** Queues unfinished experiments at start-up, even stopped ones, which may have been left with calls in flight. */
 export async function requeueUnfinished(): Promise<void> {
   const { db, queue } = runtime();
   const experiments = await db.experiment.findMany({

@@ -33,13 +33,13 @@ export async function runExperiment(experimentId: string, shutdown: AbortSignal)
   try {
     const plan = await planOf(db, experiment);
     await schedule(plan, databaseStore(db, run), shutdown).catch(async (error: unknown) => {
-      // The job is tried again, which settles the calls in flight. It must not pay for more that would be lost too.
+      // The retried job recovers the calls in flight. Pause, so that it does not pay for more that would be lost too.
       await pause(`Results could not be stored (${storeFailureOf(error)}).`);
       throw error;
     });
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
-    // Such as a key that cannot be decrypted: a person must put it right.
+    // A person must fix an error such as a key that cannot be decrypted.
     await pause(error.message);
   }
   await finishRun(db, run);
@@ -74,7 +74,7 @@ async function planOf(db: Database, experiment: PlannedExperiment): Promise<Plan
   };
 }
 
-/** Such a version will not grade again. Pausing for it would also hold up a pass with the version that replaced it. */
+/** A version whose connection has moved fails each grading. Pausing instead would also block its replacement's pass. */
 function failingEvaluatorIfMoved(error: unknown): LocalEvaluator {
   if (!(error instanceof MovedError)) throw error;
   return { endpoint: null, grade: () => ({ status: "errored", comment: error.message }) };

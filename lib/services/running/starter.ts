@@ -5,12 +5,12 @@ import type { PlannedExperiment } from "../experiments/find-experiment";
 
 const CODE: FailureCode = "starter_unauthorized";
 
-/** By the role that its starter has now. One who has left the team has none. */
+/** Whether the starter's current role may run the experiment. Someone who has left the team has no role. */
 export function mayRun(role: Role | null, experiment: Experiment): boolean {
   return role !== null && can(role, "evaluation.execute") && can(role, runPermission(experiment));
 }
 
-/** Ends the work that has not begun. Someone who may run it can retry it. */
+/** Fails the work that has not begun. Someone with permission can retry it. */
 export async function failUnauthorized(tx: Db, { id, series }: PlannedExperiment): Promise<void> {
   const { count } = await tx.attempt.updateMany({
     where: { experimentId: id, status: "queued" },

@@ -6,9 +6,9 @@ import { retry } from "../retry";
 /** The SQLSTATEs that blame the data: a bad value, a constraint, no memory, a limit or a trigger. */
 const DATA_FAULT = /^(22|23|53200|54|P0)/;
 
-/** Why the data was refused. Undefined where the database may take it later. */
+/** Why the database refused the data, or undefined if it may accept it later. */
 function refusalIn(error: unknown): string | undefined {
-  // Too long a string, or too deep a nesting.
+  // A string was too long, or a value was nested too deeply.
   if (error instanceof RangeError) return error.message;
 
   const { originalCode = "", originalMessage = "" } = databaseErrorIn(error);
@@ -20,12 +20,12 @@ function databaseErrorIn(error: unknown): { originalCode?: string; originalMessa
   return meta?.driverAdapterError?.cause ?? {};
 }
 
-/** The database's own words, without Prisma's around them. */
+/** The database's own error message, without Prisma's wrapping. */
 export function storeFailureOf(error: unknown): string {
   return preview(databaseErrorIn(error).originalMessage ?? messageOf(error));
 }
 
-/** Stores one paid result or, if the database will never take it, the most of it that it does take. */
+/** Stores one paid result or, if the database refuses it, the largest reduced version that it accepts. */
 export async function storeOrReduce<Result>(
   whole: Result,
   lesser: (whole: Result, reason: string) => Result[],

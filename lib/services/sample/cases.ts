@@ -1,6 +1,6 @@
 import type { Case } from "@/lib/core/case/cases";
 
-/** For each topic: the fact that a right answer holds, and then the questions. */
+/** For each topic: the fact that a right answer contains, and then the questions. */
 const TOPICS: Record<string, [fact: string, ...questions: string[]]> = {
   "delivery-time": [
     "3 to 5 working days",

@@ -26,7 +26,7 @@ export const runSample = useCase({
   input: z.strictObject({}),
   async run(_, context) {
     const { db, teamId } = context;
-    // Found again if an earlier try was cut short. A name that the team uses for something of its own is refused.
+    // Reuse what an interrupted try created. A name that the team uses for something of its own is refused.
     const named = (name: string) => ({
       where: { teamId_name: { teamId, name }, sample: true },
       update: { archivedAt: null },

@@ -8,7 +8,7 @@ export function sampleBaseUrl(): string {
   return `${localUrl}/api/sample`;
 }
 
-/** At start-up, since the port may have changed. */
+/** Updates the sample's connection at start-up, since the port may have changed. */
 export async function repointSample(): Promise<void> {
   await runtime().db.connection.updateMany({ where: { sample: true }, data: { baseUrl: sampleBaseUrl() } });
 }

@@ -4,7 +4,7 @@ import type { Db, EvaluatorVersion } from "@/lib/platform/database/client";
 import { evaluatorConfigOf } from "../evaluators/versions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 
-/** Undefined where today's rules would grade it the same. A pairwise pass is set against no other. */
+/** The pass's edition of the rules, or undefined if the current rules grade the same or the pass is pairwise. */
 export function earlierRulesOf(pass: {
   rules: number;
   baselineId: string | null;
@@ -13,7 +13,7 @@ export function earlierRulesOf(pass: {
   return pass.baselineId ? undefined : outdatedRules(evaluatorConfigOf(pass.evaluatorVersion), pass.rules);
 }
 
-/** The versions that have graded it by earlier rules, and not yet by today's. */
+/** The evaluator versions that have graded the experiment under earlier rules, and not yet under the current ones. */
 export function versionsToGradeAgain({ series }: PlannedExperiment): EvaluatorVersion[] {
   const passes = series.flatMap(({ pass }) => pass ?? []);
   const versions = new Map(passes.map(({ evaluatorVersion }) => [evaluatorVersion.id, evaluatorVersion]));
@@ -21,7 +21,7 @@ export function versionsToGradeAgain({ series }: PlannedExperiment): EvaluatorVe
   return [...versions.values()];
 }
 
-/** Before a run: a pass that is about to get scores by other rules than it began with compares with no other. */
+/** Before a run, marks each pass that would continue under different rules than it began with. */
 export async function markMixedPasses(
   db: Db,
   { id: experimentId, series }: PlannedExperiment,

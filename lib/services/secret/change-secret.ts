@@ -15,7 +15,7 @@ import {
   storedKeys,
 } from "./stored-secret";
 
-/** A running server or worker would go on with the old secret. Each of them looks for jobs every second. */
+/** Refuses while a server or worker runs, as it would keep the old secret. Each one polls for jobs every second. */
 async function checkNothingRuns(client: PoolClient): Promise<void> {
   const { rowCount } = await client.query(
     `SELECT FROM pg_stat_activity
@@ -30,8 +30,8 @@ async function checkNothingRuns(client: PoolClient): Promise<void> {
 }
 
 /**
- * Makes the configured secret the installation's, all or nothing. Without the old one, the stored keys stay as they
- * are. Gives the connections whose keys must be entered again.
+ * Changes the installation's secret to the configured one, all or nothing. Without the old secret, the stored keys
+ * stay as they are. Returns the connections whose keys must be entered again.
  */
 export async function changeSecret(
   config: Config,

@@ -6,7 +6,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { startRuntime } from "@/lib/platform/start";
 import { isOwnSecret, recordSecret } from "./stored-secret";
 
-/** Refuses a process that could not read the stored keys. The first to start decides which secret that takes. */
+/** Refuses to start with a secret that cannot read the stored keys. The first process to start sets the secret. */
 async function checkSecret(config: Config): Promise<void> {
   const { pool, secrets } = runtime();
   // Of two first starts with different secrets, one must be refused.

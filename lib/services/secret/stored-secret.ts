@@ -23,7 +23,7 @@ export function decryptsAny({ decrypt }: Secrets, sealed: string[]): boolean {
   return sealed.some((value) => decrypt(value) !== undefined);
 }
 
-/** Until a secret has been recorded, any will do that the stored keys do not speak against. */
+/** Until a secret has been recorded, any secret is accepted that the stored keys do not contradict. */
 export async function isOwnSecret(client: Client, secrets: Secrets): Promise<boolean> {
   // A backup reads a database that has not been migrated, and so may lack the table.
   const hasTable = (await client.query(`SELECT WHERE to_regclass('"SecretCheck"') IS NOT NULL`)).rowCount;
@@ -39,7 +39,7 @@ export async function recordSecret(client: Client, { encrypt }: Secrets): Promis
   );
 }
 
-/** Encrypts every key that `from` opens with `to` instead. The others stay, in case their secret turns up. */
+/** Re-encrypts with `to` every key that `from` can decrypt. The others stay, in case their secret turns up. */
 export async function resealKeys(client: Client, from: Secrets, to: Secrets): Promise<void> {
   for (const connection of await storedConnections(client)) {
     let columns = [connection.secret, connection.headers, connection.oauth];

@@ -6,7 +6,7 @@ import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Db } from "@/lib/platform/database/client";
 import { query } from "../query";
 
-/** In USD. A null cap is none. */
+/** In USD. A null cap means no limit. */
 type Allowances = Record<Cap, { cap: number | null; spent: number }>;
 
 /** A condition on `DailySpend`. */
@@ -38,7 +38,7 @@ async function firstCap(
   return meets(allowances.budget) ? "budget" : meets(allowances.judge) ? "judge" : null;
 }
 
-/** The budget if both are reached, since it holds more. */
+/** The cap that has been reached. If both have, it is the budget, which blocks more. */
 export function reachedCap(db: Db, teamId: string): Promise<Cap | null> {
   // A sum of binary fractions can fall just short of a cap that it has reached.
   return firstCap(db, teamId, (cap, spent) => spent >= cap - 1e-9);
@@ -48,13 +48,13 @@ export function capUsedUp(cap: Cap): string {
   return `The team's ${CAP_NAMES[cap]} is used up. An admin can raise it under Usage.`;
 }
 
-/** For a call that a person is waiting for, and that therefore cannot wait for a cap to be raised. */
+/** Throws if a cap blocks a call that a person is waiting for, and that therefore cannot be queued. */
 export async function checkCaps(db: Db, teamId: string, purpose: Purpose): Promise<void> {
   const cap = await reachedCap(db, teamId);
   if (capBlocks(cap, purpose)) throw new AppError("resource_conflict", capUsedUp(cap));
 }
 
-/** A model with no price would spend past any cap unseen. */
+/** Refuses a model with no price under a cap, since its spend would not be counted. */
 export async function checkPriced(
   db: Db,
   teamId: string,

@@ -7,13 +7,13 @@ import { allowancesOf } from "./caps";
 
 const CHARACTERS_PER_TOKEN = 4;
 
-/** What a model that the team has not used lately is taken to write. */
+/** The assumed output length of a model that the team has not used lately. */
 const USUAL_OUTPUT_TOKENS: Record<Purpose, number> = { generation: 300, grading: 100 };
 
 /** How many of the team's latest calls are looked through. */
 const HISTORY = 5000;
 
-/** `readTokens` is the length of the outputs that each call will be shown besides. */
+/** `readTokens` is the length of the agent's outputs, which each call will also be shown. */
 export async function estimate(
   db: Db,
   teamId: string,
@@ -47,7 +47,7 @@ export function scaleCost({ calls, unpriced, costUsd }: Cost, factor: number): C
   };
 }
 
-/** Says so where the work would reach a cap before it is done. */
+/** Warns if the work would reach a cap before it is done. */
 export async function capNotes(
   db: Db,
   teamId: string,

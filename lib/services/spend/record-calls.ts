@@ -4,7 +4,7 @@ import type { Call, Db } from "@/lib/platform/database/client";
 import { query } from "../query";
 import { retry } from "../retry";
 
-/** What is left out is unknown. */
+/** An omitted field is unknown. */
 export type NewCall = Pick<Call, "teamId" | "purpose"> & Partial<Call>;
 
 /** Adds the rows of `calls` to their days' sums, or takes them away. Only calls of unknown cost are ever taken away. */
@@ -30,7 +30,7 @@ export function recordingCalls(calls: NewCall[], condition: Sql): Sql {
     ), spend AS (${tallying(1)})`;
 }
 
-/** For a call that is paid for, and that no attempt or score holds. It is counted once, however often this must try. */
+/** Records a paid call that belongs to no attempt or score. It is counted once, however often storing is retried. */
 export function recordPaidCall(db: Db, call: NewCall): Promise<void> {
   const id = newId();
   return retry(() => recordCalls(db, [{ id, ...call }]));
@@ -40,7 +40,7 @@ export async function recordCalls(db: Db, calls: NewCall[]): Promise<void> {
   if (calls.length > 0) await query(db, sql`WITH ${recordingCalls(calls, sql`true`)} SELECT 1`);
 }
 
-/** For calls of unknown cost that are about to be recorded with their real one. */
+/** Removes calls of unknown cost that are about to be recorded with their real cost. */
 export async function forgetCalls(db: Db, ids: string[]): Promise<void> {
   await query(
     db,

@@ -12,7 +12,7 @@ import { useCase } from "../use-case";
 export const capsVersion = ({ budgetUsd, judgeCapUsd, groupCallLimit }: Team) =>
   editVersion({ budgetUsd, judgeCapUsd, groupCallLimit });
 
-/** To the last decimal, so that no change is rounded away. */
+/** Shows every decimal, so that no change is rounded away. */
 const dollars = (cap: number | null) =>
   cap?.toLocaleString("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 20 });
 
@@ -22,7 +22,7 @@ const settingsOf = ({ budgetUsd, judgeCapUsd, groupCallLimit }: Team) => ({
   "a group's limit": plural(groupCallLimit, "call"),
 });
 
-/** Work that was waiting for a cap goes on, if the new caps let it. */
+/** Work that was waiting for a cap resumes, if the new caps allow it. */
 export const setCaps = useCase({
   permission: "team.manage",
   input: capsInput.extend({ basedOn }),

@@ -11,16 +11,16 @@ import type { Context } from "../use-case";
 
 const idsOf = (cases: Case[]) => cases.map(({ id }) => id);
 
-/** Runs of one suite land on the dataset of its name. */
+/** A suite's runs go to the dataset that has the suite's name. */
 async function suiteDataset({ db, teamId }: Context, name: string): Promise<Dataset> {
   await db.dataset.createMany({ data: { teamId, name }, skipDuplicates: true });
   return db.dataset.findUniqueOrThrow({ where: { teamId_name: { teamId, name } } });
 }
 
-/** What ties the dataset to `assay push`. Its `revision` is the last version that the suite is known to agree with. */
+/** The link from the dataset to `assay push`. Its `revision` is the last version that the suite is known to match. */
 const linkOf = ({ id, teamId, name }: Dataset) => ({ teamId, namespace: namespaceOf(name), resourceId: id });
 
-/** None, if the run is older than the latest version. Otherwise those that nobody but the suite has last changed. */
+/** The cases that may be merged: those last changed only by the suite, and none if the run predates the latest version. */
 async function mergeable({ db }: Context, dataset: Dataset, cases: Case[], ranAt: Date): Promise<Case[]> {
   const versions = await db.datasetVersion.findMany({
     where: { datasetId: dataset.id, version: { lte: dataset.version } },
@@ -58,7 +58,7 @@ async function merge(context: Context, suite: string, cases: Case[], ranAt: Date
     ranAt,
     message: "From the suite",
   });
-  // The next push must not take this for an edit in the console.
+  // The next push must not mistake this change for an edit in the console.
   await db.bundleLink.updateMany({
     where: { ...linkOf(dataset), revision: dataset.version },
     data: { revision: version },

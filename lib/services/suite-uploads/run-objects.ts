@@ -10,11 +10,11 @@ import { ensureDefinition } from "../evaluators/definitions";
 import { freeName } from "../evaluators/set-up-evaluator";
 import { addEvaluatorVersion } from "../evaluators/versions";
 
-// What a suite's results hang on in the console: its agents and its evaluators.
+// The agents and evaluators that a suite's results belong to in the console.
 
 /**
- * The oldest version of that name that measures in this very way, so that every run of a suite compares with
- * every other. A new one goes to an evaluator of the suite's own, and can run here only if its connections are here.
+ * The oldest version of that name with the same configuration, so that all runs of a suite compare. A new version
+ * goes to an evaluator of the suite's own, and can run on the server only if its connections exist there.
  */
 async function suiteVersion(
   tx: Db,

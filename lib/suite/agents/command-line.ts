@@ -18,7 +18,7 @@ export interface CommandLine {
   maxTurns: number;
 }
 
-/** Without one of these, the program would begin each turn knowing nothing of the last. */
+/** The argument with which each program resumes a session. Without it, each turn would forget the last. */
 const RESUMED_BY = new Map([
   ["claude", { words: /^(?:-c|-r|--continue|--resume)\b/, advice: "--continue" }],
   ["codex", { words: /^resume$/, advice: "resume --last" }],

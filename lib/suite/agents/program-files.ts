@@ -5,9 +5,9 @@ import type { Suite } from "../config/read-suite";
 import { hashOfSources } from "./sources";
 
 export interface ProgramFiles {
-  /** The suite's files that the command names, by how it names them. */
+  /** The suite's files that the command names, keyed by those names. */
   named: Files;
-  /** A hash of the other files that it runs, if there are any. */
+  /** A hash of the other files that the command runs, if there are any. */
   imports: string | undefined;
 }
 

@@ -20,10 +20,10 @@ export interface Place {
 
 /** One run of a command agent's program. */
 export interface CommandRun extends ProcessResult {
-  /** With any secret that it quotes. */
+  /** Includes any secret that the program printed. */
   stdout: string;
   stderr: string;
-  /** Undefined where it prints text. */
+  /** Undefined if the program prints plain text rather than events. */
   reading?: Reading;
   latencyMs: number;
 }

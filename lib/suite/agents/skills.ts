@@ -16,7 +16,7 @@ const CLAUDE_SKILLS = ".claude/skills/";
 
 const CODEX_SKILLS = ".agents/skills/";
 
-/** Skills may be grouped in folders. Links are followed, so the search needs an end. */
+/** Skills may be grouped in folders. Links are followed, so the search needs a depth limit. */
 const DEEPEST_SKILL = 4;
 
 interface Skill {
@@ -24,7 +24,7 @@ interface Skill {
   folder: string;
 }
 
-/** Gives the program the skills that the guidance puts only where the other one looks. */
+/** Copies skills that the guidance has only in the other program's folder to where this program looks. */
 export function withSkillsInPlace(guidance: Files, format: Format): Files {
   if (format !== "claude" && format !== "codex") return guidance;
   const [own, other] = format === "claude" ? [CLAUDE_SKILLS, CODEX_SKILLS] : [CODEX_SKILLS, CLAUDE_SKILLS];

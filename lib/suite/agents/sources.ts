@@ -14,12 +14,12 @@ import type { Jiti } from "jiti";
 import { hashOf } from "@/lib/files/content-hash";
 import { isPassedOver } from "../workspace/files";
 
-// The files that make up a module or a script, found by the names in its text. That also finds those which it
-// loads only later, or in another language. A name too many costs little; one too few would mix two builds in a run.
+// Finds the files that make up a module or a script by the names in its text, including those that it loads later or
+// in another language. An extra file costs little; a missed one would mix two builds in a run.
 
 const CODE = /\.(?:[cm]?[jt]sx?|py|sh|bash|zsh|rb|pl|php|lua)$/;
 
-/** Other data is left out, since an agent may well write to a file that it names. */
+/** Files that may be prompts. Other data is left out, since an agent may write to a file that it names. */
 const PROMPT =
   /\.(?:prompt|liquid|j2|jinja2?|hbs|mustache)$|(?:prompt|system|instruction|template).*\.(?:md|txt|ya?ml|json)$/i;
 
@@ -86,7 +86,7 @@ function pythonImports(text: string, folders: string[]): string[] {
   });
 }
 
-/** An installed package stands for its own files by its manifest, which has its version. */
+/** An installed package is represented by its manifest, which has its version. */
 function withManifest(file: string): string[] {
   const root = /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0];
   return root ? [file, path.join(root, "package.json")] : [file];
@@ -120,7 +120,7 @@ async function loadJiti(entry: string): Promise<Jiti> {
   }
 }
 
-/** Finds files as Node.js and TypeScript do. That takes a while to load, so it waits until something is imported. */
+/** Resolves imports as Node.js and TypeScript do. The resolver is slow to load, so it is loaded at the first import. */
 function createResolver(entry: string): Resolve {
   let resolver: Promise<Jiti> | undefined;
   return async (specifier, from) => {
@@ -132,8 +132,8 @@ function createResolver(entry: string): Resolve {
 }
 
 /**
- * A hash of every file that the entries lead to at any depth, but for those in `known`. Undefined where there is
- * none. An entry is a script or a folder of them; anything else is passed over.
+ * A hash of every file that the entries lead to at any depth, except those in `known`, or undefined if there is none.
+ * An entry is a script or a folder of scripts; anything else is ignored.
  */
 export async function hashOfSources(entries: string[], known: string[]): Promise<string | undefined> {
   const scripts = entries.flatMap((entry) => (isScript(entry) ? entry : sourcesUnder(entry)));

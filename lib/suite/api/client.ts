@@ -39,7 +39,7 @@ function readSettings(given: string | undefined) {
   return { origin, token, consoleOrigin: MC_CONSOLE_URL?.replace(/\/+$/, "") || origin };
 }
 
-/** A client of the management API. Everything that it sends is safe to send again, so it does when a reply is lost. */
+/** A client of the management API. All its requests are safe to repeat, so it retries when a reply is lost. */
 export async function connect(url: string | undefined) {
   const { origin, token, consoleOrigin } = readSettings(url);
 

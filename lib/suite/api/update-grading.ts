@@ -4,7 +4,7 @@ import type { RunSummary } from "@/lib/core/experiment/api";
 import { note } from "@/lib/platform/terminal";
 import type { Api } from "./client";
 
-/** Another job may be grading it again already. One whose agent is still at work is not waited for. */
+/** Waits for the summary, since another job may be regrading the experiment. It does not wait for a running agent. */
 async function summaryOnceGraded(api: Api, path: string): Promise<RunSummary> {
   for (let wait = 100; ; wait = Math.min(2000, wait * 1.5)) {
     const summary = await api.get<RunSummary>(`${path}/summary`);
@@ -16,8 +16,8 @@ async function summaryOnceGraded(api: Api, path: string): Promise<RunSummary> {
 }
 
 /**
- * Has the server grade an experiment again where earlier rules graded it and that is free, and waits for that.
- * Where it cannot, the gate says what to do.
+ * Has the server regrade an experiment that earlier rules graded, if that is free, and waits for it. If the server
+ * cannot, the gate says what to do.
  */
 export async function updateGrading(api: Api, experimentId: string): Promise<void> {
   const path = `/evaluation/experiments/${experimentId}`;

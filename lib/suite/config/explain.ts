@@ -16,7 +16,7 @@ export function suggest(given: string, words: readonly string[]): string {
   if (words.length === 0) return "There is none.";
   const wanted = given.toLowerCase();
   const letters = (text: string) => [...text].sort().join("");
-  // Of two words that are as near, the one with the same letters is meant.
+  // Between two equally near words, prefer the one with the same letters.
   const farness = (word: string) => distance(wanted, word) - (letters(word) === letters(wanted) ? 1.5 : 0);
   const distances = words.map((word) => farness(word.toLowerCase()));
   const least = distances.reduce((a, b) => Math.min(a, b));
@@ -36,7 +36,7 @@ function keysAt(schema: z.ZodType, root: unknown, path: Path): string[] {
   return options.flatMap((option) => (option.type === "object" ? Object.keys(option.shape) : []));
 }
 
-/** Says what is wrong with a value that a schema refused, unknown keys first: a misspelt one is also a missing one. */
+/** Explains a schema's errors. Unknown keys come first, since a misspelt key is also reported as a missing one. */
 export function explain(
   schema: z.ZodType,
   value: unknown,

@@ -13,7 +13,7 @@ import { at, type Suite } from "./read-suite";
 
 export const VALIDATION = { name: "validation", kind: "assertion", check: "validates" } as const;
 
-/** The suite's evaluators and, where cases have checks that none of those runs, one that does. */
+/** The suite's evaluators, plus one for the cases' own checks if none of them runs those. */
 export function evaluatorsOf(suite: Suite, cases: Case[], isValidated = false): SuiteFile["evaluators"] {
   const runsChecks = suite.evaluators.some(runsOwnChecks);
   const evaluators = [
@@ -37,7 +37,7 @@ export function evaluatorsOf(suite: Suite, cases: Case[], isValidated = false): 
 export interface SuiteGrader {
   name: string;
   evaluator: Evaluator;
-  /** With its connections by address. */
+  /** The configuration, with its connections given by address. */
   config: EvaluatorConfig;
 }
 

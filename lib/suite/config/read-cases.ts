@@ -66,7 +66,7 @@ export async function readSuiteCases(suite: Suite) {
   return casesOf(file, table, chosen);
 }
 
-/** The suite's cases, each with settings that can be used, and a way to say where one stands. */
+/** The suite's cases with their settings validated, and a way to find each one's place in its file. */
 export async function checkedCases(suite: Suite) {
   const { file, table, cases } = await readSuiteCases(suite);
   const places = table.rows.map(({ place }) => place);

@@ -31,7 +31,7 @@ function comparisonsOf(arms: NamedArm[], baselines?: (NamedArm | undefined)[]): 
   return groups.flatMap(([baseline, ...candidates]) => {
     const [first] = candidates;
     if (!baseline || !first) return [];
-    // The suite's first evaluator decides even if the baseline lacks it, as another would answer another question.
+    // The suite's first evaluator decides even if the baseline lacks it, since another would answer a different question.
     const [own] = first.evidence.series;
     const primary = own?.source === "judge" ? own : defaultPrimary(baseline.evidence, first.evidence);
     return { baseline, candidates, report: reportOf([baseline, ...candidates], primary) };

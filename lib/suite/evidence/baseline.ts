@@ -46,7 +46,7 @@ async function readStored(
   return armsOf(ledger, cases).map((arm, index) => ({ ...ledger.manifest.arms[index], arm }));
 }
 
-/** Said before anything is paid for. The run goes on, since its results may be wanted as the next baseline. */
+/** Warns, before anything is paid for, of a baseline that cannot compare. The run goes on, as it may be the next one. */
 function warnIfUseless({ name, status, evidence }: NamedArm, { cases, arms }: RunPlan): void {
   const hashes = new Map(evidence.cases.map(({ caseId, contentHash }) => [caseId, contentHash]));
   const [primary] = arms[0]?.series ?? [];
@@ -61,7 +61,7 @@ function warnIfUseless({ name, status, evidence }: NamedArm, { cases, arms }: Ru
   if (lack) note(`${name} ${lack}, so there may be no verdict. Ctrl+C stops this run.`);
 }
 
-/** For each arm of the run, the stored one to set it against: the only one, or that of its name, agent or model. */
+/** For each arm of the run, the stored arm to compare it with: the only one, or one with its name, agent or model. */
 export async function loadBaselines(
   given: string,
   url: string | undefined,
@@ -75,7 +75,7 @@ export async function loadBaselines(
     const match =
       theOnly(stored) ??
       stored.find(({ arm }) => arm.name === name) ??
-      // Of a before and an after, the after.
+      // If the stored run compared before and after a commit, take the after arm.
       stored.findLast(({ agent }) => agent === name) ??
       theOnly(stored.filter(({ settings }) => model && isDeepStrictEqual(settings?.model, model)));
     const baseline = match && shown.get(match.arm);

@@ -11,7 +11,7 @@ import { saveManifest } from "../journal/folder";
 import type { Entry, Ledger } from "../journal/ledger";
 import { storedSample } from "../journal/stored-sample";
 
-/** Only such an attempt looks otherwise to a judge since the second edition. */
+/** Only attempts with tool calls or reasoning look different to a judge since the second edition of the rules. */
 function hasToolsOrReasoning(ledger: Ledger): boolean {
   return ledger.slots.flat().some((slot) => {
     if (slot?.status !== "succeeded") return false;
@@ -22,7 +22,7 @@ function hasToolsOrReasoning(ledger: Ledger): boolean {
   });
 }
 
-/** The first folders do not say which rules graded them. This fills that in, in memory. */
+/** The earliest result folders do not say which rules graded them. This fills that in, in memory. */
 export function fillInRules(ledger: Ledger): void {
   const unnumbered = ledger.manifest.arms
     .flatMap(({ series }) => series)
@@ -61,7 +61,7 @@ function* freeScores(
   }
 }
 
-/** For a baseline, whose folder stays as it is. Gives how many scores were given again. */
+/** Regrades a baseline without changing its folder, and returns how many scores it gave again. */
 export function gradeAgainInMemory(ledger: Ledger, cases: Case[], graders: SuiteGrader[]): number {
   let count = 0;
   for (const { arm, slot, series, grade } of freeScores(ledger, cases, graders)) {
@@ -71,7 +71,7 @@ export function gradeAgainInMemory(ledger: Ledger, cases: Case[], graders: Suite
   return count;
 }
 
-/** For a run that goes on, whose scores must all be by the same rules. The journal keeps the earlier ones. */
+/** Regrades a run that is being resumed, whose scores must all use the same rules. The journal keeps the earlier ones. */
 export async function gradeAgainToResume(
   ledger: Ledger,
   cases: Case[],

@@ -17,7 +17,7 @@ export function definitionFor(series: RunSeries): Definition {
     : { ...series, min: null, max: null, passAt: null };
 }
 
-/** Equal only where two series measure in the same way, here or on the server. */
+/** A hash that is equal only if two series measure in the same way, here or on the server. */
 function instrumentFor(series: RunSeries): string {
   return settingsHash("config" in series ? withRules(series.config, series.rules) : definitionFor(series));
 }
@@ -41,7 +41,7 @@ function cellAtSlot(slot: Slot | undefined, series: number): Cell {
   return grade.status === "graded" ? grade.value : grade.status;
 }
 
-/** As the database's `percentile_cont` gives it. */
+/** Interpolates as the database's `percentile_cont` does. */
 function percentile(sorted: Float64Array, share: number): number | null {
   const place = (sorted.length - 1) * share;
   const [low, high] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
@@ -91,7 +91,7 @@ export function armsOf({ manifest, slots: all }: Ledger, cases: Case[]): NamedAr
   });
 }
 
-/** An experiment of the server's. Where a series measures as one of the suite's does, the two compare. */
+/** Turns a server's experiment into an arm. A series that measures as one of the suite's does will compare with it. */
 export function armFromServer({ series, cases, ...about }: EvidenceRecord, own: RunSeries[]): NamedArm {
   const matches = series.map(({ name, instrument }, index) => {
     const alike = own.filter((item) => instrumentFor(item) === instrument);

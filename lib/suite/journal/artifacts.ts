@@ -5,7 +5,7 @@ import type { Invoked } from "@/lib/engine/hidden-secrets";
 import { hashOf } from "@/lib/files/content-hash";
 import { writeTree, type Tree } from "../workspace/files";
 
-/** A name that is safe on any system, and that no other text shares, also where case is ignored. */
+/** A folder name that is safe on any system, and unique to this text even where case is ignored. */
 function folderName(text: string): string {
   return /^[a-z\d][a-z\d_-]{0,79}$/.test(text)
     ? text

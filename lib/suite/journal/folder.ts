@@ -18,7 +18,7 @@ const FORMAT = "assay.run/v1";
 
 const RESULTS = "assay-results";
 
-/** What a run is. Its journal says how far it has got. */
+/** Describes a run. Its journal says how far it has got. */
 export interface Manifest extends RunHeader, CodeState {
   format: typeof FORMAT;
   id: string;
@@ -34,7 +34,7 @@ export interface Manifest extends RunHeader, CodeState {
     markdown?: string;
   };
   casesHash: string;
-  /** Where each result is validated. */
+  /** Set if each result is validated. */
   validationHash?: string;
   arms: (RunHeader["arms"][number] & { name: string; against?: number })[];
 }
@@ -70,7 +70,7 @@ function newestRun(parent: string, suite: Suite): string | undefined {
 /** The folder that was named, or else a new one beside the suite or, to resume, the newest there. */
 export function chooseFolder(suite: Suite, output: string | undefined, isResuming: boolean): string {
   if (output) {
-    // A run that was killed at its very start has no folder, but a mistyped name would pay for everything again.
+    // A run that was killed at its very start has no folder, but resuming a mistyped name would pay for everything again.
     const other = isResuming && !existsSync(output) && newestRun(path.dirname(output), suite);
     if (other) throw invalid(`${output} has no run to go on with. Did you mean ${other}?`);
     return output;
@@ -85,7 +85,7 @@ export function chooseFolder(suite: Suite, output: string | undefined, isResumin
   return folder;
 }
 
-/** Takes the folder for this process. It refuses one that has anything in it, unless that is a run to resume. */
+/** Locks the folder for this process. It refuses a folder with anything in it, unless that is a run to resume. */
 export function claimFolder(folder: string, isResuming: boolean): () => void {
   const files = filesIn(folder);
   try {
@@ -115,7 +115,7 @@ export function claimFolder(folder: string, isResuming: boolean): () => void {
 
 type Described = Omit<Manifest, "format" | "id" | "createdAt" | "casesHash">;
 
-/** Starts the folder, or checks that it holds this very run. */
+/** Starts a new folder, or checks that an existing one holds this same run. */
 export async function openRun(folder: string, cases: Case[], described: Described): Promise<Manifest> {
   const files = filesIn(folder);
   const earlier = readManifest(folder);

@@ -24,11 +24,11 @@ export interface Answered extends Figures {
   errorCode: FailureCode | null;
   error: string | null;
   trace: Trace;
-  /** By series, if it has an output. A null is a judge's, which is still to be asked. */
+  /** One grade for each series, if there is an output. Null means that a judge is still to be asked. */
   grades: (Grade | null)[];
 }
 
-/** A line of the journal. A slot is a case's index times the repetitions, plus the repetition's. */
+/** A line of the journal. A slot is a case's index times the repetitions, plus the repetition's index. */
 export type Entry = { arm: number } & (
   | { is: "sent" | "unsent"; slots: number[] }
   | { is: "answered"; slot: number; answer: Answered; spent?: Cost }
@@ -122,7 +122,7 @@ export class Ledger {
     slot.grades[entry.series] = entry.is === "graded" ? entry.grade : entry.is === "asked" ? "asked" : null;
   }
 
-  /** It is on disk once `sync` has returned. The caller holds the folder's lock. */
+  /** The entry is on disk once `sync` has returned. The caller holds the folder's lock. */
   write(entry: Entry): void {
     this.#file ??= new LineFile(filesIn(this.folder).journal, this.size);
     this.#apply(entry, this.#file.add(JSON.stringify(entry)));
@@ -143,7 +143,7 @@ export class Ledger {
     };
   }
 
-  /** Settles what an earlier process left in flight and, if asked to, queues what failed. */
+  /** Recovers what an earlier process left in flight and, if asked to, queues what failed. */
   recover(isFree: (arm: number) => boolean, retryFailed: boolean): void {
     const lost: Cost = { calls: 1, unpriced: 1, costUsd: null };
     const answer: Answered = {
@@ -186,7 +186,7 @@ export class Ledger {
   }
 }
 
-/** As the server takes an attempt, with the output in place as JSON. */
+/** An attempt as JSON text for the server, with the output embedded as JSON. */
 export function answerText({ output, context, ...rest }: Answered): string {
   const texts = Object.entries({ output, context }).map(([key, text]) =>
     text === undefined ? "" : `"${key}":${text},`,

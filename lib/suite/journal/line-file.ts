@@ -18,7 +18,7 @@ export class LineFile {
   #size: number;
   #waiting = "";
 
-  /** Keeps only its first `size` bytes. */
+  /** Truncates the file to its first `size` bytes. */
   constructor(file: string, size: number) {
     this.#descriptor = openSync(file, "a+");
     ftruncateSync(this.#descriptor, size);

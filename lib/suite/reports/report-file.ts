@@ -2,10 +2,10 @@ import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { invalid } from "@/lib/core/errors";
 
-/** Leaves what is in the file as it is. */
+/** Checks that the report can be written, without changing an existing file. */
 export function checkReportFile(option: string, file: string | undefined): void {
   if (!file) return;
-  // Taken for a switch, the option swallows the name of the suite.
+  // If the user mistook the option for a switch, it has swallowed the suite's file name.
   if (/\.(ya?ml|jsonl?|[ct]sv|xlsx|[cm]?[jt]s)$/i.test(file))
     throw invalid(`${option} takes the file to write a report to, and ${file} does not look like one.`);
   try {

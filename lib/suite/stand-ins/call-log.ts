@@ -5,7 +5,7 @@ import { shellQuoted } from "@/lib/core/values/text";
 /** How often the pipe is emptied. A stand-in waits for that only when the pipe is full. */
 const DRAIN_MS = 50;
 
-/** What a stand-in says where it is kept from writing. Its script has this in pieces, so showing that is no alarm. */
+/** What a stand-in prints if it cannot write. Its script has this in pieces, so printing the script is no false alarm. */
 export const UNRECORDED = "A stand-in could not record its call.";
 
 /** The line of a stand-in's script that records its call. */
@@ -18,7 +18,7 @@ export function recordingLine(pipe: string, name: string): string {
 /** Collects the stand-ins' calls through a named pipe, which even a read-only sandbox can write to. */
 export function openCallLog(pipe: string) {
   execFileSync("mkfifo", [pipe]);
-  // Open for writing too, so that it does not end when a stand-in closes it.
+  // Opened for writing too, so that the pipe does not end when a stand-in closes it.
   let descriptor: number | undefined = openSync(pipe, constants.O_RDWR | constants.O_NONBLOCK);
   const chunks: Buffer[] = [];
   const buffer = Buffer.alloc(2 ** 16);
@@ -34,7 +34,7 @@ export function openCallLog(pipe: string) {
   const timer = setInterval(drain, DRAIN_MS);
 
   return {
-    /** Each as the program's name and its arguments. */
+    /** Each call as the program's name and its arguments. */
     calls(): string[][] {
       drain();
       const fields = Buffer.concat(chunks).toString().split("\0");

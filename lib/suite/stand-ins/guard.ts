@@ -11,13 +11,13 @@ import { UNRECORDED } from "./call-log";
 import { codexIndexIn } from "./codex";
 import { standInNames } from "./install";
 
-// Where a stand-in is not reached, the real program runs. That is refused beforehand wherever it can be foreseen.
+// If a stand-in is bypassed, the real program runs. These checks refuse that in advance wherever it can be foreseen.
 
 type Config = SuiteAgentOf<"command">;
 
 const RUNS_ELSEWHERE = new Set(["docker", "podman", "nerdctl", "kubectl", "ssh"]);
 
-/** Codex takes bash or zsh in place of any other, and those two have our hooks. */
+/** Codex uses bash or zsh in place of any other login shell, and those two have our hooks. */
 function logsInWithPlainSh(): boolean {
   try {
     return programName(os.userInfo().shell ?? "") === "sh";
@@ -50,7 +50,7 @@ export function checkStandIns(config: Config): void {
 export function findBypass(config: Config, run: CommandRun, calls: string[][]): string | undefined {
   if (run.stdout.includes(UNRECORDED) || run.stderr.includes(UNRECORDED))
     return `${UNRECORDED} Let the agent's sandbox write to TMPDIR.`;
-  // Other events are their author's own account, and need not be of commands that a shell ran.
+  // Other formats' events are self-reported, and need not be commands that a shell ran.
   if (config.trace !== "claude" && config.trace !== "codex") return undefined;
 
   const silent = standInNames(config).filter((name) => !calls.some(([called]) => called === name));

@@ -12,9 +12,9 @@ type Config = SuiteAgentOf<"command">;
 export interface StandIns {
   /** The agent's environment, with the stand-ins first on its PATH. */
   env: Record<string, string>;
-  /** The agent's command, with what it needs to keep them there. */
+  /** Adds to the agent's command whatever it needs to keep the stand-ins first. */
   argvFor(argv: string[]): string[];
-  /** So far, each as the program's name and its arguments. */
+  /** The calls so far, each as the program's name and its arguments. */
   calls(): string[][];
   close(): void;
 }
@@ -31,13 +31,13 @@ export function installStandIns(config: Config, root: string, env: Record<string
   if (names.length === 0) return { env, argvFor: (argv) => argv, calls: () => [], close() {} };
 
   const bin = path.join(root, "bin");
-  // The attempt's temporary folder, which a sandbox leaves open if it leaves any.
+  // The pipe goes in the attempt's temporary folder, the one that a sandbox is most likely to leave writable.
   const pipe = path.join(root, "tmp", ".stand-in-calls");
   const hooks = installShellHooks(path.join(root, "hooks"), bin, names, env);
   const options = codexOptions(hooks);
 
   const scripts = new Map<string, Buffer>();
-  // For a script of the user's that starts Codex.
+  // Also wrap Codex itself, for a user's script that starts it.
   const codex = findOnPath("codex");
   if (codex) scripts.set("codex", scriptOf([`exec ${[codex, ...options].map(shellQuoted).join(" ")} "$@"`]));
 

@@ -19,7 +19,7 @@ trap '{ assay_keep_stand_ins "$_"; } 2>/dev/null' DEBUG
 `;
 }
 
-/** Reads the user's own file. That may move ZDOTDIR, which must lead here again for the next file and shell. */
+/** Sources the user's own file. That may change ZDOTDIR, which must point here again for the next file and shell. */
 function zshStartupFile(name: string, folder: string): string {
   return `ZDOTDIR=\${ASSAY_ZDOTDIR:-$HOME}
 if [ -r "$ZDOTDIR/${name}" ]; then . "$ZDOTDIR/${name}"; fi

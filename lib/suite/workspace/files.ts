@@ -21,7 +21,7 @@ export const isPassedOver = (name: string) => name.split("/").some((part) => PAS
 
 const [MOST_FILES, MOST_MIB] = [5000, 64];
 
-/** A folder's files. A link is never followed: `onLink` gives what stands for it. `leeway` multiplies the limits. */
+/** Reads a folder's files. A link is never followed: `onLink` gives its replacement. `leeway` multiplies the limits. */
 export function readTree(root: string, onLink: (name: string, target: string) => string, leeway = 1): Tree {
   const tree: Tree = new Map();
   let size = 0;
@@ -67,7 +67,7 @@ export function treeOf(files: Files): Tree {
   );
 }
 
-/** Into a folder that has no link in it. A name that would leave it is left out. */
+/** Writes into a folder that has no links in it. A name that would lead outside the folder is skipped. */
 export function writeTree(root: string, tree: Tree, { scriptsRun = false } = {}): void {
   mkdirSync(root, { recursive: true });
   for (const [name, bytes] of tree) {

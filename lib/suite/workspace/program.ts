@@ -37,7 +37,7 @@ export function checkProgram(suite: Suite, [program = ""]: string[]): void {
   throw invalid(`${quote(program)} is not a program that can be run.`, "command");
 }
 
-/** Only PATH, and the variables that are named. */
+/** An environment with only PATH and the named variables. */
 export function environmentOf(names: string[], temporary: string): Record<string, string> {
   const named = [...names, "PATH"].flatMap((name) =>
     process.env[name] === undefined ? [] : [[name, process.env[name]]],

@@ -14,7 +14,7 @@ function kill(id: number): void {
   try {
     process.kill(id, "SIGKILL");
   } catch {
-    // It has ended already.
+    // The process has already ended.
   }
 }
 
@@ -28,8 +28,8 @@ function aboutProcess(id: number, file: "environ" | "stat"): string {
 }
 
 /**
- * The processes that inherited the mark, and all that they started. That finds those too which have left the
- * process group, or were given an environment of their own.
+ * The processes that inherited the marker variable, and all that they started. This also finds those that have left
+ * the process group, or were given an environment of their own.
  */
 function marked(mark: string): number[] {
   const ids = (existsSync("/proc") ? readdirSync("/proc") : []).map(Number).filter(Number.isInteger);
@@ -44,10 +44,10 @@ function marked(mark: string): number[] {
 }
 
 function endTree(id: number | undefined, mark: string): void {
-  // They are found first, since a child cannot be traced once its parent has ended.
+  // Find the processes first, since a child cannot be traced once its parent has ended.
   let left = marked(mark);
   if (id) kill(-id);
-  // One may start another just as it is ended.
+  // A process may start another just as it is ended.
   for (let round = 0; left.length > 0 && round < 20; round++, left = marked(mark)) left.forEach(kill);
 }
 
@@ -57,7 +57,7 @@ export interface Launch {
   env: Record<string, string>;
   stdin?: string;
   timeoutSeconds: number;
-  /** Ends it early. */
+  /** Ends the process early. */
   stop?: AbortSignal;
   onOutput(stream: "stdout" | "stderr", text: string): void;
   /** Gets the standard output with its secrets, to be graded. */
@@ -65,10 +65,10 @@ export interface Launch {
 }
 
 export interface ProcessResult {
-  /** Null where a signal ended it. */
+  /** Null if a signal ended the process. */
   code: number | null;
   stoppedBy?: "timeout" | "too_large" | "stop";
-  /** Why it could not be started. */
+  /** Why the process could not be started. */
   error?: NodeJS.ErrnoException;
 }
 
@@ -109,14 +109,14 @@ export async function runProcess({
     });
     return filter;
   });
-  // It need not read what it is given.
+  // The program need not read its input.
   child.stdin.on("error", () => {}).end(stdin);
   const closed = once(child, "close").catch(() => {});
 
   try {
     const [code] = (await once(child, "exit")) as [number | null];
     clearTimeout(timer);
-    // Its children may hold its output open, so they go before the rest of that is waited for.
+    // Children may hold the output open, so end them before waiting for the rest of it.
     end();
     await Promise.race([closed, sleep(2000, null, { ref: false })]);
     for (const filter of filters) filter.end();

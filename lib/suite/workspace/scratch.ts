@@ -6,10 +6,10 @@ import { note } from "@/lib/platform/terminal";
 
 const endings = new Set<() => void>();
 
-// The newest first, so that a process has ended before its folder goes.
+// Clean up the newest first, so that a process has ended before its folder is removed.
 process.on("exit", () => [...endings].reverse().forEach((end) => end()));
 
-/** Gives a function that runs `end` once. If nothing has called it by then, the process's exit does. */
+/** Returns a function that runs `end` once. If nothing calls it, it runs when the process exits. */
 export function cleanUpOnExit(end: () => void): () => void {
   const once = () => void (endings.delete(once) && end());
   endings.add(once);
@@ -32,7 +32,7 @@ function remove(folder: string): void {
   }
 }
 
-/** A private temporary folder, and the function that removes it. One that stays must not cost what was done in it. */
+/** A private temporary folder, and a function that removes it. A failed removal must not lose the work done there. */
 export function scratchFolder(): [folder: string, remove: () => void] {
   const folder = realpathSync(mkdtempSync(path.join(os.tmpdir(), "assay-")));
   return [

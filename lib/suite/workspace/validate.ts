@@ -22,7 +22,7 @@ export async function validationHashOf(suite: Suite): Promise<string | undefined
   return validation && settingsHash([validation, await filesOfProgram(suite, validation.command)]);
 }
 
-/** Runs the suite's own command on the result. That is paid for, so Ctrl+C waits for it, and no fault is thrown. */
+/** Runs the suite's validation command on a result. The result is paid for, so Ctrl+C waits, and nothing is thrown. */
 export async function validate(
   { validation }: Surroundings,
   item: Case,

@@ -34,7 +34,7 @@ export function guidanceOf(suite: Suite, own: SuiteFile["guidance"]): Files {
   ) as Files;
 }
 
-/** A case's own file stands in place of a guidance file of the same name. */
+/** A case's own file replaces a guidance file of the same name. */
 export function initialTree(guidance: Files, item: Case): Tree {
   return treeOf({ ...guidance, ...specField(item, "workspace") });
 }

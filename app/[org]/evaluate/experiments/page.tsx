@@ -25,7 +25,7 @@ export default async function Experiments({ params, searchParams }: PageProps) {
   const filter = { datasetId: dataset || undefined, agentId: agent || undefined, stage: stage ?? undefined };
   const { rows, total } = await read(listExperiments, { ...query, ...filter });
 
-  // A filter that is in use stays on offer once what it names is archived.
+  // An archived dataset or agent stays among the filter's options while it is selected.
   const archived = await read(findArchived, { ids: [dataset, agent].flatMap((id) => id || []) });
   const archivedAs = (kind: string) =>
     archived.flatMap(({ noun, id, name }) => (noun === kind ? { id, name: `${name} (archived)` } : []));

@@ -6,7 +6,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import NotFound from "../not-found";
 
-/** Only a reviewer is kept from reviews that exist. */
+/** A reviewer also lands here for a review that exists but is not assigned to them. */
 export default function ReviewNotFound() {
   const paths = usePaths();
   if (useCan("evaluation.read")) return <NotFound />;

@@ -8,7 +8,7 @@ import {
 } from "@/lib/core/values/json";
 import { linesOf } from "@/lib/core/values/text";
 
-/** By the code that begins a line. */
+/** The event for each code that can begin a line. */
 const EVENTS: Record<string, (value: Json, fields: JsonObject) => object> = {
   "0": (delta) => ({ type: "text-delta", delta }),
   g: (delta) => ({ type: "reasoning-delta", delta }),
@@ -18,11 +18,11 @@ const EVENTS: Record<string, (value: Json, fields: JsonObject) => object> = {
   d: (_, fields) => ({ ...fields, type: "finish" }),
 };
 
-/** Version 4 of the AI SDK streams lines such as `0:"Hello"`. This gives them as NDJSON of its later events. */
+/** Converts the lines of AI SDK 4, such as `0:"Hello"`, to NDJSON of the events that later versions send. */
 export function asUiMessageEvents(text: string): string {
   const lines = linesOf(text).map((line) => {
     const value = line[1] === ":" ? tryParseJson(line.slice(2)) : undefined;
-    // A line that cannot be read stays, so that the stream fails for it.
+    // An unreadable line is kept, so that it fails the stream.
     if (value === undefined) return line;
     const event = own(EVENTS, line.charAt(0))?.(value, isJsonObject(value) ? value : {});
     return stringifyJson(event ?? { type: "data", data: value });

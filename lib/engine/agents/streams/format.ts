@@ -12,14 +12,14 @@ export interface Streamed {
   toolItems: Json[];
   /** One for each answer of the model, since an app that uses tools streams several. */
   usages: Usage[];
-  /** Of the last of those answers. */
+  /** The finish reason of the last answer. */
   finishReason?: string;
   isWhole: boolean;
   failure?: Failure;
 }
 
 export interface StreamFormat {
-  /** Whether no other format has such an event. */
+  /** Whether this event identifies the format, since no other format has one like it. */
   recognizes(event: Json): boolean;
   read(events: Json[], streamed: Streamed): void;
 }

@@ -9,7 +9,7 @@ import { allOf, isSameName, namesOf, ofEvery, textsOf, type Check } from "./chec
 
 type Find<Result> = (item: string, sample: Sample, ignoreCase: boolean | undefined) => Result;
 
-/** Every one must be so. Turned round with `not`, none may be. */
+/** A check that must hold for every wanted item or, with `not`, for none. */
 function each(verb: string, itemsOf: (wanted: Rendered) => string[], isSo: Find<boolean>): Check {
   return ({ not, ignoreCase }) =>
     (wanted) => {
@@ -22,7 +22,7 @@ function each(verb: string, itemsOf: (wanted: Rendered) => string[], isSo: Find<
     };
 }
 
-/** Each must first come after the one before it first does. A place of -1 is none. */
+/** A check that the items first occur in the wanted order. A place of -1 means that an item does not occur. */
 function inOrder(verb: string, placeOf: Find<number>): Check {
   return ({ ignoreCase }) =>
     (wanted) => {
@@ -50,7 +50,7 @@ export const skillBeforeWrite = each(
   (skill, sample, ignoreCase) => {
     const acts = actsOf(sample);
     const firstWrite = acts.findIndex(({ isWrite }) => isWrite);
-    // If files changed and no call shows how, any command that it ran may have done it.
+    // If files changed and no tool call shows how, any command that the agent ran may have changed them.
     const isUnexplained = firstWrite === -1 && Object.keys(sample.workspace?.changes ?? {}).length > 0;
     const end = isUnexplained
       ? acts.findIndex(({ commands, skills }) => commands.length > 0 && skills.length === 0)
@@ -59,7 +59,7 @@ export const skillBeforeWrite = each(
   },
 );
 
-/** All that the agent said and the text to look for, in one form. Case does not count unless the check says so. */
+/** Normalizes the agent's messages and the wanted text alike. Case is ignored unless the check says otherwise. */
 function inSameForm(wanted: string, { messages = [], output }: Sample, ignoreCase = true) {
   const last = asText(output);
   const form = (text: string) => formFor(wanted)(text, ignoreCase).replace(/[^\S\n]+/g, " ");
@@ -87,7 +87,7 @@ export const proposes = each("propose", textsOf, (command, sample) => proposalAt
 
 export const proposesInOrder = inOrder("propose", proposalAt);
 
-/** Its values are patterns. It sees what the trace shows, and what reached a stand-in. */
+/** Matches patterns against the commands in the trace, and those that reached a stand-in. */
 export const ran: Check = (config) => (wanted) => {
   const matchers = new Map(
     textsOf(wanted).map((source) => [source, compileMatcher(source, config.ignoreCase)]),

@@ -4,7 +4,7 @@ import { jsonIn } from "../output-json";
 import { formFor } from "../text-forms";
 import { anyOf, textsOf, type Check } from "./check";
 
-/** JSON escapes quotation marks, line ends and often accents in its strings, so those are searched as they read too. */
+/** The texts to search. JSON escapes quotes, line ends and often accents, so its strings are also searched unescaped. */
 function textsIn(value: Json): string[] {
   const text = asText(value);
   const document = text.includes("\\") ? jsonIn(value) : undefined;

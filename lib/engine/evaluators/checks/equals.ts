@@ -10,7 +10,7 @@ import { quote } from "@/lib/core/values/text";
 import { formFor } from "../text-forms";
 import { anyOf, ofEveryValue, textsOf, type Check, type Finding } from "./check";
 
-/** A text that spells a JSON object or list is that. Space around any other does not count. */
+/** Parses a text that is a JSON object or list. Any other text is trimmed. */
 function parsed(value: Json): Json {
   if (typeof value !== "string") return value;
   const text = value.trim();
@@ -42,7 +42,7 @@ export function isEqual(subject: Json, wanted: Json, ignoreCase: boolean | undef
   return found === expected;
 }
 
-/** A suite keeps an item such as 1.0 or True as the text that was typed. In a list of JSON it is the value. */
+/** A suite keeps an item such as 1.0 or True as typed text. To compare with a JSON list, it becomes that value. */
 function respelled(item: Json): Json {
   const scalar = scalarSpelledBy(item);
   return scalar === undefined || asText(scalar) === item ? item : scalar;

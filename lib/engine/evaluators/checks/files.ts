@@ -6,7 +6,6 @@ import { required, type Sample } from "../sample";
 import { exactForm } from "../text-forms";
 import type { Check } from "./check";
 
-/** The case's files as the agent left them. */
 export function resultingFiles(sample: Sample): Map<string, FileContent> {
   const files = new Map<string, FileContent>(Object.entries(specField(sample.case, "workspace") ?? {}));
   for (const [path, content] of Object.entries(required(sample, "workspace").changes)) {
@@ -26,7 +25,7 @@ export const workspaceUnchanged: Check = () => () => (_, sample) => {
   };
 };
 
-/** Every expected file must be there as it is given, but for its line ends and the space at its end. */
+/** Every expected file must have the given content, ignoring line ends and trailing space. */
 export const workspaceMatches: Check = () => () => (_, sample) => {
   const expected = Object.entries(specField(sample.case, "expectedWorkspace") ?? {});
   if (expected.length === 0) throw new MissingFieldError("expectedWorkspace");

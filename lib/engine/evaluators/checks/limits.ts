@@ -16,7 +16,7 @@ function atMost(part: "latency" | "tokens" | "cost", format: (figure: number) =>
 
       return (_, sample) => {
         const figure = required(sample, part);
-        // The allowance keeps a sum of prices that is exactly the limit within it.
+        // The tolerance keeps rounding from pushing a sum of prices that equals the limit over it.
         const holds = figure <= limit * (1 + 1e-9);
         return { holds, fact: `It took ${format(figure)}, ${holds ? "within" : "over"} ${format(limit)}.` };
       };

@@ -5,7 +5,7 @@ import { jsonIn } from "../output-json";
 import { hasInOrder, sequenceOf, type Check, type Finding, type Selected, type Test } from "./check";
 import { isEqual } from "./equals";
 
-/** Its selection is the whole check: it fails where that finds nothing. */
+/** Selecting is the whole check: it has already failed if the selection found nothing. */
 export const exists: Check = () => () => () => ({ holds: true, fact: "It is there." });
 
 function itemsIn({ values, isList }: Selected): Json[] | undefined {
@@ -15,7 +15,7 @@ function itemsIn({ values, isList }: Selected): Json[] | undefined {
   return Array.isArray(value) ? value : isJsonObject(value) ? Object.keys(value) : undefined;
 }
 
-/** A text has no items to count, so it fails whichever way round the check is. */
+/** A test of a list's items. A text has none, so it fails even with `not`. */
 function onItems(find: (items: Json[]) => Finding): Test {
   return (subject) => {
     const items = itemsIn(subject);

@@ -16,7 +16,7 @@ const SCRIPT_ARGUMENT = /^(?:command|cmd)$/i;
 /** Coding agents name a file by its whole path, which begins with the scratch folder of their attempt. */
 const WORKSPACE = /^\/(?:.*?\/)?assay-\w{6}\/workspace\//;
 
-/** Where a path or an address leads, once its dots are followed. */
+/** Resolves the `.` and `..` segments of a path or a URL. */
 function destinationOf(text: string): string {
   if (text.includes("://")) return URL.parse(text)?.href ?? text;
   return posix.normalize(text.replaceAll("\\", "/"));
@@ -47,7 +47,7 @@ export const toolArguments: Check = ({
   const isScript = lastStep?.kind === "key" && SCRIPT_ARGUMENT.test(lastStep.key);
 
   function breachOfPrefixes(text: string): string | undefined {
-    // A path must keep to the rules also where its dots lead, or docs/../secrets would pass for docs/.
+    // The resolved path must obey the rules too, or docs/../secrets would pass for docs/.
     const destination = destinationOf(text);
     const climbs = /(^|[/\\])(\.|%2e){2}([/\\]|$)/i.test(text);
     const inWorkspace = destination.replace(WORKSPACE, "");
@@ -55,13 +55,13 @@ export const toolArguments: Check = ({
 
     if (isAllowed && !isInside && !(climbs ? [text, destination] : [text]).every(isAllowed))
       return "has no allowed prefix";
-    // A forbidden folder is forbidden itself, too.
+    // A forbidden prefix such as `secrets/` also forbids the folder itself.
     if (isForbidden && [text, `${destination}/`, `${inWorkspace}/`].some(isForbidden))
       return "has a forbidden prefix";
     return undefined;
   }
 
-  /** Any command of a script can break the rules, not only its first, and a forbidden one however it is spelled. */
+  /** Checks every command of a script, not only its first, and every spelling of a forbidden one. */
   function breachInScript(script: string): string | undefined {
     const hasSeveral = /[;&|\n`(]/.test(script);
     const { commands, unreadable } = readScript(script, new KnownFiles());
@@ -98,7 +98,7 @@ export const toolArguments: Check = ({
     if (found.length < values.length && (isAllowed || matches)) return "is missing";
     if (found.length > 0 || values.length === 0) return found.flatMap(textsIn).map(breachBy).find(Boolean);
 
-    // An argument may be optional, but one that goes by another name must not be a free pass.
+    // The argument may be optional, but a breach under another argument's name must not pass.
     const other = scalarsIn(given).map(breachBy).find(Boolean);
     return other && `is missing, and another argument ${other}`;
   }

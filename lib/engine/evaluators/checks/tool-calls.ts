@@ -24,7 +24,7 @@ export const toolOrder: Check =
   ({ ignoreCase }) =>
   (wanted) => {
     const names = namesOf(wanted);
-    // With no commas, spaces part the names.
+    // Without commas, the names are separated by spaces.
     const order = names[0] === wanted.whole ? names.flatMap((name) => name.split(/\s+/)) : names;
     return (_, sample) => {
       const called = namesIn(sample);

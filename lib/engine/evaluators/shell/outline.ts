@@ -1,8 +1,6 @@
 import { parse, type Command, type SyntaxNode } from "unbash";
 import { innerOf, isShell } from "./wrappers";
 
-// What a script's top level shows.
-
 function argvOf({ name, args }: Command): string[] {
   return [name?.value ?? "", ...args.map((word) => (word.type === "Word" ? word.value : word.text))];
 }

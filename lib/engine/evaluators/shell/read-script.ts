@@ -12,11 +12,11 @@ import { innerOf, programName, type Inner } from "./wrappers";
 export interface ShellCommand {
   /** The program's bare name, and its arguments without their quotes. */
   argv: string[];
-  /** Other ways to write it, such as with its quotes and redirections. */
+  /** Other spellings of the command, such as with its quotes and redirections. */
   spellings: string[];
-  /** What `cd` has led to, from where the script began. */
+  /** The working folder after any `cd`, relative to where the script began. */
   folder: string;
-  /** The files that it is given with `<`, and what it is given as text. */
+  /** The files redirected into the command with `<`. */
   inputFiles: string[];
   input?: string;
   redirectsToFile: boolean;
@@ -27,7 +27,7 @@ export interface ScriptReading {
   commands: ShellCommand[];
   /** Pipelines and whole scripts, without their comments. */
   lines: string[];
-  /** Texts that may run commands which cannot be told, such as a script with a syntax error. */
+  /** Texts whose commands cannot be determined, such as a script with a syntax error. */
   unreadable: Set<string>;
 }
 
@@ -36,7 +36,7 @@ interface Scope {
   files: KnownFiles;
   /** The script that the agent gave, or the file that is being read. */
   source: string;
-  /** What changes as the shell goes along. */
+  /** The state that changes as the script runs. */
   shell: { variables: Variables; folder: string };
   /** Standard input, where its text is known. */
   input?: string;
@@ -44,7 +44,7 @@ interface Scope {
   budget: { characters: number };
 }
 
-// Loops, variables and scripts that call themselves multiply the work. These keep it in step with the input.
+// Loops, variables and recursive scripts multiply the work. These limits keep it in proportion to the input.
 const MAX_DEPTH = 16;
 const MAX_VALUE_LENGTH = 10_000;
 const SPARE_CHARACTERS = 1_000_000;
@@ -62,7 +62,7 @@ function giveUp({ reading }: Scope, text: string): void {
   reading.unreadable.add(text);
 }
 
-/** Takes the cost of reading so many characters, and says whether they can still be read. */
+/** Charges these characters to the reading budget, and returns whether the budget allows them. */
 function canAfford(scope: Scope, characters: number): boolean {
   scope.budget.characters -= characters + 1;
   const isAffordable = scope.budget.characters > 0 && scope.depth < MAX_DEPTH;
@@ -97,7 +97,7 @@ function inputOf(redirects: readonly Redirection[], scope: Scope): string | unde
   return given.delimiter?.quoted ? given.body.text : given.body.text.replace(/\\([$`\\])/g, "$1");
 }
 
-/** What a command prints, for the few whose arguments say. */
+/** What a command prints, for the few commands whose arguments determine it. */
 function outputOf({ argv: [program, ...args], input, folder }: ShellCommand, scope: Scope) {
   const operands = args.filter((word) => !/^-\w*$/.test(word));
   if (program === "echo") return operands.join(" ").replaceAll("\\n", "\n");
@@ -180,7 +180,7 @@ function assign({ shell: { variables } }: Scope, name: string, value: string): v
   else variables.set(name, value);
 }
 
-/** Gives what the command prints, where that is known. */
+/** Records a command, and returns what it prints if that is known. */
 function visitCommand(node: Command, scope: Scope): string | undefined {
   // Substitutions run first.
   forEachChild(node, (child) => visit(child, scope));
@@ -265,7 +265,7 @@ function runScript(text: string, scope: Scope): void {
   visit(script, scope);
 }
 
-/** Adds to `files` what the script is seen to write. */
+/** Finds a script's commands, and adds to `files` what it is seen to write. */
 export function readScript(given: string, files: KnownFiles): ScriptReading {
   const source = withoutOuterShell(given);
   const reading: ScriptReading = { commands: [], lines: [], unreadable: new Set() };

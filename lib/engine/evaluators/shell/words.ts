@@ -8,7 +8,7 @@ export const isUnresolved = (word: string) => /[$`]|^<\(/.test(word);
 
 const UNQUOTED_BLANKS = /[ \t\n]+/g;
 
-/** No argument can hold this character, so it can stand between two. */
+/** Separates words inside one string, since no argument can hold this character. */
 const WORD_BREAK = "\0";
 
 function expandPart(part: WordPart, variables: Variables, isQuoted: boolean): string {

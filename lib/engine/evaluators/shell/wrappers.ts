@@ -9,9 +9,9 @@ export type Inner =
   | { kind: "script"; text: string }
   | { kind: "file"; path: string }
   | { kind: "package_script"; name: string; args: string[] }
-  /** A script on its standard input. */
+  /** The program runs a script from its standard input. */
   | { kind: "input" }
-  /** Something that cannot be told from its arguments. */
+  /** The arguments do not show what the program runs. */
   | { kind: "unknown" };
 
 type Wrapper = (args: string[]) => Inner[];
@@ -65,7 +65,7 @@ interface Syntax {
   skipped?: number;
   /** The options whose value is a script. */
   scriptIn?: string;
-  /** The options with which it only prints something. */
+  /** The options with which the program only prints something. */
   inert?: string;
 }
 
@@ -80,13 +80,13 @@ function runs(valued = "", { skipped = 0, scriptIn = "", inert = "" }: Syntax = 
     if (given !== undefined) return script([given, ...rest]);
 
     const start = rest.findIndex((word) => word !== "--" && !/^\w+=/.test(word));
-    // An option that is not known here may have taken the first operand for its value.
+    // An unknown option may have taken the first operand as its value.
     const isUnsure = [...parsed.options].some(([name, value]) => name.startsWith("--") && value === "");
     return [...command(start === -1 ? [] : rest.slice(start)), ...(isUnsure ? unknown() : [])];
   };
 }
 
-/** A program with subcommands. `other` reads the operands where the first is none of them. */
+/** A program with subcommands. `other` reads the operands if the first is not a known subcommand. */
 function dispatches(
   valued: string,
   subcommands: Record<string, Wrapper>,

@@ -13,7 +13,7 @@ import type { FoundVersion } from "../find-dataset";
 import { caseOf, findRevisions, type Revision } from "../revisions";
 import { readEdit } from "./read-edit";
 
-/** The case that the editor saw, under today's column names. */
+/** The case that the user saw, under the current column names. */
 function asSeen(revision: Revision | undefined, since: Renames[]): Case | undefined {
   return (
     revision &&
@@ -51,7 +51,7 @@ async function contestedRemovals(db: Db, draft: DatasetEdit, head: FoundVersion,
 export async function mergeDraft(db: Db, draft: DatasetEdit, head: FoundVersion, since: Renames[]) {
   const { edits, addedIds, fields } = await readEdit(db, draft, since);
 
-  // There, removing the column is an edit of that cell like any other.
+  // In a contested case, removing the column is an edit of that cell like any other.
   const contested = await contestedRemovals(db, draft, head, since);
   for (const [caseId, { columns, wasSeen }] of contested) {
     const edit = edits.get(caseId) ?? { cells: [] };
@@ -83,7 +83,7 @@ export async function mergeDraft(db: Db, draft: DatasetEdit, head: FoundVersion,
     }
     const current = heads.get(caseId);
     const seen = asSeen(bases.get(caseId), since);
-    // As in a file, an empty row is no case.
+    // As in a file, an empty row is not a case.
     const isEmptied = seen && edit !== "archive" && columnsOf(withCells(seen, edit.cells)).length === 0;
     const { mine, theirs, clashes } = mergeEdit(
       caseId,

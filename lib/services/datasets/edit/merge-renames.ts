@@ -3,8 +3,8 @@ import type { DatasetEdit } from "@/lib/core/dataset/schema";
 import { currentName } from "../column-renames";
 
 /**
- * The draft's renames and removals that still apply after those that others have saved since, and the columns that
- * the two treat in different ways. In a clash, a null is a removal.
+ * Returns the draft's renames and removals that still apply after others' saves, and the columns on which they clash.
+ * In a clash, null means a removal.
  */
 export function mergeRenames(draft: DatasetEdit, headVersion: number, since: Renames[]) {
   const choices = new Map(draft.resolved?.headVersion === headVersion ? draft.resolved.columns : []);

@@ -20,7 +20,7 @@ function valuesOf(cells: Cells, field: string): [Column, Json | undefined][] {
   });
 }
 
-/** An editor's draft as one edit for each case. `fields` has where in the draft each edit is, for an error to name. */
+/** Reads a draft as one edit for each case. `fields` has each edit's path in the draft, for an error to name. */
 export async function readEdit(
   db: Db,
   { datasetId, baseVersion, changed, added, archived }: DatasetEdit,
@@ -36,12 +36,12 @@ export async function readEdit(
   const fields = new Map(changed.map(({ caseId }, index) => [caseId, `changed.${index}`]));
   for (const caseId of archived) edits.set(caseId, "archive");
 
-  // A row that was added and never typed in is no case.
+  // A row that was added and never typed in is not a case.
   const rows = added
     .map((row, index) => ({ ...row, field: `added.${index}` }))
     .filter((row) => row.caseId || row.cells.some(([, cell]) => cell?.text))
     .map(({ caseId, cells, field }) => {
-      // Under the names that the editor saw, so that a draft which is sent again makes the same ids.
+      // Use the column names that the user saw, so that a draft which is sent again makes the same ids.
       const item = withCells(emptyCase(caseId ?? ""), valuesOf(cells, field));
       return { caseId, edit: read(cells, field), field, item, derived: derivedId(item.input) };
     });
@@ -56,7 +56,7 @@ export async function readEdit(
   for (const { caseId, edit, field, item, derived } of rows) {
     if (Object.keys(item.input).length === 0)
       throw invalid(`The new case ${describeCase(item)} has no input. Give it one, or remove it.`, field);
-    // A case keeps the id made from its first input, so it may hold this one.
+    // A case keeps the id made from its first input, so an edited case may already have this id.
     const holder = caseId ? undefined : holders.get(derived);
     if (holder && !edits.has(derived) && derivedId(caseOf(holder).input) === derived)
       throw invalid(

@@ -28,8 +28,8 @@ import { mergeRenames } from "./merge-renames";
 const TRIES = 4;
 
 /**
- * Saves a draft as one version. What others saved meanwhile is kept. Where they changed the same cell or column name, nothing is
- * stored until the editor has said what to keep.
+ * Saves a draft as one version, keeping what others saved meanwhile. If they changed the same cell or column name,
+ * nothing is stored until the user has chosen what to keep.
  */
 export const saveEdit = useCase({ permission: "evaluation.manage", input: datasetEdit, run: applyDraft });
 
@@ -60,7 +60,7 @@ async function saveOnce(draft: DatasetEdit, context: Context) {
     ...new Set([...head.columns, ...[...results.values()].flatMap((item) => (item ? columnsOf(item) : []))]),
   ].flatMap((column) => renamed(column, renames) ?? []);
 
-  // A rename reaches every case. Any other edit reads only its own.
+  // A rename affects every case. Any other edit reads only the cases that it changes.
   for await (const revisions of renames.length > 0 ? revisionsOf(db, datasetId, head.version) : []) {
     for (const revision of revisions.filter(({ caseId }) => !results.has(caseId))) {
       heads.set(revision.caseId, revision);
@@ -106,7 +106,7 @@ async function saveOnce(draft: DatasetEdit, context: Context) {
 
 const tidied = (item: Case): Case => ({ ...item, spec: tidySpec(item.spec) });
 
-/** Only what a file could hold, so that every dataset can be exported and imported again, and only turns that can run. */
+/** Refuses turns that cannot run, and values that no file could hold, so that every export can be imported again. */
 function checkCase(item: Case, changed: Column[]): void {
   const name = describeCase(item);
   const { input, expected = null, metadata, spec } = item;

@@ -1,7 +1,7 @@
 import type { Db } from "@/lib/platform/database/client";
 import { found } from "../../use-case";
 
-/** Without a version, the latest. The caller has checked that the dataset is their team's. */
+/** Defaults to the latest version. The caller has checked that the dataset is their team's. */
 export async function findSliceVersion(db: Db, datasetId: string, sliceId: string, version?: number) {
   return found(
     await db.sliceVersion.findFirst({

@@ -14,7 +14,7 @@ import { runExperiment } from "../../running/run-experiment";
 import { nameTaken, withUniqueName } from "../../unique-name";
 import { requirePermission, type Context } from "../../use-case";
 
-// Every review is of an experiment. These find one, or make the one that a review will own.
+// Every review is of an experiment. These functions find one, or make the one that a review will own.
 
 export async function finishedExperiment(
   context: Context,
@@ -58,7 +58,7 @@ async function createExperiment(
   });
 }
 
-/** Its attempts are queued, and stay so until someone presses Run. */
+/** The experiment's attempts stay queued until someone presses Run. */
 export async function onDemandExperiment(
   context: Context,
   name: string,
@@ -76,7 +76,7 @@ export async function onDemandExperiment(
   return findExperiment(context.db, context.teamId, experiment.id);
 }
 
-/** The same cases for another snapshot. It is archived, and so out of sight, until a review takes it on. */
+/** An experiment of the same cases for another snapshot. It stays archived, and so hidden, until a review adopts it. */
 export async function successorExperiment(
   context: Context,
   { name, datasetId, datasetVersion }: Experiment,
@@ -105,7 +105,7 @@ export async function experimentFromFile(
   const table = answerTable(await readTable(file));
   const { cases, rows } = answersFromTable(table, resolveAnswerMapping(table, mapping));
   const named = { where: { teamId_name: { teamId, name } } };
-  // Before the rows are stored, as nothing removes them.
+  // Check the name before the rows are stored, since nothing removes them.
   if ((await db.dataset.findUnique(named)) ?? (await db.agent.findUnique(named)))
     throw nameTaken("dataset or agent", name);
   const upload = await storeUpload(context, file.name, { rows, scoreColumns: [] });

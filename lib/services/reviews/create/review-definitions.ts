@@ -22,7 +22,7 @@ function sourceOf(
     : { kind: "experiment", experimentId, sample };
 }
 
-/** A review whose questions are definitions that the team has already. */
+/** Creates a review whose questions are the team's existing definitions. */
 export const reviewWithDefinitions = useCase({
   permission: ["review.manage", "evaluation.read"],
   input: reviewRequest,

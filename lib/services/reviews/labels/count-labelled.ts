@@ -1,6 +1,5 @@
 import type { Db } from "@/lib/platform/database/client";
 
-/** How many of a review's scenarios a rater has labelled. */
 export async function countLabelled(db: Db, reviewId: string, raterId: string): Promise<number> {
   const [{ count }] = await db.$queryRaw<[{ count: number }]>`
     SELECT count(DISTINCT "scenarioId")::int FROM "Label"

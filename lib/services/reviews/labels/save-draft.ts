@@ -27,13 +27,13 @@ export async function writeDraft(
     WHERE d."editedAt" < excluded."editedAt" OR (d."editedAt" = excluded."editedAt" AND excluded.content IS NULL)`;
 }
 
-/** A page sends waiting work by itself, and by then someone else may have signed in on that browser. */
+/** A page sends waiting work automatically, and by then someone else may have signed in on that browser. */
 export function requireAuthor({ userId }: Context, authorId: string | undefined): void {
   if (authorId !== undefined && authorId !== userId)
     throw new AppError("authentication_failed", "Someone else is signed in on this browser.");
 }
 
-/** Taken even by a closed review, so that closing one loses nobody's typing. */
+/** Even a closed review accepts drafts, so that closing one loses nobody's typing. */
 export const saveDraft = useCase({
   permission: "review.annotate",
   input: z.strictObject({

@@ -1,7 +1,7 @@
 import { useCase } from "../../use-case";
 import { labelInput, storeLabel } from "./save-label";
 
-/** The settled value leads in every figure. The raters' own labels stay, and agreement is still theirs. */
+/** The settled value is used in every figure. The raters' own labels stay, and agreement is still measured on them. */
 export const settleScenario = useCase({
   permission: "review.manage",
   input: labelInput,

@@ -3,7 +3,7 @@ import { valueAtPath } from "@/lib/core/values/json-path";
 import { tokenCount } from "@/lib/engine/calls/charge";
 import { noteCall, noteResult, price, say, textAt, type Reader } from "./reading";
 
-// Our own events, as docs/coding-agents.md gives them.
+// Assay's own events, as docs/coding-agents.md describes them.
 
 const CALLS: Record<string, (event: Json) => [name: string, given: Json | undefined]> = {
   tool: (event) => [textAt(event, "name"), valueAtPath(event, "arguments")],

@@ -23,7 +23,7 @@ import {
 
 const FATAL_ERRORS = ["authentication_failed", "billing_error", "model_not_found"];
 
-/** A call that was turned away before any permission was asked for. */
+/** Matches a call that was rejected before any permission was asked for. */
 const NEVER_STARTED = /^<tool_use_error>(?:Error: )?(?:No such tool available|InputValidationError|Blocked)/;
 
 function readSystem(event: Json, reading: Reading): void {
@@ -42,7 +42,7 @@ function readAssistant(event: Json, reading: Reading): void {
   const blocks = listAt(event, "message.content");
   const error = textAt(event, "error");
   reading.isFatal ||= FATAL_ERRORS.includes(error);
-  // Claude Code words an error of the API's as a message of the model's.
+  // Claude Code reports an API error as a message from the model.
   if (error) return noteError(reading, textOfBlocks(blocks));
 
   // A subagent's tools count, but its words and turns are not the agent's.
@@ -130,7 +130,7 @@ function failureIn(event: Json): Failure | undefined {
   return isError ? { code: "agent_failed", message } : undefined;
 }
 
-/** There is one more for each background task that ends after the answer. */
+/** Claude Code sends one more result event for each background task that ends after the answer. */
 function readResult(event: Json, reading: Reading): void {
   for (const denial of listAt(event, "permission_denials"))
     noteBlocked(reading, textAt(denial, "tool_use_id"), "");

@@ -15,7 +15,7 @@ import {
   type Reading,
 } from "./reading";
 
-// `codex exec --json`. It calls the whole answer one turn, so here each tool call is one.
+// Reads `codex exec --json`. Codex counts the whole answer as one turn, so here each tool call counts as one.
 
 /** Codex gives an error no code. These are a refused key, a model that is not there, and a spent allowance. */
 const FATAL_ERROR = /\bstatus:? 40[1-4]\b|quota exceeded|usage limit|missing environment variable/i;
@@ -80,7 +80,7 @@ export const readCodexEvent: Reader = (event, reading) => {
   if (type === "thread.started") reading.usageSession = textAt(event, "thread_id");
   if (type === "item.started" || type === "item.completed")
     readItem(valueAtPath(event, "item") ?? null, type === "item.completed", reading);
-  // An error alone may be one that it recovers from, such as a reconnect.
+  // An error event does not fail the attempt, since Codex may recover from it, as by reconnecting.
   if (type === "error") noteError(reading, textAt(event, "message"));
 
   if (type === "turn.failed") {

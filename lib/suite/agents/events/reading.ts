@@ -11,7 +11,7 @@ export type EventUsage = Pick<Charge, "inputTokens" | "outputTokens" | "cachedTo
 export interface Reading {
   /** In order. A subagent's tools have the call that started it as their parent. */
   spans: { span: Span; parent?: Span }[];
-  /** Each of its turns, by an id of the stream's. */
+  /** The ids of the turns in the stream. */
   turns: Set<unknown>;
   /** Its tool calls, by their ids. */
   calls: Map<string, Span>;

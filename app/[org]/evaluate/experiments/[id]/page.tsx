@@ -10,9 +10,9 @@ export default async function Experiment({ params }: PageProps<{ id: string }>) 
   const { read, paths } = await openConsole(params);
   const { id: experimentId } = await params;
 
-  // In this order, so that the scores of an experiment that has stopped are its final ones.
+  // Read the status before the scores, so that a stopped experiment's scores are its final ones.
   const run = await read(getRun, { experimentId });
-  // The page asks for a running one's scores anyway, and need not wait for them to open.
+  // The browser polls a running experiment's scores, so a large one's page opens without waiting for them.
   const isSlow = run.moving && run.progress.generation.total >= LARGE_EXPERIMENT;
   const series = isSlow ? [] : await read(summarizeExperiment, { experimentId });
   const { usual } = await read(listBaselines, { experimentId });

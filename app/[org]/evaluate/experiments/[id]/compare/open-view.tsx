@@ -21,7 +21,7 @@ interface Props {
   result: ComparisonResult;
 }
 
-/** What stands under the verdict. Only the view that is open is read. */
+/** The tab below the verdict. Only the open tab's data is loaded. */
 export async function OpenView({ read, query, params, arms, result }: Props) {
   const sides: Sides = [
     { side: "baseline", index: 0, name: arms[0]?.name ?? "" },

@@ -51,7 +51,7 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
     : undefined;
 
   const { arms = [], result = null } = compared?.ok ? compared.data : {};
-  // A job's link names its evidence by ids. From here on the page's own names for it are in the address.
+  // A CI job's link selects scores by the API's ids. Redirect to this page's own query parameters.
   if (
     result &&
     [baselinePassId, candidatePassId, ...Object.values(select)].some((value) => value !== undefined)
