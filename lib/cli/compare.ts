@@ -6,13 +6,13 @@ import { EXIT_CODES, gateOutcome, undecided, type GateCheck } from "@/lib/core/g
 import { isJsonObject } from "@/lib/core/values/json";
 import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
-import { checkLine, GATE_SENTENCES, print } from "@/lib/platform/terminal";
+import { print } from "@/lib/platform/terminal";
 import { createArms, type ArmMaker, type SuiteArm } from "@/lib/suite/config/arms";
 import { readSuite } from "@/lib/suite/config/read-suite";
 import { exportCommit } from "@/lib/suite/export-commit";
 import { changesSince, git, runsOwnCode } from "@/lib/suite/git";
 import { HISTORY_FILE } from "@/lib/suite/journal/result-files";
-import { gateMarkdown } from "@/lib/suite/reports/gate-markdown";
+import { checkLine, GATE_SENTENCES, gateMarkdown } from "@/lib/suite/reports/gate-report";
 import { writeReport } from "@/lib/suite/reports/report-file";
 import { run, splitNames, type Observer, type RunOptions } from "./run";
 

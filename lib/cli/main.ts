@@ -194,7 +194,7 @@ addServerOptions(program.command("ci"))
   .option("--markdown <file>", "write a summary for the pull request")
   .option("--request-key <key>", "with the same key, a job that is run again finds its experiment")
   .option("--timeout <minutes>", "cancel the experiment after this long", numberFrom(0, 10_000), 60)
-  .action(async (options) => void (process.exitCode = await (await import("./ci/ci")).ci(options)));
+  .action(async (options) => void (process.exitCode = await (await import("./ci")).ci(options)));
 
 // A reader that has gone, such as `head`, must not end a run with calls in flight.
 for (const stream of [process.stdout, process.stderr]) {

@@ -5,17 +5,16 @@ import { invalid, messageOf } from "@/lib/core/errors";
 import { EXIT_CODES, undecided, type GateCheck } from "@/lib/core/gate/check";
 import { narrowedTo } from "@/lib/core/gate/evidence";
 import { plural } from "@/lib/core/values/text";
-import { GATE_SENTENCES, note, print, printable } from "@/lib/platform/terminal";
+import { note, print, printable } from "@/lib/platform/terminal";
 import { writeFileAtomically } from "@/lib/platform/write-atomically";
-import { INTERRUPTED, shutdownSignal } from "@/lib/server/shutdown";
 import type { ArmMaker } from "@/lib/suite/config/arms";
 import { gateRulesOf } from "@/lib/suite/config/gate-rules";
 import { planRun } from "@/lib/suite/config/plan-run";
 import { readSuite } from "@/lib/suite/config/read-suite";
+import { applyGate } from "@/lib/suite/evidence/apply-gate";
 import { loadBaselines } from "@/lib/suite/evidence/baseline";
 import { gradeAgainToResume } from "@/lib/suite/evidence/earlier-rules";
 import { armsOf } from "@/lib/suite/evidence/evidence";
-import { applyGate } from "@/lib/suite/evidence/apply-gate";
 import { execute, type Watcher } from "@/lib/suite/execute";
 import { codeState } from "@/lib/suite/git";
 import {
@@ -28,7 +27,7 @@ import {
 } from "@/lib/suite/journal/folder";
 import { isDone, Ledger } from "@/lib/suite/journal/ledger";
 import { HISTORY_FILE, recordHistory, resultOf } from "@/lib/suite/journal/result-files";
-import { gateMarkdown } from "@/lib/suite/reports/gate-markdown";
+import { GATE_SENTENCES, gateMarkdown } from "@/lib/suite/reports/gate-report";
 import { writeJUnit } from "@/lib/suite/reports/junit";
 import { showProgress } from "@/lib/suite/reports/progress";
 import { checkReportFile } from "@/lib/suite/reports/report-file";
@@ -36,6 +35,7 @@ import { summaryMarkdown, summaryText } from "@/lib/suite/reports/summary";
 import { asBadUsage } from "@/lib/suite/usage";
 import { validationHashOf } from "@/lib/suite/workspace/validate";
 import { DEFAULT_SUITE } from "./options";
+import { INTERRUPTED, shutdownSignal } from "./shutdown";
 
 export interface RunOptions extends Omit<Manifest["choice"], "caseIds"> {
   url?: string;
@@ -194,7 +194,7 @@ async function runToEnd(names: string[], options: RunOptions, extras: Extras, si
   release();
 
   if (api) {
-    const { sendRun } = await import("./upload");
+    const { sendRun } = await import("@/lib/suite/api/send-run");
     const sent = await sendRun(api, ledger, cases).catch((error: unknown) => {
       const sentence = `The results are safe, but not uploaded. ${messageOf(error)} Try: assay upload ${ledger.folder}`;
       observer?.onEnd?.(sentence);

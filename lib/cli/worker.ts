@@ -2,9 +2,9 @@ import { invalid } from "@/lib/core/errors";
 import { readConfig } from "@/lib/platform/config";
 import { runtime } from "@/lib/platform/runtime";
 import { print } from "@/lib/platform/terminal";
-import { shutdownSignal } from "@/lib/server/shutdown";
 import { startWithSecret } from "@/lib/services/secret/start-with-secret";
 import { startWorker } from "@/lib/worker/start-worker";
+import { shutdownSignal } from "./shutdown";
 
 export async function worker(options: { data?: string }): Promise<void> {
   const config = readConfig(options);

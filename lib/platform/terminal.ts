@@ -1,5 +1,4 @@
 // All that the command line prints goes through `write`, so that no text of a user's can act as a command.
-import type { GateCheck, GateOutcome } from "@/lib/core/gate/check";
 import { printable, printableJson, withoutCommands } from "@/lib/core/values/log-text";
 
 export { printable };
@@ -31,18 +30,6 @@ export function printJson(json: string): Promise<void> {
 export function note(text: string): void {
   void write("stderr", `${printable(text)}\n`);
 }
-
-const MARKS: Record<GateOutcome, string> = { holds: "ok  ", fails: "FAIL", undecided: "??  " };
-
-export function checkLine({ outcome, sentence }: GateCheck): string {
-  return `${MARKS[outcome]} ${printable(sentence)}`;
-}
-
-export const GATE_SENTENCES: Record<GateOutcome, string> = {
-  holds: "The gate holds",
-  fails: "The gate fails",
-  undecided: "The evidence cannot decide the gate",
-};
 
 export function aligned(rows: string[][]): string[] {
   const cells = rows.map((row) => row.map(printable));

@@ -9,10 +9,10 @@ import { stringifyJson } from "@/lib/core/values/json";
 import { clip, listOf } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import { note, print, printable } from "@/lib/platform/terminal";
-import { shutdownSignal } from "@/lib/server/shutdown";
 import { connect, type Api } from "@/lib/suite/api/client";
 import { stageBundle, stageFile } from "@/lib/suite/api/send-bundle";
 import { asBadUsage } from "@/lib/suite/usage";
+import { shutdownSignal } from "../shutdown";
 import { readOffer, type RunnerSettings, type SuiteOffer } from "./offer";
 import { startJob, type RunningJob } from "./running-job";
 

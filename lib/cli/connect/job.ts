@@ -4,13 +4,13 @@ import { invalid, messageOf } from "@/lib/core/errors";
 import type { AttemptReport, JobRequest } from "@/lib/core/suite/runner";
 import { invoke } from "@/lib/engine/invoke";
 import { caseHash, settingsHash } from "@/lib/files/content-hash";
-import { shutdownSignal } from "@/lib/server/shutdown";
 import { readSuite } from "@/lib/suite/config/read-suite";
 import { faultsOf, type NamedAttempt } from "@/lib/suite/journal/attempt";
 import { answeredBy } from "@/lib/suite/journal/journal-store";
 import { answerText } from "@/lib/suite/journal/ledger";
 import { compare } from "../compare";
 import { run, type Observer } from "../run";
+import { shutdownSignal } from "../shutdown";
 import { planAgent, type RunnerSettings } from "./offer";
 
 export interface JobOrder extends RunnerSettings {

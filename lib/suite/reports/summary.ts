@@ -5,11 +5,11 @@ import type { Grade } from "@/lib/core/score/scores";
 import { formatCost } from "@/lib/core/spend/spend";
 import { formatFigure } from "@/lib/core/values/format";
 import { clip, formatCount, plural } from "@/lib/core/values/text";
-import { aligned, checkLine, GATE_SENTENCES, printable } from "@/lib/platform/terminal";
+import { aligned, printable } from "@/lib/platform/terminal";
 import type { GatedRun } from "../evidence/apply-gate";
 import { attemptAt, faultsOf } from "../journal/attempt";
 import { isDone, Ledger } from "../journal/ledger";
-import { gateMarkdown } from "./gate-markdown";
+import { checkLine, GATE_SENTENCES, gateMarkdown } from "./gate-report";
 
 const FAILURES_SHOWN = 5;
 

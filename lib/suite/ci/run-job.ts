@@ -1,22 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { appendFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ComparisonRecord } from "@/lib/core/compare/api";
 import { truncationCaveats } from "@/lib/core/compare/trade-off";
-import { AppError, invalid } from "@/lib/core/errors";
+import { AppError } from "@/lib/core/errors";
 import { openWork, type ExperimentRecord, type RunSummary } from "@/lib/core/experiment/api";
 import { failureName } from "@/lib/core/experiment/attempts";
-import { EXIT_CODES, gateOutcome, undecided, type GateCheck } from "@/lib/core/gate/check";
+import { undecided, type GateCheck } from "@/lib/core/gate/check";
 import type { ReleaseRecord } from "@/lib/core/gate/release-api";
-import { clip, formatCount, plural } from "@/lib/core/values/text";
-import { checkLine, GATE_SENTENCES, note, print, printable } from "@/lib/platform/terminal";
-import { shutdownSignal } from "@/lib/server/shutdown";
-import { connect, type Api } from "@/lib/suite/api/client";
-import { gateMarkdown } from "@/lib/suite/reports/gate-markdown";
-import { writeReport } from "@/lib/suite/reports/report-file";
-import { asBadUsage } from "@/lib/suite/usage";
+import { formatCount, plural } from "@/lib/core/values/text";
+import { note } from "@/lib/platform/terminal";
+import { connect, type Api } from "../api/client";
 import { decide } from "./decide";
-import { planJob, type CiOptions, type Job } from "./plan-job";
+import { planJob, type CiOptions } from "./plan-job";
 
 const REPORT_EVERY_MS = 15_000;
 
@@ -31,12 +26,6 @@ interface Limit {
   minutes: number;
   isReached(): boolean;
   signal: AbortSignal;
-}
-
-function limitOf(minutes: number): Limit {
-  const deadline = Date.now() + minutes * 60_000;
-  const { signal } = shutdownSignal("Cancelling the experiment.");
-  return { minutes, signal, isReached: () => signal.aborted || Date.now() > deadline };
 }
 
 const pause = (ms: number, { signal }: Limit) => sleep(ms, null, { signal }).catch(() => {});
@@ -104,10 +93,16 @@ interface Findings {
   caveats?: string[];
 }
 
-async function evaluate(api: Api, options: CiOptions, job: Job, { id }: ExperimentRecord): Promise<Findings> {
+/** Waits for the experiment, and says what the gate finds. It is cancelled at the signal, or after `minutes`. */
+export async function awaitFindings(
+  { api, job, experiment: { id } }: StartedJob,
+  minutes: number,
+  signal: AbortSignal,
+): Promise<Findings> {
   const { baseline, releasePath } = job;
   const path = `/evaluation/experiments/${id}`;
-  const limit = limitOf(options.timeout);
+  const deadline = Date.now() + minutes * 60_000;
+  const limit = { minutes, signal, isReached: () => signal.aborted || Date.now() > deadline };
   const only = (check: GateCheck): Findings => ({ checks: [check], link: api.link(id) });
 
   try {
@@ -140,14 +135,7 @@ async function evaluate(api: Api, options: CiOptions, job: Job, { id }: Experime
   }
 }
 
-async function append(file: string | undefined, text: string): Promise<void> {
-  if (!file) return;
-  await appendFile(file, text).catch((error: NodeJS.ErrnoException) =>
-    Promise.reject(invalid(`${file} cannot be written (${error.code}).`)),
-  );
-}
-
-async function start(options: CiOptions) {
+export async function startJob(options: CiOptions) {
   const api = await connect(options.url);
   const job = await planJob(api, options);
   const requestKey = options.requestKey ?? randomUUID();
@@ -161,40 +149,4 @@ async function start(options: CiOptions) {
   return { api, job, experiment };
 }
 
-/** Gives the exit code. */
-export async function ci(options: CiOptions): Promise<number> {
-  writeReport("--markdown", options.markdown, "");
-  const { api, job, experiment } = await start(options).catch(asBadUsage);
-  note(
-    `Started ${plural(experiment.caseCount * experiment.repetitions, "attempt")}: ${api.link(experiment.id)}`,
-  );
-
-  const { checks, link, comparison, caveats = [] } = await evaluate(api, options, job, experiment);
-  const outcome = gateOutcome(checks);
-  const regressions =
-    comparison?.rows.filter(({ verdict }) => verdict === "regression").map(({ caseId }) => caseId) ?? [];
-  const { headline } = comparison?.summary ?? {};
-  const notes = [
-    ...(comparison?.summary.caveats ?? caveats),
-    ...(regressions.length > 0
-      ? [
-          `${plural(regressions.length, "case")} regressed: ${clip(regressions.slice(0, 10).join(", "), 300)}${regressions.length > 10 ? " and more" : ""}`,
-        ]
-      : []),
-  ];
-  await print(
-    [
-      ...(headline ? [printable(`${headline.sentence}. ${headline.detail}`)] : []),
-      ...checks.map(checkLine),
-      ...notes.map((text) => `     ${printable(text)}`),
-      `${GATE_SENTENCES[outcome]}.`,
-      link,
-    ].join("\n"),
-  );
-
-  const markdown = gateMarkdown(checks, [comparison?.markdown, ...caveats], link);
-  writeReport("--markdown", options.markdown, markdown);
-  await append(process.env.GITHUB_STEP_SUMMARY, markdown);
-  await append(process.env.GITHUB_OUTPUT, `link=${link}\noutcome=${outcome}\nexperiment=${experiment.id}\n`);
-  return EXIT_CODES[outcome];
-}
+type StartedJob = Awaited<ReturnType<typeof startJob>>;

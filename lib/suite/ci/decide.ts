@@ -5,7 +5,7 @@ import type { GateCheck } from "@/lib/core/gate/check";
 import { decideGate } from "@/lib/core/gate/decide-gate";
 import { narrowedTo, seriesIn } from "@/lib/core/gate/evidence";
 import type { EvidenceRecord } from "@/lib/core/suite/upload";
-import type { Api } from "@/lib/suite/api/client";
+import type { Api } from "../api/client";
 import type { Job } from "./plan-job";
 
 async function fetchArm(api: Api, experimentId: string): Promise<Arm> {

@@ -14,11 +14,11 @@ import { datasetRecord } from "@/lib/core/web/api";
 import { readText } from "@/lib/files/read-table";
 import { parseYaml } from "@/lib/files/yaml";
 import { note } from "@/lib/platform/terminal";
-import type { Api } from "@/lib/suite/api/client";
-import { updateGrading } from "@/lib/suite/api/update-grading";
-import { readCaseFile } from "@/lib/suite/config/read-cases";
-import { fromEnvironment } from "@/lib/suite/environment";
-import { inFile, readBytes } from "@/lib/suite/read-file";
+import type { Api } from "../api/client";
+import { updateGrading } from "../api/update-grading";
+import { readCaseFile } from "../config/read-cases";
+import { fromEnvironment } from "../environment";
+import { inFile, readBytes } from "../read-file";
 import { gateRulesOf, type GateOptions } from "./gate-rules";
 import { storeCases } from "./store-cases";
 

@@ -4,7 +4,7 @@ import type { ReleaseRecord } from "@/lib/core/gate/release-api";
 import { ruleFrom, unusableSetting, type GateRules, type ScoreSettings } from "@/lib/core/gate/rules";
 import type { Definition } from "@/lib/core/score/scores";
 import { quote } from "@/lib/core/values/text";
-import { suggest } from "@/lib/suite/config/explain";
+import { suggest } from "../config/explain";
 
 export interface GateOptions {
   minPassRate?: number;

@@ -3,8 +3,8 @@ import { AppError, invalid } from "@/lib/core/errors";
 import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import { note } from "@/lib/platform/terminal";
-import type { Api } from "@/lib/suite/api/client";
-import { stageBundle } from "@/lib/suite/api/send-bundle";
+import type { Api } from "../api/client";
+import { stageBundle } from "../api/send-bundle";
 
 const DATASETS = "/evaluation/datasets";
 

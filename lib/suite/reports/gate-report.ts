@@ -1,6 +1,18 @@
 import { escapeMarkdown } from "@/lib/core/compare/markdown";
 import { gateOutcome, type GateCheck, type GateOutcome } from "@/lib/core/gate/check";
-import { GATE_SENTENCES } from "@/lib/platform/terminal";
+import { printable } from "@/lib/core/values/log-text";
+
+const MARKS: Record<GateOutcome, string> = { holds: "ok  ", fails: "FAIL", undecided: "??  " };
+
+export function checkLine({ outcome, sentence }: GateCheck): string {
+  return `${MARKS[outcome]} ${printable(sentence)}`;
+}
+
+export const GATE_SENTENCES: Record<GateOutcome, string> = {
+  holds: "The gate holds",
+  fails: "The gate fails",
+  undecided: "The evidence cannot decide the gate",
+};
 
 const WORDS: Record<GateOutcome, string> = { holds: "Holds", fails: "Fails", undecided: "Undecided" };
 

@@ -1,0 +1,45 @@
+import type { RequestListener } from "node:http";
+import { packageFile, type Config } from "@/lib/platform/config";
+import { trackRequest } from "@/lib/platform/foreground";
+import { repointSample } from "@/lib/services/sample/sample-address";
+import { startWithSecret } from "@/lib/services/secret/start-with-secret";
+import { guardRequest } from "./guard-request";
+import { listen } from "./listen";
+
+async function startConsole(localUrl: string, publicUrl: string): Promise<RequestListener> {
+  Object.assign(process.env, {
+    NODE_ENV: "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    NEXTAUTH_URL: publicUrl,
+  });
+
+  const { hostname, port } = new URL(localUrl);
+  const { default: next } = await import("next");
+  const app = next({ dev: false, dir: packageFile(), hostname, port: Number(port || 80) });
+  await app.prepare();
+
+  const handle = app.getRequestHandler();
+  return (request, response) => void handle(request, response);
+}
+
+/** Opens the database, and answers requests until `stop`. */
+export async function startServer(config: Config, host: string, port: number) {
+  // The port comes first: it is the quickest thing to be refused, and nothing has been touched yet.
+  const { server, url, handleWith } = await listen(host, port);
+  const publicUrl = config.publicUrl ?? url;
+
+  const [stopRuntime, handler] = await Promise.all([
+    startWithSecret(config, url),
+    startConsole(url, publicUrl),
+  ]);
+  await repointSample();
+  handleWith((request, response) => {
+    guardRequest(config, request, response);
+    // The sample's bot and the proxy answer programs, and are called all the time.
+    if (!config.databaseUrl && !/^\/(api\/sample|proxy)\//.test(request.url ?? "")) trackRequest(response);
+    handler(request, response);
+  });
+
+  // The console answers until the worker is done, since the sample's agents are served by it.
+  return { publicUrl, stop: () => stopRuntime().then(() => server.close()) };
+}

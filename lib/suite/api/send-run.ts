@@ -1,0 +1,119 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { gzipSync } from "node:zlib";
+import type { z } from "zod";
+import { isInnerPath } from "@/lib/core/agent/workspace";
+import type { Case } from "@/lib/core/case/cases";
+import { invalid } from "@/lib/core/errors";
+import { artifactFiles, LONGEST_AGENT_NAME, RUN_PART_FORMAT, uploadedRun } from "@/lib/core/suite/upload";
+import { id } from "@/lib/core/values/schemas";
+import { plural } from "@/lib/core/values/text";
+import { hashOf } from "@/lib/files/content-hash";
+import { note } from "@/lib/platform/terminal";
+import { withCode } from "../git";
+import { artifactFolder, SHOWN_ELSEWHERE } from "../journal/artifacts";
+import { attemptAt } from "../journal/attempt";
+import { isDone, Ledger } from "../journal/ledger";
+import { runKeyOf } from "../journal/result-files";
+import { PART_LENGTH, uploadParts } from "../journal/upload-parts";
+import { readTree } from "../workspace/files";
+import type { Api } from "./client";
+import { stageFile } from "./send-bundle";
+
+/** A model's alias can be longer than the server takes. */
+const shortened = (name: string) =>
+  name.length > LONGEST_AGENT_NAME
+    ? `${name.slice(0, LONGEST_AGENT_NAME - 7).toWellFormed()}~${hashOf(name).slice(0, 6)}`
+    : name;
+
+function headerOf(ledger: Ledger) {
+  const { suite, gitSha, caseCount, createdAt, arms } = ledger.manifest;
+  return {
+    ...{ format: RUN_PART_FORMAT, suite, gitSha, caseCount, ranAt: createdAt },
+    arms: arms.map(({ agent, settings, repetitions, series }) => ({
+      ...{ agent: shortened(agent), repetitions, series },
+      settings: withCode(settings, ledger.manifest),
+    })),
+  };
+}
+
+const LARGEST_ARTIFACT = 15 * 2 ** 20;
+
+function* artifactBatches(ledger: Ledger, cases: Case[], experimentIds: string[]) {
+  let [batch, size] = [[] as z.input<typeof artifactFiles>, 0];
+  if (!existsSync(path.join(ledger.folder, "artifacts"))) return;
+
+  for (const [arm, experimentId] of experimentIds.entries()) {
+    for (const slot of ledger.slots[arm]?.keys() ?? []) {
+      const attempt = attemptAt(ledger, cases, arm, slot);
+      for (const [name, bytes] of readTree(artifactFolder(ledger.folder, attempt), () => "", 4)) {
+        if (bytes.length > LARGEST_ARTIFACT)
+          note(`${name} of ${attempt.label} is larger than 15 MiB, and stays here.`);
+        if (
+          bytes.length > LARGEST_ARTIFACT ||
+          bytes.length === 0 ||
+          SHOWN_ELSEWHERE.includes(name) ||
+          !isInnerPath(name)
+        )
+          continue;
+        if (size > 0 && (size + bytes.length > PART_LENGTH || batch.length === 200)) {
+          yield batch;
+          [batch, size] = [[], 0];
+        }
+        batch.push({
+          experimentId,
+          caseId: attempt.caseId,
+          repetition: attempt.repetition,
+          path: name,
+          base64: bytes.toString("base64"),
+        });
+        size += bytes.length;
+      }
+    }
+  }
+  if (size > 0) yield batch;
+}
+
+async function sendDocument<Reply>(api: Api, bytes: Buffer, route: string, body: object): Promise<Reply> {
+  const session = `/evaluation/bundles/${await stageFile(api, bytes)}`;
+  return api.post<Reply>(`${session}/${route}`, body).finally(() => api.delete(session).catch(() => {}));
+}
+
+/** Safe to repeat: the same results give the same experiments. */
+export async function sendRun(api: Api, ledger: Ledger, cases: Case[]) {
+  if (!ledger.slots.every((slots) => slots.every(isDone)))
+    throw invalid(`The run in ${ledger.folder} has not finished. Go on with it by --resume.`);
+
+  let [part, unmerged, ids] = [0, 0, [] as string[]];
+  for (const { bytes, isLast } of uploadParts(ledger, cases, headerOf(ledger))) {
+    const about = { runKey: runKeyOf(ledger), part: part++, isLast };
+    const stored = await sendDocument<z.output<typeof uploadedRun>>(api, bytes, "results", about);
+    ids = stored.experimentIds;
+    unmerged += stored.unmergedCases ?? 0;
+  }
+  if (unmerged > 0)
+    note(
+      `The dataset is newer than this run, or was edited on the server, so it was left as it is on ${plural(unmerged, "case")}. To put the suite's on top, run assay push --force.`,
+    );
+  for (const files of artifactBatches(ledger, cases, ids))
+    await sendDocument(api, gzipSync(JSON.stringify(files)), "artifacts", {});
+
+  const given = ledger.manifest.choice.baseline;
+  const [baseline, candidate, ...more] = id.safeParse(given).success ? [given, ...ids] : ids;
+  const isPaired = ledger.manifest.arms.some(({ against }) => against !== undefined);
+  const pairs = ledger.manifest.arms.flatMap(({ against = -1 }, arm) =>
+    ids[against] ? api.link(`${ids[arm]}/compare`, { baseline: ids[against] }) : [],
+  );
+  const comparison = isPaired
+    ? pairs
+    : candidate
+      ? [api.link(`${candidate}/compare`, { baseline, with: more.join() || undefined })]
+      : [];
+  return {
+    experiments: ids.map((experimentId, arm) => ({
+      agent: ledger.manifest.arms[arm]?.name,
+      id: experimentId,
+    })),
+    links: [...ids.map((experimentId) => api.link(experimentId)), ...comparison],
+  };
+}
