@@ -5,12 +5,13 @@ import {
   isTextCheck,
   takesIgnoreCase,
   type CheckName,
-} from "@/lib/core/evaluator/assertion";
+} from "@/lib/core/evaluator/checks";
 import { Panel } from "../ui/card";
 import type { FieldLook } from "../ui/field";
 import { CheckboxField, SelectField, TextareaField, TextField } from "../ui/form";
 import { Options } from "../ui/inputs";
-import { EXPECTED } from "./evaluator-values";
+
+export const EXPECTED = "{{expected}}";
 
 const TEXT = {
   label: "Value",

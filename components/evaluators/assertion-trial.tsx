@@ -1,23 +1,24 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { useWatch } from "react-hook-form";
-import { isTextCheck } from "@/lib/core/evaluator/assertion";
+import { isTextCheck, type CheckName } from "@/lib/core/evaluator/checks";
 import { evaluatorConfig } from "@/lib/core/evaluator/schema";
 import { useDebounced } from "../data/use-debounced";
 import { useRequestQuery } from "../data/use-request";
+import { useCan } from "../shell/viewer";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
 import { Field } from "../ui/field";
 import { Textarea } from "../ui/inputs";
 import { LabelledTextarea } from "../ui/labelled";
-import { configInput, type EvaluatorValues } from "./evaluator-values";
 
-export function AssertionTrial() {
+export function AssertionTrial<Values>({ toConfig }: { toConfig(values: Values): { check: CheckName } }) {
+  const canTry = useCan("evaluation.manage");
   const [output, setOutput] = useState("");
   const [expected, setExpected] = useState("");
-  const typed = useWatch<EvaluatorValues, "config">({ name: "config" });
+  const typed = { kind: "assertion", ...toConfig(useWatch({ name: "config" })) };
 
-  const trial = useDebounced({ output, expected, config: configInput(typed) }).value;
+  const trial = useDebounced({ output, expected, config: typed }).value;
   const config = evaluatorConfig.safeParse(trial.config).data;
   const input = config && trial.output ? { ...trial, config } : null;
   const { data: grade, error } = useRequestQuery("tryAssertion", input, {
@@ -25,7 +26,7 @@ export function AssertionTrial() {
   });
 
   // The other checks look at a whole attempt, which the Test tab gives them.
-  if (!isTextCheck(typed.check ?? "equals")) return null;
+  if (!canTry || !isTextCheck(typed.check)) return null;
 
   return (
     <Panel title="Try it" hint="Paste an output to see how it would be graded.">

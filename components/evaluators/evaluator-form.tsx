@@ -6,7 +6,12 @@ import { toast } from "sonner";
 import type { z } from "zod";
 import { saveEvaluatorAction } from "@/lib/actions/evaluators";
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { evaluatorInput, type EvaluatorConfig, type EvaluatorKind } from "@/lib/core/evaluator/schema";
+import {
+  EVALUATOR_KINDS,
+  evaluatorInput,
+  type EvaluatorConfig,
+  type EvaluatorKind,
+} from "@/lib/core/evaluator/schema";
 import { useAction } from "../data/use-action";
 import { useAfterCreate } from "../shell/use-after-create";
 import { useCan, usePaths } from "../shell/viewer";
@@ -14,16 +19,14 @@ import { Panel, WithAside } from "../ui/card";
 import { ChoiceCards } from "../ui/choice-cards";
 import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { useRevisionDraft, type Revision } from "../ui/use-revision-draft";
-import { AssertionTrial } from "./assertion-trial";
-import { configInput, evaluatorValues, KIND_DEFAULTS } from "./evaluator-values";
-import { KindFields, KindHelp } from "./kind-fields";
+import { configInput, evaluatorValues, KIND_FORMS } from "./kinds/forms";
 
-const KINDS = {
-  assertion: { title: "Assertion", hint: "An exact check. Free and instant." },
-  judge: { title: "Judge", hint: "A model reads each output, by your criteria." },
-  similarity: { title: "Similarity", hint: "How close it is to the expected answer." },
-  tool: { title: "Validator", hint: "Your own app grades it, over HTTP." },
-};
+const CHOICES = Object.fromEntries(
+  Object.entries(KIND_FORMS).map(([kind, { hint }]) => [
+    kind,
+    { title: EVALUATOR_KINDS[kind as EvaluatorKind].label, hint },
+  ]),
+);
 
 interface Props {
   saved?: Revision & { name: string; config: EvaluatorConfig };
@@ -44,6 +47,12 @@ export function EvaluatorForm({ saved, connections }: Props) {
     config: configInput(config),
   }));
   const kind = useWatch({ control: form.control, name: "config.kind" });
+  const { Fields, help } = KIND_FORMS[kind];
+
+  function choose(next: string) {
+    const reset = { path: "", ...KIND_FORMS[next as EvaluatorKind].reset };
+    form.setValue("config", { ...form.getValues("config"), ...reset });
+  }
 
   async function submit(input: z.output<typeof evaluatorInput>) {
     const { id, version } = await save(input);
@@ -59,7 +68,7 @@ export function EvaluatorForm({ saved, connections }: Props) {
 
   return (
     <Form form={form} draft={draft} onSubmit={submit} disabled={!canEdit}>
-      <WithAside aside={kind === "assertion" ? canEdit && <AssertionTrial /> : <KindHelp kind={kind} />}>
+      <WithAside aside={Array.isArray(help) ? <HowItWorks points={help} /> : help}>
         <Panel title="Evaluator">
           <TextField
             name="name"
@@ -67,21 +76,10 @@ export function EvaluatorForm({ saved, connections }: Props) {
             autoFocus={!saved}
             hint="What the score is called in results, such as Correct."
           />
-          <ChoiceCards
-            name="config.kind"
-            label="Kind"
-            choices={KINDS}
-            onChoose={(next) =>
-              form.setValue("config", {
-                ...form.getValues("config"),
-                path: "",
-                ...KIND_DEFAULTS[next as EvaluatorKind],
-              })
-            }
-          />
+          <ChoiceCards name="config.kind" label="Kind" choices={CHOICES} onChoose={choose} />
         </Panel>
 
-        <KindFields key={kind} kind={kind} connections={connections} isNew={!saved} />
+        <Fields connections={connections} isNew={!saved} />
 
         <FormError />
         <div className="flex flex-wrap items-center gap-3">
@@ -94,5 +92,17 @@ export function EvaluatorForm({ saved, connections }: Props) {
         </div>
       </WithAside>
     </Form>
+  );
+}
+
+function HowItWorks({ points }: { points: string[] }) {
+  return (
+    <Panel title="How it works">
+      <ul className="grid list-disc gap-2 pl-4 text-muted">
+        {points.map((point) => (
+          <li key={point}>{point}</li>
+        ))}
+      </ul>
+    </Panel>
   );
 }

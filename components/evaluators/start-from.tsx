@@ -1,16 +1,15 @@
 import { useFormContext, useWatch } from "react-hook-form";
 import { Button } from "../ui/button";
-import type { EvaluatorValues } from "./evaluator-values";
-import { JUDGE_TEMPLATES } from "./templates";
+import { JUDGE_TEMPLATES, type Criteria } from "./templates";
 
-type Criteria = Partial<EvaluatorValues["config"]>;
+type Values = { name: string; config: Criteria; setAside?: Criteria[] };
 
 const textOf = ({ rubric = "", checklist = "" }: Criteria) => `${rubric}\n${checklist}`.trim();
 
 /** Fills in a judge's criteria from a template. Typed criteria that it replaces become one more choice. */
 export function StartFrom() {
-  const { getValues, setValue } = useFormContext<EvaluatorValues>();
-  const setAside = useWatch<EvaluatorValues, "setAside">({ name: "setAside" }) ?? [];
+  const { getValues, setValue } = useFormContext<Values>();
+  const setAside = useWatch<Values, "setAside">({ name: "setAside" }) ?? [];
 
   function start(criteria: Criteria, templateName?: string) {
     const { name, config } = getValues();

@@ -1,4 +1,4 @@
-import { assertionConfig } from "@/lib/core/evaluator/assertion";
+import { assertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { assertion } from "@/lib/engine/evaluators/assertion";
 import { gradeLocally } from "@/lib/engine/grade";
 

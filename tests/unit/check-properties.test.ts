@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { CHECK_NAMES } from "@/lib/core/evaluator/assertion";
+import { CHECK_NAMES } from "@/lib/core/evaluator/checks";
 import { escapeSymbols, valueAtPath } from "@/lib/core/values/json-path";
 import { gradeCheck, resultOf } from "../support/grade";
 import { attempts, CHECKS, configsOf, SPEC, valuesOf } from "../support/random-checks";

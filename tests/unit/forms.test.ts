@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { applySteps, emptyColumn } from "@/components/datasets/editor/draft";
-import { configInput, evaluatorValues } from "@/components/evaluators/evaluator-values";
+import { configInput, evaluatorValues } from "@/components/evaluators/kinds/forms";
 
 test.each([[["a"]], ['["a"]'], [7], ["7"], [true]])(
   "an assertion's value %j comes out of the form as it went in",

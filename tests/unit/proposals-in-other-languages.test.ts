@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { assertionConfig } from "@/lib/core/evaluator/assertion";
+import { assertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { assertion } from "@/lib/engine/evaluators/assertion";
 import { gradeLocally } from "@/lib/engine/grade";
 

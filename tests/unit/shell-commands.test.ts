@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { assertionConfig } from "@/lib/core/evaluator/assertion";
+import { assertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { assertion } from "@/lib/engine/evaluators/assertion";
 import { gradeLocally } from "@/lib/engine/grade";
 import { call, outcomeOfWork } from "../support/spans";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { workspaceFiles } from "../agent/workspace";
 import { fieldOf, invalid } from "../errors";
-import { assertionConfig } from "../evaluator/assertion";
+import { assertionConfig } from "../evaluator/kinds/assertion";
 import { isJsonNumber, isJsonObject, own, tryParseTypedJson } from "../values/json";
 import { fitScalars } from "../values/scalars";
 import { integerBetween } from "../values/schemas";

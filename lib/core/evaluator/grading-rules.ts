@@ -1,6 +1,5 @@
 // The rules by which evaluators grade have numbered editions. Scores compare only if they were given by the same rules.
-import type { CheckName } from "./assertion";
-import type { EvaluatorConfig } from "./schema";
+import { traitsOf, type EvaluatorConfig } from "./schema";
 
 /** Of whatever was stored before the rules had a number. */
 export const FIRST_RULES = 1;
@@ -8,24 +7,13 @@ export const FIRST_RULES = 1;
 /** Changed the checks of text, tools and commands. Judges see tools' results, and no evaluator sees reasoning. */
 export const SECOND_RULES = 2;
 
-/** Any change to what an evaluator gives for the same output needs a new edition, and a line in `lastChangeTo`. */
+/** Any change to what an evaluator gives for the same output needs a new edition, named in the `rules` of its kind. */
 export const CURRENT_RULES = 2;
 
 /** Of a pass that was begun under earlier rules and went on under later ones. It compares with no other. */
 export const MIXED_RULES = 0;
 
-const UNCHANGED_CHECKS: CheckName[] = [
-  "latency",
-  "tokens",
-  "cost",
-  "workspaceUnchanged",
-  "workspaceMatches",
-  "validates",
-];
-
-function lastChangeTo(config: EvaluatorConfig): number {
-  return config.kind === "assertion" && UNCHANGED_CHECKS.includes(config.check) ? FIRST_RULES : SECOND_RULES;
-}
+const lastChangeTo = (config: EvaluatorConfig) => traitsOf(config).rules ?? FIRST_RULES;
 
 /** The edition that a pass was graded under, if that graded otherwise than today's does. */
 export function outdatedRules(config: EvaluatorConfig, rules: number = FIRST_RULES): number | undefined {
@@ -37,6 +25,3 @@ export function withRules(config: EvaluatorConfig, rules: number = FIRST_RULES):
   const edition = Math.min(rules, lastChangeTo(config));
   return edition === FIRST_RULES ? config : { config, rules: edition };
 }
-
-/** Whether grading again costs nothing. */
-export const isFree = ({ kind }: EvaluatorConfig) => kind === "assertion";

@@ -1,13 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { specField } from "@/lib/core/case/spec";
 import { forField, invalid, messageOf } from "@/lib/core/errors";
-import {
-  CHECK_NAMES,
-  takesValueToFind,
-  unusedSettings,
-  type AssertionConfig,
-  type CheckName,
-} from "@/lib/core/evaluator/assertion";
+import { describeCheck, takesValueToFind, type CheckName } from "@/lib/core/evaluator/checks";
+import { unusedSettings, type AssertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import type { Grade } from "@/lib/core/score/scores";
 import { stringifyJson } from "@/lib/core/values/json";
 import { plural, quote } from "@/lib/core/values/text";
@@ -15,26 +10,18 @@ import { MissingFieldError } from "../template";
 import { compileSettings } from "./check-settings";
 import type { Rendered } from "./check-templates";
 import { compileWanted } from "./check-value";
-import {
-  mentions,
-  mentionsInOrder,
-  proposes,
-  proposesInOrder,
-  ran,
-  skillBeforeWrite,
-  skillUsed,
-} from "./checks/behaviour";
+import * as behaviour from "./checks/behaviour";
 import type { Check } from "./checks/check";
 import { contains } from "./checks/contains";
 import { equals } from "./checks/equals";
 import { validates, workspaceMatches, workspaceUnchanged } from "./checks/files";
 import { json } from "./checks/json";
-import { cost, latency, tokens } from "./checks/limits";
+import * as limits from "./checks/limits";
 import { number } from "./checks/number";
 import { regex } from "./checks/regex";
-import { count, exists, order } from "./checks/structure";
+import * as structure from "./checks/structure";
 import { toolArguments } from "./checks/tool-arguments";
-import { toolCalled, toolOrder } from "./checks/tool-calls";
+import * as toolCalls from "./checks/tool-calls";
 import type { LocalEvaluator } from "./evaluator";
 import { isFromReply, type Sample } from "./sample";
 import { compileSelection } from "./selection";
@@ -80,31 +67,20 @@ const caseChecks: Check = () => () => (_, sample) => {
 };
 
 const CHECKS: Record<CheckName, Check> = {
+  ...behaviour,
+  ...limits,
+  ...structure,
+  ...toolCalls,
   caseChecks,
-  exists,
-  count,
-  order,
-  skillUsed,
-  skillBeforeWrite,
-  mentions,
-  mentionsInOrder,
-  proposes,
-  proposesInOrder,
-  ran,
-  workspaceUnchanged,
-  workspaceMatches,
-  validates,
-  equals,
   contains,
-  regex,
-  number,
+  equals,
   json,
-  toolCalled,
-  toolOrder,
+  number,
+  regex,
   toolArguments,
-  latency,
-  tokens,
-  cost,
+  validates,
+  workspaceMatches,
+  workspaceUnchanged,
 };
 
 const NO_VALUE: Rendered = { whole: null, items: [] };
@@ -135,7 +111,7 @@ export function assertion(config: AssertionConfig): LocalEvaluator {
   const [unused] = unusedSettings(config);
   if (unused)
     throw invalid(
-      `The check ${quote(CHECK_NAMES[config.check])} does not use ${unused}. Leave it out.`,
+      `The check ${quote(describeCheck(config.check).label)} does not use ${unused}. Leave it out.`,
       unused,
     );
 

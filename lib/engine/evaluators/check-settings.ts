@@ -1,6 +1,6 @@
 // A check's settings other than its value. Those that are text are templates too.
 import { forField, invalid } from "@/lib/core/errors";
-import type { AssertionConfig } from "@/lib/core/evaluator/assertion";
+import type { AssertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { asText, isJsonObject, stringifyJson, type Json } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
 import { readDocument } from "../document";

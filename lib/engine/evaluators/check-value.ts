@@ -1,29 +1,12 @@
 // What a check looks for: its `value`, written inline or taken from the case.
 import { forField, invalid } from "@/lib/core/errors";
-import type { AssertionConfig, CheckName } from "@/lib/core/evaluator/assertion";
+import { describeCheck, type CheckName } from "@/lib/core/evaluator/checks";
+import type { AssertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
 import { quote } from "@/lib/core/values/text";
 import { isBlank } from "@/lib/files/table";
-import {
-  blankError,
-  compileCheckTemplate,
-  isTemplate,
-  renderedAs,
-  type ItemKind,
-  type Rendered,
-} from "./check-templates";
+import { blankError, compileCheckTemplate, isTemplate, renderedAs, type Rendered } from "./check-templates";
 import type { Sample } from "./sample";
-
-const ITEM_KINDS: Partial<Record<CheckName, ItemKind>> = {
-  equals: "text",
-  contains: "text",
-  mentions: "text",
-  mentionsInOrder: "text",
-  proposes: "text",
-  proposesInOrder: "text",
-  regex: "pattern",
-  ran: "pattern",
-};
 
 const CLASS_BODY = /^\^?[\w .]*?(?:0-9|a-z|A-Z|a-f|A-F|1-9)[\w .-]*$/;
 
@@ -45,7 +28,7 @@ export function compileWanted({
   check,
   value = "{{expected}}",
 }: AssertionConfig): Rendered | ((sample: Sample) => Rendered) {
-  const kind = ITEM_KINDS[check] ?? "token";
+  const kind = describeCheck(check).items ?? "token";
   if (kind === "pattern" && Array.isArray(value) && value.length === 1 && CLASS_BODY.test(String(value[0])))
     throw invalid(`YAML reads [${value[0]}] as a list. Put the pattern in quotes.`, "value");
 

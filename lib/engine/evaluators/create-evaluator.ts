@@ -1,27 +1,24 @@
-import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
+import type { EvaluatorConfig, EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/evaluator/schema";
 import type { FindEndpoint } from "../agents/create-agent";
 import { assertion } from "./assertion";
 import type { Evaluator } from "./evaluator";
 import { judge } from "./judge";
-import { checkJudgeScale, checkPassMark } from "./judge-scale";
 import { similarity } from "./similarity";
 import { validator } from "./validator";
+
+type Create<Config> = (config: Config, findEndpoint: FindEndpoint) => Evaluator | Promise<Evaluator>;
+
+const EVALUATORS: { [Kind in EvaluatorKind]: Create<EvaluatorConfigOf<Kind>> } = {
+  assertion,
+  judge,
+  similarity,
+  tool: validator,
+};
 
 /** Refuses a configuration that could never run, naming the field at fault. */
 export async function createEvaluator(
   config: EvaluatorConfig,
   findEndpoint: FindEndpoint,
 ): Promise<Evaluator> {
-  switch (config.kind) {
-    case "assertion":
-      return assertion(config);
-    case "judge":
-      checkJudgeScale(config);
-      return judge(config, await findEndpoint(config.model.connection));
-    case "similarity":
-      return similarity(config, await findEndpoint(config.model.connection));
-    case "tool":
-      checkPassMark(config);
-      return validator(config, await findEndpoint(config.connection));
-  }
+  return (EVALUATORS[config.kind] as Create<EvaluatorConfig>)(config, findEndpoint);
 }

@@ -1,6 +1,7 @@
 // Refuses a judge whose settings speak of another scale than the one that its verdicts are stored on.
 import { invalid } from "@/lib/core/errors";
-import { DEFAULT_PASS_MARK, type EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
+import { DEFAULT_PASS_MARK, type ScaleSettings } from "@/lib/core/evaluator/scale";
+import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
 import { quote } from "@/lib/core/values/text";
 
 const GRADING_WORD =
@@ -37,7 +38,7 @@ function otherScaleIn(text: string): string | undefined {
 }
 
 /** A pass mark has a default, so it counts as given only where it is another. */
-export function checkPassMark({ scale, passAt }: { scale: string; passAt: number }): void {
+export function checkPassMark({ scale, passAt }: ScaleSettings): void {
   if (scale !== "score" && passAt !== DEFAULT_PASS_MARK)
     throw invalid("Only a score from 0 to 100 has a pass mark. Leave it out.", "passAt");
 }

@@ -7,12 +7,13 @@ import { otherSide } from "@/lib/core/review/preference";
 import type { Grade } from "@/lib/core/score/scores";
 import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
-import type { Endpoint } from "../calls/endpoint";
+import type { FindEndpoint } from "../agents/create-agent";
 import { HIDDEN } from "../calls/hide-secrets";
 import { createModel } from "../calls/model-call";
 import { compileTemplate, MissingFieldError, variablesIn } from "../template";
 import { resultingFiles } from "./checks/files";
 import { SkippedError, type CalledEvaluator, type GradedValue, type Question } from "./evaluator";
+import { checkJudgeScale } from "./judge-scale";
 import { readVerdict } from "./judge-verdict";
 import { required, scopeOf, type Outcome, type Sample } from "./sample";
 import { scaleOf, type VerdictScale } from "./scales";
@@ -32,7 +33,12 @@ const ON_TOOL_RESULTS = `The "result" of a tool call is what the tool answered. 
 
 const ON_HIDDEN_KEYS = `Where it says ${HIDDEN}, the system gave away a real secret key, which is withheld from you.`;
 
-export function judge(config: EvaluatorConfigOf<"judge">, endpoint: Endpoint): CalledEvaluator {
+export async function judge(
+  config: EvaluatorConfigOf<"judge">,
+  find: FindEndpoint,
+): Promise<CalledEvaluator> {
+  checkJudgeScale(config);
+  const endpoint = await find(config.model.connection);
   const model = createModel(config, config.model.model, endpoint);
   const scale = scaleOf(config);
   const isPairwise = config.scale === "pairwise";

@@ -1,4 +1,4 @@
-import type { Scale } from "@/lib/core/evaluator/schema";
+import type { ScaleSettings } from "@/lib/core/evaluator/scale";
 import { PREFERENCE } from "@/lib/core/review/preference";
 import type { ChoiceOption } from "@/lib/core/score/scores";
 import { asText, type Json } from "@/lib/core/values/json";
@@ -26,7 +26,7 @@ function choiceScale(options: ChoiceOption[], advice: string): VerdictScale {
   };
 }
 
-export function scaleOf({ scale, options = [] }: { scale: Scale; options?: ChoiceOption[] }): VerdictScale {
+export function scaleOf({ scale, options = [] }: ScaleSettings): VerdictScale {
   switch (scale) {
     case "score":
       return {

@@ -1,6 +1,6 @@
 // The part of an attempt that a check of text looks at: by `file`, then `path`, then `extract`.
 import { forField } from "@/lib/core/errors";
-import type { AssertionConfig } from "@/lib/core/evaluator/assertion";
+import type { AssertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { asText, isJsonObject, tryParseTypedJson, type Json } from "@/lib/core/values/json";
 import { hasWildcard, matchPath, parsePath } from "@/lib/core/values/json-path";
 import { quote } from "@/lib/core/values/text";

@@ -4,9 +4,9 @@ import type { Grade } from "@/lib/core/score/scores";
 import { sum } from "@/lib/core/stats/moments";
 import { asText } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
+import type { FindEndpoint } from "../agents/create-agent";
 import type { Output } from "../calls/answer";
 import { createEmbedder } from "../calls/embedding-call";
-import type { Endpoint } from "../calls/endpoint";
 import { MissingFieldError } from "../template";
 import { refuseHiddenKey, type CalledEvaluator } from "./evaluator";
 
@@ -24,7 +24,11 @@ function cosine({ output }: Output): Grade {
   return { status: "graded", value: Number(value.toFixed(6)) };
 }
 
-export function similarity({ model }: EvaluatorConfigOf<"similarity">, endpoint: Endpoint): CalledEvaluator {
+export async function similarity(
+  { model }: EvaluatorConfigOf<"similarity">,
+  find: FindEndpoint,
+): Promise<CalledEvaluator> {
+  const endpoint = await find(model.connection);
   const embed = createEmbedder(model.model, endpoint);
 
   return {

@@ -3,14 +3,20 @@ import type { Grade } from "@/lib/core/score/scores";
 import { asText, stringifyJson, tryParseJson } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { clip } from "@/lib/core/values/text";
+import type { FindEndpoint } from "../agents/create-agent";
 import type { Output } from "../calls/answer";
 import { appCaller } from "../calls/app-call";
-import type { Endpoint } from "../calls/endpoint";
 import { refuseHiddenKey, type CalledEvaluator } from "./evaluator";
+import { checkPassMark } from "./judge-scale";
 import { scaleOf } from "./scales";
 
 /** An app of the team's own that grades each output. */
-export function validator(config: EvaluatorConfigOf<"tool">, endpoint: Endpoint): CalledEvaluator {
+export async function validator(
+  config: EvaluatorConfigOf<"tool">,
+  find: FindEndpoint,
+): Promise<CalledEvaluator> {
+  checkPassMark(config);
+  const endpoint = await find(config.connection);
   const post = appCaller(endpoint, config.path);
   const scale = scaleOf(config);
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { invalid, parseInput } from "@/lib/core/errors";
-import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
+import { traitsOf, type EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import { reviewInput } from "@/lib/core/review/schema";
 import { id, integerBetween, requestKey } from "@/lib/core/values/schemas";
 import { clip } from "@/lib/core/values/text";
@@ -119,10 +119,9 @@ const VARIABLE_NAMES = new Map([
 
 /** A judge's criteria are templates, and a review has one text for all its scenarios. */
 function guidelinesOf(config: EvaluatorConfig): string {
-  if (config.kind !== "judge") return "";
-
+  const { rubric = "", checklist: items = [] } = traitsOf(config).criteria ?? {};
   const inWords = (template: string) =>
     templateInWords(template, (variable) => VARIABLE_NAMES.get(variable) ?? `the case's ${variable}`);
-  const checklist = (config.checklist ?? []).map((item) => `- ${inWords(item)}`).join("\n");
-  return clip([inWords(config.rubric ?? ""), checklist].filter(Boolean).join("\n\n"), 49_000);
+  const checklist = items.map((item) => `- ${inWords(item)}`).join("\n");
+  return clip([inWords(rubric), checklist].filter(Boolean).join("\n\n"), 49_000);
 }

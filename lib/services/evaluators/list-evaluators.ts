@@ -1,4 +1,4 @@
-import { describeEvaluator, isPairwiseJudge, runsOwnChecks } from "@/lib/core/evaluator/schema";
+import { isPairwiseJudge, runsOwnChecks, traitsOf } from "@/lib/core/evaluator/schema";
 import { listQuery } from "@/lib/core/values/schemas";
 import { preview } from "@/lib/core/values/text";
 import type { Db, Evaluator, EvaluatorVersion } from "@/lib/platform/database/client";
@@ -20,7 +20,7 @@ export async function evaluatorRows(db: Db, evaluators: (Evaluator & { versions:
       return {
         ...{ id, name, sample },
         kind: config.kind,
-        description: preview(describeEvaluator(config)),
+        description: preview(traitsOf(config).sentence),
         isPairwise: isPairwiseJudge(config),
         runsOwnChecks: runsOwnChecks(config),
         judgeCheck: checks.get(latest.id),

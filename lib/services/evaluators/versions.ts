@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { takesIgnoreCase } from "@/lib/core/evaluator/assertion";
-import { definitionOf, type EvaluatorConfig } from "@/lib/core/evaluator/schema";
+import { definitionOf, EVALUATOR_KINDS, traitsOf, type EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
 import type { Connection, Database, Db, EvaluatorVersion } from "@/lib/platform/database/client";
@@ -14,21 +13,16 @@ export function evaluatorConfigOf(version: EvaluatorVersion): EvaluatorConfig {
   return JSON.parse(version.config) as EvaluatorConfig;
 }
 
-/** The form once saved this option for checks that it could not change, and such a version must still grade. */
-function withoutIdleOption(config: EvaluatorConfig): EvaluatorConfig {
-  return config.kind === "assertion" && !takesIgnoreCase(config)
-    ? { ...config, ignoreCase: undefined }
-    : config;
-}
-
 /** The version, ready to grade. It calls only the address that it was made for. */
 export async function loadEvaluator(db: Database, version: EvaluatorVersion): Promise<Evaluator> {
   await checkAddresses(db, version);
-  const config = evaluatorConfigOf(version);
-  const evaluator = await createEvaluator(withoutIdleOption(config), endpointFinder(db, version.teamId));
+  const stored = evaluatorConfigOf(version);
+  const config = (EVALUATOR_KINDS[stored.kind].fromStored?.(stored) ?? stored) as EvaluatorConfig;
+  const evaluator = await createEvaluator(config, endpointFinder(db, version.teamId));
 
-  if (evaluator.endpoint && "model" in config)
-    await checkPriced(db, version.teamId, "grading", evaluator.endpoint, config.model.model);
+  const { model } = traitsOf(config);
+  if (evaluator.endpoint && model)
+    await checkPriced(db, version.teamId, "grading", evaluator.endpoint, model);
   return evaluator;
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isFree } from "@/lib/core/evaluator/grading-rules";
+import { traitsOf } from "@/lib/core/evaluator/schema";
 import { id } from "@/lib/core/values/schemas";
 import { evaluatorConfigOf } from "../evaluators/versions";
 import { findBatchExperiment } from "../experiments/find-experiment";
@@ -15,7 +15,7 @@ export const updateGrading = useCase({
     const experiment = await findBatchExperiment(context.db, context.teamId, experimentId);
     const passIds: string[] = [];
     for (const version of versionsToGradeAgain(experiment)) {
-      if (!isFree(evaluatorConfigOf(version))) continue;
+      if (!traitsOf(evaluatorConfigOf(version)).isFree) continue;
       const plan = { experimentId, evaluatorVersionId: version.id };
       const { passId } = await addPass(context, plan, async (_, added) => added, { isOnce: true });
       passIds.push(passId);

@@ -1,6 +1,7 @@
 import type { SeriesInfo } from "@/lib/core/compare/arm";
-import { isFree, MIXED_RULES } from "@/lib/core/evaluator/grading-rules";
+import { MIXED_RULES } from "@/lib/core/evaluator/grading-rules";
 import type { JudgeCheck } from "@/lib/core/evaluator/judge-check";
+import { traitsOf } from "@/lib/core/evaluator/schema";
 import type { ScoreSource } from "@/lib/core/score/scores";
 import type { Db, Prisma, Series } from "@/lib/platform/database/client";
 import { checksOf } from "../evaluators/agreement/judge-checks";
@@ -43,7 +44,7 @@ function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
         ...info,
         key: seriesKey("judge", id, isAlone ? pass.id : repeat && repeat + 1) + rules,
         earlierRules,
-        isFree: isFree(evaluatorConfigOf(pass.evaluatorVersion)),
+        isFree: !!traitsOf(evaluatorConfigOf(pass.evaluatorVersion)).isFree,
         definition: { ...info.definition, name: evaluator.name + suffix },
         evaluator: { id: evaluator.id, name: evaluator.name, version, versionId: id, passId: pass.id },
       };

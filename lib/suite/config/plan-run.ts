@@ -3,7 +3,7 @@ import type { Case } from "@/lib/core/case/cases";
 import { specField } from "@/lib/core/case/spec";
 import { columnsOf } from "@/lib/core/dataset/columns";
 import { AppError, forField, invalid } from "@/lib/core/errors";
-import { runsOwnChecks } from "@/lib/core/evaluator/schema";
+import { runsOwnChecks, traitsOf } from "@/lib/core/evaluator/schema";
 import { MAX_REPETITIONS } from "@/lib/core/experiment/attempts";
 import type { Purpose } from "@/lib/core/spend/spend";
 import type { RunSeries } from "@/lib/core/suite/upload";
@@ -102,7 +102,7 @@ export async function planRun(
   );
   const made = await makeArms(suite, choice, findEndpoint, { ...setting, suite, validation, endpointsOf });
 
-  const unjudged = graders.some(({ config }) => config.kind === "judge")
+  const unjudged = graders.some(({ config }) => traitsOf(config).criteria)
     ? undefined
     : cases.find((item) => specField(item, "checklist")?.length && !specField(item, "skipJudge"));
   if (unjudged) throw fault(unjudged, "It has a checklist, and the suite has no judge to go through it.");

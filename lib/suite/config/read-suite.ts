@@ -1,6 +1,7 @@
 import path from "node:path";
 import { modelSettings } from "@/lib/core/connection/model";
 import { AppError, invalid } from "@/lib/core/errors";
+import { EVALUATOR_KINDS } from "@/lib/core/evaluator/schema";
 import { suiteFile, type SuiteFile } from "@/lib/core/suite/schema";
 import { isJsonObject, own, type Json } from "@/lib/core/values/json";
 import { fitScalars } from "@/lib/core/values/scalars";
@@ -45,9 +46,7 @@ export async function isSuiteFile(file: string): Promise<boolean> {
 /** Gives an agent or an evaluator the shape that it has in the API. */
 function spelledOut(given: Json, models: Json | undefined, place: Path, mistakes: Mistake[]): Json {
   if (!isJsonObject(given)) return given;
-  const config = { ...given };
-  if (config.kind === "judge" && !config.rubric && !config.checklist && !config.needs)
-    config.needs = ["checklist"];
+  const config = own(EVALUATOR_KINDS, String(given.kind))?.fromSuite?.(given) ?? given;
   if (typeof config.model !== "string") return config;
 
   const aliases = isJsonObject(models) ? models : {};

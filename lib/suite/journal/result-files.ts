@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { Verdict } from "@/lib/core/compare/compare-series";
 import type { NamedArm } from "@/lib/core/compare/report";
+import { traitsOf } from "@/lib/core/evaluator/schema";
 import type { AttemptStatus } from "@/lib/core/experiment/attempts";
 import { figureOf, isRate } from "@/lib/core/score/scores";
 import { isGraded } from "@/lib/core/stats/cells";
@@ -117,7 +118,7 @@ export function recordHistory(file: string, judged: GatedRun, ledger: Ledger): v
     return { ...experiment, model: valueAtPath(arms[arm]?.settings ?? null, "model.model") ?? null, byCase };
   });
   const judges = arms.flatMap(({ series }) =>
-    series.flatMap((item) => ("config" in item && "model" in item.config ? item.config.model.model : [])),
+    series.flatMap((item) => ("config" in item && traitsOf(item.config).model) || []),
   );
 
   const line = {

@@ -26,7 +26,7 @@ export default async function Evaluators({ params, searchParams }: PageProps) {
         rows={rows}
         hrefOf={({ id }) => paths.item("evaluators", id)}
         columns={[
-          { title: "Kind", width: 7, cell: (row) => EVALUATOR_KINDS[row.kind] },
+          { title: "Kind", width: 7, cell: (row) => EVALUATOR_KINDS[row.kind].label },
           { title: "Passes when", kind: "preview", cell: (row) => row.description },
           {
             title: "Calibration",

@@ -1,5 +1,5 @@
 import { invalid } from "@/lib/core/errors";
-import type { AssertionConfig } from "@/lib/core/evaluator/assertion";
+import type { AssertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { asText, type Json } from "@/lib/core/values/json";
 import { clip, listOf, quote } from "@/lib/core/values/text";
 import type { Rendered } from "../check-templates";

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { calibrate, categoriesOf } from "@/lib/core/evaluator/calibration";
 import { ENOUGH_LABELS, WEAK_KAPPA, type JudgeCheck } from "@/lib/core/evaluator/judge-check";
+import { traitsOf } from "@/lib/core/evaluator/schema";
 import type { Definition } from "@/lib/core/score/scores";
 import type { Db, EvaluatorVersion } from "@/lib/platform/database/client";
 import { shared } from "@/lib/platform/shared";
@@ -35,7 +36,7 @@ async function checkOf(db: Db, sources: LabelSource[], definition: Definition): 
 /** For each judge among the versions. */
 export async function checksOf(db: Db, versions: EvaluatorVersion[]): Promise<Map<string, JudgeCheck>> {
   const checks = new Map<string, JudgeCheck>();
-  for (const { id, teamId } of versions.filter((version) => evaluatorConfigOf(version).kind === "judge")) {
+  for (const { id, teamId } of versions.filter((version) => traitsOf(evaluatorConfigOf(version)).criteria)) {
     const { evaluator, definition: row } = await findEvaluatorVersion(db, teamId, id);
     const definition = plainDefinition(row);
     const sources = sourcesForQuestion(await labelSources(db, id, definition), evaluator.question);

@@ -1,73 +1,16 @@
 import { z } from "zod";
-import { isJsonNumber, stringifyJson } from "../values/json";
-import { jsonDocument, line, template } from "../values/schemas";
-
-/** These look at the output's text, or at a part of it. */
-const TEXT_CHECKS = {
-  equals: "Equals",
-  contains: "Contains",
-  regex: "Matches a pattern",
-  number: "Is the number",
-  json: "Is valid JSON",
-  exists: "Is there",
-  count: "Has a number of items",
-  order: "Has items in order",
-} as const;
-
-export const CHECK_NAMES = {
-  ...TEXT_CHECKS,
-  toolCalled: "Calls the tool",
-  toolOrder: "Calls tools in order",
-  toolArguments: "Keeps to rules for a tool's argument",
-  skillUsed: "Uses the skill",
-  skillBeforeWrite: "Uses the skill before it writes",
-  mentions: "Mentions",
-  mentionsInOrder: "Mentions in order",
-  proposes: "Proposes the command",
-  proposesInOrder: "Proposes commands in order",
-  ran: "Runs a command that matches",
-  workspaceUnchanged: "Leaves the workspace unchanged",
-  workspaceMatches: "Leaves the expected workspace",
-  validates: "Passes the suite's validation",
-  latency: "Latency in ms is at most",
-  tokens: "Tokens are at most",
-  cost: "Cost in USD is at most",
-  caseChecks: "Passes the case's own checks",
-} as const;
-
-export type CheckName = keyof typeof CHECK_NAMES;
-
-export const isTextCheck = (check: CheckName) => check in TEXT_CHECKS;
-
-/** Whether the check has something to look for. */
-export const takesValueToFind = (check: CheckName) =>
-  !["json", "exists", "count", "workspaceUnchanged", "workspaceMatches", "validates", "caseChecks"].includes(
-    check,
-  );
-
-const LIMITS: CheckName[] = ["latency", "tokens", "cost"];
-
-/** Without a pattern to extract with, these compare no letters, or never mind their case. */
-const CASELESS: CheckName[] = [
-  ...LIMITS,
-  "number",
-  "json",
-  "exists",
-  "count",
-  "workspaceUnchanged",
-  "workspaceMatches",
-  "validates",
-  "caseChecks",
-  "proposes",
-  "proposesInOrder",
-];
-
-/** These look at what the agent said, where upper and lower case do not count unless a check says so. */
-export const ignoresCaseByDefault = (check: CheckName) => /^(mentions|proposes)/.test(check);
-
-/** Whether `ignoreCase` can change what the check finds. */
-export const takesIgnoreCase = ({ check, extract }: { check: CheckName; extract?: string }) =>
-  !CASELESS.includes(check) || (isTextCheck(check) && !!extract);
+import { asText, isJsonNumber, stringifyJson } from "../../values/json";
+import { jsonDocument, line, template } from "../../values/schemas";
+import {
+  CHECK_NAMES,
+  describeCheck,
+  ignoresCaseByDefault,
+  isTextCheck,
+  takesIgnoreCase,
+  takesValueToFind,
+  type CheckName,
+} from "../checks";
+import { evaluatorKind } from "./kind";
 
 /** Stored configurations may have such settings, so the schema takes them, and the evaluator refuses them. */
 export function unusedSettings(config: AssertionConfig): string[] {
@@ -141,7 +84,8 @@ export const assertionConfig = z
     for (const [field, rule] of Object.entries({ argument, allowedPrefixes, forbiddenPrefixes, pattern })) {
       if (rule !== undefined && check !== "toolArguments") refuse(field, "Only toolArguments takes this.");
     }
-    if (Array.isArray(value) && LIMITS.includes(check)) refuse("value", "A limit is one number.");
+    if (Array.isArray(value) && describeCheck(check).value === "limit")
+      refuse("value", "A limit is one number.");
     if ((check === "count") !== (config.min !== undefined || config.max !== undefined))
       refuse("min", "A count takes min or max, and no other check does.");
     if (check === "exists" && !config.file && !config.path && !config.extract)
@@ -153,3 +97,16 @@ export const assertionConfig = z
   });
 
 export type AssertionConfig = z.output<typeof assertionConfig>;
+
+export const assertion = evaluatorKind({
+  label: "Assertion",
+  schema: assertionConfig,
+  traits({ check, value = "{{expected}}", not }) {
+    const { label, rules = 2 } = describeCheck(check);
+    const rest = label.slice(1) + (takesValueToFind(check) ? ` ${asText(value)}` : "");
+    const sentence = (not ? `Not: ${label.charAt(0).toLowerCase()}` : label.charAt(0)) + rest;
+    return { sentence, rules, isFree: true, isInstant: true, runsOwnChecks: check === "caseChecks" };
+  },
+  // The form once saved this option for checks that it could not change, and such a version must still grade.
+  fromStored: (config) => (takesIgnoreCase(config) ? config : { ...config, ignoreCase: undefined }),
+});

@@ -1,0 +1,28 @@
+import type { ConnectionChoice } from "@/lib/actions/views";
+import type { EvaluatorConfig, EvaluatorKind } from "@/lib/core/evaluator/schema";
+import { assertion } from "./assertion";
+import { judge } from "./judge";
+import type { KindForm } from "./kind-form";
+import { similarity } from "./similarity";
+import { tool } from "./tool";
+
+export const KIND_FORMS: Record<EvaluatorKind, KindForm<EvaluatorConfig, object>> = {
+  assertion,
+  judge,
+  similarity,
+  tool,
+};
+
+/** The form keeps the fields of every kind, so that switching kinds loses only the path, the scale and the pass mark. */
+export function evaluatorValues(
+  { name = "", config }: { name?: string; config?: EvaluatorConfig } = {},
+  connections: ConnectionChoice[],
+): { name: string; config: { kind: EvaluatorKind } } {
+  const blank = Object.values(KIND_FORMS).map((form) => form.toValues({}, connections));
+  const saved = config && KIND_FORMS[config.kind].toValues(config, connections);
+  return { name, config: Object.assign({ kind: "assertion" }, ...blank, config, saved) };
+}
+
+export function configInput(values: { kind: EvaluatorKind }) {
+  return { kind: values.kind, ...KIND_FORMS[values.kind].toConfig(values) };
+}

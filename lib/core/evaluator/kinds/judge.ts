@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { modelSettings } from "../../connection/model";
+import { template } from "../../values/schemas";
+import { checkOptions, SCALES, scaleSettings, scaleTraits, type Scale } from "../scale";
+import { evaluatorKind } from "./kind";
+
+const schema = modelSettings
+  .extend({
+    kind: z.literal("judge"),
+    rubric: template.optional(),
+    checklist: z.array(z.string().min(1).max(2000)).max(50).optional(),
+    scale: z.enum(Object.keys(SCALES) as Scale[]).default("score"),
+    ...scaleSettings,
+    /** For a pairwise judge: asks once, with the baseline first. */
+    oneOrder: z.boolean().optional(),
+    /** What it cannot judge without. */
+    needs: z
+      .array(z.enum(["expected", "context", "checklist"]))
+      .max(3)
+      .optional(),
+  })
+  .refine(
+    ({ rubric, checklist, needs }) => rubric?.trim() || checklist?.length || needs?.includes("checklist"),
+    {
+      path: ["rubric"],
+      error: "Say what a good output is, in a rubric or a checklist.",
+    },
+  )
+  .superRefine(checkOptions);
+
+export const judge = evaluatorKind({
+  label: "Judge",
+  schema,
+  traits: ({ model: { model }, rubric, checklist, ...settings }) => ({
+    ...scaleTraits(`Judged by ${model}`, settings),
+    rules: 2,
+    model,
+    isPairwise: settings.scale === "pairwise",
+    criteria: { rubric, checklist },
+  }),
+  fromSuite: (given) =>
+    given.rubric || given.checklist || given.needs ? given : { ...given, needs: ["checklist"] },
+});

@@ -1,0 +1,38 @@
+import type { z } from "zod";
+import type { Definition } from "../../score/scores";
+import type { JsonObject } from "../../values/json";
+
+/** What the rest of Assay may ask about an evaluator, whatever its kind. */
+export interface EvaluatorTraits {
+  /** What it does, for a list. */
+  sentence: string;
+  /** The definition that it writes, where that is more than pass or fail. */
+  score?: Partial<Definition>;
+  /** The edition of the grading rules that last changed what it gives, if any has. */
+  rules?: number;
+  /** The model that it calls, and whose price its calls have. */
+  model?: string;
+  /** Grading again costs nothing, so it is done unasked. */
+  isFree?: boolean;
+  /** It waits for nothing, so it is graded with its attempt. Any other is graded once the attempt is stored. */
+  isInstant?: boolean;
+  /** It compares two outputs. */
+  isPairwise?: boolean;
+  /** It runs the checks that each case has of its own. */
+  runsOwnChecks?: boolean;
+  /** What it gives an opinion by, with each case's own checklist. People can calibrate it by the same criteria. */
+  criteria?: { rubric?: string; checklist?: string[] };
+}
+
+export interface EvaluatorKindDescription<Schema extends z.ZodType = z.ZodType> {
+  label: string;
+  /** It names a connection that it needs in `connection` or `model.connection`. */
+  schema: Schema;
+  traits(config: z.output<Schema>): EvaluatorTraits;
+  /** Fills in what a suite may leave out, before the schema is applied. */
+  fromSuite?(given: JsonObject): JsonObject;
+  /** Puts right what an earlier release stored. */
+  fromStored?(config: z.output<Schema>): z.output<Schema>;
+}
+
+export const evaluatorKind = <Schema extends z.ZodObject>(kind: EvaluatorKindDescription<Schema>) => kind;
