@@ -4,6 +4,7 @@ import { compareExperiments } from "@/lib/services/compare/compare-experiments";
 import { summarizeExperiment } from "@/lib/services/results/summarize-experiment";
 import { GRADED_BACKUP, givenReleasedSuite } from "../support/released";
 import { startServed } from "../support/served";
+import { freshStorage } from "../support/storage";
 import { givenInstallation } from "../support/stored";
 
 test("an upgrade keeps every score, and marks only those whose rules have changed", async () => {
@@ -38,7 +39,9 @@ test("an upgrade keeps every score, and marks only those whose rules have change
 });
 
 test("a baseline on the server is graded again by itself, for a suite and for assay ci", async () => {
-  const server = await startServed();
+  const storage = await freshStorage();
+  onTestFinished(storage.remove);
+  const server = await startServed({ dataDir: storage.config.dataDir, env: storage.env });
   onTestFinished(server.stop);
   const { assay, result, provider, read, write } = await givenReleasedSuite("plain");
   const env = { ASSAY_URL: server.url, ASSAY_TOKEN: server.token };

@@ -1,32 +1,35 @@
 import { randomBytes } from "node:crypto";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { range } from "../support/files";
-import { startServed } from "../support/served";
-import { freshStorage } from "../support/storage";
 import { givenSuite } from "../support/suite";
+import { useServed } from "../support/use-served";
+
+const served = useServed();
 
 test("a conversation whose raw requests are too large to upload goes without them, and costs no other case", async () => {
-  const storage = await freshStorage();
-  onTestFinished(storage.remove);
-  const served = await startServed({ dataDir: storage.config.dataDir, env: storage.env });
-  onTestFinished(served.stop);
-
-  // Each request repeats the earlier answers, which do not compress.
+  // Each request holds the turn and a text that does not compress, in one string.
+  const noise = randomBytes(700_000).toString("base64");
   const { assay } = await givenSuite({
     records: [
-      { id: "long", turns: range(30).map(String), expected: "0" },
-      { id: "short", turns: ["one"], expected: "0" },
+      { id: "long", turns: range(30).map(String), noise, expected: "0" },
+      { id: "short", turns: ["one"], noise: "", expected: "0" },
     ],
-    agents: { bot: { kind: "model", model: "small", prompt: "{{turn}}" } },
-    answer: () => randomBytes(50_000).toString("base64"),
+    agents: { bot: { kind: "http", connection: "app", body: { text: "{{turn}} {{noise}}" } } },
+    answer: () => "0",
   });
   await assay("run --output out");
 
-  const upload = await assay("upload out --json", { ASSAY_URL: served.url, ASSAY_TOKEN: served.token });
+  const upload = await assay("upload out --json", served.env);
   expect(upload).toMatchObject({ code: 0, stderr: "" });
   const [{ id }] = JSON.parse(upload.stdout).experiments;
   expect(await served.api("GET", `/evaluation/experiments/${id}`)).toMatchObject({
     overallStatus: "finished",
     caseCount: 2,
   });
+
+  const attempts = await served.api("GET", `/evaluation/experiments/${id}/items`);
+  const traces = await Promise.all(
+    attempts.map(async (row) => (await served.api("GET", `/evaluation/items/${row.id}`)).trace),
+  );
+  expect(traces.map(({ spans }) => spans[0].notes?.[0].code)).toEqual(["shortened", undefined]);
 });

@@ -1,9 +1,9 @@
 import fc from "fast-check";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { jsonLines } from "../support/files";
 import { attempts, CHECKS, configsOf, SPEC, valuesOf } from "../support/random-checks";
-import { startServed } from "../support/served";
 import { givenFolder } from "../support/suite";
+import { useServed } from "../support/use-served";
 
 const CASE_COUNT = 15;
 
@@ -25,11 +25,7 @@ const GROUPS = [0, 1, 2].map((group) => [
     .filter((_, n) => n % 3 === group),
 ]);
 
-let server;
-beforeAll(async () => {
-  server = await startServed();
-  return server.stop;
-});
+const server = useServed();
 
 test.each(GROUPS)("the server gives the score and the reason that a suite does, for %j", async (checks) => {
   const values = fc.record(Object.fromEntries(checks.map((check) => [check, valuesOf(check)])));

@@ -67,7 +67,10 @@ test("an experiment that was stored without these counts gets them from its migr
   digest.costs.expense = { median: 1, p95: 1, costUsd: expense.costUsd };
   await db.experiment.update({ where: { id }, data: { digest: JSON.stringify(digest) } });
   const trace = JSON.stringify([{ kind: "response", title: "Cut off at the token limit" }]);
-  await db.attemptBody.updateMany({ where: { attempt: { experimentId: id, truncated: true } }, data: { trace } });
+  await db.attemptBody.updateMany({
+    where: { attempt: { experimentId: id, truncated: true } },
+    data: { trace },
+  });
   await db.attempt.updateMany({ where: { experimentId: id }, data: { truncated: false } });
 
   const migration = readFileSync("prisma/migrations/0006_attempt_facts/migration.sql", "utf8");

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { runAttempt } from "@/lib/core/suite/upload";
 import { packTrace } from "@/lib/core/trace/pack";
 import { traceSchema } from "@/lib/core/trace/schema";
 import { newSpan, said, Tracer } from "@/lib/core/trace/spans";
@@ -70,4 +71,16 @@ test.each([
     return JSON.stringify(packTrace(tracer.spans)).length;
   }
   expect(sizeAfter(100) / sizeAfter(25)).toBeLessThan(4.3);
+});
+
+test.each([
+  [100, true],
+  [1000, false],
+])("an uploaded trace that refers %i times to a million characters is taken: %s", (times, isTaken) => {
+  const output = [{ role: "assistant", parts: Array(times).fill(0) }];
+  const trace = {
+    spans: [newSpan("agent", "", { output })],
+    parts: [{ type: "text", text: "x".repeat(1e6) }],
+  };
+  expect(runAttempt.shape.trace.safeParse(trace).success).toBe(isTaken);
 });

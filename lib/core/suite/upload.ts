@@ -11,6 +11,7 @@ import { evaluatorConfig } from "../evaluator/schema";
 import { FAILURE_NAMES, MAX_REPETITIONS, type FailureCode } from "../experiment/attempts";
 import { definitionShape, earlierRules } from "../score/api";
 import { traceSchema } from "../trace/schema";
+import { unpackedSize } from "../trace/unpack";
 import { id, integerBetween, line, name } from "../values/schemas";
 import { count } from "../web/api";
 
@@ -36,7 +37,7 @@ export const runAttempt = z.object({
   context: anyJson.optional(),
   errorCode: z.enum(Object.keys(FAILURE_NAMES) as FailureCode[]).nullable(),
   error: z.string().nullable(),
-  trace: traceSchema,
+  trace: traceSchema.refine((trace) => unpackedSize(trace) < 5e8, "It repeats too much to be read."),
   latencyMs: tally,
   inputTokens: tally,
   outputTokens: tally,

@@ -1,3 +1,4 @@
+import { sum } from "../stats/moments";
 import type { Repeat, StoredBody, StoredSpan, Trace } from "./schema";
 import type { Span, TraceMessage } from "./spans";
 
@@ -29,6 +30,16 @@ export function spansOf({ spans, parts }: Trace): Span[] {
       ...(response && { response: { status: response.status } }),
     };
   });
+}
+
+/** About how many bytes it takes to read the spans. A small trace can refer to one long text very many times. */
+export function unpackedSize({ spans, parts }: Trace): number {
+  const sizes = spans
+    .flatMap(({ input, output }) => [...input, ...output])
+    .flatMap((item) =>
+      isRepeat(item) ? item.keep * 8 : item.parts.map((at) => parts[at]?.text.length ?? 0),
+    );
+  return sum(sizes);
 }
 
 /** A span's request exactly as it was sent, and its response as far as that is kept. */

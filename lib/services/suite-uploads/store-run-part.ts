@@ -83,6 +83,15 @@ function createExperiments(
   );
 }
 
+/** What an upload of this run made, if it has ended. Another release may have split the run into other parts. */
+async function wholeUpload({ db, teamId }: Context, key: string): Promise<Uploaded | undefined> {
+  const receipt = await db.receipt.findUnique({ where: { teamId_kind_key: { teamId, kind: "run", key } } });
+  if (!receipt?.reply) return undefined;
+  const made = JSON.parse(receipt.reply) as Uploaded;
+  const where = { id: { in: made.experimentIds }, mode: "uploading" as const };
+  return (await db.experiment.count({ where })) === 0 ? made : undefined;
+}
+
 /** Cut short, it can be run again. */
 async function storeAttempts(
   db: Database,
@@ -175,7 +184,10 @@ export const storeRunPart = useCase({
   input: runPartInput,
   async run({ bundleId, runKey, part: number, isLast }, context) {
     const { db } = context;
-    return onceForKey<Uploaded>(context, "run part", `${runKey} ${number}`, { isLast }, async (seal) => {
+    return onceForKey<Uploaded>(context, "upload part", `${runKey} ${number}`, { isLast }, async (seal) => {
+      const whole = await wholeUpload(context, runKey);
+      if (whole) return seal(db, whole);
+
       const part = await readPart(context, bundleId);
       const cases = casesFromInputs(part.cases);
       // A clock that is ahead must not make every later run look old.
@@ -190,8 +202,6 @@ export const storeRunPart = useCase({
 
       const endings: Prisma.ExperimentUpdateArgs[] = [];
       for (const [arm, id] of experimentIds.entries()) {
-        if ((await db.experiment.findUnique({ where: { id } }))?.mode !== "uploading")
-          throw invalid("These results are whole already.", "part");
         await storeAttempts(
           db,
           id,
