@@ -8,7 +8,7 @@ import type { z } from "zod";
 import { usePrepareLaunch } from "@/components/launching/launch-draft";
 import { saveAgentAction } from "@/lib/actions/agents";
 import type { ConnectionChoice, DatasetChoice, UploadView } from "@/lib/actions/views";
-import { AGENT_KINDS, agentInput, type AgentConfig } from "@/lib/core/agent/schema";
+import { agentInput, kindOf, type AgentConfig } from "@/lib/core/agent/schema";
 import { useAction } from "../data/use-action";
 import { useAfterCreate } from "../shell/use-after-create";
 import { useCan, usePaths } from "../shell/viewer";
@@ -16,18 +16,14 @@ import { Panel, WithAside } from "../ui/card";
 import { ChoiceCards } from "../ui/choice-cards";
 import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
 import { useRevisionDraft, type Revision } from "../ui/use-revision-draft";
-import { agentValues, configInput } from "./agent-values";
-import { HttpFields } from "./http-fields";
-import { PromptFields } from "./prompt-fields";
-import { RecordedFields, RecordedHelp } from "./recorded-fields";
+import { configInput, configValues, KIND_FORMS } from "./kinds/forms";
 import { RequestPreview } from "./request-preview";
-import { ToolFields } from "./tool-fields";
 
-const KINDS = {
-  model: { title: AGENT_KINDS.model, hint: "A prompt, sent to a provider" },
-  http: { title: AGENT_KINDS.http, hint: "Your own running app" },
-  recorded: { title: AGENT_KINDS.recorded, hint: "A file of outputs" },
-};
+const KINDS = Object.fromEntries(
+  Object.entries(KIND_FORMS).flatMap(([kind, form]) =>
+    form ? [[kind, { title: kindOf({ kind }).label, hint: form.hint }]] : [],
+  ),
+);
 
 interface Props {
   saved?: Revision & {
@@ -50,16 +46,18 @@ export function AgentForm({ saved, connections, datasets }: Props) {
 
   const [dataset, setDataset] = useState(datasets[0]);
   const draft = { ...useRevisionDraft("agent", saved), derived: "upload" };
-  const form = useSchemaForm(
-    agentInput,
-    agentValues(saved, connections, datasets[0]),
-    ({ name, config }) => ({
-      agentId: saved?.id,
-      name,
-      config: configInput(config),
-    }),
-  );
-  const kind = useWatch({ control: form.control, name: "config.kind" });
+  const values = {
+    name: saved?.name ?? "",
+    /** What the file in `config` holds. */
+    upload: saved?.upload ?? null,
+    config: configValues(saved?.config, { connections, fields: datasets[0]?.fields ?? [] }),
+  };
+  const form = useSchemaForm(agentInput, values, ({ name, config }) => ({
+    agentId: saved?.id,
+    name,
+    config: configInput(config),
+  }));
+  const { Fields, help } = KIND_FORMS[useWatch({ control: form.control, name: "config.kind" })] ?? {};
 
   async function submit(input: z.output<typeof agentInput>) {
     const { id, snapshotId, snapshotNumber } = await save(input);
@@ -81,16 +79,13 @@ export function AgentForm({ saved, connections, datasets }: Props) {
   const preview = canEdit && <RequestPreview datasets={datasets} dataset={dataset} onDataset={setDataset} />;
   return (
     <Form form={form} draft={draft} onSubmit={submit} disabled={!canEdit}>
-      <WithAside aside={kind === "recorded" ? <RecordedHelp /> : preview}>
+      <WithAside aside={help ?? preview}>
         <Panel title="Agent">
           <TextField name="name" label="Name" autoFocus={!saved} />
           <ChoiceCards name="config.kind" label="Kind" choices={KINDS} />
         </Panel>
 
-        {kind === "model" && <PromptFields connections={connections} fields={dataset?.fields ?? []} />}
-        {kind === "model" && <ToolFields connections={connections} />}
-        {kind === "http" && <HttpFields connections={connections} />}
-        {kind === "recorded" && <RecordedFields />}
+        {Fields && <Fields connections={connections} fields={dataset?.fields ?? []} />}
 
         <FormError />
         <div className="flex flex-wrap items-center gap-3">

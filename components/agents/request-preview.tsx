@@ -13,7 +13,7 @@ import { Disclosure } from "../ui/disclosure";
 import { Options, Select } from "../ui/inputs";
 import { Spinner } from "../ui/spinner";
 import { Labelled, Value } from "../ui/value";
-import { configInput, type AgentValues } from "./agent-values";
+import { configInput, KIND_FORMS, type ConfigValues } from "./kinds/forms";
 
 interface Props {
   datasets: DatasetChoice[];
@@ -23,11 +23,11 @@ interface Props {
 
 export function RequestPreview({ datasets, dataset, onDataset }: Props) {
   const [caseIndex, setCaseIndex] = useState(0);
-  const typed = useWatch<AgentValues, "config">({ name: "config" });
+  const typed: ConfigValues = useWatch({ name: "config" });
   const { data: config, error: unfinished } = agentConfig.safeParse(useDebounced(configInput(typed)).value);
 
   const input =
-    config && config.kind !== "recorded" && dataset ? { config, datasetId: dataset.id, caseIndex } : null;
+    config && !KIND_FORMS[config.kind]?.help && dataset ? { config, datasetId: dataset.id, caseIndex } : null;
   const { data, error, isFetching } = useRequestQuery("previewRequest", input, {
     placeholderData: keepPreviousData,
   });

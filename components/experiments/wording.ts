@@ -70,7 +70,7 @@ export function describeCost(
   purpose: "generation" | "grading",
 ): string | null {
   const part = spend.find((item) => item.purpose === purpose);
-  if (!part || (purpose === "generation" && agent.kind === "http" && part.costUsd === null)) return null;
+  if (!part || (purpose === "generation" && agent.callsApp && part.costUsd === null)) return null;
   return formatCost(part);
 }
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { kindOf } from "@/lib/core/agent/schema";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
 import { invalid } from "@/lib/core/errors";
 import { EXIT_CODES, gateOutcome, undecided, type GateCheck } from "@/lib/core/gate/check";
@@ -10,7 +11,7 @@ import { print } from "@/lib/platform/terminal";
 import { createArms, type ArmMaker, type SuiteArm } from "@/lib/suite/config/arms";
 import { readSuite } from "@/lib/suite/config/read-suite";
 import { exportCommit } from "@/lib/suite/export-commit";
-import { changesSince, git, runsOwnCode } from "@/lib/suite/git";
+import { changesSince, git } from "@/lib/suite/git";
 import { HISTORY_FILE } from "@/lib/suite/journal/result-files";
 import { checkLine, GATE_SENTENCES, gateMarkdown } from "@/lib/suite/reports/gate-report";
 import { writeReport } from "@/lib/suite/reports/report-file";
@@ -34,12 +35,12 @@ class NothingToCompare extends Error {}
 /** Whether code that the commit cannot bring back gives the answers: an app, or a model's tools. */
 function callsApp({ settings }: SuiteArm): boolean {
   const tools = Array.isArray(settings.tools) ? settings.tools : [];
-  return settings.kind === "http" || tools.some((tool) => isJsonObject(tool) && !!tool.connection);
+  return kindOf(settings).callsApp || tools.some((tool) => isJsonObject(tool) && !!tool.connection);
 }
 
 /** An app's declared version is left out: at one address, both sides would call the build that runs there now. */
 function hashOfRequests({ settings }: SuiteArm): string {
-  return settingsHash(settings.kind === "http" ? { ...settings, version: null } : settings);
+  return settingsHash(kindOf(settings).callsApp ? { ...settings, version: null } : settings);
 }
 
 function untestedApp({ name }: SuiteArm): GateCheck {
@@ -89,7 +90,8 @@ async function pairedArms(
   const pairs = now.flatMap((after, index) => {
     const before = then[index] as SuiteArm;
     const differs =
-      hashOfRequests(before) !== hashOfRequests(after) || (runsOwnCode(after.settings) && hasOtherCode);
+      hashOfRequests(before) !== hashOfRequests(after) ||
+      (kindOf(after.settings).runsOwnCode && hasOtherCode);
     if (!differs && callsApp(after)) untested.push(untestedApp(after));
     return differs ? { before, after } : [];
   });
@@ -103,7 +105,7 @@ async function pairedArms(
       ...before,
       name: sideName("before", before),
       shownAs: before.name,
-      settings: { ...before.settings, ...(runsOwnCode(before.settings) && { commit: sha }) },
+      settings: { ...before.settings, ...(kindOf(before.settings).runsOwnCode && { commit: sha }) },
     },
     { ...after, name: sideName("after", after), shownAs: after.name, against: 2 * index },
   ]);

@@ -1,5 +1,7 @@
+import { traitsOf } from "@/lib/core/agent/schema";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
 import { AppError } from "@/lib/core/errors";
+import type { SuiteAgent } from "@/lib/core/suite/schema";
 import { namespaceOf } from "@/lib/core/suite/upload";
 import { aligned, note, print } from "@/lib/platform/terminal";
 import { connect } from "@/lib/suite/api/client";
@@ -8,7 +10,7 @@ import type { Path } from "@/lib/suite/config/explain";
 import { evaluatorsOf } from "@/lib/suite/config/graders";
 import { checkedCases } from "@/lib/suite/config/read-cases";
 import { at, readSuite, type Suite } from "@/lib/suite/config/read-suite";
-import { fromEnvironment } from "@/lib/suite/environment";
+import { withVersionFilled } from "@/lib/suite/environment";
 import { asBadUsage, Mistakes } from "@/lib/suite/usage";
 
 async function bundleOf(suite: Suite) {
@@ -22,22 +24,16 @@ async function bundleOf(suite: Suite) {
   const agents = [];
   const places: Path[] = [];
   for (const name of suite.order) {
-    const config = suite.agents[name];
-    if ((config?.kind !== "model" || config.files) && config?.kind !== "http") {
+    const config = suite.agents[name] as SuiteAgent;
+    const { needsUsersMachine, outputsFile } = traitsOf(config);
+    if (needsUsersMachine || outputsFile) {
       note(
         `${name} stays here, since the server cannot run an agent that needs this machine's files. Upload its results instead.`,
       );
       continue;
     }
-    const version =
-      config.kind === "http"
-        ? await at(
-            suite,
-            ["agents", name, "version"],
-            () => config.version && fromEnvironment(config.version),
-          )
-        : undefined;
-    agents.push({ key: `agent ${name}`, name, config: { ...config, version } });
+    const filled = await at(suite, ["agents", name], () => withVersionFilled(config));
+    agents.push({ key: `agent ${name}`, name, config: filled });
     places.push(["agents", name]);
   }
 

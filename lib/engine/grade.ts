@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { OPTIONAL_PARTS, type OptionalPart } from "@/lib/core/agent/parts";
 import { messageOf } from "@/lib/core/errors";
 import type { Grade } from "@/lib/core/score/scores";
 import { listOf } from "@/lib/core/values/text";
@@ -14,13 +15,7 @@ import {
   type GradedValue,
   type LocalEvaluator,
 } from "./evaluators/evaluator";
-import {
-  isFromReply,
-  OPTIONAL_PARTS,
-  type OptionalPart,
-  type Outcome,
-  type Sample,
-} from "./evaluators/sample";
+import { isFromReply, type Outcome, type Sample } from "./evaluators/sample";
 import { MissingFieldError } from "./template";
 
 export interface Graded {

@@ -1,3 +1,4 @@
+import type { OptionalPart } from "@/lib/core/agent/parts";
 import type { Case } from "@/lib/core/case/cases";
 import { specField } from "@/lib/core/case/spec";
 import { AppError } from "@/lib/core/errors";
@@ -5,7 +6,7 @@ import type { Agent } from "./agents/agent";
 import type { PreparedCall } from "./calls/call";
 import { plannedCalls } from "./converse";
 import { SkippedError, type Evaluator } from "./evaluators/evaluator";
-import { isFromReply, type OptionalPart, type Outcome, type Sample } from "./evaluators/sample";
+import { isFromReply, type Outcome, type Sample } from "./evaluators/sample";
 import { MissingFieldError } from "./template";
 
 /** What a dry run gives: the calls that would be made, or why none could be. */

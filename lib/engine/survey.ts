@@ -1,4 +1,4 @@
-import { hasTools, type AgentConfig, type AgentConfigOf } from "@/lib/core/agent/schema";
+import { OPTIONAL_PARTS, type OptionalPart } from "@/lib/core/agent/parts";
 import type { Case } from "@/lib/core/case/cases";
 import { listedChecks } from "@/lib/core/case/spec";
 import { fieldsIn } from "@/lib/core/dataset/columns";
@@ -7,10 +7,8 @@ import { sum } from "@/lib/core/stats/moments";
 import { asText, own, type Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { formatCount, listOf, plural, quote } from "@/lib/core/values/text";
-import { isKnownFormatExpected } from "./agents/streams/known-formats";
 import type { PreparedCall } from "./calls/call";
 import type { Evaluator } from "./evaluators/evaluator";
-import { OPTIONAL_PARTS, type OptionalPart } from "./evaluators/sample";
 import { neededPart, type DryRun } from "./readiness";
 import { MissingFieldError } from "./template";
 
@@ -91,33 +89,4 @@ export function graderNotes({ name, survey: { faults } }: SurveyedGrader, select
   return faults
     ? [`${name} will leave some cases without a score: ${describeFaults(faults, selection)}`]
     : [];
-}
-
-/** What an evaluator will never be given by such an agent. `others` is what it gives if it is neither a model nor an app. */
-export function partsNotGiven(
-  config: { kind: string } | AgentConfig,
-  isPriced: boolean,
-  others: Partial<Record<OptionalPart, unknown>>,
-): OptionalPart[] {
-  const app = config.kind === "http" ? (config as AgentConfigOf<"http">) : undefined;
-  const isStreamed = app && isKnownFormatExpected(app);
-  const given = app
-    ? {
-        context: app.context,
-        toolCalls: app.toolCalls ?? isStreamed,
-        toolResults: app.toolCalls ?? isStreamed,
-        latency: true,
-        tokens: app.usage ?? isStreamed,
-        cost: (app.usage ?? isStreamed) && isPriced,
-      }
-    : config.kind === "model"
-      ? {
-          toolCalls: true,
-          toolResults: hasTools(config as AgentConfig),
-          latency: true,
-          tokens: true,
-          cost: isPriced,
-        }
-      : others;
-  return (Object.keys(OPTIONAL_PARTS) as OptionalPart[]).filter((part) => !given[part]);
 }

@@ -1,4 +1,4 @@
-import type { RecordedType, ScoreColumn } from "@/lib/core/agent/schema";
+import type { RecordedType, ScoreColumn } from "@/lib/core/agent/kinds/recorded";
 import { findColumn } from "@/lib/core/dataset/column-names";
 import { invalid } from "@/lib/core/errors";
 import { toolCallsIn, type ToolCall } from "@/lib/core/trace/tool-call";

@@ -1,4 +1,4 @@
-import { invalid } from "@/lib/core/errors";
+import { forField, invalid } from "@/lib/core/errors";
 import type { Secret } from "@/lib/engine/calls/hide-secrets";
 
 const VARIABLE = /\$\{(\w+)\}/g;
@@ -13,6 +13,12 @@ export function fromEnvironment(text: string): string {
     if (!value) throw invalid(`The environment variable ${name} is not set.`);
     return value;
   });
+}
+
+/** An agent's declared version may name variables, such as a build's commit. */
+export function withVersionFilled<Config extends { kind: string; version?: string }>(config: Config): Config {
+  const { version } = config;
+  return version ? { ...config, version: forField("version", () => fromEnvironment(version)) } : config;
 }
 
 /** The values of those variables whose names say that they are secret, the longest first. */

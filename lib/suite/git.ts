@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { lstatSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
+import { kindOf } from "@/lib/core/agent/schema";
 import { settingsHash } from "@/lib/files/content-hash";
 
 /** Runs git with no shell. It takes no lock, so it never writes to the repository just to look at it. */
@@ -50,16 +51,12 @@ export async function codeState(folder: string, ignored: string[]): Promise<Code
   return { gitSha, uncommitted: changes ? settingsHash([changes]).slice(0, 12) : null };
 }
 
-export function runsOwnCode({ kind }: Record<string, unknown>): boolean {
-  return kind === "module" || kind === "command";
-}
-
 /** What a module or a command reads is not in its settings, so the state of the repository stands for that. */
 export function withCode<Settings extends Record<string, unknown>>(
   settings: Settings,
   { gitSha, uncommitted }: CodeState,
 ): Settings {
-  return runsOwnCode(settings) && !settings.commit && gitSha
+  return kindOf(settings).runsOwnCode && !settings.commit && gitSha
     ? { ...settings, commit: gitSha, ...(uncommitted && { uncommitted }) }
     : settings;
 }

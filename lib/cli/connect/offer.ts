@@ -1,7 +1,7 @@
 import path from "node:path";
+import { traitsOf } from "@/lib/core/agent/schema";
 import type { Case } from "@/lib/core/case/cases";
 import { invalid } from "@/lib/core/errors";
-import type { SuiteAgent } from "@/lib/core/suite/schema";
 import type { JsonObject } from "@/lib/core/values/json";
 import { linesOf } from "@/lib/core/values/text";
 import type { SuiteArm } from "@/lib/suite/config/arms";
@@ -20,9 +20,6 @@ export interface RunnerSettings {
   ref?: string[];
   backendValidation?: "off" | "preview";
 }
-
-const isLocal = (config: SuiteAgent | undefined) =>
-  config?.kind === "command" || config?.kind === "module" || (config?.kind === "model" && !!config.files);
 
 /** One of the suite's local agents as it is now, with its settings as the console has them. */
 export async function planAgent(suite: Suite, agent: string, caseIds: string[], interrupt: AbortSignal) {
@@ -57,7 +54,9 @@ async function refsOf(folder: string, named: string[] | undefined): Promise<stri
 /** Reads the suite afresh, and says what the console may ask for. */
 export async function readOffer({ file, ref }: RunnerSettings, interrupt: AbortSignal) {
   const suite = await readSuite(file);
-  const names = suite.order.filter((name) => isLocal(suite.agents[name]));
+  const names = suite.order.filter(
+    (name) => suite.agents[name] && traitsOf(suite.agents[name]).needsUsersMachine,
+  );
   if (names.length === 0)
     throw invalid(
       `${file} has no agent that needs this machine. Send the others to the server with assay push.`,

@@ -24,3 +24,11 @@ export const workspaceFiles = z.record(
   innerPath,
   z.union([z.string(), z.strictObject({ base64: z.base64() })], "Give the file's text."),
 );
+
+export const guidance = z
+  .union(
+    [z.array(z.string().min(1)), z.record(innerPath, z.string().min(1))],
+    "Give a list of files and folders, or each one by its place in the workspace.",
+  )
+  .optional()
+  .describe("Files and folders that every workspace gets, such as AGENTS.md and skills.");

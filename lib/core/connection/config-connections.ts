@@ -9,11 +9,7 @@ export function mapConnections<Given extends Config>(
   rename: (reference: string) => string,
 ): Given {
   const config: Config = structuredClone(given);
-  const holders = [
-    config,
-    "model" in config && config.model,
-    ...((config.kind === "model" && config.tools) || []),
-  ];
+  const holders = [config, "model" in config && config.model, ...(("tools" in config && config.tools) || [])];
   for (const holder of holders) {
     if (holder && "connection" in holder && holder.connection) holder.connection = rename(holder.connection);
   }

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { httpAgent, modelAgent, recordedAgent } from "../agent/schema";
-import { innerPath } from "../agent/workspace";
+import { program } from "../agent/kinds/command";
+import { suiteAgent } from "../agent/schema";
+import { guidance } from "../agent/workspace";
 import { modelSettings } from "../connection/model";
 import { connectionSettings } from "../connection/schema";
 import { layout } from "../dataset/import";
 import { evaluatorWith } from "../evaluator/schema";
-import { integerBetween, line, name, numberBetween, template } from "../values/schemas";
+import { line, name, numberBetween } from "../values/schemas";
 
 const column = z.string().min(1);
 
@@ -58,71 +59,7 @@ const alias = modelSettings.shape.model.extend({
     .describe("USD per million tokens."),
 });
 
-const moduleAgent = httpAgent.pick({ output: true, context: true, toolCalls: true, version: true }).extend({
-  kind: z.literal("module"),
-  path: z
-    .string()
-    .min(1)
-    .describe("A JavaScript or TypeScript file whose default export is (input) => output."),
-  timeoutSeconds,
-});
-
-const guidance = z
-  .union(
-    [z.array(z.string().min(1)), z.record(innerPath, z.string().min(1))],
-    "Give a list of files and folders, or each one by its place in the workspace.",
-  )
-  .optional()
-  .describe("Files and folders that every workspace gets, such as AGENTS.md and skills.");
-
-const program = z.strictObject({
-  command: z
-    .array(z.union([template, z.number().transform(String)]), "Give the program and its arguments as a list.")
-    .min(1)
-    .describe("It is run with no shell."),
-  env: z
-    .array(z.string().regex(/^[A-Za-z_]\w*$/, "Give the name of a variable."))
-    .default([])
-    .describe("The variables that it gets besides PATH."),
-  timeoutSeconds: integerBetween(1, 86_400).default(600),
-});
-
-const programName = z.string().regex(/^\w[\w.+-]*$/, "Give a program's name.");
-
-const commandAgent = program.extend({
-  kind: z.literal("command"),
-  stdin: template.optional(),
-  trace: z
-    .enum(["text", "claude", "codex", "assay"])
-    .default("text")
-    .describe("What it prints: its output, or events in one of these formats."),
-  maxTurns: integerBetween(1, 1000).default(50),
-  standIns: z
-    .union([
-      z.array(programName),
-      z.record(
-        programName,
-        z.strictObject({ stdout: z.string().optional(), exitCode: integerBetween(0, 255).optional() }),
-      ),
-    ])
-    .default([])
-    .describe("Programs to replace on PATH by ones that only record their arguments."),
-  guidance,
-  version: httpAgent.shape.version,
-});
-
-const agent = z.discriminatedUnion("kind", [
-  modelAgent.extend({
-    files: z.boolean().optional().describe("Gives it tools to list, read, write and edit the case's files."),
-    guidance,
-  }),
-  commandAgent,
-  httpAgent,
-  recordedAgent.extend({ file: z.string().min(1) }),
-  moduleAgent,
-]);
-
-export type SuiteAgent = z.output<typeof agent>;
+export type SuiteAgent = z.output<typeof suiteAgent>;
 
 export type SuiteAgentOf<Kind extends SuiteAgent["kind"]> = Extract<SuiteAgent, { kind: Kind }>;
 
@@ -154,7 +91,7 @@ export const suiteFile = z.strictObject({
   connections: z.record(name, connection).default({}),
   models: z.record(name, alias).default({}),
   agents: z
-    .record(line("the agent's name", 35), agent, "Give at least one agent, by name.")
+    .record(line("the agent's name", 35), suiteAgent, "Give at least one agent, by name.")
     .describe("The first is the baseline."),
   evaluators: z.array(evaluatorWith(name)).max(20).default([]).describe("The first is the primary score."),
   guidance,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { recordedType } from "../agent/schema";
+import { recordedType } from "../agent/kinds/recorded";
 import { innerPath } from "../agent/workspace";
 import { anyJson, caseInput } from "../case/schema";
 import { MAX_ARMS } from "../compare/arm";

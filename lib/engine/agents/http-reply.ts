@@ -1,3 +1,4 @@
+import { isKnownFormatExpected } from "@/lib/core/agent/kinds/http";
 import type { AgentConfigOf } from "@/lib/core/agent/schema";
 import { type Failure } from "@/lib/core/experiment/attempts";
 import { sum } from "@/lib/core/stats/moments";
@@ -18,7 +19,7 @@ import { needsPath, outputAtPath, outputWithoutPath, valuesAt } from "./http-out
 import { readStream, type Stream } from "./http-stream";
 import { asUiMessageEvents } from "./streams/ai-sdk-lines";
 import type { Streamed } from "./streams/format";
-import { isKnownFormatExpected, readKnownFormat } from "./streams/known-formats";
+import { readKnownFormat } from "./streams/known-formats";
 import { joinCallParts } from "./streams/openai-chat";
 
 type Config = AgentConfigOf<"http">;

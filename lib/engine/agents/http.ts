@@ -2,16 +2,22 @@ import type { AgentConfigOf } from "@/lib/core/agent/schema";
 import { forField, invalid } from "@/lib/core/errors";
 import { stringifyJson } from "@/lib/core/values/json";
 import { appCaller } from "../calls/app-call";
-import type { Endpoint } from "../calls/endpoint";
 import { withTurn } from "../converse";
 import { readDocument } from "../document";
 import { compileDocument } from "../template";
 import type { CalledAgent, Turn } from "./agent";
+import type { FindEndpoint } from "./create-agent";
 import { readAppReply } from "./http-reply";
+import { checkReplyPaths } from "./reply-paths";
 
 const STREAM_TYPES = { sse: "text/event-stream", ndjson: "application/x-ndjson" };
 
-export function httpAgent(config: AgentConfigOf<"http">, endpoint: Endpoint): CalledAgent {
+export async function httpAgent(
+  config: AgentConfigOf<"http">,
+  findEndpoint: FindEndpoint,
+): Promise<CalledAgent> {
+  checkReplyPaths(config);
+  const endpoint = await findEndpoint(config.connection);
   const { body: document, stream, priceAs = null } = config;
   const post = appCaller(endpoint, config.path, stream && `${STREAM_TYPES[stream]}, */*`);
   const bodyOf =

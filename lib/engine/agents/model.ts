@@ -1,17 +1,21 @@
 import type { AgentConfigOf } from "@/lib/core/agent/schema";
+import type { ToolPolicy } from "@/lib/core/agent/tool";
 import { forField, invalid } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/values/json";
-import type { Endpoint } from "../calls/endpoint";
 import { createModel } from "../calls/model-call";
 import { compileTemplate } from "../template";
 import type { CalledAgent, Turn } from "./agent";
-import type { Toolbox } from "./tools";
+import type { FindEndpoint } from "./create-agent";
+import { createToolbox, type OwnTool } from "./tools";
 
-export function modelAgent(
+export async function modelAgent(
   config: AgentConfigOf<"model">,
-  endpoint: Endpoint,
-  toolbox?: Toolbox,
-): CalledAgent {
+  findEndpoint: FindEndpoint,
+  policy: ToolPolicy = "read_only",
+  ownTools?: OwnTool[],
+): Promise<CalledAgent> {
+  const endpoint = await findEndpoint(config.model.connection);
+  const toolbox = await createToolbox(config, findEndpoint, policy, ownTools);
   const model = createModel(config, config.model.model, endpoint, toolbox?.declarations);
   const system = forField("system", () => compileTemplate(config.system ?? ""));
   const prompt = forField("prompt", () => compileTemplate(config.prompt));

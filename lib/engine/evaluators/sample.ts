@@ -1,3 +1,4 @@
+import { OPTIONAL_PARTS, type OptionalPart } from "@/lib/core/agent/parts";
 import type { FileContent } from "@/lib/core/agent/workspace";
 import type { Case } from "@/lib/core/case/cases";
 import type { Part, Trace } from "@/lib/core/trace/schema";
@@ -49,20 +50,6 @@ export interface Sample extends Outcome {
   /** A key that the agent gave away is withheld from this evaluator. */
   hasHiddenKey?: boolean;
 }
-
-/** The parts of an outcome that not every agent gives, as a message names them. */
-export const OPTIONAL_PARTS = {
-  context: "retrieved context",
-  toolCalls: "tool calls",
-  toolResults: "tool results",
-  standInCalls: "stand-ins' calls",
-  workspace: "workspace",
-  latency: "latency",
-  tokens: "token counts",
-  cost: "cost",
-} as const;
-
-export type OptionalPart = keyof typeof OPTIONAL_PARTS;
 
 export function required<Part extends OptionalPart>(
   outcome: Outcome,

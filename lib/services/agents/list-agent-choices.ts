@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasTools } from "@/lib/core/agent/schema";
+import { traitsOf } from "@/lib/core/agent/schema";
 import { offerOf } from "@/lib/core/suite/runner";
 import { movedConnection } from "../endpoints/pins";
 import { NEWEST_FIRST } from "../lists";
@@ -37,12 +37,12 @@ export const listAgentChoices = useCase({
         .filter(
           (snapshot) =>
             !movedConnection(snapshot, connections) &&
-            (offered.has(snapshot.id) || configOf(snapshot).kind !== "local"),
+            (offered.has(snapshot.id) || !traitsOf(configOf(snapshot)).needsUsersMachine),
         )
         .map((snapshot) => ({
           id: snapshot.id,
           number: snapshot.number,
-          hasTools: hasTools(configOf(snapshot)),
+          hasTools: !!traitsOf(configOf(snapshot)).hasTools,
         })),
     }));
     return choices.filter(({ snapshots }) => snapshots.length > 0);

@@ -1,3 +1,4 @@
+import { traitsOf } from "@/lib/core/agent/schema";
 import { listQuery } from "@/lib/core/values/schemas";
 import { listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
@@ -19,9 +20,7 @@ export const listAgents = useCase({
     const rows = agents.flatMap(({ id, name, sample, snapshots, deployments: [live] }) =>
       snapshots.map((snapshot) => {
         const config = configOf(snapshot);
-        const detail =
-          config.kind === "model" ? config.model.model : config.kind === "http" ? config.path : undefined;
-        const source = [snapshot.connection?.name, snapshot.upload?.fileName, detail]
+        const source = [snapshot.connection?.name, snapshot.upload?.fileName, traitsOf(config).detail]
           .filter(Boolean)
           .join(" · ");
         return {

@@ -1,9 +1,8 @@
-import type { AgentConfig } from "@/lib/core/agent/schema";
+import type { GivenParts, OptionalPart } from "@/lib/core/agent/parts";
+import { partsNotGiven, traitsOf } from "@/lib/core/agent/schema";
 import type { ToolPolicy } from "@/lib/core/agent/tool";
 import type { Agent } from "@/lib/engine/agents/agent";
 import { createAgent } from "@/lib/engine/agents/create-agent";
-import type { OptionalPart } from "@/lib/engine/evaluators/sample";
-import { partsNotGiven } from "@/lib/engine/survey";
 import type { Database, Db, Snapshot } from "@/lib/platform/database/client";
 import { endpointFinder, findConnection, modelsOf } from "../endpoints/endpoints";
 import { checkAddresses } from "../endpoints/pins";
@@ -16,48 +15,37 @@ export async function loadAgent(db: Database, snapshot: Snapshot, policy?: ToolP
   const config = configOf(snapshot);
   const agent = await createAgent(config, endpointFinder(db, snapshot.teamId), policy);
 
-  const model = pricedModelOf(config);
+  const model = traitsOf(config).pricedModel;
   if (agent.endpoint && model) await checkPriced(db, snapshot.teamId, "generation", agent.endpoint, model);
   return agent;
 }
 
-function pricedModelOf(config: AgentConfig): string | undefined {
-  return config.kind === "model" ? config.model.model : config.kind === "http" ? config.priceAs : undefined;
+async function partsInUpload(db: Db, uploadId: string): Promise<GivenParts> {
+  const recorded = async (key: string) => {
+    // An output may have such a key too. PostgreSQL refuses some \u escapes in JSON, and only the keys matter here.
+    const rows = await db.$queryRaw<unknown[]>`
+      SELECT 1 FROM "RecordedOutput" WHERE "uploadId" = ${uploadId}::uuid AND strpos(record, ${`"${key}":`}) > 0
+        AND replace(record, ${"\\u"}, ${"\\t"})::json -> ${key}::text IS NOT NULL LIMIT 1`;
+    return rows.length > 0;
+  };
+  const results = await db.$queryRaw<unknown[]>`
+    SELECT 1 FROM "RecordedOutput" WHERE "uploadId" = ${uploadId}::uuid AND strpos(record, '"result":') > 0
+      AND EXISTS (
+        SELECT FROM json_array_elements(replace(record, ${"\\u"}, ${"\\t"})::json -> 'toolCalls') AS call
+        WHERE call -> 'result' IS NOT NULL
+      ) LIMIT 1`;
+  return {
+    context: await recorded("context"),
+    toolCalls: await recorded("toolCalls"),
+    toolResults: results.length,
+  };
 }
 
 /** What an evaluator will never be given by this snapshot. */
 export async function missingParts(db: Db, snapshot: Snapshot): Promise<OptionalPart[]> {
+  const { teamId, connectionId, uploadId } = snapshot;
   const config = configOf(snapshot);
-  const recorded = async (key: string) => {
-    // An output may have such a key too. PostgreSQL refuses some \u escapes in JSON, and only the keys matter here.
-    const rows = await db.$queryRaw<unknown[]>`
-      SELECT 1 FROM "RecordedOutput" WHERE "uploadId" = ${snapshot.uploadId}::uuid AND strpos(record, ${`"${key}":`}) > 0
-        AND replace(record, ${"\\u"}, ${"\\t"})::json -> ${key}::text IS NOT NULL LIMIT 1`;
-    return rows.length > 0;
-  };
-  const recordedResults = async () => {
-    const rows = await db.$queryRaw<unknown[]>`
-      SELECT 1 FROM "RecordedOutput" WHERE "uploadId" = ${snapshot.uploadId}::uuid AND strpos(record, '"result":') > 0
-        AND EXISTS (
-          SELECT FROM json_array_elements(replace(record, ${"\\u"}, ${"\\t"})::json -> 'toolCalls') AS call
-          WHERE call -> 'result' IS NOT NULL
-        ) LIMIT 1`;
-    return rows.length > 0;
-  };
-
-  // What a suite's agent gave is known only from its results.
-  if (config.kind === "local") return [];
-  const given =
-    config.kind === "recorded"
-      ? {
-          context: await recorded("context"),
-          toolCalls: await recorded("toolCalls"),
-          toolResults: await recordedResults(),
-        }
-      : {};
-
-  const connection =
-    snapshot.connectionId && (await findConnection(db, snapshot.teamId, snapshot.connectionId));
-  const listing = connection && modelsOf(connection).find(({ name }) => name === pricedModelOf(config));
-  return partsNotGiven(config, !!listing && listing.inputPrice !== undefined, given);
+  const models = connectionId ? modelsOf(await findConnection(db, teamId, connectionId)) : [];
+  const price = models.find(({ name }) => name === traitsOf(config).pricedModel)?.inputPrice;
+  return partsNotGiven(config, price !== undefined, uploadId ? await partsInUpload(db, uploadId) : {});
 }

@@ -26,7 +26,7 @@ export const previewRequest = useCase({
     const item = caseOf(found(revision, "case"));
 
     const agent = await createAgent(config, endpointFinder(db, teamId));
-    if (!agent.endpoint) throw invalid("A recorded agent sends no request.");
+    if (!agent.endpoint) throw invalid("This agent sends no request.");
 
     const calls = tryAgent(agent, item);
     if (calls instanceof AppError)

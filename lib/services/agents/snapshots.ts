@@ -1,9 +1,5 @@
-import {
-  recordedDefinitions,
-  type AgentConfig,
-  type AgentConfigOf,
-  type ScoreColumn,
-} from "@/lib/core/agent/schema";
+import { hasColumnFor, type ScoreColumn } from "@/lib/core/agent/kinds/recorded";
+import { traitsOf, type AgentConfig } from "@/lib/core/agent/schema";
 import { invalid } from "@/lib/core/errors";
 import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
@@ -24,21 +20,18 @@ export function scoreColumnsOf(upload: Upload): ScoreColumn[] {
   return JSON.parse(upload.scoreColumns) as ScoreColumn[];
 }
 
-function checkScoreColumns(config: AgentConfigOf<"recorded">, upload: Upload): void {
-  const columns = scoreColumnsOf(upload);
-  for (const { name, type } of recordedDefinitions(config)) {
-    if (!columns.some((column) => column.name === name && column.types.some((fits) => fits === type))) {
-      throw invalid(`${upload.fileName} has no column ${quote(name)} of ${type} values.`, "config.scores");
-    }
-  }
-}
-
 /** What a snapshot of this configuration would hold. */
 export async function resolveSnapshot(db: Db, teamId: string, config: AgentConfig) {
-  if (config.kind !== "recorded") return pinConnections(db, teamId, config);
+  const { outputsFile, scoreColumns = [] } = traitsOf(config);
+  if (!outputsFile) return pinConnections(db, teamId, config);
 
-  const upload = found(await db.upload.findFirst({ where: { id: config.file, teamId } }), "file of outputs");
-  checkScoreColumns(config, upload);
+  const upload = found(await db.upload.findFirst({ where: { id: outputsFile, teamId } }), "file of outputs");
+  const unfit = scoreColumns.find((score) => !hasColumnFor(scoreColumnsOf(upload), score));
+  if (unfit)
+    throw invalid(
+      `${upload.fileName} has no column ${quote(unfit.name)} of ${unfit.type} values.`,
+      "config.scores",
+    );
   return {
     identity: { ...config, file: upload.contentHash },
     columns: { config: JSON.stringify(config), addresses: "{}", uploadId: upload.id },

@@ -1,4 +1,4 @@
-import { hasTools } from "@/lib/core/agent/schema";
+import { traitsOf } from "@/lib/core/agent/schema";
 import { comparisonQuery } from "@/lib/core/compare/schema";
 import { diffSettings } from "@/lib/core/values/settings-diff";
 import { configOf } from "../agents/snapshots";
@@ -26,7 +26,7 @@ export const compareSetups = useCase({
       datasetVersion,
       repetitions,
       ...(slice && { slice: `${slice.slice.name}, version ${slice.version}` }),
-      ...(hasTools(configOf(snapshot)) && { toolPolicy }),
+      ...(traitsOf(configOf(snapshot)).hasTools && { toolPolicy }),
     });
     return Promise.all(
       candidates.map(async (after) => [

@@ -1,4 +1,4 @@
-import type { AgentConfig } from "@/lib/core/agent/schema";
+import { traitsOf, type AgentConfig } from "@/lib/core/agent/schema";
 import { mapConnections } from "@/lib/core/connection/config-connections";
 import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import type { Json } from "@/lib/core/values/json";
@@ -24,8 +24,10 @@ export async function diffPinned(db: Db, before: Pinned | null, after: Pinned) {
         .filter(Boolean)
         .join(", "),
     );
-    if (named.kind === "local") return named.settings;
-    return (named.kind === "recorded" ? { ...named, file: files.get(named.file) ?? "" } : named) as Json;
+    const { suiteSettings, outputsFile } = traitsOf(named);
+    return (
+      suiteSettings ?? ((outputsFile ? { ...named, file: files.get(outputsFile) ?? "" } : named) as Json)
+    );
   }
   return diffSettings(before && readable(before), readable(after));
 }

@@ -1,5 +1,5 @@
 import sql from "sql-template-tag";
-import { recordedDefinitions } from "@/lib/core/agent/schema";
+import { traitsOf } from "@/lib/core/agent/schema";
 import type { Case } from "@/lib/core/case/cases";
 import { invalid } from "@/lib/core/errors";
 import type { LaunchPlan } from "@/lib/core/experiment/launch";
@@ -57,11 +57,10 @@ export async function planArm(
       );
   }
 
+  const { needsUsersMachine, scoreColumns = [] } = traitsOf(configOf(snapshot));
   // A review's Run can hand a suite's agent to a runner.
   const agent: Agent =
-    isForReview && configOf(snapshot).kind === "local"
-      ? { endpoint: null }
-      : await loadAgent(db, snapshot, toolPolicy);
+    isForReview && needsUsersMachine ? { endpoint: null } : await loadAgent(db, snapshot, toolPolicy);
   return {
     name,
     snapshot,
@@ -70,6 +69,6 @@ export async function planArm(
     agent,
     lacking: await missingParts(db, snapshot),
     tryOn: (item: Case) => tryAgent(agent, item),
-    definitions: recordedDefinitions(configOf(snapshot)),
+    definitions: scoreColumns,
   };
 }

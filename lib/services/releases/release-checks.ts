@@ -1,4 +1,4 @@
-import type { AgentConfig } from "@/lib/core/agent/schema";
+import { kindOf, traitsOf, type AgentConfig } from "@/lib/core/agent/schema";
 import { RELEASE_ADVICE } from "@/lib/core/gate/advice";
 import { undecided, type GateCheck } from "@/lib/core/gate/check";
 import { decideGate } from "@/lib/core/gate/decide-gate";
@@ -21,8 +21,8 @@ const [OWN, LIVE] = ["This snapshot", "The live deployment"];
 
 /** Nothing else in an app's snapshot changes with its code, so evidence of any age would vouch for today's build. */
 function checkVersion(config: AgentConfig): GateCheck[] {
-  const settings = config.kind === "local" ? config.settings : config;
-  if (settings.kind !== "http" || settings.version) return [];
+  const settings: { kind?: unknown; version?: unknown } = traitsOf(config).suiteSettings ?? config;
+  if (!kindOf(settings).callsApp || settings.version) return [];
   return [
     undecided(
       "app_version",

@@ -1,3 +1,4 @@
+import { traitsOf } from "@/lib/core/agent/schema";
 import type { Expense } from "@/lib/core/compare/trade-off";
 import type { Db } from "@/lib/platform/database/client";
 import { configOf } from "../agents/snapshots";
@@ -12,7 +13,7 @@ export async function costsOf(db: Db, experiment: PlannedExperiment) {
     _sum: { costUsd: true, inputTokens: true, outputTokens: true },
   });
   // An uploaded run was paid for elsewhere, so it has no calls. Its attempts say what they used.
-  if (configOf(experiment.snapshot).kind === "local") {
+  if (traitsOf(configOf(experiment.snapshot)).needsUsersMachine) {
     const { _count, _sum } = await db.attempt.aggregate({
       where: { experimentId: experiment.id, inputTokens: { not: null } },
       _count: { _all: true, costUsd: true },

@@ -1,4 +1,4 @@
-import { hasTools } from "@/lib/core/agent/schema";
+import { kindOf, traitsOf } from "@/lib/core/agent/schema";
 import { experimentStatus, isMoving, type Progress } from "@/lib/core/experiment/status";
 import { capBlocks } from "@/lib/core/spend/spend";
 import type { Db } from "@/lib/platform/database/client";
@@ -62,7 +62,7 @@ export async function describeExperiment(db: Db, experiment: PlannedExperiment) 
       id: snapshot.agentId,
       name: snapshot.agent.name,
       snapshotNumber: snapshot.number,
-      kind: config.kind,
+      callsApp: !!kindOf(config).callsApp,
     },
     slice: experiment.sliceVersion && {
       name: experiment.sliceVersion.slice.name,
@@ -73,7 +73,7 @@ export async function describeExperiment(db: Db, experiment: PlannedExperiment) 
     status,
     moving: isMoving(status, progress),
     heldBy: heldBy?.cap ?? null,
-    toolPolicy: hasTools(config) ? experiment.toolPolicy : null,
+    toolPolicy: traitsOf(config).hasTools ? experiment.toolPolicy : null,
     pausedReason: status === "paused" ? pausedReason : null,
     waitingUntil: status === "running" ? (waitingUntil?.toISOString() ?? null) : null,
     progress,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { traitsOf } from "@/lib/core/agent/schema";
 import { invalid } from "@/lib/core/errors";
 import { artifactFiles } from "@/lib/core/suite/upload";
 import { id } from "@/lib/core/values/schemas";
@@ -23,7 +24,7 @@ export const storeArtifacts = useCase({
         await db.experiment.findFirst({ where: { id: experimentId, teamId }, include: { snapshot: true } }),
         "experiment",
       );
-      if (configOf(experiment.snapshot).kind !== "local")
+      if (!traitsOf(configOf(experiment.snapshot)).needsUsersMachine)
         throw invalid("Only a suite's attempts have files.", "experimentId");
 
       const attempt = await findAttemptAt(db, experiment, caseId, repetition);

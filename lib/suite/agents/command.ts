@@ -22,10 +22,12 @@ import { isPassedOver, readTree, writeTree } from "../workspace/files";
 import { environmentOf } from "../workspace/program";
 import { scratchFolder } from "../workspace/scratch";
 import { validate } from "../workspace/validate";
-import { initialTree, type Surroundings } from "../workspace/workspace";
+import { guidanceOf, initialTree, type Surroundings } from "../workspace/workspace";
+import { hashesOf, type ArmContext, type MadeArm } from "./arm";
 import { compileCommandLine } from "./command-line";
+import { filesOfProgram } from "./program-files";
 import { answerOf, runCommand, type CommandRun, type Place } from "./run-command";
-import { skillsNamedIn } from "./skills";
+import { skillsNamedIn, withSkillsInPlace } from "./skills";
 
 /** What the program did over all the turns of an attempt. */
 interface Played {
@@ -54,11 +56,7 @@ function chargesOf(runs: CommandRun[]): Charge[] {
 }
 
 /** Runs a program of the user's in a fresh folder for each attempt, once for each turn. */
-export function commandAgent(
-  config: SuiteAgentOf<"command">,
-  guidance: Files,
-  around: Surroundings,
-): LocalAgent {
+function commandAgent(config: SuiteAgentOf<"command">, guidance: Files, around: Surroundings): LocalAgent {
   const commandLine = compileCommandLine(config, around.suite);
   checkStandIns(config);
 
@@ -164,5 +162,17 @@ export function commandAgent(
         .catch((error: unknown) => unsent(failure("agent_failed", messageOf(error))))
         .finally(remove);
     },
+  };
+}
+
+export async function commandArm(
+  config: SuiteAgentOf<"command">,
+  { suite, around }: ArmContext,
+): Promise<MadeArm> {
+  const guidance = withSkillsInPlace(guidanceOf(suite, config.guidance), config.trace);
+  const { named, imports } = await filesOfProgram(suite, config.command);
+  return {
+    agent: commandAgent(config, guidance, around),
+    settings: { ...config, guidance: hashesOf(guidance), contents: hashesOf(named), imports },
   };
 }

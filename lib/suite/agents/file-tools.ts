@@ -1,20 +1,20 @@
 import path from "node:path";
-import type { AgentConfigOf } from "@/lib/core/agent/schema";
-import type { ToolPolicy } from "@/lib/core/agent/tool";
 import { isInnerPath, type Files } from "@/lib/core/agent/workspace";
 import type { Case } from "@/lib/core/case/cases";
 import { AppError } from "@/lib/core/errors";
+import type { SuiteAgentOf } from "@/lib/core/suite/schema";
 import { asText } from "@/lib/core/values/json";
 import { plural } from "@/lib/core/values/text";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
-import { createAgent, type FindEndpoint } from "@/lib/engine/agents/create-agent";
+import { modelAgent } from "@/lib/engine/agents/model";
 import { ToolError, type OwnTool } from "@/lib/engine/agents/tools";
 import { askAgent } from "@/lib/engine/invoke";
 import { tryAgent } from "@/lib/engine/readiness";
 import { describeWork } from "../workspace/describe-work";
 import { contentOf, type Tree } from "../workspace/files";
 import { validate } from "../workspace/validate";
-import { initialTree, type Surroundings } from "../workspace/workspace";
+import { guidanceOf, initialTree } from "../workspace/workspace";
+import { engineArm, hashesOf, type ArmContext, type MadeArm } from "./arm";
 
 const DEFAULT_TURNS = 30;
 
@@ -80,12 +80,10 @@ function fileTools(tree: Tree): OwnTool[] {
 }
 
 /** A model that can list, read, write and edit a case's files. It is given AGENTS.md, as a coding agent would be. */
-export async function modelWithFiles(
-  config: AgentConfigOf<"model">,
+async function modelWithFiles(
+  config: SuiteAgentOf<"model">,
   guidance: Files,
-  around: Surroundings,
-  findEndpoint: FindEndpoint,
-  policy?: ToolPolicy,
+  { around, findEndpoint, policy }: ArmContext,
 ): Promise<LocalAgent> {
   const system = [config.system, typeof guidance["AGENTS.md"] === "string" && "{{ assayGuidance }}"]
     .filter(Boolean)
@@ -95,7 +93,7 @@ export async function modelWithFiles(
     input: { ...item.input, assayGuidance: asText(guidance["AGENTS.md"] ?? "") },
   });
   const agentOn = (tree: Tree) =>
-    createAgent({ maxTurns: DEFAULT_TURNS, ...config, system }, findEndpoint, policy, fileTools(tree));
+    modelAgent({ maxTurns: DEFAULT_TURNS, ...config, system }, findEndpoint, policy, fileTools(tree));
   const model = await agentOn(new Map());
 
   return {
@@ -117,6 +115,23 @@ export async function modelWithFiles(
 
       const validation = "failure" in result.answer ? undefined : await validate(around, task.case, tree);
       return { ...result, artifacts: describeWork(tracer, before, tree, validation) };
+    },
+  };
+}
+
+export async function modelArm(config: SuiteAgentOf<"model">, context: ArmContext): Promise<MadeArm> {
+  const plain = await engineArm(config, context);
+  if (!config.files) return plain;
+
+  const { suite, policy } = context;
+  const guidance = guidanceOf(suite, config.guidance);
+  return {
+    ...plain,
+    agent: await modelWithFiles(config, guidance, context),
+    settings: {
+      ...plain.settings,
+      ...(policy === "none" && { toolPolicy: policy }),
+      guidance: hashesOf(guidance),
     },
   };
 }

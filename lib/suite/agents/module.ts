@@ -12,7 +12,11 @@ import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { checkReplyPaths } from "@/lib/engine/agents/reply-paths";
 import { failure, type Answer } from "@/lib/engine/calls/answer";
 import { planTurns, playTurns, withTurn } from "@/lib/engine/converse";
+import { hashOf } from "@/lib/files/content-hash";
 import { keysAmong } from "../environment";
+import { readBytes } from "../read-file";
+import type { ArmContext, MadeArm } from "./arm";
+import { hashOfSources } from "./sources";
 
 async function load(file: string): Promise<unknown> {
   try {
@@ -30,7 +34,7 @@ async function load(file: string): Promise<unknown> {
 const TIMED_OUT = Symbol("timed out");
 
 /** Calls a function of the user's in this process. */
-export async function moduleAgent(config: SuiteAgentOf<"module">, file: string): Promise<LocalAgent> {
+async function moduleAgent(config: SuiteAgentOf<"module">, file: string): Promise<LocalAgent> {
   checkReplyPaths(config);
   const answerWith = await load(file);
   if (typeof answerWith !== "function")
@@ -86,4 +90,11 @@ export async function moduleAgent(config: SuiteAgentOf<"module">, file: string):
       return { status: "completed", answer, latencyMs, charges: [], secrets };
     },
   };
+}
+
+export async function moduleArm(config: SuiteAgentOf<"module">, { suite }: ArmContext): Promise<MadeArm> {
+  const file = suite.resolve(config.path);
+  const contents = hashOf(await readBytes(file));
+  const settings = { ...config, contents, imports: await hashOfSources([file], [file]) };
+  return { settings, agent: await moduleAgent(config, file) };
 }

@@ -1,4 +1,4 @@
-import { recordedDefinitions } from "@/lib/core/agent/schema";
+import { traitsOf } from "@/lib/core/agent/schema";
 import { OWN_CHECKS } from "@/lib/core/case/spec";
 import type { NamedArm } from "@/lib/core/compare/report";
 import { definitionOf } from "@/lib/core/evaluator/schema";
@@ -14,7 +14,7 @@ import type { Suite } from "./read-suite";
 function definitionsOf({ suite, graders }: RunPlan): Definition[] {
   return [
     ...graders.map(({ name, config }) => definitionOf(name, config)),
-    ...Object.values(suite.agents).flatMap(recordedDefinitions),
+    ...Object.values(suite.agents).flatMap((agent) => traitsOf(agent).scoreColumns ?? []),
   ];
 }
 

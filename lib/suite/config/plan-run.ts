@@ -1,4 +1,4 @@
-import type { RecordedType } from "@/lib/core/agent/schema";
+import type { RecordedType } from "@/lib/core/agent/kinds/recorded";
 import type { Case } from "@/lib/core/case/cases";
 import { specField } from "@/lib/core/case/spec";
 import { columnsOf } from "@/lib/core/dataset/columns";

@@ -4,7 +4,7 @@ import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
 import { loadListParams } from "@/components/ui/list-params";
 import { Time } from "@/components/ui/time";
-import { AGENT_KINDS } from "@/lib/core/agent/schema";
+import { kindOf } from "@/lib/core/agent/schema";
 import { listAgents } from "@/lib/services/agents/list-agents";
 
 export default async function Agents({ params, searchParams }: PageProps) {
@@ -24,7 +24,7 @@ export default async function Agents({ params, searchParams }: PageProps) {
         rows={rows}
         hrefOf={({ id }) => paths.item("agents", id)}
         columns={[
-          { title: "Kind", width: 7, cell: (row) => AGENT_KINDS[row.kind] },
+          { title: "Kind", width: 7, cell: (row) => kindOf(row).label },
           { title: "Source", kind: "preview", cell: (row) => row.source },
           { title: "Snapshot", width: 5.5, cell: (row) => `#${row.snapshotNumber}` },
           { title: "Changed", width: 10.5, cell: (row) => <Time value={row.changedAt} /> },

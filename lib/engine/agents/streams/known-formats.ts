@@ -1,4 +1,3 @@
-import type { AgentConfigOf } from "@/lib/core/agent/schema";
 import type { Json } from "@/lib/core/values/json";
 import { aiSdk } from "./ai-sdk";
 import { anthropic } from "./anthropic";
@@ -7,11 +6,6 @@ import { openAiChat } from "./openai-chat";
 import { openAiResponses } from "./openai-responses";
 
 const FORMATS = [aiSdk, openAiResponses, openAiChat, anthropic];
-
-/** An agent that streams and names no output field is taken to give tool calls and usage without paths, too. */
-export function isKnownFormatExpected({ stream, output }: AgentConfigOf<"http">): boolean {
-  return stream !== undefined && output === undefined;
-}
 
 /** Undefined where the events are of a format of the app's own. */
 export function readKnownFormat(events: Json[]): Streamed | undefined {

@@ -1,4 +1,5 @@
 import { v7 as newId } from "uuid";
+import { traitsOf } from "@/lib/core/agent/schema";
 import { messageOf } from "@/lib/core/errors";
 import { failure } from "@/lib/engine/calls/answer";
 import { unsent } from "@/lib/engine/invoke";
@@ -77,10 +78,9 @@ async function call(
 ): Promise<FinishedAttempt> {
   // The press may have waited its turn while the budget ran out.
   if (experiment.snapshot.connectionId) await checkCaps(db, experiment.teamId, "generation");
-  const agent =
-    configOf(experiment.snapshot).kind === "local"
-      ? runnerAgent(db, experiment)
-      : await loadAgent(db, experiment.snapshot);
+  const agent = traitsOf(configOf(experiment.snapshot)).needsUsersMachine
+    ? runnerAgent(db, experiment)
+    : await loadAgent(db, experiment.snapshot);
   return performAttempt({ agent, scorers: [] }, task, {
     stop,
     isUrgent: true,

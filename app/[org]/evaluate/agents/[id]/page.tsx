@@ -12,6 +12,7 @@ import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { archiveAgentAction } from "@/lib/actions/agents";
+import { traitsOf } from "@/lib/core/agent/schema";
 import { getAgent } from "@/lib/services/agents/get-agent";
 import { listConnectionChoices } from "@/lib/services/connections/list-connection-choices";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
@@ -30,6 +31,7 @@ export default async function Agent({ params, searchParams }: PageProps<{ id: st
   // A chart that was chosen names the dataset and the evaluators that are meant.
   const like = history?.track === (await searchParams).track ? history?.points.at(-1)?.id : undefined;
   const previous = snapshots.find(({ number }) => number === shown.number - 1);
+  const { needsUsersMachine, suiteSettings } = traitsOf(shown.config);
 
   return (
     <>
@@ -45,7 +47,7 @@ export default async function Agent({ params, searchParams }: PageProps<{ id: st
         <ButtonLink icon={<Rocket />} href={paths.release(agent.id, shown.number)}>
           Release
         </ButtonLink>
-        {shown.config.kind === "local" ? null : previous ? (
+        {needsUsersMachine ? null : previous ? (
           <LaunchLink
             draft={{ like, baselineId: previous.id, candidateIds: [shown.id] }}
           >{`Test against #${previous.number}`}</LaunchLink>
@@ -64,8 +66,8 @@ export default async function Agent({ params, searchParams }: PageProps<{ id: st
           note: contentHash.slice(0, 12),
         }))}
       />
-      {shown.config.kind === "local" ? (
-        <SuiteSettings settings={shown.config.settings} />
+      {suiteSettings ? (
+        <SuiteSettings settings={suiteSettings} />
       ) : (
         <AgentForm
           key={wanted || "latest"}

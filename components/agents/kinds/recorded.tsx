@@ -1,16 +1,18 @@
 import { useFormContext, useWatch } from "react-hook-form";
-import type { AgentConfigOf, RecordedType, ScoreColumn } from "@/lib/core/agent/schema";
+import type { UploadView } from "@/lib/actions/views";
+import type { RecordedType, ScoreColumn } from "@/lib/core/agent/kinds/recorded";
+import type { AgentConfigOf } from "@/lib/core/agent/schema";
 import { FILE_FORMATS } from "@/lib/core/dataset/import";
 import { plural } from "@/lib/core/values/text";
-import { baseName, copyToMemory } from "../data/read-file";
-import { useOnce } from "../data/use-once";
-import { useRequest } from "../data/use-request";
-import { Callout, ErrorCallout } from "../ui/callout";
-import { Panel } from "../ui/card";
-import { FileDrop } from "../ui/file-drop";
-import { FormError } from "../ui/form";
-import { LabelledSelect } from "../ui/labelled";
-import type { AgentValues } from "./agent-values";
+import { baseName, copyToMemory } from "../../data/read-file";
+import { useOnce } from "../../data/use-once";
+import { useRequest } from "../../data/use-request";
+import { Callout, ErrorCallout } from "../../ui/callout";
+import { Panel } from "../../ui/card";
+import { FileDrop } from "../../ui/file-drop";
+import { FormError, withoutBlanks } from "../../ui/form";
+import { LabelledSelect } from "../../ui/labelled";
+import type { KindForm } from "./kind-form";
 
 type Scores = NonNullable<AgentConfigOf<"recorded">["scores"]>;
 
@@ -20,10 +22,10 @@ const MEANINGS: Record<RecordedType, Record<"higher" | "lower", string>> = {
   decimal: { higher: "Number, higher is better", lower: "Number, lower is better" },
 };
 
-export function RecordedFields() {
+function Fields() {
   const request = useRequest();
-  const { setValue, getValues, clearErrors } = useFormContext<AgentValues>();
-  const upload = useWatch<AgentValues, "upload">({ name: "upload" });
+  const { setValue, getValues, clearErrors } = useFormContext();
+  const upload: UploadView | null = useWatch({ name: "upload" });
 
   const send = useOnce({
     mutationFn: async (file: File) => request("uploadOutputs", {}, { file: await copyToMemory(file) }),
@@ -104,7 +106,7 @@ const COLUMNS = {
   toolCalls: "Optional. A list of names, arguments and results.",
 };
 
-export function RecordedHelp() {
+function Help() {
   return (
     <Panel
       title="The file's columns"
@@ -121,3 +123,11 @@ export function RecordedHelp() {
     </Panel>
   );
 }
+
+export const recorded: KindForm<AgentConfigOf<"recorded">> = {
+  hint: "A file of outputs",
+  help: <Help />,
+  Fields,
+  toConfig: ({ file, scores = {} }) =>
+    withoutBlanks({ file, scores: Object.keys(scores).length > 0 && scores }),
+};

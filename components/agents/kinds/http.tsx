@@ -1,18 +1,22 @@
 import { useFormState, useWatch } from "react-hook-form";
-import type { ConnectionChoice } from "@/lib/actions/views";
-import { AppFields } from "../connections/connection-field";
-import { Panel } from "../ui/card";
-import { Disclosure } from "../ui/disclosure";
-import { CheckboxField, SelectField, TextareaField, TextField } from "../ui/form";
-import { Options } from "../ui/inputs";
-import type { AgentValues } from "./agent-values";
+import { http as kind } from "@/lib/core/agent/kinds/http";
+import type { AgentConfigOf } from "@/lib/core/agent/schema";
+import { asText } from "@/lib/core/values/json";
+import { AppFields, defaultApp } from "../../connections/connection-field";
+import { Panel } from "../../ui/card";
+import { Disclosure } from "../../ui/disclosure";
+import { CheckboxField, SelectField, TextareaField, TextField, withoutBlanks } from "../../ui/form";
+import { Options } from "../../ui/inputs";
+import type { Choices, KindForm } from "./kind-form";
+
+type Values = Partial<Omit<AgentConfigOf<"http">, "body">> & { body: string; hasNoEnd: boolean };
 
 const FORMATS = { "": "As its content type says", sse: "Server-sent events", ndjson: "NDJSON" };
 
-export function HttpFields({ connections }: { connections: ConnectionChoice[] }) {
-  const config = useWatch<AgentValues, "config">({ name: "config" });
+function Fields({ connections }: Choices) {
+  const config: Values = useWatch({ name: "config" });
   const models = connections.find(({ id }) => id === config.connection)?.models ?? [];
-  const saved = useFormState<AgentValues>().defaultValues?.config;
+  const saved = useFormState<{ config: Values }>().defaultValues?.config;
   const path = (name: string, label: string, placeholder: string, hint?: string) => (
     <TextField name={`config.${name}`} optional mono {...{ label, placeholder, hint }} />
   );
@@ -88,3 +92,21 @@ export function HttpFields({ connections }: { connections: ConnectionChoice[] })
     </Panel>
   );
 }
+
+export const http: KindForm<AgentConfigOf<"http">, Values> = {
+  hint: "Your own running app",
+  Fields,
+  toValues: ({ connection, body, streamEnd }, { connections }) => ({
+    connection: connection ?? defaultApp(connections),
+    body: asText(body ?? "", 2),
+    streamEnd: streamEnd || "",
+    hasNoEnd: streamEnd === false,
+  }),
+  toConfig({ usage, hasNoEnd, ...values }) {
+    const own = Object.entries(values).filter(([name]) => name in kind.schema.shape);
+    return {
+      ...withoutBlanks({ ...Object.fromEntries(own), usage: (usage?.input || usage?.output) && usage }),
+      ...(hasNoEnd && { streamEnd: false }),
+    };
+  },
+};

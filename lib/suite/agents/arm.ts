@@ -1,0 +1,56 @@
+import type { OptionalPart } from "@/lib/core/agent/parts";
+import { partsNotGiven, traitsOf, type AgentConfig } from "@/lib/core/agent/schema";
+import type { ToolPolicy } from "@/lib/core/agent/tool";
+import type { Files } from "@/lib/core/agent/workspace";
+import type { Definition } from "@/lib/core/score/scores";
+import { asText } from "@/lib/core/values/json";
+import type { Agent } from "@/lib/engine/agents/agent";
+import { createAgent, type FindEndpoint } from "@/lib/engine/agents/create-agent";
+import { isPriced } from "@/lib/engine/calls/charge";
+import { hashOf } from "@/lib/files/content-hash";
+import type { Recording } from "@/lib/files/recorded";
+import { byAddress } from "../config/endpoints";
+import type { Suite } from "../config/read-suite";
+import type { Surroundings } from "../workspace/workspace";
+
+export interface ArmContext {
+  suite: Suite;
+  findEndpoint: FindEndpoint;
+  around: Surroundings;
+  policy?: ToolPolicy;
+}
+
+/** What a kind makes of a suite's agent. */
+export interface MadeArm {
+  agent: Agent;
+  /** All that makes it what it is, with no secret. */
+  settings: object;
+  /** Where the configuration alone does not tell. */
+  lacking?: OptionalPart[];
+  /** For a recorded agent: its file's rows, and the columns that are scores. */
+  recorded?: {
+    repetitions: number;
+    columns: Definition[];
+    find(caseId: string, repetition: number): Recording | undefined;
+  };
+}
+
+/** For a kind that runs here just as it does on the server. */
+export async function engineArm(config: AgentConfig, { findEndpoint, policy }: ArmContext): Promise<MadeArm> {
+  const agent = await createAgent(config, findEndpoint, policy);
+  const { hasTools, pricedModel = null } = traitsOf(config);
+  return {
+    agent,
+    settings: {
+      ...(await byAddress(config, findEndpoint)),
+      toolPolicy: hasTools ? (policy ?? "read_only") : undefined,
+    },
+    lacking: partsNotGiven(config, !!agent.endpoint && isPriced(agent.endpoint, pricedModel)),
+  };
+}
+
+/** Each file's hash, so that a comparison shows which of them changed. */
+export const hashesOf = (files: Files) =>
+  Object.fromEntries(
+    Object.entries(files).map(([name, content]) => [name, hashOf(asText(content)).slice(0, 12)]),
+  );
