@@ -1,17 +1,19 @@
-import type { ReactNode } from "react";
+import { lazy, Suspense, type ReactNode } from "react";
 import { useRequestQuery } from "@/components/data/use-request";
 import { AddToDataset } from "@/components/datasets/add-to-dataset";
 import { CheckBadge } from "@/components/evaluators/check-badge";
 import { describeTokens } from "@/components/experiments/wording";
 import { ScoreChip } from "@/components/scores/score-chip";
 import { Callout } from "@/components/ui/callout";
-import { Disclosure } from "@/components/ui/disclosure";
 import { Facts } from "@/components/ui/facts";
+import { Loading } from "@/components/ui/spinner";
 import { Labelled, Value } from "@/components/ui/value";
 import type { RequestOutput } from "@/lib/actions/requests";
 import { failureName } from "@/lib/core/experiment/attempts";
 import { formatDuration, formatUsd } from "@/lib/core/values/format";
 import { Artifacts } from "./artifacts";
+
+const TraceView = lazy(async () => ({ default: (await import("@/components/traces/trace-view")).TraceView }));
 
 type Attempt = RequestOutput<"getAttempt">;
 
@@ -84,9 +86,11 @@ export function AttemptView({ attempt, marked }: { attempt: Attempt; marked?: Re
       <AddToDataset from={{ attemptId: attempt.id }} answer={output?.text ?? ""} />
 
       {trace.spans.length > 0 && (
-        <Disclosure title="Trace">
-          <Value text={JSON.stringify(trace, null, 2)} isJson />
-        </Disclosure>
+        <Labelled label="Trace">
+          <Suspense fallback={<Loading />}>
+            <TraceView trace={trace} />
+          </Suspense>
+        </Labelled>
       )}
     </>
   );

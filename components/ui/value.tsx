@@ -8,15 +8,17 @@ import { cn } from "./cn";
 /** Laying out more than this at once would freeze the page. */
 const AT_FIRST = 20_000;
 
+type Props = Shown & { marked?: ReactNode; atFirst?: number; className?: string };
+
 /** A user's value, always as plain text. `marked` is that same text with words marked. */
-export function Value({ text, isJson, marked }: Shown & { marked?: ReactNode }) {
+export function Value({ text, isJson, marked, atFirst = AT_FIRST, className }: Props) {
   const [whole, setWhole] = useState(false);
-  const isCut = !whole && text.length > AT_FIRST;
+  const isCut = !whole && text.length > atFirst;
 
   return (
-    <div className="min-w-0 rounded-md bg-raised px-3 py-2">
+    <div className={cn("min-w-0 rounded-md bg-raised px-3 py-2", className)}>
       <div dir="auto" className={cn("wrap-anywhere whitespace-pre-wrap", isJson && "font-mono text-xs/5")}>
-        {marked ?? (text === "" ? <Blank /> : (isCut ? text.slice(0, AT_FIRST) : text).replaceAll("\0", "␀"))}
+        {marked ?? (text === "" ? <Blank /> : (isCut ? text.slice(0, atFirst) : text).replaceAll("\0", "␀"))}
       </div>
       {isCut && (
         <button type="button" className="mt-2 link" onClick={() => setWhole(true)}>

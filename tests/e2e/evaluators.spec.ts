@@ -132,7 +132,7 @@ test("an admin builds a judge, caps it, checks it against people and changes it,
   await expect(page.getByText("Finished with errors")).toBeVisible();
   await expect(page.getByRole("list", { name: "Scores" })).toContainText("Unchecked judge");
   await press(page, "c0");
-  for (const text of ["Order 0 is shipped.", '"x-tenant":"[key]"', "Blocked refund", "Unchecked judge"])
+  for (const text of ["Order 0 is shipped.", '"x-tenant":"[key]"', "refundBlocked", "Unchecked judge"])
     await expect(page.getByRole("dialog")).toContainText(text);
   await page.keyboard.press("Escape");
 

@@ -106,6 +106,8 @@ test("from the first start to a verdict on a new prompt", async ({ page, server,
   await expect(heading(page, "Old")).toBeVisible();
   await press(page, "t4");
   const attempt = page.getByRole("dialog");
+  await attempt.getByRole("treeitem", { name: "Model call" }).click();
+  await attempt.getByRole("radio", { name: "Raw" }).click();
   for (const text of [
     "What is 4 + 4?",
     "Answer: 8",

@@ -1,27 +1,6 @@
 import { range } from "../support/files";
 import { expect, test } from "./fixtures";
-import { expectAccessible, field, press } from "./steps";
-
-/** A client of the API, with a token from the Access page that has every permission. */
-async function apiOf(page, server) {
-  await page.goto(`${page.url().split("/evaluate")[0]}/evaluate/account/access`);
-  await field(page, "Name").first().fill("Test");
-  for (const box of await page.getByRole("checkbox").all()) await box.check();
-  await press(page, "Create the token");
-  const token = await page.getByRole("textbox", { name: "Test" }).inputValue();
-
-  return async (method, path, body) => {
-    const headers = { authorization: `Bearer ${token}` };
-    const response = await fetch(`${server.url}/management/v1${path}`, {
-      method,
-      headers,
-      body: JSON.stringify(body),
-    });
-    const { data, error } = await response.json();
-    expect(error).toBeUndefined();
-    return data;
-  };
-}
+import { apiOf, expectAccessible, field, press } from "./steps";
 
 test("the Release page asks an app for a version, shows each score's evidence, and can ignore a score", async ({
   admin: page,

@@ -178,3 +178,24 @@ export async function openOnOtherDevice(page, address = page.url()) {
   await other.goto(address, { waitUntil: "networkidle" });
   return other;
 }
+
+/** A client of the API, with a token from the Access page that has every permission. */
+export async function apiOf(page, server) {
+  await page.goto(`${page.url().split("/evaluate")[0]}/evaluate/account/access`);
+  await field(page, "Name").first().fill("Test");
+  for (const box of await page.getByRole("checkbox").all()) await box.check();
+  await press(page, "Create the token");
+  const token = await page.getByRole("textbox", { name: "Test" }).inputValue();
+
+  return async (method, path, body) => {
+    const headers = { authorization: `Bearer ${token}` };
+    const response = await fetch(`${server.url}/management/v1${path}`, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+    });
+    const { data, error } = await response.json();
+    expect(error).toBeUndefined();
+    return data;
+  };
+}

@@ -1,0 +1,143 @@
+import { useMemo, useState } from "react";
+import { textsOf, type Span } from "@/lib/core/trace/spans";
+import { formatCount, plural } from "@/lib/core/values/text";
+import { Button } from "../ui/button";
+import { Callout } from "../ui/callout";
+import { cn } from "../ui/cn";
+import { Disclosure } from "../ui/disclosure";
+import { Blank } from "../ui/value";
+import { ChangedFiles, Diff } from "./changed-files";
+import { EntryCard } from "./entry-card";
+import { Passages } from "./passages";
+import { SpanIcon } from "./span-look";
+import type { SpanNode } from "./span-nodes";
+import { TraceText, usePages } from "./trace-text";
+import { transcriptOf, type Entry, type ToolEntry } from "./transcript";
+
+const PAGE = 30;
+
+/** Of a model call's input, which repeats the whole conversation, only this much shows unasked. */
+const LATEST_INPUT = 4;
+
+export function Conversation({ nodes, chosen }: { nodes: SpanNode[]; chosen: SpanNode }) {
+  const { entries, history } = useMemo(() => transcriptOf(nodes, chosen), [nodes, chosen]);
+  const [wanted, setWanted] = useState(LATEST_INPUT);
+  const first = Math.max(0, history - wanted);
+  const [rest, more] = usePages(entries.slice(history), PAGE, "message");
+  if (entries.length === 0) return <p className="text-muted">This span has no messages.</p>;
+
+  return (
+    <>
+      {history > 0 && <Divider>Input</Divider>}
+      {first > 0 && (
+        <Button className="justify-self-center" onClick={() => setWanted(wanted * 2 + PAGE)}>
+          Show {first > wanted + PAGE && `${formatCount(wanted + PAGE)} of `}
+          {plural(first, "earlier message")}
+        </Button>
+      )}
+      <Entries label="Input" entries={entries.slice(first, history)} first={first} />
+      {history > 0 && rest.length > 0 && <Divider>Output</Divider>}
+      <Entries label={history > 0 ? "Output" : "Conversation"} entries={rest} />
+      {more}
+    </>
+  );
+}
+
+function Divider({ children }: { children: string }) {
+  return (
+    <h5 className="flex items-center gap-2 text-xs font-medium text-muted after:flex-1 after:border-t">
+      {children}
+    </h5>
+  );
+}
+
+function Entries({ label, entries, first = 0 }: { label: string; entries: Entry[]; first?: number }) {
+  if (entries.length === 0) return null;
+  return (
+    <ol aria-label={label} className="grid grid-cols-1 gap-3">
+      {entries.map((entry, index) => (
+        <li key={first + index} className={cn(entry.isNested && "ml-2 border-l pl-3")}>
+          <EntryView entry={entry} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+const ROLES = {
+  system: { label: "System", look: "border border-dashed bg-transparent" },
+  user: { label: "User", look: "bg-accent-soft" },
+  assistant: { label: "Assistant", look: "" },
+  tool: { label: "Tool", look: "" },
+};
+
+function EntryView({ entry }: { entry: Entry }) {
+  switch (entry.type) {
+    case "text": {
+      const { label, look } = ROLES[entry.role];
+      return (
+        <>
+          <p className="mb-1 text-xs font-medium text-muted">{label}</p>
+          <TraceText text={entry.text} isCode={/^(\{\s*"|\[\s*[{"])/.test(entry.text)} className={look} />
+        </>
+      );
+    }
+    case "reasoning":
+      return (
+        <Disclosure title="Reasoning">
+          <TraceText
+            text={entry.text}
+            className="-mt-2 ml-2 rounded-none border-l bg-transparent py-0 text-muted"
+          />
+        </Disclosure>
+      );
+    case "tool":
+      return <ToolCall {...entry} />;
+    case "passages":
+      return <Passages parts={entry.parts} />;
+    case "files":
+      return <ChangedFiles parts={entry.parts} />;
+    case "step":
+      return <Step span={entry.span} />;
+    case "notice":
+      return <Callout tone={entry.tone}>{entry.text}</Callout>;
+  }
+}
+
+function ToolCall({ name, call, result, span }: ToolEntry) {
+  const resultLabel = span?.status === "failed" && result ? "Error" : "Result";
+  return (
+    <EntryCard icon={<SpanIcon kind="tool" />} title={name} span={span}>
+      <dl className="grid grid-cols-1 @max-md/span:divide-y @md/span:grid-cols-2 @md/span:divide-x">
+        {Object.entries({ Arguments: call, [resultLabel]: result }).map(([label, part]) => (
+          <div key={label} className="px-3 py-2">
+            <dt className="mb-0.5 text-xs text-muted">{label}</dt>
+            <dd>
+              {part ? (
+                <TraceText text={part.text} isCode className="bg-transparent p-0" />
+              ) : (
+                <Blank>Not recorded</Blank>
+              )}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </EntryCard>
+  );
+}
+
+/** Such as a command that was run, the changes to a workspace, or their validation. */
+function Step({ span }: { span: Span }) {
+  const texts = textsOf([...span.input, ...span.output]).filter(Boolean);
+  return (
+    <EntryCard icon={<SpanIcon kind={span.kind} code={span.code} />} title={span.name} span={span}>
+      {texts.map((text, index) =>
+        span.code === "workspace" ? (
+          <Diff key={index} text={text} />
+        ) : (
+          <TraceText key={index} text={text} isCode className="rounded-none bg-transparent" />
+        ),
+      )}
+    </EntryCard>
+  );
+}
