@@ -14,7 +14,7 @@ function lookOf(line: string, index: number, lines: string[]): string | undefine
 }
 
 export function Diff({ text }: { text: string }) {
-  const [lines, more] = usePages(text.trimEnd().split("\n"), 60, "line");
+  const [lines, more] = usePages(text.trimEnd().split("\n"), 60, "more line");
   return (
     <>
       <div className="font-mono text-xs/5 wrap-anywhere whitespace-pre-wrap">
@@ -30,7 +30,7 @@ export function Diff({ text }: { text: string }) {
 }
 
 export function ChangedFiles({ parts }: { parts: Part[] }) {
-  const [shown, more] = usePages(parts, 20, "file");
+  const [shown, more] = usePages(parts, 20, "more file");
   return (
     <EntryCard icon={<Files aria-hidden className="text-muted" />} title="Files" more={more}>
       <ul className="grid grid-cols-1 px-2 py-1.5">

@@ -1,6 +1,5 @@
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { textsOf, type Span } from "@/lib/core/trace/spans";
-import { formatCount, plural } from "@/lib/core/values/text";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { cn } from "../ui/cn";
@@ -17,25 +16,19 @@ import { transcriptOf, type Entry, type ToolEntry } from "./transcript";
 const PAGE = 30;
 
 /** Of a model call's input, which repeats the whole conversation, only this much shows unasked. */
-const LATEST_INPUT = 4;
+const LATEST_INPUT = 3;
 
 export function Conversation({ nodes, chosen }: { nodes: SpanNode[]; chosen: SpanNode }) {
   const { entries, history } = useMemo(() => transcriptOf(nodes, chosen), [nodes, chosen]);
-  const [wanted, setWanted] = useState(LATEST_INPUT);
-  const first = Math.max(0, history - wanted);
-  const [rest, more] = usePages(entries.slice(history), PAGE, "message");
+  const [latest, earlier] = usePages(entries.slice(0, history).reverse(), LATEST_INPUT, "earlier message");
+  const [rest, more] = usePages(entries.slice(history), PAGE, "more message");
   if (entries.length === 0) return <p className="text-muted">This span has no messages.</p>;
 
   return (
     <>
       {history > 0 && <Divider>Input</Divider>}
-      {first > 0 && (
-        <Button className="justify-self-center" onClick={() => setWanted(wanted * 2 + PAGE)}>
-          Show {first > wanted + PAGE && `${formatCount(wanted + PAGE)} of `}
-          {plural(first, "earlier message")}
-        </Button>
-      )}
-      <Entries label="Input" entries={entries.slice(first, history)} first={first} />
+      {earlier}
+      <Entries label="Input" entries={latest.toReversed()} first={history - latest.length} />
       {history > 0 && rest.length > 0 && <Divider>Output</Divider>}
       <Entries label={history > 0 ? "Output" : "Conversation"} entries={rest} />
       {more}

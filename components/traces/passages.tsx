@@ -39,7 +39,7 @@ function Passage({ text, rank }: { text: string; rank: number }) {
 }
 
 export function Passages({ parts }: { parts: Part[] }) {
-  const [shown, more] = usePages(parts, 10, "passage");
+  const [shown, more] = usePages(parts, 10, "more passage");
   return (
     <EntryCard
       icon={<Search aria-hidden className="text-muted" />}

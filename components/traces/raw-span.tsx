@@ -58,7 +58,7 @@ function Block({
     <div role="group" aria-label={label} className="grid grid-cols-1 gap-1">
       <div className="flex min-h-8 items-center gap-2 text-xs">
         <h5 className="font-medium text-muted">{label}</h5>
-        <code className="min-w-0 flex-1 wrap-anywhere">{line}</code>
+        <code className="min-w-0 flex-1 break-all">{line}</code>
         {text !== undefined && (
           <Button
             variant="ghost"
@@ -71,7 +71,7 @@ function Block({
       {shown === undefined ? (
         <p className="text-muted">No body was kept.</p>
       ) : (
-        <Value text={shown} isJson atFirst={2000} />
+        <Value text={shown} isJson atFirst={1500} />
       )}
     </div>
   );

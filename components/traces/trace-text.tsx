@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactNode } from "react";
 import { asText, tryParseTypedJson } from "@/lib/core/values/json";
-import { formatCount } from "@/lib/core/values/text";
+import { formatCount, plural } from "@/lib/core/values/text";
 import { Button } from "../ui/button";
 import { Value } from "../ui/value";
 
@@ -14,8 +14,8 @@ export function indented(text: string): string {
   }
 }
 
-/** The first 16 lines, of which a long one counts for several. */
-const START = /^(?:[^\n]{0,80}\n?){16}/;
+/** The first 10 lines, of which a long one counts for several. */
+const START = /^(?:[^\n]{0,80}\n?){10}/;
 
 /** A long text shows its start. Code is in a fixed-width font, and laid out if it is JSON. */
 export function TraceText({
@@ -29,18 +29,20 @@ export function TraceText({
 }) {
   const shown = useMemo(() => (isCode ? indented(text) : text), [text, isCode]);
   const start = START.exec(shown)?.[0].length ?? 0;
-  const atFirst = shown.length > start * 1.25 ? start : Infinity;
+  const atFirst = shown.length > start * 1.5 ? start : Infinity;
   return <Value text={shown} isJson={isCode} {...{ atFirst, className }} />;
 }
 
-/** Draws a long list a page at a time. */
-export function usePages<Item>(items: Item[], size: number, noun: string): [Item[], ReactNode] {
-  const [count, setCount] = useState(size);
-  const left = items.length - count;
+const LEAST_ADDED = 50;
+
+/** Draws a long list in growing pages. `noun` names one of the rest, such as "more file". */
+export function usePages<Item>(items: Item[], atFirst: number, noun: string): [Item[], ReactNode] {
+  const [count, setCount] = useState(atFirst);
+  const [left, added] = [items.length - count, Math.max(count, LEAST_ADDED)];
   const more = left > 0 && (
-    <Button className="justify-self-center" onClick={() => setCount(count * 2)}>
-      Show {left > count ? `${formatCount(count)} of ${formatCount(left)}` : formatCount(left)} more {noun}
-      {left > 1 && "s"}
+    <Button className="justify-self-center" onClick={() => setCount(count + added)}>
+      Show {left > added && `${formatCount(added)} of `}
+      {plural(left, noun)}
     </Button>
   );
   return [items.slice(0, count), more];

@@ -28,6 +28,7 @@ function entriesOf(messages: TraceMessage[]): Entry[] {
   for (const { role, parts } of messages)
     for (const part of parts) {
       const { type, text, name = "Tool", callId = name } = part;
+      if (type === "text" && text === "" && parts.length > 1) continue;
       if (type === "text" || type === "reasoning") entries.push({ type, role, text });
       else if (type === "tool_call") {
         const entry: ToolEntry = { type: "tool", name, call: part };
@@ -71,7 +72,7 @@ function closing({ kind, output, tools, truncated, error }: Span): Entry[] {
     ...(kind === "retrieval" && said.length === 0 ? notice("neutral", "No passage was retrieved.") : said),
     ...notice("warn", truncated && "Cut off at the token limit."),
     ...notice(tools === "unknown" ? "warn" : "neutral", tools && TOOL_NOTICES[tools]),
-    ...notice("bad", error),
+    ...notice("warn", error),
   ];
 }
 
@@ -127,7 +128,15 @@ export function transcriptOf(allNodes: SpanNode[], chosen: SpanNode): { entries:
     for (let node = open.at(-1); node && node.end <= index; node = open.at(-1)) {
       open.pop();
       if (node.span.kind === "tool") toolsOpen--;
+      // An app reports its passages after its answer, but it read them first.
+      const [before, isReported] = [
+        entries.at(-1),
+        node.span.kind === "retrieval" && node.span.startMs === undefined,
+      ];
+      const answer =
+        isReported && before?.type === "text" && before.role === "assistant" ? entries.splice(-1) : [];
       add(closing(node.span).filter((entry) => !isRepeat(entry, node)));
+      entries.push(...answer);
     }
   }
 

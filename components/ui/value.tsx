@@ -2,7 +2,7 @@
 
 import { useState, type ReactNode } from "react";
 import type { Shown } from "@/lib/core/values/shown";
-import { formatCount } from "@/lib/core/values/text";
+import { clip, formatCount } from "@/lib/core/values/text";
 import { cn } from "./cn";
 
 /** Laying out more than this at once would freeze the page. */
@@ -18,7 +18,7 @@ export function Value({ text, isJson, marked, atFirst = AT_FIRST, className }: P
   return (
     <div className={cn("min-w-0 rounded-md bg-raised px-3 py-2", className)}>
       <div dir="auto" className={cn("wrap-anywhere whitespace-pre-wrap", isJson && "font-mono text-xs/5")}>
-        {marked ?? (text === "" ? <Blank /> : (isCut ? text.slice(0, atFirst) : text).replaceAll("\0", "␀"))}
+        {marked ?? (text === "" ? <Blank /> : (isCut ? clip(text, atFirst) : text).replaceAll("\0", "␀"))}
       </div>
       {isCut && (
         <button type="button" className="mt-2 link" onClick={() => setWhole(true)}>

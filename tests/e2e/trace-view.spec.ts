@@ -50,7 +50,7 @@ test("a model's tool calls stand beside their results, and its exact request can
   provider.answer = ({ path, toolResults }) => {
     if (path === "/orders") return `{"parcel":${LONG_NUMBER}}`;
     if (provider.requests.length === 1) return refusal(500, "Try again.");
-    return toolResults.length > 0 ? MARKUP : { calls, reasoning: "I should look it up." };
+    return toolResults.length > 0 ? MARKUP : { calls, text: "<think>I should look it up.</think>" };
   };
   const { tree, rows, chosen, detail, messages, card } = await openAttempt(
     { page, server, provider },
@@ -99,7 +99,7 @@ test("a model's tool calls stand beside their results, and its exact request can
   await tree.press("End");
   await expect(messages("Output")).toHaveText([`Assistant${MARKUP}`]);
   await detail.getByRole("radio", { name: "Raw" }).click();
-  await expect(card("Request")).toContainText(`POST ${provider.url}/v1/chat/completions`);
+  await expect(card("Request")).toContainText(`POST ${provider.url}/chat/completions`);
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   const copied = async (label) => {
     await press(detail, `Copy: ${label}`);
@@ -150,8 +150,8 @@ test("a conversation reads once from top to bottom, and its tree is walked by ke
 
   await tree.press("End");
   await expect(chosen).toBeInViewport();
-  await expect(messages("Input")).toHaveText(all.slice(-5, -1));
-  await press(detail, "Show 35 earlier messages");
+  await expect(messages("Input")).toHaveText(all.slice(-4, -1));
+  await press(detail, "Show 36 earlier messages");
   await expect(messages("Input")).toHaveText(all.slice(0, -1));
 });
 
