@@ -1,6 +1,5 @@
 import { useMemo } from "react";
 import { textsOf, type Span } from "@/lib/core/trace/spans";
-import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { cn } from "../ui/cn";
 import { Disclosure } from "../ui/disclosure";

@@ -1,9 +1,9 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronRight, TriangleAlert } from "lucide-react";
 import { useEffect, useId, useMemo, useRef, useState, type ComponentProps, type KeyboardEvent } from "react";
-import type { Span } from "@/lib/core/trace/spans";
+import { partsOf, type Span } from "@/lib/core/trace/spans";
 import { formatDuration } from "@/lib/core/values/format";
-import { clip, plural, storable } from "@/lib/core/values/text";
+import { plural, preview } from "@/lib/core/values/text";
 import { cn } from "../ui/cn";
 import { SpanIcon, SpanStatus } from "./span-look";
 import { durationOf, hasChildren, outermost, timelineOf, type SpanNode, type Timeline } from "./span-nodes";
@@ -114,11 +114,10 @@ export function SpanTree({ nodes, chosen, onChoose }: Props) {
 
 /** A few words that tell a span from others of its name. */
 function hintOf({ kind, code, input, output }: Span): string {
-  const message =
-    kind === "model" ? output.at(-1) : kind === "tool" || code === "turn" ? input.at(-1) : undefined;
-  const part = message?.parts.at(-1);
-  const isAsking = kind === "model" && part?.type === "tool_call";
-  return storable(clip((isAsking ? `Calls ${part.name}` : part?.text) ?? "", 100));
+  if (kind === "tool" || code === "turn") return input.at(-1)?.parts.at(-1)?.text ?? "";
+  if (kind !== "model") return "";
+  const tools = new Set(partsOf(output, "tool_call").map(({ name }) => name));
+  return tools.size > 0 ? `Calls ${[...tools].join(", ")}` : (output.at(-1)?.parts.at(-1)?.text ?? "");
 }
 
 function Row({
@@ -151,12 +150,12 @@ function Row({
         </span>
         <span className="flex min-w-0 flex-1 items-center gap-1.5">
           <SpanIcon kind={span.kind} code={span.code} />
-          <span className="truncate font-medium">{clip(span.name, 200)}</span>
+          <span className="truncate font-medium">{preview(span.name)}</span>
           <SpanStatus span={span} />
           {(span.truncated || !!span.notes?.length) && (
             <TriangleAlert role="img" aria-label="Has a note" className="size-3.5! text-warn" />
           )}
-          <span className="min-w-0 flex-1 truncate text-xs text-muted">{hintOf(span)}</span>
+          <span className="min-w-0 flex-1 truncate text-xs text-muted">{preview(hintOf(span))}</span>
         </span>
       </div>
       {timeline && <Bar span={span} timeline={timeline} />}

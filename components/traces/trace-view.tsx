@@ -5,9 +5,10 @@ import { useMemo, useState, type ReactNode } from "react";
 import type { Trace } from "@/lib/core/trace/schema";
 import { spansOf } from "@/lib/core/trace/unpack";
 import { formatDuration, formatUsd } from "@/lib/core/values/format";
-import { clip, listOf } from "@/lib/core/values/text";
+import { listOf, preview } from "@/lib/core/values/text";
 import { describeTokens } from "../experiments/wording";
 import { Button } from "../ui/button";
+import { cn } from "../ui/cn";
 import { Facts } from "../ui/facts";
 import { Segmented } from "../ui/segmented";
 import { Sheet } from "../ui/sheet";
@@ -25,16 +26,22 @@ const VIEWS = [
 /** A tree of spans and the chosen span's detail: side by side where there is room, and otherwise one above the other. */
 export function TraceView({ trace }: { trace: Trace }) {
   const nodes = useMemo(() => nodesOf(spansOf(trace)), [trace]);
-  const [index, setIndex] = useState(0);
+  const [index, setIndex] = useState<number>();
   const [view, setView] = useState("messages");
   const [isWide, setWide] = useState(false);
-  const chosen = nodes[index] ?? nodes[0];
+  const chosen = nodes[index ?? 0] ?? nodes[0];
   if (!chosen) return null;
 
   const { span } = chosen;
   const panes = (tools?: ReactNode) => (
     <div className="@container/trace">
-      <div className="grid grid-cols-1 rounded-md border @4xl/trace:grid-cols-[minmax(0,4fr)_minmax(0,5fr)]">
+      <div
+        className={cn(
+          "grid grid-cols-1 grid-rows-[auto_1fr] rounded-md border @4xl/trace:grid-cols-[minmax(0,4fr)_minmax(0,5fr)] @4xl/trace:grid-rows-1",
+          // Or choosing a short span would scroll the page, and move the tree from under the pointer.
+          index !== undefined && "min-h-[calc(100dvh-6rem)]",
+        )}
+      >
         <div className="self-start @4xl/trace:sticky @4xl/trace:top-0">
           <SpanTree nodes={nodes} chosen={chosen} onChoose={(node) => setIndex(node.index)} />
         </div>
@@ -45,7 +52,7 @@ export function TraceView({ trace }: { trace: Trace }) {
         >
           <div className="flex items-center gap-1.5">
             <SpanIcon kind={span.kind} code={span.code} />
-            <h4 className="min-w-0 font-semibold wrap-anywhere">{clip(span.name, 200)}</h4>
+            <h4 className="min-w-0 font-semibold wrap-anywhere">{preview(span.name)}</h4>
             <SpanStatus span={span} />
             <div className="ml-auto flex shrink-0 gap-1">
               <Segmented label="Show the span as" value={view} options={VIEWS} onChange={setView} />

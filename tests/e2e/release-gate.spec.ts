@@ -1,6 +1,6 @@
 import { range } from "../support/files";
 import { expect, test } from "./fixtures";
-import { apiOf, expectAccessible, field, press } from "./steps";
+import { apiOf, expectAccessible, press } from "./steps";
 
 test("the Release page asks an app for a version, shows each score's evidence, and can ignore a score", async ({
   admin: page,

@@ -67,7 +67,7 @@ test("a model's tool calls stand beside their results, and its exact request can
 
   await expect(rows).toHaveText([
     /^Agent.*\d m?s$/,
-    /^small.*\d m?s$/,
+    /^smallCalls find_order, refund, no_such_tool.*\d m?s$/,
     /^find_order/,
     /^refundBlocked/,
     /^no_such_toolFailed/,
@@ -139,8 +139,12 @@ test("a conversation reads once from top to bottom, and its tree is walked by ke
   await press(detail, "Show 10 more messages");
   await expect(messages()).toHaveText(all);
 
+  await tree.evaluate((element) => element.scrollIntoView());
+  await page.locator("[role=dialog] > div").evaluate((body) => body.scrollBy(0, -100));
+  const place = await tree.boundingBox();
   await tree.press("ArrowDown");
   await expect(messages()).toHaveText(all.slice(0, 2));
+  expect(await tree.boundingBox()).toEqual(place);
   await tree.press("ArrowLeft");
   await expect(chosen).toHaveAttribute("aria-expanded", "false");
   await tree.press("ArrowDown");
