@@ -9,7 +9,7 @@ export function sizeOf(value: unknown): number {
     if (typeof item !== "object" || item === null) continue;
 
     if (Array.isArray(item)) for (const part of item) left.push(part);
-    else for (const entry of Object.entries(item)) left.push(...entry);
+    else for (const key of Object.keys(item)) left.push(key, (item as Record<string, unknown>)[key]);
   }
   return size;
 }

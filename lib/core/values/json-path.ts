@@ -120,6 +120,11 @@ export function valueAtPath(root: Json, source: string): Json | undefined {
   return found.length > 1 || hasWildcard(path) ? found : found[0];
 }
 
+/** The value at a path as text, or the empty text if there is none. */
+export const textAt = (value: Json, path: string) => asText(valueAtPath(value, path) ?? "");
+
+export const listAt = (value: Json, path: string) => [valueAtPath(value, path) ?? []].flat();
+
 export function isPath(source: string): boolean {
   try {
     return parsePath(source).length > 0;

@@ -28,8 +28,11 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+let listFormat: Intl.ListFormat | undefined;
+
 export function listOf(items: readonly string[]): string {
-  return new Intl.ListFormat("en-GB").format(items);
+  // Checks call this for every output, and making the formatter costs far more than using it.
+  return (listFormat ??= new Intl.ListFormat("en-GB")).format(items);
 }
 
 export function withLineFeeds(text: string): string {

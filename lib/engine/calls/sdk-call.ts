@@ -39,13 +39,9 @@ export function sdkCaller<Model>(endpoint: Endpoint, create: (settings: Provider
 
   function createClient(send: Send): Client<Model> {
     const sdkFetch: typeof fetch = async (url, init) => {
-      const headers = Object.fromEntries(new Headers(init?.headers));
-      const { text } = await client.send({
-        method: "POST",
-        url: String(url),
-        headers,
-        body: String(init?.body),
-      });
+      // The SDKs always give their headers as a plain object with lower-case names.
+      const headers = init?.headers as Record<string, string>;
+      const { text } = await client.send({ method: "POST", url: String(url), headers, body: String(init?.body) });
       client.received.push(text);
       return responseOf(text);
     };

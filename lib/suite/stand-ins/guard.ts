@@ -1,3 +1,4 @@
+import { textAt } from "@/lib/core/values/json-path";
 import os from "node:os";
 import { invalid } from "@/lib/core/errors";
 import type { SuiteAgentOf } from "@/lib/core/suite/schema";
@@ -5,7 +6,6 @@ import { tryParseJson } from "@/lib/core/values/json";
 import { quote } from "@/lib/core/values/text";
 import { leadingProgram } from "@/lib/engine/evaluators/shell/outline";
 import { programName } from "@/lib/engine/evaluators/shell/wrappers";
-import { textAt } from "../agents/events/reading";
 import type { CommandRun } from "../agents/run-command";
 import { UNRECORDED } from "./call-log";
 import { codexIndexIn } from "./codex";

@@ -1,5 +1,6 @@
+import { textAt } from "@/lib/core/values/json-path";
 import { isJsonObject } from "@/lib/core/values/json";
-import { textAt, type StreamFormat } from "./format";
+import type { StreamFormat } from "./format";
 
 /** The AI SDK's UI message stream. It reports no usage. */
 export const aiSdk: StreamFormat = {

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
-import { valueAtPath } from "@/lib/core/values/json-path";
+import { textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { usageOf } from "../../calls/usage";
-import { textAt, type StreamFormat } from "./format";
+import type { StreamFormat } from "./format";
 
 /** A later event gives null for a count that has not changed. */
 const countsIn = (usage: Json | undefined) =>

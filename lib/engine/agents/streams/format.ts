@@ -1,6 +1,5 @@
 import type { Failure } from "@/lib/core/experiment/attempts";
-import { asText, type Json } from "@/lib/core/values/json";
-import { valueAtPath } from "@/lib/core/values/json-path";
+import { type Json } from "@/lib/core/values/json";
 import type { Usage } from "../../calls/charge";
 
 /** What the events of a stream have said so far. */
@@ -24,7 +23,3 @@ export interface StreamFormat {
   read(events: Json[], streamed: Streamed): void;
 }
 
-/** The empty text where there is none. */
-export const textAt = (value: Json, path: string) => asText(valueAtPath(value, path) ?? "");
-
-export const listAt = (value: Json, path: string) => [valueAtPath(value, path) ?? []].flat();

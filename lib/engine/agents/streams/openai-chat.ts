@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/core/values/json";
-import { valueAtPath } from "@/lib/core/values/json-path";
+import { listAt, textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { usageOf } from "../../calls/usage";
-import { listAt, textAt, type StreamFormat } from "./format";
+import type { StreamFormat } from "./format";
 
 /** A call comes in parts that share an `index`. The first has its name, and each has some of its arguments. */
 export function joinCallParts(parts: Json[]): Json[] {

@@ -1,7 +1,7 @@
-import { valueAtPath } from "@/lib/core/values/json-path";
+import { textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { clip } from "@/lib/core/values/text";
 import { usageOf } from "../../calls/usage";
-import { textAt, type StreamFormat } from "./format";
+import type { StreamFormat } from "./format";
 
 export const openAiResponses: StreamFormat = {
   recognizes: (event) => /^response\.(created|completed|output_|reasoning)/.test(textAt(event, "type")),

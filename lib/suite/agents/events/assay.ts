@@ -1,7 +1,7 @@
 import { asText, own, type Json } from "@/lib/core/values/json";
-import { valueAtPath } from "@/lib/core/values/json-path";
+import { textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { tokenCount } from "@/lib/engine/calls/charge";
-import { noteCall, noteResult, price, say, textAt, type Reader } from "./reading";
+import { noteCall, noteResult, price, say, type Reader } from "./reading";
 
 // Assay's own events, as docs/coding-agents.md describes them.
 

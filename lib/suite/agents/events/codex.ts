@@ -1,19 +1,7 @@
 import { asText, own, type Json } from "@/lib/core/values/json";
-import { valueAtPath } from "@/lib/core/values/json-path";
+import { listAt, textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { tokenCount } from "@/lib/engine/calls/charge";
-import {
-  listAt,
-  noteBlocked,
-  noteCall,
-  noteError,
-  noteReasoning,
-  noteResult,
-  say,
-  textAt,
-  textOfBlocks,
-  type Reader,
-  type Reading,
-} from "./reading";
+import { noteBlocked, noteCall, noteError, noteReasoning, noteResult, say, textOfBlocks, type Reader, type Reading } from "./reading";
 
 // Reads `codex exec --json`. Codex counts the whole answer as one turn, so here each tool call counts as one.
 

@@ -2,7 +2,7 @@ import type { Failure } from "@/lib/core/experiment/attempts";
 import { newSpan, said, type Span } from "@/lib/core/trace/spans";
 import { setToolResult, toolSpan } from "@/lib/core/trace/tool-spans";
 import { asText, stringifyJson, type Json } from "@/lib/core/values/json";
-import { valueAtPath } from "@/lib/core/values/json-path";
+import { textAt, valueAtPath } from "@/lib/core/values/json-path";
 import type { Charge } from "@/lib/engine/calls/charge";
 
 export type EventUsage = Pick<Charge, "inputTokens" | "outputTokens" | "cachedTokens" | "costUsd">;
@@ -31,10 +31,6 @@ export interface Reading {
 }
 
 export type Reader = (event: Json, reading: Reading) => void;
-
-export const textAt = (value: Json, path: string) => asText(valueAtPath(value, path) ?? "");
-
-export const listAt = (value: Json, path: string) => [valueAtPath(value, path) ?? []].flat();
 
 export const price = (value: Json | undefined) => (typeof value === "number" && value >= 0 ? value : null);
 
