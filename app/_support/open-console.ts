@@ -1,7 +1,7 @@
 import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import type { SearchParams } from "nuqs/server";
-import { cache } from "react";
+import { cache, type ReactNode } from "react";
 import { AppError } from "@/lib/core/errors";
 import { can, type Permission } from "@/lib/core/people/permissions";
 import { REQUEST_PATH_HEADER } from "@/lib/core/people/viewer";
@@ -14,6 +14,8 @@ export interface PageProps<Params = object> {
   params: Promise<{ org: string } & Params>;
   searchParams: Promise<SearchParams>;
 }
+
+export type LayoutProps<Params = object> = Pick<PageProps<Params>, "params"> & { children: ReactNode };
 
 /** `/ORG` opens any of the user's teams. A page below it belongs to one team, with no fallback to another. */
 const namesNoTeam = (path: string) => /^\/[^/?]+(\?|$)/.test(path);

@@ -37,15 +37,13 @@ export function ToolFields({ connections }: { connections: ConnectionChoice[] })
   );
 }
 
-function Tool({
-  index,
-  connections,
-  onRemove,
-}: {
+interface ToolProps {
   index: number;
   connections: ConnectionChoice[];
   onRemove(): void;
-}) {
+}
+
+function Tool({ index, connections, onRemove }: ToolProps) {
   const at = `config.tools.${index}`;
   const { setValue } = useFormContext();
   const {

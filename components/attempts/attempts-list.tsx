@@ -75,17 +75,14 @@ export function AttemptsList({ run, series }: { run: ExperimentRun; series: Seri
 
 type Row = RequestOutput<"listAttempts">["rows"][number];
 
-function AttemptsTable({
-  rows,
-  run,
-  series,
-  onOpen,
-}: {
+interface AttemptsTableProps {
   rows: Row[];
   run: ExperimentRun;
   series: SeriesInfo[];
   onOpen(id: string): void;
-}) {
+}
+
+function AttemptsTable({ rows, run, series, onOpen }: AttemptsTableProps) {
   const hasLatency = run.spend.some(({ purpose }) => purpose === "generation");
   return (
     <Table

@@ -14,16 +14,14 @@ import { VERDICT_LOOKS } from "./verdict-looks";
 const COLUMNS =
   "grid grid-cols-3 items-center gap-x-4 px-4 sm:px-5 wide:grid-cols-[minmax(0,3.6fr)_minmax(0,2.7fr)_minmax(0,2.9fr)_minmax(0,3fr)_minmax(0,4.6fr)_6rem]";
 
-/** A row for each difference on a wide screen, and a small block for each on a narrow one. */
-export function DifferenceTable({
-  label,
-  headers,
-  children,
-}: {
+interface DifferenceTableProps {
   label: string;
   headers: [string, ReactNode, ReactNode];
   children: ReactNode;
-}) {
+}
+
+/** A row for each difference on a wide screen, and a small block for each on a narrow one. */
+export function DifferenceTable({ label, headers, children }: DifferenceTableProps) {
   const [first, ...arms] = headers;
   return (
     <div role="table" aria-label={label}>
@@ -51,15 +49,13 @@ export function DifferenceTable({
   );
 }
 
-export function Figure({
-  note,
-  className,
-  children,
-}: {
+interface FigureProps {
   note?: ReactNode;
   className?: string;
   children?: ReactNode;
-}) {
+}
+
+export function Figure({ note, className, children }: FigureProps) {
   return (
     <div role="cell" className={cn("min-w-0 wide:py-1.5", className)}>
       <div className="font-medium wrap-anywhere">{children}</div>

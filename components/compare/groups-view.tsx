@@ -11,15 +11,13 @@ import { GroupButton, GroupingSelect } from "./compare-controls";
 import { DifferenceRow, DifferenceTable, Figure } from "./difference-row";
 import { axisLimitOf } from "./interval-plot";
 
-export function GroupsPanel({
-  view: { choices, by, groups, omitted },
-  primary,
-  sides,
-}: {
+interface Props {
   view: GroupsView;
   primary: SeriesInfo | null;
   sides: Sides;
-}) {
+}
+
+export function GroupsPanel({ view: { choices, by, groups, omitted }, primary, sides }: Props) {
   if (!by || !primary) {
     return (
       <Card>

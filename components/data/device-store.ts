@@ -1,5 +1,7 @@
 import { useSyncExternalStore } from "react";
-import { toast } from "sonner";
+import { createDraftStorage } from "./draft-storage";
+
+const STORAGE_FULL = "This browser's storage is full. Keep this page open until your work is saved.";
 
 const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
@@ -9,25 +11,18 @@ const NONE: ReadonlyMap<string, never> = new Map<string, never>();
  */
 export function createDeviceStore<Item>(name: string) {
   const prefix = `${name} `;
+  const storage = createDraftStorage<Item>(STORAGE_FULL);
   const listeners = new Set<() => void>();
   let items: ReadonlyMap<string, Item> | undefined;
-
-  function load(storageKey: string): Item | null {
-    try {
-      return JSON.parse(localStorage.getItem(storageKey) ?? "null") as Item | null;
-    } catch {
-      return null;
-    }
-  }
 
   function all(): ReadonlyMap<string, Item> {
     if (items) return items;
 
     window.addEventListener("storage", ({ key }) => {
-      if (key?.startsWith(prefix)) publish(key.slice(prefix.length), load(key));
+      if (key?.startsWith(prefix)) publish(key.slice(prefix.length), storage.getItem(key, null));
     });
     const stored = Object.keys(localStorage).flatMap((key): [string, Item][] => {
-      const item = key.startsWith(prefix) ? load(key) : null;
+      const item = key.startsWith(prefix) ? storage.getItem(key, null) : null;
       return item === null ? [] : [[key.slice(prefix.length), item]];
     });
     return (items = new Map(stored));
@@ -51,14 +46,7 @@ export function createDeviceStore<Item>(name: string) {
     /** Null drops the record. */
     set(key: string, item: Item | null): void {
       publish(key, item);
-      try {
-        if (item === null) localStorage.removeItem(prefix + key);
-        else localStorage.setItem(prefix + key, JSON.stringify(item));
-      } catch {
-        toast.error("This browser's storage is full. Keep this page open until your work is saved.", {
-          id: "storage-full",
-        });
-      }
+      storage.setItem(prefix + key, item);
     },
     useAll: () => useSyncExternalStore<ReadonlyMap<string, Item>>(subscribe, all, () => NONE),
   };

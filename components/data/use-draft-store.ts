@@ -17,7 +17,7 @@ export function useDraftStore<Draft>(name: string): DraftStore<Draft> {
     const key = `assay-form ${userId} ${teamId} ${name}`;
     return {
       read: () => storage.getItem(key, null),
-      write: (draft) => (draft === null ? storage.removeItem(key) : storage.setItem(key, draft)),
+      write: (draft) => storage.setItem(key, draft),
     };
   }, [userId, teamId, name]);
 }

@@ -1,4 +1,5 @@
 import type { Layout, LayoutChoices } from "@/lib/core/dataset/import";
+import { Options } from "../ui/inputs";
 import { LabelledSelect } from "../ui/labelled";
 
 interface Props {
@@ -29,11 +30,7 @@ export function LayoutFields({ choices, layout = {}, onChange }: Props) {
           value={sheet ?? choices.sheet}
           onChange={({ target }) => onChange({ sheet: target.value })}
         >
-          {choices.sheets.map((name) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
+          <Options items={choices.sheets.map((name) => ({ id: name, name }))} />
         </LabelledSelect>
       )}
       <LabelledSelect
@@ -44,11 +41,9 @@ export function LayoutFields({ choices, layout = {}, onChange }: Props) {
       >
         <option value={AUTOMATIC}>Automatic</option>
         <option value={NONE}>None: every row is data</option>
-        {choices.topRows.map(({ line, text }) => (
-          <option key={line} value={line}>
-            Row {line}: {text}
-          </option>
-        ))}
+        <Options
+          items={choices.topRows.map(({ line, text }) => ({ id: line, name: `Row ${line}: ${text}` }))}
+        />
       </LabelledSelect>
     </div>
   );

@@ -1,10 +1,9 @@
 "use client";
 
 import { History } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { toast } from "sonner";
 import { restoreVersionAction } from "@/lib/actions/datasets";
-import { useAction, useToastMutation } from "../data/use-action";
+import { useActionButton } from "../data/use-action";
 import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
 
@@ -16,18 +15,13 @@ interface Props {
 }
 
 export function RestoreButton({ datasetId, version, latest }: Props) {
-  const router = useRouter();
-  const mutationFn = useAction(restoreVersionAction);
-  const restore = useToastMutation({
-    mutationFn,
-    onSuccess: (result) =>
-      toast(
-        result.isNew
-          ? `Restored version ${version} as version ${result.version}`
-          : `The latest version already has the cases of version ${version}`,
-      ),
-    onError: () => router.refresh(),
-  });
+  const restore = useActionButton(restoreVersionAction, (result) =>
+    toast(
+      result.isNew
+        ? `Restored version ${version} as version ${result.version}`
+        : `The latest version already has the cases of version ${version}`,
+    ),
+  );
 
   return (
     useCan("evaluation.manage") && (

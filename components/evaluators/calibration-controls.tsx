@@ -12,7 +12,7 @@ import { useRequestKey } from "../data/use-request-key";
 import { ExperimentOptions } from "../experiments/experiment-options";
 import { usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
-import { Select } from "../ui/inputs";
+import { Options, Select } from "../ui/inputs";
 
 /** Makes a review of a random sample, and opens it. */
 export function SendToReview({ passes }: Pick<CalibrationView, "passes">) {
@@ -45,11 +45,7 @@ export function SendToReview({ passes }: Pick<CalibrationView, "passes">) {
           value={size}
           onChange={({ target }) => setSize(Number(target.value))}
         >
-          {[ENOUGH_LABELS, 50, 100, 200].map((count) => (
-            <option key={count} value={count}>
-              {count} cases
-            </option>
-          ))}
+          <Options items={[ENOUGH_LABELS, 50, 100, 200].map((id) => ({ id, name: `${id} cases` }))} />
         </Select>
         <Button
           variant="primary"
@@ -78,11 +74,7 @@ export function QuestionSelect({ evaluator, questions }: { evaluator: EvaluatorV
         value={question}
         onChange={({ target }) => setChosen(target.value)}
       >
-        {questions.map((option) => (
-          <option key={option} value={option}>
-            Against the question {quote(option)}
-          </option>
-        ))}
+        <Options items={questions.map((id) => ({ id, name: `Against the question ${quote(id)}` }))} />
       </Select>
       {question !== evaluator.question && (
         <Button busy={save.isPending} onClick={() => save.mutate({ evaluatorId: evaluator.id, question })}>

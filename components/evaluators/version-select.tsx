@@ -3,8 +3,8 @@ import { ParamSelect } from "../ui/param-select";
 
 export function VersionSelect({ versions, shown }: { versions: EvaluatorView["versions"]; shown: number }) {
   const options = versions.map(({ number }, index) => ({
-    value: String(number),
-    label: `Version ${number}${index === 0 ? ", the latest" : ""}`,
+    id: number,
+    name: `Version ${number}${index === 0 ? ", the latest" : ""}`,
   }));
   return (
     <ParamSelect param="version" label="Version" className="w-48" value={String(shown)} options={options} />

@@ -58,15 +58,13 @@ const STEPS: Step[] = [
   },
 ];
 
-export function FirstSteps({
-  counts,
-  paths,
-  role,
-}: {
+interface Props {
   counts: Overview["counts"];
   paths: ConsolePaths;
   role: Role;
-}) {
+}
+
+export function FirstSteps({ counts, paths, role }: Props) {
   const next = STEPS.find((step) => !step.isDone(counts));
 
   return (

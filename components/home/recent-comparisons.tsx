@@ -9,13 +9,12 @@ import { Card } from "../ui/card";
 import { RowLink } from "../ui/table";
 import { Time } from "../ui/time";
 
-export function RecentComparisons({
-  comparisons,
-  paths,
-}: {
+interface Props {
   comparisons: Overview["comparisons"];
   paths: ConsolePaths;
-}) {
+}
+
+export function RecentComparisons({ comparisons, paths }: Props) {
   return (
     <Card>
       {comparisons.flat().some((row) => row.moving) && <AutoRefresh />}

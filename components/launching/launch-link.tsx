@@ -7,16 +7,14 @@ import { ButtonLink } from "@/components/ui/button";
 import { useAddress } from "@/components/ui/use-address";
 import { usePrepareLaunch, type Chosen } from "./launch-draft";
 
-/** Opens the launch page with something already chosen. The rest of its draft is kept. */
-export function LaunchLink({
-  draft,
-  variant,
-  children = "New experiment",
-}: {
+interface LaunchLinkProps {
   variant?: "ghost";
   draft: Chosen;
   children?: string;
-}) {
+}
+
+/** Opens the launch page with something already chosen. The rest of its draft is kept. */
+export function LaunchLink({ draft, variant, children = "New experiment" }: LaunchLinkProps) {
   const prepare = usePrepareLaunch();
   const href = usePaths().create("experiments");
   const choose = () =>

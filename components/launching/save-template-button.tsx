@@ -1,4 +1,3 @@
-import { useRouter } from "next/navigation";
 import { toast } from "sonner";
 import { useAction } from "@/components/data/use-action";
 import { useRequestKey } from "@/components/data/use-request-key";
@@ -20,7 +19,6 @@ interface Props {
 }
 
 export function SaveTemplateButton({ plan, draft, templates, onCaughtUp }: Props) {
-  const router = useRouter();
   const save = useRequestKey("template", useAction(saveTemplateAction));
 
   async function submit(fields: Record<string, string>) {
@@ -33,10 +31,7 @@ export function SaveTemplateButton({ plan, draft, templates, onCaughtUp }: Props
       toast(`Saved ${name} as version ${version}`);
       if (isApplied) onCaughtUp();
     } catch (error) {
-      if (isClash(error)) {
-        router.refresh();
-        if (isApplied) onCaughtUp();
-      }
+      if (isApplied && isClash(error)) onCaughtUp();
       throw error;
     }
   }

@@ -3,16 +3,14 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Logo } from "@/components/ui/logo";
 
-/** The frame of the pages outside the console, such as signing in. */
-export function AuthFrame({
-  title,
-  lead,
-  children,
-}: {
+interface AuthFrameProps {
   title: string;
   lead?: ReactNode;
   children?: ReactNode;
-}) {
+}
+
+/** The frame of the pages outside the console, such as signing in. */
+export function AuthFrame({ title, lead, children }: AuthFrameProps) {
   return (
     <main className="mx-auto grid min-h-dvh max-w-sm grid-cols-1 content-center gap-6 px-4 py-10">
       <title>{`${title} · Assay`}</title>

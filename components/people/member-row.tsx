@@ -1,7 +1,6 @@
 "use client";
 
 import { Ellipsis } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { toast } from "sonner";
 import { changeRoleAction, issueResetLinkAction, removeMemberAction } from "@/lib/actions/people";
@@ -30,7 +29,6 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
   const [isRemoving, setRemoving] = useState(false);
   // The arrow keys choose each role that they pass, so a choice is saved only once it is confirmed.
   const [chosen, setChosen] = useState<RoleChange>();
-  const router = useRouter();
   const remove = useAction(removeMemberAction);
   const reset = useActionButton(issueResetLinkAction);
   const changeRole = useAction(changeRoleAction);
@@ -41,11 +39,7 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
       toast(`${name} now has the role of ${input.role}`);
       if (isSelf) window.location.assign("/");
     },
-    onError(error) {
-      if (!isClash(error)) return;
-      setChosen(undefined);
-      router.refresh();
-    },
+    onError: (error) => isClash(error) && setChosen(undefined),
   });
 
   return (

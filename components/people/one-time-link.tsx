@@ -4,17 +4,14 @@ import { copyText } from "../ui/copy-text";
 import { Field } from "../ui/field";
 import { Input } from "../ui/inputs";
 
-export function OneTimeLink({
-  label,
-  hint,
-  link,
-  noun = "Link",
-}: {
+interface Props {
   label: string;
   hint: string;
   link: string;
   noun?: string;
-}) {
+}
+
+export function OneTimeLink({ label, hint, link, noun = "Link" }: Props) {
   return (
     <div className="flex items-start gap-2">
       <Field label={label} hint={hint} className="flex-1">

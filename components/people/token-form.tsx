@@ -10,11 +10,11 @@ import { useViewer } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
 import { Form, FormError, SelectField, SubmitButton, TextField, useSchemaForm } from "../ui/form";
-import { Checkbox } from "../ui/inputs";
+import { Options, Checkbox } from "../ui/inputs";
 import { Segmented } from "../ui/segmented";
 import { OneTimeLink } from "./one-time-link";
 
-const LIFETIMES = [7, 30, 90, 365];
+const LIFETIMES = [7, 30, 90, 365].map((days) => ({ id: days, name: `${days} days` }));
 
 const KINDS = [
   { value: "management" as const, label: "For the API" },
@@ -69,11 +69,7 @@ export function TokenForm() {
         <div className="grid grid-cols-[minmax(0,1fr)_8rem] gap-3">
           <TextField name="name" label="Name" placeholder="Pull requests" />
           <SelectField name="expiresInDays" label="Expires in">
-            {LIFETIMES.map((days) => (
-              <option key={days} value={days}>
-                {days} days
-              </option>
-            ))}
+            <Options items={LIFETIMES} />
           </SelectField>
         </div>
         {kind === "virtual" && (

@@ -111,7 +111,7 @@ export function GateForm({ agentId, gate, version, otherScores, datasets, choice
           {gate && !datasets.some(({ id }) => id === gate.datasetId) && (
             <option value={gate.datasetId}>{gate.datasetName}</option>
           )}
-          <Options labels={Object.fromEntries(datasets.map(({ id, name }) => [id, name]))} />
+          <Options items={datasets} />
         </SelectField>
         <ArchivedNotice ids={[gate?.datasetId, gate?.series.evaluatorId]} />
         <SelectField name="series" label="Score">

@@ -9,13 +9,12 @@ import { useUnsaved } from "./annotate/use-unsaved";
 
 type Row = RequestOutput<"listScenarios">["rows"][number];
 
-function Status({
-  row: { state, labelCount, isDisputed, isReopened, labels },
-  wanted,
-}: {
+interface StatusProps {
   row: Row;
   wanted: number;
-}) {
+}
+
+function Status({ row: { state, labelCount, isDisputed, isReopened, labels }, wanted }: StatusProps) {
   if (state === "none") return <Badge>No output</Badge>;
   if (state === "running") return <Badge tone="accent">Running</Badge>;
   if (state === "failed") return <Badge tone="bad">Run failed</Badge>;
@@ -29,15 +28,13 @@ function Status({
   );
 }
 
-function Labels({
-  row: { labels, isHidden },
-  seesOthers,
-  unsaved,
-}: {
+interface LabelsProps {
   row: Row;
   seesOthers: boolean;
   unsaved: string | null;
-}) {
+}
+
+function Labels({ row: { labels, isHidden }, seesOthers, unsaved }: LabelsProps) {
   if (labels.length === 0 && !isHidden && !unsaved) return null;
   return (
     <span className="inline-flex flex-wrap gap-1">
@@ -79,17 +76,14 @@ function Notes({ row: { labels, shownAsA }, seesOthers }: { row: Row; seesOthers
   );
 }
 
-export function ScenariosTable({
-  review,
-  kind,
-  rows,
-  onOpen,
-}: {
+interface ScenariosTableProps {
   review: ReviewView;
   kind: LabelKind;
   rows: Row[];
   onOpen(scenarioId: string): void;
-}) {
+}
+
+export function ScenariosTable({ review, kind, rows, onOpen }: ScenariosTableProps) {
   const unsavedOn = useUnsaved(kind, review);
   const excerpt = (text: string | null) => (
     <span className={`whitespace-normal ${kind === "settlement" ? "line-clamp-4" : "line-clamp-2"}`}>

@@ -10,38 +10,34 @@ import { useAction, useToastMutation } from "../data/use-action";
 import { useRequestKey } from "../data/use-request-key";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
+import { Options } from "../ui/inputs";
 import { LabelledSelect } from "../ui/labelled";
 
 const RUN_COUNTS = [1, 2, 3, 4, 5, 10, MAX_REPETITIONS];
 
-export function JobForm({
-  runner,
-  onStart,
-}: {
+interface Props {
   runner: RequestOutput<"getRunner">;
   onStart(jobId: string): unknown;
-}) {
+}
+
+export function JobForm({ runner, onStart }: Props) {
   const [chosen, setChosen] = useDraftState<Record<string, string>>(`runner ${runner.id}`);
   const startJob = useRequestKey("job", useAction(startRunnerJobAction));
-  const start = useToastMutation({
-    mutationFn: startJob,
-    onSuccess: ({ id }) => onStart(id),
-  });
-  const plain = (values: (string | number)[]) =>
-    values.map((value) => [String(value), String(value)] as const);
+  const start = useToastMutation({ mutationFn: startJob, onSuccess: ({ id }) => onStart(id) });
+  const plain = (values: (string | number)[]) => values.map(String).map((id) => ({ id, name: id }));
 
   const fields = {
     agent: { label: "Agent", options: plain(runner.agents.map(({ agent }) => agent)) },
     caseId: {
       label: "Case",
-      options: [["", `All cases (${formatNumber(runner.caseCount)})`] as const, ...plain(runner.caseIds)],
+      options: [{ id: "", name: `All cases (${formatNumber(runner.caseCount)})` }, ...plain(runner.caseIds)],
     },
     runs: { label: "Runs", options: plain(RUN_COUNTS) },
     base: { label: "Base ref", options: plain(runner.refs) },
   };
   // A runner's offer can change while the page is open, so a chosen value may no longer be valid.
   const valueOf = (key: keyof typeof fields) =>
-    (fields[key].options.find(([value]) => value === chosen?.[key]) ?? fields[key].options[0])?.[0];
+    (fields[key].options.find(({ id }) => id === chosen?.[key]) ?? fields[key].options[0])?.id;
   const request = {
     runnerId: runner.id,
     agent: valueOf("agent") ?? "",
@@ -62,11 +58,7 @@ export function JobForm({
             value={valueOf(key)}
             onChange={({ target }) => setChosen({ ...chosen, [key]: target.value })}
           >
-            {fields[key].options.map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
+            <Options items={fields[key].options} />
           </LabelledSelect>
         ))}
       <div className="flex gap-2">

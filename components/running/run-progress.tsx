@@ -1,19 +1,15 @@
 import type { ExperimentRun } from "@/lib/actions/views";
 import { formatCount } from "@/lib/core/values/text";
 
-function Stage({
-  label,
-  total,
-  done,
-  faulty,
-  faultName,
-}: {
+interface StageProps {
   label: string;
   total: number;
   done: number;
   faulty: number;
   faultName: string;
-}) {
+}
+
+function Stage({ label, total, done, faulty, faultName }: StageProps) {
   const width = (count: number) => ({ width: `${(100 * count) / Math.max(1, total)}%` });
   return (
     <div className="grid flex-1 basis-48 gap-1.5">

@@ -13,6 +13,7 @@ import { LazyPromptDialog } from "@/components/ui/lazy-prompt-dialog";
 import { Link } from "@/components/ui/link";
 import { gradeExperimentAction } from "@/lib/actions/experiments";
 import { quote } from "@/lib/core/values/text";
+import { Options } from "../ui/inputs";
 import { GradingCheck } from "./grading-check";
 
 interface Props {
@@ -63,7 +64,7 @@ function GradeDialog({
       .filter(({ isPairwise }) => isPairwise === !!subject.baselineId)
       .map(({ id, number }) => ({
         id,
-        label: `${name}, version ${number}${number === latest && latest > 1 ? " (latest)" : ""}`,
+        name: `${name}, version ${number}${number === latest && latest > 1 ? " (latest)" : ""}`,
       })),
   );
   const evaluatorVersionId = fixed ?? chosen ?? versions?.[0]?.id;
@@ -95,11 +96,7 @@ function GradeDialog({
           value={evaluatorVersionId}
           onChange={({ target }) => setChosen(target.value)}
         >
-          {versions?.map(({ id, label }) => (
-            <option key={id} value={id}>
-              {label}
-            </option>
-          ))}
+          <Options items={versions ?? []} />
         </LabelledSelect>
       )}
       <GradingCheck check={check} />

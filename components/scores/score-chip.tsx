@@ -8,15 +8,13 @@ const GAPS = { failed: "No output", errored: "Grading error" };
 
 const ABSENCES = { missing: "No score", skipped: "Skipped" };
 
-export function ScoreChip({
-  cell,
-  choice,
-  definition,
-}: {
+interface Props {
   cell: Cell;
   choice?: string | null;
   definition: Definition;
-}) {
+}
+
+export function ScoreChip({ cell, choice, definition }: Props) {
   if (cell === "missing" || cell === "skipped")
     return <span className="text-xs whitespace-nowrap text-muted">{ABSENCES[cell]}</span>;
   if (Array.isArray(cell)) {

@@ -5,15 +5,13 @@ import { TONE_FILL, TONE_TEXT, type Tone } from "./tone";
 
 const ICONS = { neutral: Info, accent: Info, good: CircleCheck, bad: CircleAlert, warn: TriangleAlert };
 
-export function Callout({
-  tone = "neutral",
-  action,
-  children,
-}: {
+interface CalloutProps {
   tone?: Tone;
   action?: ReactNode;
   children: ReactNode;
-}) {
+}
+
+export function Callout({ tone = "neutral", action, children }: CalloutProps) {
   const Icon = ICONS[tone];
   return (
     <div

@@ -5,17 +5,14 @@ export function Card({ className, ...props }: ComponentProps<"div">) {
   return <div className={cn("min-w-0 rounded-lg border bg-surface", className)} {...props} />;
 }
 
-export function Panel({
-  title,
-  hint,
-  action,
-  children,
-}: {
+interface PanelProps {
   title: string;
   hint?: ReactNode;
   action?: ReactNode;
   children: ReactNode;
-}) {
+}
+
+export function Panel({ title, hint, action, children }: PanelProps) {
   return (
     <section
       aria-label={title}

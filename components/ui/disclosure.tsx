@@ -1,15 +1,13 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 
-export function Disclosure({
-  title,
-  open,
-  children,
-}: {
+interface Props {
   title: ReactNode;
   open?: boolean;
   children: ReactNode;
-}) {
+}
+
+export function Disclosure({ title, open, children }: Props) {
   return (
     <details open={open} className="min-w-0 [&[open]>summary>svg]:rotate-90">
       <summary className="flex min-h-6 w-fit max-w-full list-none items-center gap-1 rounded text-muted hover:text-ink">

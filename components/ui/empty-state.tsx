@@ -1,16 +1,13 @@
 import type { ReactNode } from "react";
 
-export function EmptyState({
-  icon,
-  title,
-  action,
-  children,
-}: {
+interface Props {
   icon?: ReactNode;
   title: string;
   action?: ReactNode;
   children?: ReactNode;
-}) {
+}
+
+export function EmptyState({ icon, title, action, children }: Props) {
   return (
     <div className="grid justify-items-center gap-1 px-6 py-14 text-center">
       {icon && (

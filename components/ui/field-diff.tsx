@@ -9,16 +9,14 @@ type Cells = readonly (Cell | undefined)[];
 /** Texts that differ in more words than this are shown whole, with nothing marked. */
 const MOST_EDITS = 200;
 
-export function FieldDiff({
-  fields,
-  titles,
-  absent = "Missing",
-}: {
+interface FieldDiffProps {
   fields: { title: string; cells: Cells }[];
   titles: [string, string];
   /** The text shown for a field that one side lacks. */
   absent?: string;
-}) {
+}
+
+export function FieldDiff({ fields, titles, absent = "Missing" }: FieldDiffProps) {
   return (
     <dl className="grid grid-cols-1 gap-2">
       {fields.map(({ title, cells }, index) => (

@@ -1,7 +1,6 @@
 "use client";
 
 import { zodResolver } from "@hookform/resolvers/zod";
-import { useRouter } from "next/navigation";
 import {
   createContext,
   use,
@@ -142,7 +141,6 @@ export function Form<Values extends FieldValues, Output>({
   ...props
 }: FormProps<Values, Output> & { draft: DraftOptions }) {
   const { form, disabled } = props;
-  const router = useRouter();
   const element = useRef<HTMLFormElement>(null);
   const { isSaving, submitTo } = useSubmit(form);
   const draft = useFormDraft(form, element, { ...options, isSaving, disabled });
@@ -158,10 +156,7 @@ export function Form<Values extends FieldValues, Output>({
       await onSubmit(basedOn === undefined ? output : { ...output, basedOn });
       draft.saved(values);
     } catch (error) {
-      if (isClash(error)) {
-        draft.refused();
-        router.refresh();
-      }
+      if (isClash(error)) draft.refused();
       throw error;
     }
   }

@@ -29,9 +29,9 @@ export function Select({ className, ...props }: ComponentProps<"select">) {
   );
 }
 
-export function Options(
-  props: { labels: Record<string, string> } | { items: { id: string; name: string }[] },
-) {
+export type OptionItem = { id: string | number; name: string };
+
+export function Options(props: { labels: Record<string, string> } | { items: OptionItem[] }) {
   const entries =
     "items" in props ? props.items.map(({ id, name }) => [id, name]) : Object.entries(props.labels);
   return entries.map(([value, label]) => (

@@ -9,16 +9,14 @@ export const MENU =
 export const MENU_ITEM =
   "flex min-h-8 cursor-pointer items-center gap-2 rounded px-2 py-1 wrap-anywhere outline-none data-highlighted:bg-raised";
 
-/** `children` is the button that opens it. */
-export function Menu({
-  items,
-  defaultOpen,
-  children,
-}: {
+interface Props {
   items: { label: string; onSelect(): void }[];
   defaultOpen?: boolean;
   children: ReactNode;
-}) {
+}
+
+/** `children` is the button that opens it. */
+export function Menu({ items, defaultOpen, children }: Props) {
   return (
     <DropdownMenu.Root modal={false} defaultOpen={defaultOpen}>
       <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>

@@ -3,17 +3,14 @@ import { formatCount } from "@/lib/core/values/text";
 import { PAGE_SIZE } from "@/lib/core/web/paging";
 import { Button } from "./button";
 
-export function Pager({
-  page,
-  total,
-  size = PAGE_SIZE,
-  onChange,
-}: {
+interface Props {
   page: number;
   total: number;
   size?: number;
   onChange(page: number): void;
-}) {
+}
+
+export function Pager({ page, total, size = PAGE_SIZE, onChange }: Props) {
   const pages = Math.max(1, Math.ceil(total / size));
   if (pages === 1 && page === 1) return null;
 

@@ -1,14 +1,14 @@
 "use client";
 
 import { parseAsString } from "nuqs";
-import { Select } from "./inputs";
+import { type OptionItem, Options, Select } from "./inputs";
 import { useAddress } from "./use-address";
 
 interface Props {
   param: string;
   label: string;
   value: string;
-  options: { value: string; label: string }[];
+  options: OptionItem[];
   className?: string;
 }
 
@@ -22,11 +22,7 @@ export function ParamSelect({ param, label, value, options, className }: Props) 
       value={params[param] ?? value}
       onChange={(event) => setParams({ [param]: event.target.value, page: null })}
     >
-      {options.map((option) => (
-        <option key={option.value} value={option.value}>
-          {option.label}
-        </option>
-      ))}
+      <Options items={options} />
     </Select>
   );
 }

@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { Dialog } from "radix-ui";
 import { useState, type ReactNode } from "react";
 import { isClash } from "@/lib/core/errors";
@@ -34,7 +33,6 @@ export function PromptDialog({
   extra,
   children,
 }: Props) {
-  const router = useRouter();
   const [opened] = useState(() => ({ version, name: `${location.pathname}${location.search} ${title}` }));
   const [hasClashed, setClashed] = useState(false);
   const { ref, drop } = useDraftText(opened.name);
@@ -48,11 +46,7 @@ export function PromptDialog({
     mutationFn: async (fields: Record<string, string>) =>
       onSubmit(fields, hasClashed ? version : opened.version),
     onSuccess: finish,
-    onError(error) {
-      if (!isClash(error) || version === undefined) return;
-      setClashed(true);
-      router.refresh();
-    },
+    onError: (error) => isClash(error) && setClashed(true),
   });
 
   return (

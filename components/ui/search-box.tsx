@@ -3,19 +3,15 @@ import { cn } from "./cn";
 import { Input } from "./inputs";
 import { Spinner } from "./spinner";
 
-export function SearchBox({
-  label,
-  value,
-  busy,
-  className,
-  onChange,
-}: {
+interface Props {
   label: string;
   value: string;
   busy?: boolean;
   className?: string;
   onChange(value: string): void;
-}) {
+}
+
+export function SearchBox({ label, value, busy, className, onChange }: Props) {
   return (
     <div className={cn("relative w-full sm:w-64", className)}>
       <span className="pointer-events-none absolute top-2 left-2.5 text-muted">

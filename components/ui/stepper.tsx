@@ -1,18 +1,15 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { Button } from "./button";
 
-/** Previous and next buttons for a sheet that shows one row of a list. */
-export function Stepper({
-  noun,
-  current,
-  among,
-  onStep,
-}: {
+interface Props {
   noun: string;
   current: string;
   among: string[];
   onStep(id: string): void;
-}) {
+}
+
+/** Previous and next buttons for a sheet that shows one row of a list. */
+export function Stepper({ noun, current, among, onStep }: Props) {
   const index = among.indexOf(current);
   if (index === -1) return null;
 

@@ -1,16 +1,10 @@
 "use client";
 
-import { useSyncExternalStore } from "react";
-
-const never = () => () => {};
+import { useHydrated } from "../data/use-hydrated";
 
 /** Formats in UTC on the server, which cannot know the reader's time zone, and in local time once hydrated. */
 export function useTimeFormat(): (time: Date | string, options?: Intl.DateTimeFormatOptions) => string {
-  const timeZone = useSyncExternalStore(
-    never,
-    () => undefined,
-    () => "UTC",
-  );
+  const timeZone = useHydrated() ? undefined : "UTC";
   return (time, options) =>
     new Date(time)
       .toLocaleString("en-US", {

@@ -1,6 +1,7 @@
 import { useAtomValue } from "jotai";
 import { atomWithStorage } from "jotai/utils";
-import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
+import { useEffect, useEffectEvent } from "react";
+import { useHydrated } from "../data/use-hydrated";
 import { isTyping } from "./is-typing";
 
 /** People who use speech input can turn off the keys that need no modifier. */
@@ -73,9 +74,4 @@ const commandKey = () => (/Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl");
 export const submitKeys = () => `${commandKey()} ↵`;
 
 /** The name of the command key, safe to use in server-rendered components. */
-export const useCommandKey = () =>
-  useSyncExternalStore(
-    () => () => {},
-    commandKey,
-    () => "Ctrl",
-  );
+export const useCommandKey = () => (useHydrated() ? commandKey() : "Ctrl");

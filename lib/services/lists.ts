@@ -13,6 +13,10 @@ export function pageOf(page: number, size = PAGE_SIZE) {
   return { skip: (page - 1) * size, take: size };
 }
 
+export function newestPage({ page, size }: { page: number; size?: number }) {
+  return { orderBy: NEWEST_FIRST, ...pageOf(page, size) };
+}
+
 export function escapeLike(text: string): string {
   return text.replace(/[\\%_]/g, "\\$&");
 }
@@ -27,7 +31,7 @@ export function containingInJson(search: string) {
   return containing(JSON.stringify(search.trim()).slice(1, -1));
 }
 
-export function listQueryArgs(teamId: string, { search, archived, before }: z.output<typeof listQuery>) {
+export function listFilter(teamId: string, { search, archived, before }: z.output<typeof listQuery>) {
   return {
     teamId,
     id: { lt: before },

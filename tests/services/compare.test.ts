@@ -398,7 +398,7 @@ test("a pinned baseline is the usual one, and an agent's history keeps evaluator
   await again();
   const latest = await getAgentHistory(admin, { agentId: second.agent.id });
   expect(latest).toMatchObject({ points: [{ score: { figure: 0.25 } }], baseline: null });
-  const earlier = await getAgentHistory(admin, { agentId: second.agent.id, track: latest.tracks[1].value });
+  const earlier = await getAgentHistory(admin, { agentId: second.agent.id, track: latest.tracks[1].id });
   expect(earlier).toMatchObject({
     points: [{ id: arms[0].experimentId }, { id: second.id }],
     baseline: { score: { figure: 0.75, interval: wilsonInterval(3, 4) } },
@@ -435,8 +435,8 @@ test("people's scores are listed and charted, except to someone who has yet to l
     coverage: { graded: 3, missing: 1 },
   });
   const { tracks } = await getAgentHistory(admin, { agentId: agent.id });
-  expect(tracks[1].label).toMatch(/^Good, by people, on /);
-  expect(await getAgentHistory(admin, { agentId: agent.id, track: tracks[1].value })).toMatchObject({
+  expect(tracks[1].name).toMatch(/^Good, by people, on /);
+  expect(await getAgentHistory(admin, { agentId: agent.id, track: tracks[1].id })).toMatchObject({
     points: [{ score: { figure: 2 / 3 } }],
   });
 

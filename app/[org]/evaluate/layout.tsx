@@ -1,14 +1,10 @@
-import type { ReactNode } from "react";
-import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { type LayoutProps, openConsole } from "@/app/_support/open-console";
 import { OutboxNotices } from "@/components/reviews/annotate/outbox-notices";
 import { OutboxSender } from "@/components/reviews/annotate/outbox-sender";
 import { Sidebar } from "@/components/shell/sidebar";
 import { ViewerProvider } from "@/components/shell/viewer";
 
-export default async function ConsoleLayout({
-  params,
-  children,
-}: Pick<PageProps, "params"> & { children: ReactNode }) {
+export default async function ConsoleLayout({ params, children }: LayoutProps) {
   const { viewer } = await openConsole(params);
 
   return (

@@ -5,15 +5,13 @@ import { Options } from "../../ui/inputs";
 import { LabelledInput, LabelledSelect } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 
-export function FilterDialog({
-  columns,
-  onAdd,
-  onClose,
-}: {
+interface Props {
   columns: Column[];
   onAdd(condition: Condition): void;
   onClose(): void;
-}) {
+}
+
+export function FilterDialog({ columns, onAdd, onClose }: Props) {
   const [operator, setOperator] = useState<Condition["operator"]>("contains");
 
   return (

@@ -101,15 +101,13 @@ export function GridRow({ index, sheet, cursor, selected, onOpen, onToggle }: Pr
   );
 }
 
-function CellText({
-  cell,
-  isTurns,
-  ifMissing,
-}: {
+interface CellTextProps {
   cell: GridCell | null;
   isTurns: boolean;
   ifMissing?: string;
-}) {
+}
+
+function CellText({ cell, isTurns, ifMissing }: CellTextProps) {
   if (!cell) return ifMissing && <Blank>{ifMissing}</Blank>;
   if (cell.text === "") return <Blank />;
   const turns = isTurns ? (cell.summary ?? turnsText(cell.text)) : undefined;

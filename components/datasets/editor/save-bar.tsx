@@ -21,18 +21,15 @@ const keysWith = (modifier: string) =>
 
 export const SAVE_EDIT_KEY = ["saveEdit"];
 
-export function SaveBar({
-  datasetId,
-  draft,
-  onOpen,
-  loadVersion,
-}: {
+interface Props {
   datasetId: string;
   draft: DraftControls;
   onOpen(rowKey: string): void;
   /** Loads the saved version, and returns a function that shows it. */
   loadVersion(version: number): Promise<() => void>;
-}) {
+}
+
+export function SaveBar({ datasetId, draft, onOpen, loadVersion }: Props) {
   const modifier = useCommandKey();
   const request = useRequest();
   const { edits, message, setMessage } = draft;

@@ -4,25 +4,22 @@ import type { DatasetView } from "@/lib/actions/views";
 import { describeCondition } from "@/lib/core/dataset/filter";
 import { plural } from "@/lib/core/values/text";
 import { Button } from "../../ui/button";
-import { Select } from "../../ui/inputs";
+import { Options, Select } from "../../ui/inputs";
 import { SearchBox } from "../../ui/search-box";
 import { FilterDialog } from "./filter-dialog";
 import { SliceDialog } from "./slice-dialog";
 import { useFilter } from "./use-filter";
 import type { Sheet } from "./use-sheet";
 
-/** Without `onAddColumn`, the sheet is only for reading. */
-export function Toolbar({
-  dataset,
-  sheet,
-  onAddColumn,
-  onAddConversation,
-}: {
+interface Props {
   dataset: DatasetView;
   sheet: Sheet;
   onAddColumn?(): void;
   onAddConversation?(): void;
-}) {
+}
+
+/** Without `onAddColumn`, the sheet is only for reading. */
+export function Toolbar({ dataset, sheet, onAddColumn, onAddConversation }: Props) {
   const [{ search, conditions, slice }, setFilter] = useFilter();
   const [dialog, setDialog] = useState<"filter" | "slice" | null>(null);
   const close = () => setDialog(null);
@@ -43,11 +40,7 @@ export function Toolbar({
           onChange={({ target }) => setFilter({ slice: target.value || null })}
         >
           <option value="">All cases</option>
-          {dataset.slices.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
+          <Options items={dataset.slices} />
         </Select>
       )}
       <Button icon={<ListFilter />} onClick={() => setDialog("filter")}>

@@ -15,8 +15,8 @@ import { Loading } from "../../ui/spinner";
 import { useShortcuts } from "../../ui/use-shortcuts";
 import { isWaiting } from "./outbox";
 import { ScenarioPanel } from "./scenario-panel";
-import { useScenarioQueue } from "./use-scenario-queue";
 import { isUnreachable } from "./use-scenario";
+import { useScenarioQueue } from "./use-scenario-queue";
 
 export function AnnotateTab({ review }: { review: ReviewView }) {
   const queue = useScenarioQueue(review.id);
@@ -45,13 +45,12 @@ export function AnnotateTab({ review }: { review: ReviewView }) {
   );
 }
 
-function Finished({
-  review,
-  queue: { deal, labelled, unsaved, previous, unskip },
-}: {
+interface FinishedProps {
   review: ReviewView;
   queue: ReturnType<typeof useScenarioQueue>;
-}) {
+}
+
+function Finished({ review, queue: { deal, labelled, unsaved, previous, unskip } }: FinishedProps) {
   const paths = usePaths();
   const takeBack = useToastMutation({ mutationFn: unskip });
   useShortcuts({ keys: { k: previous } });

@@ -69,15 +69,13 @@ function Rendered({ evidence, isInput }: { evidence: Evidence; isInput: boolean 
   }
 }
 
-export function EvidenceView({
-  label,
-  evidence,
-  isInput = false,
-}: {
+interface EvidenceViewProps {
   label: string;
   evidence: Evidence;
   isInput?: boolean;
-}) {
+}
+
+export function EvidenceView({ label, evidence, isInput = false }: EvidenceViewProps) {
   const [isRaw, setRaw] = useState(false);
 
   return (

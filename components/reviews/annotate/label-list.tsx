@@ -35,15 +35,13 @@ export function LabelAnswers({ content, fields }: { content: LabelContent; field
   );
 }
 
-function LabelItem({
-  label: { rater, content, at },
-  fields,
-  badge,
-}: {
+interface LabelItemProps {
   label: Label;
   fields: Field[];
   badge?: string;
-}) {
+}
+
+function LabelItem({ label: { rater, content, at }, fields, badge }: LabelItemProps) {
   return (
     <li className="grid grid-cols-1 gap-1 px-4 py-2.5">
       <p className="flex flex-wrap items-center gap-x-2">
@@ -68,14 +66,13 @@ export function LabelHistory({ labels, fields }: { labels: Label[]; fields: Fiel
   );
 }
 
-/** What a blind reviewer is never sent: everyone's labels, the agent's name and its automatic scores. */
-export function Revealed({
-  revealed: { ratings, settlement, agent },
-  fields,
-}: {
+interface RevealedProps {
   revealed: NonNullable<ScenarioView["revealed"]>;
   fields: Field[];
-}) {
+}
+
+/** What a blind reviewer is never sent: everyone's labels, the agent's name and its automatic scores. */
+export function Revealed({ revealed: { ratings, settlement, agent }, fields }: RevealedProps) {
   return (
     <Card role="region" aria-label="All labels">
       {agent && (

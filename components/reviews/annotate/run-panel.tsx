@@ -12,16 +12,14 @@ import { Kbd } from "../../ui/kbd";
 import { submitKeys, useShortcuts } from "../../ui/use-shortcuts";
 import { scenarioKey } from "./use-scenario";
 
-/** Shown in place of the form until the scenario has an output. It runs nothing until Run is pressed. */
-export function RunPanel({
-  review,
-  scenario,
-  onRun,
-}: {
+interface Props {
   review: ReviewView;
   scenario: ScenarioView;
   onRun(): void;
-}) {
+}
+
+/** Shown in place of the form until the scenario has an output. It runs nothing until Run is pressed. */
+export function RunPanel({ review, scenario, onRun }: Props) {
   const request = useRequest();
   const client = useQueryClient();
   const router = useRouter();

@@ -41,7 +41,12 @@ export function sdkCaller<Model>(endpoint: Endpoint, create: (settings: Provider
     const sdkFetch: typeof fetch = async (url, init) => {
       // The SDKs always give their headers as a plain object with lower-case names.
       const headers = init?.headers as Record<string, string>;
-      const { text } = await client.send({ method: "POST", url: String(url), headers, body: String(init?.body) });
+      const { text } = await client.send({
+        method: "POST",
+        url: String(url),
+        headers,
+        body: String(init?.body),
+      });
       client.received.push(text);
       return responseOf(text);
     };

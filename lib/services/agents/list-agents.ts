@@ -1,6 +1,6 @@
 import { traitsOf } from "@/lib/core/agent/schema";
 import { listQuery } from "@/lib/core/values/schemas";
-import { listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
+import { listFilter, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { configOf, LATEST_SNAPSHOT, LIVE_DEPLOYMENT } from "./snapshots";
 
@@ -8,7 +8,7 @@ export const listAgents = useCase({
   permission: "evaluation.read",
   input: listQuery,
   async run(query, { db, teamId }) {
-    const where = listQueryArgs(teamId, query);
+    const where = listFilter(teamId, query);
     const include = { connection: { select: { name: true } }, upload: { select: { fileName: true } } };
     const agents = await db.agent.findMany({
       where,

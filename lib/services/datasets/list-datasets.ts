@@ -1,19 +1,14 @@
 import { fieldsIn } from "@/lib/core/dataset/columns";
 import { listQuery } from "@/lib/core/values/schemas";
-import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
+import { newestPage, LATEST_VERSION, listFilter } from "../lists";
 import { useCase } from "../use-case";
 
 export const listDatasets = useCase({
   permission: "evaluation.read",
   input: listQuery,
   async run(query, { db, teamId }) {
-    const where = listQueryArgs(teamId, query);
-    const datasets = await db.dataset.findMany({
-      where,
-      include: LATEST_VERSION,
-      orderBy: NEWEST_FIRST,
-      ...pageOf(query.page, query.size),
-    });
+    const where = listFilter(teamId, query);
+    const datasets = await db.dataset.findMany({ where, include: LATEST_VERSION, ...newestPage(query) });
 
     const rows = datasets.map(({ id, name, version, sample, baselineId, createdAt, versions: [latest] }) => ({
       id,

@@ -2,7 +2,7 @@ import { isPairwiseJudge, runsOwnChecks, traitsOf } from "@/lib/core/evaluator/s
 import { listQuery } from "@/lib/core/values/schemas";
 import { preview } from "@/lib/core/values/text";
 import type { Db, Evaluator, EvaluatorVersion } from "@/lib/platform/database/client";
-import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
+import { newestPage, LATEST_VERSION, listFilter } from "../lists";
 import { useCase } from "../use-case";
 import { checksOf } from "./agreement/judge-checks";
 import { evaluatorConfigOf } from "./versions";
@@ -41,13 +41,8 @@ export const listEvaluators = useCase({
   permission: "evaluation.read",
   input: listQuery,
   async run(query, { db, teamId }) {
-    const where = listQueryArgs(teamId, query);
-    const evaluators = await db.evaluator.findMany({
-      where,
-      include: LATEST_VERSION,
-      orderBy: NEWEST_FIRST,
-      ...pageOf(query.page, query.size),
-    });
+    const where = listFilter(teamId, query);
+    const evaluators = await db.evaluator.findMany({ where, include: LATEST_VERSION, ...newestPage(query) });
     return { rows: await evaluatorRows(db, evaluators), total: await db.evaluator.count({ where }) };
   },
 });

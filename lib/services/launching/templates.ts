@@ -6,7 +6,7 @@ import { settingsHash } from "@/lib/files/content-hash";
 import type { Db, LaunchTemplate, LaunchTemplateVersion } from "@/lib/platform/database/client";
 import { archiver } from "../archive/archiver";
 import { refuseIfChanged } from "../edit-version";
-import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
+import { newestPage, LATEST_VERSION, listFilter } from "../lists";
 import { lockRow } from "../lock-row";
 import { idempotent } from "../request-key";
 import { found, useCase } from "../use-case";
@@ -111,12 +111,11 @@ export const listLatestTemplates = useCase({
   permission: "evaluation.read",
   input: listQuery,
   async run(query, { db, teamId }) {
-    const where = listQueryArgs(teamId, query);
+    const where = listFilter(teamId, query);
     const templates = await db.launchTemplate.findMany({
       where,
       include: LATEST_VERSION,
-      orderBy: NEWEST_FIRST,
-      ...pageOf(query.page, query.size),
+      ...newestPage(query),
     });
     const rows = templates.flatMap((template) =>
       template.versions.map((latest) => templateRecord(db, template, latest)),

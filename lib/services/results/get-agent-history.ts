@@ -57,7 +57,7 @@ export const getAgentHistory = useCase({
     const onTrack = ({ track }: { track: string }) => track === shown.track;
     return {
       track: shown.track,
-      tracks: [...new Map(points.map(({ track, label }) => [track, { value: track, label }])).values()],
+      tracks: [...new Map(points.map(({ track, label }) => [track, { id: track, name: label }])).values()],
       series: shown.score,
       points: points.filter(onTrack).reverse(),
       baseline: (baselineId && (await pointsOf({ id: baselineId })).find(onTrack)) || null,

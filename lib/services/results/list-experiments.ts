@@ -3,7 +3,7 @@ import { EXPERIMENT_STAGES, type ExperimentStage } from "@/lib/core/experiment/s
 import { id, listQuery } from "@/lib/core/values/schemas";
 import type { Prisma } from "@/lib/platform/database/client";
 import { WITH_PLAN } from "../experiments/find-experiment";
-import { containing, listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
+import { newestPage, containing, listFilter } from "../lists";
 import { useCase } from "../use-case";
 import { describeExperiments } from "./describe-experiment";
 
@@ -24,18 +24,13 @@ export const listExperiments = useCase({
     const { db, teamId } = context;
     const name = containing(query.search);
     const where = {
-      ...listQueryArgs(teamId, { ...query, search: "" }),
+      ...listFilter(teamId, { ...query, search: "" }),
       ...(stage && STAGES[stage]),
       datasetId,
       snapshot: { agentId },
       OR: [{ name }, { dataset: { name } }, { snapshot: { agent: { name } } }],
     };
-    const experiments = await db.experiment.findMany({
-      where,
-      include: WITH_PLAN,
-      orderBy: NEWEST_FIRST,
-      ...pageOf(query.page, query.size),
-    });
+    const experiments = await db.experiment.findMany({ where, include: WITH_PLAN, ...newestPage(query) });
     return {
       rows: await describeExperiments(context, experiments),
       total: await db.experiment.count({ where }),

@@ -1,5 +1,5 @@
 import { listQuery } from "@/lib/core/values/schemas";
-import { listQueryArgs, NEWEST_FIRST, pageOf } from "../lists";
+import { listFilter, NEWEST_FIRST, pageOf } from "../lists";
 import { useCase } from "../use-case";
 import { reviewsFor } from "./find-review";
 import { reviewProgress } from "./progress";
@@ -9,7 +9,7 @@ export const listReviews = useCase({
   input: listQuery,
   async run(query, context) {
     const { db, teamId } = context;
-    const where = { AND: [reviewsFor(context), listQueryArgs(teamId, query)] };
+    const where = { AND: [reviewsFor(context), listFilter(teamId, query)] };
     const reviews = await db.review.findMany({
       where,
       include: { experiment: { select: { dataset: { select: { sample: true } } } } },

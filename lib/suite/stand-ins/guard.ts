@@ -1,8 +1,8 @@
-import { textAt } from "@/lib/core/values/json-path";
 import os from "node:os";
 import { invalid } from "@/lib/core/errors";
 import type { SuiteAgentOf } from "@/lib/core/suite/schema";
 import { tryParseJson } from "@/lib/core/values/json";
+import { textAt } from "@/lib/core/values/json-path";
 import { quote } from "@/lib/core/values/text";
 import { leadingProgram } from "@/lib/engine/evaluators/shell/outline";
 import { programName } from "@/lib/engine/evaluators/shell/wrappers";

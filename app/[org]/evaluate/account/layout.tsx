@@ -1,13 +1,9 @@
-import type { ReactNode } from "react";
-import { openConsole, type PageProps } from "@/app/_support/open-console";
+import { type LayoutProps, openConsole } from "@/app/_support/open-console";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { can } from "@/lib/core/people/permissions";
 
-export default async function AccountLayout({
-  params,
-  children,
-}: Pick<PageProps, "params"> & { children: ReactNode }) {
+export default async function AccountLayout({ params, children }: LayoutProps) {
   const { viewer, paths } = await openConsole(params);
   const tabs = [
     { label: "Password", href: paths.list("account") },

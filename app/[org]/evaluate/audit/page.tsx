@@ -18,10 +18,7 @@ export default async function AuditLog({ params, searchParams }: PageProps) {
   const { read } = await openConsole(params);
   const { area, ...query } = await loadParams(searchParams);
   const { rows, total } = await read(listAuditEvents, { ...query, area: area ?? undefined });
-  const areas = Object.entries({ "": "Everything", ...AUDIT_AREAS }).map(([value, label]) => ({
-    value,
-    label,
-  }));
+  const areas = Object.entries({ "": "Everything", ...AUDIT_AREAS }).map(([id, name]) => ({ id, name }));
 
   return (
     <>

@@ -52,10 +52,7 @@ export default async function Experiments({ params, searchParams }: PageProps) {
       {...{ param, label }}
       className="w-36"
       value=""
-      options={[
-        { value: "", label: `Any ${label.toLowerCase()}` },
-        ...choices.map(({ id, name }) => ({ value: id, label: name })),
-      ]}
+      options={[{ id: "", name: `Any ${label.toLowerCase()}` }, ...choices]}
     />
   ));
 

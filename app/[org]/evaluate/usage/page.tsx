@@ -15,7 +15,7 @@ export default async function Usage({ params, searchParams }: PageProps) {
   const usage = await read(getUsage, { month: String((await searchParams).month) });
   const { month, months, totals, models } = usage;
   const total = addCosts(Object.values(totals));
-  const options = months.map((value) => ({ value, label: formatMonth(value) }));
+  const options = months.map((id) => ({ id, name: formatMonth(id) }));
 
   return (
     <>

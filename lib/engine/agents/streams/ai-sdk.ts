@@ -1,5 +1,5 @@
-import { textAt } from "@/lib/core/values/json-path";
 import { isJsonObject } from "@/lib/core/values/json";
+import { textAt } from "@/lib/core/values/json-path";
 import type { StreamFormat } from "./format";
 
 /** The AI SDK's UI message stream. It reports no usage. */

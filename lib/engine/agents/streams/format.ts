@@ -22,4 +22,3 @@ export interface StreamFormat {
   recognizes(event: Json): boolean;
   read(events: Json[], streamed: Streamed): void;
 }
-

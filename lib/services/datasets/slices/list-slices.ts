@@ -1,5 +1,5 @@
 import { id, listQuery } from "@/lib/core/values/schemas";
-import { LATEST_VERSION, listQueryArgs, NEWEST_FIRST, pageOf } from "../../lists";
+import { newestPage, LATEST_VERSION, listFilter } from "../../lists";
 import { useCase } from "../../use-case";
 import { renameHistory } from "../column-renames";
 import { findDataset } from "../find-dataset";
@@ -11,13 +11,8 @@ export const listSlices = useCase({
   input: listQuery.extend({ datasetId: id }),
   async run({ datasetId, ...query }, { db, teamId }) {
     const dataset = await findDataset(db, teamId, datasetId);
-    const where = { ...listQueryArgs(teamId, query), datasetId };
-    const slices = await db.slice.findMany({
-      where,
-      include: LATEST_VERSION,
-      orderBy: NEWEST_FIRST,
-      ...pageOf(query.page, query.size),
-    });
+    const where = { ...listFilter(teamId, query), datasetId };
+    const slices = await db.slice.findMany({ where, include: LATEST_VERSION, ...newestPage(query) });
 
     const history = await renameHistory(db, datasetId);
     const rows = [];

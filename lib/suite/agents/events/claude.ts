@@ -3,7 +3,19 @@ import { sum } from "@/lib/core/stats/moments";
 import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
 import { listAt, textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { tokenCount } from "@/lib/engine/calls/charge";
-import { noteBlocked, noteCall, noteError, noteReasoning, noteResult, price, say, textOfBlocks, type EventUsage, type Reader, type Reading } from "./reading";
+import {
+  noteBlocked,
+  noteCall,
+  noteError,
+  noteReasoning,
+  noteResult,
+  price,
+  say,
+  textOfBlocks,
+  type EventUsage,
+  type Reader,
+  type Reading,
+} from "./reading";
 
 // `claude -p --output-format stream-json --verbose`
 

@@ -1,7 +1,17 @@
 import { asText, own, type Json } from "@/lib/core/values/json";
 import { listAt, textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { tokenCount } from "@/lib/engine/calls/charge";
-import { noteBlocked, noteCall, noteError, noteReasoning, noteResult, say, textOfBlocks, type Reader, type Reading } from "./reading";
+import {
+  noteBlocked,
+  noteCall,
+  noteError,
+  noteReasoning,
+  noteResult,
+  say,
+  textOfBlocks,
+  type Reader,
+  type Reading,
+} from "./reading";
 
 // Reads `codex exec --json`. Codex counts the whole answer as one turn, so here each tool call counts as one.
 

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type LayoutProps } from "@/app/_support/open-console";
 import { CheckBadge } from "@/components/evaluators/check-badge";
 import { EvaluatorLaunchLink } from "@/components/launching/launch-link";
 import { ArchiveButton } from "@/components/shell/archive-button";
@@ -9,7 +9,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { archiveEvaluatorAction } from "@/lib/actions/evaluators";
 import { isPairwiseJudge } from "@/lib/core/evaluator/schema";
-import { openEvaluator, type EvaluatorPageProps } from "./open-evaluator";
+import { openEvaluator } from "./open-evaluator";
 
 const TABS = [
   ["Setup"],
@@ -19,10 +19,7 @@ const TABS = [
   ["Rules", "rules"],
 ] as const;
 
-export default async function EvaluatorLayout({
-  params,
-  children,
-}: Pick<EvaluatorPageProps, "params"> & { children: ReactNode }) {
+export default async function EvaluatorLayout({ params, children }: LayoutProps<{ id: string }>) {
   const { evaluator, shown, paths } = await openEvaluator({ params });
   const isPairwise = isPairwiseJudge(shown.config);
   const badges = (

@@ -23,8 +23,8 @@ export default async function Release({ params, searchParams }: PageProps<{ id: 
   const { page } = await loadListParams(searchParams);
   const deployments = await read(listDeployments, { agentId, page });
   const options = snapshots.map(({ id, number }) => ({
-    value: String(number),
-    label: `Snapshot #${number}${id === live?.snapshotId ? ", live" : ""}`,
+    id: number,
+    name: `Snapshot #${number}${id === live?.snapshotId ? ", live" : ""}`,
   }));
 
   return (

@@ -1,5 +1,5 @@
 import { Upload } from "lucide-react";
-import type { ReactNode } from "react";
+import { type LayoutProps } from "@/app/_support/open-console";
 import { ExportMenu } from "@/components/datasets/export-menu";
 import { RenameButton } from "@/components/datasets/rename-button";
 import { VersionBadge } from "@/components/datasets/version-badge";
@@ -11,14 +11,11 @@ import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { archiveDatasetAction } from "@/lib/actions/datasets";
-import { openDataset, type DatasetPageProps } from "./open-dataset";
+import { openDataset } from "./open-dataset";
 
 const TABS = [["Cases"], ["Versions", "versions"], ["Changes", "changes"], ["Slices", "slices"]] as const;
 
-export default async function DatasetLayout({
-  params,
-  children,
-}: Pick<DatasetPageProps, "params"> & { children: ReactNode }) {
+export default async function DatasetLayout({ params, children }: LayoutProps<{ id: string }>) {
   const { dataset, paths } = await openDataset(params);
   const badges = (
     <>

@@ -22,7 +22,7 @@ export default async function Changes({ params, searchParams }: DatasetPageProps
 
   const titleOf = (version: number) => (version === 0 ? "Empty" : `Version ${version}`);
   const options = Array.from({ length: dataset.version + 1 }, (_, index) => dataset.version - index).map(
-    (version) => ({ value: String(version), label: titleOf(version) }),
+    (version) => ({ id: version, name: titleOf(version) }),
   );
   const pickers = (
     <>
