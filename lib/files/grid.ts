@@ -88,7 +88,11 @@ export function tableOfGrid(grid: Grid, layout: Layout): Table {
       const value = isMarked[index] ? readMarkedCell(text) : text;
       if (name && value !== undefined) entries.push([name, value]);
     }
-    return checkDepth({ place, values: Object.fromEntries(entries) });
+    return checkDepth({
+      place,
+      line: unit === "line" ? line : undefined,
+      values: Object.fromEntries(entries),
+    });
   }
 
   const titles = rows.filter(({ line }) => line < headerLine);

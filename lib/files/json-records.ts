@@ -32,7 +32,7 @@ function readLines(text: string): Table {
   if (lines.filter((line) => line.trim() !== "").length > MAX_ROWS) throw invalid(TOO_MANY_ROWS);
 
   const rows = lines.flatMap((line, index) => {
-    return line.trim() === "" ? [] : [rowOf(parseAt(line, index + 1), `line ${index + 1}`)];
+    return line.trim() === "" ? [] : [rowOf(parseAt(line, index + 1), `line ${index + 1}`, index + 1)];
   });
   return tableOf(rows, []);
 }
@@ -98,9 +98,9 @@ export function isDeeperThan(value: Json, levels: number): boolean {
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
 }
 
-function rowOf(values: Json, place: string): Row {
+function rowOf(values: Json, place: string, line?: number): Row {
   if (!isJsonObject(values)) throw invalid(`${capitalized(place)} is not an object with named fields.`);
-  return checkDepth({ place, values });
+  return checkDepth({ place, line, values });
 }
 
 export function checkDepth(row: Row): Row {

@@ -4,6 +4,8 @@ import { asText, own, type Json, type JsonObject } from "@/lib/core/values/json"
 export interface Row {
   /** Where the row is in its file, as in "line 3". */
   place: string;
+  /** Set if the file has lines that an editor can go to. */
+  line?: number;
   values: JsonObject;
   /** From YAML: the same values with each scalar as the text that was typed. */
   texts?: JsonObject;
@@ -23,6 +25,8 @@ export interface OpenFile {
   choices?: LayoutChoices;
   read(): Table;
 }
+
+export const onLine = (row: Row, line: number): Row => ({ ...row, place: `line ${line}`, line });
 
 export function cellAt(row: Row, column: string | undefined): Json | undefined {
   return column === undefined ? undefined : own(row.values, column);

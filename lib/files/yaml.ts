@@ -19,17 +19,16 @@ import {
 } from "@/lib/core/values/json";
 import { withLineFeeds } from "@/lib/core/values/text";
 import { tableOfDocument } from "./json-records";
-import type { Table } from "./table";
+import { onLine, type Table } from "./table";
 
 export function readYaml(text: string): Table {
   const { value, texts, lineOf } = parseYaml(text);
   const table = tableOfDocument(value, texts);
   if (!Array.isArray(value)) return table;
 
-  const places = table.rows.map((_, index) => lineOf([index]));
+  const rows = table.rows.map((row, index) => onLine(row, lineOf([index])));
   // If records share a line, only their numbers tell them apart.
-  if (new Set(places).size < places.length) return table;
-  return { ...table, rows: table.rows.map((row, index) => ({ ...row, place: `line ${places[index]}` })) };
+  return new Set(rows.map(({ line }) => line)).size < rows.length ? table : { ...table, rows };
 }
 
 interface YamlDocument {

@@ -1,6 +1,6 @@
 import { AppError, invalid } from "@/lib/core/errors";
 
-/** An error of several lines, each about one mistake. */
+/** An error with a line for each mistake, which already says where that mistake is. */
 export class Mistakes extends AppError {
   constructor(readonly lines: string[]) {
     super("invalid_request", lines.join(" "));

@@ -2,7 +2,7 @@ import { figureSign } from "../score/scores";
 import { listOf } from "../values/text";
 import type { Comparison } from "./compare-arms";
 import type { Verdict } from "./compare-series";
-import type { Headline } from "./headline";
+import { describeDifference, type Headline } from "./headline";
 
 export interface CandidateComparison extends Comparison {
   name: string;
@@ -64,14 +64,8 @@ export function overallOf(
     lead: lead ? contests.indexOf(lead) : 0,
   });
 
-  if (best)
-    return answer(
-      "better",
-      best.headline.sentence.replace(
-        `${best.name} is better`,
-        () => `${best.name} is better than ${baseline}`,
-      ),
-    );
+  if (best?.series[0])
+    return answer("better", `${best.name} is better than ${baseline}: ${describeDifference(best.series[0])}`);
   if (incomplete.length > 0)
     return answer(
       "incomplete",

@@ -6,6 +6,11 @@ import { clip, quote } from "@/lib/core/values/text";
 
 export type Path = PropertyKey[];
 
+/** For the parse whose issues go to `explain`. A schema's own message for a missing value still comes first. */
+export const PARSE_OPTIONS: z.core.ParseContext<z.core.$ZodIssue> = {
+  error: ({ input }) => (input === undefined ? "It is missing." : undefined),
+};
+
 export interface Mistake {
   path: Path;
   message: string;
@@ -74,12 +79,6 @@ export function explain(
       );
       if (meant) return explain(schema, value, meant, path);
     }
-    return [
-      {
-        path,
-        message:
-          given === undefined && issue.message.startsWith("Invalid input") ? "It is missing." : issue.message,
-      },
-    ];
+    return [{ path, message: issue.message }];
   });
 }

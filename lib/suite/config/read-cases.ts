@@ -2,17 +2,18 @@ import type { Case } from "@/lib/core/case/cases";
 import { CASE_SPEC, listedChecks } from "@/lib/core/case/spec";
 import { findColumn } from "@/lib/core/dataset/column-names";
 import type { ColumnMapping } from "@/lib/core/dataset/import";
-import { AppError, invalid } from "@/lib/core/errors";
+import { AppError } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/values/json";
 import { quote } from "@/lib/core/values/text";
 import { casesFromTable, caseTable } from "@/lib/files/cases";
 import { tableOfDocument } from "@/lib/files/json-records";
 import { resolveMapping } from "@/lib/files/mapping";
-import { type Table } from "@/lib/files/table";
+import { onLine, type Table } from "@/lib/files/table";
 import { note } from "@/lib/platform/terminal";
 import { inFile, readTableFile } from "../read-file";
+import { Mistakes } from "../usage";
 import { readSource } from "../workspace/files";
-import { explain, suggest } from "./explain";
+import { PARSE_OPTIONS, explain, suggest } from "./explain";
 import { at, type Suite } from "./read-suite";
 
 /** Prints the notes that the console would show in its preview. */
@@ -38,10 +39,7 @@ export async function readSuiteCases(suite: Suite) {
   const { cases: source } = suite;
   if (Array.isArray(source)) {
     const table = await at(suite, ["cases"], () => tableOfDocument(source as Json, suite.caseTexts));
-    const rows = table.rows.map((row, index) => ({
-      ...row,
-      place: `line ${suite.lineOf(["cases", index])}`,
-    }));
+    const rows = table.rows.map((row, index) => onLine(row, suite.lineOf(["cases", index])));
     return casesOf(suite.file, await inFile(suite.file, () => caseTable({ ...table, rows })));
   }
 
@@ -69,13 +67,9 @@ export async function readSuiteCases(suite: Suite) {
 /** The suite's cases with their settings validated, and a way to find each one's place in its file. */
 export async function checkedCases(suite: Suite) {
   const { file, table, cases } = await readSuiteCases(suite);
-  const places = table.rows.map(({ place }) => place);
-  const fault = (item: Case, message: string) => {
-    const place = places[cases.indexOf(item)] ?? "";
-    return invalid(
-      `${file}${/^line \d+$/.test(place) ? `:${place.slice(5)}` : `, ${place}`}: case ${quote(item.id)}: ${message}`,
-    );
-  };
+  const places = table.rows.map(({ place, line }) => (line ? `:${line}` : `, ${place}`));
+  const fault = (item: Case, message: string) =>
+    new Mistakes([`${file}${places[cases.indexOf(item)] ?? ""}: case ${quote(item.id)}: ${message}`]);
 
   for (const item of cases.filter(({ spec }) => Object.keys(spec).length > 0)) {
     // A folder's files become part of the case, so that a change to them makes it another case.
@@ -89,7 +83,7 @@ export async function checkedCases(suite: Suite) {
       }
     }
     const given = Object.fromEntries(Object.entries(item.spec).filter(([, value]) => value !== null));
-    const issues = CASE_SPEC.safeParse(given).error?.issues;
+    const issues = CASE_SPEC.safeParse(given, PARSE_OPTIONS).error?.issues;
     const [mistake] = issues
       ? explain(CASE_SPEC, { ...given, checks: listedChecks(given.checks) }, issues)
       : [];

@@ -10,7 +10,7 @@ import { readText } from "@/lib/files/read-table";
 import { parseYaml } from "@/lib/files/yaml";
 import { inFile, readBytes } from "../read-file";
 import { Mistakes } from "../usage";
-import { explain, suggest, type Mistake, type Path } from "./explain";
+import { PARSE_OPTIONS, explain, suggest, type Mistake, type Path } from "./explain";
 
 const MOST_MISTAKES = 10;
 
@@ -93,7 +93,7 @@ export async function readSuite(file: string, shownAs = file): Promise<Suite> {
       spelledOut(item, models, ["evaluators", index], mistakes),
     );
 
-  const parsed = suiteFile.safeParse(given);
+  const parsed = suiteFile.safeParse(given, PARSE_OPTIONS);
   const all = [...explain(suiteFile, given, parsed.error?.issues ?? []), ...mistakes];
   if (!parsed.success || all.length > 0) throw new Mistakes(all.slice(0, MOST_MISTAKES).map(describe));
 
@@ -106,7 +106,7 @@ export async function readSuite(file: string, shownAs = file): Promise<Suite> {
     caseTexts: isJsonObject(texts) ? texts.cases : undefined,
     lineOf,
     resolve: (relative) => (path.isAbsolute(relative) ? relative : path.join(path.dirname(file), relative)),
-    fault: (place, message) => invalid(describe({ path: place, message })),
+    fault: (place, message) => new Mistakes([describe({ path: place, message })]),
   };
 }
 
@@ -115,7 +115,7 @@ export async function at<T>(suite: Suite, place: Path, work: () => T | Promise<T
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof AppError) || /^\S.*?:\d+: /.test(error.message)) throw error;
+    if (!(error instanceof AppError) || error instanceof Mistakes) throw error;
     throw suite.fault([...place, ...(error.field?.split(".") ?? [])], error.message);
   }
 }
