@@ -32,7 +32,7 @@ export interface Operation extends Omit<Description<z.ZodObject>, "at" | "uses">
   respond(input: never, caller: TokenHolder): Promise<Response>;
 }
 
-type Run<Input extends z.ZodObject, Output> = (
+type Handler<Input extends z.ZodObject, Output> = (
   input: z.output<Input>,
   caller: TokenHolder,
 ) => Promise<Output>;
@@ -40,7 +40,7 @@ type Run<Input extends z.ZodObject, Output> = (
 function operation<Input extends z.ZodObject>(
   { at, uses, ...rest }: Description<Input>,
   reply: Operation["reply"],
-  respond: Run<Input, Response>,
+  respond: Handler<Input, Response>,
 ): Operation {
   const [method, path] = at.split(" ") as [Method, string];
   const permissions = [...new Set(uses.flatMap((use) => use.permissions))];
@@ -54,6 +54,11 @@ function operation<Input extends z.ZodObject>(
   };
 }
 
+/** The `uses` and `run` of an operation that passes its input to one use case as it is. */
+export function calling<Input, Output>(target: UseCase<Input, Output>) {
+  return { uses: [target], run: (input: Input, caller: TokenHolder) => target(caller, input) };
+}
+
 export function jsonReply(body: unknown, status = 200): Response {
   return new Response(stringifyJson(body), { status, headers: { "content-type": "application/json" } });
 }
@@ -63,7 +68,7 @@ export function route<Input extends z.ZodObject, Data extends z.ZodType>({
   data,
   run,
   ...description
-}: Description<Input> & { data: Data; run: Run<Input, z.input<Data>> }): Operation {
+}: Description<Input> & { data: Data; run: Handler<Input, z.input<Data>> }): Operation {
   return operation(description, z.object({ data }), async (input, caller) =>
     jsonReply({ data: data.parse(await run(input, caller)) }, description.status),
   );
@@ -73,7 +78,7 @@ export function route<Input extends z.ZodObject, Data extends z.ZodType>({
 export function command<Input extends z.ZodObject>({
   run,
   ...description
-}: Description<Input> & { run: Run<Input, unknown> }): Operation {
+}: Description<Input> & { run: Handler<Input, unknown> }): Operation {
   return route({
     ...description,
     data: z.null(),
@@ -89,9 +94,8 @@ export function archiving(
   return command({
     at: `PATCH ${path}/{id}`,
     summary: `Archive or restore ${noun}`,
-    uses: [archive],
     input: z.strictObject({ id, archived: z.boolean() }),
-    run: (input, caller) => archive(caller, input),
+    ...calling(archive),
   });
 }
 
@@ -101,7 +105,7 @@ export function listing<Input extends z.ZodObject, Row extends z.ZodType>({
   ...description
 }: Description<Input> & {
   row: Row;
-  run: Run<Input, { rows: z.input<Row>[]; next: string | undefined }>;
+  run: Handler<Input, { rows: z.input<Row>[]; next: string | undefined }>;
 }): Operation {
   const reply = z.object({ data: z.array(row), nextCursor: z.string().nullable() });
   return operation(description, reply, async (input, caller) => {
@@ -115,7 +119,7 @@ export function streaming<Input extends z.ZodObject>({
   reply,
   run,
   ...description
-}: Description<Input> & { reply: Operation["reply"]; run: Run<Input, Response> }): Operation {
+}: Description<Input> & { reply: Operation["reply"]; run: Handler<Input, Response> }): Operation {
   return operation(description, reply, run);
 }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { integerBetween } from "@/lib/core/values/schemas";
 import { MAX_PAGE_SIZE } from "@/lib/core/web/paging";
-import type { Actor } from "@/lib/services/use-case";
+import type { Actor, UseCase } from "@/lib/services/use-case";
 
 const limit = integerBetween(1, MAX_PAGE_SIZE).default(100);
 
@@ -25,20 +25,14 @@ export const byAge = z.strictObject({
   archived: z.boolean().default(false).describe("Lists the archived ones instead."),
 });
 
-/** Reads one page of a newest-first list from a use case. */
-export async function newestFirst<
-  Query extends { limit: number; cursor?: string },
-  Row extends { id: string },
->(
-  list: (
-    caller: Actor,
-    query: Omit<Query, "limit" | "cursor"> & { size: number; before?: string },
-  ) => Promise<{ rows: Row[]; total: number }>,
-  caller: Actor,
-  { limit: size, cursor: before, ...query }: Query,
+/** The `uses` and `run` of an operation that lists a use case's rows, the newest first. */
+export function newestFirst<Query, Row extends { id: string }>(
+  list: UseCase<Query, { rows: Row[]; total: number }>,
 ) {
-  const { rows, total } = await list(caller, { ...query, size, before });
-  return { rows, next: total > rows.length ? rows.at(-1)?.id : undefined };
+  async function run(input: Query & { limit: number; cursor?: string }, caller: Actor) {
+    const { limit: size, cursor: before, ...query } = input;
+    const { rows, total } = await list(caller, { ...query, size, before } as Query);
+    return { rows, next: total > rows.length ? rows.at(-1)?.id : undefined };
+  }
+  return { uses: [list], run };
 }
-
-/** Answers `{data: […], nextCursor}`. */

@@ -29,16 +29,19 @@ function useCompareParams() {
   ] as const;
 }
 
-interface ArmPickerProps {
+/** `ids` has the baseline first, or is the candidate alone. */
+export function ArmPicker({
+  ids,
+  choices,
+  primary,
+  baseline,
+}: {
   ids: string[];
   choices: BaselineChoice[];
   primary?: string;
   /** Passed separately, since an old or archived baseline is not among the choices. */
   baseline?: ExperimentRun;
-}
-
-/** `ids` has the baseline first, or is the candidate alone. */
-export function ArmPicker({ ids, choices, primary, baseline }: ArmPickerProps) {
+}) {
   const linkTo = useCompareLink();
   const router = useRouter();
   const format = useTimeFormat();
@@ -119,9 +122,11 @@ export function EvidenceControls({ primary, primaryChoices, passChoices }: Choic
           value={primary}
           onChange={({ target }) => setParams({ primary: target.value })}
         >
-          <Options
-            items={primaryChoices.map(({ key, label }) => ({ id: key, name: `Decide by ${label}` }))}
-          />
+          {primaryChoices.map(({ key, label }) => (
+            <option key={key} value={key}>
+              Decide by {label}
+            </option>
+          ))}
         </Select>
       )}
       {passChoices.map(({ arm, name, passIds }) => (
@@ -133,12 +138,11 @@ export function EvidenceControls({ primary, primaryChoices, passChoices }: Choic
             setParams({ passes: [...passes.filter((id) => !passIds.includes(id)), target.value] })
           }
         >
-          <Options
-            items={passIds.map((id, index) => ({
-              id,
-              name: `${armLetter(arm)}: ${name}, pass ${index + 1}`,
-            }))}
-          />
+          {passIds.map((id, index) => (
+            <option key={id} value={id}>
+              {armLetter(arm)}: {name}, pass {index + 1}
+            </option>
+          ))}
         </Select>
       ))}
     </>

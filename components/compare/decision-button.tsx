@@ -6,7 +6,6 @@ import type { ComparisonQuery } from "@/lib/core/compare/schema";
 import { useAction } from "../data/use-action";
 import { useRequestKey } from "../data/use-request-key";
 import { Allowed } from "../shell/viewer";
-import { Options } from "../ui/inputs";
 import { LabelledSelect, LabelledTextarea } from "../ui/labelled";
 import { PromptButton } from "../ui/prompt-button";
 
@@ -36,12 +35,11 @@ export function DecisionButton({ query, arms, verdict, suggested }: Props) {
       >
         <p className="wrap-anywhere text-muted">{verdict}</p>
         <LabelledSelect label="Decision" name="chosenId" defaultValue={arms[suggested ?? -1]?.id ?? ""}>
-          <Options
-            items={arms.map(({ id, name }, index) => ({
-              id,
-              name: `${index === 0 ? "Keep" : "Use"} ${name}`,
-            }))}
-          />
+          {arms.map(({ id, name }, index) => (
+            <option key={id} value={id}>
+              {index === 0 ? "Keep" : "Use"} {name}
+            </option>
+          ))}
           <option value="">Get more evidence</option>
         </LabelledSelect>
         <LabelledTextarea

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { archiving, listing, route } from "@/app/_api/operation";
+import { calling, archiving, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
 import { agentConfig, agentInput } from "@/lib/core/agent/schema";
 import { anyJson } from "@/lib/core/case/schema";
@@ -26,19 +26,17 @@ export const agentRoutes = [
   listing({
     at: "GET /agents",
     summary: "List agents",
-    uses: [listAgents],
     input: byAge,
     row: agentRecord,
-    run: (query, caller) => newestFirst(listAgents, caller, query),
+    ...newestFirst(listAgents),
   }),
   route({
     at: "POST /agents",
     summary: "Add an agent with its first snapshot",
-    uses: [saveAgent],
     input: agentInput.omit({ agentId: true }),
     status: 201,
     data: created.extend({ snapshotId: id, contentHash: z.string() }),
-    run: (input, caller) => saveAgent(caller, input),
+    ...calling(saveAgent),
   }),
   route({
     at: "GET /agents/{id}",

@@ -30,10 +30,9 @@ export const connectionRoutes = [
   listing({
     at: "GET /connections",
     summary: "List connections. No secret is ever sent back",
-    uses: [listConnections],
     input: byAge,
     row: connectionRecord,
-    run: (query, caller) => newestFirst(listConnections, caller, query),
+    ...newestFirst(listConnections),
   }),
   route({
     at: "POST /connections",

@@ -32,7 +32,7 @@ export const datasetRoutes = [
     input: byAge,
     row: datasetRecord,
     async run(query, caller) {
-      const { rows, next } = await newestFirst(listDatasets, caller, query);
+      const { rows, next } = await newestFirst(listDatasets).run(query, caller);
       return { rows: rows.map(withRevision), next };
     },
   }),
@@ -117,10 +117,9 @@ export const datasetRoutes = [
   listing({
     at: "GET /evaluation/datasets/{datasetId}/slices",
     summary: "List a dataset's slices",
-    uses: [listSlices],
     input: byAge.extend({ datasetId: id }),
     row: sliceRecord,
-    run: (query, caller) => newestFirst(listSlices, caller, query),
+    ...newestFirst(listSlices),
   }),
   route({
     at: "POST /evaluation/datasets/{datasetId}/slices",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { archiving, listing, route } from "@/app/_api/operation";
+import { calling, archiving, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
 import { anyJson } from "@/lib/core/case/schema";
 import { evaluatorConfig } from "@/lib/core/evaluator/schema";
@@ -23,36 +23,32 @@ export const evaluatorRoutes = [
   listing({
     at: "GET /evaluation/definitions",
     summary: "List score definitions",
-    uses: [listDefinitions],
     input: byAge.omit({ archived: true }),
     row: definitionRecord,
-    run: (query, caller) => newestFirst(listDefinitions, caller, query),
+    ...newestFirst(listDefinitions),
   }),
   route({
     at: "POST /evaluation/definitions",
     summary: "Define a score. The same name and shape again give the same one",
-    uses: [createDefinition],
     input: definitionInput,
     status: 201,
     data: definitionRecord,
-    run: (input, caller) => createDefinition(caller, input),
+    ...calling(createDefinition),
   }),
   route({
     at: "POST /evaluation/evaluators/setup",
     summary: "Save a definition, an evaluator and its first version, together or not at all",
-    uses: [setUpEvaluator],
     input: evaluatorSetup,
     status: 201,
     data: versionIds,
-    run: (input, caller) => setUpEvaluator(caller, input),
+    ...calling(setUpEvaluator),
   }),
   listing({
     at: "GET /evaluation/evaluators",
     summary: "List evaluators, each as its latest version",
-    uses: [listEvaluators],
     input: byAge,
     row: z.object({ id, name: z.string(), kind: z.string(), version: count, definitionId: id }),
-    run: (query, caller) => newestFirst(listEvaluators, caller, query),
+    ...newestFirst(listEvaluators),
   }),
   route({
     at: "GET /evaluation/evaluators/{id}",

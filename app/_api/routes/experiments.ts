@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { experimentRecordOf, readExperiment, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
-import { archiving, command, listing, route } from "@/app/_api/operation";
+import { calling, archiving, command, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
 import { passInput } from "@/lib/core/evaluator/grading";
 import { experimentRecord, runSummary } from "@/lib/core/experiment/api";
@@ -56,7 +56,7 @@ export const experimentRoutes = [
     input: byAge.extend({ datasetId: id.optional(), agentId: id.optional() }),
     row: experimentRecord,
     async run(query, caller) {
-      const { rows, next } = await newestFirst(listExperiments, caller, query);
+      const { rows, next } = await newestFirst(listExperiments).run(query, caller);
       return { rows: rows.map(experimentRecordOf), next };
     },
   }),
@@ -105,10 +105,9 @@ export const experimentRoutes = [
   route({
     at: "POST /evaluation/experiments/{experimentId}/update-grading",
     summary: "Grade again with each assertion that graded by earlier rules. It is free, and safe to repeat",
-    uses: [updateGrading],
     input: ofExperiment,
     data: z.object({ passIds: z.array(id) }),
-    run: (input, caller) => updateGrading(caller, input),
+    ...calling(updateGrading),
   }),
   route({
     at: "GET /evaluation/experiments/{experimentId}/passes",

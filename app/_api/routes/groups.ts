@@ -107,10 +107,9 @@ export const groupRoutes = [
   listing({
     at: "GET /evaluation/templates",
     summary: "List templates, each as its latest version",
-    uses: [listLatestTemplates],
     input: byAge,
     row: templateRecord,
-    run: (query, caller) => newestFirst(listLatestTemplates, caller, query),
+    ...newestFirst(listLatestTemplates),
   }),
   route({
     at: "POST /evaluation/templates",

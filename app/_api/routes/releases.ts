@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { command, listing, route } from "@/app/_api/operation";
+import { calling, command, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
 import {
   deploymentRecord,
@@ -20,49 +20,43 @@ export const releaseRoutes = [
   route({
     at: "GET /agents/{agentId}/gate",
     summary: "Read an agent's publish gate",
-    uses: [getGate],
     input: ofAgent,
     data: gateRecord.nullable(),
-    run: (input, caller) => getGate(caller, input),
+    ...calling(getGate),
   }),
   route({
     at: "PUT /agents/{agentId}/gate",
     summary: "Set what a release of an agent needs",
-    uses: [setGate],
     input: gateInput,
     data: gateRecord,
-    run: (input, caller) => setGate(caller, input),
+    ...calling(setGate),
   }),
   command({
     at: "DELETE /agents/{agentId}/gate",
     summary: "Remove an agent's publish gate",
-    uses: [removeGate],
     input: ofAgent,
-    run: (input, caller) => removeGate(caller, input),
+    ...calling(removeGate),
   }),
   route({
     at: "GET /agents/{agentId}/snapshots/{snapshotId}/release",
     summary: "Review a release: the gate's checks, and the evidence",
-    uses: [reviewRelease],
     input: ofAgent.extend({ snapshotId: id }),
     data: releaseRecord,
-    run: (input, caller) => reviewRelease(caller, input),
+    ...calling(reviewRelease),
   }),
   route({
     at: "POST /agents/{agentId}/deployments",
     summary: "Publish a snapshot. It is refused with gate_refused unless the gate holds",
-    uses: [publishSnapshot],
     input: publishInput,
     status: 201,
     data: created,
-    run: (input, caller) => publishSnapshot(caller, input),
+    ...calling(publishSnapshot),
   }),
   listing({
     at: "GET /agents/{agentId}/deployments",
     summary: "List an agent's deployments, the live one first",
-    uses: [listDeployments],
     input: byAge.omit({ search: true, archived: true }).extend({ agentId: id }),
     row: deploymentRecord,
-    run: (query, caller) => newestFirst(listDeployments, caller, query),
+    ...newestFirst(listDeployments),
   }),
 ];

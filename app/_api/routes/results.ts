@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { experimentRecordOf, readSummary, SUMMARY_USES } from "@/app/_api/experiment-records";
-import { jsonReply, listing, route, streamedList, streaming } from "@/app/_api/operation";
+import { calling, jsonReply, listing, route, streamedList, streaming } from "@/app/_api/operation";
 import { byPlace, parseCursor } from "@/app/_api/paging";
 import { anyJson } from "@/lib/core/case/schema";
 import { comparisonRecord } from "@/lib/core/compare/api";
@@ -96,18 +96,16 @@ export const resultRoutes = [
   route({
     at: "GET /evaluation/experiments/{experimentId}/compare",
     summary: "Compare an experiment with a baseline",
-    uses: [getComparisonRecord],
     input: pairQuery.strict(),
     data: comparisonRecord,
-    run: (query, caller) => getComparisonRecord(caller, query),
+    ...calling(getComparisonRecord),
   }),
   route({
     at: "GET /evaluation/experiments/{experimentId}/evidence",
     summary: "Read a stopped experiment's automatic scores by case, with no text, to compare with elsewhere",
-    uses: [getEvidence],
     input: z.strictObject({ experimentId: id }),
     data: evidenceRecord,
-    run: (input, caller) => getEvidence(caller, input),
+    ...calling(getEvidence),
   }),
   listing({
     at: "GET /evaluation/experiments/{experimentId}/items",
@@ -128,20 +126,18 @@ export const resultRoutes = [
   route({
     at: "GET /evaluation/items/{attemptId}",
     summary: "Read an attempt with its trace",
-    uses: [getAttemptRecord],
     input: z.strictObject({ attemptId: id }),
     data: attemptRecord.extend({ trace: traceSchema }),
-    run: (input, caller) => getAttemptRecord(caller, input),
+    ...calling(getAttemptRecord),
   }),
   route({
     at: "POST /evaluation/experiments/{experimentId}/scores",
     summary:
       "Post a score that was worked out elsewhere. A repeat is a resource_conflict, which means that it stands",
-    uses: [postScore],
     input: scoreInput,
     status: 201,
     data: z.object({ id, attemptId: id }),
-    run: (input, caller) => postScore(caller, input),
+    ...calling(postScore),
   }),
   streaming({
     at: "GET /evaluation/experiments/{experimentId}/export",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { archiving, command, listing, route, streaming } from "@/app/_api/operation";
+import { calling, archiving, command, listing, route, streaming } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
 import { download } from "@/app/_support/http";
 import { reviewRequest } from "@/lib/core/review/schema";
@@ -27,7 +27,6 @@ export const reviewRoutes = [
     at: "POST /evaluation/reviews",
     summary:
       "Create a review. It calls nothing. One of a subject also needs evaluation.execute and agent.test",
-    uses: [reviewWithDefinitions],
     input: reviewRequest,
     fields: {
       snapshotIds: "subject",
@@ -36,15 +35,14 @@ export const reviewRoutes = [
     },
     status: 201,
     data: created,
-    run: (input, caller) => reviewWithDefinitions(caller, input),
+    ...calling(reviewWithDefinitions),
   }),
   listing({
     at: "GET /evaluation/reviews",
     summary: "List reviews",
-    uses: [listReviews],
     input: byAge,
     row: reviewRecord,
-    run: (query, caller) => newestFirst(listReviews, caller, query),
+    ...newestFirst(listReviews),
   }),
   route({
     at: "GET /evaluation/reviews/{id}",
@@ -72,9 +70,8 @@ export const reviewRoutes = [
   command({
     at: "POST /evaluation/reviews/{reviewId}/close",
     summary: "Close a review, or reopen it",
-    uses: [closeReview],
     input: z.strictObject({ reviewId: id, closed: z.boolean().default(true) }),
-    run: (input, caller) => closeReview(caller, input),
+    ...calling(closeReview),
   }),
   streaming({
     at: "GET /evaluation/reviews/{reviewId}/labels",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { command, listing, route } from "@/app/_api/operation";
+import { calling, command, listing, route } from "@/app/_api/operation";
 import { byAge, newestFirst } from "@/app/_api/paging";
 import { tokenInput } from "@/lib/core/people/token";
 import { id } from "@/lib/core/values/schemas";
@@ -19,16 +19,14 @@ export const tokenRoutes = [
   route({
     at: "POST /tokens",
     summary: "Make a token. Its secret is given only now",
-    uses: [createToken],
     input: tokenInput,
     status: 201,
     data: z.object({ id, token: z.string(), expiresAt: time }),
-    run: (input, caller) => createToken(caller, input),
+    ...calling(createToken),
   }),
   listing({
     at: "GET /tokens",
     summary: "List your tokens or, with team.manage, the team's",
-    uses: [listTokens],
     input: byAge,
     row: tokenRecord.pick({ id: true, name: true, expiresAt: true }).extend({
       scopes: z.array(z.string()),
@@ -36,21 +34,19 @@ export const tokenRoutes = [
       revokedAt: time.nullable(),
       lastUsedAt: time.nullable(),
     }),
-    run: (query, caller) => newestFirst(listTokens, caller, query),
+    ...newestFirst(listTokens),
   }),
   command({
     at: "DELETE /tokens/{tokenId}",
     summary: "Revoke a token, and those that it made",
-    uses: [revokeToken],
     input: z.strictObject({ tokenId: id }),
-    run: (input, caller) => revokeToken(caller, input),
+    ...calling(revokeToken),
   }),
   listing({
     at: "GET /members",
     summary: "List the team's members",
-    uses: [listMembers],
     input: byAge.omit({ archived: true }),
     row: z.object({ userId: id, name: z.string(), email: z.string(), role: z.string() }),
-    run: (query, caller) => newestFirst(listMembers, caller, query),
+    ...newestFirst(listMembers),
   }),
 ];
