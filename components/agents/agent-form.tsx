@@ -48,7 +48,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
   const draft = { ...useRevisionDraft("agent", saved), derived: "upload" };
   const values = {
     name: saved?.name ?? "",
-    /** What the file in `config` holds. */
+    /** A summary of the uploaded file that `config` refers to. */
     upload: saved?.upload ?? null,
     config: configValues(saved?.config, { connections, fields: datasets[0]?.fields ?? [] }),
   };
@@ -63,7 +63,7 @@ export function AgentForm({ saved, connections, datasets }: Props) {
     const { id, snapshotId, snapshotNumber } = await save(input);
     if (!saved) return afterCreate(paths.item("agents", id));
 
-    // A launch that was begun earlier goes on with the edited agent as the one under test.
+    // If the launch draft has the agent's previous snapshot, switch it to the one just saved.
     const follow = <Id,>(chosen: Id) => (chosen === saved.latestSnapshotId ? snapshotId : chosen);
     prepareLaunch(({ baselineId, candidateIds, ...launch }) => ({
       ...launch,

@@ -25,7 +25,7 @@ export function AssertionTrial<Values>({ toConfig }: { toConfig(values: Values):
     placeholderData: keepPreviousData,
   });
 
-  // The other checks look at a whole attempt, which the Test tab gives them.
+  // Only text checks can be tried here. The others need a whole attempt, which the Test tab gives them.
   if (!canTry || !isTextCheck(typed.check)) return null;
 
   return (

@@ -26,7 +26,7 @@ export function describeProvisional(
 }
 
 export function describeInterval(interval: Interval | null, definition: Definition): string {
-  // Values that are all alike say nothing of how far others might differ.
+  // An interval of no width comes from identical values, and says nothing of how far others might differ.
   if (interval && interval[0] === interval[1]) return "all alike so far";
   return (
     interval?.map((limit) => formatFigure(limit, definition)).join(" to ") ?? "too few cases for an interval"

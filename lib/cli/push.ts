@@ -53,7 +53,7 @@ async function bundleOf(suite: Suite) {
     templates: agents.length > 0 ? [template] : [],
   };
 
-  /** Where a field of the bundle stands in the suite. */
+  /** Maps a field of the bundle to its path in the suite file. */
   function placeOf(field: string): Path {
     const [kind, index, , ...rest] = field.split(".");
     if (kind === "agents") return [...(places[Number(index)] ?? []), ...rest];

@@ -25,7 +25,7 @@ export interface Graded {
   pauseReason?: string;
 }
 
-/** A case that lacks what an evaluator needs never asked for its score. Any other fault is an error. */
+/** A case that lacks what an evaluator needs is skipped. Any other fault is a grading error. */
 function gradeOfFault(error: unknown): Grade {
   if (error instanceof SkippedError) return { status: "skipped", comment: error.message };
   if (!(error instanceof MissingFieldError)) return { status: "errored", comment: messageOf(error) };
@@ -59,7 +59,7 @@ export function gradeLocally(evaluator: LocalEvaluator, sample: Sample): Grade {
   return tryGrading(() => {
     const { outcome, secrets } = hidden.restore({ withKeys: true });
     const asGiven = tryGrading(() => evaluator.grade({ ...sample, ...outcome }));
-    // A reason may quote any part of the reply, so only that of the stored one is safe to keep.
+    // A comment may quote any part of the reply, so only the comment on the stored, redacted reply is safe to keep.
     if (isDeepStrictEqual({ ...asGiven, comment: "" }, { ...asStored, comment: "" }))
       return withoutSecretsIn(asStored, secrets);
     const names = listOf([...new Set(secrets.map(({ name }) => name))]);
@@ -70,7 +70,7 @@ export function gradeLocally(evaluator: LocalEvaluator, sample: Sample): Grade {
   });
 }
 
-/** An evaluator that is called gets all that the agent gave but its keys. Adds what was put back to `secrets`. */
+/** Restores every hidden secret except keys for a remote evaluator, and adds the restored ones to `secrets`. */
 function restoredForCall(sample: Sample, secrets: Secret[]): Sample {
   function restored(stored: Outcome): Outcome {
     const given = stored.hidden?.restore({ withKeys: false });
@@ -82,7 +82,7 @@ function restoredForCall(sample: Sample, secrets: Secret[]): Sample {
   return { ...sample, ...restored(sample), baseline: baseline && restored(baseline), hasHiddenKey };
 }
 
-/** Asks each question in turn. One that gets no verdict ends it, so that the next is not paid for in vain. */
+/** Asks each question in turn, and stops at one that gets no verdict, so that the next is not paid for in vain. */
 async function consult(evaluator: CalledEvaluator, sample: Sample, sequence: Sequence): Promise<Grade> {
   const grades: GradedValue[] = [];
   for (const { call, read } of evaluator.prepare(restoredForCall(sample, sequence.secrets))) {
@@ -95,7 +95,7 @@ async function consult(evaluator: CalledEvaluator, sample: Sample, sequence: Seq
   return evaluator.conclude?.(grades) ?? { status: "errored", comment: "The evaluator asked nothing." };
 }
 
-/** Grades one output. It never throws, so that one output cannot take the others down. */
+/** Grades one output. It never throws, so that one output cannot fail the others. */
 export async function grade(
   evaluator: Evaluator,
   sample: Sample,

@@ -47,13 +47,13 @@ function tryWith(evaluator: Evaluator, sample: Sample): DryRun {
   );
 }
 
-/** Whatever the output, and whichever agent gives it. */
+/** Dry-runs an evaluator on a case, to find faults that no output or agent could avoid. */
 export function tryEvaluator(evaluator: Evaluator, item: Case): DryRun {
   const result = tryWith(evaluator, { case: item, output: "0", ...STAND_INS });
   return result instanceof MissingFieldError && isFromReply(result.variable) ? [] : result;
 }
 
-/** Which of the parts that an agent never gives, if any, the evaluator needs for this case. */
+/** Finds a part that the evaluator needs for this case and that the agent never gives. */
 export function neededPart(
   evaluator: Evaluator,
   item: Case,

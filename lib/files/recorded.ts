@@ -23,7 +23,7 @@ export type Recording = {
 export interface RecordedFile {
   rows: { caseId: string; repetition: number; recording: Recording }[];
   scoreColumns: ScoreColumn[];
-  /** Why each of the other columns cannot be a score. */
+  /** Why each remaining column cannot be a score. */
   notes: string[];
 }
 
@@ -103,7 +103,6 @@ function toolCallsOf(row: Row, column: string | undefined): Recording["toolCalls
   });
 }
 
-/** Whether the file says what a tool answered. */
 export function hasToolResults({ toolCalls }: Recording): boolean {
   return !!toolCalls?.some(({ result }) => result !== undefined);
 }

@@ -16,17 +16,17 @@ export function write(name: "stdout" | "stderr", text: string): Promise<void> {
   return new Promise((resolve) => stream.write(lines.join("\n"), () => resolve()));
 }
 
-/** The process exits when a command returns, so a slow reader must have been given everything by then. */
+/** Resolves once the text is flushed, since the process exits when a command returns. */
 export function print(text: string): Promise<void> {
   return write("stdout", `${text}\n`);
 }
 
-/** For a program, which reads back every character. */
+/** Prints JSON for a program, escaped so that every character reads back the same. */
 export function printJson(json: string): Promise<void> {
   return print(printableJson(json));
 }
 
-/** For what goes beside the result: progress, notes and warnings. */
+/** Prints progress, notes and warnings to standard error. */
 export function note(text: string): void {
   void write("stderr", `${printable(text)}\n`);
 }

@@ -24,7 +24,7 @@ async function startConsole(localUrl: string, publicUrl: string): Promise<Reques
 
 /** Opens the database, and answers requests until `stop`. */
 export async function startServer(config: Config, host: string, port: number) {
-  // The port comes first: it is the quickest thing to be refused, and nothing has been touched yet.
+  // Listen first: a busy port is the quickest failure, and nothing has been changed yet.
   const { server, url, handleWith } = await listen(host, port);
   const publicUrl = config.publicUrl ?? url;
 
@@ -35,7 +35,7 @@ export async function startServer(config: Config, host: string, port: number) {
   await repointSample();
   handleWith((request, response) => {
     guardRequest(config, request, response);
-    // The sample's bot and the proxy answer programs, and are called all the time.
+    // Programs call the sample's bot and the proxy all the time, so runs do not yield to those requests.
     if (!config.databaseUrl && !/^\/(api\/sample|proxy)\//.test(request.url ?? "")) trackRequest(response);
     handler(request, response);
   });

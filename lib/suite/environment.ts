@@ -29,7 +29,7 @@ export function secretsAmong(names: string[]): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
-/** The same, for an attempt that may quote them. */
+/** `secretsAmong` as `Secret` objects, for an attempt that may quote them. */
 export function keysAmong(names: string[]): Secret[] {
   return names.flatMap((name) =>
     secretsAmong([name]).map((value) => ({ value, name: `\${${name}}`, isKey: true })),
@@ -42,7 +42,7 @@ export const secretsIn = (text: string) =>
 export const redactSecrets = (secrets: string[], text: string) =>
   secrets.reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
 
-/** Passes a stream on without the secrets. It holds back an end that may be the start of one. */
+/** Passes a stream on without the secrets. It holds back a chunk's end if that may be the start of a secret. */
 export function secretFilter(secrets: string[], emit: (text: string) => void) {
   const longest = secrets[0]?.length ?? 0;
   let held = "";

@@ -9,7 +9,7 @@ import type { Choices, KindForm } from "./kind-form";
 
 type Config = AgentConfigOf<"model">;
 
-/** How a template names an input field. */
+/** The template placeholder for an input field. */
 function placeholderFor(field: string): string {
   // A conversation is sent one turn at a time.
   if (field === "turns") return "{{turn}}";

@@ -19,10 +19,10 @@ interface Values extends Omit<AssertionConfig, "kind" | keyof Texts>, Texts {
   savedValue?: AssertionConfig["value"];
 }
 
-/** It keeps the type that it was saved with, for as long as its text reads as one. */
+/** The assertion's value keeps its saved type for as long as its text still parses as that type. */
 function valueOf({ value, savedValue = "" }: Values) {
   const typed = typeof savedValue === "string" ? undefined : tryParseJson(value);
-  // As a number, 3.10 would be saved as 3.1.
+  // Keep it as text: as a number, 3.10 would be saved as 3.1.
   if (typeof typed === "number" && String(typed) !== value.trim()) return value;
   return typeof typed === typeof savedValue && Array.isArray(typed) === Array.isArray(savedValue)
     ? typed
@@ -31,7 +31,7 @@ function valueOf({ value, savedValue = "" }: Values) {
 
 function toConfig(config: Values) {
   const { check, value, not, ignoreCase, extract, path, tolerance, schema, argument, pattern } = config;
-  // A space at the end of a prefix, as in "rm ", is meant.
+  // Prefixes are not trimmed, since a trailing space, as in "rm ", matters.
   const prefixes = (text: string) => !!text.trim() && text.split("\n").filter((line) => line.trim());
   const rules = {
     argument,

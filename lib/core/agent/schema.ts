@@ -29,7 +29,7 @@ export type AgentConfigOf<Kind extends AgentKind> = Extract<AgentConfig, { kind:
 export const suiteAgent = unionOf("suiteSchema");
 
 export const agentInput = z.strictObject({
-  /** Names the agent to change. */
+  /** Set when editing an existing agent. */
   agentId: id.optional(),
   name,
   config: agentConfig,

@@ -8,7 +8,7 @@ import { integerBetween } from "../values/schemas";
 import { linesOf } from "../values/text";
 import type { Case } from "./cases";
 
-// A case's own checks and settings. In a spreadsheet's cell each is text, which is read as what it spells.
+// Parses a case's own checks and settings, which arrive as text from a spreadsheet's cell.
 
 const spelled = (value: unknown) =>
   typeof value === "string"
@@ -20,10 +20,9 @@ function spelledNumber(value: unknown) {
   return isJsonNumber(read) ? Number(read) : read;
 }
 
-/** The evaluator that runs them. */
+/** The built-in evaluator that runs a case's own checks. */
 export const OWN_CHECKS = { name: "checks", kind: "assertion", check: "caseChecks" } as const;
 
-/** One check stands for a list of one. */
 export const listedChecks = (value: unknown) => [spelled(value)].flat();
 
 const check = z.preprocess(
@@ -51,7 +50,7 @@ export const CASE_SPEC = z.strictObject({
 
 export type CaseSpec = z.output<typeof CASE_SPEC>;
 
-/** Throws an `AppError` where the case gives it wrongly. */
+/** Reads one setting of a case's spec, and throws an `AppError` if it is invalid. */
 export function specField<Key extends keyof CaseSpec>({ spec }: Pick<Case, "spec">, key: Key): CaseSpec[Key] {
   const given = own(spec, key);
   if (given === undefined || given === null) return undefined;

@@ -3,7 +3,7 @@ import type { EvaluatorConfig } from "../evaluator/schema";
 
 type Config = AgentConfig | EvaluatorConfig;
 
-/** The configuration with each of its connections named anew, its main one first. */
+/** Copies the configuration with each connection reference mapped to another, the main connection first. */
 export function mapConnections<Given extends Config>(
   given: Given,
   rename: (reference: string) => string,
@@ -22,7 +22,7 @@ export function connectionsOf(config: Config): string[] {
   return [...references];
 }
 
-/** What stands for a connection in a hash: what is really called, whatever its name. */
+/** A connection's identity in a hash: the address that is called, whatever the connection's name. */
 export function connectionAddress({ kind, baseUrl }: { kind: string; baseUrl: string }): string {
   return `${kind} ${baseUrl}`;
 }

@@ -16,9 +16,9 @@ export type Scale = keyof typeof SCALES;
 export const DEFAULT_PASS_MARK = 80;
 
 export const scaleSettings = {
-  /** For a score. */
+  /** Applies to the score scale. */
   passAt: numberBetween(0, 100).default(DEFAULT_PASS_MARK),
-  /** For a choice. */
+  /** Applies to the choice scale. */
   options: choiceOptions.optional(),
 };
 

@@ -23,7 +23,7 @@ export type EvaluatorConfig = z.output<typeof evaluatorConfig>;
 
 export type EvaluatorConfigOf<Kind extends EvaluatorKind> = Extract<EvaluatorConfig, { kind: Kind }>;
 
-/** As a suite has it, with its name inside. */
+/** An evaluator's schema as a suite has it, with a `name` field. */
 export function evaluatorWith<Name extends z.ZodType<string | undefined>>(name: Name) {
   const named = SCHEMAS.map((schema: z.ZodObject): z.ZodObject => schema.safeExtend({ name }));
   const union: z.ZodType = z.discriminatedUnion("kind", named as [z.ZodObject]);
@@ -31,7 +31,7 @@ export function evaluatorWith<Name extends z.ZodType<string | undefined>>(name: 
 }
 
 export const evaluatorInput = z.strictObject({
-  /** Names the evaluator to change. */
+  /** Set when editing an existing evaluator. */
   evaluatorId: id.optional(),
   name,
   config: evaluatorConfig,

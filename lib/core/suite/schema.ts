@@ -25,7 +25,7 @@ const caseFile = z.strictObject({
 
 const { kind, timeoutSeconds, maxConcurrency, requestsPerMinute } = connectionSettings.shape;
 
-/** Its texts may hold `${NAME}`, so they are checked once those are filled in. */
+/** A connection's strings may hold `${NAME}`, so they are validated only once those are filled in. */
 const connection = z.strictObject({
   kind,
   baseUrl: z.string().min(1).optional(),
@@ -101,7 +101,7 @@ export const suiteFile = z.strictObject({
 
 export type SuiteFile = z.output<typeof suiteFile>;
 
-/** For editors. In the file a model may be an alias. */
+/** The JSON Schema of a suite file, for text editors. It also allows an alias for a model. */
 export function suiteJsonSchema() {
   return z.toJSONSchema(suiteFile, {
     io: "input",

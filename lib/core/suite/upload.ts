@@ -15,7 +15,7 @@ import { unpackedSize } from "../trace/unpack";
 import { id, integerBetween, line, name } from "../values/schemas";
 import { count } from "../web/api";
 
-// A suite's results on their way to the server, and the server's on their way to a suite.
+// The formats in which a suite uploads its results, and downloads the server's.
 
 export const RUN_PART_FORMAT = "assay.run-part/v1";
 
@@ -42,7 +42,7 @@ export const runAttempt = z.object({
   inputTokens: tally,
   outputTokens: tally,
   costUsd: z.number().min(0).nullable(),
-  /** For each of its arm's series, if it has an output. */
+  /** One grade for each of the arm's series, if the attempt has an output. */
   grades: z.array(grade),
 });
 
@@ -56,7 +56,7 @@ const runSeries = z.union([
 
 export type RunSeries = z.output<typeof runSeries>;
 
-/** With the suite's name before it, it must still fit a name. */
+/** The server prefixes an agent's name with the suite's, and the two together must fit a name. */
 export const LONGEST_AGENT_NAME = 37;
 
 const runHeader = z.object({
@@ -70,7 +70,7 @@ const runHeader = z.object({
   arms: z
     .array(
       z.object({
-        /** The suite's agent. */
+        /** The agent's name in the suite. */
         agent: line("the agent's name", LONGEST_AGENT_NAME),
         settings: z.record(z.string(), z.json()),
         repetitions: integerBetween(1, MAX_REPETITIONS),
@@ -85,7 +85,7 @@ export type RunHeader = z.output<typeof runHeader>;
 
 export const runPart = runHeader.extend({
   format: z.literal(RUN_PART_FORMAT),
-  /** When the run began. Without it, the run is taken to be new. */
+  /** When the run began. Defaults to now. */
   ranAt: z.iso.datetime().optional(),
   cases: z.array(caseInput.extend({ id: caseId })).min(1),
   /** By arm, case and repetition. */
@@ -155,5 +155,5 @@ export const evidenceRecord = z.object({
 
 export type EvidenceRecord = z.output<typeof evidenceRecord>;
 
-/** Holds what `push` and `upload` make of a suite, so that each finds the other's. */
+/** The namespace in which `push` and `upload` store a suite's objects, so that each finds the other's. */
 export const namespaceOf = (suite: string) => `suite ${suite}`;

@@ -65,9 +65,9 @@ const COMPILERS = {
 };
 
 interface CompiledSettings {
-  /** Without those that are templates. */
+  /** The settings that are not templates. */
   fixed: AssertionConfig;
-  /** Where some are templates: all of them, for one case. */
+  /** Set if some settings are templates. It gives all the settings for one case. */
   render?: Render<AssertionConfig>;
 }
 

@@ -10,7 +10,7 @@ import type { Sample } from "./sample";
 
 const CLASS_BODY = /^\^?[\w .]*?(?:0-9|a-z|A-Z|a-f|A-F|1-9)[\w .-]*$/;
 
-/** Null where nothing is left to look for. Only `equals` can look for a blank, and only it and `order` for JSON. */
+/** Null if nothing is left to look for. Only `equals` accepts a blank, and only `equals` and `order` accept JSON. */
 function usable(check: CheckName, { whole, items }: Rendered): Rendered | null {
   if (check === "equals") return { whole, items };
 

@@ -7,7 +7,7 @@ import { quote } from "@/lib/core/values/text";
 const GRADING_WORD =
   /\b(?:scor|rat(?:e|ing)|scale|grad|mark|likert|number|value|float|decimal|probability|confidence|(?:give|return|answer) \d)/i;
 
-/** A sentence about a rating that the output speaks of. */
+/** Matches a sentence about a rating that the output mentions, rather than one that the judge is to give. */
 const REPORTS_SPEECH = /\b(?:asks?|invites?|says?|mentions?|quotes?|tells?)\b(?! (?:me|us)\b)/i;
 
 /** What may follow a scale's last number. Any other word is a unit, as in "1 to 5 sentences". */
@@ -37,7 +37,7 @@ function otherScaleIn(text: string): string | undefined {
   return undefined;
 }
 
-/** A pass mark has a default, so it counts as given only where it is another. */
+/** Refuses a pass mark that does not suit the scale. The default pass mark counts as not given. */
 export function checkPassMark({ scale, passAt }: ScaleSettings): void {
   if (scale !== "score" && passAt !== DEFAULT_PASS_MARK)
     throw invalid("Only a score from 0 to 100 has a pass mark. Leave it out.", "passAt");

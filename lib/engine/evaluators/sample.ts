@@ -18,11 +18,11 @@ export interface Outcome {
   output: Json;
   context?: Json;
   toolCalls?: ToolCall[];
-  /** What its tools answered. Empty where it had tools and called none. */
+  /** What the agent's tools answered. Empty if it had tools and called none. */
   toolResults?: Json[];
   /** For a conversation: all that led up to the output. */
   conversation?: { role: string; content: string }[];
-  /** All that it said on the way to its output. */
+  /** All that the agent said on the way to its output. */
   messages?: string[];
   /** The commands that reached a stand-in. */
   standInCalls?: string[];
@@ -34,10 +34,10 @@ export interface Outcome {
   latency?: number;
   tokens?: number;
   cost?: number;
-  /** Set where it quotes secrets, which stand here as `[key]`. */
+  /** Set if the outcome quotes secrets, which appear here as `[key]`. */
   hidden?: {
     hasKey: boolean;
-    /** Throws an `AppError` where a secret can no longer be had. */
+    /** Throws an `AppError` if a secret is no longer available. */
     restore(options: { withKeys: boolean }): { outcome: Outcome; secrets: Secret[] };
   };
 }
@@ -45,7 +45,7 @@ export interface Outcome {
 /** What an evaluator looks at. */
 export interface Sample extends Outcome {
   case: Case;
-  /** For a pairwise judge. */
+  /** Set for a pairwise judge. */
   baseline?: Outcome;
   /** A key that the agent gave away is withheld from this evaluator. */
   hasHiddenKey?: boolean;
@@ -89,7 +89,7 @@ function messagesIn(spans: Span[]): string[] {
   return [...messages, ...answer];
 }
 
-/** From an attempt as it is stored. Without `findHidden`, one that quoted a secret cannot be graded. */
+/** Reads a stored attempt. Without `findHidden`, an attempt that quoted a secret cannot be graded. */
 export function outcomeOf(
   answer: Output,
   trace: Trace,

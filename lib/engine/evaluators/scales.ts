@@ -6,7 +6,7 @@ import { asText, type Json } from "@/lib/core/values/json";
 /** How a judge or a validator gives its verdict. */
 export interface VerdictScale {
   key: "score" | "pass" | "choice";
-  /** What the key may hold, as the judge is shown it. */
+  /** The form of the verdict's value, as shown to the judge. */
   shape: string;
   advice: string;
   read(given: Json | undefined): { value: number; choice?: string } | undefined;

@@ -21,7 +21,7 @@ const isContainer = (value: Json | undefined) => Array.isArray(value) || isJsonO
 /** These checks look at all that was found, as one list. */
 const takesList = ({ check }: AssertionConfig) => check === "count" || check === "order";
 
-/** YAML, of which JSON is a part. */
+/** Parses a file as JSON or YAML. */
 function documentIn(text: string, file: string): Selection {
   try {
     return one(tryParseTypedJson(text) ?? parseYaml(text).value);
@@ -69,7 +69,7 @@ function selectPath(config: AssertionConfig, source: string): (subject: Selected
     const places = matchPath(root, path).values;
     const values = places.filter((value) => value !== undefined);
     const isList = hasWildcard(path) || values.length > 1 || (takesList(config) && firstPlural !== -1);
-    // A list that is there with no item to find is empty. One that is not there is not a count of 0.
+    // An existing list with no matching item counts as empty. A missing list is not a count of 0.
     const isEmptyList =
       isList && canBeEmpty && matchPath(root, path.slice(0, firstPlural)).values.some(isContainer);
     if (values.length > 0 || isEmptyList) return { values, isList, hasGaps: values.length < places.length };
@@ -82,7 +82,7 @@ function selectMatch(config: AssertionConfig, source: string): (subject: Selecte
 
   return ({ values, isList, hasGaps }) => {
     const matches = values.map((value) => extract(asText(value)));
-    // An output that corrects itself is graded on its last answer. Items to count are all the matches.
+    // An output that corrects itself is graded on its last match. Checks of lists use every match.
     const isEveryMatch = takesList(config) && !isOneDocument(matches.flat());
     const found = isEveryMatch ? matches.flat() : matches.flatMap((texts) => texts.slice(-1));
     if (found.length === 0) return { lack: "The pattern found nothing to extract.", isAbsent: true };

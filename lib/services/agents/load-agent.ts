@@ -9,7 +9,7 @@ import { checkAddresses } from "../endpoints/pins";
 import { checkPriced } from "../spend/caps";
 import { configOf } from "./snapshots";
 
-/** The snapshot, ready to run. It runs only against the addresses that it was taken for. */
+/** The snapshot, ready to run. It is refused if a connection's address has changed since it was taken. */
 export async function loadAgent(db: Database, snapshot: Snapshot, policy?: ToolPolicy): Promise<Agent> {
   await checkAddresses(db, snapshot);
   const config = configOf(snapshot);
@@ -41,7 +41,7 @@ async function partsInUpload(db: Db, uploadId: string): Promise<GivenParts> {
   };
 }
 
-/** What an evaluator will never be given by this snapshot. */
+/** The parts of an outcome that this snapshot never gives an evaluator. */
 export async function missingParts(db: Db, snapshot: Snapshot): Promise<OptionalPart[]> {
   const { teamId, connectionId, uploadId } = snapshot;
   const config = configOf(snapshot);

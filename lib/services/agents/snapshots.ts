@@ -38,7 +38,10 @@ export async function resolveSnapshot(db: Db, teamId: string, config: AgentConfi
   };
 }
 
-/** The agent's latest snapshot if it is this very configuration, or else a new one. With `reuse`, an earlier one will do too. Needs a transaction. */
+/**
+ * Returns the agent's latest snapshot if it has exactly this configuration, and otherwise makes a new one. With
+ * `reuse`, an earlier matching snapshot will do too. Needs a transaction.
+ */
 export async function takeSnapshot(
   tx: Db,
   agent: { id: string; teamId: string },
@@ -47,7 +50,7 @@ export async function takeSnapshot(
 ): Promise<Snapshot> {
   const { id: agentId, teamId } = agent;
   const { identity, columns } = await resolveSnapshot(tx, teamId, given);
-  // The hash covers what is really called or played back, so evidence never vouches for something else.
+  // The hash covers what is really called or played back, so that evidence never counts for a different agent.
   const hash = settingsHash(identity);
 
   await lockRow(tx, "Agent", agentId);
@@ -70,7 +73,7 @@ export async function takeSnapshot(
   });
 }
 
-/** When a connection moves, the agents that use it are different agents, and each gets a snapshot that says so. */
+/** Takes a new snapshot of each agent that uses a connection whose address has changed. */
 export async function followAgents(tx: Db, { id, teamId }: Connection): Promise<void> {
   const agents = await tx.agent.findMany({
     where: { teamId, snapshots: { some: { addresses: { contains: id } } } },

@@ -7,7 +7,7 @@ import { useCase } from "../use-case";
 import { checksOf } from "./agreement/judge-checks";
 import { evaluatorConfigOf } from "./versions";
 
-/** Each evaluator as its latest version. */
+/** A list row for each evaluator, describing its latest version. */
 export async function evaluatorRows(db: Db, evaluators: (Evaluator & { versions: EvaluatorVersion[] })[]) {
   const checks = await checksOf(
     db,

@@ -12,14 +12,14 @@ export interface Release {
   config: AgentConfig;
   current: Map<string, string>;
   own: Evidence;
-  /** Where the gate compares with a live deployment, and that has other content. */
+  /** Set if the gate compares with a live deployment whose content differs. */
   live?: Evidence;
   isLiveContent: boolean;
 }
 
 const [OWN, LIVE] = ["This snapshot", "The live deployment"];
 
-/** Nothing else in an app's snapshot changes with its code, so evidence of any age would vouch for today's build. */
+/** Requires an app to declare a version. Without one, evidence of any age would count for today's build. */
 function checkVersion(config: AgentConfig): GateCheck[] {
   const settings: { kind?: unknown; version?: unknown } = traitsOf(config).suiteSettings ?? config;
   if (!kindOf(settings).callsApp || settings.version) return [];
@@ -31,7 +31,7 @@ function checkVersion(config: AgentConfig): GateCheck[] {
   ];
 }
 
-/** Why a side has no evidence to go by yet. */
+/** Says why a side has no usable evidence yet. */
 function checkSettled(gate: PublishGateView, who: string, evidence: Evidence): GateCheck[] {
   const awaited = pendingEvidenceIn(gate, evidence);
   if (awaited?.state === "running")
@@ -63,9 +63,9 @@ function rulesOf({ gate, own, isLiveContent }: Release): GateRules {
     if (id === scoreId || !first || isGivenLater(first.info)) return [];
     const { name } = first;
     return [
-      // What is live cannot be worse than itself.
+      // The live content cannot be worse than itself.
       ...(notWorse && isLiveContent ? [{ id, name, floor: "any" as const }] : []),
-      // The dataset has moved on since this score was last graded.
+      // The dataset has changed since this score was last graded.
       ...(counted?.isEnough ? [] : [{ id, name, minCoverage }]),
     ];
   });
@@ -86,7 +86,7 @@ export function releaseChecks(release: Release): GateCheck[] {
     !side.get(gate.scoreId)?.awaited && !!decidingReading(side.get(gate.scoreId));
   if (!isReady(own)) return obstacles;
 
-  // What is in can already fail. Until the live deployment has evidence, that is only the gate's own score.
+  // The evidence so far can already fail. Until the live deployment has evidence, only the gate's own score can.
   const baseline = live && isReady(live) ? live : undefined;
   const isIn = (score = "") =>
     score === gate.scoreId || (baseline === live && [own, live].every((side) => !side?.get(score)?.awaited));

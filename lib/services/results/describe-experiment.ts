@@ -42,7 +42,6 @@ function pinsOf({
   };
 }
 
-/** What an experiment is, and how far it has got. */
 export async function describeExperiment(db: Db, experiment: PlannedExperiment) {
   const { id, name, dataset, snapshot, repetitions, caseCount, pausedReason, waitingUntil } = experiment;
   const config = configOf(snapshot);
@@ -79,7 +78,7 @@ export async function describeExperiment(db: Db, experiment: PlannedExperiment) 
     progress,
     isPinned: dataset.baselineId === id,
     errorCode: status === "failed" ? (experiment.errorCode ?? "all_attempts_failed") : null,
-    /** No worker has taken it up, though one that was free would have by now. */
+    /** No worker has taken the experiment, though a free one would have by now. */
     isStalled:
       status === "queued" &&
       experiment.mode === "batch" &&
@@ -106,7 +105,7 @@ async function holdingCap(
   };
 }
 
-/** For a list: each with the figures that were kept at its finish, and those of people's scores. */
+/** Describes experiments for a list, each with the figures from its digest and those of its human scores. */
 export async function describeExperiments(context: Context, experiments: PlannedExperiment[]) {
   const { db } = context;
   const byPeople = await peopleFigures(context, experiments);

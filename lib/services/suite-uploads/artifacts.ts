@@ -9,7 +9,7 @@ import { findAttemptAt } from "../experiments/find-attempt";
 import { RUNNER_PERMISSIONS } from "../runners/runners";
 import { found, useCase } from "../use-case";
 
-/** Adds files to the attempts of uploaded experiments. One that is there already stays as it is. */
+/** Adds files to the attempts of uploaded experiments. An existing file stays as it is. */
 export const storeArtifacts = useCase({
   permission: RUNNER_PERMISSIONS,
   input: z.strictObject({ bundleId: id }),

@@ -49,7 +49,7 @@ async function readPart(context: Context, bundleId: string): Promise<Part> {
   return part;
 }
 
-/** They stay archived until the last part is in. */
+/** The experiments stay archived until the last part has arrived. */
 function createExperiments(
   context: Context,
   runKey: string,
@@ -92,7 +92,7 @@ async function wholeUpload({ db, teamId }: Context, key: string): Promise<Upload
   return (await db.experiment.count({ where })) === 0 ? made : undefined;
 }
 
-/** Cut short, it can be run again. */
+/** Safe to run again after an interruption. */
 async function storeAttempts(
   db: Database,
   experimentId: string,
@@ -143,7 +143,7 @@ async function storeAttempts(
               seriesId: found(series[at], "series").id,
               otherAttemptId: null,
             };
-            // Its errors are for the suite to try again, with its own keys.
+            // Only the suite retries its grading errors, with its own keys.
             rows.scores.push({ ...pendingScore(place), ...gradeColumns(grade), tries: MAX_GRADING_TRIES });
           }
         }

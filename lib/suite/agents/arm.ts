@@ -23,7 +23,7 @@ export interface ArmContext {
 /** What a kind makes of a suite's agent. */
 export interface MadeArm {
   agent: Agent;
-  /** All that makes it what it is, with no secret. */
+  /** The agent's whole configuration, without secrets. */
   settings: object;
   /** Where the configuration alone does not tell. */
   lacking?: OptionalPart[];

@@ -48,7 +48,7 @@ const UNKNOWN_CHARGE: Charge = {
   costUsd: null,
 };
 
-/** A run that was ended before it gave its usage has an unknown cost, and is not free. */
+/** A run that was ended before it reported its usage has an unknown cost, not a cost of zero. */
 function chargesOf(runs: CommandRun[]): Charge[] {
   const readings = runs.flatMap(({ reading }) => reading ?? []);
   const latest = new Map(readings.map((reading) => [reading.usageSession || reading, reading.usage]));

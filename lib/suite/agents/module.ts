@@ -84,7 +84,7 @@ async function moduleAgent(config: SuiteAgentOf<"module">, file: string): Promis
     async run({ case: { input } }, _, tracer) {
       const start = performance.now();
       const answer = await playTurns(input, tracer, (fields, turn) => ask(withTurn(fields, turn), tracer));
-      // It can read the whole environment, and may have added to it.
+      // The function can read the whole environment, and may have added to it.
       const secrets = keysAmong(Object.keys(process.env));
       const latencyMs = Math.round(performance.now() - start);
       return { status: "completed", answer, latencyMs, charges: [], secrets };

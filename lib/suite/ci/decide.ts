@@ -19,7 +19,6 @@ async function fetchArm(api: Api, experimentId: string): Promise<Arm> {
   return withPasses({ series: infos, cases }, []);
 }
 
-/** What the gate says of the job's experiment, which has finished. */
 export async function decide(api: Api, job: Job, experimentId: string): Promise<GateCheck[]> {
   const own = await fetchArm(api, experimentId);
   const whole = job.baseline && (await fetchArm(api, job.baseline.id));

@@ -22,7 +22,7 @@ const FLAGS: Partial<Record<keyof ScoreSettings, string>> = {
 };
 
 interface Scores {
-  /** The one that the flags speak of. */
+  /** The score that the flags apply to. */
   primary: Definition;
   /** The names of the job's scores, and of the baseline's. */
   names: string[];
@@ -30,7 +30,7 @@ interface Scores {
   publishGate?: ReleaseRecord["gate"];
 }
 
-/** The publish gate's own checks are added to the job's, so its terms must not be overruled by the defaults. */
+/** The publish gate's checks are added to the job's, so the defaults must not overrule its settings. */
 function rulesFromPublishGate(gate: Scores["publishGate"]): GateRules {
   if (!gate) return [];
   const { series, floor, minCoverage, ignore } = gate;
@@ -44,7 +44,7 @@ function rulesFromPublishGate(gate: Scores["publishGate"]): GateRules {
   ];
 }
 
-/** The job's flags as rules. It refuses one that cannot apply. */
+/** Turns the job's flags into gate rules, and refuses a flag that cannot apply. */
 export function gateRulesOf(
   { minPassRate, maxDrop, minCoverage, strict, ignore = [] }: GateOptions,
   { primary, names, hasBaseline, publishGate }: Scores,

@@ -83,7 +83,7 @@ async function findSubject(
   });
 }
 
-/** An unmerged configuration must not become the agent's latest, so it goes to an agent beside it. */
+/** An unmerged configuration must not become the agent's latest, so it is saved under a separate agent. */
 async function propose(api: Api, agent: Named, config: Json): Promise<Subject> {
   const name = `${agent.name.slice(0, 85).toWellFormed()} (proposed)`;
   await api.post("/agents", { name, config }).catch((error: unknown) => {
@@ -94,7 +94,7 @@ async function propose(api: Api, agent: Named, config: Json): Promise<Subject> {
   return { kind: "agent_snapshot", agentId, snapshotId };
 }
 
-/** `${NAME}` in an app's version reads the environment. */
+/** Replaces `${NAME}` in an app's version with that environment variable. */
 function withEnvironment(config: Json): Json {
   return isJsonObject(config) && config.version !== undefined
     ? { ...config, version: fromEnvironment(asText(config.version)) }
@@ -132,7 +132,7 @@ async function findBaseline(api: Api, id: string | null | undefined, datasetId: 
   return baseline;
 }
 
-/** The score that leads: the first, unless MC_DEFINITION_ID names another of the baseline's. */
+/** The primary score: the first, unless MC_DEFINITION_ID names another of the baseline's. */
 function primaryOf(scores: Definition[], ofBaseline: RunSummary["scores"] | undefined): Definition {
   const wanted = process.env.MC_DEFINITION_ID;
   const named = wanted ? ofBaseline?.filter(({ definitionId }) => definitionId === wanted) : undefined;
@@ -145,7 +145,7 @@ function primaryOf(scores: Definition[], ofBaseline: RunSummary["scores"] | unde
   );
 }
 
-/** Said before anything is paid for. The job goes on, since its other scores can still fail. */
+/** Warns of baseline scores that the job lacks. The job goes on, since its other scores can still fail. */
 function warnOfLacking(baseline: ExperimentRecord | undefined, scores: Definition[], rules: GateRules): void {
   const accounted = [...scores, ...rules.filter(({ ignore }) => ignore)].map(({ name }) => name);
   const lacking = baseline?.evaluators.find(({ name }) => !accounted.includes(name));
@@ -162,7 +162,7 @@ export async function planJob(api: Api, options: CiOptions) {
   const { dataset, selection } = await findCases(api, options);
   const subject = await findSubject(api, agent, options);
 
-  // The publish gate speaks of a snapshot on a whole dataset.
+  // The publish gate applies only to a snapshot on a whole dataset.
   const path =
     subject.kind === "agent_snapshot" &&
     `/agents/${agent.id}/snapshots/${encodeURIComponent(subject.snapshotId)}/release`;
@@ -175,11 +175,11 @@ export async function planJob(api: Api, options: CiOptions) {
   const { evaluatorId, evaluatorVersion } = gate?.series ?? {};
   const gated =
     options.publishGate && evaluatorId && evaluatorVersion ? [{ evaluatorId, evaluatorVersion }] : [];
-  // A version that is not named is the one that can be compared.
+  // An evaluator named without a version takes the gate's or the baseline's, so that they can be compared.
   const usual: Pin[] = [...gated, ...(baseline?.evaluators ?? [])];
   const versionOf = (pin: Pin) =>
     pin.evaluatorVersion ?? usual.find((other) => other.evaluatorId === pin.evaluatorId)?.evaluatorVersion;
-  // The variable can name only one evaluator, so it does not say to leave the others out.
+  // The environment variable can name only one evaluator, so it does not exclude the others.
   const pins = [...named, ...(options.evaluator ? gated : usual)].filter(
     (pin, index, all) => all.findIndex((other) => other.evaluatorId === pin.evaluatorId) === index,
   );
@@ -212,7 +212,7 @@ export async function planJob(api: Api, options: CiOptions) {
     rules,
     primaryName: primary.name,
     isSlice: !!options.slice,
-    // The gate may go by people's or posted scores, which a job that has only just run cannot have.
+    // The gate may use human or posted scores, which a job that has only just run cannot have.
     releasePath: gated.length > 0 && path ? path : undefined,
     launch: {
       ...plan,

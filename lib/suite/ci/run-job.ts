@@ -21,7 +21,6 @@ function stopped(why: string, next: string): GateCheck {
   return undecided("stopped", `${why.trim()} ${next}`);
 }
 
-/** When the job must give up. */
 interface Limit {
   minutes: number;
   isReached(): boolean;
@@ -30,7 +29,7 @@ interface Limit {
 
 const pause = (ms: number, { signal }: Limit) => sleep(ms, null, { signal }).catch(() => {});
 
-/** The last summary, or else why the job gave up. An experiment that nobody waits for must not go on spending. */
+/** The final summary, or the reason for giving up. Giving up cancels the experiment, so that it stops spending. */
 async function waitFor(api: Api, path: string, limit: Limit): Promise<RunSummary | GateCheck> {
   let reportedAt = Date.now();
 
@@ -72,7 +71,7 @@ function checkEnding({ overallStatus, errorCode, items }: RunSummary): GateCheck
   );
 }
 
-/** The publish gate goes by the newest experiment, which may be another job's on the same content. */
+/** The publish gate uses the newest experiment, which may belong to another job with the same content. */
 async function publishGateChecks(api: Api, path: string, limit: Limit): Promise<GateCheck[]> {
   for (;;) {
     const { checks } = await api.get<ReleaseRecord>(path);
@@ -89,7 +88,7 @@ interface Findings {
   checks: GateCheck[];
   link: string;
   comparison?: ComparisonRecord;
-  /** Where there is no comparison, which has its own. */
+  /** Set only without a comparison, since a comparison has its own caveats. */
   caveats?: string[];
 }
 
@@ -143,7 +142,7 @@ export async function startJob(options: CiOptions) {
     ...job.launch,
     requestKey,
   });
-  // The same key has found the experiment of a job that was stopped.
+  // The idempotency key has matched the experiment of an earlier job that was stopped.
   if (["cancelled", "paused"].includes(experiment.overallStatus))
     await api.post(`/evaluation/experiments/${experiment.id}/resume`);
   return { api, job, experiment };

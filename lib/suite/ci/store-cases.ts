@@ -8,10 +8,10 @@ import { stageBundle } from "../api/send-bundle";
 
 const DATASETS = "/evaluation/datasets";
 
-/** Jobs that store their cases at the same moment take turns. */
+/** How many tries a job gets when other jobs store their cases at the same moment. */
 const TRIES = 5;
 
-/** As a bundle, so that no job ever finds half of the cases. */
+/** Stores the cases as one bundle, so that no job ever finds half of them. */
 async function commitBundle(api: Api, bundle: object) {
   const staged = await stageBundle(api, bundle);
   try {
@@ -73,7 +73,7 @@ async function storeOnce(api: Api, nameOrId: string, cases: Case[]) {
   return { ...pin, datasetVersion: merged.revision, sliceId: slice?.id };
 }
 
-/** Merges a file's cases into the dataset, which it makes if need be, and gives what launches exactly those. */
+/** Merges a file's cases into the dataset, creating it if needed, and returns the launch fields that select them. */
 export async function storeCases(
   api: Api,
   nameOrId: string,

@@ -33,7 +33,7 @@ export function gateRulesOf(plan: RunPlan, baselines: NamedArm[] = []): GateRule
   const { suite, graders, allCaseIds } = plan;
   if (!suite.gate) return [];
   const definitions = definitionsOf(plan);
-  // These are no part of this run, so all that a gate can do with them is ignore them.
+  // These scores are not part of this run, so the gate can only ignore them.
   const absent = [
     ...baselines.flatMap(({ evidence }) => evidence.series.map(({ definition }) => definition)),
     ...(suite.validation ? [booleanDefinition(VALIDATION.name)] : []),
@@ -53,7 +53,7 @@ export function gateRulesOf(plan: RunPlan, baselines: NamedArm[] = []): GateRule
     return { name, ...ruleFrom(settings) };
   });
 
-  // What a case or the validation demands must all pass, unless the gate sets its own terms for that score.
+  // Cases' own checks and the validation must all pass, unless the gate has its own settings for that score.
   const demanded = [OWN_CHECKS.name, VALIDATION.name].filter(
     (name) => graders.some((grader) => grader.name === name) && !own(suite.gate ?? {}, name),
   );

@@ -18,11 +18,11 @@ export interface Suite extends SuiteFile {
   file: string;
   /** The agents' names, as the file has them. */
   order: string[];
-  /** Its inline cases, with each scalar as the text that was typed. */
+  /** The inline cases, with each scalar as the text that was typed. */
   caseTexts?: Json;
-  /** As a commit has it, which may be from before some of its guidance was written. */
+  /** The suite comes from an earlier commit, which may lack some of its guidance files. */
   isEarlier?: boolean;
-  /** A path of the suite's, from where the command runs. */
+  /** Resolves a path in the suite to one relative to the working folder. */
   resolve(relative: string): string;
   lineOf(place: Path): number;
   /** An error that names the file and the line. */
@@ -56,7 +56,7 @@ function spelledOut(given: Json, models: Json | undefined, place: Path, mistakes
       path: [...place, "model"],
       message: `No model is called ${quote(config.model)}. ${suggest(config.model, Object.keys(aliases))}`,
     });
-  // What is wrong with the alias itself is told where it stands.
+  // An invalid alias is reported where it is defined, not here.
   const model = modelSettings.shape.model.strip().safeParse(alias).data ?? {
     connection: "none",
     model: "none",
@@ -64,7 +64,7 @@ function spelledOut(given: Json, models: Json | undefined, place: Path, mistakes
   return { ...config, model };
 }
 
-/** Reads the file and checks its shape. What it refers to is checked by whatever uses that. */
+/** Reads the file and checks its shape. References in it are checked by the code that uses them. */
 export async function readSuite(file: string, shownAs = file): Promise<Suite> {
   const { value: document, texts, lineOf } = await readDocumentAt(file);
   const value = fitScalars(suiteFile, document, texts);
@@ -97,7 +97,7 @@ export async function readSuite(file: string, shownAs = file): Promise<Suite> {
   const all = [...explain(suiteFile, given, parsed.error?.issues ?? []), ...mistakes];
   if (!parsed.success || all.length > 0) throw new Mistakes(all.slice(0, MOST_MISTAKES).map(describe));
 
-  // An object would put a name such as 2025 first, and the first agent is the baseline.
+  // Keep the file's order: an object would put a name such as 2025 first, and the first agent is the baseline.
   const order = Object.keys(parsed.data.agents).sort((a, b) => lineOf(["agents", a]) - lineOf(["agents", b]));
   return {
     ...parsed.data,
@@ -110,7 +110,7 @@ export async function readSuite(file: string, shownAs = file): Promise<Suite> {
   };
 }
 
-/** Runs `work`, and lays any refusal at this place in the suite. */
+/** Runs `work`, and reports any refusal at this place in the suite file. */
 export async function at<T>(suite: Suite, place: Path, work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();

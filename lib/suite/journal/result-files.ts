@@ -91,7 +91,7 @@ export function resultOf(
   };
 }
 
-/** One line for a run, however often it is resumed to the same end. */
+/** Writes one history line for a run, however often it is resumed to the same result. */
 export function recordHistory(file: string, judged: GatedRun, ledger: Ledger): void {
   const { createdAt, uncommitted, arms } = ledger.manifest;
   const { experiments, gate, format: _, ...result } = resultOf(judged, ledger);
@@ -134,7 +134,7 @@ export function recordHistory(file: string, judged: GatedRun, ledger: Ledger): v
   appendFileSync(file, `${earlier === "" || earlier.endsWith("\n") ? "" : "\n"}${JSON.stringify(line)}\n`);
 }
 
-/** Names these very results. A retry makes others. */
+/** A key for exactly these results. A retry changes it. */
 export function runKeyOf({ manifest, size }: Ledger): string {
   return `${manifest.id}-${size}`;
 }

@@ -27,7 +27,7 @@ function shortAnswerText(answer: Answered): string {
   return answerText({ ...answer, trace });
 }
 
-/** Undefined where the server would not take it. */
+/** Undefined if the part is too large for the server. */
 function pack(header: object, part: CaseTexts[]): Buffer | undefined {
   if (sum(part.map(lengthOf)) > MAX_DOCUMENT_BYTES) return undefined;
 
@@ -61,7 +61,7 @@ export function* uploadParts(
       length += lengthOf(texts);
     }
 
-    // Only its last case can make a part too large.
+    // Only a part's last case can make it too large.
     const bytes = pack(header, part) ?? pack(header, part.with(-1, textsOf(next - 1, shortAnswerText)));
     if (!bytes) {
       throw invalid(

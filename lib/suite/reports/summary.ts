@@ -49,7 +49,7 @@ function scoreRows({ arms, summaries }: GatedRun): string[][] {
   );
 }
 
-/** The first attempts that did not pass, from the last arm back: the baseline's matter least. */
+/** The first attempts that did not pass, starting from the last arm, since the baseline's matter least. */
 function failureLines(ledger: Ledger, cases: Case[]): string[] {
   const lines: string[] = [];
   let count = 0;

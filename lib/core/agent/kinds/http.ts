@@ -10,16 +10,16 @@ const schema = z.strictObject({
   path: line("a path", 2000).optional(),
   /** JSON whose strings are templates. Without it the case's input is posted. */
   body: jsonDocument.optional(),
-  /** Where in the reply the output is. Without it the whole reply is the output. */
+  /** The path to the output in the reply. Without it the whole reply is the output. */
   output: line("a path").optional(),
   context: line("a path").optional(),
   toolCalls: line("a path").optional(),
-  /** Where the id is that the next turn sends back as `sessionId`. */
+  /** The path to the id in the reply that the next turn sends back as `sessionId`. */
   session: line("a path").optional(),
   usage: z.strictObject({ input: line("a path"), output: line("a path") }).optional(),
   /** The model on the connection whose prices apply to that usage. */
   priceAs: line("the model's name").optional(),
-  /** Without it, the reply's content type says whether it is a stream. */
+  /** If omitted, the reply's content type says whether it is a stream. */
   stream: z.enum(["sse", "ndjson"]).optional(),
   /** The data, name or field of the event that ends a stream. False where the app sends none. */
   streamEnd: z.union([line("the end marker"), z.literal(false)]).optional(),

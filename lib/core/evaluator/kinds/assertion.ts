@@ -12,7 +12,10 @@ import {
 } from "../checks";
 import { evaluatorKind } from "./kind";
 
-/** Stored configurations may have such settings, so the schema takes them, and the evaluator refuses them. */
+/**
+ * The settings that this check does not use. The schema accepts them, since stored ones may have them; the evaluator
+ * refuses.
+ */
 export function unusedSettings(config: AssertionConfig): string[] {
   const { check, value, ignoreCase, tolerance, schema } = config;
   const unused = {
@@ -48,7 +51,7 @@ export const assertionConfig = z
   .strictObject({
     kind: z.literal("assertion"),
     check: z.enum(Object.keys(CHECK_NAMES) as CheckName[]),
-    /** A template, or a list of them. Without it, `{{expected}}`. */
+    /** A template, or a list of templates. Defaults to `{{expected}}`. */
     value: checkValue.optional(),
     not: z.boolean().optional(),
     ignoreCase: z.boolean().optional(),

@@ -13,7 +13,7 @@ const schema = modelSettings
     ...scaleSettings,
     /** For a pairwise judge: asks once, with the baseline first. */
     oneOrder: z.boolean().optional(),
-    /** What it cannot judge without. */
+    /** The parts of an attempt that the judge cannot grade without. */
     needs: z
       .array(z.enum(["expected", "context", "checklist"]))
       .max(3)

@@ -7,7 +7,7 @@ import { openAiResponses } from "./openai-responses";
 
 const FORMATS = [aiSdk, openAiResponses, openAiChat, anthropic];
 
-/** Undefined where the events are of a format of the app's own. */
+/** Undefined if the events are in the app's own format. */
 export function readKnownFormat(events: Json[]): Streamed | undefined {
   const format = FORMATS.find(({ recognizes }) => events.some(recognizes));
   if (!format) return undefined;

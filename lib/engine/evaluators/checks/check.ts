@@ -8,11 +8,11 @@ import { exactForm } from "../text-forms";
 
 export interface Finding {
   holds: boolean;
-  /** What is so, in words that stay true when the check is turned round with `not`. */
+  /** What was found, in words that stay true when the check is inverted with `not`. */
   fact: string;
 }
 
-/** Why there is nothing to look at. `isAbsent` says that it is surely not there. */
+/** Why there is nothing to check. `isAbsent` means that the value is certainly absent, not just unreadable. */
 export interface Missing {
   lack: string;
   isAbsent?: boolean;
@@ -22,7 +22,7 @@ export interface Missing {
 export interface Selected {
   /** One value, unless a path or a glob found several. */
   values: Json[];
-  /** Whether they were found by a path or a pattern that can find several, and so make a list. */
+  /** Whether the values come from a path or a pattern that can find several, and so count as a list. */
   isList: boolean;
   /** Some items had nothing at the path. */
   hasGaps?: boolean;
@@ -36,7 +36,7 @@ export type Test = (subject: Selected, sample: Sample) => Finding | Missing;
  */
 export type Check = (config: AssertionConfig) => (wanted: Rendered) => Test;
 
-/** It must hold of every one. Turned round with `not`, it may hold of none. */
+/** The check must hold for every item or, with `not`, for none. */
 export function ofEvery<Item>(
   items: Item[],
   isNegated: boolean | undefined,
@@ -52,7 +52,7 @@ export function ofEvery<Item>(
   );
 }
 
-/** The same of all that a path found. An item with nothing there does not hold. */
+/** `ofEvery` for the values that a path found. An item with nothing at the path fails. */
 export function ofEveryValue(
   { values, hasGaps }: Selected,
   isNegated: boolean | undefined,
@@ -78,7 +78,7 @@ export function sequenceOf(wanted: Rendered): string[] {
   return items;
 }
 
-/** Of tools or skills. A name with a wildcard would match nothing, and so pass with `not`. */
+/** The wanted names of tools or skills. Wildcards are refused: they would match nothing, and so pass with `not`. */
 export function namesOf(wanted: Rendered): string[] {
   const names = sequenceOf(wanted);
   const odd = names.find((name) => /[*|[\]{}()]/.test(name));
@@ -91,7 +91,7 @@ export function isSameName(a: string, b: string, ignoreCase: boolean | undefined
   return exactForm(a, ignoreCase) === exactForm(b, ignoreCase);
 }
 
-/** Other items may come in between. `found` says what there is. */
+/** Whether the wanted items occur in order, with any others in between. `found` describes the actual items. */
 export function hasInOrder<Item>(
   items: Item[],
   wanted: string[],

@@ -16,7 +16,7 @@ const known = shared("judge checks", () => new LRUCache<string, JudgeCheck>({ ma
 async function checkOf(db: Db, sources: LabelSource[], definition: Definition): Promise<JudgeCheck> {
   if (sources.length === 0) return { labelled: 0, disagrees: false };
 
-  // Nearly every page asks. Labels are only ever added, so it is worked out again once there are 2% more.
+  // Nearly every page needs this. Labels are only ever added, so it is recomputed once there are 2% more.
   const labels = await db.label.count({
     where: { reviewId: { in: sources.map(({ review }) => review.id) } },
   });
@@ -33,7 +33,7 @@ async function checkOf(db: Db, sources: LabelSource[], definition: Definition): 
   return check;
 }
 
-/** For each judge among the versions. */
+/** How far people have checked each judge among the versions. */
 export async function checksOf(db: Db, versions: EvaluatorVersion[]): Promise<Map<string, JudgeCheck>> {
   const checks = new Map<string, JudgeCheck>();
   for (const { id, teamId } of versions.filter((version) => traitsOf(evaluatorConfigOf(version)).criteria)) {

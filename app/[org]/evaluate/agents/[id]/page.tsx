@@ -28,7 +28,7 @@ export default async function Agent({ params, searchParams }: PageProps<{ id: st
     agentId: agent.id,
     track: String((await searchParams).track).slice(0, 300),
   });
-  // A chart that was chosen names the dataset and the evaluators that are meant.
+  // If the address selects a chart, a new launch uses that chart's dataset and evaluators.
   const like = history?.track === (await searchParams).track ? history?.points.at(-1)?.id : undefined;
   const previous = snapshots.find(({ number }) => number === shown.number - 1);
   const { needsUsersMachine, suiteSettings } = traitsOf(shown.config);
