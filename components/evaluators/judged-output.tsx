@@ -2,17 +2,17 @@
 
 import { useState, type ReactNode } from "react";
 import { AttemptSheet } from "@/components/attempts/attempt-sheet";
-import type { SampleTestView } from "@/lib/actions/views";
+import type { CalibrationView } from "@/lib/actions/views";
 import { ArmName } from "../compare/arm-name";
 import { RowButton } from "../ui/table";
 import { Preview } from "../ui/value";
 
 type Item = Pick<
-  SampleTestView["results"][number],
+  CalibrationView["disagreements"]["rows"][number],
   "attemptId" | "caseId" | "input" | "output" | "baselineOutput"
 >;
 
-/** One output or pair in a list, with what was said of it beside it. Its id opens the whole attempt. */
+/** One output or pair in a list, with what was said of it beside it. An attempt's id opens all of it. */
 export function JudgedOutput({ item, children }: { item: Item; children: ReactNode }) {
   const [isOpen, setOpen] = useState(false);
   const { attemptId, caseId, input, output, baselineOutput } = item;
@@ -25,7 +25,7 @@ export function JudgedOutput({ item, children }: { item: Item; children: ReactNo
   return (
     <li className="relative grid grid-cols-1 gap-x-6 gap-y-2 px-4 py-3 hover:bg-raised/60 sm:px-5 md:grid-cols-3">
       <div className="min-w-0">
-        <RowButton onClick={() => setOpen(true)}>{caseId}</RowButton>
+        {attemptId ? <RowButton onClick={() => setOpen(true)}>{caseId}</RowButton> : caseId}
         <p className="mt-0.5 line-clamp-3 wrap-anywhere text-muted">{input}</p>
       </div>
       <div className="grid grid-cols-1 content-start gap-2">
@@ -41,7 +41,9 @@ export function JudgedOutput({ item, children }: { item: Item; children: ReactNo
       <div className="grid min-w-0 grid-cols-1 content-start justify-items-start gap-1 wrap-anywhere whitespace-pre-line">
         {children}
       </div>
-      {isOpen && <AttemptSheet attemptId={attemptId} siblings={[]} onShow={() => setOpen(false)} />}
+      {isOpen && attemptId && (
+        <AttemptSheet attemptId={attemptId} siblings={[]} onShow={() => setOpen(false)} />
+      )}
     </li>
   );
 }

@@ -41,7 +41,9 @@ export function ReviewOverview({ review, report, paths }: Props) {
         </Panel>
       )}
       {labels && <Reviewers raters={labels.raters} settingsHref={paths.review(review.id, "settings")} />}
-      {results && <LabelFiles review={review} />}
+      <Allowed to="evaluation.read">
+        <LabelFiles review={review} />
+      </Allowed>
     </>
   );
 

@@ -1,11 +1,11 @@
 import { previewRequest } from "@/lib/services/agents/preview-request";
 import { uploadOutputs } from "@/lib/services/agents/upload-outputs";
 import { findArchived } from "@/lib/services/archive/find-archived";
+import { addToDataset } from "@/lib/services/attempts/add-to-dataset";
 import { getAttempt } from "@/lib/services/attempts/get-attempt";
 import { listAttempts } from "@/lib/services/attempts/list-attempts";
 import { listComparedCases } from "@/lib/services/compare/compared-cases";
 import { testConnection } from "@/lib/services/connections/test-connection";
-import { addToDataset } from "@/lib/services/datasets/edit/add-to-dataset";
 import { saveEdit } from "@/lib/services/datasets/edit/save-edit";
 import { getCase } from "@/lib/services/datasets/get-case";
 import { importCases } from "@/lib/services/datasets/import-cases";

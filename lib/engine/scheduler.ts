@@ -114,14 +114,8 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
         track(generation, attempts, work.then(withinSizeLimit));
       }
       for (const { seriesId, evaluator, lane } of graders) {
-        for (const { scoreId, attemptId, sample } of claim.gradings.filter(
-          (task) => task.seriesId === seriesId,
-        )) {
-          const work = grade(evaluator, sample, urgencyOf(lane)).then((result) => ({
-            scoreId,
-            attemptId,
-            result,
-          }));
+        for (const { scoreId, sample } of claim.gradings.filter((task) => task.seriesId === seriesId)) {
+          const work = grade(evaluator, sample, urgencyOf(lane)).then((result) => ({ scoreId, result }));
           track(lane, gradings, work);
         }
       }

@@ -17,7 +17,6 @@ export interface AttemptTask {
 export interface GradingTask {
   scoreId: string;
   seriesId: string;
-  attemptId: string;
   sample: Sample;
 }
 
@@ -30,7 +29,6 @@ export interface FinishedAttempt {
 
 export interface FinishedGrading {
   scoreId: string;
-  attemptId: string;
   result: Graded | Returned;
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
+import { addToDataset } from "@/lib/services/attempts/add-to-dataset";
 import { diffVersions } from "@/lib/services/datasets/diff-versions";
-import { addToDataset } from "@/lib/services/datasets/edit/add-to-dataset";
 import { saveEdit } from "@/lib/services/datasets/edit/save-edit";
 import { listVersions } from "@/lib/services/datasets/list-versions";
 import { restoreVersion } from "@/lib/services/datasets/restore-version";

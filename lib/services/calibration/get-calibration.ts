@@ -56,7 +56,9 @@ export const getCalibration = useCase({
           ...possible.map(({ field }) => field.name).filter((name) => name !== questionNameFor(question)),
         ]),
       ],
-      passes: passes.map(({ id, series }) => ({ id, experiment: experimentChoice(series.experiment) })),
+      passes: passes.flatMap(({ id, series: { experiment } }) =>
+        experiment ? { id, experiment: experimentChoice(experiment) } : [],
+      ),
     };
   },
 });

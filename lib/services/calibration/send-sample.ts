@@ -45,7 +45,7 @@ async function drawSample(
   const version = await findEvaluatorVersion(db, teamId, evaluatorVersionId);
   const { name, question } = version.evaluator;
   const definition = plainDefinition(version.definition);
-  const experiment = await findExperiment(db, teamId, series.experimentId);
+  const experiment = await findExperiment(db, teamId, found(series.experimentId, "pass"));
   const baseline = baselineId ? await findExperiment(db, teamId, baselineId) : null;
 
   const sources = sourcesForQuestion(await labelSources(db, version.id, definition), question).filter(
@@ -107,7 +107,8 @@ async function sampledAttempts(db: Db, sources: LabelSource[]): Promise<Set<stri
     },
     select: { attemptId: true, otherAttemptId: true },
   });
-  return new Set(scores.flatMap(({ attemptId, otherAttemptId }) => [attemptId, otherAttemptId ?? attemptId]));
+  const ids = scores.flatMap(({ attemptId, otherAttemptId }) => [attemptId, otherAttemptId]);
+  return new Set(ids.filter((id) => id !== null));
 }
 
 const VARIABLE_NAMES = new Map([

@@ -23,7 +23,7 @@ type ArmSeries = SeriesInfo & { experimentId: string };
 async function choicesOf(
   db: Db,
   { evaluator, review, definition, definitionId, experimentId }: ArmSeries,
-): Promise<Map<string, LabelValue[]>> {
+): Promise<Map<string | null, LabelValue[]>> {
   if (evaluator) {
     const scores = await db.score.findMany({
       where: { series: { pass: { id: evaluator.passId } } },
@@ -35,10 +35,10 @@ async function choicesOf(
   if (!review) {
     const series = await db.series.findMany({ where: { experimentId, definitionId, isPosted: true } });
     const choices = new Map<string, LabelValue[]>();
-    for (const { attemptId, choice } of await db.postedScore.findMany({
+    for (const { outputId, choice } of await db.postedScore.findMany({
       where: { seriesId: { in: series.map(({ id }) => id) } },
     }))
-      choices.set(attemptId, [...(choices.get(attemptId) ?? []), choice ?? ""]);
+      choices.set(outputId, [...(choices.get(outputId) ?? []), choice ?? ""]);
     return choices;
   }
 

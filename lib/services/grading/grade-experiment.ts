@@ -42,7 +42,7 @@ export const archivePass = useCase({
       "pass",
     );
     if (!isLater) throw invalid("A pass that an experiment was launched with is part of it.");
-    const experiment = await generatedExperiment(context, series.experimentId, "id");
+    const experiment = await generatedExperiment(context, found(series.experimentId, "pass"), "id");
 
     await db.$transaction(async (tx) => {
       const { stopped } = await lockExperiment(tx, experiment.id);

@@ -39,7 +39,7 @@ async function labelsOf(context: Context, { id: reviewId, fields }: OpenedReview
   const shown = { reviewId, NOT: hiddenFrom(context) };
   const histories = await labelHistories(db, { reviewId, scenario: shown });
   const cases = await db.$queryRaw<{ id: string; caseKey: string }[]>`
-    SELECT s.id, a."revisionId" AS "caseKey" FROM "Scenario" s JOIN "Attempt" a ON a.id = s."attemptId"
+    SELECT s.id, coalesce(a."revisionId", s."traceId") AS "caseKey" FROM "Scenario" s LEFT JOIN "Attempt" a ON a.id = s."attemptId"
     WHERE s."reviewId" = ${reviewId}::uuid AND (s."labelCount" > 0 OR s.settled)`;
   const standings = cases.map(({ id, caseKey }) => ({ caseKey, ...standingOf(histories.get(id) ?? []) }));
   const ratings = standings.flatMap((standing) => standing.ratings);
@@ -69,17 +69,19 @@ async function labelsOf(context: Context, { id: reviewId, fields }: OpenedReview
   };
 }
 
-/** What the labels say of the agents. */
+/** What the labels say of the agents. A review of production traces has none. */
 async function resultsOf(context: Context, review: OpenedReview) {
+  const { experimentId, otherExperimentId, sampling, samplingNote } = review;
+  if (!experimentId) return null;
+
   const load = async (experimentId: string) => {
     const experiment = await findExperimentToShow(context, experimentId);
     const series = experiment.series.filter(({ reviewId }) => reviewId === review.id);
     return { experiment, arm: await loadArm(context.db, { ...experiment, series }) };
   };
-  const first = await load(review.experimentId);
-  const second = review.otherExperimentId ? await load(review.otherExperimentId) : null;
+  const first = await load(experimentId);
+  const second = otherExperimentId ? await load(otherExperimentId) : null;
   const earlier = await Promise.all((await earlierExperimentIds(context, review)).map(load));
-  const { experimentId, otherExperimentId, sampling, samplingNote } = review;
   const { dataset } = first.experiment;
   const [baseline = "", candidate = ""] = armNames(
     [first, ...(second ? [second] : earlier)].map(({ experiment }) => experiment),

@@ -11,7 +11,8 @@ import { toolCallsOf } from "@/lib/core/trace/tool-spans";
 import { spansOf } from "@/lib/core/trace/unpack";
 import { parseJson } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
-import type { Attempt, AttemptBody, Db } from "@/lib/platform/database/client";
+import type { Db } from "@/lib/platform/database/client";
+import { readOutput, type StoredOutput } from "../attempts/read-outputs";
 import { caseOf } from "../datasets/revisions";
 import { findExperiment } from "../experiments/find-experiment";
 import { hiddenScenarioIds } from "../labels/hidden-labels";
@@ -35,16 +36,7 @@ export const getScenario = useCase({
   async run({ scenarioId, reveal }, context) {
     const { db, teamId, userId } = context;
     const { scenario, review } = await findScenario(context, scenarioId);
-    const attempt = found(
-      await db.attempt.findUnique({
-        where: { id: scenario.attemptId },
-        include: { revision: true, body: true },
-      }),
-      "attempt",
-    );
-    const other = scenario.otherAttemptId
-      ? await db.attemptBody.findUnique({ where: { attemptId: scenario.otherAttemptId } })
-      : null;
+    const { stored, other } = await readOutput(db, scenario);
     const draft = await db.labelDraft.findFirst({ where: { scenarioId, rater: { userId } } });
     const history = (await labelHistories(db, { scenarioId })).get(scenarioId) ?? [];
 
@@ -60,23 +52,23 @@ export const getScenario = useCase({
       review.seesOthers && !(await hiddenScenarioIds(context, { id: scenarioId })).has(scenarioId);
     const isRevealed = !review.blind || (reveal && maySee);
 
-    const state = outputState(scenario, attempt);
-    const bodies = state === "ready" ? [attempt.body, other].filter((body) => body !== null) : [];
-    const { input, expected } = caseOf(attempt.revision);
+    const state = outputState(scenario, stored);
+    const sides = state === "ready" ? [stored, other].filter((side) => side !== undefined) : [];
+    const { input, expected } = caseOf(stored);
 
     return {
       id: scenario.id,
       number: scenario.position + 1,
-      caseId: attempt.revision.caseId,
+      caseId: stored.caseId,
       input: Object.entries(input).map(([name, value]) => ({ name, evidence: evidenceOf(value) })),
       expected: review.showExpected && expected !== undefined ? evidenceOf(expected) : null,
       state,
       runs: scenario.runs,
       failure:
         state === "failed" && context.can("review.manage")
-          ? `${failureName(attempt.errorCode)}. ${attempt.body?.error}`
+          ? `${failureName(stored.errorCode)}. ${stored.error}`
           : null,
-      outputs: (scenario.swapped ? bodies.reverse() : bodies).map(outputOf),
+      outputs: (scenario.swapped ? sides.reverse() : sides).map(outputOf),
       /** The caller's own ratings, the newest first. */
       history: history
         .filter(({ kind, rater }) => kind === "rating" && rater.userId === userId)
@@ -93,15 +85,15 @@ export const getScenario = useCase({
             settlement: settlement ? shown(settlement) : null,
             /** What a settlement is based on. */
             lastLabelId: history.at(-1)?.id,
-            agent: review.isPairwise ? null : await agentOf(db, teamId, attempt),
+            agent: review.isPairwise ? null : await agentOf(db, teamId, stored),
           }
         : null,
     };
   },
 });
 
-function outputOf({ output, context, trace }: AttemptBody) {
-  const spans = spansOf(parseTrace(trace));
+function outputOf({ output, context, trace }: StoredOutput) {
+  const spans = spansOf(parseTrace(found(trace, "trace")));
   const conversation = conversationOf(spans);
   return {
     output: evidenceOf(parseJson(output ?? "null")),
@@ -112,13 +104,16 @@ function outputOf({ output, context, trace }: AttemptBody) {
   };
 }
 
-async function agentOf(db: Db, teamId: string, attempt: Attempt) {
-  const experiment = await findExperiment(db, teamId, attempt.experimentId);
+/** Null for a production trace. */
+async function agentOf(db: Db, teamId: string, { id: attemptId, experimentId, status }: StoredOutput) {
+  if (!experimentId) return null;
+
+  const experiment = await findExperiment(db, teamId, experimentId);
   const scores = await scoresOf(
     db,
     experiment,
-    attempt,
-    await db.score.findMany({ where: { attemptId: attempt.id } }),
+    { status },
+    await db.score.findMany({ where: { attemptId } }),
   );
   // Without comments, which can quote the expected answer or a provider's error.
   const automatic = scores

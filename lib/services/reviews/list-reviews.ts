@@ -20,7 +20,7 @@ export const listReviews = useCase({
     const rows = reviews.map(async (review) => ({
       id: review.id,
       name: review.name,
-      sample: review.experiment.dataset.sample,
+      sample: review.experiment?.dataset.sample ?? false,
       isPairwise: review.otherExperimentId !== null,
       isClosed: review.closedAt !== null,
       createdAt: review.createdAt,

@@ -9,6 +9,7 @@ import { id, pageQuery } from "@/lib/core/values/schemas";
 import { previewInput } from "@/lib/core/values/shown";
 import { preview } from "@/lib/core/values/text";
 import type { Prisma } from "@/lib/platform/database/client";
+import { readOutputs } from "../attempts/read-outputs";
 import { hiddenFrom, hiddenScenarioIds } from "../labels/hidden-labels";
 import { labelHistories, type LabelRecord } from "../labels/histories";
 import { containing, containingInJson, pageOf } from "../lists";
@@ -41,8 +42,12 @@ export const listScenarios = useCase({
     if (!seesOthers && isRevealing) throw new AppError("not_authorized", "This review is blind.");
 
     // Not in `expected`, which a search would give away.
+    const input = containingInJson(search);
     const matching = {
-      attempt: { revision: { OR: [{ caseId: containing(search) }, { input: containingInJson(search) }] } },
+      OR: [
+        { attempt: { revision: { OR: [{ caseId: containing(search) }, { input }] } } },
+        { trace: { input } },
+      ],
     };
     const where = {
       AND: [{ reviewId }, FILTERS[filter](labelsPerScenario, userId), search.trim() ? matching : {}],
@@ -51,17 +56,10 @@ export const listScenarios = useCase({
     const scenarios = await db.scenario.findMany({
       where,
       orderBy: { position: "asc" },
-      include: {
-        attempt: {
-          include: {
-            revision: { select: { caseId: true, input: true } },
-            body: { select: { preview: true } },
-          },
-        },
-        drafts: { where: { rater: { userId }, content: { not: null } }, select: { id: true } },
-      },
+      include: { drafts: { where: { rater: { userId }, content: { not: null } }, select: { id: true } } },
       ...pageOf(page),
     });
+    const outputs = await readOutputs(db, scenarios, ["caseId", "input", "status", "preview"]);
     const onPage = { in: scenarios.map(({ id }) => id) };
     const histories = await labelHistories(db, { scenarioId: onPage });
     const hidden = await hiddenScenarioIds(context, { id: onPage });
@@ -75,7 +73,7 @@ export const listScenarios = useCase({
       return { ...content, values: Object.fromEntries(choices) };
     }
 
-    const rows = scenarios.map(({ attempt, drafts, ...scenario }) => {
+    const rows = outputs.map(({ target: scenario, stored }) => {
       const { ratings, settlement } = standingOf(histories.get(scenario.id) ?? []);
       const chipOf = ({ rater, kind, content }: LabelRecord) => ({
         kind,
@@ -85,20 +83,20 @@ export const listScenarios = useCase({
         note: preview(content.note),
       });
       const labels = [...(settlement ? [settlement] : []), ...ratings].map(chipOf);
-      const state = outputState(scenario, attempt);
+      const state = outputState(scenario, stored);
       const maySee = seesOthers && !hidden.has(scenario.id);
       const isDisputed = maySee && scenario.disputed && !scenario.settled;
 
       return {
         id: scenario.id,
         number: scenario.position + 1,
-        caseId: attempt.revision.caseId,
-        input: previewInput(parseTypedJson(attempt.revision.input)),
+        caseId: stored.caseId,
+        input: previewInput(parseTypedJson(stored.input)),
         // One output of a pair would tell which side is which, and a failure's text is the provider's.
-        output: state === "ready" && !isPairwise ? (attempt.body?.preview ?? null) : null,
+        output: state === "ready" && !isPairwise ? stored.preview : null,
         state,
         labelCount: scenario.labelCount,
-        hasDraft: drafts.length > 0,
+        hasDraft: scenario.drafts.length > 0,
         isHidden: seesOthers && !maySee,
         isDisputed,
         /** A rater has changed their answer since it was settled. */

@@ -9,7 +9,7 @@ export async function sideNames(
   db: Db,
   { teamId, experimentId, otherExperimentId }: Pick<Review, "teamId" | "experimentId" | "otherExperimentId">,
 ): Promise<ArmNames | null> {
-  if (!otherExperimentId) return null;
+  if (!experimentId || !otherExperimentId) return null;
 
   const [baseline = "", candidate = ""] = armNames(
     await Promise.all([experimentId, otherExperimentId].map((id) => findExperiment(db, teamId, id))),

@@ -1,9 +1,11 @@
 import sql, { type Sql } from "sql-template-tag";
+import { type Target } from "@/lib/core/score/target";
+import { capBlocks, type Cap } from "@/lib/core/spend/spend";
 import { parseJson } from "@/lib/core/values/json";
 import type { AttemptTask, Commit, GradingTask } from "@/lib/engine/store";
 import type { Recording } from "@/lib/files/recorded";
 import type { Attempt, Db } from "@/lib/platform/database/client";
-import { withSamples, type Subject } from "../attempts/load-samples";
+import { withSamples } from "../attempts/load-samples";
 import { caseOf, type StoredCase } from "../datasets/revisions";
 import { query } from "../query";
 import type { Run } from "./take-over";
@@ -50,18 +52,23 @@ export async function claimAttempt(
   return tasksOf(await query<Claimed>(tx, claiming(run, 1, condition)))[0];
 }
 
+/** Of attempts or of production traces. Once a cap is reached, it claims only those that call nothing. */
 export async function claimGradings(
   tx: Db,
-  { key }: Run,
+  { key }: Pick<Run, "key">,
   wanted: Commit["wanted"]["gradings"],
+  cap: Cap | null,
 ): Promise<GradingTask[]> {
-  const claimed: (Subject & { scoreId: string; seriesId: string })[] = [];
+  const claimed: (Target & { scoreId: string; seriesId: string })[] = [];
   for (const { seriesId, count } of wanted.filter(({ count }) => count > 0)) {
+    const paid = { seriesId, evaluatorVersion: { connectionId: { not: null } } };
+    if (capBlocks(cap, "grading") && (await tx.gradingPass.findFirst({ where: paid }))) continue;
+
     const rows = await tx.$queryRaw<typeof claimed>`
       UPDATE "Score" SET status = 'executing', "runKey" = ${key}::uuid, tries = tries + 1
       WHERE id = ANY(ARRAY(
         SELECT id FROM "Score" WHERE "seriesId" = ${seriesId}::uuid AND status = 'pending' ORDER BY id LIMIT ${count}))
-      RETURNING id AS "scoreId", "seriesId", "attemptId", "otherAttemptId"`;
+      RETURNING id AS "scoreId", "seriesId", "attemptId", "otherAttemptId", "traceId"`;
     claimed.push(...rows);
   }
   return withSamples(tx, claimed);

@@ -18,9 +18,8 @@ import { storeAttempts, storeGradings } from "./store-results";
 import { forgetLostCalls, type Run } from "./take-over";
 
 export function databaseStore(db: Database, run: Run): Store {
-  const { id, teamId, snapshot, series } = run.experiment;
+  const { id, teamId, snapshot } = run.experiment;
   const where = { id };
-  const freeSeries = series.filter(({ pass }) => !pass?.evaluatorVersion.connectionId).map((item) => item.id);
   let shownWait: number | undefined;
 
   // A team with a cap needs the full commit, which checks its spend before it claims.
@@ -69,12 +68,10 @@ export function databaseStore(db: Database, run: Run): Store {
 
       // After this commit's own calls are counted, so that only those in flight can take spend past a cap.
       const cap = hasCap ? await reachedCap(tx, teamId) : null;
-      const mayGrade = ({ seriesId }: { seriesId: string }) =>
-        !capBlocks(cap, "grading") || freeSeries.includes(seriesId);
       const count = snapshot.connectionId && capBlocks(cap, "generation") ? 0 : wanted.attempts;
       return {
         attempts: advance(count > 0 ? await query<Claimed>(tx, claiming(run, count, onwards())) : [], count),
-        gradings: await claimGradings(tx, run, wanted.gradings.filter(mayGrade)),
+        gradings: await claimGradings(tx, run, wanted.gradings, cap),
         stop: false,
       };
     });

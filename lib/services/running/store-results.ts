@@ -4,10 +4,10 @@ import type { Grade } from "@/lib/core/score/scores";
 import { stringifyJson } from "@/lib/core/values/json";
 import { previewValue } from "@/lib/core/values/shown";
 import { preview, storable } from "@/lib/core/values/text";
-import { totalsOf, type Charge } from "@/lib/engine/calls/charge";
+import { totalsOf } from "@/lib/engine/calls/charge";
 import type { Invoked } from "@/lib/engine/hidden-secrets";
 import type { FinishedAttempt, FinishedGrading } from "@/lib/engine/store";
-import type { AttemptBody, CallPurpose, Db, Score } from "@/lib/platform/database/client";
+import type { AttemptBody, Db, Score } from "@/lib/platform/database/client";
 import { sealHidden } from "../attempts/sealed-secrets";
 import { query } from "../query";
 import { pendingScore } from "../scores/pending-score";
@@ -29,7 +29,7 @@ export async function storeAttempts(tx: Db, run: Run, finished: FinishedAttempt[
 
 /** The same as `WITH` clauses, which do nothing unless the condition holds. */
 export function storingAttempts(run: Run, finished: FinishedAttempt[], condition: Sql): Sql {
-  const { teamId } = run.experiment;
+  const { id: experimentId, teamId } = run.experiment;
 
   const bodies: AttemptBody[] = [];
   const scores: Score[] = [];
@@ -38,10 +38,11 @@ export function storingAttempts(run: Run, finished: FinishedAttempt[], condition
     if (result.status === "returned") continue;
 
     bodies.push({ attemptId, teamId, ...bodyColumns(result), sealedSecrets: sealHidden(result.hiddenTexts) });
-    calls.push(...result.charges.map((charge) => callRow(run, "generation", attemptId, charge)));
+    for (const charge of result.charges)
+      calls.push({ teamId, experimentId, attemptId, purpose: "generation", ...charge });
     for (const { seriesId, grade } of grades) {
       scores.push({
-        ...pendingScore({ teamId, seriesId, attemptId, otherAttemptId: null }),
+        ...pendingScore({ teamId, seriesId, attemptId }),
         tries: grade ? 1 : 0,
         ...gradeColumns(grade),
       });
@@ -71,29 +72,34 @@ export function storingAttempts(run: Run, finished: FinishedAttempt[], condition
     ), ${recordingCalls(calls, isTaken)}`;
 }
 
-export async function storeGradings(tx: Db, run: Run, finished: FinishedGrading[]): Promise<string[]> {
+/** A run that grades production traces has no experiment. */
+export async function storeGradings(
+  tx: Db,
+  run: Partial<Run> & Pick<Run, "key">,
+  finished: FinishedGrading[],
+): Promise<string[]> {
   if (finished.length === 0) return [];
 
   const rows = finished.map(({ scoreId, result }) => ({
     id: scoreId,
     ...gradeColumns(result.status === "completed" ? result.grade : null),
   }));
-  const taken = await tx.$queryRaw<{ id: string }[]>`
+  const taken = await tx.$queryRaw<Pick<Score, "id" | "teamId" | "attemptId">[]>`
     UPDATE "Score" s
     SET status = r.status, number = r.number, choice = r.choice, comment = r.comment, "runKey" = NULL,
         tries = s.tries - (r.status = 'pending')::int
     FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(rows)}::text::json) r
     WHERE s.id = r.id AND s.id = ANY(${rows.map(({ id }) => id)}::uuid[]) AND s."runKey" = ${run.key}::uuid
-    RETURNING s.id`;
-  const takenIds = new Set(taken.map(({ id }) => id));
+    RETURNING s.id, s."teamId", s."attemptId"`;
 
-  const calls = finished.flatMap(({ scoreId, attemptId, result }) =>
-    takenIds.has(scoreId) && result.status === "completed"
-      ? result.charges.map((charge) => callRow(run, "grading", attemptId, charge))
-      : [],
-  );
+  const calls = finished.flatMap(({ scoreId, result }) => {
+    const score = taken.find(({ id }) => id === scoreId);
+    if (!score || result.status !== "completed") return [];
+    const owner = { teamId: score.teamId, experimentId: run.experiment?.id, attemptId: score.attemptId };
+    return result.charges.map((charge): NewCall => ({ ...owner, purpose: "grading", ...charge }));
+  });
   await recordCalls(tx, calls);
-  return [...takenIds];
+  return taken.map(({ id }) => id);
 }
 
 function attemptColumns({ attemptId: id, result }: FinishedAttempt) {
@@ -134,8 +140,4 @@ export function gradeColumns(grade: Grade | null): Pick<Score, "status" | "numbe
     choice: (grade?.status === "graded" && grade.choice) || null,
     comment: grade?.comment ? storable(grade.comment) : null,
   };
-}
-
-function callRow({ experiment }: Run, purpose: CallPurpose, attemptId: string, charge: Charge): NewCall {
-  return { teamId: experiment.teamId, experimentId: experiment.id, attemptId, purpose, ...charge };
 }

@@ -27,7 +27,7 @@ export async function takeOver(db: Database, id: string): Promise<Run | undefine
   await db.$transaction(async (tx) => {
     if ((await lockExperiment(tx, id)).runKey !== key) return;
     await recoverAttempts(tx, experiment);
-    for (const series of experiment.series) await recoverGradings(tx, experiment, series);
+    for (const series of experiment.series) await recoverGradings(tx, series);
   });
   return { experiment, key };
 }
@@ -82,11 +82,8 @@ export async function recoverAttempts(
   );
 }
 
-async function recoverGradings(
-  tx: Db,
-  { id: experimentId, teamId }: PlannedExperiment,
-  series: PlannedExperiment["series"][number],
-): Promise<void> {
+export async function recoverGradings(tx: Db, series: PlannedExperiment["series"][number]): Promise<void> {
+  const { teamId, experimentId } = series;
   const where = { seriesId: series.id, status: "executing" } as const;
   const connectionId = series.pass?.evaluatorVersion.connectionId;
   if (!connectionId) return void (await tx.score.updateMany({ where, data: { status: "pending" } }));

@@ -26,7 +26,12 @@ export function scoresIn(
 }
 
 /** An attempt's place in each series that covers it. */
-export async function scoresOf(db: Db, experiment: PlannedExperiment, { status }: Attempt, scores: Score[]) {
+export async function scoresOf(
+  db: Db,
+  experiment: PlannedExperiment,
+  { status }: Pick<Attempt, "status">,
+  scores: Score[],
+) {
   const series = await describeSeries(db, experiment);
   return scoresIn(experiment, status, scores).flatMap(({ cell, ...score }, index) => {
     const info = series[index];

@@ -2,15 +2,16 @@ import { AppError, invalid } from "@/lib/core/errors";
 import { EMPTY_LABEL, readLabel, type LabelValue } from "@/lib/core/review/label";
 import { hasFigure, numberOf } from "@/lib/core/review/standing";
 import { scoreInput, type PostedValue } from "@/lib/core/score/definition";
+import { outputIdOf, type Target } from "@/lib/core/score/target";
 import { mean } from "@/lib/core/stats/moments";
 import { storable } from "@/lib/core/values/text";
-import type { Attempt, Db, ScoreDefinition, Series } from "@/lib/platform/database/client";
+import type { Db, ScoreDefinition, Series } from "@/lib/platform/database/client";
 import { findDefinition, plainDefinition } from "../evaluators/definitions";
 import { findAttemptAt } from "../experiments/find-attempt";
-import { findExperiment, lockExperiment } from "../experiments/find-experiment";
-import { useCase } from "../use-case";
-import { pendingScore } from "./pending-score";
-import { appendSeries } from "./series";
+import { findExperiment } from "../experiments/find-experiment";
+import { found, useCase, type Context } from "../use-case";
+import { addPendingScores } from "./pending-score";
+import { appendSeries, lockSeries } from "./series";
 
 function columnsOf(
   definition: ScoreDefinition,
@@ -32,63 +33,74 @@ function columnsOf(
   };
 }
 
-async function seriesFor(tx: Db, { teamId, experimentId }: Attempt, definitionId: string): Promise<Series> {
-  const data = { teamId, experimentId, definitionId, source: "api" } as const;
+async function seriesFor(
+  tx: Db,
+  { id, teamId }: ScoreDefinition,
+  experimentId: string | null,
+): Promise<Series> {
+  const data = { teamId, experimentId, definitionId: id, source: "api" } as const;
+  await lockSeries(tx, data);
   const series = await tx.series.findFirst({ where: data });
   if (series && !series.isPosted)
     throw invalid("This experiment has that score from its recorded file.", "definitionId");
   return series ?? appendSeries(tx, { ...data, isPosted: true });
 }
 
-/** Adds a score that was worked out elsewhere. Several for one attempt are averaged, as raters are. */
+/** Adds a score that was worked out elsewhere. */
 export const postScore = useCase({
   permission: "evaluation.manage",
   input: scoreInput,
-  async run(
-    { experimentId, caseId, repetition, definitionId, reference, value, comment },
-    { db, teamId, userId },
-  ) {
+  async run({ experimentId, caseId, repetition, definitionId, ...posted }, context) {
+    const { db, teamId } = context;
     const experiment = await findExperiment(db, teamId, experimentId);
     const definition = await findDefinition(db, teamId, definitionId);
     const attempt = await findAttemptAt(db, experiment, caseId, repetition);
     if (!attempt)
       throw new AppError("not_found", "This experiment has no such case and repetition.", "caseId");
     if (attempt.status !== "succeeded") throw invalid("This attempt has no output to score.", "caseId");
-    const given = { ...columnsOf(definition, value), comment: comment ? storable(comment) : null };
 
-    return db.$transaction(async (tx) => {
-      await lockExperiment(tx, experimentId);
-      const place = {
-        teamId,
-        attemptId: attempt.id,
-        seriesId: (await seriesFor(tx, attempt, definitionId)).id,
-      };
-      const { count } = await tx.postedScore.createMany({
-        data: { ...place, authorId: userId, reference, ...given },
-        skipDuplicates: true,
-      });
-      if (count === 0)
-        throw new AppError(
-          "resource_conflict",
-          "You have posted this score already, and it stands.",
-          "reference",
-        );
+    const target = { attemptId: attempt.id };
+    return { id: await storePostedScore(context, experimentId, target, definition, posted), ...target };
+  },
+});
 
-      const all = await tx.postedScore.findMany({ where: place, orderBy: { createdAt: "asc" } });
-      const numbers = all.map((score) => score.number);
-      const figures = {
-        status: "graded" as const,
+/** Gives the score's id. Several for one attempt or production trace are averaged, as raters are. */
+export async function storePostedScore(
+  { db, teamId, userId }: Pick<Context, "db" | "teamId" | "userId">,
+  experimentId: string | null,
+  target: Target,
+  definition: ScoreDefinition,
+  { reference, value, comment }: { reference: string; value: PostedValue; comment?: string },
+): Promise<string> {
+  const given = { ...columnsOf(definition, value), comment: comment ? storable(comment) : null };
+
+  return db.$transaction(async (tx) => {
+    const series = await seriesFor(tx, definition, experimentId);
+    const place = { teamId, seriesId: series.id, outputId: outputIdOf(target) };
+    const { count } = await tx.postedScore.createMany({
+      data: { ...place, authorId: userId, reference, ...given },
+      skipDuplicates: true,
+    });
+    if (count === 0)
+      throw new AppError(
+        "resource_conflict",
+        "You have posted this score already, and it stands.",
+        "reference",
+      );
+
+    const all = await tx.postedScore.findMany({ where: place, orderBy: { createdAt: "asc" } });
+    const numbers = all.map((score) => score.number);
+    await addPendingScores(tx, series, [target]);
+    const [score] = await tx.score.updateManyAndReturn({
+      where: { seriesId: series.id, attemptId: target.attemptId, traceId: target.traceId },
+      data: {
+        status: "graded",
         number: mean(numbers),
         ratings: all.length > 1 ? JSON.stringify(numbers) : null,
         choice: all.every(({ choice }) => choice === given.choice) ? given.choice : null,
         comment: all.flatMap((score) => score.comment ?? []).join("\n") || null,
-      };
-      const { id } = await tx.score.upsert({
-        where: { attemptId_seriesId: { attemptId: place.attemptId, seriesId: place.seriesId } },
-        create: { ...pendingScore({ ...place, otherAttemptId: null }), ...figures },
-        update: figures,
-      });
-      return { id, attemptId: attempt.id };
+      },
     });
-  },
-});
+    return found(score, "score").id;
+  });
+}

@@ -7,7 +7,8 @@ import type { Db, Prisma, Series } from "@/lib/platform/database/client";
 import { checksOf } from "../evaluators/agreement/judge-checks";
 import { plainDefinition } from "../evaluators/definitions";
 import { evaluatorConfigOf } from "../evaluators/versions";
-import type { PlannedExperiment } from "../experiments/find-experiment";
+import { lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
+import { lockRow } from "../lock-row";
 import { earlierRulesOf } from "./outdated-passes";
 
 /** `id` is an evaluator version's, or else a definition's. `apart` keeps a series from comparing with the usual one. */
@@ -87,11 +88,16 @@ export async function describeSeries(db: Db, experiment: PlannedExperiment): Pro
   return withChecks(experiment, await checksFor(db, [experiment]));
 }
 
-/** The caller holds the experiment's lock. */
+/** Series of production traces have no experiment to lock, so for them it locks the team. */
+export async function lockSeries(tx: Db, { teamId, experimentId }: Pick<Series, "teamId" | "experimentId">) {
+  await (experimentId ? lockExperiment(tx, experimentId) : lockRow(tx, "Team", teamId));
+}
+
+/** The caller has called `lockSeries`, or holds the experiment's lock. */
 export async function appendSeries(
   tx: Db,
   data: Omit<Prisma.SeriesUncheckedCreateInput, "position">,
 ): Promise<Series> {
-  const position = await tx.series.count({ where: { experimentId: data.experimentId } });
+  const position = await tx.series.count({ where: { teamId: data.teamId, experimentId: data.experimentId } });
   return tx.series.create({ data: { ...data, position } });
 }

@@ -94,8 +94,9 @@ export function journalStore(
       touched.push([slot, answer]);
     }
 
-    for (const { scoreId, attemptId, result } of gradings) {
-      const place = { arm, slot: Number(attemptId), series: Number(scoreId) };
+    for (const { scoreId, result } of gradings) {
+      const [slot, series] = scoreId.split(" ");
+      const place = { arm, slot: Number(slot), series: Number(series) };
       ledger.write(
         result.status === "returned"
           ? { is: "unasked", ...place }
@@ -116,7 +117,7 @@ export function journalStore(
       const gradings = commit.wanted.gradings.flatMap(({ seriesId, count }) =>
         take(ungraded[Number(seriesId)], count).map((slot) => {
           ledger.write({ is: "asked", arm, slot, series: Number(seriesId) });
-          return { scoreId: seriesId, seriesId, attemptId: String(slot), sample: sampleAt(slot) };
+          return { scoreId: `${slot} ${seriesId}`, seriesId, sample: sampleAt(slot) };
         }),
       );
       if (ledger.size > sizeBefore) await ledger.sync();

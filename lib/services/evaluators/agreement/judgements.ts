@@ -1,3 +1,4 @@
+import sql, { raw } from "sql-template-tag";
 import { majorityOf, passCategory } from "@/lib/core/evaluator/calibration";
 import { otherSide } from "@/lib/core/review/preference";
 import { numberOf, standingOf, valuesFor, type StoredLabel } from "@/lib/core/review/standing";
@@ -5,9 +6,11 @@ import type { Definition } from "@/lib/core/score/scores";
 import { preview } from "@/lib/core/values/text";
 import type { Db, Prisma, Score } from "@/lib/platform/database/client";
 import { labelHistories } from "../../labels/histories";
+import { targetColumnOf } from "../../labels/target-column";
+import { query } from "../../query";
 import type { LabelSource } from "./label-sources";
 
-interface Item extends Pick<Score, "attemptId" | "otherAttemptId"> {
+interface Item extends Pick<Score, "attemptId" | "otherAttemptId" | "traceId"> {
   caseKey: string;
   score: Score;
   /** Each rater's latest answer. */
@@ -27,15 +30,17 @@ async function itemsOf(
 
   for (const { seriesId, review, field, isFlipped } of sources) {
     const histories = await labelHistories(db, { reviewId: review.id, scenario: { NOT: hidden } });
-    const side = review.otherExperimentId && !isFlipped ? "otherAttemptId" : "attemptId";
-    const rows = await db.$queryRaw<(Score & { scenarioId: string; caseKey: string })[]>`
-      SELECT s.*, n.id AS "scenarioId", r."datasetId" || r."caseId" AS "caseKey"
-      FROM "Scenario" n
-      JOIN "Score" s ON s."seriesId" = ${seriesId}::uuid
-        AND s."attemptId" = CASE WHEN ${side} = 'attemptId' THEN n."attemptId" ELSE n."otherAttemptId" END
-      JOIN "Attempt" a ON a.id = s."attemptId" JOIN "CaseRevision" r ON r.id = a."revisionId"
+    const column = targetColumnOf(review);
+    const side = review.otherExperimentId && !isFlipped ? raw('"otherAttemptId"') : column;
+    const rows = await query<Score & { scenarioId: string; caseKey: string }>(
+      db,
+      sql`
+      SELECT s.*, n.id AS "scenarioId", coalesce(r."datasetId" || r."caseId", s."traceId"::text) AS "caseKey"
+      FROM "Scenario" n JOIN "Score" s ON s."seriesId" = ${seriesId}::uuid AND s.${column} = n.${side}
+      LEFT JOIN "Attempt" a ON a.id = s."attemptId" LEFT JOIN "CaseRevision" r ON r.id = a."revisionId"
       WHERE n."reviewId" = ${review.id}::uuid AND s.status IN ('graded', 'errored') AND (n."labelCount" > 0 OR n.settled)
-      ORDER BY a.position, a.repetition`;
+      ORDER BY a.position, a.repetition, n.position`,
+    );
 
     const categoryIn = (label: StoredLabel) =>
       valuesFor(field, [label]).map((value) =>
@@ -45,13 +50,10 @@ async function itemsOf(
       )[0];
 
     for (const { scenarioId, caseKey, ...score } of rows) {
-      const { attemptId, otherAttemptId } = score;
-      const key = `${attemptId} ${otherAttemptId}`;
+      const { attemptId, otherAttemptId, traceId } = score;
+      const key = `${attemptId} ${otherAttemptId} ${traceId}`;
       const item: Item = items.get(key) ?? {
-        attemptId,
-        otherAttemptId,
-        caseKey,
-        score,
+        ...{ attemptId, otherAttemptId, traceId, caseKey, score },
         ratings: new Map(),
         notes: new Set(),
       };

@@ -3,7 +3,7 @@ import type { Field } from "@/lib/core/review/label";
 import { LABEL_COLUMNS } from "@/lib/core/review/scenario";
 import type { Definition } from "@/lib/core/score/scores";
 import { columnKey } from "@/lib/core/values/text";
-import type { Db, Review } from "@/lib/platform/database/client";
+import type { Db, Prisma, Review } from "@/lib/platform/database/client";
 import { plainDefinition } from "../definitions";
 
 /** A pass of the version, and one review's question about the same outputs. */
@@ -23,23 +23,22 @@ export async function labelSources(
   definition: Definition,
 ): Promise<LabelSource[]> {
   const review = { archivedAt: null, scenarioCount: { gt: 0 }, sampling: { not: "filter" as const } };
-  const passes = { pass: { evaluatorVersionId: versionId, archivedAt: null } };
+  const where = { pass: { evaluatorVersionId: versionId, archivedAt: null } };
+  // The first verdict counts, but one by today's rules comes before any by earlier ones.
+  const orderBy: Prisma.SeriesOrderByWithRelationInput[] = [{ pass: { rules: "desc" } }, { position: "asc" }];
+  const passes = { where, include: { pass: true }, orderBy };
+  const ofTraces = await db.series.findMany({ ...passes, where: { ...where, experimentId: null } });
+  const gradedTrace = { scores: { some: { seriesId: { in: ofTraces.map(({ id }) => id) } } } };
+
   const humanSeries = await db.series.findMany({
-    where: { review, experiment: { series: { some: passes } } },
-    include: {
-      review: true,
-      definition: true,
-      experiment: {
-        // The first verdict counts, but one by today's rules comes before any by earlier ones.
-        select: {
-          series: {
-            where: passes,
-            include: { pass: true },
-            orderBy: [{ pass: { rules: "desc" } }, { position: "asc" }],
-          },
-        },
-      },
+    where: {
+      review,
+      OR: [
+        { experiment: { series: { some: where } } },
+        { experimentId: null, scores: { some: { trace: gradedTrace } } },
+      ],
     },
+    include: { review: true, definition: true, experiment: { select: { series: passes } } },
     orderBy: { id: "asc" },
   });
 
@@ -49,7 +48,7 @@ export async function labelSources(
 
     const isFlipped = review.otherExperimentId !== null && review.experimentId === experimentId;
     const against = review.otherExperimentId && (isFlipped ? review.otherExperimentId : review.experimentId);
-    return experiment.series
+    return (experiment?.series ?? ofTraces)
       .filter(({ pass }) => pass?.baselineId === against)
       .map(({ id: seriesId }) => ({ seriesId, humanSeriesId, review, field, isFlipped }));
   });

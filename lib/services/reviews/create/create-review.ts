@@ -3,18 +3,16 @@ import { columnMapping, uploadedFile } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
 import { PREFERENCE } from "@/lib/core/review/preference";
 import { definitionOfQuestion, reviewInput, type Sample } from "@/lib/core/review/schema";
-import { hasFigure } from "@/lib/core/review/standing";
 import type { Definition } from "@/lib/core/score/scores";
 import { requestKey } from "@/lib/core/values/schemas";
 import { storable } from "@/lib/core/values/text";
 import { hashOf } from "@/lib/files/content-hash";
-import { ensureDefinition } from "../../evaluators/definitions";
 import { onceForKey, type StoreReply } from "../../request-key";
 import { describeSample, pickAttempts } from "../../results/pick-attempts";
 import { useCase, type Context } from "../../use-case";
-import { assignReviewers, ratersFor } from "../raters";
+import { ratersFor } from "../raters";
 import { experimentFromFile, finishedExperiment, onDemandExperiment } from "./experiment-sources";
-import { storeScenarios } from "./store-scenarios";
+import { storeReview } from "./store-review";
 
 const input = reviewInput.safeExtend({ file: uploadedFile.optional(), mapping: columnMapping.optional() });
 
@@ -58,11 +56,7 @@ interface Extras {
 export async function makeReview(
   given: z.output<typeof input>,
   context: Context,
-  {
-    definitions = given.questions.map(definitionOfQuestion),
-    except,
-    seal = async (_, reply) => reply,
-  }: Extras = {},
+  { definitions = given.questions.map(definitionOfQuestion), except, seal }: Extras = {},
 ) {
   const { db, teamId } = context;
   const { source, name, guidelines, reviewerIds, labelsPerScenario, blind, showExpected } = given;
@@ -76,30 +70,13 @@ export async function makeReview(
     throw invalid("That picks no output, so there would be nothing to review.");
 
   const note = describeSample(sample);
-  const seriesDefinitionIds: string[] = [];
-  const review = await db.$transaction(async (tx) => {
-    const created = await tx.review.create({
-      data: {
-        ...{ teamId, name, guidelines, labelsPerScenario, blind, showExpected },
-        experimentId: first.id,
-        otherExperimentId: second?.id,
-        sampling: sample.by === "cases" ? "filter" : sample.by,
-        samplingNote: note && storable(note),
-      },
-    });
-    for (const [position, definition] of (second ? [PREFERENCE] : definitions).entries()) {
-      const definitionId = await ensureDefinition(tx, teamId, definition);
-      await tx.reviewField.create({ data: { teamId, reviewId: created.id, definitionId, position } });
-      if (second || hasFigure(definition)) seriesDefinitionIds.push(definitionId);
-    }
-    await assignReviewers(tx, created, reviewerIds);
-    return created;
-  });
-
-  const scenarioCount = await storeScenarios(db, review, picks, seriesDefinitionIds);
-  return db.$transaction(async (tx) => {
-    // Setting the count publishes the review.
-    await tx.review.update({ where: { id: review.id }, data: { scenarioCount } });
-    return seal(tx, { id: review.id });
-  });
+  const review = {
+    ...{ teamId, name, guidelines, labelsPerScenario, blind, showExpected, reviewerIds },
+    experimentId: first.id,
+    otherExperimentId: second?.id,
+    sampling: sample.by === "cases" ? "filter" : sample.by,
+    samplingNote: note && storable(note),
+    definitions: second ? [PREFERENCE] : definitions,
+  };
+  return storeReview(db, { ...review, targets: picks }, seal);
 }

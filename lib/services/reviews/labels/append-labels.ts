@@ -1,3 +1,4 @@
+import sql from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import type { Field, LabelValue } from "@/lib/core/review/label";
 import {
@@ -9,10 +10,13 @@ import {
   valuesFor,
   type StoredLabel,
 } from "@/lib/core/review/standing";
+import { outputIdOf } from "@/lib/core/score/target";
 import { mean } from "@/lib/core/stats/moments";
 import type { Db, Label, Scenario } from "@/lib/platform/database/client";
 import { insertRows } from "../../insert-rows";
 import { labelHistories } from "../../labels/histories";
+import { targetColumnOf } from "../../labels/target-column";
+import { query } from "../../query";
 import type { OpenedReview } from "../find-review";
 
 export interface NewLabel extends StoredLabel {
@@ -83,7 +87,7 @@ async function updateScores(tx: Db, review: OpenedReview, changes: Change[]): Pr
   const rows = (await tx.series.findMany({ where: { reviewId: review.id } })).flatMap(
     ({ id: seriesId, definitionId, experimentId }) => {
       const field = review.fields.find(({ id }) => id === definitionId);
-      const isOther = experimentId === review.otherExperimentId;
+      const isOther = review.isPairwise && experimentId === review.otherExperimentId;
       // Each side of a pair has a series of how often it won.
       const toNumber = (value: LabelValue) =>
         review.isPairwise || !field ? Number(value === (isOther ? "B" : "A")) : numberOf(field, value);
@@ -94,13 +98,18 @@ async function updateScores(tx: Db, review: OpenedReview, changes: Change[]): Pr
           ratings.length > 0
             ? { status: "graded", number: mean(ratings), ratings: JSON.stringify(ratings) }
             : { status: "skipped", comment: "Nobody could judge it." };
-        return { seriesId, attemptId: isOther ? scenario.otherAttemptId : scenario.attemptId, ...score };
+        const { attemptId, otherAttemptId, traceId } = scenario;
+        return { seriesId, attemptId: isOther ? otherAttemptId : attemptId, traceId, ...score };
       });
     },
   );
 
-  await tx.$executeRaw`
+  const column = targetColumnOf(review);
+  await query(
+    tx,
+    sql`
     UPDATE "Score" s SET status = r.status, number = r.number, ratings = r.ratings, comment = r.comment
     FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(rows)}::text::json) r
-    WHERE s."attemptId" = r."attemptId" AND s."seriesId" = r."seriesId" AND s."attemptId" = ANY(${rows.map(({ attemptId }) => attemptId)}::uuid[])`;
+    WHERE s.${column} = r.${column} AND s."seriesId" = r."seriesId" AND s.${column} = ANY(${rows.map(outputIdOf)}::uuid[])`,
+  );
 }

@@ -4,6 +4,7 @@ import { isJsonObject, parseJson, parseTypedJson, type Json } from "@/lib/core/v
 import { id } from "@/lib/core/values/schemas";
 import { columnKey } from "@/lib/core/values/text";
 import { writeTable, type Download } from "@/lib/files/write-table";
+import { readOutputs } from "../../attempts/read-outputs";
 import { hiddenFrom } from "../../labels/hidden-labels";
 import { labelHistories } from "../../labels/histories";
 import { useCase, type Context } from "../../use-case";
@@ -37,8 +38,6 @@ function inputCell(input: Json): Json {
   return only !== undefined && others.length === 0 ? only : input;
 }
 
-const outputCell = (body: { output: string | null } | null | undefined) => parseJson(body?.output ?? "null");
-
 /** Every label that the caller may see, earlier revisions too. In a pair, A is the baseline whichever side it was shown on. */
 export const exportLabels = useCase({
   permission: "evaluation.read",
@@ -71,7 +70,6 @@ async function* rowsOf(context: Context, review: OpenedReview): AsyncGenerator<(
   const { db } = context;
   const { id: reviewId, teamId, scenarioCount, fields } = review;
   const names = await sideNames(db, review);
-  const body = { select: { output: true } };
   const users = await db.user.findMany({
     where: { raters: { some: { teamId } } },
     select: { id: true, email: true },
@@ -87,30 +85,24 @@ async function* rowsOf(context: Context, review: OpenedReview): AsyncGenerator<(
         NOT: hiddenFrom(context),
       },
       orderBy: { position: "asc" },
-      select: {
-        id: true,
-        swapped: true,
-        attempt: { select: { repetition: true, revision: { select: { caseId: true, input: true } }, body } },
-        otherAttempt: { select: { body } },
-      },
     });
+    const outputs = await readOutputs(db, scenarios, ["caseId", "repetition", "input", "output"]);
     const histories = await labelHistories(db, { scenarioId: { in: scenarios.map(({ id }) => id) } });
 
-    yield scenarios.flatMap(({ id, swapped, attempt, otherAttempt }) => {
+    yield outputs.flatMap(({ target: { id, swapped }, stored, other }) => {
       const history = histories.get(id) ?? [];
       const { ratings, settlement } = standingOf(history);
       const shown = [
-        inputCell(parseTypedJson(attempt.revision.input)),
-        outputCell(attempt.body),
-        ...(otherAttempt ? [outputCell(otherAttempt.body)] : []),
+        inputCell(parseTypedJson(stored.input)),
+        ...(other ? [stored, other] : [stored]).map(({ output }) => parseJson(output ?? "null")),
       ];
 
       return history.map((label) => {
         const { rater, kind, createdAt, content } = label;
         const isCurrent = label === settlement || ratings.includes(label);
         const who = [
-          attempt.revision.caseId,
-          attempt.repetition,
+          stored.caseId,
+          stored.repetition,
           emails.get(rater.userId) ?? rater.name,
           kind,
           isCurrent,

@@ -6,6 +6,7 @@ import { formatCount, quote } from "@/lib/core/values/text";
 import { labelsFromTable, type LabelRow } from "@/lib/files/labels";
 import { readTable } from "@/lib/files/read-table";
 import type { Db, Rater } from "@/lib/platform/database/client";
+import { readOutputs } from "../../attempts/read-outputs";
 import { chunksOf } from "../../insert-rows";
 import { labelHistories } from "../../labels/histories";
 import { useCase } from "../../use-case";
@@ -51,17 +52,12 @@ async function resolveRows(
   { id: reviewId, teamId }: OpenedReview,
   rows: LabelRow[],
 ): Promise<NewLabel[]> {
-  const scenarios = await tx.scenario.findMany({
-    where: { reviewId },
-    include: {
-      attempt: { select: { status: true, repetition: true, revision: { select: { caseId: true } } } },
-    },
-  });
+  const scenarios = await tx.scenario.findMany({ where: { reviewId } });
+  const outputs = await readOutputs(tx, scenarios, ["caseId", "repetition", "status"]);
   const byCase = new Map(
-    scenarios.map((scenario) => [
-      `${scenario.attempt.repetition} ${scenario.attempt.revision.caseId}`,
-      scenario,
-    ]),
+    outputs
+      .filter(({ stored }) => stored.status === "succeeded")
+      .map(({ target, stored }) => [`${stored.repetition} ${stored.caseId}`, target]),
   );
 
   // An export names members, former ones too, by email, and one person must not count as two raters.
@@ -86,8 +82,7 @@ async function resolveRows(
 
   for (const { place, caseId, repetition, rater: name, kind, content } of rows) {
     const scenario = byCase.get(`${repetition} ${caseId}`);
-    if (scenario?.attempt.status !== "succeeded")
-      throw invalid(`The id ${quote(caseId)} on ${place} has no output in this review.`);
+    if (!scenario) throw invalid(`The id ${quote(caseId)} on ${place} has no output in this review.`);
 
     const rater = raters.get(name) ?? (await raterNamed(name));
     raters.set(name, rater);

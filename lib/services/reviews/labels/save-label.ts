@@ -72,9 +72,9 @@ export async function storeLabel(
     await lockOpenReview(tx, review.id);
     const history = (await labelHistories(tx, { scenarioId })).get(scenarioId) ?? [];
     refuseIfUnseen(history, { ...given, content }, raterId);
-    if ((await tx.attempt.count({ where: { id: scenario.attemptId, status: "succeeded" } })) === 0) {
+    const { attemptId } = scenario;
+    if (attemptId && (await tx.attempt.count({ where: { id: attemptId, status: "succeeded" } })) === 0)
       throw invalid("This scenario has no output to label yet.");
-    }
     const added = await appendLabels(tx, review, [{ id: labelId, scenario, raterId, kind, content }]);
     await andThen?.(tx, scenario, raterId);
     return added > 0;

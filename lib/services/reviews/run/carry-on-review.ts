@@ -19,14 +19,15 @@ export const carryOnReview = useCase({
   async run({ reviewId, snapshotId }, context) {
     const { db, teamId } = context;
     const review = await findReview(context, reviewId);
+    const { experimentId } = review;
     const moved = await movedAgent(db, review);
-    if (!moved) return;
+    if (!moved || !experimentId) return;
     if (moved.next?.id !== snapshotId)
       throw new AppError("revision_conflict", "The agent has changed meanwhile. Reload the page to see how.");
 
     // An experiment has one successor, however many people press at once.
-    await onceForKey<null>(context, "carry on", review.experimentId, {}, async (seal) => {
-      const earlier = await findExperiment(db, teamId, review.experimentId);
+    await onceForKey<null>(context, "carry on", experimentId, {}, async (seal) => {
+      const earlier = await findExperiment(db, teamId, experimentId);
       const later = await successorExperiment(context, earlier, snapshotId);
 
       return db.$transaction(async (tx) => {

@@ -24,7 +24,7 @@ import { lockReview } from "../find-review";
 export async function generateOutput(scenarioId: string, shutdown: AbortSignal): Promise<void> {
   const { db, queue } = runtime();
   const scenario = await db.scenario.findUnique({ where: { id: scenarioId }, include: { attempt: true } });
-  if (!scenario?.runs) return;
+  if (!scenario?.attempt || !scenario.runs) return;
 
   const { attempt } = scenario;
   const run = { experiment: await findExperiment(db, attempt.teamId, attempt.experimentId), key: newId() };

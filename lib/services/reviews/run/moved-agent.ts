@@ -14,6 +14,7 @@ export async function movedAgent(
   db: Db,
   { id: reviewId, teamId, experimentId }: Pick<Review, "id" | "teamId" | "experimentId">,
 ) {
+  if (!experimentId) return null;
   const { mode, snapshot } = await findExperiment(db, teamId, experimentId);
   if (mode !== "on_demand") return null;
 

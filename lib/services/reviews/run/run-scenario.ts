@@ -25,21 +25,22 @@ export const runScenario = useCase({
     const isClosed = await context.db.$transaction(async (tx) => {
       if ((await lockReview(tx, review.id)).isClosed) return true;
 
-      const scenario = await tx.scenario.findUniqueOrThrow({
+      const { attempt, ...scenario } = await tx.scenario.findUniqueOrThrow({
         where: { id: scenarioId },
         include: { attempt: { include: { experiment: { select: { snapshot: true } } } } },
       });
-      const state = outputState(scenario, scenario.attempt);
+      if (!attempt) return false;
+
+      const state = outputState(scenario, attempt);
       if (state === "none" || (state === "failed" && scenario.runs === runs)) {
         if (moved)
           throw new AppError(
             "resource_conflict",
             "The agent has moved to another address. Run works again once an editor has carried this review on, from its Overview.",
           );
-        if (scenario.attempt.experiment.snapshot.connectionId)
-          await checkCaps(tx, context.teamId, "generation");
+        if (attempt.experiment.snapshot.connectionId) await checkCaps(tx, context.teamId, "generation");
         await tx.scenario.update({ where: { id: scenarioId }, data: { runs: { increment: 1 } } });
-        await requeueAttempts(tx, { id: scenario.attemptId, status: { in: ["failed", "indeterminate"] } });
+        await requeueAttempts(tx, { id: attempt.id, status: { in: ["failed", "indeterminate"] } });
         await queue.send("scenario", scenarioId, tx);
       }
       return false;

@@ -6,12 +6,13 @@ import { AppError, parseInput } from "@/lib/core/errors";
 import { stringifyJson, tryParseJson } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
 import { derivedId } from "@/lib/files/content-hash";
-import { found, useCase } from "../../use-case";
-import { findDataset } from "../find-dataset";
-import { caseOf, findRevisions } from "../revisions";
-import { applyDraft } from "./save-edit";
+import { applyDraft } from "../datasets/edit/save-edit";
+import { findDataset } from "../datasets/find-dataset";
+import { caseOf, findRevisions } from "../datasets/revisions";
+import { found, useCase } from "../use-case";
+import { readOutput } from "./read-outputs";
 
-/** Puts an attempt's case into a dataset with a new expected answer. If the case is there, only that changes. */
+/** Puts an attempt's or a scenario's case into a dataset with a new expected answer. If the case is there, only that changes. */
 export const addToDataset = useCase({
   permission: ["evaluation.manage", "evaluation.read"],
   input: z.strictObject({
@@ -22,24 +23,20 @@ export const addToDataset = useCase({
   async run({ from, datasetId, expected: text }, context) {
     const { db, teamId } = context;
     const { version } = await findDataset(db, teamId, datasetId);
-    const attemptId =
+    const target =
       "attemptId" in from
-        ? from.attemptId
-        : found(await db.scenario.findFirst({ where: { id: from.scenarioId, teamId } }), "scenario")
-            .attemptId;
-    const { revision, body } = found(
-      await db.attempt.findFirst({
-        where: { id: attemptId, teamId },
-        include: { revision: true, body: true },
-      }),
-      "attempt",
-    );
-    const item = caseOf(revision);
+        ? {
+            attemptId: found(await db.attempt.findFirst({ where: { id: from.attemptId, teamId } }), "attempt")
+              .id,
+          }
+        : found(await db.scenario.findFirst({ where: { id: from.scenarioId, teamId } }), "scenario");
+    const { stored } = await readOutput(db, target);
+    const item = caseOf(stored);
 
     // Where the output was JSON, so is its correction, if it reads as JSON.
     const expected = {
       text,
-      isJson: body?.output?.startsWith('"') === false && tryParseJson(text.trim()) !== undefined,
+      isJson: stored.output?.startsWith('"') === false && tryParseJson(text.trim()) !== undefined,
     };
 
     // Another case may have this id in the other dataset, and must not be overwritten.
