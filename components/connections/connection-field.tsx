@@ -1,6 +1,7 @@
 import { usePathname, useRouter } from "next/navigation";
 import { useFormState, useWatch } from "react-hook-form";
 import type { ConnectionChoice } from "@/lib/actions/views";
+import { connectionKind } from "@/lib/core/connection/schema";
 import { ArchivedNotice, useArchived } from "../shell/archived-notice";
 import { useCan, usePaths } from "../shell/viewer";
 import { SelectField, TextField } from "../ui/form";
@@ -57,7 +58,8 @@ export function ConnectionField({ name, connections }: Props) {
   );
 }
 
-const appsIn = (connections: ConnectionChoice[]) => connections.filter(({ kind }) => kind === "http");
+const appsIn = (connections: ConnectionChoice[]) =>
+  connections.filter(({ kind }) => !connectionKind(kind).servesModels);
 
 export function defaultApp(connections: ConnectionChoice[]): string {
   return appsIn(connections)[0]?.id ?? "";

@@ -5,7 +5,7 @@ import { toast } from "sonner";
 import type { z } from "zod";
 import { saveConnectionAction } from "@/lib/actions/connections";
 import type { ConnectionView } from "@/lib/actions/views";
-import { CONNECTION_KINDS, connectionInput, type ConnectionKind } from "@/lib/core/connection/schema";
+import { CONNECTION_KINDS, connectionKind, connectionInput } from "@/lib/core/connection/schema";
 import { useAction } from "../data/use-action";
 import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";
@@ -28,14 +28,6 @@ import { ModelList } from "./model-list";
 import { MoveWarning } from "./move-warning";
 import { SecretFields } from "./secret-fields";
 
-const URL_HINTS: Record<ConnectionKind, string> = {
-  openai: "OpenAI, or any server with its chat API, such as http://127.0.0.1:11434/v1 for Ollama.",
-  anthropic: "Change it only if you go through a gateway.",
-  google: "The Gemini API. Change it only if you go through a gateway.",
-  azure: "Your resource's endpoint, such as https://my-resource.openai.azure.com.",
-  http: "Your app, such as http://127.0.0.1:4000. Agents can call any path below it.",
-};
-
 export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
   const save = useAction(saveConnectionAction);
   const request = useRequest();
@@ -46,7 +38,7 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
     connectionId: saved?.id,
     ...connectionInputOf(values),
   }));
-  const kind = useWatch({ control: form.control, name: "kind" });
+  const kind = connectionKind(useWatch({ control: form.control, name: "kind" }));
 
   const test = useOnce({
     mutationFn: (input: z.output<typeof connectionInput>) => request("testConnection", input),
@@ -60,9 +52,9 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
   }
 
   /** An address that was typed stays. */
-  function suggestBaseUrl(next: ConnectionKind) {
-    if (["", CONNECTION_KINDS[kind].baseUrl].includes(form.getValues("baseUrl")))
-      form.setValue("baseUrl", CONNECTION_KINDS[next].baseUrl);
+  function suggestBaseUrl(next: string) {
+    if (["", kind.baseUrl].includes(form.getValues("baseUrl")))
+      form.setValue("baseUrl", connectionKind(next).baseUrl ?? "");
   }
 
   const draft = { name: `connection ${saved?.id ?? "new"}`, version: saved?.editVersion ?? null };
@@ -75,7 +67,7 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
             <SelectField
               name="kind"
               label="Kind"
-              onInput={({ currentTarget }) => suggestBaseUrl(currentTarget.value as ConnectionKind)}
+              onInput={(event) => suggestBaseUrl(event.currentTarget.value)}
             >
               {Object.entries(CONNECTION_KINDS)
                 .filter(([value]) => !saved || value === saved.kind)
@@ -86,10 +78,10 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
                 ))}
             </SelectField>
           </div>
-          <TextField name="baseUrl" label="Base URL" mono hint={URL_HINTS[kind]} />
+          <TextField name="baseUrl" label="Base URL" mono hint={kind.urlHint} />
           {saved && <MoveWarning saved={saved} />}
         </Panel>
-        <SecretFields saved={saved} isApp={kind === "http"} />
+        <SecretFields saved={saved} isApp={!kind.servesModels} />
         <ModelList kind={kind} />
         <Panel title="Limits" hint="They hold for all of this connection's calls together, on every worker.">
           <div className="grid gap-4 sm:grid-cols-3">

@@ -1,14 +1,10 @@
 import type { ConnectionView } from "@/lib/actions/views";
-import { CONNECTION_KINDS, type ModelListing } from "@/lib/core/connection/schema";
+import { openai } from "@/lib/core/connection/kinds/openai";
+import type { ModelListing } from "@/lib/core/connection/schema";
 import { withoutBlanks } from "../ui/form";
 
 export function connectionValues(saved?: ConnectionView) {
-  const {
-    name = "",
-    kind = "openai",
-    baseUrl = CONNECTION_KINDS.openai.baseUrl,
-    timeoutSeconds = 120,
-  } = saved ?? {};
+  const { name = "", kind = "openai", baseUrl = openai.baseUrl, timeoutSeconds = 120 } = saved ?? {};
   const models: ModelListing[] = saved?.models.length ? saved.models : [{ name: "" }];
 
   return {

@@ -1,14 +1,16 @@
 import { useId } from "react";
 import { useFormState, useWatch } from "react-hook-form";
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { REASONING_EFFORTS, type ModelSettings } from "@/lib/core/connection/model";
+import type { ModelSettings } from "@/lib/core/connection/model";
+import { connectionKind } from "@/lib/core/connection/schema";
 import { Disclosure } from "../ui/disclosure";
 import { withoutBlanks, SelectField, TextField } from "../ui/form";
 import { ConnectionField } from "./connection-field";
 
 const PARAMETERS = ["temperature", "topP", "maxOutputTokens", "seed", "reasoningEffort"] as const;
 
-const providersIn = (connections: ConnectionChoice[]) => connections.filter(({ kind }) => kind !== "http");
+const providersIn = (connections: ConnectionChoice[]) =>
+  connections.filter(({ kind }) => connectionKind(kind).servesModels);
 
 /** The newest provider with its first model, which is most often the one that is meant. */
 export function defaultModel(connections: ConnectionChoice[]): ModelSettings["model"] {
@@ -52,7 +54,7 @@ export function ModelChoice({ connections }: Props) {
 /** The fields that a model agent and a judge share, under `config`. */
 export function ModelFields({ connections }: Props) {
   const connection = useConnection(connections);
-  const efforts = connection && connection.kind !== "http" ? REASONING_EFFORTS[connection.kind] : [];
+  const efforts = (connection && connectionKind(connection.kind).reasoningEfforts) ?? [];
 
   const { defaultValues, errors } = useFormState();
   const isInUse = PARAMETERS.some(

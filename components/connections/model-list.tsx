@@ -1,17 +1,16 @@
 import { useFieldArray } from "react-hook-form";
-import type { ConnectionKind } from "@/lib/core/connection/schema";
+import type { ConnectionKindDescription } from "@/lib/core/connection/kinds/kind";
 import { Panel } from "../ui/card";
 import { FormError, TextField } from "../ui/form";
 import { AddButton, RemoveButton } from "../ui/form-rows";
 
 const PRICES = "Prices are in USD per million tokens; without them, costs show as unknown.";
 
-export function ModelList({ kind }: { kind: ConnectionKind }) {
+export function ModelList({ kind }: { kind: ConnectionKindDescription }) {
   const { fields, append, remove } = useFieldArray({ name: "models" });
-  const use =
-    kind === "http"
-      ? "Only for an app that reports its token counts."
-      : "Test makes one small call to the first.";
+  const use = kind.servesModels
+    ? "Test makes one small call to the first."
+    : "Only for an app that reports its token counts.";
 
   return (
     <Panel title="Models" hint={`${use} ${PRICES}`}>
@@ -19,7 +18,7 @@ export function ModelList({ kind }: { kind: ConnectionKind }) {
         <div key={id} className="grid grid-cols-[1fr_1fr_1fr_auto] gap-3 sm:grid-cols-[2fr_1fr_1fr_1fr_auto]">
           <TextField
             name={`models.${index}.name`}
-            label={kind === "azure" ? "Deployment" : "Model"}
+            label={kind.modelLabel ?? "Model"}
             mono
             className="max-sm:col-span-full"
           />

@@ -2,8 +2,10 @@ import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { createSecrets } from "@/lib/platform/secrets";
 import { getAgent } from "@/lib/services/agents/get-agent";
+import { listAgents } from "@/lib/services/agents/list-agents";
 import { saveAgent } from "@/lib/services/agents/save-agent";
 import { getConnection } from "@/lib/services/connections/get-connection";
+import { listConnectionChoices } from "@/lib/services/connections/list-connection-choices";
 import { listConnections } from "@/lib/services/connections/list-connections";
 import { saveConnection } from "@/lib/services/connections/save-connection";
 import { testConnection } from "@/lib/services/connections/test-connection";
@@ -172,4 +174,31 @@ test("a connection that fails says why in words", async () => {
   );
   await app.close();
   expect(await messageAt(app.url)).toContain("(nothing is listening at that address and port)");
+});
+
+test("a kind that a later release stored is listed, and refused by name where it would be called", async () => {
+  const admin = await givenAdmin();
+  const { db } = runtime();
+  const { connectionId, requests } = await givenProvider(admin);
+  const config = {
+    kind: "model",
+    model: { connection: connectionId, model: "small" },
+    prompt: "{{question}}",
+  };
+  const { snapshotId } = await saveAgent(admin, { name: "Later", config });
+  const datasetId = await givenDataset(admin, echoCases(1));
+  const launch = () => checkLaunch(admin, { datasetId, evaluatorIds: [], snapshotIds: [snapshotId] });
+
+  await db.connection.update({ where: { id: connectionId }, data: { kind: "later" } });
+  expect((await listConnections(admin, {})).rows).toMatchObject([{ kind: "later" }]);
+  expect(await listConnectionChoices(admin, {})).toEqual([]);
+  await expect(saveAgent(admin, { name: "Other", config })).rejects.toThrow(
+    /does not know the kind of connection .later./,
+  );
+
+  await db.connection.update({ where: { id: connectionId }, data: { kind: "openai" } });
+  await db.snapshot.update({ where: { id: snapshotId }, data: { config: '{"kind":"later"}' } });
+  expect((await listAgents(admin, {})).rows).toMatchObject([{ kind: "later" }]);
+  await expect(launch()).rejects.toThrow(/does not know the kind of agent .later./);
+  expect(requests).toEqual([]);
 });

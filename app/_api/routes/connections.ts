@@ -13,7 +13,7 @@ const connectionRecord = z
   .object({
     id,
     name: z.string(),
-    kind: connectionSettings.shape.kind,
+    kind: connectionSettings.shape.kind.or(z.string().describe("One that a later release added.")),
     baseUrl: z.string(),
     hasKey: z.boolean(),
     headerNames: z.array(z.string()).describe("Of the secret headers."),

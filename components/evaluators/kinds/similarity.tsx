@@ -1,3 +1,4 @@
+import { connectionKind } from "@/lib/core/connection/schema";
 import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
 import { defaultModel, ModelChoice } from "../../connections/model-fields";
 import { Panel } from "../../ui/card";
@@ -13,7 +14,7 @@ export const similarity: KindForm<EvaluatorConfigOf<"similarity">> = {
   ],
   Fields: ({ connections }) => (
     <Panel title="Embedding model">
-      <ModelChoice connections={connections.filter(({ kind }) => kind !== "anthropic")} />
+      <ModelChoice connections={connections.filter(({ kind }) => connectionKind(kind).servesEmbeddings)} />
       <div className="grid gap-4 sm:grid-cols-2">
         <PassMark />
       </div>

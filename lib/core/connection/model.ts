@@ -1,17 +1,9 @@
 import { z } from "zod";
 import { integerBetween, line, numberBetween } from "../values/schemas";
-import type { ProviderKind } from "./schema";
 
-const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+export const REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
 
-export type ReasoningEffort = (typeof EFFORTS)[number];
-
-export const REASONING_EFFORTS: Record<ProviderKind, readonly ReasoningEffort[]> = {
-  openai: EFFORTS,
-  azure: EFFORTS,
-  anthropic: ["low", "medium", "high", "xhigh", "max"],
-  google: ["minimal", "low", "medium", "high"],
-};
+export type ReasoningEffort = (typeof REASONING_EFFORTS)[number];
 
 /** A connection's id or name. */
 export const connectionRef = z
@@ -26,7 +18,7 @@ export const modelSettings = z.strictObject({
   topP: numberBetween(0, 1).optional(),
   maxOutputTokens: integerBetween(1, 10_000_000).optional(),
   seed: integerBetween(0, 2_147_483_647).optional(),
-  reasoningEffort: z.enum(EFFORTS).optional(),
+  reasoningEffort: z.enum(REASONING_EFFORTS).optional(),
 });
 
 export type ModelSettings = z.output<typeof modelSettings>;

@@ -1,17 +1,34 @@
 import { z } from "zod";
+import { invalid } from "../errors";
 import { areDistinct, id, integerBetween, line, name, numberBetween } from "../values/schemas";
+import { quote } from "../values/text";
+import { anthropic } from "./kinds/anthropic";
+import { azure } from "./kinds/azure";
+import { google } from "./kinds/google";
+import { http } from "./kinds/http";
+import type { ConnectionKindDescription } from "./kinds/kind";
+import { openai } from "./kinds/openai";
 
-export const CONNECTION_KINDS = {
-  openai: { label: "OpenAI-compatible", baseUrl: "https://api.openai.com/v1" },
-  anthropic: { label: "Anthropic", baseUrl: "https://api.anthropic.com/v1" },
-  google: { label: "Google", baseUrl: "https://generativelanguage.googleapis.com/v1beta" },
-  azure: { label: "Azure OpenAI", baseUrl: "" },
-  http: { label: "HTTP app", baseUrl: "" },
-} as const;
+/** In the order in which the form offers them. */
+export const CONNECTION_KINDS = { openai, anthropic, google, azure, http };
 
 export type ConnectionKind = keyof typeof CONNECTION_KINDS;
 
-export type ProviderKind = Exclude<ConnectionKind, "http">;
+export type ProviderKind = {
+  [Kind in ConnectionKind]: (typeof CONNECTION_KINDS)[Kind]["servesModels"] extends true ? Kind : never;
+}[ConnectionKind];
+
+/** A later release may have stored a kind that this one lacks. */
+export const isConnectionKind = (kind: string): kind is ConnectionKind =>
+  Object.hasOwn(CONNECTION_KINDS, kind);
+
+export const unknownKindMessage = (kind: string) =>
+  `This release of Assay does not know the kind of connection ${quote(kind)}. Upgrade it, or use another connection.`;
+
+export function connectionKind(kind: string): ConnectionKindDescription {
+  if (!isConnectionKind(kind)) throw invalid(unknownKindMessage(kind));
+  return CONNECTION_KINDS[kind];
+}
 
 function address(what: string) {
   return line(what, 2000)

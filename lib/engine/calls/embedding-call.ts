@@ -1,18 +1,18 @@
-import { CONNECTION_KINDS } from "@/lib/core/connection/schema";
+import { connectionKind } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
+import { providerOf } from "../providers/providers";
 import type { PreparedCall } from "./call";
 import { tokenCount } from "./charge";
 import type { Endpoint } from "./endpoint";
-import { PROVIDERS } from "./providers";
-import { providerOf, sdkCaller } from "./sdk-call";
+import { sdkCaller } from "./sdk-call";
 
 /** Gives calls whose output is one vector for each text. */
 export function createEmbedder(name: string, endpoint: Endpoint): (values: string[]) => PreparedCall {
-  const { embedder } = PROVIDERS[providerOf(endpoint)];
+  const { embedder } = providerOf(endpoint);
   if (!embedder)
-    throw invalid(`${CONNECTION_KINDS[endpoint.kind].label} has no embedding models.`, "model.connection");
+    throw invalid(`${connectionKind(endpoint.kind).label} has no embedding models.`, "model.connection");
 
   const throughSdk = sdkCaller(endpoint, (settings) => embedder(name, settings));
   return (values) => ({

@@ -1,3 +1,4 @@
+import { connectionKind } from "@/lib/core/connection/schema";
 import type { ConnectionKind, ModelListing } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
 import type { OAuthClient } from "./oauth";
@@ -40,7 +41,7 @@ export function headersByName(list: { name: string; value?: string }[]): Record<
 }
 
 export function requireApp(endpoint: Endpoint): void {
-  if (endpoint.kind !== "http")
+  if (connectionKind(endpoint.kind).servesModels)
     throw invalid(`${endpoint.name} is a model provider, not an HTTP app.`, "connection");
 }
 

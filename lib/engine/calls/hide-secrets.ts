@@ -1,3 +1,4 @@
+import { connectionKind } from "@/lib/core/connection/schema";
 import type { Endpoint } from "./endpoint";
 import { oauthSecrets } from "./oauth";
 
@@ -41,7 +42,7 @@ export function secretsOf(endpoint: Endpoint): Secret[] {
     })
     .filter(({ value }) => value.length >= SHORTEST_HEADER);
 
-  const shortest = SHORTEST_SECRET[kind === "http" ? "app" : "provider"];
+  const shortest = SHORTEST_SECRET[connectionKind(kind).servesModels ? "provider" : "app"];
   return [...keys, ...ofHeaders].map((secret) => {
     const { value, isKey } = secret;
     const isCode = isKey && value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value);

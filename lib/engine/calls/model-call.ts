@@ -4,19 +4,19 @@ import type {
   LanguageModelV3Prompt,
 } from "@ai-sdk/provider";
 import type { Message } from "@/lib/core/case/conversation";
-import { REASONING_EFFORTS, type ModelSettings } from "@/lib/core/connection/model";
-import { CONNECTION_KINDS } from "@/lib/core/connection/schema";
+import type { ModelSettings } from "@/lib/core/connection/model";
+import { connectionKind } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
 import { sum } from "@/lib/core/stats/moments";
 import { isJsonObject, tryParseJson } from "@/lib/core/values/json";
 import { listOf } from "@/lib/core/values/text";
+import { providerOf } from "../providers/providers";
 import type { ToolResult } from "./answer";
 import type { PreparedCall } from "./call";
 import type { Endpoint } from "./endpoint";
 import { lengthOf, promptOf, tracedMessage } from "./model-prompt";
 import { replyOf } from "./model-reply";
-import { PROVIDERS } from "./providers";
-import { providerOf, sdkCaller } from "./sdk-call";
+import { sdkCaller } from "./sdk-call";
 
 export type Model = (messages: {
   system?: string;
@@ -33,15 +33,12 @@ export function createModel(
   endpoint: Endpoint,
   tools?: LanguageModelV3FunctionTool[],
 ): Model {
-  const kind = providerOf(endpoint);
+  const provider = providerOf(endpoint);
   const { temperature, topP, maxOutputTokens, seed, reasoningEffort } = settings;
-  if (reasoningEffort && !REASONING_EFFORTS[kind].includes(reasoningEffort))
-    throw invalid(
-      `${CONNECTION_KINDS[kind].label} takes ${listOf(REASONING_EFFORTS[kind])}.`,
-      "reasoningEffort",
-    );
+  const { label, reasoningEfforts = [] } = connectionKind(endpoint.kind);
+  if (reasoningEffort && !reasoningEfforts.includes(reasoningEffort))
+    throw invalid(`${label} takes ${listOf(reasoningEfforts) || "no reasoning effort"}.`, "reasoningEffort");
 
-  const provider = PROVIDERS[kind];
   const throughSdk = sdkCaller(endpoint, (sdkSettings) => provider.model(name, sdkSettings));
   const options = { temperature, topP, maxOutputTokens, seed, tools, ...provider.options(settings) };
 
@@ -55,7 +52,7 @@ export function createModel(
         const result = await model.doGenerate({ prompt, ...options });
         const resume = (results: ToolResult[]) =>
           prepare([...prompt, ...toolTurn(result, results)], characters);
-        return replyOf(kind, result, tools && resume);
+        return replyOf(provider.usage, result, tools && resume);
       }),
   });
 

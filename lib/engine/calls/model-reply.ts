@@ -1,5 +1,4 @@
 import type { LanguageModelV3GenerateResult } from "@ai-sdk/provider";
-import type { ProviderKind } from "@/lib/core/connection/schema";
 import { type Failure } from "@/lib/core/experiment/attempts";
 import type { Part } from "@/lib/core/trace/schema";
 import { said } from "@/lib/core/trace/spans";
@@ -10,7 +9,7 @@ import { failure, type Answer, type Output } from "./answer";
 import type { Reply } from "./call";
 import { failureOfEnding, isTokenLimit, REASONING_EXHAUSTED } from "./finish-reason";
 import { withoutReasoning } from "./reasoning";
-import { usageOf } from "./usage";
+import { usageOf, type UsageFormat } from "./usage";
 
 type Resume = NonNullable<Output["tools"]>["resume"];
 
@@ -47,7 +46,7 @@ function answerOf(given: Answer, result: Result, truncated: boolean, resume?: Re
 }
 
 /** `resume` is given where the model has tools. */
-export function replyOf(kind: ProviderKind, result: Result, resume?: Resume): Reply {
+export function replyOf(usageFormat: UsageFormat, result: Result, resume?: Resume): Reply {
   const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
   const { unified, raw = unified } = result.finishReason;
   const truncated = unified === "length" || isTokenLimit(raw);
@@ -78,6 +77,6 @@ export function replyOf(kind: ProviderKind, result: Result, resume?: Resume): Re
       notes: dropped.length > 0 ? dropped.map((text) => ({ code: "not_sent", text })) : undefined,
     },
     toolReport: { calls: unanswered },
-    usage: usageOf(kind, result.usage.raw as Json | undefined),
+    usage: usageOf(usageFormat, result.usage.raw as Json | undefined),
   };
 }

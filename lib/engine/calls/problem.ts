@@ -1,3 +1,4 @@
+import { connectionKind } from "@/lib/core/connection/schema";
 import type { FailureCode } from "@/lib/core/experiment/attempts";
 import { asText, tryParseJson } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
@@ -55,7 +56,7 @@ export function problemOfReply(endpoint: Endpoint, reply: HttpReply): Problem {
   const { status, text } = reply;
   const said = (what: string) => `${endpoint.name} ${what} (HTTP ${status}${explanationIn(text)}).`;
   // An app's 400, 403 or 404 may be about this one input. A provider's is about the account or the model.
-  const isProvider = endpoint.kind !== "http";
+  const isProvider = connectionKind(endpoint.kind).servesModels;
 
   if (status === 402 || ((status === 429 || (isProvider && status === 400)) && OUT_OF_QUOTA.test(text))) {
     return { kind: "fatal", message: said("has no quota or credit left") };

@@ -1,17 +1,10 @@
-import type { ProviderKind } from "@/lib/core/connection/schema";
-import { invalid } from "@/lib/core/errors";
 import { clip } from "@/lib/core/values/text";
+import type { ProviderSettings } from "../providers/provider";
 import { failure } from "./answer";
 import type { Reply } from "./call";
 import type { Endpoint } from "./endpoint";
 import { CallError } from "./problem";
-import type { ProviderSettings } from "./providers";
 import type { Send } from "./transport";
-
-export function providerOf({ kind, name }: Endpoint): ProviderKind {
-  if (kind === "http") throw invalid(`${name} is an HTTP app, not a model provider.`, "model.connection");
-  return kind;
-}
 
 /** The body is a plain stream, since a `Response` made from a string builds a byte stream, which costs more. */
 function responseOf(text: string): Response {

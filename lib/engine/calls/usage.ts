@@ -1,4 +1,3 @@
-import type { ProviderKind } from "@/lib/core/connection/schema";
 import { sum } from "@/lib/core/stats/moments";
 import type { Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
@@ -8,38 +7,14 @@ import { tokenCount, type Usage } from "./charge";
 
 type Count = "input" | "output" | "cached" | "reasoning" | "total";
 
-const OPENAI = {
-  input: ["prompt_tokens", "input_tokens"],
-  output: ["completion_tokens", "output_tokens"],
-  cached: ["prompt_tokens_details.cached_tokens", "input_tokens_details.cached_tokens"],
-  reasoning: ["completion_tokens_details.reasoning_tokens", "reasoning_tokens"],
-  total: ["total_tokens"],
-};
-
-const first = (counts: number[]) => counts[0];
-
-/** Where each provider gives its counts, and what to make of several for one. */
-const FIELDS: Record<ProviderKind, [Partial<Record<Count, string[]>>, (counts: number[]) => unknown]> = {
-  openai: [OPENAI, first],
-  azure: [OPENAI, first],
-  anthropic: [
-    {
-      input: ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"],
-      output: ["output_tokens"],
-      cached: ["cache_read_input_tokens"],
-    },
-    sum,
-  ],
-  google: [
-    {
-      input: ["promptTokenCount", "toolUsePromptTokenCount"],
-      output: ["candidatesTokenCount", "thoughtsTokenCount"],
-      cached: ["cachedContentTokenCount"],
-      total: ["totalTokenCount"],
-    },
-    sum,
-  ],
-};
+/** Where a provider gives its counts of tokens. */
+export interface UsageFormat {
+  /** The field of a reply that holds them. */
+  at: string;
+  counts: Partial<Record<Count, string[]>>;
+  /** Whether several paths for one count are its parts. Otherwise the first that is there gives it. */
+  areAdded?: boolean;
+}
 
 /** Some servers leave reasoning out of the output tokens. It then shows in the total, or is more than they are. */
 export function completeUsage(counts: Partial<Record<Count, number | null>>): Usage {
@@ -54,11 +29,10 @@ export function completeUsage(counts: Partial<Record<Count, number | null>>): Us
 }
 
 /** Reads a provider's own object of usage. */
-export function usageOf(kind: ProviderKind, reported: Json | undefined): Usage {
-  const [fields, combine] = FIELDS[kind];
-  const counts = Object.entries(fields).map(([name, paths]) => {
+export function usageOf(format: UsageFormat, reported: Json | undefined): Usage {
+  const counts = Object.entries(format.counts).map(([name, paths]) => {
     const found = paths.flatMap((path) => tokenCount(valueAtPath(reported ?? null, path)) ?? []);
-    return [name, found.length > 0 ? tokenCount(combine(found)) : null];
+    return [name, found.length > 0 ? tokenCount(format.areAdded ? sum(found) : found[0]) : null];
   });
   return completeUsage(Object.fromEntries(counts));
 }

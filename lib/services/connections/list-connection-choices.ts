@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CONNECTION_KINDS } from "@/lib/core/connection/schema";
 import { modelsOf } from "../endpoints/endpoints";
 import { NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
@@ -9,7 +10,7 @@ export const listConnectionChoices = useCase({
   input: z.strictObject({}),
   async run(_, { db, teamId }) {
     const connections = await db.connection.findMany({
-      where: { teamId, archivedAt: null },
+      where: { teamId, archivedAt: null, kind: { in: Object.keys(CONNECTION_KINDS) } },
       orderBy: NEWEST_FIRST,
     });
     return connections.map((connection) => ({

@@ -3,14 +3,15 @@ import { connectionRef } from "@/lib/core/connection/model";
 import { proxiedCall, PROXY_WAIT_SECONDS } from "@/lib/core/connection/proxy";
 import { invalid } from "@/lib/core/errors";
 import { isJsonObject, tryParseJson } from "@/lib/core/values/json";
+import { valueAtPath } from "@/lib/core/values/json-path";
 import { line } from "@/lib/core/values/schemas";
 import { chargeFor, type Usage } from "@/lib/engine/calls/charge";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
 import { hideSecrets } from "@/lib/engine/calls/hide-secrets";
 import { CallError, type HttpReply, type Problem } from "@/lib/engine/calls/problem";
-import { keyHeader, usageIn } from "@/lib/engine/calls/raw-call";
-import { providerOf } from "@/lib/engine/calls/sdk-call";
 import { exchange } from "@/lib/engine/calls/transport";
+import { usageOf } from "@/lib/engine/calls/usage";
+import { providerOf } from "@/lib/engine/providers/providers";
 import { endpointFinder } from "../endpoints/endpoints";
 import { checkCaps, checkPriced } from "../spend/caps";
 import { recordPaidCall } from "../spend/record-calls";
@@ -45,8 +46,9 @@ export const describeProxied = useCase({
   input: z.strictObject({ connection: connectionRef }),
   async run({ connection }, { db, teamId }) {
     const endpoint = await endpointFinder(db, teamId)(connection);
-    const { name, baseUrl, timeoutSeconds, models } = endpoint;
-    return { name, baseUrl, timeoutSeconds, models, kind: providerOf(endpoint) };
+    providerOf(endpoint); // It refuses an app.
+    const { name, kind, baseUrl, timeoutSeconds, models } = endpoint;
+    return { name, kind, baseUrl, timeoutSeconds, models };
   },
 });
 
@@ -57,14 +59,14 @@ export const proxyCall = useCase({
   async run(given, { db, teamId }): Promise<{ reply: HttpReply } | { problem: Problem }> {
     const { purpose, body } = given;
     const endpoint = await endpointFinder(db, teamId)(given.connection);
-    const kind = providerOf(endpoint);
+    const provider = providerOf(endpoint);
     const { url, model, isEmbedding } = readCall(endpoint, given);
     await checkPriced(db, teamId, purpose, endpoint, model);
 
     const headers = Object.fromEntries(
       Object.entries(given.headers).filter(([name]) => PASSED_HEADERS.includes(name)),
     );
-    Object.assign(headers, keyHeader(kind, endpoint.apiKey));
+    if (endpoint.apiKey) Object.assign(headers, provider.keyHeader(endpoint.apiKey));
     const record = (usage?: Usage) =>
       recordPaidCall(db, { teamId, purpose, ...chargeFor(endpoint, model, usage) });
 
@@ -79,26 +81,19 @@ export const proxyCall = useCase({
       };
     try {
       await checkCaps(db, teamId, purpose);
-      const {
-        status,
-        text,
-        headers: received,
-      } = await exchange(endpoint, { method: "POST", url, headers, body });
-      if (status < 300) await record(usageIn(kind, text, isEmbedding));
+      const reply = await exchange(endpoint, { method: "POST", url, headers, body });
+      const { status, text } = reply;
+      if (status < 300) {
+        const usage = usageOf(provider.usage, valueAtPath(tryParseJson(text) ?? null, provider.usage.at));
+        await record(isEmbedding ? { ...usage, outputTokens: 0 } : usage);
+      }
       // No secret leaves the server, and with one hidden the answer could not be graded as it was given.
       if (hideSecrets(text, endpoint, true) !== text) {
         const message = `The reply quotes a secret of ${endpoint.name}, which the proxy never passes on.`;
         return { problem: { kind: "failure", code: "unreadable_reply", mayBeCharged: true, message } };
       }
-      return {
-        reply: {
-          status,
-          text,
-          headers: Object.fromEntries(
-            Object.entries(received).filter(([name]) => name.startsWith("retry-after")),
-          ),
-        },
-      };
+      const passed = Object.entries(reply.headers).filter(([name]) => name.startsWith("retry-after"));
+      return { reply: { status, text, headers: Object.fromEntries(passed) } };
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
       if (error.problem.kind === "failure" && error.problem.mayBeCharged) await record();

@@ -1,4 +1,4 @@
-import { connectionInput } from "@/lib/core/connection/schema";
+import { connectionKind, connectionInput } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
 import { testApp, testProvider } from "@/lib/engine/calls/test-endpoint";
 import { connectionColumns } from "../endpoints/columns";
@@ -14,7 +14,7 @@ export const testConnection = useCase({
   async run(input, { db, teamId }) {
     const saved = input.connectionId ? await findConnection(db, teamId, input.connectionId) : null;
     const endpoint = endpointOf({ id: saved?.id ?? "unsaved", ...connectionColumns(input, saved) });
-    if (endpoint.kind === "http") return testApp(endpoint);
+    if (!connectionKind(input.kind).servesModels) return testApp(endpoint);
 
     const [model] = input.models;
     if (!model) throw invalid("Name a model to test with.", "models");

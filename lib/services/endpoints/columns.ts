@@ -97,7 +97,7 @@ export function connectionColumns(input: ConnectionInput, saved: Connection | nu
   };
 }
 
-export type ConnectionColumns = ReturnType<typeof connectionColumns>;
+export type ConnectionColumns = Pick<Connection, keyof ReturnType<typeof connectionColumns>>;
 
 export function openSecrets(
   connection: ConnectionColumns,

@@ -1,4 +1,4 @@
-import type { ModelListing } from "@/lib/core/connection/schema";
+import { isConnectionKind, unknownKindMessage, type ModelListing } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
 import { id } from "@/lib/core/values/schemas";
 import { quote } from "@/lib/core/values/text";
@@ -25,6 +25,7 @@ export function modelsOf(connection: Pick<Connection, "models">): ModelListing[]
 
 export function endpointOf(connection: Pick<Connection, "id"> & ConnectionColumns): Endpoint {
   const { id, name, kind, baseUrl, timeoutSeconds } = connection;
+  if (!isConnectionKind(kind)) throw invalid(`${name} cannot be used. ${unknownKindMessage(kind)}`);
   return {
     id,
     name,

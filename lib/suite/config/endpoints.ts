@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { AgentConfig } from "@/lib/core/agent/schema";
 import { connectionAddress, connectionsOf, mapConnections } from "@/lib/core/connection/config-connections";
-import { CONNECTION_KINDS, connectionSettings, type ConnectionKind } from "@/lib/core/connection/schema";
+import { connectionKind, connectionSettings } from "@/lib/core/connection/schema";
 import { forField, invalid, parseInput } from "@/lib/core/errors";
 import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import type { SuiteConnection } from "@/lib/core/suite/schema";
@@ -15,26 +15,18 @@ import { fromEnvironment, secretsIn, redactSecrets } from "../environment";
 import { suggest } from "./explain";
 import { at, type Suite } from "./read-suite";
 
-/** The connections that every suite has, and the variables in which their keys usually are. */
-const USUAL_KEYS: Record<string, string[]> = {
-  openai: ["OPENAI_API_KEY"],
-  anthropic: ["ANTHROPIC_API_KEY"],
-  google: ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"],
-};
+/** The connections that every suite has. */
+const BUILT_IN = connectionSettings.shape.kind.options.filter((kind) => connectionKind(kind).keyVariables);
 
 function connectionOf(suite: Suite, name: string): SuiteConnection {
   const declared = own(suite.connections, name);
-  const keys = own(USUAL_KEYS, name);
   if (declared) return declared;
-  if (keys)
-    return {
-      kind: name as ConnectionKind,
-      apiKeyEnv: keys.find((key) => process.env[key]) ?? keys[0],
-      timeoutSeconds: 120,
-    };
-  throw invalid(
-    `No connection is called ${quote(name)}. ${suggest(name, [...Object.keys(suite.connections), ...Object.keys(USUAL_KEYS)])}`,
-  );
+
+  const kind = BUILT_IN.find((other) => other === name);
+  const known = [...Object.keys(suite.connections), ...BUILT_IN];
+  if (!kind) throw invalid(`No connection is called ${quote(name)}. ${suggest(name, known)}`);
+  const keys = connectionKind(kind).keyVariables ?? [];
+  return { kind, apiKeyEnv: keys.find((key) => process.env[key]) ?? keys[0], timeoutSeconds: 120 };
 }
 
 /** The variable that holds a connection's key, if it takes one. */
@@ -74,11 +66,10 @@ const listed = (headers: object) => Object.entries(headers).map(([name, value]) 
 async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
   const {
     kind,
-    baseUrl = CONNECTION_KINDS[kind].baseUrl,
+    baseUrl = connectionKind(kind).baseUrl ?? "",
     apiKeyEnv,
     headers = {},
     plainHeaders = {},
-
     oauth,
     ...limits
   } = connectionOf(suite, name);
@@ -103,7 +94,7 @@ async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
     return {
       ...{ id: name, name, kind, baseUrl: settings.baseUrl, timeoutSeconds: settings.timeoutSeconds },
       apiKey: settings.apiKey ?? "",
-      urlSecrets: secretsIn(baseUrl ?? ""),
+      urlSecrets: secretsIn(baseUrl),
       headers: headersByName(settings.headers),
       plainHeaders: headersByName(settings.plainHeaders),
       oauth: settings.oauth && { ...settings.oauth, clientSecret: settings.oauth.clientSecret ?? "" },

@@ -1,4 +1,5 @@
 import { PROXY_ROOT, PROXY_WAIT_SECONDS } from "@/lib/core/connection/proxy";
+import { connectionKind } from "@/lib/core/connection/schema";
 import { invalid, messageOf, type ErrorBody } from "@/lib/core/errors";
 import type { Purpose } from "@/lib/core/spend/spend";
 import { own, tryParseJson } from "@/lib/core/values/json";
@@ -43,7 +44,8 @@ export function proxyEndpoints(suite: Suite, url: string | undefined, purpose: P
   }
 
   return async (connection) => {
-    if (own(suite.connections, connection)?.kind === "http") return direct(connection);
+    const declared = own(suite.connections, connection);
+    if (declared && !connectionKind(declared.kind).servesModels) return direct(connection);
     const described = await ask<Described>(connection, 30).catch((error: unknown) =>
       Promise.reject(invalid(messageOf(error))),
     );

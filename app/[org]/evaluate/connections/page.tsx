@@ -4,6 +4,7 @@ import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
 import { loadListParams } from "@/components/ui/list-params";
 import { CONNECTION_KINDS } from "@/lib/core/connection/schema";
+import { own } from "@/lib/core/values/json";
 import { formatCount } from "@/lib/core/values/text";
 import { listConnections } from "@/lib/services/connections/list-connections";
 
@@ -24,7 +25,7 @@ export default async function Connections({ params, searchParams }: PageProps) {
         rows={rows}
         hrefOf={({ id }) => paths.item("connections", id)}
         columns={[
-          { title: "Kind", width: 10.5, cell: (row) => CONNECTION_KINDS[row.kind].label },
+          { title: "Kind", width: 10.5, cell: ({ kind }) => own(CONNECTION_KINDS, kind)?.label ?? kind },
           { title: "Base URL", cell: (row) => row.baseUrl },
           {
             title: "Credentials",

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
 import { textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { usageOf } from "../../calls/usage";
+import { anthropic as provider } from "../../providers/anthropic";
 import type { StreamFormat } from "./format";
 
 /** A later event gives null for a count that has not changed. */
@@ -44,7 +45,7 @@ export const anthropic: StreamFormat = {
       }
       if (type === "message_stop") {
         streamed.isWhole = true;
-        streamed.usages.push(usageOf("anthropic", usage));
+        streamed.usages.push(usageOf(provider.usage, usage));
       }
     }
   },

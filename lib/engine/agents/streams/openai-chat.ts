@@ -1,6 +1,7 @@
 import type { Json } from "@/lib/core/values/json";
 import { listAt, textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { usageOf } from "../../calls/usage";
+import { openai } from "../../providers/openai";
 import type { StreamFormat } from "./format";
 
 /** A call comes in parts that share an `index`. The first has its name, and each has some of its arguments. */
@@ -62,6 +63,6 @@ export const openAiChat: StreamFormat = {
       if (reason || text) streamed.isWhole = !!reason;
     }
     streamed.toolItems = joinCallParts(parts);
-    streamed.usages = [...usages.values()].map((usage) => usageOf("openai", usage));
+    streamed.usages = [...usages.values()].map((usage) => usageOf(openai.usage, usage));
   },
 };

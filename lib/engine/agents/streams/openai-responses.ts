@@ -1,6 +1,7 @@
 import { textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { clip } from "@/lib/core/values/text";
 import { usageOf } from "../../calls/usage";
+import { openai } from "../../providers/openai";
 import type { StreamFormat } from "./format";
 
 export const openAiResponses: StreamFormat = {
@@ -24,7 +25,7 @@ export const openAiResponses: StreamFormat = {
 
       if (!/^response\.(completed|incomplete|failed)$/.test(type)) continue;
       streamed.isWhole = true;
-      streamed.usages.push(usageOf("openai", valueAtPath(event, "response.usage")));
+      streamed.usages.push(usageOf(openai.usage, valueAtPath(event, "response.usage")));
       streamed.finishReason = textAt(event, "response.incomplete_details.reason") || type;
       if (type === "response.failed") {
         const message = `The stream reported an error: ${clip(textAt(event, "response.error"), 500)}`;

@@ -5,6 +5,7 @@ import { ItemBadges } from "@/components/shell/item-badges";
 import { Callout } from "@/components/ui/callout";
 import { PageHeader } from "@/components/ui/page-header";
 import { archiveConnectionAction } from "@/lib/actions/connections";
+import { isConnectionKind, unknownKindMessage } from "@/lib/core/connection/schema";
 import { getConnection } from "@/lib/services/connections/get-connection";
 
 export default async function Connection({ params }: PageProps<{ id: string }>) {
@@ -28,7 +29,11 @@ export default async function Connection({ params }: PageProps<{ id: string }>) 
           Its saved keys were encrypted with another secret than this server&apos;s. Enter them again.
         </Callout>
       )}
-      <ConnectionForm saved={connection} />
+      {isConnectionKind(connection.kind) ? (
+        <ConnectionForm saved={connection} />
+      ) : (
+        <Callout tone="warn">{unknownKindMessage(connection.kind)}</Callout>
+      )}
     </>
   );
 }

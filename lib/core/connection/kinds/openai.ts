@@ -1,0 +1,12 @@
+import { REASONING_EFFORTS } from "../model";
+import type { ConnectionKindDescription } from "./kind";
+
+export const openai = {
+  label: "OpenAI-compatible",
+  baseUrl: "https://api.openai.com/v1",
+  urlHint: "OpenAI, or any server with its chat API, such as http://127.0.0.1:11434/v1 for Ollama.",
+  servesModels: true,
+  servesEmbeddings: true,
+  reasoningEfforts: REASONING_EFFORTS,
+  keyVariables: ["OPENAI_API_KEY"],
+} satisfies ConnectionKindDescription;

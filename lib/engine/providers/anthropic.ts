@@ -1,0 +1,17 @@
+import { withApiRoot, type Provider } from "./provider";
+
+export const anthropic: Provider = {
+  model: async (name, settings) =>
+    (await import("@ai-sdk/anthropic")).createAnthropic(withApiRoot(settings, "/v1")).messages(name),
+  options: ({ reasoningEffort: effort }) => ({ providerOptions: { anthropic: { effort } } }),
+  keyHeader: (key) => ({ "x-api-key": key }),
+  usage: {
+    at: "usage",
+    areAdded: true,
+    counts: {
+      input: ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"],
+      output: ["output_tokens"],
+      cached: ["cache_read_input_tokens"],
+    },
+  },
+};
