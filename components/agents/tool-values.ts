@@ -56,16 +56,8 @@ function rowsOf(schema: Json): Argument[] {
 }
 
 export function toolValues(tool: Partial<ToolConfig> = {}): ToolValues {
-  const {
-    name = "",
-    description = "",
-    readOnly = false,
-    reply = "",
-    connection = "",
-    path = "",
-    parameters,
-  } = tool;
-  const schema = parameters ?? schemaOf([]);
+  const { name = "", description = "", readOnly = false, reply = "", connection = "", path = "" } = tool;
+  const schema = tool.parameters ?? schemaOf([]);
   const rows = rowsOf(schema);
 
   return {
@@ -78,17 +70,8 @@ export function toolValues(tool: Partial<ToolConfig> = {}): ToolValues {
   };
 }
 
-export function toolInput({
-  name,
-  description,
-  readOnly,
-  source,
-  reply,
-  connection,
-  path,
-  isSchema,
-  ...tool
-}: ToolValues) {
+export function toolInput(tool: ToolValues) {
+  const { name, description, readOnly, source, reply, connection, path, isSchema } = tool;
   return {
     ...{ name, description, readOnly },
     parameters: isSchema ? tool.parameters : schemaOf(tool.arguments),

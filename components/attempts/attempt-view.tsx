@@ -75,9 +75,7 @@ export function AttemptView({ attempt, marked }: { attempt: Attempt; marked?: Re
           Latency: wasCalled && formatDuration(latencyMs),
           Tokens: describeTokens(attempt),
           Cost:
-            wasCalled &&
-            (attempt.agentKind === "model" || attempt.costUsd !== null) &&
-            formatUsd(attempt.costUsd),
+            wasCalled && (attempt.isAlwaysCharged || attempt.costUsd !== null) && formatUsd(attempt.costUsd),
         }}
       />
 

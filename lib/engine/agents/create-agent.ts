@@ -2,12 +2,10 @@ import type { AgentConfig, AgentConfigOf, AgentKind } from "@/lib/core/agent/sch
 import type { ToolPolicy } from "@/lib/core/agent/tool";
 import { invalid } from "@/lib/core/errors";
 import { quote } from "@/lib/core/values/text";
-import type { Endpoint } from "../calls/endpoint";
+import type { FindEndpoint } from "../calls/endpoint";
 import type { Agent } from "./agent";
 import { httpAgent } from "./http";
 import { modelAgent } from "./model";
-
-export type FindEndpoint = (connection: string) => Promise<Endpoint>;
 
 type Create<Config> = (
   config: Config,

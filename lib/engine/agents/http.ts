@@ -2,11 +2,11 @@ import type { AgentConfigOf } from "@/lib/core/agent/schema";
 import { forField, invalid } from "@/lib/core/errors";
 import { stringifyJson } from "@/lib/core/values/json";
 import { appCaller } from "../calls/app-call";
+import type { FindEndpoint } from "../calls/endpoint";
 import { withTurn } from "../converse";
 import { readDocument } from "../document";
 import { compileDocument } from "../template";
 import type { CalledAgent, Turn } from "./agent";
-import type { FindEndpoint } from "./create-agent";
 import { readAppReply } from "./http-reply";
 import { checkReplyPaths } from "./reply-paths";
 

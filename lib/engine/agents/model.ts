@@ -2,10 +2,10 @@ import type { AgentConfigOf } from "@/lib/core/agent/schema";
 import type { ToolPolicy } from "@/lib/core/agent/tool";
 import { forField, invalid } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/values/json";
+import type { FindEndpoint } from "../calls/endpoint";
 import { createModel } from "../calls/model-call";
 import { compileTemplate } from "../template";
 import type { CalledAgent, Turn } from "./agent";
-import type { FindEndpoint } from "./create-agent";
 import { createToolbox, type OwnTool } from "./tools";
 
 export async function modelAgent(

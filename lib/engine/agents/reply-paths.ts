@@ -11,13 +11,7 @@ interface ReplyPaths {
 
 /** Refuses a path into an agent's reply that cannot be read, before anything is paid for. */
 export function checkReplyPaths({ output, context, toolCalls, session, usage }: ReplyPaths): void {
-  const paths = {
-    output,
-    context,
-    toolCalls,
-    session,
-    "usage.input": usage?.input,
-    "usage.output": usage?.output,
-  };
+  const counts = { "usage.input": usage?.input, "usage.output": usage?.output };
+  const paths = { output, context, toolCalls, session, ...counts };
   for (const [field, path] of Object.entries(paths)) forField(field, () => parsePath(path ?? ""));
 }

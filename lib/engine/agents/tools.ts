@@ -12,12 +12,12 @@ import { plural } from "@/lib/core/values/text";
 import { failure, noteFailure, type Answer, type ToolRequest, type ToolResult } from "../calls/answer";
 import { appCaller } from "../calls/app-call";
 import type { PreparedCall } from "../calls/call";
+import type { FindEndpoint } from "../calls/endpoint";
 import { withoutKeys } from "../calls/hide-secrets";
 import type { Sequence } from "../calls/sequence";
 import { readDocument } from "../document";
 import { compileSchema } from "../json-schema";
 import { compileTemplate } from "../template";
-import type { FindEndpoint } from "./create-agent";
 
 interface Tool {
   readOnly: boolean;

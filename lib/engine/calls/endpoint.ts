@@ -36,6 +36,8 @@ export interface Endpoint {
   through?(request: HttpRequest): Promise<HttpReply>;
 }
 
+export type FindEndpoint = (connection: string) => Promise<Endpoint>;
+
 export function headersByName(list: { name: string; value?: string }[]): Record<string, string> {
   return Object.fromEntries(list.map(({ name, value = "" }) => [name.toLowerCase(), value]));
 }

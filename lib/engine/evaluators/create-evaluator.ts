@@ -1,5 +1,5 @@
 import type { EvaluatorConfig, EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/evaluator/schema";
-import type { FindEndpoint } from "../agents/create-agent";
+import type { FindEndpoint } from "../calls/endpoint";
 import { assertion } from "./assertion";
 import type { Evaluator } from "./evaluator";
 import { judge } from "./judge";

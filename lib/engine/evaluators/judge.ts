@@ -7,7 +7,7 @@ import { otherSide } from "@/lib/core/review/preference";
 import type { Grade } from "@/lib/core/score/scores";
 import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
-import type { FindEndpoint } from "../agents/create-agent";
+import type { FindEndpoint } from "../calls/endpoint";
 import { HIDDEN } from "../calls/hide-secrets";
 import { createModel } from "../calls/model-call";
 import { compileTemplate, MissingFieldError, variablesIn } from "../template";

@@ -4,9 +4,9 @@ import type { Grade } from "@/lib/core/score/scores";
 import { sum } from "@/lib/core/stats/moments";
 import { asText } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
-import type { FindEndpoint } from "../agents/create-agent";
 import type { Output } from "../calls/answer";
 import { createEmbedder } from "../calls/embedding-call";
+import type { FindEndpoint } from "../calls/endpoint";
 import { MissingFieldError } from "../template";
 import { refuseHiddenKey, type CalledEvaluator } from "./evaluator";
 

@@ -13,14 +13,8 @@ export const getAgent = useCase({
       where: { id: agentId, teamId },
       include: { snapshots: { orderBy: { number: "desc" }, include: { upload: true } }, ...LIVE_DEPLOYMENT },
     });
-    const {
-      id,
-      name,
-      sample,
-      archivedAt,
-      snapshots,
-      deployments: [live],
-    } = found(agent, "agent");
+    const { id, name, sample, archivedAt, snapshots, deployments } = found(agent, "agent");
+    const [live] = deployments;
 
     return {
       id,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { kindOf } from "@/lib/core/agent/schema";
 import { NO_TRACE } from "@/lib/core/trace/pack";
 import { parseTrace } from "@/lib/core/trace/released";
 import type { Trace } from "@/lib/core/trace/schema";
@@ -52,7 +53,7 @@ export const getAttempt = useCase({
         select: { id: true, path: true, size: true },
         orderBy: { path: "asc" },
       }),
-      agentKind: configOf(experiment.snapshot).kind,
+      isAlwaysCharged: !!kindOf(configOf(experiment.snapshot)).isAlwaysCharged,
       scores: await scoresOf(db, experiment, attempt, scores),
     };
   },

@@ -73,16 +73,8 @@ function sealSecrets(
 }
 
 export function connectionColumns(input: ConnectionInput, saved: Connection | null) {
-  const {
-    name,
-    kind,
-    baseUrl,
-    timeoutSeconds,
-    maxConcurrency = null,
-    requestsPerMinute = null,
-    models,
-    oauth,
-  } = input;
+  const { name, kind, baseUrl, timeoutSeconds, models, oauth } = input;
+  const { maxConcurrency = null, requestsPerMinute = null } = input;
   if (saved && saved.kind !== kind)
     throw invalid("A connection keeps its kind. Add another one instead.", "kind");
   for (const [field, url] of Object.entries({ baseUrl, "oauth.tokenUrl": oauth?.tokenUrl })) {

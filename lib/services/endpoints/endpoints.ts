@@ -2,8 +2,7 @@ import { isConnectionKind, unknownKindMessage, type ModelListing } from "@/lib/c
 import { invalid } from "@/lib/core/errors";
 import { id } from "@/lib/core/values/schemas";
 import { quote } from "@/lib/core/values/text";
-import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
-import type { Endpoint } from "@/lib/engine/calls/endpoint";
+import type { Endpoint, FindEndpoint } from "@/lib/engine/calls/endpoint";
 import type { Connection, Database, Db } from "@/lib/platform/database/client";
 import { editVersion } from "../edit-version";
 import { found } from "../use-case";

@@ -7,7 +7,7 @@ import type { SuiteAgent, SuiteAgentOf } from "@/lib/core/suite/schema";
 import { own, type JsonObject } from "@/lib/core/values/json";
 import { areDistinct } from "@/lib/core/values/schemas";
 import { listOf, quote } from "@/lib/core/values/text";
-import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
+import type { FindEndpoint } from "@/lib/engine/calls/endpoint";
 import { engineArm, type ArmContext, type MadeArm } from "../agents/arm";
 import { commandArm } from "../agents/command";
 import { modelArm } from "../agents/file-tools";

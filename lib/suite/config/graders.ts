@@ -5,7 +5,7 @@ import { CURRENT_RULES } from "@/lib/core/evaluator/grading-rules";
 import { isPairwiseJudge, runsOwnChecks, type EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import type { SuiteFile } from "@/lib/core/suite/schema";
 import type { RunSeries } from "@/lib/core/suite/upload";
-import type { FindEndpoint } from "@/lib/engine/agents/create-agent";
+import type { FindEndpoint } from "@/lib/engine/calls/endpoint";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
 import { byAddress } from "./endpoints";
