@@ -145,6 +145,16 @@ export default defineConfig(
     rules: { "assay/no-import-cycles": "error" },
   },
   {
+    // Other programs call lib/suite, so only a command may end the process.
+    files: ["lib/{suite,engine,files}/**"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["exit", "exitCode"].map((property) => ({ object: "process", property })),
+      ],
+    },
+  },
+  {
     files: ["lib/core/**"],
     rules: { "import-x/no-nodejs-modules": "error" },
   },

@@ -11,7 +11,7 @@ await build({
   absWorkingDir: root,
   entryPoints: {
     cli: "lib/cli/main.ts",
-    job: "lib/cli/connect/job.ts",
+    job: "lib/cli/job.ts",
     "embedded-thread": "lib/platform/database/embedded-thread.ts",
   },
   outdir: "dist",

@@ -34,20 +34,19 @@ program
   .description("write a small suite that runs and passes with no key")
   .action(async () => (await import("./init")).init());
 
+async function runSuite(names: string[], options: object) {
+  process.exitCode = await (await import("./run")).run(names, options);
+}
+
 addRunOptions(program.command("run"))
   .description("run a suite here, with no server")
   .option("--baseline <dir|id>", "compare with a result folder, or with an experiment on the server")
-  .action(
-    async (names, options) => void (process.exitCode = await (await import("./run")).run(names, options)),
-  );
+  .action(runSuite);
 
 addRunOptions(program.command("compare"))
   .description("run a suite at a git ref and in the working copy")
   .requiredOption("--base <ref>", "the commit, branch or tag to compare with")
-  .action(
-    async (names, options) =>
-      void (process.exitCode = await (await import("./compare")).compare(names, options)),
-  );
+  .action(runSuite);
 
 addServerOptions(program.command("connect"))
   .description("let the console run this suite's local agents")
@@ -55,7 +54,7 @@ addServerOptions(program.command("connect"))
   .option("--name <name>", "what the console calls this runner (default: the suite's and the machine's)")
   .option("--ref <refs...>", "the refs that may be compared with (default: HEAD and the local branches)")
   .addOption(validationOption())
-  .action(async (file, options) => (await import("./connect/connect")).connectRunner(file, options));
+  .action(async (file, options) => (await import("./connect")).connect(file, options));
 
 program
   .command("models")

@@ -7,9 +7,10 @@ import { sum } from "@/lib/core/stats/moments";
 import { asText, own, type Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { formatCount, listOf, plural, quote } from "@/lib/core/values/text";
+import type { Agent } from "./agents/agent";
 import type { PreparedCall } from "./calls/call";
 import type { Evaluator } from "./evaluators/evaluator";
-import { neededPart, type DryRun } from "./readiness";
+import { neededPart, tryAgent, tryEvaluator, type DryRun } from "./readiness";
 import { MissingFieldError } from "./template";
 
 /** Some calls that are all to one model. */
@@ -19,36 +20,70 @@ export interface Load {
   characters: number;
 }
 
+interface Faults {
+  count: number;
+  first: AppError;
+  caseId: string;
+}
+
 /** What came of trying an agent or an evaluator on every case, without calling anything. */
 export interface Survey extends Load {
-  faults?: { count: number; first: AppError; caseId: string };
+  faults?: Faults;
+  /** The cases that lack a setting which only some cases have, such as a checklist. That is no fault. */
+  withoutSetting?: Faults;
   /** The first case that has what is needed, but in a form that cannot be used. */
-  unusable?: { error: AppError; caseId: string };
+  unusable?: { error: AppError; item: Case };
   /** Cases that gave no fault: the first, and the first with each kind of check of its own. */
   examples: Map<string, Case>;
 }
 
-/** The cases that were surveyed. */
-interface Surveyed {
+export type Surveyed<Subject> = Subject & { survey: Survey };
+
+/** The cases of a run. */
+export interface Cases {
   caseCount: number;
   columns: string[];
+  batches(): AsyncIterable<Case[]> | Iterable<Case[]>;
 }
 
-interface SurveyedGrader {
+export interface Arm {
+  name: string;
+  agent: Agent;
+  /** What its replies never have. */
+  lacking: OptionalPart[];
+}
+
+export interface Grader {
   name: string;
   evaluator: Evaluator;
-  survey: Survey;
 }
 
-export function emptySurvey(): Survey {
-  return { first: undefined, calls: 0, characters: 0, examples: new Map() };
+/** Tries every agent and every evaluator on every case, in one read of the cases. */
+export async function surveyCases<A extends Arm, G extends Grader>(cases: Cases, arms: A[], graders: G[]) {
+  const begin = <Subject>(subject: Subject): Surveyed<Subject> => ({
+    ...subject,
+    survey: { first: undefined, calls: 0, characters: 0, examples: new Map() },
+  });
+  const surveyed = { arms: arms.map(begin), graders: graders.map(begin) };
+
+  for await (const batch of cases.batches()) {
+    for (const item of batch) {
+      for (const { agent, survey } of surveyed.arms) addToSurvey(survey, item, tryAgent(agent, item));
+      for (const { evaluator, survey } of surveyed.graders)
+        addToSurvey(survey, item, tryEvaluator(evaluator, item), cases.columns);
+    }
+  }
+  return surveyed;
 }
 
-export function addToSurvey(survey: Survey, item: Case, result: DryRun): void {
-  if (result instanceof AppError && !(result instanceof MissingFieldError))
-    survey.unusable ??= { error: result, caseId: item.id };
-  if (result instanceof AppError)
-    return void (survey.faults ??= { count: 0, first: result, caseId: item.id }).count++;
+function addToSurvey(survey: Survey, item: Case, result: DryRun, columns: string[] = []): void {
+  if (result instanceof AppError) {
+    const isMissing = result instanceof MissingFieldError;
+    if (!isMissing) survey.unusable ??= { error: result, item };
+    const list = isMissing && columns.includes(`spec.${result.variable}`) ? "withoutSetting" : "faults";
+    (survey[list] ??= { count: 0, first: result, caseId: item.id }).count++;
+    return;
+  }
 
   for (const check of [null, ...listedChecks(own(item.spec, "checks") ?? [])] as Json[]) {
     const kind = valueAtPath(check, "file") ? "file" : asText(valueAtPath(check, "check") ?? "");
@@ -59,10 +94,7 @@ export function addToSurvey(survey: Survey, item: Case, result: DryRun): void {
   survey.characters += sum(result.map(({ size }) => size?.characters ?? 0));
 }
 
-export function describeFaults(
-  { count, first, caseId }: NonNullable<Survey["faults"]>,
-  { caseCount, columns }: Surveyed,
-): string {
+export function describeFaults({ count, first, caseId }: Faults, { caseCount, columns }: Cases): string {
   const some = `${formatCount(count)} of ${plural(caseCount, "case")}, such as ${quote(caseId)}`;
   if (!(first instanceof MissingFieldError)) return `it fails on ${some}. ${first.message}`;
 
@@ -73,11 +105,12 @@ export function describeFaults(
 
 /** Why it cannot grade this agent's outputs, if that is so. */
 export function whyCannotGrade(
-  { name, evaluator, survey: { faults, examples } }: SurveyedGrader,
-  selection: Surveyed,
-  agent: { name: string; lacking: OptionalPart[] },
+  { name, evaluator, survey: { faults, withoutSetting, examples } }: Surveyed<Grader>,
+  cases: Cases,
+  agent: Omit<Arm, "agent">,
 ): string | undefined {
-  if (examples.size === 0) return faults && `${name} cannot grade: ${describeFaults(faults, selection)}`;
+  const lack = faults ?? withoutSetting;
+  if (examples.size === 0) return lack && `${name} cannot grade: ${describeFaults(lack, cases)}`;
 
   const [part] = [...examples.values()].flatMap((item) => neededPart(evaluator, item, agent.lacking) ?? []);
   if (part === "cost")
@@ -85,8 +118,6 @@ export function whyCannotGrade(
   return part && `${name} needs ${OPTIONAL_PARTS[part]}, which ${agent.name} does not return.`;
 }
 
-export function graderNotes({ name, survey: { faults } }: SurveyedGrader, selection: Surveyed): string[] {
-  return faults
-    ? [`${name} will leave some cases without a score: ${describeFaults(faults, selection)}`]
-    : [];
+export function graderNotes({ name, survey: { faults } }: Surveyed<Grader>, cases: Cases): string[] {
+  return faults ? [`${name} will leave some cases without a score: ${describeFaults(faults, cases)}`] : [];
 }

@@ -56,10 +56,12 @@ function* doneAttempts(ledger: Ledger, cases: Case[]): Generator<[NamedAttempt, 
 
 export interface Watcher {
   /** `isNew` is false for what an earlier process did. */
-  onAttempt(attempt: NamedAttempt, answer: Answered, isNew: boolean): void;
-  onWait(until: Date | null): void;
+  onAttempt?(attempt: NamedAttempt, answer: Answered, isNew: boolean): void;
+  onWait?(until: Date | null): void;
   /** Gives the function that is told what the attempt prints. */
   onStart?(attempt: NamedAttempt): AttemptTask["onLog"];
+  /** Is called when no more attempts will be made, even after an error. */
+  end?(): void;
 }
 
 /** Does what is left of a run, one arm after the other. Gives the reason if it had to stop. */
@@ -74,7 +76,7 @@ export async function execute(
   const lines = new LineFile(filesIn(ledger.folder).attempts, 0);
   function report(attempt: NamedAttempt, answer: Answered, isNew: boolean) {
     lines.add(attemptLine(attempt, answer));
-    watcher.onAttempt(attempt, answer, isNew);
+    watcher.onAttempt?.(attempt, answer, isNew);
   }
   for (const [attempt, slot] of doneAttempts(ledger, cases)) report(attempt, ledger.answerOf(slot), false);
 
@@ -93,7 +95,7 @@ export async function execute(
     onCommit({ pauseReason, waitingUntil }) {
       reason ??= pauseReason;
       lines.flush();
-      watcher.onWait(waitingUntil);
+      watcher.onWait?.(waitingUntil);
     },
   };
 

@@ -3,6 +3,8 @@ import { lstatSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { kindOf } from "@/lib/core/agent/schema";
+import { invalid } from "@/lib/core/errors";
+import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
 
 /** Runs git with no shell. It takes no lock, so it never writes to the repository just to look at it. */
@@ -59,4 +61,16 @@ export function withCode<Settings extends Record<string, unknown>>(
   return kindOf(settings).runsOwnCode && !settings.commit && gitSha
     ? { ...settings, commit: gitSha, ...(uncommitted && { uncommitted }) }
     : settings;
+}
+
+/** The commit that `--base` names. */
+export async function commitOf(folder: string, ref: string): Promise<string> {
+  const sha =
+    !ref.startsWith("-") &&
+    (await git(folder, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]).catch(
+      () => "",
+    ));
+  if (!sha || !/^[0-9a-f]+$/.test(sha))
+    throw invalid(`--base: ${quote(ref)} is not a commit of the suite's repository.`);
+  return sha;
 }

@@ -2,7 +2,14 @@ import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
 import { checkLaunch } from "@/lib/services/launching/check-launch";
-import { givenAdmin, givenDataset, givenEvaluator, givenRecorded, launch } from "../support/given";
+import {
+  givenAdmin,
+  givenDataset,
+  givenEvaluator,
+  givenProvider,
+  givenRecorded,
+  launch,
+} from "../support/given";
 
 const CASES = [
   { id: "a", question: "A", expected: "30 days", checks: [{ check: "contains", value: "never", not: true }] },
@@ -78,4 +85,14 @@ test("the launch page says when agents would see what looks like the answer", as
   expect((await checkLaunch(admin, plan)).notes).toContainEqual(
     expect.stringContaining("input field “target”"),
   );
+});
+
+test("a launch does not warn of cases that have no checklist, but refuses a judge that no case has one for", async () => {
+  const { admin, plan } = await givenPlan([{ ...CASES[2], id: "a", checklist: ["Is short"] }, CASES[2]]);
+  const { model } = await givenProvider(admin);
+  const evaluatorIds = [await givenEvaluator(admin, { kind: "judge", model, needs: ["checklist"] })];
+  expect((await checkLaunch(admin, { ...plan, evaluatorIds })).notes).toEqual([]);
+
+  const datasetId = await givenDataset(admin, [CASES[2]]);
+  await expect(checkLaunch(admin, { ...plan, datasetId, evaluatorIds })).rejects.toThrow("which no case has");
 });

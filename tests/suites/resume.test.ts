@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { jsonLines } from "../support/files";
 import { fencedIn, latch, refusal, says } from "../support/provider";
 import { givenSuite } from "../support/suite";
 
@@ -89,4 +90,35 @@ test("a refused key starts nothing more, in any arm, and costs no attempt", asyn
   provider.answer = echo;
   expect((await assay("run --output out --resume")).code).toBe(0);
   expect(result().experiments.map(({ attempts }) => attempts.succeeded)).toEqual([50, 50]);
+});
+
+test("an assertion that a crash interrupted is graded again, and costs nothing", async () => {
+  const { assay, result, cwd } = await givenSuite({ count: 1 });
+  await assay("run --output out");
+  const before = result();
+  const entries = ["retried", "asked"].map((is) => ({ is, arm: 0, slot: 0, series: 0 }));
+  appendFileSync(path.join(cwd, "out/journal.jsonl"), jsonLines(entries) + "\n");
+
+  expect((await assay("run --output out --resume")).code).toBe(0);
+  expect(result()).toEqual(before);
+});
+
+test("a retry leaves a recorded agent's failures alone, and an assertion is tried five times in all", async () => {
+  const { assay, write, lines } = await givenSuite({
+    records: ["a", "b"].map((id) => ({ id, question: id })),
+    agents: { old: { kind: "recorded", file: "old.jsonl" } },
+    evaluators: [{ name: "cites", kind: "assertion", check: "contains", value: "{{context}}" }],
+  });
+  write(
+    "old.jsonl",
+    jsonLines([
+      { id: "a", output: "A" },
+      { id: "other", output: "B", context: "B" },
+    ]),
+  );
+  expect((await assay("run --output out")).stderr).toContain("old's file has no output for 1 attempt");
+
+  for (let retry = 0; retry < 5; retry++) await assay("run --output out --retry-failed");
+  const count = (is) => lines("out/journal.jsonl").filter((entry) => entry.is === is).length;
+  expect([count("answered"), count("asked")]).toEqual([2, 4]);
 });

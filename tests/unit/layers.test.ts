@@ -33,3 +33,8 @@ test.each([
   const [{ messages }] = await eslint.lintText(code, { filePath });
   expect([...new Set(messages.map(({ ruleId }) => ruleId))]).toEqual(rules);
 });
+
+test("the linter keeps a suite's run from ending the process", async () => {
+  const [{ messages }] = await eslint.lintText("process.exit(1);\n", { filePath: "lib/suite/new.ts" });
+  expect(messages).toMatchObject([{ ruleId: "no-restricted-properties" }]);
+});

@@ -1,12 +1,12 @@
 import { invalid } from "@/lib/core/errors";
 import { gradingPlan, sampleTestPlan, type GradingPlan } from "@/lib/core/evaluator/grading";
 import { addCosts } from "@/lib/core/spend/spend";
-import { graderNotes, whyCannotGrade } from "@/lib/engine/survey";
+import { graderNotes, surveyCases, whyCannotGrade } from "@/lib/engine/survey";
 import { missingParts } from "../agents/load-agent";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { findBatchExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { planGrader } from "../launching/plan-grader";
-import { selectionOf, survey } from "../launching/selection";
+import { selectionOf } from "../launching/selection";
 import { readProgress } from "../results/digest";
 import { gradingTargetsOf } from "../results/grading-targets";
 import { checkCaps } from "../spend/caps";
@@ -46,7 +46,7 @@ export async function planGrading(
   const { datasetId, datasetVersion, sliceVersionId } = experiment;
   const slice = sliceVersionId ? await db.sliceVersion.findUnique({ where: { id: sliceVersionId } }) : null;
   const selection = await selectionOf(db, teamId, datasetId, datasetVersion, slice);
-  const grader = found((await survey(db, selection, [planned]))[0][0], "evaluator");
+  const grader = found((await surveyCases(selection, [], [planned])).graders[0], "evaluator");
 
   const sides = baseline ? [experiment, baseline] : [experiment];
   for (const { snapshot } of sides) {

@@ -40,5 +40,5 @@ export async function ownChecksGraders(db: Database, { dataset, version }: Selec
 
   const { teamId } = dataset;
   const found = (await findVersion(db, teamId)) ?? (await db.$transaction((tx) => ensureVersion(tx, teamId)));
-  return [await planGrader(db, found)];
+  return [{ ...(await planGrader(db, found)), origin: "cases" as const }];
 }

@@ -4,9 +4,9 @@ import { MAX_ATTEMPTS, type LaunchPlan } from "@/lib/core/experiment/launch";
 import { addCosts, type Cost, type Purpose } from "@/lib/core/spend/spend";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount, quote } from "@/lib/core/values/text";
-import { describeFaults, graderNotes, whyCannotGrade } from "@/lib/engine/survey";
+import { checkRun } from "@/lib/engine/plan";
 import { settingsHash } from "@/lib/files/content-hash";
-import type { Database } from "@/lib/platform/database/client";
+import type { Database, Snapshot } from "@/lib/platform/database/client";
 import { findDataset } from "../datasets/find-dataset";
 import { findSliceVersion } from "../datasets/slices/find-slice";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
@@ -15,8 +15,8 @@ import { capNotes, estimate, scaleCost } from "../spend/estimate";
 import { found, type Context } from "../use-case";
 import { ownChecksGraders } from "./own-checks";
 import { planArm } from "./plan-arm";
-import { planGrader, type Grader } from "./plan-grader";
-import { answerNotes, selectionOf, survey } from "./selection";
+import { planGrader } from "./plan-grader";
+import { answerNotes, selectionOf } from "./selection";
 
 /**
  * Resolves a plan and tries it on every case without calling anything. It refuses what could not run. Evaluator rules
@@ -38,63 +38,36 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
   );
   const agentIds = agents.map(({ snapshot }) => snapshot.agentId);
   const notes = [...agents.flatMap((arm) => arm.notes), ...answerNotes(selection)];
-  const [planned, chosen, ruled, ownChecks] = await survey(
-    db,
-    selection,
-    agents,
-    await Promise.all(
-      plan.evaluatorIds.map((id) => chosenGrader(db, teamId, id, plan.evaluatorVersions?.[id])),
-    ),
-    isForReview ? [] : await ruledGraders(db, plan, agentIds, notes),
-    isForReview ? [] : await ownChecksGraders(db, selection),
+  const chosen = await Promise.all(
+    plan.evaluatorIds.map((id) => chosenGrader(db, teamId, id, plan.evaluatorVersions?.[id])),
   );
-  for (const {
-    name,
-    survey: { faults },
-  } of planned) {
-    if (faults) throw invalid(`${name} cannot run: ${describeFaults(faults, selection)}`, "snapshotIds");
-  }
+  const added = isForReview
+    ? []
+    : [...(await ruledGraders(db, plan, agentIds, notes)), ...(await ownChecksGraders(db, selection))];
 
-  for (const {
-    name,
-    survey: { unusable },
-  } of [...chosen, ...ownChecks]) {
-    if (unusable)
-      throw invalid(
-        `${name} cannot grade the case ${quote(unusable.caseId)}. ${unusable.error.message}`,
-        "evaluatorIds",
-      );
-  }
+  const { arms, notes: warnings } = await checkRun(
+    { arms: agents, graders: [...chosen, ...added], cases: selection },
+    {
+      cannotRun: ({ name }, reason) => invalid(`${name} cannot run: ${reason}`, "snapshotIds"),
+      cannotGradeCase: ({ name }, { id }, { message }) =>
+        invalid(`${name} cannot grade the case ${quote(id)}. ${message}`, "evaluatorIds"),
+      cannotGrade: ({ origin }, reason) =>
+        origin === "cases"
+          ? invalid(`The cases have checks of their own. ${reason}`, "snapshotIds")
+          : invalid(reason, "evaluatorIds"),
+    },
+  );
+  notes.push(...warnings);
 
-  const arms = [];
   const additions: string[] = [];
   const costs: Record<Purpose, Cost[]> = { generation: [], grading: [] };
-  for (const arm of planned) {
-    const [obstacle] = chosen.flatMap((grader) => whyCannotGrade(grader, selection, arm) ?? []);
-    if (obstacle) throw invalid(obstacle, "evaluatorIds");
-
-    const graders: Grader[] = [...chosen];
-    for (const grader of ruled.filter(({ covers }) => covers(arm.snapshot.agentId))) {
-      const ruleObstacle = whyCannotGrade(grader, selection, arm);
-      if (ruleObstacle) {
-        notes.push(`A rule is passed over. ${ruleObstacle}`);
-      } else {
-        additions.push(`A rule adds ${grader.name} to ${arm.name}.`);
-        graders.push(grader);
-      }
+  for (const { graders, ...arm } of arms) {
+    for (const { origin, name } of graders) {
+      if (origin === "rule") additions.push(`A rule adds ${name} to ${arm.name}.`);
+      if (origin === "cases") additions.push(`The cases' own checks are graded too, as ${quote(name)}.`);
     }
-    for (const grader of ownChecks) {
-      if (grader.survey.examples.size === 0 || graders.some(({ runsOwnChecks }) => runsOwnChecks)) continue;
-      const ownObstacle = whyCannotGrade(grader, selection, arm);
-      if (ownObstacle) throw invalid(`The cases have checks of their own. ${ownObstacle}`, "snapshotIds");
-      additions.push(`The cases' own checks are graded too, as ${quote(grader.name)}.`);
-      graders.push(grader);
-    }
-    // A case that has no checks of its own needs no note.
-    notes.push(...graders.flatMap((grader) => (grader.runsOwnChecks ? [] : graderNotes(grader, selection))));
     if (graders.length + arm.definitions.length === 0)
       notes.push("With no evaluator, the outputs have no score until people review them.");
-    arms.push({ ...arm, graders });
 
     const { cost, outputTokens } = await estimate(db, teamId, "generation", arm.survey);
     costs.generation.push(scaleCost(cost, arm.repetitions));
@@ -137,7 +110,7 @@ export async function planLaunch({ db, teamId }: Context, plan: LaunchPlan, { is
 
 async function chosenGrader(db: Database, teamId: string, evaluatorId: string, version?: number) {
   const grader = await planGrader(db, await findVersionByNumber(db, teamId, evaluatorId, version));
-  if (!grader.isPairwise) return grader;
+  if (!grader.isPairwise) return { ...grader, origin: "chosen" as const };
   throw invalid(
     `${grader.name} compares finished experiments. Launch without it, then use it from their comparison.`,
     "evaluatorIds",
@@ -165,7 +138,9 @@ async function ruledGraders(
       if (grader.isPairwise) throw invalid("It compares two experiments.");
       graders.push({
         ...grader,
-        covers: (agentId: string) => rules.some((rule) => rule.datasetId || rule.agentId === agentId),
+        origin: "rule" as const,
+        appliesTo: ({ snapshot }: { snapshot: Snapshot }) =>
+          rules.some((rule) => rule.datasetId || rule.agentId === snapshot.agentId),
       });
     } catch (error) {
       if (!(error instanceof AppError)) throw error;

@@ -46,13 +46,6 @@ export type RunContext = Surroundings & {
   ownFiles: string[];
 };
 
-export type ArmMaker = (
-  suite: Suite,
-  choice: ArmChoice,
-  findEndpoint: FindEndpoint,
-  around: RunContext,
-) => Promise<SuiteArm[]>;
-
 type Make<Config> = (config: Config, context: ArmContext) => Promise<MadeArm>;
 
 const ARMS: { [Kind in SuiteAgent["kind"]]: Make<SuiteAgentOf<Kind>> } = {
@@ -98,7 +91,12 @@ function chosenAgents(suite: Suite, { agent: names = suite.order, model, models 
   return models.map((alias) => ({ ...withModel(only, alias), name: alias }));
 }
 
-export const createArms: ArmMaker = async (suite, choice, findEndpoint, around) => {
+export async function createArms(
+  suite: Suite,
+  choice: ArmChoice,
+  findEndpoint: FindEndpoint,
+  around: RunContext,
+) {
   const agents = chosenAgents(suite, choice);
   if (agents.length > MAX_ARMS)
     throw invalid(`A run has at most ${MAX_ARMS} agents or models. Choose some with --agent.`);
@@ -113,4 +111,4 @@ export const createArms: ArmMaker = async (suite, choice, findEndpoint, around) 
     arms.push({ lacking: partsNotGiven(config), ...made, name, key, settings });
   }
   return arms;
-};
+}

@@ -7,7 +7,7 @@ import type { SuiteFile } from "@/lib/core/suite/schema";
 import type { RunSeries } from "@/lib/core/suite/upload";
 import type { FindEndpoint } from "@/lib/engine/calls/endpoint";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
-import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
+import type { PlannedGrader } from "@/lib/engine/plan";
 import { byAddress } from "./endpoints";
 import { at, type Suite } from "./read-suite";
 
@@ -34,9 +34,9 @@ export function evaluatorsOf(suite: Suite, cases: Case[], isValidated = false): 
   return evaluators;
 }
 
-export interface SuiteGrader {
-  name: string;
-  evaluator: Evaluator;
+export interface SuiteGrader extends PlannedGrader {
+  /** Its place among the suite's evaluators. */
+  index: number;
   /** The configuration, with its connections given by address. */
   config: EvaluatorConfig;
 }
@@ -51,7 +51,7 @@ export async function createGraders(
   findEndpoint: FindEndpoint,
   isValidated: boolean,
 ): Promise<SuiteGrader[]> {
-  const graders = [];
+  const graders: SuiteGrader[] = [];
   for (const [index, { name, ...config }] of evaluatorsOf(suite, cases, isValidated).entries()) {
     const grader = at(suite, ["evaluators", index], async () => {
       if (isPairwiseJudge(config))
@@ -65,7 +65,13 @@ export async function createGraders(
         config: await byAddress(config, findEndpoint),
       };
     });
-    graders.push(await grader);
+    const isOwnChecks = runsOwnChecks(config);
+    graders.push({
+      ...(await grader),
+      index,
+      origin: isOwnChecks ? "cases" : "chosen",
+      runsOwnChecks: isOwnChecks,
+    });
   }
   return graders;
 }

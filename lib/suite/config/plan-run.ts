@@ -3,21 +3,23 @@ import type { Case } from "@/lib/core/case/cases";
 import { specField } from "@/lib/core/case/spec";
 import { columnsOf } from "@/lib/core/dataset/columns";
 import { AppError, forField, invalid } from "@/lib/core/errors";
-import { runsOwnChecks, traitsOf } from "@/lib/core/evaluator/schema";
+import { traitsOf } from "@/lib/core/evaluator/schema";
 import { MAX_REPETITIONS } from "@/lib/core/experiment/attempts";
+import type { GateCheck } from "@/lib/core/gate/check";
 import type { Purpose } from "@/lib/core/spend/spend";
+import { sum } from "@/lib/core/stats/moments";
 import type { RunSeries } from "@/lib/core/suite/upload";
-import { asText, own } from "@/lib/core/values/json";
-import { plural, quote } from "@/lib/core/values/text";
-import { tryAgent, tryEvaluator, type DryRun } from "@/lib/engine/readiness";
-import { addToSurvey, describeFaults, emptySurvey, graderNotes, whyCannotGrade } from "@/lib/engine/survey";
+import { asText } from "@/lib/core/values/json";
+import { quote } from "@/lib/core/values/text";
+import { checkRun, planPlayback } from "@/lib/engine/plan";
 import { MissingFieldError } from "@/lib/engine/template";
 import { checkProgram, compileArgv } from "../workspace/program";
 import type { Surroundings } from "../workspace/workspace";
-import { createArms, type ArmChoice, type ArmMaker, type RunContext, type SuiteArm } from "./arms";
+import { createArms, type ArmChoice, type RunContext, type SuiteArm } from "./arms";
 import { checkConnectionNames, suiteEndpoints } from "./endpoints";
 import { suggest, type Path } from "./explain";
 import { createGraders, seriesOfGrader, type SuiteGrader } from "./graders";
+import { pairedArms } from "./paired-arms";
 import { checkedCases } from "./read-cases";
 import { at, type Suite } from "./read-suite";
 
@@ -30,6 +32,8 @@ export interface RunPlan {
   arms: (SuiteArm & { repetitions: number; series: RunSeries[] })[];
   graders: SuiteGrader[];
   notes: string[];
+  /** For a comparison: a check for each agent that had to be left out. */
+  untested: GateCheck[];
 }
 
 export interface RunChoice extends ArmChoice {
@@ -38,8 +42,6 @@ export interface RunChoice extends ArmChoice {
   backendValidation?: "off" | "preview";
   transport?: "direct" | "proxy";
 }
-
-const isSpecKey = (name: string) => name === "checklist" || name === "expectedWorkspace";
 
 function selectCases(cases: Case[], ids: string[]): Case[] {
   const known = cases.map(({ id }) => id);
@@ -59,7 +61,6 @@ function placeOfVariable(config: object | undefined, variable: string): Path {
 }
 
 interface Setting extends Pick<RunContext, "interrupt" | "ownFiles"> {
-  makeArms?: ArmMaker;
   url?: string;
 }
 
@@ -80,11 +81,28 @@ async function validationOf(
   return { suite, settings };
 }
 
+/** A recorded agent has as many repetitions as its file, unless `runs` says. */
+async function playbackOf(suite: Suite, { name, key, recorded }: SuiteArm, cases: Case[], runs?: number) {
+  if (!recorded) return undefined;
+  const countOutputs = (repetitions: number) =>
+    sum(
+      Array.from(
+        { length: repetitions },
+        (_, index) => cases.filter(({ id }) => recorded.find(id, index + 1)).length,
+      ),
+    );
+
+  const wanted = runs ?? Math.min(MAX_REPETITIONS, recorded.repetitions);
+  const playback = await planPlayback(name, { ...recorded, countOutputs }, cases.length, wanted);
+  if (playback) return playback;
+  throw suite.fault(["agents", key, "file"], "No id in this file is the id of a case.");
+}
+
 /** Checks the whole suite, and tries every agent and evaluator on every case, without calling anything. */
 export async function planRun(
   suite: Suite,
   choice: RunChoice,
-  { makeArms = createArms, url, ...setting }: Setting,
+  { url, ...setting }: Setting,
 ): Promise<RunPlan> {
   const proxyEndpoints = choice.transport === "proxy" ? (await import("./proxy")).proxyEndpoints : undefined;
   if (!proxyEndpoints) await checkConnectionNames(suite);
@@ -100,7 +118,10 @@ export async function planRun(
     proxyEndpoints ? await endpointsOf(suite, "grading") : findEndpoint,
     !!validation,
   );
-  const made = await makeArms(suite, choice, findEndpoint, { ...setting, suite, validation, endpointsOf });
+  const context = { ...setting, suite, validation, endpointsOf };
+  const { arms: made, untested } = choice.base
+    ? await pairedArms(suite, choice, findEndpoint, context)
+    : { arms: await createArms(suite, choice, findEndpoint, context), untested: [] };
 
   const unjudged = graders.some(({ config }) => traitsOf(config).criteria)
     ? undefined
@@ -109,15 +130,10 @@ export async function planRun(
 
   const columns = new Set<string>();
   for (const item of cases) for (const column of columnsOf(item)) columns.add(column);
-  const surveyed = { caseCount: cases.length, columns: [...columns] };
-  const surveyOf = (tryOn: (item: Case) => DryRun) => {
-    const survey = emptySurvey();
-    for (const item of cases) addToSurvey(survey, item, tryOn(item));
-    return survey;
-  };
+  const selection = { caseCount: cases.length, columns: [...columns], batches: () => [cases] };
   const refuse = (place: Path, config: object | undefined, message: string, error?: AppError) => {
     const variable = error instanceof MissingFieldError ? error.variable : undefined;
-    const known = surveyed.columns
+    const known = selection.columns
       .map((column) => column.replace(/^input\./, ""))
       .filter((field) => !field.startsWith("spec."));
     const hint =
@@ -125,59 +141,27 @@ export async function planRun(
     return suite.fault([...place, ...(variable ? placeOfVariable(config, variable) : [])], message + hint);
   };
 
-  const notes: string[] = [];
-  for (const { key, agent, recorded } of made) {
-    const { faults } = surveyOf((item) => tryAgent(agent, item));
-    if (faults)
-      throw refuse(
-        ["agents", key],
-        suite.agents[key],
-        `It cannot run: ${describeFaults(faults, surveyed)}`,
-        faults.first,
-      );
-    if (recorded && !cases.some(({ id }) => recorded.find(id, 1)))
-      throw suite.fault(["agents", key, "file"], "No id in this file is the id of a case.");
-  }
-  for (const [index, { name, evaluator, config }] of graders.entries()) {
-    const isOwnChecks = runsOwnChecks(config);
-    const survey = surveyOf((item) => {
-      const result = tryEvaluator(evaluator, item);
-      if (!(result instanceof AppError)) return result;
-      if (!(result instanceof MissingFieldError))
-        throw fault(item, `${name} cannot grade it. ${result.message}`);
-      // Having no checks or checklist of its own is nothing to tell of.
-      return isOwnChecks || (isSpecKey(result.variable) && all.some(({ spec }) => own(spec, result.variable)))
-        ? []
-        : result;
-    });
+  const { notes } = await checkRun(
+    { arms: made, graders, cases: selection, isPartial: cases.length < all.length },
+    {
+      cannotRun: ({ key }, reason, cause) =>
+        refuse(["agents", key], suite.agents[key], `It cannot run: ${reason}`, cause),
+      cannotGradeCase: ({ name }, item, { message }) => fault(item, `${name} cannot grade it. ${message}`),
+      cannotGrade: ({ index, config }, reason, cause) => refuse(["evaluators", index], config, reason, cause),
+    },
+  );
 
-    // Some of the cases may well have nothing for this evaluator.
-    if (survey.examples.size === 0 && cases.length < all.length) continue;
-    const [obstacle] = made.flatMap(
-      (arm) => whyCannotGrade({ name, evaluator, survey }, surveyed, arm) ?? [],
-    );
-    if (obstacle) throw refuse(["evaluators", index], config, obstacle, survey.faults?.first);
-    notes.push(...graderNotes({ name, evaluator, survey }, surveyed));
+  const arms: RunPlan["arms"] = [];
+  for (const arm of made) {
+    const playback = await playbackOf(suite, arm, cases, choice.runs);
+    notes.push(...(playback?.notes ?? []));
+    const given = (arm.recorded?.columns ?? []).map(({ name, type, direction }) => ({
+      name,
+      type: type as RecordedType,
+      direction,
+    }));
+    const series = [...graders.map(seriesOfGrader), ...given];
+    arms.push({ ...arm, repetitions: playback?.repetitions ?? choice.runs ?? 1, series });
   }
-
-  const arms = made.map((arm) => {
-    const wanted = choice.runs ?? 1;
-    // Playing one output back twice would pass for more evidence.
-    const repetitions = arm.recorded
-      ? Math.min(choice.runs ?? MAX_REPETITIONS, arm.recorded.repetitions)
-      : wanted;
-    if (repetitions < wanted) notes.push(`${arm.name}'s file has only ${plural(repetitions, "repetition")}.`);
-    const given =
-      arm.recorded?.columns.map(({ name, type, direction }) => ({
-        name,
-        type: type as RecordedType,
-        direction,
-      })) ?? [];
-    return {
-      ...arm,
-      repetitions,
-      series: [...graders.map(seriesOfGrader), ...given],
-    };
-  });
-  return { suite, cases, allCaseIds: all.map(({ id }) => id), arms, graders, notes };
+  return { suite, cases, allCaseIds: all.map(({ id }) => id), arms, graders, notes, untested };
 }

@@ -104,9 +104,9 @@ export function claimFolder(folder: string, isResuming: boolean): () => void {
 
     const release = lockFile(files.lock);
     if (!release) throw invalid(`Another run is writing to ${folder}.`);
-    if (existsSync(files.manifest) && !isResuming)
-      throw invalid(`${folder} has results already. Go on with them by --resume, or choose another folder.`);
-    return release;
+    if (isResuming || !existsSync(files.manifest)) return release;
+    release();
+    throw invalid(`${folder} has results already. Go on with them by --resume, or choose another folder.`);
   } catch (error) {
     if (error instanceof AppError) throw error;
     throw invalid(`${folder} cannot be written (${(error as NodeJS.ErrnoException).code}).`);

@@ -1,20 +1,14 @@
-import { existsSync } from "node:fs";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { invalid } from "@/lib/core/errors";
-import {
-  isTruncated,
-  MAX_GRADING_TRIES,
-  type AttemptStatus,
-  type FailureCode,
-} from "@/lib/core/experiment/attempts";
+import { isTruncated, type AttemptStatus, type FailureCode } from "@/lib/core/experiment/attempts";
 import type { Grade } from "@/lib/core/score/scores";
 import { addCosts, type Cost } from "@/lib/core/spend/spend";
-import { NO_TRACE } from "@/lib/core/trace/pack";
 import { upgradeTrace } from "@/lib/core/trace/released";
 import type { Trace } from "@/lib/core/trace/schema";
 import type { Figures } from "@/lib/engine/evaluators/sample";
 import type { Span } from "@/lib/files/lines";
 import { filesIn, type Manifest } from "./folder";
-import { LineFile, lineReader, linesIn } from "./line-file";
+import { LineFile, linesIn, readLine } from "./line-file";
 
 /** What came of one attempt. `output` and `context` are JSON text. */
 export interface Answered extends Figures {
@@ -44,19 +38,16 @@ export interface Slot extends Figures {
   timedOut?: boolean;
   truncated?: boolean;
   grades: (Grade | "asked" | null)[];
-  /** By series: how often a judge has been asked. */
+  /** By series: how often it has been tried. Unset until one is asked for apart from the attempt. */
   tries?: number[];
 }
 
-const NO_FIGURES: Figures = { latencyMs: null, inputTokens: null, outputTokens: null, costUsd: null };
+export const NO_FIGURES: Figures = { latencyMs: null, inputTokens: null, outputTokens: null, costUsd: null };
 
 const SENT: Slot = Object.freeze({ status: "invoking", grades: [], ...NO_FIGURES });
 
 export const isDone = (slot: Slot | undefined): slot is Slot =>
   !!slot && slot.status !== "invoking" && slot.grades.every((grade) => grade !== null && grade !== "asked");
-
-const INTERRUPTED =
-  "The run stopped while this was in flight. It may have been paid for, so only --retry-failed sends it again.";
 
 /** A run's state, which is the sum of its journal. The journal is the truth, and every other file is made from it. */
 export class Ledger {
@@ -66,7 +57,7 @@ export class Ledger {
   /** How many bytes of the journal are whole lines. */
   size = 0;
   #file?: LineFile;
-  #read?: (span: Span) => string;
+  #reader?: number;
 
   private constructor(
     readonly folder: string,
@@ -116,7 +107,7 @@ export class Ledger {
     }
 
     const slot = slots[entry.slot] as Slot;
-    const tries = (slot.tries ??= []);
+    const tries = (slot.tries ??= slot.grades.map((grade) => Number(grade !== null)));
     tries[entry.series] =
       (tries[entry.series] ?? 0) + Number(entry.is === "asked") - Number(entry.is === "unasked");
     slot.grades[entry.series] = entry.is === "graded" ? entry.grade : entry.is === "asked" ? "asked" : null;
@@ -132,57 +123,22 @@ export class Ledger {
     await this.#file?.sync();
   }
 
+  /** Closes the journal. Reading an answer afterwards opens it again. */
+  close(): void {
+    this.#file?.close();
+    if (this.#reader !== undefined) closeSync(this.#reader);
+    this.#file = this.#reader = undefined;
+  }
+
   answerOf({ span, grades }: Slot): Answered {
     this.#file?.flush();
-    this.#read ??= lineReader(filesIn(this.folder).journal);
-    const { answer } = JSON.parse(this.#read(span ?? [0, 0])) as { answer: Answered };
+    this.#reader ??= openSync(filesIn(this.folder).journal, "r");
+    const { answer } = JSON.parse(readLine(this.#reader, span ?? [0, 0])) as { answer: Answered };
     return {
       ...answer,
       trace: upgradeTrace(answer.trace),
       grades: grades.map((grade) => (grade === "asked" ? null : grade)),
     };
-  }
-
-  /** Recovers what an earlier process left in flight and, if asked to, queues what failed. */
-  recover(isFree: (arm: number) => boolean, retryFailed: boolean): void {
-    const lost: Cost = { calls: 1, unpriced: 1, costUsd: null };
-    const answer: Answered = {
-      status: "indeterminate",
-      errorCode: "invocation_indeterminate",
-      error: INTERRUPTED,
-      trace: NO_TRACE,
-      grades: [],
-      ...NO_FIGURES,
-    };
-
-    for (const [arm, slots] of this.slots.entries()) {
-      for (const [slot, state] of slots.entries()) {
-        if (state?.status === "invoking")
-          this.write(
-            isFree(arm)
-              ? { is: "unsent", arm, slots: [slot] }
-              : { is: "answered", arm, slot, answer, spent: lost },
-          );
-        if (retryFailed && state && state.status !== "succeeded")
-          this.write({ is: "unsent", arm, slots: [slot] });
-
-        for (const series of state?.grades.keys() ?? []) {
-          if (state?.grades[series] === "asked")
-            this.write({
-              is: "graded",
-              arm,
-              slot,
-              series,
-              grade: { status: "errored", comment: INTERRUPTED },
-              spent: lost,
-            });
-          const grade = state?.grades[series];
-          const isErrored = typeof grade === "object" && grade?.status === "errored";
-          if (retryFailed && isErrored && (state?.tries?.[series] ?? 0) < MAX_GRADING_TRIES)
-            this.write({ is: "retried", arm, slot, series });
-        }
-      }
-    }
   }
 }
 

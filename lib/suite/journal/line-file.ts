@@ -50,11 +50,8 @@ export class LineFile {
   }
 }
 
-export function lineReader(file: string): (span: Span) => string {
-  const descriptor = openSync(file, "r");
-  return ([start, length]) => {
-    const bytes = Buffer.allocUnsafe(length);
-    readSync(descriptor, bytes, 0, length, start);
-    return bytes.toString();
-  };
+export function readLine(descriptor: number, [start, length]: Span): string {
+  const bytes = Buffer.allocUnsafe(length);
+  readSync(descriptor, bytes, 0, length, start);
+  return bytes.toString();
 }

@@ -18,7 +18,7 @@ function formatTimeLeft(seconds: number): string {
 }
 
 /** A bar on a terminal, and elsewhere a line every ten seconds. */
-export function showProgress(ledger: Ledger, isVerbose: boolean): Watcher & { end(): void } {
+export function showProgress(ledger: Ledger, isVerbose: boolean): Watcher {
   const { stderr } = process;
   const isLive = stderr.isTTY && process.env.TERM !== "dumb";
   const total = sum(ledger.slots.map(({ length }) => length));

@@ -6,13 +6,12 @@ import type { z } from "zod";
 import { AppError, parseInput } from "@/lib/core/errors";
 import { jobRequest, pollReply, type AttemptReport, type JobRequest } from "@/lib/core/suite/runner";
 import { stringifyJson } from "@/lib/core/values/json";
-import { clip, listOf } from "@/lib/core/values/text";
+import { clip } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
-import { note, print, printable } from "@/lib/platform/terminal";
-import { connect, type Api } from "@/lib/suite/api/client";
-import { stageBundle, stageFile } from "@/lib/suite/api/send-bundle";
-import { asBadUsage } from "@/lib/suite/usage";
-import { shutdownSignal } from "../shutdown";
+import { note } from "@/lib/platform/terminal";
+import { connect, type Api } from "../api/client";
+import { stageBundle, stageFile } from "../api/send-bundle";
+import { asBadUsage } from "../usage";
 import { readOffer, type RunnerSettings, type SuiteOffer } from "./offer";
 import { startJob, type RunningJob } from "./running-job";
 
@@ -39,14 +38,13 @@ function refusalOf({ offer }: SuiteOffer, { agent, caseId, base, review }: JobRe
     : undefined;
 }
 
-export async function connectRunner(
-  file: string,
-  { name: given, ...options }: Omit<RunnerSettings, "file"> & { name?: string },
-): Promise<void> {
-  const { signal } = shutdownSignal();
-  const settings = { file, ...options };
+/** Offers a suite's local agents to the console. `serveJobs` then does what the console asks, until the signal. */
+export async function offerSuite(
+  { name: given, ...settings }: RunnerSettings & { name?: string },
+  signal: AbortSignal,
+) {
   let offered = await readOffer(settings, signal);
-  const api = await connect(options.url).catch(asBadUsage);
+  const api = await connect(settings.url).catch(asBadUsage);
   const [processKey, name] = [
     randomUUID(),
     given ?? `${offered.offer.suite} on ${os.hostname()}`.slice(0, 100),
@@ -57,9 +55,6 @@ export async function connectRunner(
   await sendCases(api, offered);
   const { id } = await sendOffer(offered);
   const path = `/runners/${id}`;
-  await print(
-    `Offering ${printable(listOf(offered.offer.agents.map(({ agent }) => agent)))} at ${api.link(id, {}, "runners")}`,
-  );
 
   /** A suite that is halfway through an edit keeps its last offer. */
   async function renewOffer() {
@@ -103,19 +98,27 @@ export async function connectRunner(
     }
   }
 
-  signal.addEventListener("abort", () => job?.stop());
-  while (!signal.aborted || job) {
-    await step().catch((error: unknown) => {
-      // A job goes on while the server is away.
-      if (
-        !(error instanceof AppError) ||
-        !["unavailable", "revision_conflict"].includes(error.code) ||
-        signal.aborted
-      )
-        throw error;
-      note(`${error.message} Trying again.`);
-    });
-    if (!job?.hasNews()) await sleep(job ? POLL_MS / 2 : POLL_MS);
+  async function serveJobs() {
+    signal.addEventListener("abort", () => job?.stop());
+    while (!signal.aborted || job) {
+      await step().catch((error: unknown) => {
+        // A job goes on while the server is away.
+        if (
+          !(error instanceof AppError) ||
+          !["unavailable", "revision_conflict"].includes(error.code) ||
+          signal.aborted
+        )
+          throw error;
+        note(`${error.message} Trying again.`);
+      });
+      if (!job?.hasNews()) await sleep(job ? POLL_MS / 2 : POLL_MS);
+    }
+    await api.post(`${path}/leave`, { processKey });
   }
-  await api.post(`${path}/leave`, { processKey });
+
+  return {
+    agents: offered.offer.agents.map(({ agent }) => agent),
+    link: api.link(id, {}, "runners"),
+    serveJobs,
+  };
 }

@@ -4,12 +4,11 @@ import type { Case } from "@/lib/core/case/cases";
 import { invalid } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/values/json";
 import { linesOf } from "@/lib/core/values/text";
-import type { SuiteArm } from "@/lib/suite/config/arms";
-import { planRun } from "@/lib/suite/config/plan-run";
-import { readSuite, type Suite } from "@/lib/suite/config/read-suite";
-import { codeState, git, withCode } from "@/lib/suite/git";
-import { HISTORY_FILE } from "@/lib/suite/journal/result-files";
-import { commitOf } from "../compare";
+import type { SuiteArm } from "../config/arms";
+import { planRun } from "../config/plan-run";
+import { readSuite, type Suite } from "../config/read-suite";
+import { codeState, commitOf, git, withCode } from "../git";
+import { HISTORY_FILE } from "../journal/result-files";
 
 /** So that an offer fits in one request. */
 const CASE_IDS_LENGTH = 20_000;

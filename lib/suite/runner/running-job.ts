@@ -1,14 +1,23 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { MAX_LOG, type AttemptReport } from "@/lib/core/suite/runner";
+import { MAX_LOG, type AttemptReport, type JobRequest } from "@/lib/core/suite/runner";
 import { storable } from "@/lib/core/values/text";
 import { packageFile } from "@/lib/platform/config";
-import type { JobEvent, JobOrder } from "./job";
+import type { RunnerSettings } from "./offer";
 
 /** Of logs in one request, in characters. Escaped, each can take six bytes. */
 const REPORTED_AT_ONCE = 8000;
 
 const MOST_REPORTS = 10;
+
+export interface JobOrder extends RunnerSettings {
+  request: JobRequest;
+}
+
+export type JobEvent =
+  | ({ is: "attempt" } & Omit<AttemptReport, "offset">)
+  /** `result` is JSON text. */
+  | { is: "end"; message: string; experimentIds?: string[]; result?: string };
 
 type Ending = Extract<JobEvent, { is: "end" }>;
 

@@ -1,0 +1,82 @@
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { invalid } from "@/lib/core/errors";
+import { gateRulesOf } from "./config/gate-rules";
+import { planRun } from "./config/plan-run";
+import type { Suite } from "./config/read-suite";
+import { loadBaselines } from "./evidence/baseline";
+import { gradeAgainToResume } from "./evidence/earlier-rules";
+import { codeState, commitOf } from "./git";
+import { chooseFolder, openRun, readManifest, type Manifest } from "./journal/folder";
+import { Ledger } from "./journal/ledger";
+import { HISTORY_FILE } from "./journal/result-files";
+import { checkReportFile } from "./reports/report-file";
+import { validationHashOf } from "./workspace/validate";
+
+export interface RunOptions extends Partial<Manifest["choice"]> {
+  url?: string;
+  output?: string;
+  resume?: boolean;
+  retryFailed?: boolean;
+}
+
+/** Plans a run, and finds what it is compared with. It refuses a mistake before anything is called or written. */
+export async function prepareRun(suite: Suite, options: RunOptions, interrupt: AbortSignal) {
+  const isResuming = !!(options.resume || options.retryFailed);
+  const folder = chooseFolder(suite, options.output, isResuming);
+
+  const { url, output: _, resume, retryFailed, base, ...asked } = options;
+  const choice: Manifest["choice"] = {
+    caseIds: [],
+    ...(isResuming && readManifest(folder)?.choice),
+    ...Object.fromEntries(Object.entries(asked).filter(([, value]) => value !== undefined)),
+    ...(base !== undefined && { base: await commitOf(path.dirname(suite.file), base) }),
+  };
+  const reports = [choice.junit, choice.markdown].filter((name) => name !== undefined);
+  const ownFiles = [HISTORY_FILE, ...[folder, ...reports].map((name) => path.resolve(name))];
+  const state = codeState(path.dirname(suite.file), ownFiles);
+  if (choice.record && choice.caseIds.length > 0)
+    throw invalid("--record is for runs of the whole suite. Leave out the case ids.");
+
+  if (choice.base && !base) throw invalid(`${folder} is a comparison. Go on with it by assay compare.`);
+
+  const plan = await planRun(suite, choice, { url, interrupt, ownFiles });
+  if (plan.arms.length === 0) return { untested: plan.untested };
+
+  const baselines = choice.baseline ? await loadBaselines(choice.baseline, url, plan) : undefined;
+  const rules = gateRulesOf(plan, baselines);
+  const api = choice.upload ? await (await import("./api/client")).connect(url) : undefined;
+  const about = {
+    suite: suite.name,
+    caseCount: plan.cases.length,
+    transport: choice.transport ?? "direct",
+    choice,
+    validationHash: choice.backendValidation === "preview" ? await validationHashOf(suite) : undefined,
+    ...(await state),
+  };
+
+  return { plan, rules, baselines, api, folder, isResuming, about, reports };
+}
+
+export type PreparedRun = Exclude<Awaited<ReturnType<typeof prepareRun>>, { untested: object }>;
+
+/** Starts the result folder, or reads the one that is resumed. The caller holds the folder's lock. */
+export async function openLedger({ plan, folder, about, reports }: PreparedRun): Promise<Ledger> {
+  const { choice } = about;
+  checkReportFile("--junit", choice.junit);
+  checkReportFile("--markdown", choice.markdown);
+  const arms = plan.arms.map(({ name, shownAs, against, settings, repetitions, series }) => ({
+    name,
+    against,
+    agent: shownAs ?? name,
+    settings: settings as never,
+    repetitions,
+    series,
+  }));
+  const manifest = await openRun(folder, plan.cases, { ...about, arms });
+  const ledger = await Ledger.read(folder, manifest);
+  await gradeAgainToResume(ledger, plan.cases, plan.graders);
+  // An earlier report must not pass for this run's.
+  for (const file of reports) writeFileSync(file, "");
+  return ledger;
+}
