@@ -29,19 +29,16 @@ function useCompareParams() {
   ] as const;
 }
 
-/** `ids` has the baseline first, or is the candidate alone. */
-export function ArmPicker({
-  ids,
-  choices,
-  primary,
-  baseline,
-}: {
+interface ArmPickerProps {
   ids: string[];
   choices: BaselineChoice[];
   primary?: string;
   /** Passed separately, since an old or archived baseline is not among the choices. */
   baseline?: ExperimentRun;
-}) {
+}
+
+/** `ids` has the baseline first, or is the candidate alone. */
+export function ArmPicker({ ids, choices, primary, baseline }: ArmPickerProps) {
   const linkTo = useCompareLink();
   const router = useRouter();
   const format = useTimeFormat();

@@ -20,7 +20,10 @@ const snapshotsOf = (agents: AgentChoice[]) => agents.flatMap(({ snapshots }) =>
 const isOwn = ({ sample, snapshots }: AgentChoice) => !sample || snapshots.length > 1;
 
 /** The earlier launch to copy defaults from: the last one that matches the choices so far, or else the last of all. */
-function modelFor(chosen: Chosen, { agents, datasets, recent }: LaunchChoices): RecentLaunch | undefined {
+function similarLaunch(
+  chosen: Chosen,
+  { agents, datasets, recent }: LaunchChoices,
+): RecentLaunch | undefined {
   const subject = chosen.candidateIds?.[0] ?? chosen.baselineId;
   const agent = agents.find(({ snapshots }) => isAmong(snapshots)(subject));
   const usable = recent.filter(({ datasetId }) => isAmong(datasets)(datasetId));
@@ -83,7 +86,7 @@ function defaultEvaluators(model: RecentLaunch | undefined, choices: LaunchChoic
 
 /** Fills in what has not been chosen. What was chosen and is no longer on offer is left empty. */
 export function completeDraft(chosen: Chosen, choices: LaunchChoices): LaunchDraft {
-  const model = modelFor(chosen, choices);
+  const model = similarLaunch(chosen, choices);
   const isSnapshot = isAmong(snapshotsOf(choices.agents));
   const [usualBaseline, ...usualCandidates] = defaultSnapshots(model, choices);
   const usualEvaluators = defaultEvaluators(model, choices);

@@ -42,17 +42,14 @@ export function RawSpan({ trace, span, isTop }: { trace: Trace; span: Span; isTo
   );
 }
 
-function Block({
-  label,
-  line,
-  text,
-  isIndented,
-}: {
+interface BlockProps {
   label: string;
   line?: string;
   text?: string;
   isIndented: boolean;
-}) {
+}
+
+function Block({ label, line, text, isIndented }: BlockProps) {
   const shown = useMemo(() => (text && isIndented ? indented(text) : text), [text, isIndented]);
   return (
     <div role="group" aria-label={label} className="grid grid-cols-1 gap-1">

@@ -17,16 +17,14 @@ export function indented(text: string): string {
 /** The first 10 lines, of which a long one counts for several. */
 const START = /^(?:[^\n]{0,80}\n?){10}/;
 
-/** A long text shows its start. Code is in a fixed-width font, and laid out if it is JSON. */
-export function TraceText({
-  text,
-  isCode = false,
-  className,
-}: {
+interface TraceTextProps {
   text: string;
   isCode?: boolean;
   className?: string;
-}) {
+}
+
+/** A long text shows its start. Code is in a fixed-width font, and laid out if it is JSON. */
+export function TraceText({ text, isCode = false, className }: TraceTextProps) {
   const shown = useMemo(() => (isCode ? indented(text) : text), [text, isCode]);
   const start = START.exec(shown)?.[0].length ?? 0;
   const atFirst = shown.length > start * 1.5 ? start : Infinity;

@@ -7,7 +7,7 @@ export type LabelledProps<Tag extends "input" | "textarea" | "select"> = Compone
   FieldLook & { error?: string; mono?: boolean };
 
 /** Separates the field's own props from the control's. */
-function apart<Rest>({
+function splitProps<Rest>({
   label,
   hint,
   optional,
@@ -23,16 +23,16 @@ function apart<Rest>({
 }
 
 export function LabelledInput(props: LabelledProps<"input">) {
-  const [field, own] = apart(props);
+  const [field, own] = splitProps(props);
   return <Field {...field}>{(control) => <Input {...control} {...own} />}</Field>;
 }
 
 export function LabelledTextarea(props: LabelledProps<"textarea">) {
-  const [field, own] = apart(props);
+  const [field, own] = splitProps(props);
   return <Field {...field}>{(control) => <Textarea {...control} {...own} />}</Field>;
 }
 
 export function LabelledSelect(props: LabelledProps<"select">) {
-  const [field, own] = apart(props);
+  const [field, own] = splitProps(props);
   return <Field {...field}>{(control) => <Select {...control} {...own} />}</Field>;
 }

@@ -43,9 +43,9 @@ export function casesFromTable(
   if (columnsWith(mapping, "input").length === 0 && !mayLackInput)
     throw invalid("No column is an input, so an agent would have nothing to answer.");
 
-  const inputOf = gatherer(columnsWith(mapping, "input"), "input");
-  const metadataOf = gatherer(columnsWith(mapping, "metadata"), "metadata");
-  const specOf = gatherer(columnsWith(mapping, "spec"), "spec");
+  const inputOf = fieldCollector(columnsWith(mapping, "input"), "input");
+  const metadataOf = fieldCollector(columnsWith(mapping, "metadata"), "metadata");
+  const specOf = fieldCollector(columnsWith(mapping, "spec"), "spec");
   const ids = new CaseIds();
 
   const cases = table.rows.map((row, index) => {
@@ -101,7 +101,7 @@ class CaseIds {
 }
 
 /** Collects a row's cells into one object. A column named for the part itself gives its fields, if it has any. */
-function gatherer(columns: string[], part: string): (row: Row) => JsonObject {
+function fieldCollector(columns: string[], part: string): (row: Row) => JsonObject {
   const whole = findColumn(columns, [part]);
   // A column such as `metadata.topic` names its part as well as its field.
   const fieldOf = (column: string) =>

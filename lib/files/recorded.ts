@@ -42,7 +42,7 @@ export function recordedFromTable(table: Table): RecordedFile {
 
   const others = table.columns
     .filter((column) => !known.includes(column))
-    .map((column) => classify(table, column));
+    .map((column) => classifyColumn(table, column));
   const scoreColumns = others.flatMap((other) => other.score ?? []);
   const places = new Map<string, string>();
 
@@ -116,7 +116,7 @@ function scoreOf(value: Json | undefined): number | boolean | undefined {
   return isNumber ? Number(text) : booleanOf(text);
 }
 
-function classify(table: Table, column: string): { score?: ScoreColumn; note?: string } {
+export function classifyColumn(table: Table, column: string): { score?: ScoreColumn; note?: string } {
   const rows = table.rows.filter((row) => !isBlank(cellAt(row, column)));
   const values = rows.map((row) => scoreOf(cellAt(row, column)));
   if (rows.length === 0 || scoreName.safeParse(column).data !== column) return {};

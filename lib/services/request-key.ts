@@ -9,7 +9,7 @@ import type { Context } from "./use-case";
 export type StoreReply<Reply> = (tx: Db, reply: Reply) => Promise<Reply>;
 
 /** A `StoreReply` that takes its type from the reply. */
-type AnySeal = <Reply>(tx: Db, reply: Reply) => Promise<Reply>;
+type StoreAnyReply = <Reply>(tx: Db, reply: Reply) => Promise<Reply>;
 
 /** How long a key stays held by a process that has died. */
 const HOLD_SECONDS = 15;
@@ -23,7 +23,7 @@ export async function onceForKey<Reply>(
   kind: string,
   key: string | undefined,
   request: object,
-  work: (seal: AnySeal) => Promise<Reply>,
+  work: (seal: StoreAnyReply) => Promise<Reply>,
 ): Promise<Reply> {
   if (key === undefined) return work(async (_, reply) => reply);
 
@@ -64,7 +64,7 @@ export async function onceForKey<Reply>(
 /** Wraps the `run` of a use case that appends or pays. Its input takes a `requestKey`, which `useRequestKey` sends. */
 export function idempotent<Input extends { requestKey?: string }, Reply>(
   kind: string,
-  run: (request: Omit<Input, "requestKey">, context: Context, seal: AnySeal) => Promise<Reply>,
+  run: (request: Omit<Input, "requestKey">, context: Context, seal: StoreAnyReply) => Promise<Reply>,
 ): (input: Input, context: Context) => Promise<Reply> {
   return ({ requestKey, ...request }, context) =>
     onceForKey<Reply>(context, kind, requestKey, request, (seal) => run(request, context, seal));

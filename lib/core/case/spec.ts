@@ -10,20 +10,20 @@ import type { Case } from "./cases";
 
 // Parses a case's own checks and settings, which arrive as text from a spreadsheet's cell.
 
-const spelled = (value: unknown) =>
+const parseCell = (value: unknown) =>
   typeof value === "string"
     ? (tryParseTypedJson(value.trim().replace(/^(true|false)$/i, (word) => word.toLowerCase())) ?? value)
     : value;
 
 function spelledNumber(value: unknown) {
-  const read = spelled(value);
+  const read = parseCell(value);
   return isJsonNumber(read) ? Number(read) : read;
 }
 
 /** The built-in evaluator that runs a case's own checks. */
 export const OWN_CHECKS = { name: "checks", kind: "assertion", check: "caseChecks" } as const;
 
-export const listedChecks = (value: unknown) => [spelled(value)].flat();
+export const listedChecks = (value: unknown) => [parseCell(value)].flat();
 
 const check = z.preprocess(
   (given) => (isJsonObject(given) ? fitScalars(assertionConfig, { kind: "assertion", ...given }) : given),
@@ -38,14 +38,14 @@ export const CASE_SPEC = z.strictObject({
   checklist: z
     .preprocess(
       (value) =>
-        typeof value === "string" && !Array.isArray(spelled(value)) ? linesOf(value) : spelled(value),
+        typeof value === "string" && !Array.isArray(parseCell(value)) ? linesOf(value) : parseCell(value),
       z.array(z.string().min(1).max(2000)).max(50),
     )
     .optional(),
-  skipJudge: z.preprocess(spelled, z.boolean("Enter true or false.")).optional(),
+  skipJudge: z.preprocess(parseCell, z.boolean("Enter true or false.")).optional(),
   maxTurns: z.preprocess(spelledNumber, integerBetween(1, 100)).optional(),
-  workspace: z.preprocess(spelled, workspaceFiles).optional(),
-  expectedWorkspace: z.preprocess(spelled, workspaceFiles).optional(),
+  workspace: z.preprocess(parseCell, workspaceFiles).optional(),
+  expectedWorkspace: z.preprocess(parseCell, workspaceFiles).optional(),
 });
 
 export type CaseSpec = z.output<typeof CASE_SPEC>;

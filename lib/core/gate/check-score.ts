@@ -20,7 +20,7 @@ interface Measured extends GateScore {
 
 const wasAskedFor = ({ coverage }: Summary) => coverage.graded + gapCount(coverage) > 0;
 
-function checkReach({ name, rule, cases, summary }: Measured, evidence: GateEvidence): Finding[] {
+function checkScoredShare({ name, rule, cases, summary }: Measured, evidence: GateEvidence): Finding[] {
   if (rule.minCoverage !== undefined) {
     const share = scoredShare(cases, evidence.currentCases?.size);
     return [checkCoverage(evidence.candidate.name, name, share, rule.minCoverage)];
@@ -127,7 +127,7 @@ export function checkScore(given: GateScore, evidence: GateEvidence, alpha: numb
   const own = checkOwnStandards(score);
   // `mustPass` alone sets no standard for a run that leaves its cases out.
   const hasStandard = own.length > 0 || rule.floor === "any";
-  const findings = [...checkReach(score, evidence), ...own];
+  const findings = [...checkScoredShare(score, evidence), ...own];
 
   if (!evidence.baseline) return [...findings, ...checkWithoutBaseline(score, hasStandard)];
   if (!baseline) return [...findings, ...checkNewScore(score, hasStandard, evidence.baseline.name)];

@@ -11,7 +11,7 @@ import { isComparable, scoresOf, type GateScore } from "./scores";
 const STANDARDS: CheckCode[] = ["floor", "all_pass", "must_pass", "not_worse", "max_drop"];
 
 /** Checks the evidence as a whole, which can be lacking even if each score's own checks hold. */
-function checkWhole(deciding: GateScore[], findings: Finding[], evidence: GateEvidence): Finding[] {
+function checkEvidence(deciding: GateScore[], findings: Finding[], evidence: GateEvidence): Finding[] {
   const ungraded = checkUngraded(
     deciding.map(({ candidate }) => currentOnly(candidate?.cases ?? [], evidence.currentCases)),
     Math.min(DEFAULT_MIN_COVERAGE, ...deciding.map(({ rule }) => rule.minCoverage ?? 1)),
@@ -25,7 +25,7 @@ function checkWhole(deciding: GateScore[], findings: Finding[], evidence: GateEv
   return [{ code: "no_evidence", outcome: "undecided", fact, remedy: "add_score" }];
 }
 
-function wordedWith(advice: Advice, finding: Finding): GateCheck {
+function toGateCheck(advice: Advice, finding: Finding): GateCheck {
   const { code, outcome, score, fact } = finding;
   const next = finding.outcome === "holds" ? "" : ` ${advice[finding.remedy](score ?? "")}`;
   return { code, outcome, ...(score !== undefined && { score }), sentence: fact + next };
@@ -49,12 +49,12 @@ export function decideGate(
     ),
   );
   if (findings.every(({ outcome }) => outcome === "holds"))
-    findings.push(...checkWhole(deciding, findings, evidence));
+    findings.push(...checkEvidence(deciding, findings, evidence));
   for (const { name } of scores.filter(({ rule }) => rule.ignore))
     findings.push({ code: "ignored", outcome: "holds", score: name, fact: `${name} is ignored.` });
 
   // The scores of one experiment share its cases, and so would each report the same pairing.
   const distinct = new Map(findings.map((finding) => [finding.fact, finding]));
-  const checks = [...distinct.values()].map((finding) => wordedWith(advice, finding));
+  const checks = [...distinct.values()].map((finding) => toGateCheck(advice, finding));
   return { outcome: gateOutcome(checks), checks };
 }

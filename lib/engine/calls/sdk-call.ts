@@ -53,14 +53,18 @@ export function sdkCaller<Model>(endpoint: Endpoint, create: (settings: Provider
 
   return async (send: Send, work: (model: Model) => Promise<Reply>): Promise<Reply> => {
     const client = Object.assign(idle.pop() ?? createClient(send), { send, received: [] });
-    return answered(endpoint, client.received, async () => work(await client.model)).finally(() =>
+    return failIfUnreadable(endpoint, client.received, async () => work(await client.model)).finally(() =>
       idle.push(client),
     );
   };
 }
 
 /** Turns an error after a reply has been received into the attempt's failure, so that the call is not sent again. */
-async function answered(endpoint: Endpoint, received: string[], work: () => Promise<Reply>): Promise<Reply> {
+async function failIfUnreadable(
+  endpoint: Endpoint,
+  received: string[],
+  work: () => Promise<Reply>,
+): Promise<Reply> {
   try {
     return await work();
   } catch (error) {

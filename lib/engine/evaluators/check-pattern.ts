@@ -35,7 +35,7 @@ function compile(given: string, ignoreCase: boolean): RE2JS {
 }
 
 /** RE2 folds one letter to one letter. This spells out those that fold to several, such as ß. */
-function spelledOut(letter: string): string {
+function expandCaseFold(letter: string): string {
   const folded = caseFold(letter);
   return folded.length > letter.length ? folded : letter;
 }
@@ -47,13 +47,13 @@ const ESCAPE_CLASS_OR_LETTER = /\\.|\[(?:\\.|[^\]\\])*\]|(\P{ASCII})/gsu;
 export function compileMatcher(source: string, ignoreCase = false): (text: string) => boolean {
   const pattern = compile(source, ignoreCase);
   const foldedSource = source.replace(ESCAPE_CLASS_OR_LETTER, (token, letter?: string) =>
-    letter && spelledOut(letter) !== letter ? `(?:${spelledOut(letter)})` : token,
+    letter && expandCaseFold(letter) !== letter ? `(?:${expandCaseFold(letter)})` : token,
   );
   const foldedPattern = ignoreCase && foldedSource !== source ? compile(foldedSource, true) : pattern;
 
   function matches(text: string): boolean {
     if (pattern.test(text)) return true;
-    const folded = ignoreCase ? text.replace(NOT_ASCII, spelledOut) : text;
+    const folded = ignoreCase ? text.replace(NOT_ASCII, expandCaseFold) : text;
     return (folded !== text || foldedPattern !== pattern) && foldedPattern.test(folded);
   }
 

@@ -1,6 +1,6 @@
 import { traitsOf } from "@/lib/core/agent/schema";
 import { listQuery } from "@/lib/core/values/schemas";
-import { listFilter, NEWEST_FIRST, pageOf } from "../lists";
+import { newestPage, listFilter } from "../lists";
 import { useCase } from "../use-case";
 import { configOf, LATEST_SNAPSHOT, LIVE_DEPLOYMENT } from "./snapshots";
 
@@ -13,8 +13,7 @@ export const listAgents = useCase({
     const agents = await db.agent.findMany({
       where,
       include: { snapshots: { ...LATEST_SNAPSHOT.snapshots, include }, ...LIVE_DEPLOYMENT },
-      orderBy: NEWEST_FIRST,
-      ...pageOf(query.page, query.size),
+      ...newestPage(query),
     });
 
     const rows = agents.flatMap(({ id, name, sample, snapshots, deployments: [live] }) =>

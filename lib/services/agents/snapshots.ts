@@ -74,7 +74,7 @@ export async function takeSnapshot(
 }
 
 /** Takes a new snapshot of each agent that uses a connection whose address has changed. */
-export async function followAgents(tx: Db, { id, teamId }: Connection): Promise<void> {
+export async function snapshotMovedAgents(tx: Db, { id, teamId }: Connection): Promise<void> {
   const agents = await tx.agent.findMany({
     where: { teamId, snapshots: { some: { addresses: { contains: id } } } },
     include: LATEST_SNAPSHOT,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AUDIT_AREAS, type AuditArea } from "@/lib/core/people/audit";
 import { pageQuery } from "@/lib/core/values/schemas";
-import { containing, NEWEST_FIRST, pageOf } from "../lists";
+import { newestPage, containing } from "../lists";
 import { useCase } from "../use-case";
 
 export const listAuditEvents = useCase({
@@ -17,8 +17,7 @@ export const listAuditEvents = useCase({
     const rows = await db.auditEvent.findMany({
       where,
       select: { id: true, summary: true, createdAt: true, user: { select: { name: true, email: true } } },
-      orderBy: NEWEST_FIRST,
-      ...pageOf(page),
+      ...newestPage({ page }),
     });
     return { rows, total: await db.auditEvent.count({ where }) };
   },

@@ -55,7 +55,7 @@ export const datasets: KindOf<"datasets"> = {
           ? null
           : await stageVersion(
               context,
-              { id, version, isUnborn: !stored },
+              { id, version, isNew: !stored },
               { ...merge, message: "From a bundle" },
             );
         if (stored && staged) onFailure(() => db.$transaction(staged.discard));

@@ -78,7 +78,7 @@ export const listComparedCases = useCase({
 });
 
 /** The repetition to show: the first on which the two sides disagree. */
-function telling({ cells: [before, after] }: Compared): number {
+function repetitionToShow({ cells: [before, after] }: Compared): number {
   return Math.max(
     0,
     before.findIndex((cell, index) => index < after.length && String(cell) !== String(after[index])),
@@ -88,7 +88,7 @@ function telling({ cells: [before, after] }: Compared): number {
 async function previewsOf(db: Db, cases: Compared[]) {
   const revisionIds = cases.map(({ baseline, candidate }) => (candidate ?? baseline)?.revisionId ?? "");
   const attemptIds = cases.flatMap((item) =>
-    [item.baseline, item.candidate].flatMap((side) => side?.attemptIds[telling(item)] ?? []),
+    [item.baseline, item.candidate].flatMap((side) => side?.attemptIds[repetitionToShow(item)] ?? []),
   );
   const revisions = await db.caseRevision.findMany({
     where: { id: { in: revisionIds } },
@@ -101,7 +101,7 @@ async function previewsOf(db: Db, cases: Compared[]) {
 
   return cases.map((item, index) => {
     const { change, mismatch, isFlaky, baseline, candidate, cells } = item;
-    const repetition = telling(item);
+    const repetition = repetitionToShow(item);
     const sideOf = (side: StoredArmCase | null, own: readonly Cell[]) =>
       side && {
         attemptIds: side.attemptIds,

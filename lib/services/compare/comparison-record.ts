@@ -78,7 +78,7 @@ const NO_FIGURES = {
 };
 
 /** The reply when the requested evidence is in neither experiment. */
-function refused(reason: string): Omit<ComparisonRecord, "experimentId" | "baselineId"> {
+function noEvidenceRecord(reason: string): Omit<ComparisonRecord, "experimentId" | "baselineId"> {
   const headline = { sentence: "No verdict: that evidence is not there", detail: reason };
   return {
     comparability: { compatible: false, reasons: [reason] },
@@ -130,14 +130,15 @@ export const getComparisonRecord = useCase({
       if (error instanceof AppError && error.field === "primary") return error;
       throw error;
     });
-    if (described instanceof AppError) return { ...ids, ...refused(described.message) };
+    if (described instanceof AppError) return { ...ids, ...noEvidenceRecord(described.message) };
     if (!described.stopped)
       throw invalid("Grading has not finished. Wait for the summary's counters to reach 0.");
 
     const { loaded, report } = described.stopped;
     const isCounted = (passId: string | undefined, side: number) =>
       !passId || loaded.all[side]?.evidence.series.some(({ evaluator }) => evaluator?.passId === passId);
-    if (!passIds.every(isCounted)) return { ...ids, ...refused("That pass is not one of its experiment's.") };
+    if (!passIds.every(isCounted))
+      return { ...ids, ...noEvidenceRecord("That pass is not one of its experiment's.") };
 
     const { verdict, headline, caveats, contests } = report;
     const series = contests[0]?.series ?? [];

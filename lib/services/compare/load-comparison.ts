@@ -43,7 +43,7 @@ export async function findArms(context: Context, { baselineId, candidateIds }: C
 }
 
 /** A pairwise judge's verdicts are stored with one experiment. This derives the other experiment's side of them. */
-async function mirror(db: Db, from: LoadedArm, to: LoadedArm): Promise<void> {
+async function addMirroredSeries(db: Db, from: LoadedArm, to: LoadedArm): Promise<void> {
   for (const [index, { id: seriesId, pass }] of from.experiment.series.entries()) {
     const info = from.evidence.series[index];
     if (!info || pass?.baselineId !== to.experiment.id) continue;
@@ -69,8 +69,8 @@ export async function loadComparison(db: Db, arms: Omit<LoadedArm, "evidence">[]
   );
   const [first, ...others] = whole;
   for (const other of others) {
-    await mirror(db, found(first, "experiment"), other);
-    await mirror(db, other, found(first, "experiment"));
+    await addMirroredSeries(db, found(first, "experiment"), other);
+    await addMirroredSeries(db, other, found(first, "experiment"));
   }
 
   const all = whole.map((arm) => ({

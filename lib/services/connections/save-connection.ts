@@ -2,12 +2,12 @@ import { connectionInput } from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
 import { basedOn } from "@/lib/core/values/schemas";
 import { listOf, quote } from "@/lib/core/values/text";
-import { followAgents } from "../agents/snapshots";
+import { snapshotMovedAgents } from "../agents/snapshots";
 import { audit } from "../audit/audit";
 import { refuseIfChanged } from "../edit-version";
 import { connectionColumns } from "../endpoints/columns";
 import { connectionVersion, findConnection } from "../endpoints/endpoints";
-import { followEvaluators } from "../evaluators/versions";
+import { versionMovedEvaluators } from "../evaluators/versions";
 import { restartRuns } from "../experiments/restart-runs";
 import { lockRow } from "../lock-row";
 import { withUniqueName } from "../unique-name";
@@ -36,8 +36,8 @@ export const saveConnection = useCase({
       const data = { ...connectionColumns(input, saved), nextRequestAt: null };
       const changed = await tx.connection.update({ where: { id: connectionId }, data });
       if (baseUrl !== saved.baseUrl) {
-        await followAgents(tx, changed);
-        await followEvaluators(tx, changed);
+        await snapshotMovedAgents(tx, changed);
+        await versionMovedEvaluators(tx, changed);
       }
 
       const changes = describeConnectionChanges(saved, changed);

@@ -9,7 +9,7 @@ import { caseOf, nextPosition, revisionsOf } from "./revisions";
 import { writeVersion, type NewVersion, type Write } from "./write-version";
 
 /** The new case, with the stored one's values in every column that is not `replaced`. */
-function overlaid(stored: Case, item: Case, replaced: Set<Column>): Case {
+function mergeColumns(stored: Case, item: Case, replaced: Set<Column>): Case {
   const fieldsOf = (part: Part) => {
     const kept = Object.entries(stored[part]).filter(
       ([field]) => !replaced.has(`${part}.${field}`) || Object.hasOwn(item[part], field),
@@ -44,7 +44,7 @@ export async function planMerge(
   for await (const revisions of dataset ? revisionsOf(db, dataset.id, dataset.version) : []) {
     for (const revision of revisions) {
       const [stored, given] = [caseOf(revision), incoming.get(revision.caseId)];
-      const item = given && replaced ? overlaid(stored, given, replaced) : given;
+      const item = given && replaced ? mergeColumns(stored, given, replaced) : given;
       incoming.delete(revision.caseId);
       existing++;
       for (const column of columnsOf(item ?? stored)) columns.add(column);

@@ -2,7 +2,7 @@ import { v7 as newId } from "uuid";
 import type { Case } from "@/lib/core/case/cases";
 import { orderColumns, type Column, type Renames } from "@/lib/core/dataset/columns";
 import type { ColumnMapping } from "@/lib/core/dataset/import";
-import { AppError } from "@/lib/core/errors";
+import { isClash, AppError } from "@/lib/core/errors";
 import { storable } from "@/lib/core/values/text";
 import type { Dataset, Db } from "@/lib/platform/database/client";
 import { chunksOf, insertRows } from "../insert-rows";
@@ -39,12 +39,12 @@ export async function writeVersion(context: Context, dataset: Dataset, next: New
 }
 
 /**
- * Stages all but the last chunk, and returns the steps that publish the version or discard it. With `isUnborn`, the
+ * Stages all but the last chunk, and returns the steps that publish the version or discard it. With `isNew`, the
  * dataset has no row until just before it is published.
  */
 export async function stageVersion(
   { db, teamId, userId }: Context,
-  dataset: Pick<Dataset, "id" | "version"> & { isUnborn?: boolean },
+  dataset: Pick<Dataset, "id" | "version"> & { isNew?: boolean },
   { writes, caseCount, columns, message, mapping, renames, ranAt }: NewVersion,
 ) {
   const datasetId = dataset.id;
@@ -76,7 +76,7 @@ export async function stageVersion(
     const replaced = chunk.flatMap(({ replaces }) => replaces ?? []);
 
     return async (tx: Db) => {
-      if (!dataset.isUnborn) await hold(tx, index === 0);
+      if (!dataset.isNew) await hold(tx, index === 0);
       if (replaced.length > 0)
         await tx.caseRevision.updateMany({ where: { id: { in: replaced } }, data: { toVersion: version } });
       await insertRows(tx, "CaseRevision", rows);
@@ -127,7 +127,7 @@ export async function onLatestVersion<T>(save: () => Promise<T>, tries: number):
   try {
     return await save();
   } catch (error) {
-    if (!(error instanceof AppError) || error.code !== "revision_conflict" || tries === 1) throw error;
+    if (!isClash(error) || tries === 1) throw error;
     return onLatestVersion(save, tries - 1);
   }
 }

@@ -89,7 +89,7 @@ export function limiterOf(
       if (isUrgent) return take(stop);
 
       const ahead = lines.get(id);
-      const mine = eitherOr(ahead, stop).then(() => take(stop));
+      const mine = untilAborted(ahead, stop).then(() => take(stop));
       lines.set(
         id,
         mine.then(() => ahead),
@@ -99,7 +99,7 @@ export function limiterOf(
   };
 }
 
-function eitherOr(promise: Promise<unknown> | undefined, signal: AbortSignal): Promise<unknown> {
+function untilAborted(promise: Promise<unknown> | undefined, signal: AbortSignal): Promise<unknown> {
   if (!promise || signal.aborted) return Promise.resolve();
   return new Promise((resolve) => {
     signal.addEventListener("abort", resolve, { once: true });

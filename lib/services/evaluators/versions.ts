@@ -57,7 +57,7 @@ export async function addEvaluatorVersion(
 }
 
 /** When a connection moves, its evaluators are other instruments, and each gets a version that says so. */
-export async function followEvaluators(tx: Db, { id, teamId }: Connection): Promise<void> {
+export async function versionMovedEvaluators(tx: Db, { id, teamId }: Connection): Promise<void> {
   const where = { teamId, versions: { some: { connectionId: id } } };
   for (const evaluator of await tx.evaluator.findMany({ where, include: LATEST_VERSION })) {
     const [latest] = evaluator.versions;

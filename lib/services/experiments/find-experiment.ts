@@ -51,7 +51,7 @@ interface LockedExperiment {
 }
 
 /** The statement that locks an experiment and selects a `LockedExperiment`. */
-export const locking = (id: string) => sql`
+export const lockExperimentSql = (id: string) => sql`
   SELECT "runKey", "cancelledAt" IS NOT NULL OR "pausedReason" IS NOT NULL AS stopped,
     (SELECT role::text FROM "Membership" m WHERE m."userId" = e."starterId" AND m."teamId" = e."teamId") AS "starterRole",
     (SELECT coalesce("budgetUsd", "judgeCapUsd") IS NOT NULL FROM "Team" t WHERE t.id = e."teamId") AS "hasCap"
@@ -59,7 +59,7 @@ export const locking = (id: string) => sql`
 
 /** Everything that changes an experiment's state takes this lock first. */
 export async function lockExperiment(tx: Db, id: string) {
-  const [row] = await query<LockedExperiment>(tx, locking(id));
+  const [row] = await query<LockedExperiment>(tx, lockExperimentSql(id));
   return found(row, "experiment");
 }
 

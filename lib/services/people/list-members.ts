@@ -1,6 +1,6 @@
 import { listQuery } from "@/lib/core/values/schemas";
 import { runtime } from "@/lib/platform/runtime";
-import { containing, NEWEST_FIRST, pageOf } from "../lists";
+import { newestPage, containing, NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
 
 const LOOPBACK = /^https?:\/\/(localhost|[\w-]+\.localhost|127(\.\d+){3}|\[::1\])(:|$)/;
@@ -17,8 +17,7 @@ export const listMembers = useCase({
     const members = await db.membership.findMany({
       where,
       include: { user: { select: { name: true, email: true } } },
-      orderBy: NEWEST_FIRST,
-      ...pageOf(page, size),
+      ...newestPage({ page, size }),
     });
     const invitations = await db.invitation.findMany({
       where: { teamId, expiresAt: { gt: new Date() } },

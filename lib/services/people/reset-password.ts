@@ -6,13 +6,10 @@ import { id } from "@/lib/core/values/schemas";
 import type { Db } from "@/lib/platform/database/client";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";
-import { hashToken, randomToken } from "@/lib/platform/secrets";
 import { audit } from "../audit/audit";
 import { found, useCase } from "../use-case";
-import { liveLink, refuseLink } from "./links";
+import { newLink, liveLink, refuseLink } from "./links";
 import { storePassword } from "./set-password";
-
-const LIFETIME_MS = DAY_MS;
 
 /** Whoever resets a password can sign in with it, so they must be an admin of every team that the user is in. */
 async function mayReset(db: Db, adminId: string, userId: string): Promise<boolean> {
@@ -20,7 +17,6 @@ async function mayReset(db: Db, adminId: string, userId: string): Promise<boolea
   return (await db.membership.count({ where: { userId, team } })) === 0;
 }
 
-/** The link is returned once. Only its hash is kept. */
 export const issueResetLink = useCase({
   permission: "team.manage",
   input: z.strictObject({ memberId: id }),
@@ -35,18 +31,11 @@ export const issueResetLink = useCase({
         );
       }
 
-      const token = randomToken();
+      const { link, columns } = newLink("reset", DAY_MS);
       await tx.passwordReset.deleteMany({ where: { userId: user.id } });
-      await tx.passwordReset.create({
-        data: {
-          tokenHash: hashToken(token),
-          userId: user.id,
-          authorId: context.memberId,
-          expiresAt: new Date(Date.now() + LIFETIME_MS),
-        },
-      });
+      await tx.passwordReset.create({ data: { userId: user.id, authorId: context.memberId, ...columns } });
       await audit(tx, context, "people", `Made a link to reset the password of ${user.email}`);
-      return { link: `${runtime().publicUrl ?? ""}/reset?token=${token}` };
+      return { link };
     }),
 });
 

@@ -7,7 +7,7 @@ import { quote } from "@/lib/core/values/text";
 import type { Prisma } from "@/lib/platform/database/client";
 import { hashToken, randomToken } from "@/lib/platform/secrets";
 import { audit } from "../audit/audit";
-import { containing, NEWEST_FIRST, pageOf } from "../lists";
+import { newestPage, containing } from "../lists";
 import { lockRow } from "../lock-row";
 import { found, useCase, type Context } from "../use-case";
 
@@ -56,7 +56,12 @@ export const createVirtualKey = useCase({
 });
 
 /** The tokens that the caller may manage: all for an admin, else their own. A token manages itself and those it made. */
-function reachable({ teamId, memberId: membershipId, tokenId, can }: Context): Prisma.ApiTokenWhereInput {
+function manageableTokens({
+  teamId,
+  memberId: membershipId,
+  tokenId,
+  can,
+}: Context): Prisma.ApiTokenWhereInput {
   if (can("team.manage")) return { teamId };
   return tokenId
     ? { teamId, OR: [{ id: tokenId }, { makerIds: { has: tokenId } }] }
@@ -71,7 +76,7 @@ export const listTokens = useCase({
     const now = new Date();
     const live = { revokedAt: null, expiresAt: { gt: now } };
     const where = {
-      ...reachable(context),
+      ...manageableTokens(context),
       id: { lt: before },
       name: containing(search),
       ...(archived ? { NOT: live } : live),
@@ -79,8 +84,7 @@ export const listTokens = useCase({
     const tokens = await context.db.apiToken.findMany({
       where,
       include: { membership: { select: { user: { select: { name: true } } } } },
-      orderBy: NEWEST_FIRST,
-      ...pageOf(page, size),
+      ...newestPage({ page, size }),
     });
 
     const rows = tokens.map(
@@ -118,7 +122,7 @@ export const revokeToken = useCase({
     context.db.$transaction(async (tx) => {
       await lockRow(tx, "Team", context.teamId);
       const { name } = found(
-        await tx.apiToken.findFirst({ where: { id: tokenId, ...reachable(context) } }),
+        await tx.apiToken.findFirst({ where: { id: tokenId, ...manageableTokens(context) } }),
         "token",
       );
       const { count } = await tx.apiToken.updateMany({

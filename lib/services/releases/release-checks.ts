@@ -32,7 +32,7 @@ function checkVersion(config: AgentConfig): GateCheck[] {
 }
 
 /** Says why a side has no usable evidence yet. */
-function checkSettled(gate: PublishGateView, who: string, evidence: Evidence): GateCheck[] {
+function checkHasEvidence(gate: PublishGateView, who: string, evidence: Evidence): GateCheck[] {
   const awaited = pendingEvidenceIn(gate, evidence);
   if (awaited?.state === "running")
     return [undecided("running", `${who} has a newer experiment that is still running. Wait for it.`)];
@@ -81,7 +81,10 @@ export function releaseChecks(release: Release): GateCheck[] {
   const ofVersion = checkVersion(config);
   if (ofVersion.length > 0) return ofVersion;
 
-  const obstacles = [...checkSettled(gate, OWN, own), ...(live ? checkSettled(gate, LIVE, live) : [])];
+  const obstacles = [
+    ...checkHasEvidence(gate, OWN, own),
+    ...(live ? checkHasEvidence(gate, LIVE, live) : []),
+  ];
   const isReady = (side: Evidence) =>
     !side.get(gate.scoreId)?.awaited && !!decidingReading(side.get(gate.scoreId));
   if (!isReady(own)) return obstacles;

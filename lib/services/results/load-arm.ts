@@ -21,7 +21,7 @@ async function liveCells(db: Db, { id: seriesId, source }: Series): Promise<Map<
 }
 
 /** Returns a function that turns cases with cells for `seriesIds` into cases with cells for all the experiment's series. */
-async function completer(db: Db, experiment: PlannedExperiment, seriesIds: string[]) {
+async function cellAligner(db: Db, experiment: PlannedExperiment, seriesIds: string[]) {
   const readers: ((item: StoredArmCase) => Cell[])[] = [];
   for (const series of experiment.series) {
     const live = acceptsLateScores(series) && (await liveCells(db, series));
@@ -46,7 +46,7 @@ export async function loadArm(db: Db, experiment: PlannedExperiment): Promise<St
   const packed = pack && (await readPack(db, experiment.id, pack));
   const seriesIds = packed ? pack.seriesIds : machineSeries(experiment).map(({ id }) => id);
   const cases = packed ?? (await readCases(db, experiment.id, seriesIds));
-  const complete = await completer(db, experiment, seriesIds);
+  const complete = await cellAligner(db, experiment, seriesIds);
   return { series: await describeSeries(db, experiment), cases: complete(cases) };
 }
 
@@ -54,7 +54,7 @@ export async function loadArm(db: Db, experiment: PlannedExperiment): Promise<St
 export async function* armBatches(db: Db, experiment: PlannedExperiment) {
   const pack = storedDigest(experiment)?.pack;
   const seriesIds = pack?.seriesIds ?? machineSeries(experiment).map(({ id }) => id);
-  const complete = await completer(db, experiment, seriesIds);
+  const complete = await cellAligner(db, experiment, seriesIds);
   for await (const cases of pack
     ? packBatches(db, experiment.id, pack)
     : caseBatches(db, experiment.id, seriesIds))

@@ -8,7 +8,7 @@ import { countLabelled } from "./labels/count-labelled";
 import { ownRaterId } from "./raters";
 
 /** How many scenarios a deal holds: the one on screen, and two that are loaded ahead. */
-const HAND_SIZE = 3;
+const DEAL_SIZE = 3;
 
 /** A scenario that the reviewer has moved past stays held this long, since its label may still be in transit. */
 const GRACE_MS = 60_000;
@@ -45,10 +45,10 @@ export const dealScenarios = useCase({
       const start = from?.position ?? (await resumePosition(tx, owner));
       const ahead = isClosed ? [] : await available(tx, owner, labelsPerScenario, [start, scenarioCount]);
       const wrapped =
-        isClosed || ahead.length === HAND_SIZE
+        isClosed || ahead.length === DEAL_SIZE
           ? []
           : await available(tx, owner, labelsPerScenario, [0, start]);
-      const scenarioIds = [...ahead, ...wrapped].slice(0, HAND_SIZE);
+      const scenarioIds = [...ahead, ...wrapped].slice(0, DEAL_SIZE);
 
       const drafted = { drafts: { some: { raterId: owner.raterId, content: { not: null } } } };
       await tx.scenarioHold.updateMany({
@@ -57,7 +57,7 @@ export const dealScenarios = useCase({
       });
       await setHolds(tx, owner, scenarioIds, holdExpiry());
 
-      return { scenarioIds, isClosed, ...(await standingIn(tx, owner, labelsPerScenario)) };
+      return { scenarioIds, isClosed, ...(await countRaterProgress(tx, owner, labelsPerScenario)) };
     });
   },
 });
@@ -85,12 +85,12 @@ async function available(
       AND (SELECT s."labelCount" + count(*) FILTER (WHERE h."raterId" <> ${raterId}::uuid AND h."expiresAt" IS NOT NULL) < ${wanted}
               AND count(*) FILTER (WHERE h."raterId" = ${raterId}::uuid AND h."expiresAt" IS NULL) = 0
            FROM "ScenarioHold" h WHERE h."scenarioId" = s.id)
-    ORDER BY s.position LIMIT ${HAND_SIZE}`;
+    ORDER BY s.position LIMIT ${DEAL_SIZE}`;
   return rows.map(({ id }) => id);
 }
 
 /** How many the rater has labelled, and of those that still need labels, how many they skipped or others hold. */
-async function standingIn(tx: Db, { reviewId, raterId }: HoldOwner, wanted: number) {
+async function countRaterProgress(tx: Db, { reviewId, raterId }: HoldOwner, wanted: number) {
   const [counts] = await tx.$queryRaw<[{ skipped: number; withOthers: number }]>`
     SELECT count(*) FILTER (WHERE h."raterId" = ${raterId}::uuid AND h."expiresAt" IS NULL)::int AS skipped,
            count(DISTINCT h."scenarioId") FILTER (WHERE h."raterId" <> ${raterId}::uuid AND h."expiresAt" IS NOT NULL)::int AS "withOthers"

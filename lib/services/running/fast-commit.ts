@@ -1,7 +1,7 @@
 import sql, { type Sql } from "sql-template-tag";
 import { ROLES, type Role } from "@/lib/core/people/permissions";
 import type { FinishedAttempt } from "@/lib/engine/store";
-import { locking } from "../experiments/find-experiment";
+import { lockExperimentSql } from "../experiments/find-experiment";
 import { frequentQuery } from "../query";
 import { claiming, type Claimed } from "./claim-work";
 import { mayRun } from "./starter";
@@ -23,7 +23,7 @@ export async function fastCommit(
   const mayCommit = sql`EXISTS (TABLE allowed)`;
   const [row] = await frequentQuery<{ claimed: string }>(
     sql`
-      WITH locked AS MATERIALIZED (${locking(run.experiment.id)}), allowed AS (
+      WITH locked AS MATERIALIZED (${lockExperimentSql(run.experiment.id)}), allowed AS (
         SELECT FROM locked
         WHERE "runKey" = ${run.key}::uuid AND NOT stopped AND NOT "hasCap" AND "starterRole" = ANY(${roles}::text[])
       ), ${storingAttempts(run, finished, mayCommit)},

@@ -8,7 +8,7 @@ import { retry } from "../retry";
 export type NewCall = Pick<Call, "teamId" | "purpose"> & Partial<Call>;
 
 /** Adds the rows of `calls` to their days' sums, or takes them away. Only calls of unknown cost are ever taken away. */
-const tallying = (sign: 1 | -1) => sql`
+const tallySql = (sign: 1 | -1) => sql`
   INSERT INTO "DailySpend" AS s
   SELECT "teamId", to_char("createdAt" AT TIME ZONE 'UTC', 'YYYY-MM-DD'), purpose, coalesce("connectionId"::text, ''), coalesce(model, ''),
     ${sign}::int * count(*), ${sign}::int * (count(*) - count("costUsd")), sum("costUsd"), sum("inputTokens"), sum("outputTokens")
@@ -27,7 +27,7 @@ export function recordingCalls(calls: NewCall[], condition: Sql): Sql {
     calls AS (
       INSERT INTO "Call" SELECT * FROM json_populate_recordset(NULL::"Call", ${JSON.stringify(rows)}::text::json)
       WHERE ${condition} ON CONFLICT DO NOTHING RETURNING *
-    ), spend AS (${tallying(1)})`;
+    ), spend AS (${tallySql(1)})`;
 }
 
 /** Records a paid call that belongs to no attempt or score. It is counted once, however often storing is retried. */
@@ -44,6 +44,6 @@ export async function recordCalls(db: Db, calls: NewCall[]): Promise<void> {
 export async function forgetCalls(db: Db, ids: string[]): Promise<void> {
   await query(
     db,
-    sql`WITH calls AS (DELETE FROM "Call" WHERE id = ANY(${ids}::uuid[]) RETURNING *) ${tallying(-1)}`,
+    sql`WITH calls AS (DELETE FROM "Call" WHERE id = ANY(${ids}::uuid[]) RETURNING *) ${tallySql(-1)}`,
   );
 }

@@ -18,7 +18,7 @@ import { keysAmong } from "../environment";
 import { checkStandIns, findBypass } from "../stand-ins/guard";
 import { installStandIns, type StandIns } from "../stand-ins/install";
 import { describeWork } from "../workspace/describe-work";
-import { isPassedOver, readTree, writeTree } from "../workspace/files";
+import { isIgnored, readTree, writeTree } from "../workspace/files";
 import { environmentOf } from "../workspace/program";
 import { scratchFolder } from "../workspace/scratch";
 import { validate } from "../workspace/validate";
@@ -93,7 +93,7 @@ function commandAgent(config: SuiteAgentOf<"command">, guidance: Files, around: 
     const cwd = path.join(root, "workspace");
     const given = initialTree(guidance, task.case);
     writeTree(cwd, given, { scriptsRun: true });
-    const before = new Map([...given].filter(([name]) => !isPassedOver(name)));
+    const before = new Map([...given].filter(([name]) => !isIgnored(name)));
 
     const temporary = path.join(root, "tmp");
     mkdirSync(temporary);

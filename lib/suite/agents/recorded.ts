@@ -4,7 +4,7 @@ import { invalid } from "@/lib/core/errors";
 import type { SuiteAgentOf } from "@/lib/core/suite/schema";
 import { quote } from "@/lib/core/values/text";
 import { hashOf } from "@/lib/files/content-hash";
-import { hasToolResults, recordedFromTable, type Recording } from "@/lib/files/recorded";
+import { classifyColumn, hasToolResults, recordedFromTable, type Recording } from "@/lib/files/recorded";
 import { suggest } from "../config/explain";
 import { inFile, readBytes, readTableFile } from "../read-file";
 import type { ArmContext, MadeArm } from "./arm";
@@ -12,13 +12,13 @@ import type { ArmContext, MadeArm } from "./arm";
 export async function recordedArm(config: SuiteAgentOf<"recorded">, { suite }: ArmContext): Promise<MadeArm> {
   const file = suite.resolve(config.file);
   const table = await readTableFile(file);
-  const { rows, scoreColumns, notes } = await inFile(file, () => recordedFromTable(table));
+  const { rows, scoreColumns } = await inFile(file, () => recordedFromTable(table));
   const columns = traitsOf(config).scoreColumns ?? [];
   for (const { name, type } of columns) {
     if (hasColumnFor(scoreColumns, { name, type })) continue;
-    const why =
-      notes.find((note) => note.startsWith(quote(name))) ??
-      (table.columns.includes(name) ? "" : suggest(name, table.columns));
+    const why = table.columns.includes(name)
+      ? (classifyColumn(table, name).note ?? "")
+      : suggest(name, table.columns);
     throw invalid(`${file} has no column ${quote(name)} of ${type} values. ${why}`, `scores.${name}`);
   }
 

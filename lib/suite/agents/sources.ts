@@ -12,7 +12,7 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Jiti } from "jiti";
 import { hashOf } from "@/lib/files/content-hash";
-import { isPassedOver } from "../workspace/files";
+import { isIgnored } from "../workspace/files";
 
 // Finds the files that make up a module or a script by the names in its text, including those that it loads later or
 // in another language. An extra file costs little; a missed one would mix two builds in a run.
@@ -61,7 +61,7 @@ function isScript(file: string): boolean {
 function sourcesUnder(folder: string): string[] {
   if (!statOf(folder)?.isDirectory() || existsSync(path.join(folder, "run.json"))) return [];
   return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith(".") && !isPassedOver(name))
+    .filter(({ name }) => !name.startsWith(".") && !isIgnored(name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const file = path.join(folder, entry.name);

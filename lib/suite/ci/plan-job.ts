@@ -45,7 +45,12 @@ export interface CiOptions extends GateOptions {
 
 type Named = { id: string; name: string };
 
-async function need<Row extends Named>(api: Api, path: string, noun: string, wanted: string): Promise<Row> {
+async function findOrFail<Row extends Named>(
+  api: Api,
+  path: string,
+  noun: string,
+  wanted: string,
+): Promise<Row> {
   const row = await api.find<Row>(path, wanted);
   if (!row) throw invalid(`The team has no ${noun} ${quote(wanted)}, unless it is archived.`);
   return row;
@@ -55,9 +60,9 @@ async function need<Row extends Named>(api: Api, path: string, noun: string, wan
 async function findCases(api: Api, { dataset: name, cases: file, slice }: CiOptions) {
   const path = "/evaluation/datasets";
   const stored = file ? await storeCases(api, name, (await readCaseFile(file)).cases) : undefined;
-  const dataset = await need<z.output<typeof datasetRecord>>(api, path, "dataset", name);
+  const dataset = await findOrFail<z.output<typeof datasetRecord>>(api, path, "dataset", name);
   const sliceId = slice
-    ? (await need(api, `${path}/${dataset.id}/slices`, "slice", slice)).id
+    ? (await findOrFail(api, `${path}/${dataset.id}/slices`, "slice", slice)).id
     : stored?.sliceId;
   return { dataset, selection: { datasetId: dataset.id, datasetVersion: stored?.datasetVersion, sliceId } };
 }
@@ -89,7 +94,7 @@ async function propose(api: Api, agent: Named, config: Json): Promise<Subject> {
   await api.post("/agents", { name, config }).catch((error: unknown) => {
     if (!(error instanceof AppError) || error.code !== "resource_conflict") throw error;
   });
-  const { id: agentId } = await need(api, "/agents", "agent", name);
+  const { id: agentId } = await findOrFail(api, "/agents", "agent", name);
   const { id: snapshotId } = await api.post<Named>(`/agents/${agentId}/snapshots`, { config, reuse: true });
   return { kind: "agent_snapshot", agentId, snapshotId };
 }
@@ -113,7 +118,7 @@ async function namedEvaluators(api: Api, { evaluator }: CiOptions): Promise<Pin[
 
   const pins = named.map(async (text) => {
     const [, wanted = text, version] = /^(.+)@(\d+)$/.exec(text) ?? [];
-    const { id } = await need(api, "/evaluation/evaluators", "evaluator", wanted);
+    const { id } = await findOrFail(api, "/evaluation/evaluators", "evaluator", wanted);
     return { evaluatorId: id, evaluatorVersion: version === undefined ? undefined : Number(version) };
   });
   return Promise.all(pins);
@@ -158,7 +163,7 @@ function warnOfLacking(baseline: ExperimentRecord | undefined, scores: Definitio
 /** Finds everything that the job names. Nothing is paid for yet. */
 export async function planJob(api: Api, options: CiOptions) {
   const named = await namedEvaluators(api, options);
-  const agent = await need<AgentRow>(api, "/agents", "agent", options.agent);
+  const agent = await findOrFail<AgentRow>(api, "/agents", "agent", options.agent);
   const { dataset, selection } = await findCases(api, options);
   const subject = await findSubject(api, agent, options);
 

@@ -44,7 +44,7 @@ export async function isSuiteFile(file: string): Promise<boolean> {
 }
 
 /** Gives an agent or an evaluator the shape that it has in the API. */
-function spelledOut(given: Json, models: Json | undefined, place: Path, mistakes: Mistake[]): Json {
+function expandShorthand(given: Json, models: Json | undefined, place: Path, mistakes: Mistake[]): Json {
   if (!isJsonObject(given)) return given;
   const config = own(EVALUATOR_KINDS, String(given.kind))?.fromSuite?.(given) ?? given;
   if (typeof config.model !== "string") return config;
@@ -85,12 +85,12 @@ export async function readSuite(file: string, shownAs = file): Promise<Suite> {
     given.agents = Object.fromEntries(
       Object.entries(agents).map(([name, agent]) => [
         name,
-        spelledOut(agent, models, ["agents", name], mistakes),
+        expandShorthand(agent, models, ["agents", name], mistakes),
       ]),
     );
   if (Array.isArray(evaluators))
     given.evaluators = evaluators.map((item, index) =>
-      spelledOut(item, models, ["evaluators", index], mistakes),
+      expandShorthand(item, models, ["evaluators", index], mistakes),
     );
 
   const parsed = suiteFile.safeParse(given, PARSE_OPTIONS);

@@ -18,12 +18,12 @@ export function definitionFor(series: RunSeries): Definition {
 }
 
 /** A hash that is equal only if two series measure in the same way, here or on the server. */
-function instrumentFor(series: RunSeries): string {
+function configHashOf(series: RunSeries): string {
   return settingsHash("config" in series ? withRules(series.config, series.rules) : definitionFor(series));
 }
 
 export function infoOf(series: RunSeries): SeriesInfo {
-  const key = `${instrumentFor(series)} ${series.name}`;
+  const key = `${configHashOf(series)} ${series.name}`;
   return {
     key,
     definitionId: key,
@@ -94,7 +94,7 @@ export function armsOf({ manifest, slots: all }: Ledger, cases: Case[]): NamedAr
 /** Turns a server's experiment into an arm. A series that measures as one of the suite's does will compare with it. */
 export function armFromServer({ series, cases, ...about }: EvidenceRecord, own: RunSeries[]): NamedArm {
   const matches = series.map(({ name, instrument }, index) => {
-    const alike = own.filter((item) => instrumentFor(item) === instrument);
+    const alike = own.filter((item) => configHashOf(item) === instrument);
     const isFirst = series.findIndex((other) => other.instrument === instrument) === index;
     return alike.find((item) => item.name === name) ?? (isFirst ? alike[0] : undefined);
   });

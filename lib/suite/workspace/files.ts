@@ -17,7 +17,7 @@ export type Tree = Map<string, Buffer>;
 
 const PASSED_OVER = new Set([".git", "node_modules", ".venv", "__pycache__"]);
 
-export const isPassedOver = (name: string) => name.split("/").some((part) => PASSED_OVER.has(part));
+export const isIgnored = (name: string) => name.split("/").some((part) => PASSED_OVER.has(part));
 
 const [MOST_FILES, MOST_MIB] = [5000, 64];
 

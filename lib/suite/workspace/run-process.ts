@@ -31,7 +31,7 @@ function aboutProcess(id: number, file: "environ" | "stat"): string {
  * The processes that inherited the marker variable, and all that they started. This also finds those that have left
  * the process group, or were given an environment of their own.
  */
-function marked(mark: string): number[] {
+function markedProcesses(mark: string): number[] {
   const ids = (existsSync("/proc") ? readdirSync("/proc") : []).map(Number).filter(Number.isInteger);
   const found = new Set(ids.filter((id) => aboutProcess(id, "environ").includes(`${MARK}=${mark}`)));
   if (found.size === 0) return [];
@@ -45,10 +45,11 @@ function marked(mark: string): number[] {
 
 function endTree(id: number | undefined, mark: string): void {
   // Find the processes first, since a child cannot be traced once its parent has ended.
-  let left = marked(mark);
+  let left = markedProcesses(mark);
   if (id) kill(-id);
   // A process may start another just as it is ended.
-  for (let round = 0; left.length > 0 && round < 20; round++, left = marked(mark)) left.forEach(kill);
+  for (let round = 0; left.length > 0 && round < 20; round++, left = markedProcesses(mark))
+    left.forEach(kill);
 }
 
 export interface Launch {
