@@ -13,7 +13,7 @@ interface Props {
   connections: ConnectionChoice[];
 }
 
-/** From a blank form it comes back. Anything else stays open, and hears of the connection when the person returns. */
+/** Links to the new-connection page. A blank form is returned to; any other stays open and refreshes on focus. */
 function AddConnection() {
   const [paths, router, pathname] = [usePaths(), useRouter(), usePathname()];
   const origin = { [paths.create("agents")]: "agent", [paths.create("evaluators")]: "evaluator" }[pathname];
@@ -65,7 +65,7 @@ export function defaultApp(connections: ConnectionChoice[]): string {
   return appsIn(connections)[0]?.id ?? "";
 }
 
-/** An HTTP app and a path below it, under `at`. */
+/** Fields for an HTTP app's connection and path. `at` is the prefix of their names. */
 export function AppFields({ at, connections }: Omit<Props, "name"> & { at: string }) {
   return (
     <>

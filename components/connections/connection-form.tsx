@@ -51,7 +51,7 @@ export function ConnectionForm({ saved }: { saved?: ConnectionView }) {
     if (!saved) afterCreate(paths.item("connections", id));
   }
 
-  /** An address that was typed stays. */
+  /** Fills in the kind's usual base URL, unless the user has typed one. */
   function suggestBaseUrl(next: string) {
     if (["", kind.baseUrl].includes(form.getValues("baseUrl")))
       form.setValue("baseUrl", connectionKind(next).baseUrl ?? "");

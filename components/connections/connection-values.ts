@@ -28,7 +28,7 @@ export function connectionValues(saved?: ConnectionView) {
   };
 }
 
-/** Blank rows at the end are ones that were never filled in. */
+/** Drops trailing blank rows. */
 function filledRows<Row extends Record<string, unknown>>(rows: Row[]): Row[] {
   return rows.slice(0, rows.findLastIndex((row) => Object.keys(withoutBlanks(row)).length > 0) + 1);
 }

@@ -12,7 +12,7 @@ const PARAMETERS = ["temperature", "topP", "maxOutputTokens", "seed", "reasoning
 const providersIn = (connections: ConnectionChoice[]) =>
   connections.filter(({ kind }) => connectionKind(kind).servesModels);
 
-/** The newest provider with its first model, which is most often the one that is meant. */
+/** The newest provider connection and its first model. */
 export function defaultModel(connections: ConnectionChoice[]): ModelSettings["model"] {
   const [provider] = providersIn(connections);
   return { connection: provider?.id ?? "", model: provider?.models[0] ?? "" };

@@ -17,7 +17,7 @@ async function append(file: string | undefined, text: string): Promise<void> {
   );
 }
 
-/** Gives the exit code. */
+/** Returns the exit code. */
 export async function ci(options: CiOptions): Promise<number> {
   writeReport("--markdown", options.markdown, "");
   const started = await startJob(options).catch(asBadUsage);

@@ -195,7 +195,7 @@ addServerOptions(program.command("ci"))
   .option("--timeout <minutes>", "cancel the experiment after this long", numberFrom(0, 10_000), 60)
   .action(async (options) => void (process.exitCode = await (await import("./ci")).ci(options)));
 
-// A reader that has gone, such as `head`, must not end a run with calls in flight.
+// A closed pipe, as after `head`, must not end a run with calls in flight.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
@@ -209,6 +209,6 @@ try {
   if (!(error instanceof AppError)) await write("stderr", `${inspect(error)}\n`);
   else for (const line of error instanceof Mistakes ? error.lines : [error.message]) note(line);
   if (error instanceof AppError && error.code === "invalid_request") process.exit(BAD_USAGE);
-  // Where there is a gate, 1 says that it fails.
+  // For commands with a gate, exit code 1 means that the gate failed, so an error needs another code.
   process.exit(["run", "compare", "ci"].includes(program.args[0] ?? "") ? EXIT_CODES.undecided : 1);
 }

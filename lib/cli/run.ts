@@ -13,7 +13,7 @@ import { asBadUsage } from "@/lib/suite/usage";
 import { DEFAULT_SUITE } from "./options";
 import { INTERRUPTED, shutdownSignal } from "./shutdown";
 
-/** For a runner, which tells the console of a run as it goes. */
+/** Lets a runner report a run's progress to the console. */
 export interface Observer extends Pick<Watcher, "onStart" | "onAttempt"> {
   onEnd?(sentence: string, experimentIds?: string[]): void;
 }

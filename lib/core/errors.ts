@@ -102,7 +102,7 @@ export function unwrap<T>(result: Result<T>): T {
 }
 
 /** A `catch` handler that puts `part` in front of the field that an error names. */
-export function within(part: string): (error: unknown) => never {
+export function prefixErrorField(part: string): (error: unknown) => never {
   return (error) => {
     throw error instanceof AppError && error.field
       ? new AppError(error.code, error.message, `${part}.${error.field}`)

@@ -21,7 +21,7 @@ export function shortenTrace(trace: Trace, reason: string): Trace {
 }
 
 /** Ever smaller versions of an attempt, for a store to try in turn. Its charges are the last to be dropped. */
-export function lesserAttempts(whole: FinishedAttempt, reason: string): FinishedAttempt[] {
+export function reducedAttempts(whole: FinishedAttempt, reason: string): FinishedAttempt[] {
   const { attemptId, result } = whole;
   if (result.status === "returned") return [];
 
@@ -41,7 +41,7 @@ export function lesserAttempts(whole: FinishedAttempt, reason: string): Finished
 }
 
 /** Ever smaller versions of a grading, for a store to try in turn. */
-export function lesserGradings(whole: FinishedGrading, reason: string): FinishedGrading[] {
+export function reducedGradings(whole: FinishedGrading, reason: string): FinishedGrading[] {
   const { result } = whole;
   if (result.status === "returned") return [];
 
@@ -56,5 +56,5 @@ export function lesserGradings(whole: FinishedGrading, reason: string): Finished
 export function withinSizeLimit(whole: FinishedAttempt): FinishedAttempt {
   const fits = (attempt: FinishedAttempt) => sizeOf(attempt) <= LARGEST_RESULT * 1e6;
   if (fits(whole)) return whole;
-  return lesserAttempts(whole, `it has over ${LARGEST_RESULT} million characters`).find(fits) ?? whole;
+  return reducedAttempts(whole, `it has over ${LARGEST_RESULT} million characters`).find(fits) ?? whole;
 }

@@ -10,7 +10,7 @@ export interface AttemptTask {
   attemptId: string;
   case: Case;
   recording?: Recording;
-  /** Is told what a local agent prints, as it does. */
+  /** Receives what a local agent prints, as it prints it. */
   onLog?(text: string): void;
 }
 
@@ -50,6 +50,6 @@ export interface Claim {
 
 /** Where an experiment's state lives. */
 export interface Store {
-  /** Durably, and all at once: stores what has finished, and marks what it returns as under way. */
+  /** In one durable step, stores what has finished, and claims the work that it returns. */
   commit(commit: Commit): Promise<Claim>;
 }

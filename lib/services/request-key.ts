@@ -23,7 +23,7 @@ export async function onceForKey<Reply>(
   kind: string,
   key: string | undefined,
   request: object,
-  work: (seal: StoreAnyReply) => Promise<Reply>,
+  work: (storeReply: StoreAnyReply) => Promise<Reply>,
 ): Promise<Reply> {
   if (key === undefined) return work(async (_, reply) => reply);
 
@@ -64,8 +64,8 @@ export async function onceForKey<Reply>(
 /** Wraps the `run` of a use case that appends or pays. Its input takes a `requestKey`, which `useRequestKey` sends. */
 export function idempotent<Input extends { requestKey?: string }, Reply>(
   kind: string,
-  run: (request: Omit<Input, "requestKey">, context: Context, seal: StoreAnyReply) => Promise<Reply>,
+  run: (request: Omit<Input, "requestKey">, context: Context, storeReply: StoreAnyReply) => Promise<Reply>,
 ): (input: Input, context: Context) => Promise<Reply> {
   return ({ requestKey, ...request }, context) =>
-    onceForKey<Reply>(context, kind, requestKey, request, (seal) => run(request, context, seal));
+    onceForKey<Reply>(context, kind, requestKey, request, (storeReply) => run(request, context, storeReply));
 }

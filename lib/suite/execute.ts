@@ -14,17 +14,8 @@ import { isDone, Ledger, type Answered, type Slot } from "./journal/ledger";
 import { LineFile } from "./journal/line-file";
 
 function attemptLine({ agent, caseId, repetition, series }: NamedAttempt, answer: Answered): string {
-  const {
-    status,
-    output = "null",
-    context,
-    latencyMs,
-    error,
-    errorCode,
-    inputTokens,
-    outputTokens,
-    costUsd,
-  } = answer;
+  const { status, output = "null", context } = answer;
+  const { latencyMs, error, errorCode, inputTokens, outputTokens, costUsd } = answer;
   const scores = answer.grades.map((grade, index) => ({
     name: series[index]?.name,
     status: grade?.status,

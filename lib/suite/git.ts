@@ -42,7 +42,7 @@ export async function changesSince(folder: string, commit: string, ignored: stri
 export interface CodeState {
   /** Null outside a repository. */
   gitSha: string | null;
-  /** Names what has not been committed. Null in a clean tree. */
+  /** A fingerprint of the uncommitted changes. Null in a clean tree. */
   uncommitted: string | null;
 }
 
@@ -53,7 +53,7 @@ export async function codeState(folder: string, ignored: string[]): Promise<Code
   return { gitSha, uncommitted: changes ? settingsHash([changes]).slice(0, 12) : null };
 }
 
-/** What a module or a command reads is not in its settings, so the state of the repository stands for that. */
+/** Adds the repository's state to an agent's settings, which do not cover the files that a module or command reads. */
 export function withCode<Settings extends Record<string, unknown>>(
   settings: Settings,
   { gitSha, uncommitted }: CodeState,

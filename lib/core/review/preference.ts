@@ -19,7 +19,7 @@ export function otherSide<Choice>(choice: Choice): Choice | "A" | "B" {
 }
 
 /** Converts a label between the sides as stored and the sides as a reviewer sees them. It is its own inverse. */
-export function turnSides(content: LabelContent, [field]: Field[], swapped: boolean): LabelContent {
+export function swapSides(content: LabelContent, [field]: Field[], swapped: boolean): LabelContent {
   const choice = field && content.values[field.id];
   if (!swapped || !field || choice === undefined) return content;
   return { ...content, values: { [field.id]: otherSide(choice) } };

@@ -3,7 +3,7 @@ import type { AgentConfigOf } from "@/lib/core/agent/schema";
 import { DEFAULT_MAX_TURNS, type ToolConfig, type ToolPolicy } from "@/lib/core/agent/tool";
 import type { Case } from "@/lib/core/case/cases";
 import { specField } from "@/lib/core/case/spec";
-import { forField, invalid, within } from "@/lib/core/errors";
+import { forField, invalid, prefixErrorField } from "@/lib/core/errors";
 import type { Span } from "@/lib/core/trace/spans";
 import { setToolResult, toolSpan } from "@/lib/core/trace/tool-spans";
 import { asText, stringifyJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/values/json";
@@ -76,7 +76,9 @@ export async function createToolbox(
   if (configs.length + ownTools.length === 0) return undefined;
 
   const made = await Promise.all(
-    configs.map((config, index) => createTool(config, findEndpoint).catch(within(`tools.${index}`))),
+    configs.map((config, index) =>
+      createTool(config, findEndpoint).catch(prefixErrorField(`tools.${index}`)),
+    ),
   );
   for (const { answer, ...config } of ownTools) {
     const { tool, declaration } = await createTool(

@@ -6,23 +6,23 @@ export const HIDDEN = "[key]";
 
 export interface Secret {
   value: string;
-  /** As a trace names it: "the key of OpenAI". */
+  /** The secret's name in a trace, such as "the key of OpenAI". */
   name: string;
-  /** It opens something, so it goes to no host but its own. Any other secret is only kept out of sight. */
+  /** A credential, which is sent to no host but its own. Any other secret is only hidden from view. */
   isKey: boolean;
-  /** An answer may hold it as an ordinary word, so there it counts only as a bearer token. */
+  /** The secret could be an ordinary word, so in an answer it is hidden only where it appears as a bearer token. */
   isWord?: boolean;
 }
 
 /** A shorter secret may be a placeholder such as "anything". */
 const SHORTEST_SECRET = { app: 8, provider: 12 };
 
-/** A shorter header, such as a version of 2, would be found in every message. */
+/** A shorter header value, such as a version of 2, would be found in every message. */
 const SHORTEST_HEADER = 4;
 
 const CREDENTIAL = /auth|key|token|secret|pass|pwd|cookie|credential|sig|session|jwt|access|private/i;
 
-/** A few words, such as `production` and `eu-west-1`, or a version or a date. */
+/** Header values that look like settings: a few words, such as `production` and `eu-west-1`, a version or a date. */
 const SETTING =
   /^(?=.{0,24}$)([A-Za-z][a-z]{0,13}([ ._-][A-Za-z][a-z]{0,13})*([ ._-]?\d{1,2})?|v?\d{1,4}([.-]\d{1,2})+)$/;
 
@@ -61,9 +61,9 @@ function spellingsOf(character: string): string {
 
 type Replacer = (text: string, replace: (found: string, secret: Secret | undefined) => string) => string;
 
-/** Finds each secret in a text. It also finds what already reads as a hidden one, and gives no `secret` for that. */
+/** Finds each secret in a text. It also matches an existing `[key]`, for which it gives no `secret`. */
 export function secretFinder(given: Secret[]): Replacer {
-  // The longest first, or one that begins another would leave the other's end showing.
+  // Match the longest first, or a secret that is a prefix of another would leave the other's end showing.
   const secrets = given.toSorted((a, b) => b.value.length - a.value.length);
   const groups = secrets.map(
     ({ value, isWord }) => `${isWord ? "(?<=Bearer )" : ""}(${value.split("").map(spellingsOf).join("")})`,
@@ -76,10 +76,10 @@ export function secretFinder(given: Secret[]): Replacer {
     );
 }
 
-/** Fewer characters of a secret's start give nothing away, and would be found by chance. */
+/** A shorter prefix of a secret gives nothing away, and would be found by chance. */
 const SHORTEST_START = 4;
 
-/** For good: also the start of a secret at which a long text was clipped. */
+/** Removes secrets irreversibly, including the start of one at which a long text was clipped. */
 export function withoutSecrets(text: string, secrets: Secret[], find = secretFinder(secrets)): string {
   const pieces = find(text, () => HIDDEN).split("…");
   return pieces
@@ -95,7 +95,7 @@ function withoutStartOfKey(text: string, secrets: Secret[]): string {
   return text;
 }
 
-/** For what one host said and another is about to be sent. */
+/** Removes credentials from one host's reply before it is sent to another host. */
 export function withoutKeys(text: string, secrets: Secret[]): string {
   return secretFinder(secrets.filter(({ isKey }) => isKey))(text, () => HIDDEN);
 }

@@ -3,7 +3,7 @@ import type { Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { tokenCount, type Usage } from "./charge";
 
-// The SDKs take a count that is not reported as 0, and pass over the total, so usage is read here.
+// Usage is read here, because the SDKs report a missing count as 0 and ignore the total.
 
 type Count = "input" | "output" | "cached" | "reasoning" | "total";
 
@@ -16,10 +16,10 @@ export interface UsageFormat {
   areAdded?: boolean;
 }
 
-/** Some servers leave reasoning out of the output tokens. It then shows in the total, or is more than they are. */
+/** Adds reasoning tokens that a server left out of the output count, as the total or a larger reasoning count shows. */
 export function completeUsage(counts: Partial<Record<Count, number | null>>): Usage {
   const { input = null, output = null, cached = null, reasoning, total } = counts;
-  // No request is of no tokens, so zeros only stand in for counts that the server does not have.
+  // Every request has some tokens, so zeros mean that the server does not have the counts.
   if (!input && !output) return { inputTokens: null, outputTokens: null, cachedTokens: null };
 
   const given = output !== null && reasoning && reasoning > output ? output + reasoning : output;
@@ -28,7 +28,6 @@ export function completeUsage(counts: Partial<Record<Count, number | null>>): Us
   return { inputTokens: input, outputTokens: tokenCount(outputTokens), cachedTokens: cached };
 }
 
-/** Reads a provider's own object of usage. */
 export function usageOf(format: UsageFormat, reported: Json | undefined): Usage {
   const counts = Object.entries(format.counts).map(([name, paths]) => {
     const found = paths.flatMap((path) => tokenCount(valueAtPath(reported ?? null, path)) ?? []);

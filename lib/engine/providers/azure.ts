@@ -6,7 +6,7 @@ const sdk = async (settings: ProviderSettings) =>
 
 export const azure: Provider = {
   model: async (name, settings) => (await sdk(settings)).chat(name),
-  // A deployment can have any name, so the SDK cannot tell from it that the model reasons.
+  // A deployment can have any name, so the SDK cannot tell from the name that it is a reasoning model.
   options: ({ reasoningEffort, maxOutputTokens: maxCompletionTokens }) => ({
     maxOutputTokens: undefined,
     providerOptions: {

@@ -2,7 +2,7 @@ import type { EmbeddingModelV3, LanguageModelV3, LanguageModelV3CallOptions } fr
 import type { ModelSettings } from "@/lib/core/connection/model";
 import type { UsageFormat } from "../calls/usage";
 
-/** The key is always given, if only as the empty text, so that no SDK falls back on the server's environment. */
+/** The key is always given, even if empty, so that no SDK falls back on the server's environment. */
 export interface ProviderSettings {
   baseURL: string;
   apiKey: string;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { agentInput } from "@/lib/core/agent/schema";
-import { parseInput, within } from "@/lib/core/errors";
+import { parseInput, prefixErrorField } from "@/lib/core/errors";
 import { basedOn } from "@/lib/core/values/schemas";
 import { createAgent } from "@/lib/engine/agents/create-agent";
 import { audit } from "../audit/audit";
@@ -21,7 +21,7 @@ export const saveAgent = useCase({
     const { db, teamId } = context;
     const saved = agentId ? await findAgent(db, teamId, agentId) : null;
     const { name } = parseInput(agentInput.pick({ name: true }), { name: given ?? saved?.name });
-    await createAgent(config, endpointFinder(db, teamId)).catch(within("config"));
+    await createAgent(config, endpointFinder(db, teamId)).catch(prefixErrorField("config"));
 
     const write = db.$transaction(async (tx) => {
       await lockRow(tx, "Team", teamId);

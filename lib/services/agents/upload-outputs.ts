@@ -25,8 +25,8 @@ export const uploadOutputs = useCase({
   async run({ file }, context) {
     const recorded = recordedFromTable(await readTable(file));
     const key = hashOf(stringifyJson([file.name, recorded]));
-    const upload = await onceForKey(context, "upload", key, {}, async (seal) =>
-      seal(context.db, describeUpload(await storeUpload(context, file.name, recorded))),
+    const upload = await onceForKey(context, "upload", key, {}, async (storeReply) =>
+      storeReply(context.db, describeUpload(await storeUpload(context, file.name, recorded))),
     );
     return { ...upload, notes: recorded.notes };
   },

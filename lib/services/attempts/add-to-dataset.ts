@@ -33,7 +33,7 @@ export const addToDataset = useCase({
     const { stored } = await readOutput(db, target);
     const item = caseOf(stored);
 
-    // Where the output was JSON, so is its correction, if it reads as JSON.
+    // If the output was JSON, its correction is stored as JSON too, provided that it parses.
     const expected = {
       text,
       isJson: stored.output?.startsWith('"') === false && tryParseJson(text.trim()) !== undefined,

@@ -6,14 +6,14 @@ import type { Db } from "@/lib/platform/database/client";
 import { caseOf } from "../datasets/revisions";
 import { found } from "../use-case";
 import { readOutputs, type StoredOutput } from "./read-outputs";
-import { hiddenIn } from "./sealed-secrets";
+import { unsealHidden } from "./sealed-secrets";
 
 function storedOutcome({ output, context, trace, sealedSecrets, ...figures }: StoredOutput): Outcome {
   const answer = {
     output: parseJson(found(output, "output")),
     context: context === null ? undefined : parseJson(context),
   };
-  return outcomeOf(answer, parseTrace(found(trace, "trace")), figures, hiddenIn(sealedSecrets));
+  return outcomeOf(answer, parseTrace(found(trace, "trace")), figures, unsealHidden(sealedSecrets));
 }
 
 /** The targets must have outputs. For a pairwise judge, the other attempt is the baseline's. */

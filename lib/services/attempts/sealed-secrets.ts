@@ -7,7 +7,7 @@ export function sealHidden(texts: string[] | undefined): string | null {
   return texts ? runtime().secrets.encrypt(JSON.stringify(texts)) : null;
 }
 
-export function hiddenIn(sealed: string | null): FindHidden {
+export function unsealHidden(sealed: string | null): FindHidden {
   const texts = JSON.parse((sealed && runtime().secrets.decrypt(sealed)) ?? "[]") as string[];
   return (place) => texts[place];
 }

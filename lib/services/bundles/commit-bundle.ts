@@ -97,12 +97,18 @@ export const commitBundle = useCase({
   permission: BUNDLE_PERMISSIONS,
   input: commitInput,
   run: ({ requestKey, ...request }, context) =>
-    onceForKey<BundleReceipt>(context, `bundle ${context.memberId}`, requestKey, request, async (seal) => {
-      const plan = await planBundle(context, request);
-      checkPreview(plan.preview, request.previewHash);
-      return publish(context, plan, async (tx, receipt) => {
-        await tx.bundleSession.updateMany({ where: { id: request.bundleId }, data: { isCommitted: true } });
-        return seal(tx, receipt);
-      });
-    }),
+    onceForKey<BundleReceipt>(
+      context,
+      `bundle ${context.memberId}`,
+      requestKey,
+      request,
+      async (storeReply) => {
+        const plan = await planBundle(context, request);
+        checkPreview(plan.preview, request.previewHash);
+        return publish(context, plan, async (tx, receipt) => {
+          await tx.bundleSession.updateMany({ where: { id: request.bundleId }, data: { isCommitted: true } });
+          return storeReply(tx, receipt);
+        });
+      },
+    ),
 });

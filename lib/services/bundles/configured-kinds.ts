@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { agentConfig, type AgentConfig } from "@/lib/core/agent/schema";
 import { mapConnections } from "@/lib/core/connection/config-connections";
-import { invalid, parseInput, within } from "@/lib/core/errors";
+import { invalid, parseInput, prefixErrorField } from "@/lib/core/errors";
 import { evaluatorConfig, type EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import { completeDefinition, definitionMismatch } from "@/lib/core/score/definition";
 import { own, type Json } from "@/lib/core/values/json";
@@ -71,7 +71,7 @@ export const evaluators: KindOf<"evaluators"> = {
   async plan({ name, definition: definitionKey, config: given }, current, around) {
     const { db, teamId } = around.context;
     const config = bind(evaluatorConfig, given, around);
-    await createEvaluator(config, endpointFinder(db, teamId)).catch(within("config"));
+    await createEvaluator(config, endpointFinder(db, teamId)).catch(prefixErrorField("config"));
     const { columns } = await pinConnections(db, teamId, config);
 
     const written =
@@ -119,7 +119,7 @@ export const agents: KindOf<"agents"> = {
   async plan({ name, config: given }, current, around) {
     const { db, teamId } = around.context;
     const config = bind(agentConfig, given, around);
-    await createAgent(config, endpointFinder(db, teamId)).catch(within("config"));
+    await createAgent(config, endpointFinder(db, teamId)).catch(prefixErrorField("config"));
     const { identity, columns } = await resolveSnapshot(db, teamId, config);
 
     const same = {

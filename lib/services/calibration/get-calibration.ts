@@ -11,7 +11,7 @@ import { hiddenFrom } from "../labels/hidden-labels";
 import { NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
 
-/** A version against people, on the outputs that both have judged. */
+/** Compares an evaluator version with people, on the outputs that both have judged. */
 export const getCalibration = useCase({
   permission: "evaluation.read",
   input: pageQuery.extend({ evaluatorVersionId: id }),

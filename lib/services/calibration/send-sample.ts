@@ -35,7 +35,7 @@ export const sendSampleToReview = useCase({
 async function drawSample(
   { passId, size }: { passId: string; size: number },
   context: Context,
-  seal: StoreReply<{ id: string }>,
+  storeReply: StoreReply<{ id: string }>,
 ) {
   const { db, teamId } = context;
   const { evaluatorVersionId, baselineId, series } = found(
@@ -56,7 +56,7 @@ async function drawSample(
   const baseName = `Check of ${clip(name, 60)}, version ${version.version}`;
   const earlier = { teamId, name: { startsWith: baseName }, scenarioCount: { gt: 0 } };
 
-  // A sample that nobody has begun on is as good as a new one.
+  // Reuse an earlier sample that nobody has started labelling.
   const waiting = await db.review.findFirst({
     where: {
       ...earlier,
@@ -67,7 +67,7 @@ async function drawSample(
     },
     select: { id: true },
   });
-  if (waiting) return db.$transaction((tx) => seal(tx, waiting));
+  if (waiting) return db.$transaction((tx) => storeReply(tx, waiting));
   if (outputs.length > 0 && outputs.every(({ attemptId }) => except.has(attemptId)))
     throw invalid("Each of these outputs has a label already, or waits for one in an open review.");
 
@@ -91,10 +91,10 @@ async function drawSample(
           ],
         }),
   });
-  return makeReview(review, context, { except, seal });
+  return makeReview(review, context, { except, storeReply });
 }
 
-/** The attempts, both of a pair, that these reviews have dealt with or still may. */
+/** The attempts that these reviews have labelled or still may, including both sides of a pair. */
 async function sampledAttempts(db: Db, sources: LabelSource[]): Promise<Set<string>> {
   const scores = await db.score.findMany({
     where: {
@@ -118,7 +118,7 @@ const VARIABLE_NAMES = new Map([
   ["caseId", "the case's id"],
 ]);
 
-/** A judge's criteria are templates, and a review has one text for all its scenarios. */
+/** Words a judge's criteria as guidelines. They are templates, but a review has one text for all its scenarios. */
 function guidelinesOf(config: EvaluatorConfig): string {
   const { rubric = "", checklist: items = [] } = traitsOf(config).criteria ?? {};
   const inWords = (template: string) =>

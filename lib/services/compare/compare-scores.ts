@@ -19,7 +19,7 @@ type Ground = ReturnType<typeof sharedCases<StoredArmCase>>[number];
 
 type ArmSeries = SeriesInfo & { experimentId: string };
 
-/** By attempt. A cell holds only whether a choice passes, so the choices themselves are read where they were stored. */
+/** Each attempt's chosen options, read from the scores, since a cell holds only whether a choice passes. */
 async function choicesOf(
   db: Db,
   { evaluator, review, definition, definitionId, experimentId }: ArmSeries,
@@ -86,7 +86,7 @@ function preferences(names: string[], [first = [], second = []]: Ground[]): (Dis
   return [null, distributionOf({ ...PREFERENCE, options }, choices)];
 }
 
-async function spreads(db: Db, infos: ArmSeries[], grounds: Ground[]): Promise<Distribution[]> {
+async function distributionsOf(db: Db, infos: ArmSeries[], grounds: Ground[]): Promise<Distribution[]> {
   const [lowest, highest] = extent(grounds.flatMap((ground) => numbersIn(ground)));
   return Promise.all(
     infos.map(async (info, arm) => {
@@ -129,7 +129,7 @@ export const compareScores = useCase({
             arms.map(({ name }) => name),
             grounds,
           )
-        : await spreads(context.db, infos, grounds);
+        : await distributionsOf(context.db, infos, grounds);
 
       series.push({
         ...info,

@@ -13,7 +13,7 @@ import { describeComparison } from "./compare-experiments";
 export const recordDecision = useCase({
   permission: ["decision.record", "evaluation.read"],
   input: decisionInput.extend({ requestKey }),
-  run: idempotent("decision", async ({ chosenId, note, verdict, ...query }, context, seal) => {
+  run: idempotent("decision", async ({ chosenId, note, verdict, ...query }, context, storeReply) => {
     const { db, teamId, userId } = context;
     const { arms, stopped } = await describeComparison(context, query);
     if (!stopped) throw invalid("There is no verdict to decide on while an experiment is running.");
@@ -52,7 +52,7 @@ export const recordDecision = useCase({
         "work",
         `Decided between ${compared} on ${quote(arms[0]?.run.dataset.name ?? "")}: ${outcome}`,
       );
-      return seal(tx, { id });
+      return storeReply(tx, { id });
     });
   }),
 });

@@ -32,7 +32,7 @@ function isByOutcome({ caseIds, change, search }: Selection): boolean {
 export const sliceComparedCases = useCase({
   permission: ["evaluation.manage", "evaluation.read"],
   input,
-  run: idempotent("compared slice", async (selection, context, seal) => {
+  run: idempotent("compared slice", async (selection, context, storeReply) => {
     const { loaded, caseIds } = await selected(context, selection);
     const { id: datasetId, version } = loaded.focus.experiment.dataset;
     const { name } = selection;
@@ -46,7 +46,7 @@ export const sliceComparedCases = useCase({
       isByOutcome(selection),
     );
     // The slice's name is taken by now, so it cannot be made twice even if this line is never reached.
-    return seal(context.db, slice);
+    return storeReply(context.db, slice);
   }),
 });
 
@@ -54,7 +54,7 @@ export const sliceComparedCases = useCase({
 export const reviewComparedCases = useCase({
   permission: ["review.manage", "evaluation.read"],
   input,
-  run: idempotent("compared review", async (selection, context, seal) => {
+  run: idempotent("compared review", async (selection, context, storeReply) => {
     const { loaded, caseIds } = await selected(context, selection);
     const { baseline, focus } = loaded;
     const isAll = !isByOutcome(selection) && selection.group === undefined;
@@ -67,7 +67,7 @@ export const reviewComparedCases = useCase({
     return makeReview(
       parseInput(reviewInput, { name: selection.name, reviewerIds: await usualReviewers(context), source }),
       context,
-      { seal },
+      { storeReply },
     );
   }),
 });

@@ -4,7 +4,6 @@ import { modelsOf } from "../endpoints/endpoints";
 import { NEWEST_FIRST } from "../lists";
 import { useCase } from "../use-case";
 
-/** The connections that an agent's or a judge's form offers. */
 export const listConnectionChoices = useCase({
   permission: "evaluation.read",
   input: z.strictObject({}),

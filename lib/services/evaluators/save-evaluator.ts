@@ -1,4 +1,4 @@
-import { parseInput, within } from "@/lib/core/errors";
+import { parseInput, prefixErrorField } from "@/lib/core/errors";
 import { evaluatorInput } from "@/lib/core/evaluator/schema";
 import { basedOn } from "@/lib/core/values/schemas";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
@@ -20,7 +20,7 @@ export const saveEvaluator = useCase({
     const { db, teamId } = context;
     const saved = evaluatorId ? await findEvaluator(db, teamId, evaluatorId) : null;
     const { name } = parseInput(evaluatorInput.pick({ name: true }), { name: given ?? saved?.name });
-    await createEvaluator(config, endpointFinder(db, teamId)).catch(within("config"));
+    await createEvaluator(config, endpointFinder(db, teamId)).catch(prefixErrorField("config"));
 
     const write = db.$transaction(async (tx) => {
       await lockRow(tx, "Team", teamId);

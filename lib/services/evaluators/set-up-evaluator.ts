@@ -1,4 +1,4 @@
-import { forField, invalid, within } from "@/lib/core/errors";
+import { forField, invalid, prefixErrorField } from "@/lib/core/errors";
 import { completeDefinition, evaluatorSetup, definitionMismatch } from "@/lib/core/score/definition";
 import { quote } from "@/lib/core/values/text";
 import { createEvaluator } from "@/lib/engine/evaluators/create-evaluator";
@@ -30,7 +30,7 @@ export const setUpEvaluator = useCase({
   permission: "evaluation.manage",
   input: evaluatorSetup,
   run: ({ requestKey, ...request }, context) =>
-    onceForKey<Setup>(context, "evaluator", requestKey, request, async (seal) => {
+    onceForKey<Setup>(context, "evaluator", requestKey, request, async (storeReply) => {
       const { db, teamId } = context;
       const {
         config: { name: wanted, ...config },
@@ -41,7 +41,7 @@ export const setUpEvaluator = useCase({
         : plainDefinition(await findDefinition(db, teamId, request.definitionId ?? ""));
       const obstacle = definitionMismatch(definition, config);
       if (obstacle) throw invalid(obstacle, given ? "definition" : "definitionId");
-      await createEvaluator(config, endpointFinder(db, teamId)).catch(within("config"));
+      await createEvaluator(config, endpointFinder(db, teamId)).catch(prefixErrorField("config"));
 
       const write = db.$transaction(async (tx) => {
         const definitionId = await ensureDefinition(tx, teamId, definition);
@@ -49,7 +49,7 @@ export const setUpEvaluator = useCase({
         const evaluator = await tx.evaluator.create({ data: { teamId, name, question: definition.name } });
         const { version } = await addEvaluatorVersion(tx, evaluator, config, definitionId);
         await audit(tx, context, "evaluators", `Saved the evaluator ${quote(name)}, at version ${version}`);
-        return seal(tx, { definitionId, evaluatorId: evaluator.id, evaluatorVersion: version });
+        return storeReply(tx, { definitionId, evaluatorId: evaluator.id, evaluatorVersion: version });
       });
       return withUniqueName("evaluator", wanted ?? definition.name, write);
     }),

@@ -13,7 +13,7 @@ export function evaluatorConfigOf(version: EvaluatorVersion): EvaluatorConfig {
   return JSON.parse(version.config) as EvaluatorConfig;
 }
 
-/** The version, ready to grade. It calls only the address that it was made for. */
+/** The version, ready to grade. It is refused if its connection's address has changed since it was made. */
 export async function loadEvaluator(db: Database, version: EvaluatorVersion): Promise<Evaluator> {
   await checkAddresses(db, version);
   const stored = evaluatorConfigOf(version);
@@ -26,7 +26,7 @@ export async function loadEvaluator(db: Database, version: EvaluatorVersion): Pr
   return evaluator;
 }
 
-/** The evaluator's latest version if it is this very configuration, or else a new one. Needs a transaction. */
+/** Returns the latest version if it has exactly this configuration, and otherwise adds one. Needs a transaction. */
 export async function addEvaluatorVersion(
   tx: Db,
   { id: evaluatorId, teamId, name }: { id: string; teamId: string; name: string },
@@ -56,7 +56,7 @@ export async function addEvaluatorVersion(
   });
 }
 
-/** When a connection moves, its evaluators are other instruments, and each gets a version that says so. */
+/** Adds a version to each evaluator that uses a connection whose address has changed. */
 export async function versionMovedEvaluators(tx: Db, { id, teamId }: Connection): Promise<void> {
   const where = { teamId, versions: { some: { connectionId: id } } };
   for (const evaluator of await tx.evaluator.findMany({ where, include: LATEST_VERSION })) {

@@ -20,7 +20,7 @@ export interface AddedPass {
 export async function addPass(
   context: Context,
   plan: GradingPlan,
-  seal: StoreReply<AddedPass>,
+  storeReply: StoreReply<AddedPass>,
   { isOnce = false } = {},
 ): Promise<AddedPass> {
   const { db, teamId, userId } = context;
@@ -32,7 +32,7 @@ export async function addPass(
     const { stopped } = await lockExperiment(tx, experimentId);
     const where = { evaluatorVersionId, rules: CURRENT_RULES, archivedAt: null, series: { experimentId } };
     const made = isOnce && (await tx.gradingPass.findFirst({ where }));
-    if (made) return seal(tx, { passId: made.id });
+    if (made) return storeReply(tx, { passId: made.id });
     if (stopped && (await hasPendingScores(tx, experimentId)))
       throw invalid(
         "This experiment was stopped with grading left to do. Resume it first, or archive that pass.",
@@ -41,7 +41,7 @@ export async function addPass(
     await reopenExperiment(tx, experimentId, userId);
     if (unfilledPassId) {
       await tx.gradingPass.update({ where: { id: unfilledPassId }, data: { isPrepared: false } });
-      return seal(tx, { passId: unfilledPassId });
+      return storeReply(tx, { passId: unfilledPassId });
     }
 
     const { id: seriesId } = await appendSeries(tx, { teamId, experimentId, definitionId, source: "judge" });
@@ -62,7 +62,7 @@ export async function addPass(
       "work",
       `Graded ${describeAgentRun(experiment)} with version ${version} of ${quote(grader.name)}`,
     );
-    return seal(tx, { passId });
+    return storeReply(tx, { passId });
   });
   runtime().queue.wake("experiment");
   return added;

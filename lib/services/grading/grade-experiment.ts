@@ -17,16 +17,16 @@ import { generatedExperiment } from "./plan-grading";
 export const gradeExperiment = useCase({
   permission: "evaluation.execute",
   input: gradingPlan.extend({ requestKey }),
-  run: idempotent("pass", (plan, context, seal) => addPass(context, plan, seal)),
+  run: idempotent("pass", (plan, context, storeReply) => addPass(context, plan, storeReply)),
 });
 
-/** The same, with the version given by its evaluator and number. */
+/** `gradeExperiment` with the version given by its evaluator and number. */
 export const gradeWithEvaluator = useCase({
   permission: "evaluation.execute",
   input: passInput,
-  run: idempotent("pass", async ({ evaluatorId, evaluatorVersion, ...plan }, context, seal) => {
+  run: idempotent("pass", async ({ evaluatorId, evaluatorVersion, ...plan }, context, storeReply) => {
     const { id } = await findVersionByNumber(context.db, context.teamId, evaluatorId, evaluatorVersion);
-    return addPass(context, { ...plan, evaluatorVersionId: id }, seal);
+    return addPass(context, { ...plan, evaluatorVersionId: id }, storeReply);
   }),
 });
 
@@ -46,7 +46,7 @@ export const archivePass = useCase({
 
     await db.$transaction(async (tx) => {
       const { stopped } = await lockExperiment(tx, experiment.id);
-      // Outputs may have come while it was archived, so it is prepared again.
+      // Outputs may have arrived while the pass was archived, so it is prepared again.
       await tx.gradingPass.update({
         where: { id },
         data: { archivedAt: archived ? new Date() : null, isPrepared: false },

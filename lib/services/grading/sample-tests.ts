@@ -33,7 +33,7 @@ export const testOnSamples = useCase({
 async function runTest(
   { size, ...plan }: z.output<typeof sampleTestPlan>,
   context: Context,
-  seal: StoreReply<{ id: string }>,
+  storeReply: StoreReply<{ id: string }>,
 ) {
   const { db, teamId } = context;
   const { experiment, baseline, grader } = await planGrading(context, plan);
@@ -56,7 +56,7 @@ async function runTest(
   };
   // The reply is stored before the first call, so that not even a crash lets the same press pay again.
   const { id: testId } = await db.$transaction(async (tx) =>
-    seal(tx, await tx.sampleTest.create({ data, select: { id: true } })),
+    storeReply(tx, await tx.sampleTest.create({ data, select: { id: true } })),
   );
 
   const { endpoint } = grader.evaluator;

@@ -33,7 +33,7 @@ export async function launch({ requestKey, planHash, ...request }: LaunchInput, 
     "launch",
     requestKey,
     request,
-    async (seal) => {
+    async (storeReply) => {
       const { selection, arms, summary } = await planLaunch(context, plan);
       const { dataset } = selection;
       admit(context, summary, planHash);
@@ -75,7 +75,7 @@ export async function launch({ requestKey, planHash, ...request }: LaunchInput, 
           "work",
           `Launched ${agents} on version ${selection.version} of ${quote(dataset.name)}${policy}`,
         );
-        return seal(tx, { experimentIds });
+        return storeReply(tx, { experimentIds });
       });
     },
   );

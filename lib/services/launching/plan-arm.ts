@@ -12,7 +12,7 @@ import { query } from "../query";
 import { found } from "../use-case";
 import type { Selection } from "./selection";
 
-/** One agent of a launch. */
+/** Plans one agent of a launch. */
 export async function planArm(
   db: Database,
   version: Selection,

@@ -17,10 +17,12 @@ import { resolveSubjects } from "./subjects";
 export const saveTemplate = useCase({
   permission: ["evaluation.manage", "agent.test"],
   input: z.strictObject({ name, plan: launchPlan, basedOn, requestKey }),
-  run: idempotent("template", async ({ name, plan: given, basedOn }, context, seal) => {
+  run: idempotent("template", async ({ name, plan: given, basedOn }, context, storeReply) => {
     const { db, teamId } = context;
     const { pinned } = await planLaunch(context, given);
-    return db.$transaction(async (tx) => seal(tx, await writeTemplate(tx, teamId, name, pinned, basedOn)));
+    return db.$transaction(async (tx) =>
+      storeReply(tx, await writeTemplate(tx, teamId, name, pinned, basedOn)),
+    );
   }),
 });
 

@@ -27,13 +27,14 @@ export const publishSnapshot = useCase({
       "snapshot of that agent",
     );
 
-    return onceForKey<{ id: string }>(context, "deployment", requestKey, request, async (seal) => {
+    return onceForKey<{ id: string }>(context, "deployment", requestKey, request, async (storeReply) => {
       const { gate, liveId, liveSnapshotId, outcome, checks, label } = await releaseOf(
         context,
         agentId,
         snapshotId,
       );
-      if (liveId && liveSnapshotId === snapshotId) return db.$transaction((tx) => seal(tx, { id: liveId }));
+      if (liveId && liveSnapshotId === snapshotId)
+        return db.$transaction((tx) => storeReply(tx, { id: liveId }));
 
       const unmet = checks
         .filter((check) => check.outcome !== "holds")
@@ -81,7 +82,7 @@ export const publishSnapshot = useCase({
             ? `Overrode the gate to publish ${published}. ${unmet} Reason: ${reason}`
             : `Published ${published}`,
         );
-        return seal(tx, { id });
+        return storeReply(tx, { id });
       });
     });
   },

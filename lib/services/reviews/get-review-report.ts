@@ -12,7 +12,7 @@ import { findReview, type OpenedReview } from "./find-review";
 import { reviewProgress } from "./progress";
 import { movedAgent } from "./run/moved-agent";
 
-/** A blind reviewer gets the progress alone. */
+/** A blind reviewer gets only the progress. */
 export const getReviewReport = useCase({
   permission: "review.read",
   input: z.strictObject({ reviewId: id }),
@@ -101,7 +101,7 @@ async function resultsOf(context: Context, review: OpenedReview) {
   };
 }
 
-/** Those that made some of the review's outputs before it was carried on with another snapshot. */
+/** The experiments that made some of the review's outputs before it was carried on with another snapshot. */
 async function earlierExperimentIds({ db }: Context, { id, experimentId }: OpenedReview): Promise<string[]> {
   const rows = await db.$queryRaw<{ id: string }[]>`
     SELECT DISTINCT a."experimentId" AS id FROM "Scenario" s JOIN "Attempt" a ON a.id = s."attemptId"

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { failureName } from "@/lib/core/experiment/attempts";
 import { contextEvidenceOf, evidenceOf } from "@/lib/core/review/evidence";
 import type { LabelContent } from "@/lib/core/review/label";
-import { turnSides } from "@/lib/core/review/preference";
+import { swapSides } from "@/lib/core/review/preference";
 import { standingOf } from "@/lib/core/review/standing";
 import { parseTrace } from "@/lib/core/trace/released";
 import { conversationOf } from "@/lib/core/trace/spans";
@@ -40,7 +40,7 @@ export const getScenario = useCase({
     const draft = await db.labelDraft.findFirst({ where: { scenarioId, rater: { userId } } });
     const history = (await labelHistories(db, { scenarioId })).get(scenarioId) ?? [];
 
-    const turned = (content: LabelContent) => turnSides(content, review.fields, scenario.swapped);
+    const turned = (content: LabelContent) => swapSides(content, review.fields, scenario.swapped);
     const shown = ({ id, rater, content, createdAt }: LabelRecord) => ({
       id,
       rater: rater.name,
@@ -83,7 +83,7 @@ export const getScenario = useCase({
         ? {
             ratings: ratings.map(shown),
             settlement: settlement ? shown(settlement) : null,
-            /** What a settlement is based on. */
+            /** The label that a settlement would be based on. */
             lastLabelId: history.at(-1)?.id,
             agent: review.isPairwise ? null : await agentOf(db, teamId, stored),
           }
@@ -115,7 +115,7 @@ async function agentOf(db: Db, teamId: string, { id: attemptId, experimentId, st
     { status },
     await db.score.findMany({ where: { attemptId } }),
   );
-  // Without comments, which can quote the expected answer or a provider's error.
+  // Comments are left out, since they can quote the expected answer or a provider's error.
   const automatic = scores
     .filter(({ source }) => source !== "human")
     .map(({ key, definition, cell, choice, judgeCheck }) => ({ key, definition, cell, choice, judgeCheck }));

@@ -1,5 +1,5 @@
 import { listQuery } from "@/lib/core/values/schemas";
-import { listFilter, NEWEST_FIRST, pageOf } from "../lists";
+import { newestPage, listFilter } from "../lists";
 import { useCase } from "../use-case";
 import { reviewsFor } from "./find-review";
 import { reviewProgress } from "./progress";
@@ -13,8 +13,7 @@ export const listReviews = useCase({
     const reviews = await db.review.findMany({
       where,
       include: { experiment: { select: { dataset: { select: { sample: true } } } } },
-      orderBy: NEWEST_FIRST,
-      ...pageOf(query.page, query.size),
+      ...newestPage(query),
     });
 
     const rows = reviews.map(async (review) => ({

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import { describeLabel, type LabelContent } from "@/lib/core/review/label";
-import { turnSides } from "@/lib/core/review/preference";
+import { swapSides } from "@/lib/core/review/preference";
 import { REVEALING_FILTERS, SCENARIO_FILTERS, type ScenarioFilter } from "@/lib/core/review/scenario";
 import { standingOf } from "@/lib/core/review/standing";
 import { parseTypedJson } from "@/lib/core/values/json";
@@ -41,7 +41,7 @@ export const listScenarios = useCase({
     const isRevealing = REVEALING_FILTERS.includes(filter);
     if (!seesOthers && isRevealing) throw new AppError("not_authorized", "This review is blind.");
 
-    // Not in `expected`, which a search would give away.
+    // Do not search `expected`, since a match would give it away.
     const input = containingInJson(search);
     const matching = {
       OR: [
@@ -66,9 +66,9 @@ export const listScenarios = useCase({
 
     const names = context.can("evaluation.read") ? await sideNames(db, review) : null;
 
-    /** Whoever may know a pair's agents is told their names, and anyone else the sides that they were shown. */
+    /** Names a pair's choice by its agent for those who may know it, and by the side that was shown for anyone else. */
     function readable(content: LabelContent, swapped: boolean): LabelContent {
-      if (!names) return turnSides(content, fields, swapped);
+      if (!names) return swapSides(content, fields, swapped);
       const choices = Object.entries(content.values).map(([id, choice]) => [id, namedChoice(choice, names)]);
       return { ...content, values: Object.fromEntries(choices) };
     }
@@ -99,7 +99,7 @@ export const listScenarios = useCase({
         hasDraft: scenario.drafts.length > 0,
         isHidden: seesOthers && !maySee,
         isDisputed,
-        /** A rater has changed their answer since it was settled. */
+        /** A rater has changed their answer since the scenario was settled. */
         isReopened: isDisputed && settlement !== undefined,
         /** The agent that a note on a pair means by "A". */
         shownAsA:

@@ -4,7 +4,7 @@ import type { Db, Review } from "@/lib/platform/database/client";
 import { armNames } from "../experiments/arm-names";
 import { findExperiment } from "../experiments/find-experiment";
 
-/** The agents of a side-by-side review, or null for any other. They are for those who may read results. */
+/** The agents' names in a side-by-side review, or null for any other. Show them only to those who may read results. */
 export async function sideNames(
   db: Db,
   { teamId, experimentId, otherExperimentId }: Pick<Review, "teamId" | "experimentId" | "otherExperimentId">,
@@ -17,7 +17,7 @@ export async function sideNames(
   return { baseline, candidate };
 }
 
-/** Whom a choice, as it is stored, prefers. A tie stays as it is. */
+/** Replaces a stored choice of A or B with that agent's name. A tie stays as it is. */
 export function namedChoice(choice: LabelValue, { baseline, candidate }: ArmNames): LabelValue {
   return choice === "A" ? baseline : choice === "B" ? candidate : choice;
 }

@@ -84,7 +84,7 @@ export const getRunner = useCase({
 export const startRunnerJob = useCase({
   permission: ["evaluation.execute", "agent.test"],
   input: jobRequest.omit({ review: true }).extend({ runnerId: id, requestKey }),
-  run: idempotent("runner job", ({ runnerId, ...request }, context, seal) =>
+  run: idempotent("runner job", ({ runnerId, ...request }, context, storeReply) =>
     context.db.$transaction(async (tx) => {
       const { teamId, userId: starterId } = context;
       const runner = found(await tx.runner.findFirst({ where: { id: runnerId, teamId } }), "runner");
@@ -101,7 +101,7 @@ export const startRunnerJob = useCase({
         data: { teamId, runnerId, starterId, isForReview: false, request: JSON.stringify(request) },
       });
       await audit(tx, context, "work", `Ran ${quote(request.agent)} on the runner ${quote(runner.name)}`);
-      return seal(tx, { id });
+      return storeReply(tx, { id });
     }),
   ),
 });

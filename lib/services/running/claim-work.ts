@@ -16,7 +16,7 @@ export type Claimed = StoredCase &
   Pick<Attempt, "id" | "position" | "repetition"> & { record: string | null };
 
 /** The statement that claims the first `count` queued attempts which meet the condition. */
-export function claiming({ experiment, key }: Run, count: number, condition: Sql): Sql {
+export function claimAttemptsSql({ experiment, key }: Run, count: number, condition: Sql): Sql {
   const { uploadId } = experiment.snapshot;
   const record = uploadId
     ? sql`(SELECT record FROM "RecordedOutput" o
@@ -42,14 +42,14 @@ export function tasksOf(rows: Claimed[]): AttemptTask[] {
     }));
 }
 
-/** That one, if it is queued. */
+/** Claims one given attempt, or returns undefined if it is not queued. */
 export async function claimAttempt(
   tx: Db,
   run: Run,
   { id, position }: Attempt,
 ): Promise<AttemptTask | undefined> {
   const condition = sql`position = ${position} AND id = ${id}::uuid`;
-  return tasksOf(await query<Claimed>(tx, claiming(run, 1, condition)))[0];
+  return tasksOf(await query<Claimed>(tx, claimAttemptsSql(run, 1, condition)))[0];
 }
 
 /** Of attempts or of production traces. Once a cap is reached, it claims only those that call nothing. */

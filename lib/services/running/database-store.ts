@@ -1,7 +1,7 @@
 import sql from "sql-template-tag";
 import { capBlocks } from "@/lib/core/spend/spend";
 import { storable } from "@/lib/core/values/text";
-import { lesserAttempts, lesserGradings } from "@/lib/engine/storable-results";
+import { reducedAttempts, reducedGradings } from "@/lib/engine/storable-results";
 import type { Claim, Commit, Store } from "@/lib/engine/store";
 import type { Database } from "@/lib/platform/database/client";
 import { yieldToRequests } from "@/lib/platform/foreground";
@@ -10,7 +10,7 @@ import { lockExperiment } from "../experiments/find-experiment";
 import { query } from "../query";
 import { retry } from "../retry";
 import { reachedCap } from "../spend/caps";
-import { claimGradings, claiming, tasksOf, type Claimed } from "./claim-work";
+import { claimGradings, claimAttemptsSql, tasksOf, type Claimed } from "./claim-work";
 import { fastCommit } from "./fast-commit";
 import { failUnauthorized, mayRun } from "./starter";
 import { storeFailureOf, storeOrReduce } from "./store-or-reduce";
@@ -66,11 +66,14 @@ export function databaseStore(db: Database, run: Run): Store {
         return { attempts: [], gradings: [], stop: true };
       }
 
-      // After this commit's own calls are counted, so that only those in flight can take spend past a cap.
+      // Check the cap after this commit's calls are counted, so that only calls in flight can take spend past it.
       const cap = hasCap ? await reachedCap(tx, teamId) : null;
       const count = snapshot.connectionId && capBlocks(cap, "generation") ? 0 : wanted.attempts;
       return {
-        attempts: advance(count > 0 ? await query<Claimed>(tx, claiming(run, count, onwards())) : [], count),
+        attempts: advance(
+          count > 0 ? await query<Claimed>(tx, claimAttemptsSql(run, count, onwards())) : [],
+          count,
+        ),
         gradings: await claimGradings(tx, run, wanted.gradings, cap),
         stop: false,
       };
@@ -84,9 +87,9 @@ export function databaseStore(db: Database, run: Run): Store {
       fullCommit({ ...empty, ...results, wanted: { attempts: 0, gradings: [] } });
 
     for (const attempt of attempts)
-      await storeOrReduce(attempt, lesserAttempts, (one) => storeOnly({ attempts: [one] }));
+      await storeOrReduce(attempt, reducedAttempts, (one) => storeOnly({ attempts: [one] }));
     for (const grading of gradings)
-      await storeOrReduce(grading, lesserGradings, (one) => storeOnly({ gradings: [one] }));
+      await storeOrReduce(grading, reducedGradings, (one) => storeOnly({ gradings: [one] }));
     return retry(() => commit(empty));
   }
 

@@ -3,9 +3,9 @@ import { ROLES, type Role } from "@/lib/core/people/permissions";
 import type { FinishedAttempt } from "@/lib/engine/store";
 import { lockExperimentSql } from "../experiments/find-experiment";
 import { frequentQuery } from "../query";
-import { claiming, type Claimed } from "./claim-work";
+import { claimAttemptsSql, type Claimed } from "./claim-work";
 import { mayRun } from "./starter";
-import { storingAttempts } from "./store-results";
+import { storeAttemptsSql } from "./store-results";
 import type { Run } from "./take-over";
 
 /**
@@ -26,8 +26,8 @@ export async function fastCommit(
       WITH locked AS MATERIALIZED (${lockExperimentSql(run.experiment.id)}), allowed AS (
         SELECT FROM locked
         WHERE "runKey" = ${run.key}::uuid AND NOT stopped AND NOT "hasCap" AND "starterRole" = ANY(${roles}::text[])
-      ), ${storingAttempts(run, finished, mayCommit)},
-      claimed AS (${claiming(run, count, sql`${which} AND ${mayCommit}`)})
+      ), ${storeAttemptsSql(run, finished, mayCommit)},
+      claimed AS (${claimAttemptsSql(run, count, sql`${which} AND ${mayCommit}`)})
       SELECT (SELECT coalesce(json_agg(claimed), '[]') FROM claimed)::text AS claimed FROM allowed`,
   );
   return row ? (JSON.parse(row.claimed) as Claimed[]) : null;

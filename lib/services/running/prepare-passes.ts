@@ -4,7 +4,7 @@ import { gradingTargetsOf } from "../results/grading-targets";
 import { markMixedPasses } from "../scores/outdated-passes";
 import { addPendingScores } from "../scores/pending-score";
 
-/** Gives each pass that was added after the launch its scores to fill in. Cut short, it can be run again. */
+/** Creates the pending scores of each pass that was added after the launch. It is safe to run again. */
 export async function preparePasses(db: Db, experiment: PlannedExperiment): Promise<void> {
   for (const series of experiment.series) {
     const { pass } = series;

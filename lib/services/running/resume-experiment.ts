@@ -17,11 +17,11 @@ export const resumeExperiment = useCase({
     const experiment = await findBatchExperiment(db, teamId, request.experimentId);
     requirePermission(context, runPermission(experiment));
 
-    await onceForKey<null>(context, "resume", requestKey, request, (seal) =>
+    await onceForKey<null>(context, "resume", requestKey, request, (storeReply) =>
       db.$transaction(async (tx) => {
         await reopenExperiment(tx, experiment.id, userId);
         if (request.retryFailed) await requeueFailures(tx, experiment);
-        return seal(tx, null);
+        return storeReply(tx, null);
       }),
     );
     runtime().queue.wake("experiment");

@@ -11,24 +11,24 @@ import type { AttemptBody, Db, Score } from "@/lib/platform/database/client";
 import { sealHidden } from "../attempts/sealed-secrets";
 import { query } from "../query";
 import { pendingScore } from "../scores/pending-score";
-import { recordCalls, recordingCalls, type NewCall } from "../spend/record-calls";
+import { recordCalls, recordCallsSql, type NewCall } from "../spend/record-calls";
 import type { Run } from "./take-over";
 
-// A result is taken only by a row that still carries this run's key, and taking it clears the key. So a commit
-// is safe to repeat, and a run that was given up for dead can still hand in the answers that it paid for.
+// A row accepts a result only while it still carries this run's key, and accepting clears the key. So a commit is
+// safe to repeat, and a run that was presumed dead can still store the answers that it paid for.
 
 /** Gives the ids of those that were taken, as `storeGradings` does. */
 export async function storeAttempts(tx: Db, run: Run, finished: FinishedAttempt[]): Promise<string[]> {
   if (finished.length === 0) return [];
   const taken = await query<{ id: string }>(
     tx,
-    sql`WITH ${storingAttempts(run, finished, sql`true`)} TABLE taken`,
+    sql`WITH ${storeAttemptsSql(run, finished, sql`true`)} TABLE taken`,
   );
   return taken.map(({ id }) => id);
 }
 
-/** The same as `WITH` clauses, which do nothing unless the condition holds. */
-export function storingAttempts(run: Run, finished: FinishedAttempt[], condition: Sql): Sql {
+/** `WITH` clauses that store finished attempts, and do nothing unless the condition holds. */
+export function storeAttemptsSql(run: Run, finished: FinishedAttempt[], condition: Sql): Sql {
   const { id: experimentId, teamId } = run.experiment;
 
   const bodies: AttemptBody[] = [];
@@ -69,7 +69,7 @@ export function storingAttempts(run: Run, finished: FinishedAttempt[], condition
       INSERT INTO "Score" SELECT * FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(scores)}::text::json)
       WHERE ${isTaken}
       ON CONFLICT DO NOTHING
-    ), ${recordingCalls(calls, isTaken)}`;
+    ), ${recordCallsSql(calls, isTaken)}`;
 }
 
 /** A run that grades production traces has no experiment. */

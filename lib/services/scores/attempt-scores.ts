@@ -25,7 +25,7 @@ export function scoresIn(
   });
 }
 
-/** An attempt's place in each series that covers it. */
+/** An attempt's score in each series that covers it. */
 export async function scoresOf(
   db: Db,
   experiment: PlannedExperiment,

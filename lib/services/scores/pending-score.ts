@@ -3,7 +3,6 @@ import type { Target } from "@/lib/core/score/target";
 import type { Db, Score, Series } from "@/lib/platform/database/client";
 import { chunksOf, insertRows } from "../insert-rows";
 
-/** A score that has been asked for and not yet given. */
 export function pendingScore(given: Target & Pick<Score, "teamId" | "seriesId">): Score {
   const { teamId, seriesId, attemptId, otherAttemptId = null, traceId = null } = given;
   const place = { teamId, seriesId, attemptId, otherAttemptId, traceId };

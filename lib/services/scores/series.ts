@@ -16,7 +16,7 @@ export function seriesKey(source: ScoreSource, id: string, apart?: string | numb
   return `${source}:${id}${apart ? `:${apart}` : ""}`;
 }
 
-/** In the order of the experiment's series. */
+/** Describes the experiment's series, in order. */
 function seriesOf({ series }: PlannedExperiment): SeriesInfo[] {
   return series.map(({ definition, source, isPosted, pass, review }, index): SeriesInfo => {
     const info = {
@@ -83,7 +83,7 @@ export function withChecks(experiment: PlannedExperiment, checks: Map<string, Ju
   }));
 }
 
-/** With, for each judge, how far people have checked it. */
+/** Describes the experiment's series, and how far people have checked each judge. */
 export async function describeSeries(db: Db, experiment: PlannedExperiment): Promise<SeriesInfo[]> {
   return withChecks(experiment, await checksFor(db, [experiment]));
 }

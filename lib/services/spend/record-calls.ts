@@ -20,7 +20,7 @@ const tallySql = (sign: 1 | -1) => sql`
     "outputTokens" = coalesce(s."outputTokens" + excluded."outputTokens", s."outputTokens", excluded."outputTokens")`;
 
 /** `WITH` clauses that store those of the calls which meet the condition, and keep the sums in step. */
-export function recordingCalls(calls: NewCall[], condition: Sql): Sql {
+export function recordCallsSql(calls: NewCall[], condition: Sql): Sql {
   const createdAt = new Date().toISOString();
   const rows = calls.map((call) => ({ id: newId(), createdAt, ...call }));
   return sql`
@@ -37,7 +37,7 @@ export function recordPaidCall(db: Db, call: NewCall): Promise<void> {
 }
 
 export async function recordCalls(db: Db, calls: NewCall[]): Promise<void> {
-  if (calls.length > 0) await query(db, sql`WITH ${recordingCalls(calls, sql`true`)} SELECT 1`);
+  if (calls.length > 0) await query(db, sql`WITH ${recordCallsSql(calls, sql`true`)} SELECT 1`);
 }
 
 /** Removes calls of unknown cost that are about to be recorded with their real cost. */

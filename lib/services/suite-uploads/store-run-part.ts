@@ -57,7 +57,7 @@ function createExperiments(
   datasetId: string,
 ) {
   const { db, teamId, userId: starterId } = context;
-  return onceForKey<Uploaded>(context, "run", runKey, { suite, gitSha, caseCount, arms }, (seal) =>
+  return onceForKey<Uploaded>(context, "run", runKey, { suite, gitSha, caseCount, arms }, (storeReply) =>
     db.$transaction(async (tx) => {
       await lockRow(tx, "Team", teamId);
       const group = arms.length > 1 ? await tx.experimentGroup.create({ data: { teamId } }) : null;
@@ -78,7 +78,7 @@ function createExperiments(
         await createSuiteSeries(tx, experiment, suite, arm.series);
         experimentIds.push(experiment.id);
       }
-      return seal(tx, { experimentIds });
+      return storeReply(tx, { experimentIds });
     }),
   );
 }
@@ -184,39 +184,45 @@ export const storeRunPart = useCase({
   input: runPartInput,
   async run({ bundleId, runKey, part: number, isLast }, context) {
     const { db } = context;
-    return onceForKey<Uploaded>(context, "upload part", `${runKey} ${number}`, { isLast }, async (seal) => {
-      const whole = await wholeUpload(context, runKey);
-      if (whole) return seal(db, whole);
+    return onceForKey<Uploaded>(
+      context,
+      "upload part",
+      `${runKey} ${number}`,
+      { isLast },
+      async (storeReply) => {
+        const whole = await wholeUpload(context, runKey);
+        if (whole) return storeReply(db, whole);
 
-      const part = await readPart(context, bundleId);
-      const cases = casesFromInputs(part.cases);
-      // A clock that is ahead must not make every later run look old.
-      const ranAt = new Date(Math.min(Date.now(), part.ranAt ? Date.parse(part.ranAt) : Infinity));
-      const { datasetId, version, revisions, unmergedCases } = await placeCases(
-        context,
-        part.suite,
-        cases,
-        ranAt,
-      );
-      const { experimentIds } = await createExperiments(context, runKey, part, datasetId);
-
-      const endings: Prisma.ExperimentUpdateArgs[] = [];
-      for (const [arm, id] of experimentIds.entries()) {
-        await storeAttempts(
-          db,
-          id,
-          cases.map((item, index) => ({
-            revision: found(revisions.get(item.id), "case"),
-            attempts: part.attempts[arm]?.[index] ?? [],
-          })),
+        const part = await readPart(context, bundleId);
+        const cases = casesFromInputs(part.cases);
+        // A clock that is ahead must not make every later run look old.
+        const ranAt = new Date(Math.min(Date.now(), part.ranAt ? Date.parse(part.ranAt) : Infinity));
+        const { datasetId, version, revisions, unmergedCases } = await placeCases(
+          context,
+          part.suite,
+          cases,
+          ranAt,
         );
-        if (isLast) endings.push(await finishUpload(context, id, version));
-      }
-      return db.$transaction(async (tx) => {
-        for (const ending of endings) await tx.experiment.update(ending);
-        if (isLast) await audit(tx, context, "work", `Uploaded a run of the suite ${quote(part.suite)}`);
-        return seal(tx, { experimentIds, unmergedCases });
-      });
-    });
+        const { experimentIds } = await createExperiments(context, runKey, part, datasetId);
+
+        const endings: Prisma.ExperimentUpdateArgs[] = [];
+        for (const [arm, id] of experimentIds.entries()) {
+          await storeAttempts(
+            db,
+            id,
+            cases.map((item, index) => ({
+              revision: found(revisions.get(item.id), "case"),
+              attempts: part.attempts[arm]?.[index] ?? [],
+            })),
+          );
+          if (isLast) endings.push(await finishUpload(context, id, version));
+        }
+        return db.$transaction(async (tx) => {
+          for (const ending of endings) await tx.experiment.update(ending);
+          if (isLast) await audit(tx, context, "work", `Uploaded a run of the suite ${quote(part.suite)}`);
+          return storeReply(tx, { experimentIds, unmergedCases });
+        });
+      },
+    );
   },
 });

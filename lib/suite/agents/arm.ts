@@ -12,12 +12,12 @@ import { hashOf } from "@/lib/files/content-hash";
 import type { Recording } from "@/lib/files/recorded";
 import { byAddress } from "../config/endpoints";
 import type { Suite } from "../config/read-suite";
-import type { Surroundings } from "../workspace/workspace";
+import type { SuiteContext } from "../workspace/workspace";
 
 export interface ArmContext {
   suite: Suite;
   findEndpoint: FindEndpoint;
-  around: Surroundings;
+  around: SuiteContext;
   policy?: ToolPolicy;
 }
 

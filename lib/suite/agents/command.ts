@@ -22,7 +22,7 @@ import { isIgnored, readTree, writeTree } from "../workspace/files";
 import { environmentOf } from "../workspace/program";
 import { scratchFolder } from "../workspace/scratch";
 import { validate } from "../workspace/validate";
-import { guidanceOf, initialTree, type Surroundings } from "../workspace/workspace";
+import { guidanceOf, initialTree, type SuiteContext } from "../workspace/workspace";
 import { hashesOf, type ArmContext, type MadeArm } from "./arm";
 import { compileCommandLine } from "./command-line";
 import { filesOfProgram } from "./program-files";
@@ -56,7 +56,7 @@ function chargesOf(runs: CommandRun[]): Charge[] {
 }
 
 /** Runs a program of the user's in a fresh folder for each attempt, once for each turn. */
-function commandAgent(config: SuiteAgentOf<"command">, guidance: Files, around: Surroundings): LocalAgent {
+function commandAgent(config: SuiteAgentOf<"command">, guidance: Files, around: SuiteContext): LocalAgent {
   const commandLine = compileCommandLine(config, around.suite);
   checkStandIns(config);
 

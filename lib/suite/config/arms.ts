@@ -14,7 +14,7 @@ import { modelArm } from "../agents/file-tools";
 import { moduleArm } from "../agents/module";
 import { recordedArm } from "../agents/recorded";
 import { withVersionFilled } from "../environment";
-import type { Surroundings } from "../workspace/workspace";
+import type { SuiteContext } from "../workspace/workspace";
 import { suggest } from "./explain";
 import { at, type Suite } from "./read-suite";
 
@@ -40,7 +40,7 @@ export interface SuiteArm extends MadeArm {
   lacking: OptionalPart[];
 }
 
-export type RunContext = Surroundings & {
+export type RunContext = SuiteContext & {
   endpointsOf(suite: Suite): Promise<FindEndpoint>;
   /** What the run itself writes. */
   ownFiles: string[];

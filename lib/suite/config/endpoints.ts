@@ -33,7 +33,7 @@ export function keyVariableOf(suite: Suite, name: string): string | undefined {
   return connectionOf(suite, name).apiKeyEnv;
 }
 
-/** The value of the secret header that a trace calls by this name. */
+/** The value of a secret header, by the name that a trace gives it. */
 export function secretHeaderOf({ connections }: Suite, name: string): string | undefined {
   for (const [connection, { headers = {} }] of Object.entries(connections)) {
     for (const [header, value] of Object.entries(headers))
@@ -42,7 +42,7 @@ export function secretHeaderOf({ connections }: Suite, name: string): string | u
   return undefined;
 }
 
-/** Within this one process. */
+/** A limiter for this process alone. */
 function localLimiter(maxConcurrency: number | null, requestsPerMinute: number | null): Limiter {
   let [active, nextAt] = [0, 0];
   return {
@@ -131,7 +131,7 @@ export async function byAddress<Config extends AgentConfig | EvaluatorConfig>(
   return mapConnections(config, (name) => addresses.get(name) ?? name);
 }
 
-/** Names that a suite uses and does not have are mistakes, also where this run would not reach them. */
+/** Refuses an unknown connection name anywhere in the suite, even where this run would not use it. */
 export async function checkConnectionNames(suite: Suite): Promise<void> {
   const aliases = Object.entries(suite.models);
   for (const [alias, { connection, model, price }] of aliases) {

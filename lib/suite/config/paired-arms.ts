@@ -12,7 +12,7 @@ import { changesSince } from "../git";
 import { createArms, type SuiteArm } from "./arms";
 import { readSuite } from "./read-suite";
 
-/** Whether code that the commit cannot bring back gives the answers: an app, or a model's tools. */
+/** Whether the answers depend on code that checking out a commit cannot restore: an app, or a model's tools. */
 function callsApp({ settings }: SuiteArm): boolean {
   const tools = Array.isArray(settings.tools) ? settings.tools : [];
   return kindOf(settings).callsApp || tools.some((tool) => isJsonObject(tool) && !!tool.connection);
@@ -38,7 +38,7 @@ export async function pairedArms(...[suite, choice, findEndpoint, around]: Param
   const [folder, sha] = [path.dirname(suite.file), choice.base ?? ""];
   const file = path.join(await exportCommit(folder, sha), path.basename(suite.file));
   const shownAs = `${sha.slice(0, 7)}:${suite.file}`;
-  // A suite that is newer than the commit still says how to run the commit's files.
+  // If the commit has no suite file yet, today's suite says how to run the commit's files.
   const stored = existsSync(file)
     ? await readSuite(file, shownAs)
     : { ...suite, file, resolve: (relative: string) => path.resolve(path.dirname(file), relative) };

@@ -14,7 +14,7 @@ import { quote } from "@/lib/core/values/text";
 import { checkRun, planPlayback } from "@/lib/engine/plan";
 import { MissingFieldError } from "@/lib/engine/template";
 import { checkProgram, compileArgv } from "../workspace/program";
-import type { Surroundings } from "../workspace/workspace";
+import type { SuiteContext } from "../workspace/workspace";
 import { createArms, type ArmChoice, type RunContext, type SuiteArm } from "./arms";
 import { checkConnectionNames, suiteEndpoints } from "./endpoints";
 import { suggest, type Path } from "./explain";
@@ -23,11 +23,10 @@ import { pairedArms } from "./paired-arms";
 import { checkedCases } from "./read-cases";
 import { at, type Suite } from "./read-suite";
 
-/** What a run does. */
 export interface RunPlan {
   suite: Suite;
   cases: Case[];
-  /** Of the suite, whether or not this run has picked them. */
+  /** All the suite's cases, whether or not this run has picked them. */
   allCaseIds: string[];
   arms: (SuiteArm & { repetitions: number; series: RunSeries[] })[];
   graders: SuiteGrader[];
@@ -68,7 +67,7 @@ async function validationOf(
   suite: Suite,
   { backendValidation }: RunChoice,
   cases: Case[],
-): Promise<Surroundings["validation"]> {
+): Promise<SuiteContext["validation"]> {
   const settings = suite.validation;
   if (backendValidation !== "preview") return undefined;
   if (!settings) throw invalid(`--backend-validation preview needs a validation command in ${suite.file}.`);

@@ -40,14 +40,14 @@ export function answeredBy(
 }
 
 export interface Listener {
-  /** An attempt has its output and every score. */
+  /** Called when an attempt has its output and every score. */
   onDone(arm: number, slot: number, answer: Answered): void;
   onCommit(commit: Commit): void;
   onStart(arm: number, slot: number): AttemptTask["onLog"];
   onArtifacts(arm: number, slot: number, result: Invoked): void;
 }
 
-/** The scheduler's store for one arm. An attempt's id is its slot, and a series' its index. */
+/** The scheduler's store for one arm. An attempt's id is its slot, and a series' id is its index. */
 export function journalStore(
   ledger: Ledger,
   { suite, cases, arms, graders }: RunPlan,
@@ -58,7 +58,7 @@ export function journalStore(
   const slots = ledger.slots[arm] ?? [];
   const caseAt = (slot: number) => cases[Math.floor(slot / repetitions)] as Case;
 
-  // Stacks, with the first to go on top.
+  // These lists are used as stacks, so the first slot comes last.
   const where = (holds: (slot: Slot | undefined) => boolean) =>
     [...slots.keys()].filter((slot) => holds(slots[slot])).reverse();
   const queued = where((slot) => !slot);

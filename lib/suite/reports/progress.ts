@@ -20,7 +20,7 @@ function formatTimeLeft(seconds: number): string {
 /** A bar on a terminal, and elsewhere a line every ten seconds. */
 export function showProgress(ledger: Ledger, isVerbose: boolean): Watcher {
   const { stderr } = process;
-  const isLive = stderr.isTTY && process.env.TERM !== "dumb";
+  const isTerminal = stderr.isTTY && process.env.TERM !== "dumb";
   const total = sum(ledger.slots.map(({ length }) => length));
   const start = performance.now();
   let [done, fresh, faulty, isWaiting] = [0, 0, 0, false];
@@ -42,15 +42,15 @@ export function showProgress(ledger: Ledger, isVerbose: boolean): Watcher {
       .join(" · ");
   }
 
-  const erase = () => isLive && stderr.write("\r\x1b[K");
+  const erase = () => isTerminal && stderr.write("\r\x1b[K");
   function draw() {
-    if (!isLive) return note(status());
+    if (!isTerminal) return note(status());
     const filled = Math.floor((BAR * done) / total);
     stderr.write(
       `\r${`${"█".repeat(filled)}${"░".repeat(BAR - filled)} ${status()}`.slice(0, (stderr.columns || 80) - 1)}\x1b[K`,
     );
   }
-  const timer = setInterval(draw, isLive ? 100 : 10_000);
+  const timer = setInterval(draw, isTerminal ? 100 : 10_000);
 
   return {
     onAttempt(attempt, answer, isNew) {

@@ -5,7 +5,7 @@ import { storable } from "@/lib/core/values/text";
 import { packageFile } from "@/lib/platform/config";
 import type { RunnerSettings } from "./offer";
 
-/** Of logs in one request, in characters. Escaped, each can take six bytes. */
+/** The most log characters in one request. Once escaped, each can take six bytes. */
 const REPORTED_AT_ONCE = 8000;
 
 const MOST_REPORTS = 10;
@@ -21,9 +21,9 @@ export type JobEvent =
 
 type Ending = Extract<JobEvent, { is: "end" }>;
 
-/** A job's process, and what it has said that the server has yet to hear. */
+/** Starts a job's process, and buffers its reports until the server has them. */
 export function startJob(id: string, order: JobOrder) {
-  // In a group of its own, so that Ctrl+C reaches it once, through the runner.
+  // The job gets its own process group, so that Ctrl+C reaches it only once, through the runner.
   const child = fork(packageFile("dist", "job.js"), {
     detached: true,
     execArgv: [],
@@ -50,7 +50,7 @@ export function startJob(id: string, order: JobOrder) {
 
   const job = {
     id,
-    /** Set once the process has gone. */
+    /** Set once the process has exited. */
     ending: undefined as Ending | undefined,
     isStopping: false,
     stop() {
@@ -58,7 +58,7 @@ export function startJob(id: string, order: JobOrder) {
       job.isStopping = true;
     },
 
-    /** Sends some of what is waiting. It is forgotten only once that has been answered. */
+    /** Sends some of the buffered reports, and drops them only once the server has answered. */
     async report<Reply>(send: (attempts: AttemptReport[]) => Promise<Reply>): Promise<Reply> {
       const waiting = [...reports].filter(([, { isTold }]) => !isTold).slice(0, MOST_REPORTS);
       const length = Math.floor(REPORTED_AT_ONCE / Math.max(1, waiting.length));

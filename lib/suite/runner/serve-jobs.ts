@@ -56,7 +56,7 @@ export async function offerSuite(
   const { id } = await sendOffer(offered);
   const path = `/runners/${id}`;
 
-  /** A suite that is halfway through an edit keeps its last offer. */
+  /** If the suite cannot be read, as happens mid-edit, the last offer stays. */
   async function renewOffer() {
     const now = await readOffer(settings, signal).catch(() => offered);
     if (stringifyJson(now.cases) !== stringifyJson(offered.cases)) await sendCases(api, now);
@@ -102,7 +102,7 @@ export async function offerSuite(
     signal.addEventListener("abort", () => job?.stop());
     while (!signal.aborted || job) {
       await step().catch((error: unknown) => {
-        // A job goes on while the server is away.
+        // A job keeps running while the server is unreachable.
         if (
           !(error instanceof AppError) ||
           !["unavailable", "revision_conflict"].includes(error.code) ||

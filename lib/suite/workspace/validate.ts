@@ -8,7 +8,7 @@ import { writeTree, type Tree } from "./files";
 import { compileArgv, environmentOf } from "./program";
 import { runProcess } from "./run-process";
 import { scratchFolder } from "./scratch";
-import type { Surroundings } from "./workspace";
+import type { SuiteContext } from "./workspace";
 
 export interface Validation {
   outcome: "passed" | "failed" | "not run";
@@ -24,7 +24,7 @@ export async function validationHashOf(suite: Suite): Promise<string | undefined
 
 /** Runs the suite's validation command on a result. The result is paid for, so Ctrl+C waits, and nothing is thrown. */
 export async function validate(
-  { validation }: Surroundings,
+  { validation }: SuiteContext,
   item: Case,
   result: Tree | string,
 ): Promise<Validation | undefined> {

@@ -9,7 +9,7 @@ import type { Suite } from "../config/read-suite";
 import { readSource, treeOf, type Tree } from "./files";
 
 /** What the agents of one suite have in common. */
-export interface Surroundings {
+export interface SuiteContext {
   suite: Suite;
   /** Set where the result is to be validated. */
   validation?: { suite: Suite; settings: NonNullable<SuiteFile["validation"]> };

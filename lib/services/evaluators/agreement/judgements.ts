@@ -57,7 +57,7 @@ async function itemsOf(
         ratings: new Map(),
         notes: new Set(),
       };
-      // The first pass that could be read counts.
+      // The first pass with a readable verdict counts.
       if (item.score.status !== "graded") item.score = score;
 
       const { ratings, settlement } = standingOf(histories.get(scenarioId) ?? []);
@@ -67,14 +67,14 @@ async function itemsOf(
         else if (category) item.ratings.set(label.raterId, category);
         if (label.content.note) item.notes.add(preview(label.content.note));
       }
-      // A settlement that nobody can judge it overrules the ratings.
+      // A settlement of "Can't judge" overrules the ratings.
       if (!settlement?.content.cannotJudge && (item.settled || item.ratings.size > 0)) items.set(key, item);
     }
   }
   return [...items.values()];
 }
 
-/** What people and the evaluator each said of every such item, without the labels of the `hidden` scenarios. */
+/** People's answer and the evaluator's for each item that has both, without the labels of `hidden` scenarios. */
 export async function judgementsOf(
   db: Db,
   sources: LabelSource[],

@@ -12,11 +12,11 @@ export interface LabelSource {
   humanSeriesId: string;
   review: Review;
   field: Field;
-  /** For a pair: the review has as its A what the pass has as its B. */
+  /** For a pair: the review's side A is the pass's side B. */
   isFlipped: boolean;
 }
 
-/** Of every question that could check the version, whatever its name. A filter's sample says nothing of the rest. */
+/** Every review question that could check the version. Filtered samples are left out, as they are not representative. */
 export async function labelSources(
   db: Db,
   versionId: string,
@@ -24,7 +24,7 @@ export async function labelSources(
 ): Promise<LabelSource[]> {
   const review = { archivedAt: null, scenarioCount: { gt: 0 }, sampling: { not: "filter" as const } };
   const where = { pass: { evaluatorVersionId: versionId, archivedAt: null } };
-  // The first verdict counts, but one by today's rules comes before any by earlier ones.
+  // The first verdict counts, but one under the current rules comes before any under earlier ones.
   const orderBy: Prisma.SeriesOrderByWithRelationInput[] = [{ pass: { rules: "desc" } }, { position: "asc" }];
   const passes = { where, include: { pass: true }, orderBy };
   const ofTraces = await db.series.findMany({ ...passes, where: { ...where, experimentId: null } });
@@ -54,14 +54,14 @@ export async function labelSources(
   });
 }
 
-/** An evaluator may have a name that no question can, such as "Kind". */
+/** A question's name for an evaluator, which may have a name that no question can, such as "Kind". */
 export function questionNameFor(question: string): string {
   return LABEL_COLUMNS.some((column) => columnKey(column) === columnKey(question))
     ? `${question}?`
     : question;
 }
 
-/** A pair has only one question. Any other must be the one that the evaluator is checked against. */
+/** Keeps the sources that ask `question`. A pairwise review always counts, since it has only one. */
 export function sourcesForQuestion(sources: LabelSource[], question: string): LabelSource[] {
   return sources.filter(
     ({ review, field }) =>

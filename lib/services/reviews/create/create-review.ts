@@ -38,29 +38,29 @@ export const createReview = useCase({
   run({ requestKey, ...given }, context) {
     const { file } = given;
     const request = { ...given, file: file && { ...file, bytes: hashOf(file.bytes) } };
-    return onceForKey<{ id: string }>(context, "review", requestKey, request, (seal) =>
-      makeReview(given, context, { seal }),
+    return onceForKey<{ id: string }>(context, "review", requestKey, request, (storeReply) =>
+      makeReview(given, context, { storeReply }),
     );
   },
 });
 
 interface Extras {
-  /** In place of the questions. */
+  /** An alternative to the input's `questions`. */
   definitions?: Definition[];
   /** Attempts to leave out of the sample. */
   except?: ReadonlySet<string>;
-  seal?: StoreReply<{ id: string }>;
+  storeReply?: StoreReply<{ id: string }>;
 }
 
-/** Calls nothing, whatever its source. */
+/** Creates a review without calling any agent, whatever its source. */
 export async function makeReview(
   given: z.output<typeof input>,
   context: Context,
-  { definitions = given.questions.map(definitionOfQuestion), except, seal }: Extras = {},
+  { definitions = given.questions.map(definitionOfQuestion), except, storeReply }: Extras = {},
 ) {
   const { db, teamId } = context;
   const { source, name, guidelines, reviewerIds, labelsPerScenario, blind, showExpected } = given;
-  // Before anything is made, so that a refusal leaves nothing behind.
+  // Check the reviewers before anything is made, so that a refusal leaves nothing behind.
   await ratersFor(db, teamId, reviewerIds);
 
   const { first, second } = await experimentsOf(context, given);
@@ -78,5 +78,5 @@ export async function makeReview(
     samplingNote: note && storable(note),
     definitions: second ? [PREFERENCE] : definitions,
   };
-  return storeReview(db, { ...review, targets: picks }, seal);
+  return storeReview(db, { ...review, targets: picks }, storeReply);
 }

@@ -31,7 +31,7 @@ export const reviewWithDefinitions = useCase({
     if (request.subject) requirePermission(context, "evaluation.execute", "agent.test");
     const { snapshotIds } = await resolveSubjects(context, request.subject ? [request.subject] : []);
 
-    return onceForKey<{ id: string }>(context, "review", requestKey, request, async (seal) => {
+    return onceForKey<{ id: string }>(context, "review", requestKey, request, async (storeReply) => {
       const rows = await Promise.all(request.definitionIds.map((id) => findDefinition(db, teamId, id)));
       forField("definitionIds", () =>
         parseInput(
@@ -45,7 +45,7 @@ export const reviewWithDefinitions = useCase({
       const source = sourceOf(request, snapshotIds[0]);
       return makeReview({ ...settings, source, questions: [] }, context, {
         definitions: rows.map(plainDefinition),
-        seal,
+        storeReply,
       });
     });
   },

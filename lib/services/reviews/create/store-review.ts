@@ -22,7 +22,7 @@ interface NewReview extends Prisma.ReviewCreateManyInput {
 export async function storeReview(
   db: Database,
   { reviewerIds, definitions, targets, ...data }: NewReview,
-  seal: StoreReply<{ id: string }> = async (_, reply) => reply,
+  storeReply: StoreReply<{ id: string }> = async (_, reply) => reply,
 ) {
   const { teamId } = data;
   const seriesDefinitionIds: string[] = [];
@@ -44,7 +44,7 @@ export async function storeReview(
   return db.$transaction(async (tx) => {
     // Setting the count publishes the review.
     await tx.review.update({ where: { id: review.id }, data: { scenarioCount: shown.length } });
-    return seal(tx, { id: review.id });
+    return storeReply(tx, { id: review.id });
   });
 }
 

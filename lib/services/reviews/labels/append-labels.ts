@@ -25,8 +25,8 @@ export interface NewLabel extends StoredLabel {
 }
 
 /**
- * Adds each label that says something new, and brings its scenario and the human series into line with it. The
- * caller holds the review's lock. Gives the number added.
+ * Adds each label that differs from its rater's last, and updates its scenario and the human series. The caller holds
+ * the review's lock. Returns the number added.
  */
 export async function appendLabels(tx: Db, review: OpenedReview, labels: NewLabel[]): Promise<number> {
   const histories: Map<string, StoredLabel[]> = await labelHistories(tx, {
@@ -41,9 +41,9 @@ export async function appendLabels(tx: Db, review: OpenedReview, labels: NewLabe
     const last = history.findLast(
       (label) => label.kind === kind && (kind === "settlement" || label.raterId === raterId),
     );
-    // So a save that is sent again after a lost reply adds nothing.
+    // A save that is sent again after a lost reply must add nothing.
     const isRepeat = JSON.stringify(last?.content) === text;
-    // But an editor may uphold a settlement that a rater has since challenged.
+    // A repeat does count when an editor upholds a settlement that a rater has since challenged.
     if (isRepeat && !(kind === "settlement" && isSettlementChallenged(review.fields, history))) continue;
 
     history.push({ raterId, kind, content });

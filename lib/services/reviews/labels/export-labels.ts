@@ -11,7 +11,7 @@ import { useCase, type Context } from "../../use-case";
 import { findReview, type OpenedReview } from "../find-review";
 import { namedChoice, sideNames } from "../side-names";
 
-/** Few, since each comes with its outputs. */
+/** Kept small, since each scenario comes with its outputs. */
 const SCENARIOS_AT_ONCE = 200;
 
 const OUTPUT_COLUMNS = ["input", "output"];
@@ -25,7 +25,7 @@ const PAIR_COLUMNS = [
   "candidate_output",
 ];
 
-/** A question may have the name of one of those columns, and keeps it. */
+/** Renames one of the export's own columns if a question has the same name. */
 function freeName(name: string, taken: string[]): string {
   return taken.some((other) => columnKey(other) === columnKey(name))
     ? freeName(`scenario_${name}`, taken)

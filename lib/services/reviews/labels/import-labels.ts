@@ -14,10 +14,10 @@ import { findReview, lockOpenReview, type OpenedReview } from "../find-review";
 import { ratersFor } from "../raters";
 import { appendLabels, type NewLabel } from "./append-labels";
 
-/** They are stored in one transaction, which holds up the embedded database while it lasts. */
+/** Labels are stored in one transaction, which blocks the embedded database while it lasts. */
 const MAX_LABELS = 20_000;
 
-/** All of a file's labels or none. Its raters are names, and need not be users. */
+/** Imports all of a file's labels or none. Its raters are names, and need not be users. */
 export const importLabels = useCase({
   permission: "review.manage",
   input: z.strictObject({ reviewId: id, file: uploadedFile }),
@@ -39,8 +39,8 @@ export const importLabels = useCase({
 });
 
 /**
- * Whoever imports labels has read them, and would otherwise have them hidden. Once others have labelled here, the
- * importer stays assigned, and so blind to theirs.
+ * Unassigns the importer, who has read the labels and would otherwise have them hidden. Once others have labelled
+ * here, the importer stays assigned, and so blind to theirs.
  */
 async function unassignImporter(tx: Db, reviewId: string, userId: string): Promise<void> {
   if (await tx.label.findFirst({ where: { reviewId, rater: { userId: { not: null } } } })) return;
@@ -87,7 +87,7 @@ async function resolveRows(
     const rater = raters.get(name) ?? (await raterNamed(name));
     raters.set(name, rater);
 
-    // What a file has said before is not news, even where it has been overruled since.
+    // Skip a label that was imported before, even if it has been overruled since.
     const own =
       histories.get(scenario.id)?.filter((label) => label.raterId === rater.id && label.kind === kind) ?? [];
     const known = rater.userId ? own : own.slice(-1);
@@ -99,6 +99,6 @@ async function resolveRows(
 
     labels.push({ scenario, raterId: rater.id, kind, content });
   }
-  // A file's settlement rules on the file's ratings, wherever it stands among them.
+  // Settlements go last, so that they rule on the file's ratings wherever they stand in the file.
   return labels.toSorted((a, b) => Number(a.kind === "settlement") - Number(b.kind === "settlement"));
 }

@@ -2,7 +2,7 @@ import { v7 as newId } from "uuid";
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import type { LabelContent } from "@/lib/core/review/label";
-import { turnSides } from "@/lib/core/review/preference";
+import { swapSides } from "@/lib/core/review/preference";
 import { editedAt, labelContent } from "@/lib/core/review/schema";
 import { id } from "@/lib/core/values/schemas";
 import type { Db, Scenario } from "@/lib/platform/database/client";
@@ -52,7 +52,7 @@ export const saveDraft = useCase({
       db,
       scenario,
       raterId,
-      content && turnSides(content, review.fields, scenario.swapped),
+      content && swapSides(content, review.fields, scenario.swapped),
       editedAt,
     );
     await db.scenarioHold.updateMany({

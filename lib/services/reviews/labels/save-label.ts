@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AppError, invalid } from "@/lib/core/errors";
 import { MOST_BASED_ON, readLabel, type LabelKind } from "@/lib/core/review/label";
-import { turnSides } from "@/lib/core/review/preference";
+import { swapSides } from "@/lib/core/review/preference";
 import { editedAt, labelContent } from "@/lib/core/review/schema";
 import { id } from "@/lib/core/values/schemas";
 import type { Db, Scenario } from "@/lib/platform/database/client";
@@ -17,7 +17,7 @@ import { requireAuthor, writeDraft } from "./save-draft";
 export const labelInput = z.strictObject({
   scenarioId: id,
   content: labelContent,
-  /** Made by the sender, so that a save can be sent again when its reply was lost. */
+  /** The sender makes this id, so that a save can be sent again if its reply was lost. */
   labelId: id.optional(),
   /** The labels that the author has seen or sent. Without this, the save replaces whatever is there. */
   basedOn: z.array(id).max(MOST_BASED_ON).optional(),
@@ -31,7 +31,7 @@ const CLASHES: Record<LabelKind, string> = {
   settlement: "Its labels or its settlement have changed since you began.",
 };
 
-/** A rating follows its rater's last one. A settlement rules on every label, so it follows the last of all. */
+/** Refuses a save whose author has not seen the latest label: their own for a rating, or anyone's for a settlement. */
 function refuseIfUnseen(
   history: LabelRecord[],
   { kind, content, basedOn }: GivenLabel,
@@ -46,7 +46,7 @@ function refuseIfUnseen(
   if (!saysTheSame) throw new AppError("revision_conflict", CLASHES[kind]);
 }
 
-/** Stores one label by the caller. `andThen` joins the same transaction. One that repeats the last `isUnchanged`. */
+/** Stores one label by the caller. `andThen` runs in the same transaction. A repeat of the last label is `isUnchanged`. */
 export async function storeLabel(
   context: Context,
   given: GivenLabel,
@@ -59,14 +59,14 @@ export async function storeLabel(
     throw invalid("This review is blind. Label the scenario before you settle it.");
   const { content, errors } = readLabel(
     review.fields,
-    turnSides(given.content, review.fields, scenario.swapped),
+    swapSides(given.content, review.fields, scenario.swapped),
   );
   const faulty = review.fields.find(({ id }) => errors[id]);
   if (faulty) throw invalid(`${faulty.name}: ${errors[faulty.id]}`, `content.values.${faulty.id}`);
 
   const raterId = await ownRaterId(context);
   const isStored = await context.db.$transaction(async (tx) => {
-    // It arrived before, whatever has happened since.
+    // This label has arrived before, so the save succeeds whatever has happened since.
     if (labelId && (await tx.label.count({ where: { id: labelId, scenarioId } })) > 0) return true;
 
     await lockOpenReview(tx, review.id);
@@ -85,7 +85,7 @@ export async function storeLabel(
   };
 }
 
-/** A label is taken even where others have filled the scenario meanwhile: work that was done is never turned away. */
+/** A label is accepted even if others have filled the scenario meanwhile, so that no finished work is refused. */
 export const saveLabel = useCase({
   permission: "review.annotate",
   input: labelInput.extend({ editedAt: editedAt.default(() => Date.now()) }),

@@ -26,7 +26,7 @@ export const carryOnReview = useCase({
       throw new AppError("revision_conflict", "The agent has changed meanwhile. Reload the page to see how.");
 
     // An experiment has one successor, however many people press at once.
-    await onceForKey<null>(context, "carry on", experimentId, {}, async (seal) => {
+    await onceForKey<null>(context, "carry on", experimentId, {}, async (storeReply) => {
       const earlier = await findExperiment(db, teamId, experimentId);
       const later = await successorExperiment(context, earlier, snapshotId);
 
@@ -41,13 +41,13 @@ export const carryOnReview = useCase({
         await moveScenarios(tx, reviewId, earlier.id, later.id);
         await tx.review.update({ where: { id: reviewId }, data: { experimentId: later.id } });
         await tx.experiment.update({ where: { id: later.id }, data: { archivedAt: null } });
-        return seal(tx, null);
+        return storeReply(tx, null);
       });
     });
   },
 });
 
-/** Those without an output, and the empty human scores that wait for their labels. */
+/** Moves the scenarios that have no output, with their empty human scores, to another experiment. */
 async function moveScenarios(tx: Db, reviewId: string, fromId: string, toId: string): Promise<void> {
   const series = await tx.series.findMany({
     where: { reviewId, experimentId: fromId },

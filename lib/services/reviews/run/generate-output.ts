@@ -4,7 +4,7 @@ import { messageOf } from "@/lib/core/errors";
 import { failure } from "@/lib/engine/calls/answer";
 import { unsent } from "@/lib/engine/invoke";
 import { performAttempt } from "@/lib/engine/perform-attempt";
-import { lesserAttempts, withinSizeLimit } from "@/lib/engine/storable-results";
+import { reducedAttempts, withinSizeLimit } from "@/lib/engine/storable-results";
 import type { AttemptTask, FinishedAttempt } from "@/lib/engine/store";
 import type { Database } from "@/lib/platform/database/client";
 import { log } from "@/lib/platform/log";
@@ -62,7 +62,7 @@ export async function generateOutput(scenarioId: string, shutdown: AbortSignal):
   if (result.status === "completed" && "failure" in result.answer)
     log.warn({ scenarioId, ...result.answer.failure }, "A scenario could not be run");
 
-  await storeOrReduce(withinSizeLimit(finished), lesserAttempts, (stored) =>
+  await storeOrReduce(withinSizeLimit(finished), reducedAttempts, (stored) =>
     db.$transaction(async (tx) => {
       await forgetLostCalls(tx, run, await storeAttempts(tx, run, [stored]));
       if (result.status === "returned") await queue.send("scenario", scenarioId, tx);
@@ -87,7 +87,7 @@ async function call(
   });
 }
 
-/** At start-up: the presses of Run that have had no answer yet. */
+/** At start-up, queues the presses of Run that have had no answer yet. */
 export async function requeueRuns(): Promise<void> {
   const { db, queue } = runtime();
   const waiting = await db.scenario.findMany({

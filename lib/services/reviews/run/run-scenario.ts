@@ -14,7 +14,7 @@ export const runScenario = useCase({
   permission: "review.run",
   input: z.strictObject({
     scenarioId: id,
-    /** The scenario's `runs` as the caller last saw it. A press made before a failure is not a press of Run again. */
+    /** The scenario's `runs` as the caller last saw it, so that a press made before a failure does not retry it. */
     runs: z.int().min(0).default(0),
   }),
   async run({ scenarioId, runs }, context): Promise<{ ok: true } | { ok: false; reason: "closed" }> {
