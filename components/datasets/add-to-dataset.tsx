@@ -8,7 +8,6 @@ import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Callout, ErrorCallout } from "../ui/callout";
 import { Card } from "../ui/card";
-import { Options } from "../ui/inputs";
 import { LabelledSelect, LabelledTextarea } from "../ui/labelled";
 
 interface Props {
@@ -56,16 +55,11 @@ function AddForm({ from, answer, onClose }: Props & { onClose(): void }) {
         label="Dataset"
         hint="If the case is there already, only its expected answer changes."
         value={datasetId}
-        onChange={(event) => setDatasetId(event.target.value)}
-      >
-        <option value="">Choose…</option>
-        <Options items={datasets} />
-      </LabelledSelect>
-      <LabelledTextarea
-        label="Expected answer"
-        value={expected}
-        onChange={(event) => setTyped(event.target.value)}
+        onValue={setDatasetId}
+        blank="Choose…"
+        items={datasets}
       />
+      <LabelledTextarea label="Expected answer" value={expected} onValue={setTyped} />
       <ErrorCallout error={add.error ?? error} />
       {added && (
         <Callout tone="good">

@@ -123,7 +123,7 @@ function ImportPreview({
             className="w-full sm:w-80"
             value={name}
             maxLength={100}
-            onChange={(event) => setName(event.target.value)}
+            onValue={setName}
           />
         )}
         <Button

@@ -1,5 +1,4 @@
 import type { Layout, LayoutChoices } from "@/lib/core/dataset/import";
-import { Options } from "../ui/inputs";
 import { LabelledSelect } from "../ui/labelled";
 
 interface Props {
@@ -28,22 +27,19 @@ export function LayoutFields({ choices, layout = {}, onChange }: Props) {
           label="Sheet"
           className="w-full sm:w-56"
           value={sheet ?? choices.sheet}
-          onChange={({ target }) => onChange({ sheet: target.value })}
-        >
-          <Options items={choices.sheets.map((name) => ({ id: name, name }))} />
-        </LabelledSelect>
+          onValue={(value) => onChange({ sheet: value })}
+          items={choices.sheets.map((name) => ({ id: name, name }))}
+        />
       )}
       <LabelledSelect
         label="Header row"
         className="w-full sm:w-80"
         value={header === false ? NONE : String(header ?? AUTOMATIC)}
-        onChange={({ target }) => onChange({ sheet, header: headerOf(target.value) })}
+        onValue={(value) => onChange({ sheet, header: headerOf(value) })}
+        items={choices.topRows.map(({ line, text }) => ({ id: line, name: `Row ${line}: ${text}` }))}
       >
         <option value={AUTOMATIC}>Automatic</option>
         <option value={NONE}>None: every row is data</option>
-        <Options
-          items={choices.topRows.map(({ line, text }) => ({ id: line, name: `Row ${line}: ${text}` }))}
-        />
       </LabelledSelect>
     </div>
   );

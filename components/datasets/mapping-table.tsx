@@ -1,7 +1,7 @@
 import type { RequestOutput } from "@/lib/actions/requests";
 import { COLUMN_ROLES, SINGLE_ROLES, type ColumnMapping, type ColumnRole } from "@/lib/core/dataset/import";
 import { cn } from "../ui/cn";
-import { Options, Select } from "../ui/inputs";
+import { Select } from "../ui/inputs";
 import { Table } from "../ui/table";
 import { Preview } from "../ui/value";
 
@@ -41,10 +41,9 @@ export function MappingTable({ rows, mapping, withAnswers, onChange }: Props) {
               aria-label={`Use of ${column}`}
               className="max-w-44 font-normal"
               value={role}
-              onChange={(event) => onChange(withRole(mapping, column, event.target.value as ColumnRole))}
-            >
-              <Options labels={withAnswers ? { output, context, ...caseRoles } : caseRoles} />
-            </Select>
+              onValue={(value) => onChange(withRole(mapping, column, value as ColumnRole))}
+              labels={withAnswers ? { output, context, ...caseRoles } : caseRoles}
+            />
           </div>
         ),
         cell: (cells: Props["rows"][number]) => (

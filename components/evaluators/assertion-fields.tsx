@@ -9,7 +9,6 @@ import {
 import { Panel } from "../ui/card";
 import type { FieldLook } from "../ui/field";
 import { CheckboxField, SelectField, TextareaField, TextField } from "../ui/form";
-import { Options } from "../ui/inputs";
 
 export const EXPECTED = "{{expected}}";
 
@@ -77,9 +76,8 @@ export function AssertionFields() {
             label="Check"
             hint={hint}
             onInput={({ currentTarget }) => choose(currentTarget.value as CheckName)}
-          >
-            <Options labels={CHECK_NAMES} />
-          </SelectField>
+            labels={CHECK_NAMES}
+          />
           {value && <TextField name="config.value" mono {...value} />}
           {check === "number" && (
             <TextField

@@ -30,20 +30,9 @@ export function AssertionTrial<Values>({ toConfig }: { toConfig(values: Values):
 
   return (
     <Panel title="Try it" hint="Paste an output to see how it would be graded.">
-      <LabelledTextarea
-        label="Example output"
-        value={output}
-        onChange={(event) => setOutput(event.target.value)}
-      />
+      <LabelledTextarea label="Example output" value={output} onValue={setOutput} />
       <Field label="Example expected answer">
-        {(control) => (
-          <Textarea
-            {...control}
-            className="min-h-8"
-            value={expected}
-            onChange={(event) => setExpected(event.target.value)}
-          />
-        )}
+        {(control) => <Textarea {...control} className="min-h-8" value={expected} onValue={setExpected} />}
       </Field>
 
       {error && <Callout tone="warn">{error.message}</Callout>}

@@ -12,7 +12,7 @@ import { useRequestKey } from "../data/use-request-key";
 import { ExperimentOptions } from "../experiments/experiment-options";
 import { usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
-import { Options, Select } from "../ui/inputs";
+import { Select } from "../ui/inputs";
 
 /** Makes a review of a random sample, and opens it. */
 export function SendToReview({ passes }: Pick<CalibrationView, "passes">) {
@@ -30,12 +30,7 @@ export function SendToReview({ passes }: Pick<CalibrationView, "passes">) {
   return (
     passId && (
       <div className="flex flex-wrap items-center gap-2">
-        <Select
-          aria-label="Outputs to sample"
-          className="w-full sm:w-80"
-          value={passId}
-          onChange={({ target }) => setChosen(target.value)}
-        >
+        <Select aria-label="Outputs to sample" className="w-full sm:w-80" value={passId} onValue={setChosen}>
           <ExperimentOptions
             experiments={passes.map(({ id, experiment }) => ({ ...experiment, value: id }))}
           />
@@ -43,10 +38,9 @@ export function SendToReview({ passes }: Pick<CalibrationView, "passes">) {
         <Select
           aria-label="Sample size"
           value={size}
-          onChange={({ target }) => setSize(Number(target.value))}
-        >
-          <Options items={[ENOUGH_LABELS, 50, 100, 200].map((id) => ({ id, name: `${id} cases` }))} />
-        </Select>
+          onValue={(value) => setSize(Number(value))}
+          items={[ENOUGH_LABELS, 50, 100, 200].map((id) => ({ id, name: `${id} cases` }))}
+        />
         <Button
           variant="primary"
           icon={<UserCheck />}
@@ -72,10 +66,9 @@ export function QuestionSelect({ evaluator, questions }: { evaluator: EvaluatorV
         aria-label="The question that people answered"
         className="w-full sm:w-80"
         value={question}
-        onChange={({ target }) => setChosen(target.value)}
-      >
-        <Options items={questions.map((id) => ({ id, name: `Against the question ${quote(id)}` }))} />
-      </Select>
+        onValue={setChosen}
+        items={questions.map((id) => ({ id, name: `Against the question ${quote(id)}` }))}
+      />
       {question !== evaluator.question && (
         <Button busy={save.isPending} onClick={() => save.mutate({ evaluatorId: evaluator.id, question })}>
           Use this question

@@ -36,11 +36,7 @@ export function OptionsFields({ at, prompt }: { at: string; prompt?: string }) {
         <div className="flex flex-wrap items-center gap-x-4">
           <span className="text-muted">{prompt}</span>
           {labels.map((label) => (
-            <Checkbox
-              key={label}
-              checked={passing.includes(label)}
-              onChange={({ target }) => toggle(label, target.checked)}
-            >
+            <Checkbox key={label} checked={passing.includes(label)} onValue={(isOn) => toggle(label, isOn)}>
               {label}
             </Checkbox>
           ))}

@@ -36,7 +36,7 @@ export function SampleTestForm({ version, experiments, suggestedId }: Props) {
   const [chosen, setChosen] = useState({ experimentId: first?.id ?? "", baselineId: "", size: "5" });
   const bind = (key: keyof typeof chosen) => ({
     value: chosen[key],
-    onChange: ({ target }: { target: { value: string } }) => setChosen({ ...chosen, [key]: target.value }),
+    onValue: (value: string) => setChosen({ ...chosen, [key]: value }),
   });
 
   const { experimentId } = chosen;

@@ -2,7 +2,6 @@ import { useWatch } from "react-hook-form";
 import type { Scale } from "@/lib/core/evaluator/scale";
 import { Panel } from "../ui/card";
 import { CheckboxField, SelectField, TextField } from "../ui/form";
-import { Options } from "../ui/inputs";
 import { OptionsFields, optionsInput, type OptionValues } from "./options-fields";
 
 /** A configuration as it is typed, with the options of its scale one to a line. */
@@ -19,9 +18,7 @@ export function ScoreFields({ scales }: { scales: Partial<Record<Scale, string>>
   return (
     <Panel title="Score">
       <div className="grid gap-4 sm:grid-cols-2">
-        <SelectField name="config.scale" label="It gives">
-          <Options labels={scales} />
-        </SelectField>
+        <SelectField name="config.scale" label="It gives" labels={scales} />
         {scale === "score" && <PassMark />}
       </div>
       {scale === "choice" && <OptionsFields at="config" prompt="Tick what passes:" />}

@@ -56,7 +56,7 @@ export function ExperimentsTable({ rows }: { rows: ExperimentRow[] }) {
                 className="relative z-1 min-w-6"
                 aria-label={`Select ${agentLabel(row.agent)}`}
                 checked={selection.some(({ id }) => id === row.id)}
-                onChange={({ target }) => toggle(row, target.checked)}
+                onValue={(isOn) => toggle(row, isOn)}
               />
             ),
           },

@@ -15,6 +15,10 @@ export function agentLabel({
   return snapshotNumber > 1 ? `${name} #${snapshotNumber}` : name;
 }
 
+export function datasetOption({ id, name, caseCount }: { id: string; name: string; caseCount: number }) {
+  return { id, name: `${name} (${plural(caseCount, "case")})` };
+}
+
 /** While its review is open, a human figure can still change. */
 export function describeProvisional(
   { review }: SeriesInfo,

@@ -1,8 +1,7 @@
-import { Options } from "@/components/ui/inputs";
 import { LabelledSelect } from "@/components/ui/labelled";
 import type { DatasetChoice } from "@/lib/actions/views";
-import { plural } from "@/lib/core/values/text";
 import type { LaunchDraft } from "./launch-draft";
+import { datasetOption } from "@/components/experiments/wording";
 
 interface Props {
   datasets: DatasetChoice[];
@@ -17,25 +16,20 @@ export function CaseFields({ datasets, draft: { datasetId, datasetVersion, slice
     <div className="grid gap-4 sm:grid-cols-2">
       <LabelledSelect
         label="Dataset"
+        blank={!datasetId && (datasets.length === 0 ? "None yet" : "Choose…")}
         className="col-span-full"
         value={datasetId}
-        onChange={({ target }) => onChange({ datasetId: target.value, datasetVersion: "", sliceId: "" })}
-      >
-        {!datasetId && <option value="">{datasets.length === 0 ? "None yet" : "Choose…"}</option>}
-        {datasets.map(({ id, name, caseCount }) => (
-          <option key={id} value={id}>
-            {name} ({plural(caseCount, "case")})
-          </option>
-        ))}
-      </LabelledSelect>
+        onValue={(value) => onChange({ datasetId: value, datasetVersion: "", sliceId: "" })}
+        items={datasets.map(datasetOption)}
+      />
 
       {latest > 1 && (
         <LabelledSelect
           label="Version"
+          blank={`The latest, ${latest}`}
           value={datasetVersion}
-          onChange={({ target }) => onChange({ datasetId, datasetVersion: target.value })}
+          onValue={(value) => onChange({ datasetId, datasetVersion: value })}
         >
-          <option value="">The latest, {latest}</option>
           {Array.from({ length: latest - 1 }, (_, index) => (
             <option key={index}>{latest - 1 - index}</option>
           ))}
@@ -46,11 +40,10 @@ export function CaseFields({ datasets, draft: { datasetId, datasetVersion, slice
         <LabelledSelect
           label="Slice"
           value={sliceId}
-          onChange={({ target }) => onChange({ datasetId, sliceId: target.value })}
-        >
-          <option value="">All cases</option>
-          <Options items={slices} />
-        </LabelledSelect>
+          onValue={(value) => onChange({ datasetId, sliceId: value })}
+          blank="All cases"
+          items={slices}
+        />
       )}
     </div>
   );

@@ -30,7 +30,7 @@ export function EvaluatorChoices({ evaluators, draft, onChange }: Props) {
           <Checkbox
             className="min-w-0 flex-1 gap-3 px-3 py-2"
             checked={evaluatorIds.includes(id)}
-            onChange={(event) => toggle(id, event.target.checked)}
+            onValue={(isOn) => toggle(id, isOn)}
           >
             <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 wrap-anywhere">
               <span className="font-medium">{name}</span>

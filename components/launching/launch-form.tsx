@@ -5,7 +5,6 @@ import { SnapshotOptions } from "@/components/agents/snapshot-options";
 import { usePaths } from "@/components/shell/viewer";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Panel, WithAside } from "@/components/ui/card";
-import { Options } from "@/components/ui/inputs";
 import { LabelledInput, LabelledSelect } from "@/components/ui/labelled";
 import type { TemplateRow } from "@/lib/actions/views";
 import { TOOL_POLICIES } from "@/lib/core/agent/tool";
@@ -36,7 +35,7 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
 
   const bind = (key: "baselineId" | "repetitions" | "concurrency" | "name" | "toolPolicy") => ({
     value: draft[key],
-    onChange: ({ target }: { target: { value: string } }) => change({ [key]: target.value }),
+    onValue: (value: string) => change({ [key]: value }),
   });
   const addLink = (section: NonNullable<Chosen["adding"]>["section"], label: string) => (
     <ButtonLink
@@ -93,11 +92,11 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
               optional
               hint={index === 0 && "The change that you hope is better."}
               value={id}
-              onChange={({ target }) =>
-                change({ candidateIds: draft.candidateIds.toSpliced(index, 1, target.value).filter(Boolean) })
+              onValue={(value) =>
+                change({ candidateIds: draft.candidateIds.toSpliced(index, 1, value).filter(Boolean) })
               }
+              blank="None"
             >
-              <option value="">None</option>
               <SnapshotOptions agents={agents} />
             </LabelledSelect>
           ))}
@@ -139,9 +138,8 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
               className="col-span-2"
               hint="A blocked call shows in the trace, and the model is told."
               {...bind("toolPolicy")}
-            >
-              <Options labels={TOOL_POLICIES} />
-            </LabelledSelect>
+              labels={TOOL_POLICIES}
+            />
           )}
         </div>
       </Panel>

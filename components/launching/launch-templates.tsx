@@ -68,9 +68,9 @@ export function LaunchTemplates({ templates, chosen, onApply }: Props) {
       <Select
         aria-label="Template"
         value={applied?.id ?? ""}
-        onChange={({ target }) => apply(templates.find(({ id }) => id === target.value))}
+        onValue={(value) => apply(templates.find(({ id }) => id === value))}
+        blank="None"
       >
-        <option value="">None</option>
         <Options items={shelf(false)} />
         {shelf(true).length > 0 && (
           <optgroup label="Archived">

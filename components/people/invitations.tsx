@@ -12,7 +12,7 @@ import { Panel } from "../ui/card";
 import { LabelledSelect } from "../ui/labelled";
 import { Time } from "../ui/time";
 import { OneTimeLink } from "./one-time-link";
-import { RoleOptions } from "./role-options";
+import { ROLE_OPTIONS } from "./role-options";
 
 export function Invitations({ invitations, linksAreLocal }: Pick<Members, "invitations" | "linksAreLocal">) {
   const [role, setRole] = useState<Role>("reviewer");
@@ -38,10 +38,9 @@ export function Invitations({ invitations, linksAreLocal }: Pick<Members, "invit
           hint={ROLES[role]}
           className="flex-1"
           value={role}
-          onChange={(event) => setRole(event.target.value as Role)}
-        >
-          <RoleOptions />{" "}
-        </LabelledSelect>
+          onValue={(value) => setRole(value as Role)}
+          items={ROLE_OPTIONS}
+        />
         <Button
           variant="primary"
           className="mt-6.5"

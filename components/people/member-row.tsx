@@ -15,7 +15,7 @@ import { Select } from "../ui/inputs";
 import { Menu } from "../ui/menu";
 import { PromptDialog } from "../ui/prompt-dialog";
 import { OneTimeLink } from "./one-time-link";
-import { RoleOptions } from "./role-options";
+import { ROLE_OPTIONS } from "./role-options";
 
 interface RoleChange {
   from: Role;
@@ -53,10 +53,9 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
       <Select
         aria-label={`Role of ${name}`}
         value={chosen?.role ?? role}
-        onChange={({ target }) => setChosen({ from: role, role: target.value as Role })}
-      >
-        <RoleOptions />
-      </Select>
+        onValue={(value) => setChosen({ from: role, role: value as Role })}
+        items={ROLE_OPTIONS}
+      />
       <Menu
         items={[
           { label: "Make a password reset link", onSelect: () => reset.mutate({ memberId }) },

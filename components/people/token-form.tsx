@@ -10,7 +10,7 @@ import { useViewer } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
 import { Form, FormError, SelectField, SubmitButton, TextField, useSchemaForm } from "../ui/form";
-import { Options, Checkbox } from "../ui/inputs";
+import { Checkbox } from "../ui/inputs";
 import { Segmented } from "../ui/segmented";
 import { OneTimeLink } from "./one-time-link";
 
@@ -68,9 +68,7 @@ export function TokenForm() {
         )}
         <div className="grid grid-cols-[minmax(0,1fr)_8rem] gap-3">
           <TextField name="name" label="Name" placeholder="Pull requests" />
-          <SelectField name="expiresInDays" label="Expires in">
-            <Options items={LIFETIMES} />
-          </SelectField>
+          <SelectField name="expiresInDays" label="Expires in" items={LIFETIMES} />
         </div>
         {kind === "virtual" && (
           <p className="text-muted">

@@ -21,7 +21,7 @@ import {
   TextField,
   useSchemaForm,
 } from "../ui/form";
-import { Checkbox, Options } from "../ui/inputs";
+import { Checkbox } from "../ui/inputs";
 
 interface Props {
   agentId: string;
@@ -51,7 +51,7 @@ function OtherScores({ names }: { names: string[] }) {
           key={name}
           className="wrap-anywhere"
           checked={field.value.includes(name)}
-          onChange={(event) => setIgnored(name, event.target.checked)}
+          onValue={(isOn) => setIgnored(name, isOn)}
         >
           Ignore {quote(name)}
         </Checkbox>
@@ -107,16 +107,17 @@ export function GateForm({ agentId, gate, version, otherScores, datasets, choice
         title="Publish gate"
         hint={`What a snapshot of this agent needs before it is published.${gate ? "" : " None is set yet."}`}
       >
-        <SelectField name="datasetId" label="Dataset">
+        <SelectField name="datasetId" label="Dataset" items={datasets}>
           {gate && !datasets.some(({ id }) => id === gate.datasetId) && (
             <option value={gate.datasetId}>{gate.datasetName}</option>
           )}
-          <Options items={datasets} />
         </SelectField>
         <ArchivedNotice ids={[gate?.datasetId, gate?.series.evaluatorId]} />
-        <SelectField name="series" label="Score">
-          <Options labels={Object.fromEntries(choices.map(({ key, label }) => [key, label]))} />
-        </SelectField>
+        <SelectField
+          name="series"
+          label="Score"
+          labels={Object.fromEntries(choices.map(({ key, label }) => [key, label]))}
+        />
         <div className="grid grid-cols-2 gap-3">
           <TextField name="minCoverage" label="Cases scored, %" numeric unit="%" />
           <TextField

@@ -40,10 +40,8 @@ export function ReviewerFields({ members }: Pick<ReviewChoices, "members">) {
             key={userId}
             className="px-3 py-2 hover:bg-raised"
             checked={chosen.includes(userId)}
-            onChange={(event) =>
-              field.onChange(
-                event.target.checked ? [...chosen, userId] : chosen.filter((id) => id !== userId),
-              )
+            onValue={(isOn) =>
+              field.onChange(isOn ? [...chosen, userId] : chosen.filter((id) => id !== userId))
             }
           >
             <span className="min-w-0 font-medium wrap-anywhere">{name}</span>{" "}

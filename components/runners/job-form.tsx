@@ -10,7 +10,6 @@ import { useAction, useToastMutation } from "../data/use-action";
 import { useRequestKey } from "../data/use-request-key";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
-import { Options } from "../ui/inputs";
 import { LabelledSelect } from "../ui/labelled";
 
 const RUN_COUNTS = [1, 2, 3, 4, 5, 10, MAX_REPETITIONS];
@@ -56,10 +55,9 @@ export function JobForm({ runner, onStart }: Props) {
             label={fields[key].label}
             className={key === "runs" ? "w-20" : "flex-1 basis-36"}
             value={valueOf(key)}
-            onChange={({ target }) => setChosen({ ...chosen, [key]: target.value })}
-          >
-            <Options items={fields[key].options} />
-          </LabelledSelect>
+            onValue={(value) => setChosen({ ...chosen, [key]: value })}
+            items={fields[key].options}
+          />
         ))}
       <div className="flex gap-2">
         <Button icon={<Play />} disabled={isDisabled} onClick={() => start.mutate(request)}>

@@ -76,7 +76,7 @@ export function RunnerView({ first }: { first: RunnerState }) {
             <Select
               aria-label="Which run"
               value={job.id}
-              onChange={({ target }) => setParams({ job: target.value, page: null })}
+              onValue={(value) => setParams({ job: value, page: null })}
             >
               {(jobs.some(({ id }) => id === job.id) ? jobs : [...jobs, job]).map((item, index) => (
                 <option key={item.id} value={item.id}>

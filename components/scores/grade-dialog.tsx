@@ -13,7 +13,6 @@ import { LazyPromptDialog } from "@/components/ui/lazy-prompt-dialog";
 import { Link } from "@/components/ui/link";
 import { gradeExperimentAction } from "@/lib/actions/experiments";
 import { quote } from "@/lib/core/values/text";
-import { Options } from "../ui/inputs";
 import { GradingCheck } from "./grading-check";
 
 interface Props {
@@ -94,10 +93,9 @@ function GradeDialog({
         <LabelledSelect
           label="Evaluator"
           value={evaluatorVersionId}
-          onChange={({ target }) => setChosen(target.value)}
-        >
-          <Options items={versions ?? []} />
-        </LabelledSelect>
+          onValue={setChosen}
+          items={versions ?? []}
+        />
       )}
       <GradingCheck check={check} />
     </LazyPromptDialog>

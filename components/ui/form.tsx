@@ -8,6 +8,7 @@ import {
   useRef,
   useTransition,
   type ComponentProps,
+  type ElementType,
   type ReactNode,
 } from "react";
 import {
@@ -33,7 +34,7 @@ import { cn } from "./cn";
 import { DraftNotice } from "./draft-notice";
 import { ignoreHeldEnter } from "./held-enter";
 import { Checkbox } from "./inputs";
-import { LabelledInput, LabelledSelect, LabelledTextarea, type LabelledProps } from "./labelled";
+import { LabelledInput, LabelledSelect, LabelledTextarea } from "./labelled";
 import { useFormDraft, type DraftOptions } from "./use-form-draft";
 
 /** A form checked by the schema that the server uses. `toInput` turns what is typed into what that schema takes. */
@@ -195,7 +196,7 @@ export function FormError({ name = "root" }: { name?: string }) {
   return <ErrorCallout error={{ message: useFieldError(name) }} />;
 }
 
-type BoundProps<Tag extends "input" | "textarea" | "select"> = LabelledProps<Tag> & { name: string };
+type BoundProps<Control extends ElementType> = ComponentProps<Control> & { name: string };
 
 /** Text that is not a number stays as it was typed, and the schema refuses it. */
 function asNumber(value: unknown, unit?: string) {
@@ -209,7 +210,7 @@ export function TextField({
   numeric,
   unit,
   ...props
-}: BoundProps<"input"> & { numeric?: boolean; unit?: string }) {
+}: BoundProps<typeof LabelledInput> & { numeric?: boolean; unit?: string }) {
   const { register, getValues } = useFormContext();
   const error = useFieldError(name);
   const value: unknown = getValues(name);
@@ -224,12 +225,16 @@ export function TextField({
   );
 }
 
-export function TextareaField({ name, ...props }: BoundProps<"textarea">) {
+export function TextareaField({ name, ...props }: BoundProps<typeof LabelledTextarea>) {
   return <LabelledTextarea error={useFieldError(name)} {...props} {...useFormContext().register(name)} />;
 }
 
 /** With `among`, the values now on offer, a choice that is no longer one of them is cleared. */
-export function SelectField({ name, among, ...props }: BoundProps<"select"> & { among?: readonly string[] }) {
+export function SelectField({
+  name,
+  among,
+  ...props
+}: BoundProps<typeof LabelledSelect> & { among?: readonly string[] }) {
   const { register, getValues, setValue } = useFormContext();
   useEffect(() => {
     if (among && getValues(name) && !among.includes(getValues(name))) setValue(name, "");

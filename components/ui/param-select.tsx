@@ -1,7 +1,7 @@
 "use client";
 
 import { parseAsString } from "nuqs";
-import { type OptionItem, Options, Select } from "./inputs";
+import { type OptionItem, Select } from "./inputs";
 import { useAddress } from "./use-address";
 
 interface Props {
@@ -20,9 +20,8 @@ export function ParamSelect({ param, label, value, options, className }: Props) 
       aria-label={label}
       className={className}
       value={params[param] ?? value}
-      onChange={(event) => setParams({ [param]: event.target.value, page: null })}
-    >
-      <Options items={options} />
-    </Select>
+      onValue={(value) => setParams({ [param]: value, page: null })}
+      items={options}
+    />
   );
 }

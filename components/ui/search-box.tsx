@@ -23,7 +23,7 @@ export function SearchBox({ label, value, busy, className, onChange }: Props) {
         placeholder={label}
         maxLength={200}
         value={value}
-        onChange={(event) => onChange(event.target.value)}
+        onValue={onChange}
         className="pl-8"
       />
     </div>

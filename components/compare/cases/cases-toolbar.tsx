@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { ComparisonResult } from "@/lib/actions/views";
 import { CASE_FILTERS, CASE_ORDERS, type CaseFilter, type CaseOrder } from "@/lib/core/compare/case-filters";
 import { Button } from "../../ui/button";
-import { Options, Select } from "../../ui/inputs";
+import { Select } from "../../ui/inputs";
 import { SearchBox } from "../../ui/search-box";
 import { Segmented } from "../../ui/segmented";
 import { useAddress } from "../../ui/use-address";
@@ -56,10 +56,9 @@ export function CasesToolbar({ counts, isBusy, children }: Props) {
         <Select
           aria-label="Order"
           value={order}
-          onChange={({ target }) => narrow({ order: target.value as CaseOrder })}
-        >
-          <Options labels={CASE_ORDERS} />
-        </Select>
+          onValue={(value) => narrow({ order: value as CaseOrder })}
+          labels={CASE_ORDERS}
+        />
         {children}
       </div>
     </div>

@@ -57,11 +57,7 @@ export default function PairSheet({ row, sides, definition, onStep, onClose }: P
   const tools = (
     <>
       <ChangeMarks row={row} />
-      <Checkbox
-        className="mx-2"
-        checked={params.diff}
-        onChange={({ target }) => setParams({ diff: target.checked })}
-      >
+      <Checkbox className="mx-2" checked={params.diff} onValue={(isOn) => setParams({ diff: isOn })}>
         Mark differences <Kbd>D</Kbd>
       </Checkbox>
       <Button

@@ -9,7 +9,6 @@ import { formatCount, plural } from "@/lib/core/values/text";
 import { useAction } from "../../data/use-action";
 import { useRequestKey } from "../../data/use-request-key";
 import { Allowed, usePaths } from "../../shell/viewer";
-import { Options } from "../../ui/inputs";
 import { LabelledInput, LabelledSelect } from "../../ui/labelled";
 import { PromptButton } from "../../ui/prompt-button";
 
@@ -50,9 +49,8 @@ export function SendCases({ selection, count, onSent }: Props) {
           label="To"
           hint="Cases that were picked for how they came out give examples to read, but no verdict."
           name="target"
-        >
-          <Options labels={TARGETS} />
-        </LabelledSelect>
+          labels={TARGETS}
+        />
         <LabelledInput
           label="Name"
           name="name"

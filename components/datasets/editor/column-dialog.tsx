@@ -1,6 +1,5 @@
 import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
 import { Button } from "../../ui/button";
-import { Options } from "../../ui/inputs";
 import { LabelledInput, LabelledSelect } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import type { Change } from "./draft";
@@ -43,15 +42,16 @@ export function ColumnDialog({ column, sheet, onChange, onClose }: Props) {
         maxLength={100}
         defaultValue={field}
       />
-      <LabelledSelect label="Use" name="use" defaultValue={part}>
-        <Options
-          labels={{
-            input: "Input, which agents see",
-            metadata: "Metadata, which they do not",
-            ...(part === "spec" ? { spec: "Case setting" } : {}),
-          }}
-        />
-      </LabelledSelect>
+      <LabelledSelect
+        label="Use"
+        name="use"
+        defaultValue={part}
+        labels={{
+          input: "Input, which agents see",
+          metadata: "Metadata, which they do not",
+          ...(part === "spec" ? { spec: "Case setting" } : {}),
+        }}
+      />
     </PromptDialog>
   );
 }

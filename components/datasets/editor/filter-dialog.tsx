@@ -1,7 +1,6 @@
 import { useState } from "react";
 import { columnTitle, type Column } from "@/lib/core/dataset/columns";
 import { OPERATORS, takesValue, type Condition } from "@/lib/core/dataset/filter";
-import { Options } from "../../ui/inputs";
 import { LabelledInput, LabelledSelect } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 
@@ -22,16 +21,17 @@ export function FilterDialog({ columns, onAdd, onClose }: Props) {
       onSubmit={({ column = "", value = "" }) => onAdd({ column, operator, value })}
     >
       <div className="grid grid-cols-2 gap-3">
-        <LabelledSelect label="Column" name="column">
-          <Options labels={Object.fromEntries(columns.map((column) => [column, columnTitle(column)]))} />
-        </LabelledSelect>
+        <LabelledSelect
+          label="Column"
+          name="column"
+          labels={Object.fromEntries(columns.map((column) => [column, columnTitle(column)]))}
+        />
         <LabelledSelect
           label="Condition"
           value={operator}
-          onChange={({ target }) => setOperator(target.value as Condition["operator"])}
-        >
-          <Options labels={OPERATORS} />
-        </LabelledSelect>
+          onValue={(value) => setOperator(value as Condition["operator"])}
+          labels={OPERATORS}
+        />
       </div>
       {takesValue(operator) && <LabelledInput label="Value" name="value" maxLength={200} />}
     </PromptDialog>

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
 import { invalid } from "@/lib/core/errors";
 import { plural, preview, quote } from "@/lib/core/values/text";
-import { Checkbox, Input, Options, Select } from "../../ui/inputs";
+import { Checkbox, Input, Select } from "../../ui/inputs";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import type { Range } from "./cursor";
 import type { Change } from "./draft";
@@ -73,7 +73,7 @@ export function PasteDialog({ sheet, block, range: { top, left }, onChange, onCl
     >
       <Checkbox
         checked={withHeader}
-        onChange={({ target: { checked } }) => {
+        onValue={(checked) => {
           setWithHeader(checked);
           setTargets(suggestTargets(sheet, block, left, checked));
         }}
@@ -113,17 +113,16 @@ function TargetFields({ number, sample, target, uses, onChange }: FieldsProps) {
       <Select
         aria-label={`Use of column ${number}`}
         value={target.use}
-        onChange={(event) => onChange({ ...target, use: event.target.value })}
-      >
-        <Options labels={uses} />
-      </Select>
+        onValue={(value) => onChange({ ...target, use: value })}
+        labels={uses}
+      />
       {target.use in NEW_USES && (
         <Input
           aria-label={`Name of column ${number}`}
           className="col-start-2"
           maxLength={100}
           value={target.name}
-          onChange={(event) => onChange({ ...target, name: event.target.value })}
+          onValue={(value) => onChange({ ...target, name: value })}
         />
       )}
     </div>

@@ -133,7 +133,7 @@ export function SaveBar({ datasetId, draft, onOpen, loadVersion }: Props) {
               maxLength={500}
               className="w-24 flex-1 sm:w-56 sm:flex-none"
               value={message}
-              onChange={({ target }) => setMessage(target.value)}
+              onValue={setMessage}
             />
             <Button type="submit" variant="primary" busy={save.isPending}>
               Save version

@@ -4,7 +4,7 @@ import type { DatasetView } from "@/lib/actions/views";
 import { describeCondition } from "@/lib/core/dataset/filter";
 import { plural } from "@/lib/core/values/text";
 import { Button } from "../../ui/button";
-import { Options, Select } from "../../ui/inputs";
+import { Select } from "../../ui/inputs";
 import { SearchBox } from "../../ui/search-box";
 import { FilterDialog } from "./filter-dialog";
 import { SliceDialog } from "./slice-dialog";
@@ -37,11 +37,10 @@ export function Toolbar({ dataset, sheet, onAddColumn, onAddConversation }: Prop
           aria-label="Slice"
           className="max-w-48"
           value={slice ?? ""}
-          onChange={({ target }) => setFilter({ slice: target.value || null })}
-        >
-          <option value="">All cases</option>
-          <Options items={dataset.slices} />
-        </Select>
+          onValue={(value) => setFilter({ slice: value || null })}
+          blank="All cases"
+          items={dataset.slices}
+        />
       )}
       <Button icon={<ListFilter />} onClick={() => setDialog("filter")}>
         Filter

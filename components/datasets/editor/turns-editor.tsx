@@ -4,7 +4,7 @@ import { isJsonObject, tryParseJson, type Json } from "@/lib/core/values/json";
 import type { Shown } from "@/lib/core/values/shown";
 import { Button } from "../../ui/button";
 import { Callout } from "../../ui/callout";
-import { Options, Select, Textarea } from "../../ui/inputs";
+import { Select, Textarea } from "../../ui/inputs";
 
 type PlainTurn = { role: "user" | "assistant" | "system"; content: string };
 
@@ -53,18 +53,15 @@ export function TurnsEditor({ turns, onChange }: Props) {
           <Select
             aria-label={`Speaker of turn ${index + 1}`}
             value={turn.role}
-            onChange={({ target }) =>
-              setTurns(turns.with(index, { ...turn, role: target.value as PlainTurn["role"] }))
-            }
-          >
-            <Options labels={SPEAKERS} />
-          </Select>
+            onValue={(value) => setTurns(turns.with(index, { ...turn, role: value as PlainTurn["role"] }))}
+            labels={SPEAKERS}
+          />
           <Textarea
             autoFocus={turn.content === ""}
             aria-label={`Turn ${index + 1}`}
             className="min-h-8 py-1"
             value={turn.content}
-            onChange={({ target }) => setTurns(turns.with(index, { ...turn, content: target.value }))}
+            onValue={(value) => setTurns(turns.with(index, { ...turn, content: value }))}
           />
           <Button
             variant="ghost"

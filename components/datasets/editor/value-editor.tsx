@@ -51,7 +51,7 @@ export function ValueEditor({ label, cell, isConversation, onChange }: Props) {
           aria-invalid={!isReadable(cell)}
           className={cn("min-h-9", cell?.isJson && "font-mono")}
           value={cell?.text ?? ""}
-          onChange={({ target }) => onChange({ text: target.value, isJson: cell?.isJson ?? false })}
+          onValue={(value) => onChange({ text: value, isJson: cell?.isJson ?? false })}
         />
       )}
       {!isReadable(cell) && (

@@ -94,12 +94,7 @@ export function FieldInput({ field, value, error, isActive, disabled, onFocus, o
           </label>
         ))}
         {field.type === "text" && (
-          <Textarea
-            {...typed}
-            maxLength={MAX_LABEL_TEXT}
-            className="min-h-16"
-            onChange={(event) => onChange(event.target.value)}
-          />
+          <Textarea {...typed} maxLength={MAX_LABEL_TEXT} className="min-h-16" onValue={onChange} />
         )}
         {field.type !== "text" && choices.length === 0 && (
           <Input
@@ -110,7 +105,7 @@ export function FieldInput({ field, value, error, isActive, disabled, onFocus, o
             onBlur={({ relatedTarget, target }) =>
               target.value !== "" && !relatedTarget?.closest("form") && onTyped()
             }
-            onChange={(event) => onChange(event.target.value)}
+            onValue={onChange}
           />
         )}
       </div>

@@ -165,10 +165,7 @@ export function LabelForm({
       ))}
 
       <fieldset disabled={isClosed} className="grid min-w-0 grid-cols-1 gap-3">
-        <Checkbox
-          checked={content.cannotJudge}
-          onChange={(event) => change({ cannotJudge: event.target.checked })}
-        >
+        <Checkbox checked={content.cannotJudge} onValue={(isOn) => change({ cannotJudge: isOn })}>
           Can&apos;t judge <Kbd className="text-muted">C</Kbd>
         </Checkbox>
         <Field label="Note" optional>
@@ -179,7 +176,7 @@ export function LabelForm({
               maxLength={MAX_LABEL_TEXT}
               className="min-h-16"
               value={content.note}
-              onChange={(event) => change({ note: event.target.value })}
+              onValue={(value) => change({ note: value })}
             />
           )}
         </Field>
@@ -188,7 +185,7 @@ export function LabelForm({
             aria-label="Corrected answer"
             maxLength={MAX_LABEL_TEXT}
             value={content.corrected}
-            onChange={(event) => change({ corrected: event.target.value })}
+            onValue={(value) => change({ corrected: value })}
           />
           {!isPairwise && content.corrected === "" && (
             <Button

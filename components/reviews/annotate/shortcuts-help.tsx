@@ -29,7 +29,7 @@ export function ShortcutsHelp() {
           </div>
         ))}
       </dl>
-      <Checkbox checked={singleKeys} onChange={(event) => setSingleKeys(event.target.checked)}>
+      <Checkbox checked={singleKeys} onValue={setSingleKeys}>
         Use single keys. They never fire while you type.
       </Checkbox>
     </Card>

@@ -6,7 +6,7 @@ import { ErrorCallout } from "../../ui/callout";
 import { Panel } from "../../ui/card";
 import { SelectField, TextField, useOwnError } from "../../ui/form";
 import { AddButton, RemoveButton } from "../../ui/form-rows";
-import { Options, Select } from "../../ui/inputs";
+import { Select } from "../../ui/inputs";
 import { questionValues, type QuestionValues, type ReviewValues } from "./review-values";
 
 export function QuestionList({ earlier }: { earlier: Definition[] }) {
@@ -29,9 +29,9 @@ export function QuestionList({ earlier }: { earlier: Definition[] }) {
             aria-label="Reuse a question"
             className="w-56"
             value=""
-            onChange={(event) => append(questionValues(earlier[Number(event.target.value)] ?? {}))}
+            onValue={(value) => append(questionValues(earlier[Number(value)] ?? {}))}
+            blank="Reuse a question…"
           >
-            <option value="">Reuse a question…</option>
             {earlier.map(({ name, type }, index) => (
               <option key={index} value={index}>
                 {name} ({SCORE_TYPES[type].toLowerCase()})
@@ -56,25 +56,28 @@ function Question({ index, onRemove }: { index: number; onRemove(): void }) {
     >
       <div className="grid grid-cols-[1fr_auto] gap-3 sm:grid-cols-[3fr_2fr_auto]">
         <TextField name={`${at}.name`} label="Question" className="max-sm:col-span-full" />
-        <SelectField name={`${at}.type`} label="Answer">
-          <Options labels={SCORE_TYPES} />
-        </SelectField>
+        <SelectField name={`${at}.type`} label="Answer" labels={SCORE_TYPES} />
         <RemoveButton label={`question ${index + 1}`} onClick={onRemove} />
       </div>
 
       {type === "boolean" && (
-        <SelectField name={`${at}.direction`} label="The good answer" className="sm:w-48">
-          <Options labels={{ higher: "Yes", lower: "No" }} />
-        </SelectField>
+        <SelectField
+          name={`${at}.direction`}
+          label="The good answer"
+          className="sm:w-48"
+          labels={{ higher: "Yes", lower: "No" }}
+        />
       )}
 
       {(type === "integer" || type === "decimal") && (
         <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
           <TextField name={`${at}.min`} label="From" numeric />
           <TextField name={`${at}.max`} label="To" numeric />
-          <SelectField name={`${at}.direction`} label="Better is">
-            <Options labels={{ higher: "Higher", lower: "Lower" }} />
-          </SelectField>
+          <SelectField
+            name={`${at}.direction`}
+            label="Better is"
+            labels={{ higher: "Higher", lower: "Lower" }}
+          />
           <TextField name={`${at}.passAt`} label="Pass mark" optional numeric />
         </div>
       )}
