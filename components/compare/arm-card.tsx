@@ -6,7 +6,6 @@ import { RunNotices } from "@/components/running/run-notices";
 import { RunProgress } from "@/components/running/run-progress";
 import { StatusBadge } from "@/components/running/status-badge";
 import { useLiveRun } from "@/components/running/use-live-run";
-import { archiveExperimentAction } from "@/lib/actions/experiments";
 import type { ExperimentRun } from "@/lib/actions/views";
 import { armLetter } from "@/lib/core/compare/arm";
 import { ANSWERS } from "@/lib/core/compare/trade-off";
@@ -17,7 +16,7 @@ import { formatUsd } from "@/lib/core/values/format";
 import { formatCount } from "@/lib/core/values/text";
 import { describeCoverage, describeLatency, describeTruncated } from "../experiments/wording";
 import { ArchiveButton } from "../shell/archive-button";
-import { Allowed, usePaths } from "../shell/viewer";
+import { usePaths } from "../shell/viewer";
 import { Badge } from "../ui/badge";
 import { ButtonLink } from "../ui/button";
 import { Facts } from "../ui/facts";
@@ -85,9 +84,7 @@ export function ArmCard({ index, ids, name, coverage, isAwaited, ...fromServer }
       {run.archived && (
         <div className="flex items-center justify-between gap-2">
           <Badge tone="warn">Archived</Badge>
-          <Allowed to="evaluation.manage">
-            <ArchiveButton action={archiveExperimentAction} item={run} />
-          </Allowed>
+          <ArchiveButton noun="experiment" item={run} />
         </div>
       )}
       <RunNotices run={run} error={error} />

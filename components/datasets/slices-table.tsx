@@ -2,7 +2,6 @@
 
 import { RefreshCw } from "lucide-react";
 import { LaunchLink } from "@/components/launching/launch-link";
-import { archiveSliceAction } from "@/lib/actions/datasets";
 import type { SliceRow } from "@/lib/actions/views";
 import { describeFilter } from "@/lib/core/dataset/filter";
 import { formatCount } from "@/lib/core/values/text";
@@ -57,7 +56,7 @@ export function SlicesTable({ datasetId, rows }: { datasetId: string; rows: Slic
                     Refresh
                   </Button>
                 )}
-                <ArchiveButton action={archiveSliceAction} item={{ id, archived }} />
+                <ArchiveButton noun="slice" item={{ id, archived }} />
               </Allowed>
               {!archived && (
                 <LaunchLink variant="ghost" draft={{ datasetId, sliceId: id }}>

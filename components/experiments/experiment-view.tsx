@@ -12,7 +12,6 @@ import { GradeButton } from "@/components/scores/grade-dialog";
 import { PassList } from "@/components/scores/pass-list";
 import { ReliabilityTable } from "@/components/scores/reliability-table";
 import { SeriesSummaries } from "@/components/scores/series-summaries";
-import { archiveExperimentAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { ExperimentRun, PassRow } from "@/lib/actions/views";
 import { TOOL_POLICIES } from "@/lib/core/agent/tool";
@@ -91,7 +90,7 @@ export function ExperimentView({ compareHref, passes, ...fromServer }: Props) {
         {!run.moving && (
           <Allowed to="evaluation.manage">
             {isFinished(run.status) && <PinButton run={run} />}
-            <ArchiveButton action={archiveExperimentAction} item={run} />
+            <ArchiveButton noun="experiment" item={run} />
           </Allowed>
         )}
         <RunControls run={run} />

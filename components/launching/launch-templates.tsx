@@ -4,7 +4,6 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Panel } from "@/components/ui/card";
 import { Options, Select } from "@/components/ui/inputs";
-import { archiveTemplateAction } from "@/lib/actions/experiments";
 import type { TemplateRow } from "@/lib/actions/views";
 import type { Chosen } from "./launch-draft";
 
@@ -61,7 +60,7 @@ export function LaunchTemplates({ templates, chosen, onApply }: Props) {
       title="Template"
       action={
         applied?.archived === false && (
-          <ArchiveButton action={archiveTemplateAction} item={{ id: applied.templateId, archived: false }} />
+          <ArchiveButton noun="template" item={{ id: applied.templateId, archived: false }} />
         )
       }
     >

@@ -1,10 +1,9 @@
 import { ArchiveButton } from "@/components/shell/archive-button";
-import { Allowed, usePaths } from "@/components/shell/viewer";
+import { usePaths } from "@/components/shell/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
-import { archivePassAction } from "@/lib/actions/experiments";
 import type { PassRow } from "@/lib/actions/views";
 
 /** Shown once an experiment has been graded again. */
@@ -29,11 +28,7 @@ export function PassList({ passes, experimentId }: { passes: PassRow[]; experime
               </Link>
             )}
             {pass.archived && <Badge tone="warn">Archived</Badge>}
-            <span className="ml-auto">
-              <Allowed to="evaluation.manage">
-                {pass.isLater && <ArchiveButton action={archivePassAction} item={pass} />}
-              </Allowed>
-            </span>
+            <span className="ml-auto">{pass.isLater && <ArchiveButton noun="pass" item={pass} />}</span>
           </li>
         ))}
       </ol>

@@ -3,16 +3,18 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { Archive, ArchiveRestore } from "lucide-react";
 import { toast } from "sonner";
-import type { Action } from "@/lib/actions/action";
 import { useActionButton } from "../data/use-action";
 import { Button } from "../ui/button";
+import { ARCHIVABLE } from "./archivable";
+import { useCan } from "./viewer";
 
 interface Props {
-  action: Action<{ id: string; archived: boolean }, void>;
+  noun: keyof typeof ARCHIVABLE;
   item: { id: string; archived: boolean };
 }
 
-export function ArchiveButton({ action, item: { id, archived } }: Props) {
+export function ArchiveButton({ noun, item: { id, archived } }: Props) {
+  const { action, needs } = ARCHIVABLE[noun];
   const client = useQueryClient();
   const updateNotices = () => void client.invalidateQueries({ queryKey: ["findArchived"] });
   const undo = useActionButton(action, updateNotices);
@@ -22,6 +24,7 @@ export function ArchiveButton({ action, item: { id, archived } }: Props) {
     toast("Archived", { action: { label: "Undo", onClick: () => undo.mutate({ id, archived: false }) } });
   });
 
+  if (!useCan(needs)) return null;
   return (
     <Button
       variant="ghost"

@@ -2,11 +2,6 @@
 
 import { useQueryClient } from "@tanstack/react-query";
 import { ArchiveRestore } from "lucide-react";
-import { archiveAgentAction } from "@/lib/actions/agents";
-import { archiveConnectionAction } from "@/lib/actions/connections";
-import { archiveDatasetAction, archiveSliceAction } from "@/lib/actions/datasets";
-import { archiveEvaluatorAction } from "@/lib/actions/evaluators";
-import { archiveTemplateAction } from "@/lib/actions/experiments";
 import type { RequestOutput } from "@/lib/actions/requests";
 import { id as anId } from "@/lib/core/values/schemas";
 import { quote } from "@/lib/core/values/text";
@@ -15,17 +10,9 @@ import { useRequestQuery } from "../data/use-request";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
 import { useCan } from "./viewer";
+import { ARCHIVABLE } from "./archivable";
 
 type Archived = RequestOutput<"findArchived">[number];
-
-const KINDS = {
-  agent: { action: archiveAgentAction, needs: "agent.manage" },
-  connection: { action: archiveConnectionAction, needs: "connection.manage" },
-  dataset: { action: archiveDatasetAction, needs: "evaluation.manage" },
-  evaluator: { action: archiveEvaluatorAction, needs: "evaluation.manage" },
-  slice: { action: archiveSliceAction, needs: "evaluation.manage" },
-  template: { action: archiveTemplateAction, needs: "evaluation.manage" },
-} as const;
 
 /** Which of these ids are archived, or undefined while loading. Blank ids are ignored. */
 export function useArchived(given: (string | null | undefined)[]): Archived[] | undefined {
@@ -48,7 +35,7 @@ export function ArchivedNotice({ ids, effect }: Props) {
 
 function Notice({ item: { noun, id, name }, effect }: { item: Archived; effect?: string }) {
   const client = useQueryClient();
-  const { action, needs } = KINDS[noun];
+  const { action, needs } = ARCHIVABLE[noun];
   const canRestore = useCan(needs);
   const restore = useActionButton(action, () => client.invalidateQueries());
 

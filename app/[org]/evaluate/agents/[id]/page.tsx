@@ -8,10 +8,8 @@ import { SuiteSettings } from "@/components/agents/suite-settings";
 import { LaunchLink } from "@/components/launching/launch-link";
 import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
-import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
-import { archiveAgentAction } from "@/lib/actions/agents";
 import { traitsOf } from "@/lib/core/agent/schema";
 import { getAgent } from "@/lib/services/agents/get-agent";
 import { listConnectionChoices } from "@/lib/services/connections/list-connection-choices";
@@ -41,9 +39,7 @@ export default async function Agent({ params, searchParams }: PageProps<{ id: st
         badges={<ItemBadges item={agent} />}
         description={`Snapshot #${shown.number}${shown === snapshots[0] ? ", the latest" : ""}${shown.id === live?.snapshotId ? ", live" : ""}`}
       >
-        <Allowed to="agent.manage">
-          <ArchiveButton action={archiveAgentAction} item={agent} />
-        </Allowed>
+        <ArchiveButton noun="agent" item={agent} />
         <ButtonLink icon={<Rocket />} href={paths.release(agent.id, shown.number)}>
           Release
         </ButtonLink>

@@ -4,7 +4,6 @@ import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
 import { Callout } from "@/components/ui/callout";
 import { PageHeader } from "@/components/ui/page-header";
-import { archiveConnectionAction } from "@/lib/actions/connections";
 import { isConnectionKind, unknownKindMessage } from "@/lib/core/connection/schema";
 import { getConnection } from "@/lib/services/connections/get-connection";
 
@@ -22,7 +21,7 @@ export default async function Connection({ params }: PageProps<{ id: string }>) 
           connection.sample && "The sample's bot is part of this server, so there is nothing to change."
         }
       >
-        <ArchiveButton action={archiveConnectionAction} item={connection} />
+        <ArchiveButton noun="connection" item={connection} />
       </PageHeader>
       {connection.needsKeys && (
         <Callout tone="warn">

@@ -3,11 +3,9 @@ import { CheckBadge } from "@/components/evaluators/check-badge";
 import { EvaluatorLaunchLink } from "@/components/launching/launch-link";
 import { ArchiveButton } from "@/components/shell/archive-button";
 import { ItemBadges } from "@/components/shell/item-badges";
-import { Allowed } from "@/components/shell/viewer";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
-import { archiveEvaluatorAction } from "@/lib/actions/evaluators";
 import { isPairwiseJudge } from "@/lib/core/evaluator/schema";
 import { openEvaluator } from "./open-evaluator";
 
@@ -39,9 +37,7 @@ export default async function EvaluatorLayout({ params, children }: LayoutProps<
         title={evaluator.name}
         badges={badges}
       >
-        <Allowed to="evaluation.manage">
-          <ArchiveButton action={archiveEvaluatorAction} item={evaluator} />
-        </Allowed>
+        <ArchiveButton noun="evaluator" item={evaluator} />
         {!isPairwise && <EvaluatorLaunchLink id={evaluator.id} version={shown.number} />}
       </PageHeader>
       <Tabs

@@ -10,7 +10,6 @@ import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
-import { archiveDatasetAction } from "@/lib/actions/datasets";
 import { openDataset } from "./open-dataset";
 
 const TABS = [["Cases"], ["Versions", "versions"], ["Changes", "changes"], ["Slices", "slices"]] as const;
@@ -33,7 +32,7 @@ export default async function DatasetLayout({ params, children }: LayoutProps<{ 
       >
         <Allowed to="evaluation.manage">
           <RenameButton dataset={dataset} />
-          <ArchiveButton action={archiveDatasetAction} item={dataset} />
+          <ArchiveButton noun="dataset" item={dataset} />
           <ButtonLink icon={<Upload />} href={paths.dataset(dataset.id, "import")}>
             Import more
           </ButtonLink>

@@ -1,6 +1,5 @@
 import { SettingsForm } from "@/components/reviews/settings-form";
 import { ArchiveButton } from "@/components/shell/archive-button";
-import { archiveReviewAction } from "@/lib/actions/reviews";
 import { listReviewChoices } from "@/lib/services/reviews/create/list-review-choices";
 import { openReview, type ReviewPageProps } from "../open-review";
 
@@ -13,7 +12,7 @@ export default async function Settings({ params }: ReviewPageProps) {
       <SettingsForm review={review} members={members} />
       <div className="flex max-w-2xl items-center justify-between gap-4 border-t pt-4 text-muted">
         An archived review keeps its labels, but they no longer count on experiment and compare pages.
-        <ArchiveButton action={archiveReviewAction} item={review} />
+        <ArchiveButton noun="review" item={review} />
       </div>
     </>
   );
