@@ -7,7 +7,7 @@ import { ScoreChip } from "@/components/scores/score-chip";
 import { Callout } from "@/components/ui/callout";
 import { Facts } from "@/components/ui/facts";
 import { Loading } from "@/components/ui/spinner";
-import { Labelled, Value } from "@/components/ui/value";
+import { Labelled, LabelledValue, Value } from "@/components/ui/value";
 import type { RequestOutput } from "@/lib/actions/requests";
 import { failureName } from "@/lib/core/experiment/attempts";
 import { formatDuration, formatUsd } from "@/lib/core/values/format";
@@ -64,11 +64,7 @@ export function AttemptView({ attempt, marked }: { attempt: Attempt; marked?: Re
         </Labelled>
       )}
 
-      {context && (
-        <Labelled label="Retrieved context">
-          <Value {...context} />
-        </Labelled>
-      )}
+      {context && <LabelledValue label="Retrieved context" {...context} />}
 
       <Facts
         items={{

@@ -5,8 +5,8 @@ import type { DecisionRow } from "@/lib/actions/views";
 import { plural } from "@/lib/core/values/text";
 import { usePaths } from "../shell/viewer";
 import { Disclosure } from "../ui/disclosure";
-import { Link } from "../ui/link";
 import { Time } from "../ui/time";
+import { TextLink } from "../ui/link";
 
 interface Props {
   arms: { id: string; name: string }[];
@@ -38,10 +38,7 @@ export function Decisions({ arms, decisions: [latest, ...earlier], sentence }: P
             Decided by {user.name}, <Time value={createdAt} />
             {!isHere && (
               <>
-                , in{" "}
-                <Link className="link" href={paths.compare(experimentIds)}>
-                  another comparison
-                </Link>
+                , in <TextLink href={paths.compare(experimentIds)}>another comparison</TextLink>
               </>
             )}
           </span>

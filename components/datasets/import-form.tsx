@@ -12,7 +12,7 @@ import { useRequest } from "../data/use-request";
 import { useAfterCreate } from "../shell/use-after-create";
 import { usePaths } from "../shell/viewer";
 import { Button } from "../ui/button";
-import { Callout, ErrorCallout } from "../ui/callout";
+import { Callout, Callouts, ErrorCallout } from "../ui/callout";
 import { Card } from "../ui/card";
 import { FileDrop } from "../ui/file-drop";
 import { LabelledInput } from "../ui/labelled";
@@ -103,9 +103,7 @@ function ImportPreview({
           <MappingTable rows={rows} mapping={mapping} onChange={setMapping} />
         </Card>
       )}
-      {notes.map((note) => (
-        <Callout key={note}>{note}</Callout>
-      ))}
+      <Callouts texts={notes} />
       {datasetId && counts && (
         <Callout>
           {describe(counts.added, "to add", examples?.added)},{" "}

@@ -7,9 +7,9 @@ import type { ConsolePaths } from "@/lib/core/web/paths";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
 import { Facts } from "../ui/facts";
-import { Link } from "../ui/link";
 import { ParamPager } from "../ui/param-pager";
 import { JudgedOutput } from "./judged-output";
+import { TextLink } from "../ui/link";
 
 /** Words for kappa, following Landis and Koch, whose "substantial" begins at 0.61. */
 function readingOf({ kappa, total }: CalibrationView): string {
@@ -52,9 +52,7 @@ export function CalibrationReport({ report, paths }: { report: CalibrationView; 
           {reviews.map(({ id, name }, index) => (
             <Fragment key={id}>
               {index > 0 && ", "}
-              <Link className="link" href={paths.review(id)}>
-                {name}
-              </Link>
+              <TextLink href={paths.review(id)}>{name}</TextLink>
             </Fragment>
           ))}
           .

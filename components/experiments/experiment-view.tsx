@@ -25,12 +25,12 @@ import { Badge } from "../ui/badge";
 import { ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
 import { Facts } from "../ui/facts";
-import { Link } from "../ui/link";
 import { PageHeader } from "../ui/page-header";
 import { Time } from "../ui/time";
 import { ExportResults } from "./export-results";
 import { PinButton } from "./pin-button";
 import { agentLabel, describeCost, describeLatency, describeTokens, describeTruncated } from "./wording";
+import { TextLink } from "@/components/ui/link";
 
 interface Props {
   run: ExperimentRun;
@@ -71,16 +71,13 @@ export function ExperimentView({ compareHref, passes, ...fromServer }: Props) {
         }
         description={
           <>
-            <Link
-              className="link"
-              href={`${paths.item("agents", agent.id)}?snapshot=${agent.snapshotNumber}`}
-            >
+            <TextLink href={`${paths.item("agents", agent.id)}?snapshot=${agent.snapshotNumber}`}>
               Snapshot #{agent.snapshotNumber}
-            </Link>{" "}
+            </TextLink>{" "}
             on{" "}
-            <Link className="link" href={`${paths.item("datasets", dataset.id)}?version=${dataset.version}`}>
+            <TextLink href={`${paths.item("datasets", dataset.id)}?version=${dataset.version}`}>
               {dataset.name}, version {dataset.version}
-            </Link>{" "}
+            </TextLink>{" "}
             {run.slice && `· slice ${run.slice.name}, version ${run.slice.version} `}·{" "}
             {plural(run.caseCount, "case")} · {plural(run.repetitions, "repetition")} ·{" "}
             <Time value={run.createdAt} />

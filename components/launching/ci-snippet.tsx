@@ -5,10 +5,10 @@ import { parseAsBoolean } from "nuqs";
 import { usePaths, useViewer } from "@/components/shell/viewer";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
-import { Link } from "@/components/ui/link";
 import { Sheet } from "@/components/ui/sheet";
 import { useAddress } from "@/components/ui/use-address";
 import type { ExperimentRun } from "@/lib/actions/views";
+import { TextLink } from "@/components/ui/link";
 
 /** Only ids go in, so that no name can become part of a command. */
 function Snippets({ run: { id, dataset, agent, pins } }: { run: ExperimentRun }) {
@@ -53,19 +53,12 @@ function Snippets({ run: { id, dataset, agent, pins } }: { run: ExperimentRun })
       <p>
         This runs the latest snapshot of {agent.name} on the latest version of these cases, with this
         experiment as the baseline. It fails the job if that is worse. Put a token from{" "}
-        <Link className="link" href={paths.access}>
-          Access
-        </Link>{" "}
-        in <code>ASSAY_TOKEN</code>. To test the pull request&apos;s own configuration, add{" "}
-        <code>--config agent.yaml</code>.
+        <TextLink href={paths.access}>Access</TextLink> in <code>ASSAY_TOKEN</code>. To test the pull
+        request&apos;s own configuration, add <code>--config agent.yaml</code>.
       </p>
       <CodeBlock label="The command" text={command.join(" \\\n  ")} />
       <p>
-        For a script of your own on the{" "}
-        <Link className="link" href={paths.list("api")}>
-          API
-        </Link>
-        , these are the ids.
+        For a script of your own on the <TextLink href={paths.list("api")}>API</TextLink>, these are the ids.
       </p>
       <CodeBlock
         label="The ids"

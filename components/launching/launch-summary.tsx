@@ -9,7 +9,7 @@ import { useRequestKey } from "@/components/data/use-request-key";
 import { describeEstimate } from "@/components/experiments/wording";
 import { usePaths } from "@/components/shell/viewer";
 import { Button } from "@/components/ui/button";
-import { Callout, ErrorCallout } from "@/components/ui/callout";
+import { Callout, Callouts, ErrorCallout } from "@/components/ui/callout";
 import { Panel } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
 import { PromptDialog } from "@/components/ui/prompt-dialog";
@@ -162,16 +162,8 @@ function Summary({
           Evaluators: describe(estimates.grading),
         }}
       />
-      {additions.map((addition) => (
-        <Callout key={addition} tone="neutral">
-          {addition}
-        </Callout>
-      ))}
-      {notes.map((note) => (
-        <Callout key={note} tone="warn">
-          {note}
-        </Callout>
-      ))}
+      <Callouts texts={additions} />
+      <Callouts texts={notes} tone="warn" />
     </>
   );
 }

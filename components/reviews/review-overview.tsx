@@ -6,7 +6,6 @@ import { Allowed } from "../shell/viewer";
 import { ButtonLink } from "../ui/button";
 import { Panel, WithAside } from "../ui/card";
 import { Facts } from "../ui/facts";
-import { Link } from "../ui/link";
 import { Markdown } from "../ui/markdown";
 import { Meter } from "../ui/meter";
 import { CarryOnNotice } from "./carry-on-notice";
@@ -14,6 +13,7 @@ import { HiddenLabelsNote } from "./hidden-labels-note";
 import { LabelFiles } from "./label-files";
 import { QuestionReport } from "./question-report";
 import { ReviewResults } from "./review-results";
+import { TextLink } from "../ui/link";
 
 interface Props {
   review: ReviewView;
@@ -106,9 +106,7 @@ function Reviewers({
 }) {
   const action = (
     <Allowed to="review.manage">
-      <Link href={settingsHref} className="link">
-        Assign
-      </Link>
+      <TextLink href={settingsHref}>Assign</TextLink>
     </Allowed>
   );
 

@@ -9,7 +9,7 @@ import { describeCoverage, describeProvisional } from "../experiments/wording";
 import { Badge } from "../ui/badge";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
-import { Link } from "../ui/link";
+import { TextLink } from "@/components/ui/link";
 
 type Results = NonNullable<ReviewReport["results"]>;
 
@@ -22,10 +22,7 @@ export function ReviewResults({ results, paths }: { results: Results; paths: Con
 
   const hint = (
     <>
-      <Link href={href} className="link">
-        {subject}
-      </Link>
-      , on {sampling === "random" && "a random sample of "}
+      <TextLink href={href}>{subject}</TextLink>, on {sampling === "random" && "a random sample of "}
       {results.datasetName}
     </>
   );
@@ -42,9 +39,7 @@ export function ReviewResults({ results, paths }: { results: Results; paths: Con
         <div key={part.experimentId} className="grid gap-3 border-t pt-3">
           <p className="text-muted">
             Before its connection moved:{" "}
-            <Link href={paths.item("experiments", part.experimentId)} className="link">
-              {part.name}
-            </Link>
+            <TextLink href={paths.item("experiments", part.experimentId)}>{part.name}</TextLink>
           </p>
           <SeriesSummaries series={part.series} />
         </div>

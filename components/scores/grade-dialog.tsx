@@ -10,10 +10,10 @@ import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { LabelledSelect } from "@/components/ui/labelled";
 import { LazyPromptDialog } from "@/components/ui/lazy-prompt-dialog";
-import { Link } from "@/components/ui/link";
 import { gradeExperimentAction } from "@/lib/actions/experiments";
 import { quote } from "@/lib/core/values/text";
 import { GradingCheck } from "./grading-check";
+import { TextLink } from "@/components/ui/link";
 
 interface Props {
   experimentId: string;
@@ -85,9 +85,7 @@ function GradeDialog({
       {fixed ? null : versions?.length === 0 ? (
         <Callout>
           There is no {subject.baselineId ? "judge that gives the better of two outputs" : "evaluator"} yet.{" "}
-          <Link className="link" href={paths.create("evaluators")}>
-            Add one
-          </Link>
+          <TextLink href={paths.create("evaluators")}>Add one</TextLink>
         </Callout>
       ) : (
         <LabelledSelect

@@ -2,7 +2,7 @@
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import { describeEstimate } from "@/components/experiments/wording";
-import { Callout, ErrorCallout } from "@/components/ui/callout";
+import { Callouts, ErrorCallout } from "@/components/ui/callout";
 import { Facts } from "@/components/ui/facts";
 import { Spinner } from "@/components/ui/spinner";
 import type { RequestOutput } from "@/lib/actions/requests";
@@ -27,11 +27,7 @@ export function GradingCheck({
           }}
         />
       )}
-      {data?.notes.map((note) => (
-        <Callout key={note} tone="warn">
-          {note}
-        </Callout>
-      ))}
+      <Callouts texts={data?.notes} tone="warn" />
     </>
   );
 }

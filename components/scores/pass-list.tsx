@@ -2,9 +2,9 @@ import { ArchiveButton } from "@/components/shell/archive-button";
 import { usePaths } from "@/components/shell/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { PassRow } from "@/lib/actions/views";
+import { TextLink } from "@/components/ui/link";
 
 /** Shown once an experiment has been graded again. */
 export function PassList({ passes, experimentId }: { passes: PassRow[]; experimentId: string }) {
@@ -16,16 +16,14 @@ export function PassList({ passes, experimentId }: { passes: PassRow[]; experime
       <ol className="divide-y rounded-lg border bg-surface">
         {passes.map((pass) => (
           <li key={pass.id} className="flex min-h-10 flex-wrap items-center gap-x-3 py-1 pr-1 pl-4">
-            <Link className="link" href={paths.evaluator(pass.evaluator.id, "versions", pass.version)}>
+            <TextLink href={paths.evaluator(pass.evaluator.id, "versions", pass.version)}>
               {pass.evaluator.name}, version {pass.version}
-            </Link>
+            </TextLink>
             <span className="text-muted">
               {pass.isLater ? <Time value={pass.createdAt} /> : "At the launch"}
             </span>
             {pass.baselineId && (
-              <Link className="link" href={paths.compare([pass.baselineId, experimentId])}>
-                Side by side
-              </Link>
+              <TextLink href={paths.compare([pass.baselineId, experimentId])}>Side by side</TextLink>
             )}
             {pass.archived && <Badge tone="warn">Archived</Badge>}
             <span className="ml-auto">{pass.isLater && <ArchiveButton noun="pass" item={pass} />}</span>

@@ -27,6 +27,14 @@ export function Callout({ tone = "neutral", action, children }: CalloutProps) {
   );
 }
 
+export function Callouts({ texts = [], tone }: { texts: string[] | undefined; tone?: Tone }) {
+  return texts.map((text) => (
+    <Callout key={text} tone={tone}>
+      {text}
+    </Callout>
+  ));
+}
+
 export function ErrorCallout({ error }: { error: { message?: string } | null | undefined }) {
   return error?.message && <Callout tone="bad">{error.message}</Callout>;
 }

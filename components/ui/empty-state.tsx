@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Card } from "./card";
 
 interface Props {
   icon?: ReactNode;
@@ -19,5 +20,13 @@ export function EmptyState({ icon, title, action, children }: Props) {
       <p className="max-w-md text-muted">{children}</p>
       {action && <div className="mt-3">{action}</div>}
     </div>
+  );
+}
+
+export function EmptyCard({ role, ...props }: Props & { role?: "status" }) {
+  return (
+    <Card role={role}>
+      <EmptyState {...props} />
+    </Card>
   );
 }

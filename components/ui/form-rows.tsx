@@ -1,16 +1,9 @@
 import { Plus, X } from "lucide-react";
 import { Button } from "./button";
 
-export function RemoveButton({ label, onClick }: { label: string; onClick(): void }) {
-  return (
-    <Button
-      variant="ghost"
-      className="mt-6.5"
-      aria-label={`Remove ${label}`}
-      icon={<X />}
-      onClick={onClick}
-    />
-  );
+/** By default, it lines up with the controls of a row of labelled fields. */
+export function RemoveButton({ label, ...props }: { label: string; className?: string; onClick(): void }) {
+  return <Button variant="ghost" className="mt-6.5" aria-label={`Remove ${label}`} icon={<X />} {...props} />;
 }
 
 export function AddButton({ onClick, children }: { onClick(): void; children: string }) {

@@ -3,8 +3,10 @@
 import NextLink from "next/link";
 import { useState, type ComponentProps } from "react";
 
+type Props = Omit<ComponentProps<typeof NextLink>, "prefetch" | "onPointerEnter">;
+
 /** Prefetches once it is pointed at. Doing so for every link in sight would cost a dozen requests for each page. */
-export function Link(props: Omit<ComponentProps<typeof NextLink>, "prefetch" | "onPointerEnter">) {
+export function Link(props: Props) {
   const [isWanted, setWanted] = useState(false);
   return (
     <NextLink
@@ -13,4 +15,9 @@ export function Link(props: Omit<ComponentProps<typeof NextLink>, "prefetch" | "
       onPointerEnter={() => setWanted(true)}
     />
   );
+}
+
+/** A link within a sentence. */
+export function TextLink(props: Omit<Props, "className">) {
+  return <Link className="link" {...props} />;
 }

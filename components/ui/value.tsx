@@ -47,3 +47,11 @@ export function Labelled({ label, children }: { label: ReactNode; children: Reac
     </section>
   );
 }
+
+export function LabelledValue({ label, ...value }: Shown & { label: string }) {
+  return (
+    <Labelled label={label}>
+      <Value {...value} />
+    </Labelled>
+  );
+}

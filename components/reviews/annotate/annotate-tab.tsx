@@ -9,14 +9,13 @@ import { useToastMutation } from "../../data/use-action";
 import { usePaths } from "../../shell/viewer";
 import { Button, ButtonLink } from "../../ui/button";
 import { ErrorCallout } from "../../ui/callout";
-import { Card } from "../../ui/card";
-import { EmptyState } from "../../ui/empty-state";
 import { Loading } from "../../ui/spinner";
 import { useShortcuts } from "../../ui/use-shortcuts";
 import { isWaiting } from "./outbox";
 import { ScenarioPanel } from "./scenario-panel";
 import { isUnreachable } from "./use-scenario";
 import { useScenarioQueue } from "./use-scenario-queue";
+import { EmptyCard } from "../../ui/empty-state";
 
 export function AnnotateTab({ review }: { review: ReviewView }) {
   const queue = useScenarioQueue(review.id);
@@ -60,24 +59,21 @@ function Finished({ review, queue: { deal, labelled, unsaved, previous, unskip }
 
   if (unsaved.some(({ problem }) => problem) && !review.isClosed)
     return (
-      <Card role="status">
-        <EmptyState
-          icon={<CloudOff className="text-warn" />}
-          title="Not everything is saved yet"
-          action={goBack}
-        >
-          {tally} This device is keeping {plural(unsaved.length, "label")} that Assay has not stored.
-          {unsaved.some(isWaiting) && " Leave this page open, and sending goes on by itself."}
-        </EmptyState>
-      </Card>
+      <EmptyCard
+        role="status"
+        icon={<CloudOff className="text-warn" />}
+        title="Not everything is saved yet"
+        action={goBack}
+      >
+        {tally} This device is keeping {plural(unsaved.length, "label")} that Assay has not stored.
+        {unsaved.some(isWaiting) && " Leave this page open, and sending goes on by itself."}
+      </EmptyCard>
     );
   if (isUnreachable(deal.error))
     return (
-      <Card role="status">
-        <EmptyState icon={<CloudOff />} title="Assay cannot be reached" action={goBack}>
-          Labelling goes on here as soon as it can be.
-        </EmptyState>
-      </Card>
+      <EmptyCard role="status" icon={<CloudOff />} title="Assay cannot be reached" action={goBack}>
+        Labelling goes on here as soon as it can be.
+      </EmptyCard>
     );
   if (deal.error) return <ErrorCallout error={deal.error} />;
   if (unsaved.some(isWaiting)) return <Loading label="Saving…" />;
@@ -97,17 +93,16 @@ function Finished({ review, queue: { deal, labelled, unsaved, previous, unskip }
   );
 
   return (
-    <Card role="status">
-      <EmptyState
-        icon={isClosed ? <Lock /> : <CircleCheck className="text-good" />}
-        title={isClosed ? "This review is closed" : "Nothing left for you to label"}
-        action={actions}
-      >
-        {tally}
-        {withOthers > 0 &&
-          !isClosed &&
-          ` Others are working on ${formatCount(withOthers)} more. If they stop, those come to you here.`}
-      </EmptyState>
-    </Card>
+    <EmptyCard
+      role="status"
+      icon={isClosed ? <Lock /> : <CircleCheck className="text-good" />}
+      title={isClosed ? "This review is closed" : "Nothing left for you to label"}
+      action={actions}
+    >
+      {tally}
+      {withOthers > 0 &&
+        !isClosed &&
+        ` Others are working on ${formatCount(withOthers)} more. If they stop, those come to you here.`}
+    </EmptyCard>
   );
 }

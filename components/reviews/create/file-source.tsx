@@ -4,7 +4,7 @@ import { useFilePreview } from "../../data/use-file-preview";
 import { useRequest } from "../../data/use-request";
 import { LayoutFields } from "../../datasets/layout-fields";
 import { MappingTable } from "../../datasets/mapping-table";
-import { Callout, ErrorCallout } from "../../ui/callout";
+import { Callouts, ErrorCallout } from "../../ui/callout";
 import { Card } from "../../ui/card";
 import { FileDrop } from "../../ui/file-drop";
 
@@ -31,9 +31,7 @@ export function FileSource({ reading }: { reading: ReturnType<typeof useAnswersF
       />
       <LayoutFields choices={data?.choices} layout={layout} onChange={setLayout} />
       <ErrorCallout error={data?.problem ? { message: data.problem } : error} />
-      {data?.notes.map((note) => (
-        <Callout key={note}>{note}</Callout>
-      ))}
+      <Callouts texts={data?.notes} />
       {data && mapping && data.rowCount > 0 && (
         <Card>
           <MappingTable withAnswers rows={data.rows.slice(0, 3)} mapping={mapping} onChange={setMapping} />

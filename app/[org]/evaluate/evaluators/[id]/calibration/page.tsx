@@ -5,12 +5,11 @@ import { VersionSelect } from "@/components/evaluators/version-select";
 import { HiddenLabelsNote } from "@/components/reviews/hidden-labels-note";
 import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
 import { isPairwiseJudge } from "@/lib/core/evaluator/schema";
 import { quote } from "@/lib/core/values/text";
 import { getCalibration } from "@/lib/services/calibration/get-calibration";
 import { openEvaluator, type EvaluatorPageProps } from "../open-evaluator";
+import { EmptyCard } from "@/components/ui/empty-state";
 
 export default async function Calibration(props: EvaluatorPageProps) {
   const { read, paths, evaluator, shown, page } = await openEvaluator(props);
@@ -36,19 +35,17 @@ export default async function Calibration(props: EvaluatorPageProps) {
       {total + unreadable + split > 0 ? (
         <CalibrationReport report={report} paths={paths} />
       ) : (
-        <Card>
-          <EmptyState
-            icon={<UserCheck />}
-            title={`Version ${shown.number} has not been checked against people`}
-            action={review && <ButtonLink href={paths.review(review.id)}>Open the review</ButtonLink>}
-          >
-            {review
-              ? `Agreement shows here once ${quote(review.name)} has labels.`
-              : passes.length > 0
-                ? "Send a random sample of what it has graded to a review. Reviewers do not see its verdicts."
-                : "Grade an experiment with it first. Then people can label a sample of the same outputs."}
-          </EmptyState>
-        </Card>
+        <EmptyCard
+          icon={<UserCheck />}
+          title={`Version ${shown.number} has not been checked against people`}
+          action={review && <ButtonLink href={paths.review(review.id)}>Open the review</ButtonLink>}
+        >
+          {review
+            ? `Agreement shows here once ${quote(review.name)} has labels.`
+            : passes.length > 0
+              ? "Send a random sample of what it has graded to a review. Reviewers do not see its verdicts."
+              : "Grade an experiment with it first. Then people can label a sample of the same outputs."}
+        </EmptyCard>
       )}
       {report.disagreements.total > 0 && <Disagreements report={report} />}
     </>

@@ -16,8 +16,6 @@ import { GradeButton } from "@/components/scores/grade-dialog";
 import { Allowed } from "@/components/shell/viewer";
 import { SampleBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { markdownOf, escapeMarkdown } from "@/lib/core/compare/markdown";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
@@ -26,6 +24,7 @@ import { listBaselines } from "@/lib/services/experiments/list-baselines";
 import { getRun } from "@/lib/services/results/get-run";
 import { toResult } from "@/lib/services/to-result";
 import { OpenView } from "./open-view";
+import { EmptyCard } from "@/components/ui/empty-state";
 
 export default async function Compare({ params, searchParams }: PageProps<{ id: string }>) {
   const { read, paths, viewer } = await openConsole(params);
@@ -120,22 +119,20 @@ export default async function Compare({ params, searchParams }: PageProps<{ id: 
           {result && <OpenView {...{ read, query, arms, result }} params={chosen} />}
         </Comparison>
       ) : (
-        <Card>
-          <EmptyState
-            icon={<GitCompareArrows />}
-            title={compared ? "These cannot be compared" : "No baseline yet"}
-            action={
-              compared?.error.field === "primary" && (
-                <ButtonLink href={paths.compare(ids)}>Use the usual evidence</ButtonLink>
-              )
-            }
-          >
-            {compared?.error.message ??
-              (hasOthers
-                ? `Choose the experiment to compare ${agentLabel(run.agent)} with.`
-                : `No other experiment has run on ${run.dataset.name}. Launch one to compare with.`)}
-          </EmptyState>
-        </Card>
+        <EmptyCard
+          icon={<GitCompareArrows />}
+          title={compared ? "These cannot be compared" : "No baseline yet"}
+          action={
+            compared?.error.field === "primary" && (
+              <ButtonLink href={paths.compare(ids)}>Use the usual evidence</ButtonLink>
+            )
+          }
+        >
+          {compared?.error.message ??
+            (hasOthers
+              ? `Choose the experiment to compare ${agentLabel(run.agent)} with.`
+              : `No other experiment has run on ${run.dataset.name}. Launch one to compare with.`)}
+        </EmptyCard>
       )}
     </>
   );
