@@ -6,17 +6,8 @@ import { Dialog } from "radix-ui";
 import { useState } from "react";
 import { can } from "@/lib/core/people/permissions";
 import { useRequestQuery } from "../data/use-request";
-import { SECTIONS } from "./sections";
+import { FORMS, sectionOf, SECTIONS, type FormSection } from "./sections";
 import { usePaths, useViewer } from "./viewer";
-
-const FORMS = [
-  { section: "experiments", label: "New experiment", needs: "evaluation.execute" },
-  { section: "reviews", label: "New review", needs: "review.manage" },
-  { section: "datasets", label: "Import cases", needs: "evaluation.manage" },
-  { section: "agents", label: "New agent", needs: "agent.manage" },
-  { section: "evaluators", label: "New evaluator", needs: "evaluation.manage" },
-  { section: "connections", label: "New connection", needs: "connection.manage" },
-] as const;
 
 const ALSO_FOUND_BY: Record<string, string> = {
   Usage: "budget caps spend cost",
@@ -60,11 +51,9 @@ function useEntries(search: string) {
         : []),
     ]),
     Actions: matching([
-      ...FORMS.filter(({ needs }) => can(role, needs)).map(({ section, label }) => ({
-        label,
-        Icon: Plus,
-        run: to(paths.create(section)),
-      })),
+      ...(Object.keys(FORMS) as FormSection[])
+        .filter((section) => can(role, FORMS[section].needs))
+        .map((section) => ({ label: FORMS[section].label, Icon: Plus, run: to(paths.create(section)) })),
       {
         label: `Switch to the ${other} theme`,
         Icon: other === "dark" ? Moon : Sun,
@@ -72,7 +61,7 @@ function useEntries(search: string) {
       },
     ]),
     "In this team": data.map(({ section, id, name }) => {
-      const { label, Icon } = SECTIONS.find((item) => item.section === section) ?? SECTIONS[0];
+      const { label, Icon } = sectionOf(section);
       return { key: id, label: name, Icon, hint: label, run: to(paths.item(section, id)) };
     }),
   };

@@ -12,6 +12,7 @@ import {
   Users,
   Wallet,
 } from "lucide-react";
+import type { Section } from "@/lib/core/web/paths";
 
 export const SECTIONS = [
   { section: null, label: "Home", Icon: House, needs: "evaluation.read" },
@@ -27,3 +28,18 @@ export const SECTIONS = [
   { section: "members", label: "Members", Icon: Users, needs: "team.manage" },
   { section: "audit", label: "Audit log", Icon: ScrollText, needs: "team.manage" },
 ] as const;
+
+/** The sections whose items are made with a form, and the link to it. */
+export const FORMS = {
+  experiments: { label: "New experiment", needs: "evaluation.execute" },
+  reviews: { label: "New review", needs: "review.manage" },
+  datasets: { label: "Import cases", needs: "evaluation.manage" },
+  agents: { label: "New agent", needs: "agent.manage" },
+  evaluators: { label: "New evaluator", needs: "evaluation.manage" },
+  connections: { label: "New connection", needs: "connection.manage" },
+} as const;
+
+export type FormSection = keyof typeof FORMS;
+
+export const sectionOf = (section: Section) =>
+  SECTIONS.find((item) => item.section === section) ?? SECTIONS[0];

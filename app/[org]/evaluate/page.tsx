@@ -1,4 +1,3 @@
-import { Plus } from "lucide-react";
 import { redirect } from "next/navigation";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { FirstSteps } from "@/components/home/first-steps";
@@ -12,6 +11,7 @@ import { can } from "@/lib/core/people/permissions";
 import { quote } from "@/lib/core/values/text";
 import { getOverview } from "@/lib/services/home/get-overview";
 import { listEndingTokens } from "@/lib/services/people/tokens";
+import { CreateLink } from "@/components/shell/create-link";
 
 export default async function Home({ params }: PageProps) {
   const { read, paths, viewer } = await openConsole(params);
@@ -24,13 +24,7 @@ export default async function Home({ params }: PageProps) {
   return (
     <>
       <PageHeader title="Home" description="Is this change better, and can you trust that answer?">
-        {!isNew && (
-          <Allowed to="evaluation.execute">
-            <ButtonLink variant="primary" icon={<Plus />} href={paths.create("experiments")}>
-              New experiment
-            </ButtonLink>
-          </Allowed>
-        )}
+        {!isNew && <CreateLink section="experiments" variant="primary" />}
       </PageHeader>
 
       {ending.map(({ id, name, when }) => (

@@ -1,4 +1,3 @@
-import { Bot } from "lucide-react";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
@@ -13,11 +12,10 @@ export default async function Agents({ params, searchParams }: PageProps) {
 
   return (
     <ListPage
-      title="Agents"
+      section="agents"
       description="What is under test: a prompt, your app, or a file of outputs."
       total={total}
-      create={{ label: "New agent", href: paths.create("agents"), needs: "agent.manage" }}
-      empty={{ icon: <Bot />, advice: "Add what you have now, then the change that you hope is better." }}
+      advice="Add what you have now, then the change that you hope is better."
     >
       <ItemTable
         label="Agents"

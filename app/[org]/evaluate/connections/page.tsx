@@ -1,4 +1,3 @@
-import { Plug } from "lucide-react";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
@@ -14,11 +13,10 @@ export default async function Connections({ params, searchParams }: PageProps) {
 
   return (
     <ListPage
-      title="Connections"
+      section="connections"
       description="The providers and apps that Assay may call. It calls nothing else."
       total={total}
-      create={{ label: "New connection", href: paths.create("connections"), needs: "connection.manage" }}
-      empty={{ icon: <Plug />, advice: "Add a model provider with its key, or the address of your own app." }}
+      advice="Add a model provider with its key, or the address of your own app."
     >
       <ItemTable
         label="Connections"

@@ -1,4 +1,3 @@
-import { Database } from "lucide-react";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
@@ -13,11 +12,10 @@ export default async function Datasets({ params, searchParams }: PageProps) {
 
   return (
     <ListPage
-      title="Datasets"
+      section="datasets"
       description="The cases that agents are tested on. Every change makes a version."
       total={total}
-      create={{ label: "Import cases", href: paths.create("datasets"), needs: "evaluation.manage" }}
-      empty={{ icon: <Database />, advice: "Import a spreadsheet or a JSON file with one case in each row." }}
+      advice="Import a spreadsheet or a JSON file with one case in each row."
     >
       <ItemTable
         label="Datasets"

@@ -1,4 +1,3 @@
-import { Scale } from "lucide-react";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { CheckBadge } from "@/components/evaluators/check-badge";
 import { ItemTable } from "@/components/shell/item-table";
@@ -15,11 +14,10 @@ export default async function Evaluators({ params, searchParams }: PageProps) {
 
   return (
     <ListPage
-      title="Evaluators"
+      section="evaluators"
       description="What a good output is. Each gives every attempt one score."
       total={total}
-      create={{ label: "New evaluator", href: paths.create("evaluators"), needs: "evaluation.manage" }}
-      empty={{ icon: <Scale />, advice: "Add an exact check, or have a model judge each output." }}
+      advice="Add an exact check, or have a model judge each output."
     >
       <ItemTable
         label="Evaluators"

@@ -1,4 +1,3 @@
-import { FlaskConical } from "lucide-react";
 import { createLoader, parseAsString, parseAsStringEnum } from "nuqs/server";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { ExperimentsTable } from "@/components/experiments/experiments-table";
@@ -20,7 +19,7 @@ const loadParams = createLoader({
 });
 
 export default async function Experiments({ params, searchParams }: PageProps) {
-  const { read, paths } = await openConsole(params);
+  const { read } = await openConsole(params);
   const { dataset, agent, stage, ...query } = await loadParams(searchParams);
   const filter = { datasetId: dataset || undefined, agentId: agent || undefined, stage: stage ?? undefined };
   const { rows, total } = await read(listExperiments, { ...query, ...filter });
@@ -59,14 +58,10 @@ export default async function Experiments({ params, searchParams }: PageProps) {
   return (
     <>
       <ListPage
-        title="Experiments"
+        section="experiments"
         description="Each is one agent on one version of a dataset, and never changes afterwards."
         total={total}
-        create={{ label: "New experiment", href: paths.create("experiments"), needs: "evaluation.execute" }}
-        empty={{
-          icon: <FlaskConical />,
-          advice: "Run two agents on the same cases to learn which is better.",
-        }}
+        advice="Run two agents on the same cases to learn which is better."
         tools={filters}
         isFiltered={Object.values(filter).some(Boolean)}
       >

@@ -1,4 +1,3 @@
-import { UserCheck } from "lucide-react";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { ItemTable } from "@/components/shell/item-table";
 import { ListPage } from "@/components/shell/list-page";
@@ -18,13 +17,7 @@ export default async function Reviews({ params, searchParams }: PageProps) {
     : "A review appears here once an editor has made it, and assigned you if you are to label.";
 
   return (
-    <ListPage
-      title="Reviews"
-      description="Outputs for people to label."
-      total={total}
-      create={{ label: "New review", href: paths.create("reviews"), needs: "review.manage" }}
-      empty={{ icon: <UserCheck />, advice }}
-    >
+    <ListPage section="reviews" description="Outputs for people to label." total={total} advice={advice}>
       <ItemTable
         label="Reviews"
         rows={rows}
