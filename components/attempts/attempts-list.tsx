@@ -88,7 +88,6 @@ function AttemptsTable({ rows, run, series, onOpen }: AttemptsTableProps) {
     <Table
       label="Attempts"
       rows={rows}
-      keyOf={({ id }) => id}
       columns={[
         {
           title: "Case",

@@ -29,7 +29,6 @@ export function MappingTable({ rows, mapping, withAnswers, onChange }: Props) {
     <Table
       label="Preview"
       rows={rows}
-      keyOf={(_, index) => index}
       columns={mapping.map(([column, role], position) => ({
         title: column,
         kind: "preview",

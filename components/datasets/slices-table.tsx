@@ -21,7 +21,6 @@ export function SlicesTable({ datasetId, rows }: { datasetId: string; rows: Slic
     <Table
       label="Slices"
       rows={rows}
-      keyOf={({ id }) => id}
       columns={[
         {
           title: "Name",

@@ -9,8 +9,7 @@ import { plural } from "@/lib/core/values/text";
 import { RowName } from "../shell/row-name";
 import { usePaths } from "../shell/viewer";
 import { Checkbox } from "../ui/inputs";
-import { Table } from "../ui/table";
-import { Time } from "../ui/time";
+import { Table, timeColumn } from "../ui/table";
 import { Figures } from "./figures";
 import { selectionAtom } from "./selected-experiments";
 import { agentLabel } from "./wording";
@@ -45,7 +44,6 @@ export function ExperimentsTable({ rows }: { rows: ExperimentRow[] }) {
       <Table
         label="Experiments"
         rows={rows}
-        keyOf={({ id }) => id}
         columns={[
           {
             title: "Select",
@@ -68,12 +66,7 @@ export function ExperimentsTable({ rows }: { rows: ExperimentRow[] }) {
             width: 10.5,
             cell: ({ status }) => <StatusBadge status={status} />,
           },
-          {
-            title: "Launched",
-            width: 10.5,
-            isMuted: true,
-            cell: ({ createdAt }) => <Time value={createdAt} />,
-          },
+          timeColumn("Launched", "createdAt"),
         ]}
       />
     </>

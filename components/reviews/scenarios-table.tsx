@@ -95,7 +95,6 @@ export function ScenariosTable({ review, kind, rows, onOpen }: ScenariosTablePro
     <Table
       label="Scenarios"
       rows={rows}
-      keyOf={({ id }) => id}
       columns={[
         {
           title: "Scenario",

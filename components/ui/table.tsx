@@ -1,6 +1,7 @@
 import type { ComponentProps, Key, ReactNode } from "react";
 import { cn } from "./cn";
 import { Link } from "./link";
+import { Time } from "./time";
 
 export interface Column<Row> {
   title: string;
@@ -44,7 +45,8 @@ const DESKTOP_WIDTH = 56;
 interface Props<Row> {
   label: string;
   rows: Row[];
-  keyOf(row: Row, index: number): Key;
+  /** By default, a row is known by its `id`, or else by its place. */
+  keyOf?(row: Row): Key;
   columns: (Column<Row> | false)[];
 }
 
@@ -76,7 +78,10 @@ export function Table<Row>({ label, rows, keyOf, ...props }: Props<Row>) {
         </thead>
         <tbody className="stacked:block">
           {rows.map((row, index) => (
-            <tr key={keyOf(row, index)} className={cn(ROW, !hasControls && "stacked:first:border-t-0")}>
+            <tr
+              key={keyOf?.(row) ?? (row as { id?: Key }).id ?? index}
+              className={cn(ROW, !hasControls && "stacked:first:border-t-0")}
+            >
               {columns.map(({ title, width, kind = "fact", isMuted, cell }, position) => (
                 <td
                   key={position}
@@ -115,6 +120,13 @@ function Header({ title, control, width, kind }: Omit<Column<unknown>, "cell">) 
       )}
     </th>
   );
+}
+
+export function timeColumn<Field extends string>(
+  title: string,
+  field: Field,
+): Column<Record<Field, Date | string>> {
+  return { title, width: 10.5, isMuted: true, cell: (row) => <Time value={row[field]} /> };
 }
 
 /** The buttons in a column of the kind `actions`. */

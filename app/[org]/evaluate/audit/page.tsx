@@ -4,8 +4,7 @@ import { ListFrame } from "@/components/ui/list-frame";
 import { PAGE_PARAMS } from "@/components/ui/list-params";
 import { PageHeader } from "@/components/ui/page-header";
 import { ParamSelect } from "@/components/ui/param-select";
-import { Table } from "@/components/ui/table";
-import { Time } from "@/components/ui/time";
+import { Table, timeColumn } from "@/components/ui/table";
 import { AUDIT_AREAS, type AuditArea } from "@/lib/core/people/audit";
 import { listAuditEvents } from "@/lib/services/audit/list-audit-events";
 
@@ -31,7 +30,6 @@ export default async function AuditLog({ params, searchParams }: PageProps) {
         <Table
           label="Audit log"
           rows={rows}
-          keyOf={({ id }) => id}
           columns={[
             { title: "What", kind: "name", cell: ({ summary }) => summary },
             {
@@ -40,12 +38,7 @@ export default async function AuditLog({ params, searchParams }: PageProps) {
               isMuted: true,
               cell: ({ user }) => <span title={user?.name}>{user?.email ?? "The command line"}</span>,
             },
-            {
-              title: "When",
-              width: 10.5,
-              isMuted: true,
-              cell: ({ createdAt }) => <Time value={createdAt} />,
-            },
+            timeColumn("When", "createdAt"),
           ]}
         />
       </ListFrame>

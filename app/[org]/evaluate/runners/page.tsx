@@ -38,7 +38,6 @@ export default async function Runners({ params, searchParams }: PageProps) {
         <Table
           label="Runners"
           rows={rows}
-          keyOf={({ id }) => id}
           columns={[
             {
               title: "Name",
