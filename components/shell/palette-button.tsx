@@ -1,9 +1,10 @@
 "use client";
 
 import { Search } from "lucide-react";
-import { lazy, Suspense, useEffect, useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { Kbd } from "../ui/kbd";
 import { useCommandKey } from "../ui/use-shortcuts";
+import { useWindowEvent } from "../ui/use-window-event";
 
 const Palette = lazy(() => import("./palette"));
 
@@ -11,15 +12,11 @@ export function PaletteButton() {
   const [isOpen, setOpen] = useState(false);
   const modifier = useCommandKey();
 
-  useEffect(() => {
-    function onKey(event: KeyboardEvent) {
-      if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
-      event.preventDefault();
-      setOpen((was) => !was);
-    }
-    window.addEventListener("keydown", onKey);
-    return () => window.removeEventListener("keydown", onKey);
-  }, []);
+  useWindowEvent("keydown", (event) => {
+    if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
+    event.preventDefault();
+    setOpen((was) => !was);
+  });
 
   return (
     <>

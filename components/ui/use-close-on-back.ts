@@ -1,6 +1,7 @@
 import { parseAsBoolean } from "nuqs";
 import { useEffect, useEffectEvent } from "react";
 import { useAddress } from "./use-address";
+import { useWindowEvent } from "./use-window-event";
 
 const PARAMS = { sheet: parseAsBoolean };
 
@@ -8,14 +9,8 @@ const PARAMS = { sheet: parseAsBoolean };
 export function useCloseOnBack(close: () => void): () => void {
   const [, setParams] = useAddress(PARAMS);
   const addStep = useEffectEvent(() => setParams({ sheet: true }));
-  const onBack = useEffectEvent(close);
-
-  useEffect(() => {
-    void addStep();
-    const listener = () => onBack();
-    window.addEventListener("popstate", listener);
-    return () => window.removeEventListener("popstate", listener);
-  }, []);
+  useEffect(() => void addStep(), []);
+  useWindowEvent("popstate", () => close());
 
   return () => void setParams({ sheet: null }, { history: "replace" });
 }

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useRef, useState, type RefObject } from "rea
 import type { FieldValues, UseFormReturn } from "react-hook-form";
 import { mergeEdits, sameValues, type OtherChange } from "@/lib/core/values/merge-edits";
 import { useDraftStore } from "../data/use-draft-store";
+import { useWindowEvent } from "./use-window-event";
 
 export interface DraftOptions {
   /** What is being edited or made, such as `agent ${id}` or "new agent". */
@@ -111,13 +112,12 @@ export function useFormDraft<Values extends FieldValues, Output>(
   useEffect(() => void (isSaving || catchUp()), [isSaving, version]);
 
   const { subscribe } = form;
+  // Also save on leaving, since another tab may have dropped or replaced the draft since the last keystroke.
+  useWindowEvent("pagehide", keep);
   useEffect(() => {
     const write = () => keepLatest();
     const unsubscribe = subscribe({ formState: { values: true }, callback: write });
-    // Also save on leaving, since another tab may have dropped or replaced the draft since the last keystroke.
-    window.addEventListener("pagehide", write);
     return () => {
-      window.removeEventListener("pagehide", write);
       unsubscribe();
       write();
     };

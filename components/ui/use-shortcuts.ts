@@ -1,8 +1,9 @@
 import { useAtomValue } from "jotai";
 import { atomWithStorage } from "jotai/utils";
-import { useEffect, useEffectEvent } from "react";
+import { useEffect } from "react";
 import { useHydrated } from "../data/use-hydrated";
 import { isTyping } from "./is-typing";
+import { useWindowEvent } from "./use-window-event";
 
 /** People who use speech input can turn off the keys that need no modifier. */
 export const singleKeysAtom = atomWithStorage("assay-single-keys", true);
@@ -33,7 +34,7 @@ function forgetSubmit(): void {
 export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
   const singleKeys = useAtomValue(singleKeysAtom);
 
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
+  useWindowEvent("keydown", (event) => {
     // A held key must not run a scenario and then label it, or label one after another.
     if (event.repeat || event.isComposing) return;
 
@@ -60,12 +61,9 @@ export function useShortcuts({ submit, digit, keys }: Shortcuts): void {
   });
 
   useEffect(() => {
-    const listener = (event: KeyboardEvent) => onKey(event);
-    window.addEventListener("keydown", listener);
     // These listeners are never removed: the browser adds each only once, and other screens rely on them.
     window.addEventListener("pointerdown", forgetSubmit);
     window.addEventListener("input", forgetSubmit);
-    return () => window.removeEventListener("keydown", listener);
   }, []);
 }
 

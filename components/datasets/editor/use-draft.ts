@@ -7,6 +7,7 @@ import { createDraftStorage } from "../../data/draft-storage";
 import { useDraftStore } from "../../data/use-draft-store";
 import { useViewer } from "../../shell/viewer";
 import { applySteps, type Change, type Draft } from "./draft";
+import { useWindowEvent } from "../../ui/use-window-event";
 
 const storage = createDraftStorage<Draft>();
 
@@ -19,13 +20,9 @@ export function useDraft({ id, version }: DatasetView) {
 
   // Tabs share the draft. When another tab saves it, this one must load the new version.
   const router = useRouter();
-  useEffect(() => {
-    const onStorage = (event: StorageEvent) => {
-      if (event.key === key && event.newValue === null && navigator.onLine) router.refresh();
-    };
-    window.addEventListener("storage", onStorage);
-    return () => window.removeEventListener("storage", onStorage);
-  }, [key, router]);
+  useWindowEvent("storage", (event) => {
+    if (event.key === key && event.newValue === null && navigator.onLine) router.refresh();
+  });
 
   const typing = useDraftStore<Draft>(`dataset-typing ${id}`);
   useEffect(() => {
