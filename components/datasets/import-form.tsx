@@ -15,11 +15,11 @@ import { Button } from "../ui/button";
 import { Callout, Callouts, ErrorCallout } from "../ui/callout";
 import { Card } from "../ui/card";
 import { FileDrop } from "../ui/file-drop";
-import { LabelledInput } from "../ui/labelled";
 import { Loading } from "../ui/spinner";
 import { useDraftText } from "@/components/ui/use-draft-text";
 import { LayoutFields } from "./layout-fields";
 import { MappingTable } from "./mapping-table";
+import { NameInput } from "@/components/ui/labelled";
 
 function useCasesFile(datasetId: string | undefined) {
   const request = useRequest();
@@ -115,14 +115,7 @@ function ImportPreview({
 
       <div className="flex flex-wrap items-end gap-3">
         {!datasetId && (
-          <LabelledInput
-            label="Dataset name"
-            name="name"
-            className="w-full sm:w-80"
-            value={name}
-            maxLength={100}
-            onValue={setName}
-          />
+          <NameInput label="Dataset name" className="w-full sm:w-80" value={name} onValue={setName} />
         )}
         <Button
           type="submit"

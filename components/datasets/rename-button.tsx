@@ -3,8 +3,8 @@
 import { Pencil } from "lucide-react";
 import { renameDatasetAction } from "@/lib/actions/datasets";
 import { useAction } from "../data/use-action";
-import { LabelledInput } from "../ui/labelled";
 import { PromptButton } from "../ui/prompt-button";
+import { NameInput } from "../ui/labelled";
 
 export function RenameButton({ dataset }: { dataset: { id: string; name: string } }) {
   const rename = useAction(renameDatasetAction);
@@ -18,11 +18,9 @@ export function RenameButton({ dataset }: { dataset: { id: string; name: string 
       version={dataset.name}
       onSubmit={({ name = "" }, basedOn) => rename({ datasetId: dataset.id, name, basedOn })}
     >
-      <LabelledInput
+      <NameInput
         label="Name"
         hint="A suite uploads to the dataset of its own name. If one uploads here, rename it too."
-        name="name"
-        maxLength={100}
         defaultValue={dataset.name}
       />
     </PromptButton>

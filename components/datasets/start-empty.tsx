@@ -4,8 +4,8 @@ import { useRouter } from "next/navigation";
 import { createDatasetAction } from "@/lib/actions/datasets";
 import { useAction } from "../data/use-action";
 import { usePaths } from "../shell/viewer";
-import { LabelledInput } from "../ui/labelled";
 import { PromptButton } from "../ui/prompt-button";
+import { NameInput } from "../ui/labelled";
 
 export function StartEmpty() {
   const create = useAction(createDatasetAction);
@@ -19,7 +19,7 @@ export function StartEmpty() {
       confirm="Create"
       onSubmit={async ({ name = "" }) => router.push(paths.dataset((await create({ name })).id))}
     >
-      <LabelledInput label="Name" name="name" maxLength={100} />
+      <NameInput label="Name" />
     </PromptButton>
   );
 }

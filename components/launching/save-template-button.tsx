@@ -1,7 +1,6 @@
 import { toast } from "sonner";
 import { useAction } from "@/components/data/use-action";
 import { useRequestKey } from "@/components/data/use-request-key";
-import { LabelledInput } from "@/components/ui/labelled";
 import { PromptButton } from "@/components/ui/prompt-button";
 import { saveTemplateAction } from "@/lib/actions/experiments";
 import type { TemplateRow } from "@/lib/actions/views";
@@ -9,6 +8,7 @@ import { isClash } from "@/lib/core/errors";
 import type { LaunchPlan } from "@/lib/core/experiment/launch";
 import type { LaunchDraft } from "./launch-draft";
 import { newestVersion } from "./launch-templates";
+import { NameInput } from "@/components/ui/labelled";
 
 interface Props {
   plan: LaunchPlan | null;
@@ -44,11 +44,9 @@ export function SaveTemplateButton({ plan, draft, templates, onCaughtUp }: Props
       confirm="Save"
       onSubmit={submit}
     >
-      <LabelledInput
+      <NameInput
         label="Template name"
         hint="It keeps today's versions of the cases, agents and evaluators. A name that is in use gets a new version."
-        name="name"
-        maxLength={100}
         defaultValue={draft.name}
       />
     </PromptButton>

@@ -1,8 +1,7 @@
 import { Copy } from "lucide-react";
 import { Button } from "../ui/button";
 import { copyText } from "../ui/copy-text";
-import { Field } from "../ui/field";
-import { Input } from "../ui/inputs";
+import { LabelledInput } from "../ui/labelled";
 
 interface Props {
   label: string;
@@ -14,17 +13,15 @@ interface Props {
 export function OneTimeLink({ label, hint, link, noun = "Link" }: Props) {
   return (
     <div className="flex items-start gap-2">
-      <Field label={label} hint={hint} className="flex-1">
-        {(control) => (
-          <Input
-            {...control}
-            readOnly
-            value={link}
-            className="font-mono"
-            onFocus={(event) => event.target.select()}
-          />
-        )}
-      </Field>
+      <LabelledInput
+        label={label}
+        hint={hint}
+        className="flex-1"
+        mono
+        readOnly
+        value={link}
+        onFocus={(event) => event.target.select()}
+      />
       <Button className="mt-6.5" icon={<Copy />} onClick={() => copyText(link, `${noun} copied`)}>
         Copy
       </Button>

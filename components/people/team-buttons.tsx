@@ -1,54 +1,48 @@
 "use client";
 
 import { Pencil, Plus } from "lucide-react";
-import { useState } from "react";
 import { createTeamAction, renameTeamAction } from "@/lib/actions/people";
 import { consolePaths } from "@/lib/core/web/paths";
 import { useAction } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
-import { Button } from "../ui/button";
 import { LabelledInput } from "../ui/labelled";
-import { PromptDialog } from "../ui/prompt-dialog";
+import { PromptButton } from "../ui/prompt-button";
 
 export function TeamButtons() {
   const { teamName } = useViewer();
 
-  const [open, setOpen] = useState<"rename" | "create">();
   const rename = useAction(renameTeamAction);
   const create = useAction(createTeamAction);
 
-  async function submit({ name = "" }, basedOn?: string) {
-    if (open === "rename") return rename({ name, basedOn });
+  async function createAndOpen({ name = "" }) {
     window.location.assign(consolePaths((await create({ name })).place).list("members"));
   }
 
   return (
     <>
-      <Button variant="ghost" icon={<Pencil />} onClick={() => setOpen("rename")}>
-        Rename team
-      </Button>
-      <Button icon={<Plus />} onClick={() => setOpen("create")}>
-        New team
-      </Button>
-      {open && (
-        <PromptDialog
-          title={open === "rename" ? "Rename team" : "New team"}
-          confirm={open === "rename" ? "Rename" : "Create team"}
-          version={open === "rename" ? teamName : undefined}
-          onSubmit={submit}
-          onClose={() => setOpen(undefined)}
-        >
-          <LabelledInput
-            label="Team name"
-            hint={
-              open === "create" &&
-              "It has its own members, data, connections and budget. You will be its admin."
-            }
-            name="name"
-            defaultValue={open === "rename" ? teamName : ""}
-          />
-        </PromptDialog>
-      )}
+      <PromptButton
+        label="Rename team"
+        button={{ variant: "ghost", icon: <Pencil /> }}
+        title="Rename team"
+        confirm="Rename"
+        version={teamName}
+        onSubmit={({ name = "" }, basedOn) => rename({ name, basedOn })}
+      >
+        <LabelledInput label="Team name" name="name" defaultValue={teamName} />
+      </PromptButton>
+      <PromptButton
+        label="New team"
+        button={{ icon: <Plus /> }}
+        title="New team"
+        confirm="Create team"
+        onSubmit={createAndOpen}
+      >
+        <LabelledInput
+          label="Team name"
+          hint="It has its own members, data, connections and budget. You will be its admin."
+          name="name"
+        />
+      </PromptButton>
     </>
   );
 }

@@ -1,31 +1,28 @@
-import type { ComponentProps, ElementType } from "react";
+import type { ComponentProps, ComponentType } from "react";
 import { cn } from "./cn";
 import { Field, type FieldLook } from "./field";
 import { Input, Select, Textarea } from "./inputs";
 
 type Look = FieldLook & { error?: string; mono?: boolean };
 
-type LabelledProps<Control extends ElementType> = ComponentProps<Control> & Look;
-
-/** Separates the field's own props from the control's. */
-function apart<Rest>({ label, hint, optional, className, error, mono, ...rest }: Look & Rest) {
-  return [
-    { label, hint, optional, className, error },
-    { ...rest, className: cn(mono && "font-mono") },
-  ] as const;
+/** Puts a control in a `Field`. Props that are not the field's own go to the control. */
+function labelled<Props extends { className?: string }>(Control: ComponentType<Props>) {
+  return function Labelled({ label, hint, optional, className, error, mono, ...props }: Props & Look) {
+    return (
+      <Field {...{ label, hint, optional, className, error }}>
+        {(control) => (
+          <Control {...control} {...(props as unknown as Props)} className={cn(mono && "font-mono")} />
+        )}
+      </Field>
+    );
+  };
 }
 
-export function LabelledInput(props: LabelledProps<typeof Input>) {
-  const [field, own] = apart(props);
-  return <Field {...field}>{(control) => <Input {...control} {...own} />}</Field>;
-}
+export const LabelledInput = labelled(Input);
+export const LabelledTextarea = labelled(Textarea);
+export const LabelledSelect = labelled(Select);
 
-export function LabelledTextarea(props: LabelledProps<typeof Textarea>) {
-  const [field, own] = apart(props);
-  return <Field {...field}>{(control) => <Textarea {...control} {...own} />}</Field>;
-}
-
-export function LabelledSelect(props: LabelledProps<typeof Select>) {
-  const [field, own] = apart(props);
-  return <Field {...field}>{(control) => <Select {...control} {...own} />}</Field>;
+/** The field `name` of a plain form, as long as an item's name may be. */
+export function NameInput(props: ComponentProps<typeof LabelledInput>) {
+  return <LabelledInput name="name" maxLength={100} {...props} />;
 }

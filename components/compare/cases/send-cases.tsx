@@ -9,7 +9,7 @@ import { formatCount, plural } from "@/lib/core/values/text";
 import { useAction } from "../../data/use-action";
 import { useRequestKey } from "../../data/use-request-key";
 import { Allowed, usePaths } from "../../shell/viewer";
-import { LabelledInput, LabelledSelect } from "../../ui/labelled";
+import { LabelledSelect, NameInput } from "../../ui/labelled";
 import { PromptButton } from "../../ui/prompt-button";
 
 interface Props {
@@ -51,12 +51,7 @@ export function SendCases({ selection, count, onSent }: Props) {
           name="target"
           labels={TARGETS}
         />
-        <LabelledInput
-          label="Name"
-          name="name"
-          maxLength={100}
-          defaultValue={selection.change && CASE_FILTERS[selection.change]}
-        />
+        <NameInput label="Name" defaultValue={selection.change && CASE_FILTERS[selection.change]} />
       </PromptButton>
     </Allowed>
   );

@@ -1,6 +1,6 @@
 import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
 import { Button } from "../../ui/button";
-import { LabelledInput, LabelledSelect } from "../../ui/labelled";
+import { LabelledSelect, NameInput } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import type { Change } from "./draft";
 import { checkNewColumn } from "./new-column";
@@ -35,11 +35,9 @@ export function ColumnDialog({ column, sheet, onChange, onClose }: Props) {
       onClose={onClose}
       extra={remove}
     >
-      <LabelledInput
+      <NameInput
         label="Name"
         hint="An input called turns makes each case a conversation."
-        name="name"
-        maxLength={100}
         defaultValue={field}
       />
       <LabelledSelect

@@ -2,9 +2,9 @@ import { useId } from "react";
 import type { DatasetView } from "@/lib/actions/views";
 import { describeFilter, type CaseFilter } from "@/lib/core/dataset/filter";
 import { plural } from "@/lib/core/values/text";
-import { LabelledInput } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import { useSaveSlice } from "../use-save-slice";
+import { NameInput } from "../../ui/labelled";
 
 interface Props {
   dataset: DatasetView;
@@ -37,11 +37,9 @@ export function SliceDialog({ dataset, cases, onClose }: Props) {
           The cases of the latest version where {describeFilter(cases)}.
         </p>
       )}
-      <LabelledInput
+      <NameInput
         label="Slice"
         hint="A new name makes a slice. The name of one that exists gives it a new version."
-        name="name"
-        maxLength={100}
         list={listId}
       />
       <datalist id={listId}>

@@ -57,6 +57,7 @@ export function FieldInput({ field, value, error, isActive, disabled, onFocus, o
     "aria-labelledby": id,
     "aria-invalid": !!error,
     value: String(value ?? ""),
+    onValue: onChange,
   };
 
   return (
@@ -93,9 +94,7 @@ export function FieldInput({ field, value, error, isActive, disabled, onFocus, o
             {formatValue(choice.value)}
           </label>
         ))}
-        {field.type === "text" && (
-          <Textarea {...typed} maxLength={MAX_LABEL_TEXT} className="min-h-16" onValue={onChange} />
-        )}
+        {field.type === "text" && <Textarea {...typed} maxLength={MAX_LABEL_TEXT} className="min-h-16" />}
         {field.type !== "text" && choices.length === 0 && (
           <Input
             {...typed}
@@ -105,7 +104,6 @@ export function FieldInput({ field, value, error, isActive, disabled, onFocus, o
             onBlur={({ relatedTarget, target }) =>
               target.value !== "" && !relatedTarget?.closest("form") && onTyped()
             }
-            onValue={onChange}
           />
         )}
       </div>
