@@ -18,12 +18,14 @@ export function AttemptSheet({ attemptId, siblings, onShow }: Props) {
     ? `${data.case.caseId}${data.repetition > 1 ? `, repetition ${data.repetition}` : ""}`
     : "Attempt";
 
+  const index = siblings.indexOf(attemptId);
+  const sibling = (by: number) => siblings[index + by] ?? null;
+  const stepper = index >= 0 && (
+    <Stepper noun="attempt" canStep={(by) => !!sibling(by)} onStep={(by) => onShow(sibling(by))} />
+  );
+
   return (
-    <Sheet
-      title={title}
-      tools={<Stepper noun="attempt" current={attemptId} among={siblings} onStep={onShow} />}
-      onClose={() => onShow(null)}
-    >
+    <Sheet title={title} tools={stepper} onClose={() => onShow(null)}>
       {isPending && <Loading />}
       <ErrorCallout error={error} />
       {data && <CaseView key={`case ${data.id}`} {...data.case} />}

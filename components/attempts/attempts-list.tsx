@@ -18,14 +18,11 @@ import { formatDuration } from "@/lib/core/values/format";
 import { areDistinct } from "@/lib/core/values/schemas";
 import { AttemptSheet } from "./attempt-sheet";
 
-const FILTERS = Object.entries(ATTEMPT_FILTERS).map(([value, label]) => ({
-  value: value as AttemptFilter,
-  label,
-}));
+const { differing: _, ...ONE_PASS_FILTERS } = ATTEMPT_FILTERS;
 
 const PARAMS = {
   ...PAGE_PARAMS,
-  filter: parseAsStringEnum(FILTERS.map(({ value }) => value)).withDefault("all"),
+  filter: parseAsStringEnum(Object.keys(ATTEMPT_FILTERS) as AttemptFilter[]).withDefault("all"),
   attempt: parseAsString,
 };
 
@@ -54,7 +51,7 @@ export function AttemptsList({ run, series }: { run: ExperimentRun; series: Seri
           <Segmented
             label="Show"
             value={filter}
-            options={FILTERS.filter(({ value }) => value !== "differing" || hasTwoPasses)}
+            options={hasTwoPasses ? ATTEMPT_FILTERS : ONE_PASS_FILTERS}
             onChange={(next) => setParams({ filter: next, page: null })}
           />
         }

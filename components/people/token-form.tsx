@@ -16,10 +16,7 @@ import { OneTimeLink } from "./one-time-link";
 
 const LIFETIMES = [7, 30, 90, 365].map((days) => ({ id: days, name: `${days} days` }));
 
-const KINDS = [
-  { value: "management" as const, label: "For the API" },
-  { value: "virtual" as const, label: "Virtual key" },
-];
+const KINDS = { management: "For the API", virtual: "Virtual key" };
 
 export function TokenForm() {
   const { role, teamName } = useViewer();

@@ -66,10 +66,7 @@ export function ListFrame({
           <Segmented
             label="Show"
             value={archived ? "archived" : "current"}
-            options={[
-              { value: "current", label: shelves[0] },
-              { value: "archived", label: shelves[1] },
-            ]}
+            options={{ current: shelves[0], archived: shelves[1] }}
             onChange={(shelf) => setParams({ archived: shelf === "archived", page: null })}
           />
         )}

@@ -3,14 +3,21 @@
 import { ToggleGroup } from "radix-ui";
 import { formatCount } from "@/lib/core/values/text";
 
+type Option = { value: string; label: string; count?: number };
+
 interface Props<Value extends string> {
   label: string;
   value: Value;
-  options: { value: Value; label: string; count?: number }[];
+  /** The label of each value, or a list where the options have counts. */
+  options: Partial<Record<Value, string>> | Option[];
   onChange(value: Value): void;
 }
 
 export function Segmented<Value extends string>({ label, value, options, onChange }: Props<Value>) {
+  const items: Option[] = Array.isArray(options)
+    ? options
+    : Object.entries(options).map(([value, label]) => ({ value, label: String(label) }));
+
   return (
     <ToggleGroup.Root
       type="single"
@@ -19,7 +26,7 @@ export function Segmented<Value extends string>({ label, value, options, onChang
       onValueChange={(next) => next && onChange(next as Value)}
       className="inline-flex max-w-full flex-wrap rounded-md bg-raised p-0.5"
     >
-      {options.map((option) => (
+      {items.map((option) => (
         <ToggleGroup.Item
           key={option.value}
           value={option.value}

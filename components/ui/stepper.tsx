@@ -3,28 +3,28 @@ import { Button } from "./button";
 
 interface Props {
   noun: string;
-  current: string;
-  among: string[];
-  onStep(id: string): void;
+  /** The shortcuts to name in the buttons' tooltips. */
+  keys?: [previous: string, next: string];
+  canStep?(by: 1 | -1): boolean;
+  onStep(by: 1 | -1): unknown;
 }
 
-/** Previous and next buttons for a sheet that shows one row of a list. */
-export function Stepper({ noun, current, among, onStep }: Props) {
-  const index = among.indexOf(current);
-  if (index === -1) return null;
+const STEPS = [
+  { by: -1, word: "Previous", Icon: ChevronUp },
+  { by: 1, word: "Next", Icon: ChevronDown },
+] as const;
 
-  const steps = [
-    { label: `Previous ${noun}`, icon: <ChevronUp />, target: among[index - 1] },
-    { label: `Next ${noun}`, icon: <ChevronDown />, target: among[index + 1] },
-  ];
-  return steps.map(({ label, icon, target }) => (
+/** Previous and next buttons for a sheet that shows one row of a list. */
+export function Stepper({ noun, keys, canStep = () => true, onStep }: Props) {
+  return STEPS.map(({ by, word, Icon }, index) => (
     <Button
-      key={label}
+      key={by}
       variant="ghost"
-      aria-label={label}
-      icon={icon}
-      disabled={target === undefined}
-      onClick={() => target !== undefined && onStep(target)}
+      aria-label={`${word} ${noun}`}
+      title={keys && `${word} ${noun} (${keys[index]})`}
+      icon={<Icon />}
+      disabled={!canStep(by)}
+      onClick={() => onStep(by)}
     />
   ));
 }

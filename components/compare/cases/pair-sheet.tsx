@@ -1,9 +1,7 @@
-import { ChevronDown, ChevronUp } from "lucide-react";
 import { AttemptView, useAttempt } from "@/components/attempts/attempt-view";
 import { ScoreChip } from "@/components/scores/score-chip";
 import type { Definition } from "@/lib/core/score/scores";
 import { CaseView } from "../../datasets/case-view";
-import { Button } from "../../ui/button";
 import { Callout, ErrorCallout } from "../../ui/callout";
 import { markedTexts } from "../../ui/field-diff";
 import { Checkbox } from "../../ui/inputs";
@@ -16,6 +14,7 @@ import { useShortcuts } from "../../ui/use-shortcuts";
 import { ArmName } from "../arm-name";
 import { CASES_PARAMS } from "../compare-params";
 import { ChangeMarks, type ComparedRow, type Sides } from "./case-row";
+import { Stepper } from "@/components/ui/stepper";
 
 /** Longer outputs are shown as they are, since marking them would hold up the page. */
 const LONGEST_DIFFED = 20_000;
@@ -60,20 +59,7 @@ export default function PairSheet({ row, sides, definition, onStep, onClose }: P
       <Checkbox className="mx-2" checked={params.diff} onValue={(isOn) => setParams({ diff: isOn })}>
         Mark differences <Kbd>D</Kbd>
       </Checkbox>
-      <Button
-        variant="ghost"
-        aria-label="Previous case"
-        title="Previous case (K)"
-        icon={<ChevronUp />}
-        onClick={() => onStep(-1)}
-      />
-      <Button
-        variant="ghost"
-        aria-label="Next case"
-        title="Next case (J)"
-        icon={<ChevronDown />}
-        onClick={() => onStep(1)}
-      />
+      <Stepper noun="case" keys={["K", "J"]} onStep={onStep} />
     </>
   );
 

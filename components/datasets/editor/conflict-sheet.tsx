@@ -14,15 +14,10 @@ export type Conflict = Extract<RequestOutput<"saveEdit">, { status: "conflict" }
 /** With more conflicts than this, the user resolves them all together. */
 const SHOWN = 100;
 
-const CHOICES: { value: Resolution; label: string }[] = [
-  { value: "both", label: "Keep both" },
-  { value: "mine", label: "Keep mine" },
-  { value: "theirs", label: "Keep theirs" },
-];
-
 type Side = Exclude<Resolution, "both">;
 
-const SIDES = CHOICES.filter((choice): choice is { value: Side; label: string } => choice.value !== "both");
+const SIDES: Record<Side, string> = { mine: "Keep mine", theirs: "Keep theirs" };
+const CHOICES: Record<Resolution, string> = { both: "Keep both", ...SIDES };
 
 const ARCHIVED = {
   me: "You archived it, and they changed it.",

@@ -5,11 +5,7 @@ import { Textarea } from "../../ui/inputs";
 import { Segmented } from "../../ui/segmented";
 import { plainTurns, TurnsEditor } from "./turns-editor";
 
-const TYPES = [
-  { value: "text", label: "Text" },
-  { value: "json", label: "JSON" },
-  { value: "missing", label: "Missing" },
-];
+const TYPES = { text: "Text", json: "JSON", missing: "Missing" };
 
 export function isReadable(cell: Shown | null): boolean {
   return !cell?.isJson || tryParseJson(cell.text.trim()) !== undefined;
