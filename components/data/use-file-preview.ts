@@ -3,17 +3,19 @@ import { useState } from "react";
 import type { ColumnMapping, Layout } from "@/lib/core/dataset/import";
 import { copyToMemory } from "./read-file";
 import { useOnce } from "./use-once";
+import { useRequest } from "./use-request";
+import type { RequestInput, RequestOutput } from "@/lib/actions/requests";
 
-type Read<Preview> = (
-  mapping: ColumnMapping | undefined,
-  options: { file: File; layout?: Layout; signal: AbortSignal },
-) => Promise<Preview>;
+type PreviewName = "previewImport" | "previewAnswers";
+
+export type FilePreview<Name extends PreviewName> = ReturnType<typeof useFilePreview<Name>>;
 
 /** The server's preview of a chosen file under the chosen mapping. The last preview stays while the next loads. */
-export function useFilePreview<Preview extends { mapping: ColumnMapping }>(
-  key: unknown[],
-  read: Read<Preview>,
+export function useFilePreview<Name extends PreviewName>(
+  name: Name,
+  input: Omit<RequestInput<Name>, "file">,
 ) {
+  const request = useRequest();
   const [chosen, setMapping] = useState<ColumnMapping>();
   const [layout, keepLayout] = useState<Layout>();
 
@@ -26,10 +28,10 @@ export function useFilePreview<Preview extends { mapping: ColumnMapping }>(
   const choice = useOnce({ mutationFn: copyToMemory, onMutate: () => setLayout(undefined) });
   const { data: file, submittedAt } = choice;
 
-  const preview = useQuery<Preview>({
-    queryKey: [submittedAt, ...key, layout, chosen],
+  const preview = useQuery<RequestOutput<Name>>({
+    queryKey: [submittedAt, name, input, layout, chosen],
     enabled: !!file,
-    queryFn: ({ signal }) => read(chosen, { file: file as File, layout, signal }),
+    queryFn: ({ signal }) => request(name, { ...input, mapping: chosen }, { file, layout, signal }),
     placeholderData: (last, query) =>
       query?.queryKey[0] === submittedAt ? keepPreviousData(last) : undefined,
   });

@@ -6,7 +6,7 @@ import { toast } from "sonner";
 import { FILE_FORMATS } from "@/lib/core/dataset/import";
 import { formatCount, plural } from "@/lib/core/values/text";
 import { baseName } from "../data/read-file";
-import { useFilePreview } from "../data/use-file-preview";
+import { useFilePreview, type FilePreview } from "../data/use-file-preview";
 import { useOnce } from "../data/use-once";
 import { useRequest } from "../data/use-request";
 import { useAfterCreate } from "../shell/use-after-create";
@@ -21,16 +21,9 @@ import { LayoutFields } from "./layout-fields";
 import { MappingTable } from "./mapping-table";
 import { NameInput } from "@/components/ui/labelled";
 
-function useCasesFile(datasetId: string | undefined) {
-  const request = useRequest();
-  return useFilePreview(["previewImport", datasetId], (mapping, options) =>
-    request("previewImport", { mapping, datasetId }, options),
-  );
-}
-
 /** Imports into the dataset with `datasetId`, or else into a new one. */
 export function ImportForm({ datasetId }: { datasetId?: string }) {
-  const reading = useCasesFile(datasetId);
+  const reading = useFilePreview("previewImport", { datasetId });
   const { file, fileKey, error, drop } = reading;
 
   return (
@@ -52,7 +45,7 @@ function describe(count: number, what: string, ids: string[] = []): string {
 
 interface PreviewProps {
   file: File;
-  reading: ReturnType<typeof useCasesFile>;
+  reading: FilePreview<"previewImport">;
   datasetId?: string;
 }
 

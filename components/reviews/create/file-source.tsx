@@ -1,21 +1,13 @@
 import { FILE_FORMATS } from "@/lib/core/dataset/import";
 import { plural } from "@/lib/core/values/text";
-import { useFilePreview } from "../../data/use-file-preview";
-import { useRequest } from "../../data/use-request";
 import { LayoutFields } from "../../datasets/layout-fields";
 import { MappingTable } from "../../datasets/mapping-table";
 import { Callouts, ErrorCallout } from "../../ui/callout";
 import { Card } from "../../ui/card";
 import { FileDrop } from "../../ui/file-drop";
+import type { FilePreview } from "../../data/use-file-preview";
 
-export function useAnswersFile() {
-  const request = useRequest();
-  return useFilePreview(["previewAnswers"], (mapping, options) =>
-    request("previewAnswers", { mapping }, options),
-  );
-}
-
-export function FileSource({ reading }: { reading: ReturnType<typeof useAnswersFile> }) {
+export function FileSource({ reading }: { reading: FilePreview<"previewAnswers"> }) {
   const { preview: data, error, drop, layout, setLayout, mapping, setMapping } = reading;
 
   return (

@@ -15,10 +15,11 @@ import { Panel, WithAside } from "../../ui/card";
 import { ChoiceCards } from "../../ui/choice-cards";
 import { CheckboxField, Form, FormError, SubmitButton, useSchemaForm } from "../../ui/form";
 import { AboutFields, ReviewerFields } from "../settings-fields";
-import { FileSource, useAnswersFile } from "./file-source";
+import { FileSource } from "./file-source";
 import { QuestionList } from "./question-list";
 import { questionValues, reviewInputOf, type ReviewValues } from "./review-values";
 import { AgentSource, ExperimentSource } from "./source-fields";
+import { useFilePreview } from "../../data/use-file-preview";
 
 const SOURCES = {
   agent: { title: "An agent", hint: "Run on demand" },
@@ -55,7 +56,7 @@ export function ReviewForm(choices: Props) {
   const request = useRequest();
   const router = useRouter();
   const paths = usePaths();
-  const reading = useAnswersFile();
+  const reading = useFilePreview("previewAnswers", {});
   const form = useSchemaForm(reviewInput, useDefaults(choices), reviewInputOf);
   const kind = useWatch({ control: form.control, name: "source.kind" });
 
