@@ -2,17 +2,9 @@ import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/column
 import { cn } from "../../ui/cn";
 import { ID_COLUMN } from "./draft";
 import { FROZEN } from "./grid-row";
-import type { Sheet } from "./use-sheet";
+import type { GridProps } from "./grid-props";
 
-interface Props {
-  sheet: Sheet;
-  canEdit: boolean;
-  hasSelection: boolean;
-  onToggleAll(): void;
-  onColumn(column: Column): void;
-}
-
-export function GridHeader({ sheet, canEdit, hasSelection, onToggleAll, onColumn }: Props) {
+export function GridHeader({ sheet, draft, selected, onToggleAll, onColumn }: GridProps) {
   return (
     <div
       role="row"
@@ -28,18 +20,18 @@ export function GridHeader({ sheet, canEdit, hasSelection, onToggleAll, onColumn
             column === ID_COLUMN && FROZEN,
           )}
         >
-          {column === ID_COLUMN && canEdit && (
+          {column === ID_COLUMN && draft && (
             <input
               type="checkbox"
               aria-label="Select all"
               className="size-4 accent-accent"
-              checked={hasSelection}
+              checked={selected.size > 0}
               onChange={onToggleAll}
             />
           )}
           <Heading
             column={sheet.nameOf(column)}
-            onClick={canEdit && splitColumn(column) ? () => onColumn(column) : undefined}
+            onClick={draft && splitColumn(column) ? () => onColumn(column) : undefined}
           />
         </div>
       ))}

@@ -6,8 +6,7 @@ import { cn } from "../../ui/cn";
 import { Blank } from "../../ui/value";
 import { FIRST_COLUMN } from "./cursor";
 import { ID_COLUMN } from "./draft";
-import type { CursorControls } from "./use-cursor";
-import type { Sheet } from "./use-sheet";
+import type { GridProps } from "./grid-props";
 
 export const ROW_HEIGHT = 36;
 
@@ -16,16 +15,9 @@ export const ACTIVE_CELL_ID = "active-cell";
 /** The ids stay in view while the sheet scrolls sideways, where there is room for that. */
 export const FROZEN = "md:sticky md:left-0 md:z-1";
 
-interface Props {
-  index: number;
-  sheet: Sheet;
-  cursor: CursorControls;
-  selected: Set<string>;
-  onOpen(rowKey: string): void;
-  onToggle?(rowKey: string): void;
-}
+type Props = GridProps & { index: number };
 
-export function GridRow({ index, sheet, cursor, selected, onOpen, onToggle }: Props) {
+export function GridRow({ index, sheet, draft, cursor, selected, onOpen, onToggle }: Props) {
   const row = sheet.rowAt(index);
   const {
     range,
@@ -62,7 +54,7 @@ export function GridRow({ index, sheet, cursor, selected, onOpen, onToggle }: Pr
                 "-outline-offset-2 outline-accent-ink group-has-[textarea:focus]/grid:outline-2 pointer-coarse:outline-2",
             )}
           >
-            {column === ID_COLUMN && row && onToggle && (
+            {column === ID_COLUMN && row && draft && (
               <input
                 type="checkbox"
                 tabIndex={-1}

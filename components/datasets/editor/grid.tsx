@@ -9,23 +9,10 @@ import { GridRow, ROW_HEIGHT } from "./grid-row";
 import { PasteDialog } from "./paste-dialog";
 import { useCellEditor } from "./use-cell-editor";
 import { useClipboard } from "./use-clipboard";
-import type { CursorControls } from "./use-cursor";
-import type { DraftControls } from "./use-draft";
 import { placeOf, useDragSelect } from "./use-drag-select";
 import { useGridKeys } from "./use-grid-keys";
-import type { Sheet } from "./use-sheet";
 import { useVisibleRows } from "./use-visible-rows";
-
-interface Props {
-  sheet: Sheet;
-  draft: DraftControls | null;
-  cursor: CursorControls;
-  selected: Set<string>;
-  onToggle(rowKey: string): void;
-  onToggleAll(): void;
-  onOpen(rowKey: string): void;
-  onColumn(column: Column): void;
-}
+import type { GridProps } from "./grid-props";
 
 function layoutOf([, ...columns]: Column[]) {
   const widths = columns.map((column) => (splitColumn(column)?.part === "input" ? 20 : 12));
@@ -35,7 +22,8 @@ function layoutOf([, ...columns]: Column[]) {
   } as CSSProperties;
 }
 
-export function Grid({ sheet, draft, cursor, selected, onToggle, onToggleAll, onOpen, onColumn }: Props) {
+export function Grid(props: GridProps) {
+  const { sheet, draft, cursor } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const inputRef = useRef<HTMLTextAreaElement>(null);
@@ -44,9 +32,9 @@ export function Grid({ sheet, draft, cursor, selected, onToggle, onToggleAll, on
   const count = cursor.last.row + 1;
 
   const rows = useVisibleRows(scroller, sheet, count, [active.row, corner.row]);
-  const editor = useCellEditor({ sheet, draft, cursor, inputRef, onOpen });
-  const onKeyDown = useGridKeys({ sheet, draft, cursor, editor, onOpen, onToggle });
-  const clipboard = useClipboard(sheet, draft, cursor);
+  const editor = useCellEditor(props, inputRef);
+  const onKeyDown = useGridKeys(props, editor);
+  const clipboard = useClipboard(props);
   const startDrag = useDragSelect(scroller, cursor, ROW_HEIGHT);
 
   const { revealed } = cursor;
@@ -90,11 +78,7 @@ export function Grid({ sheet, draft, cursor, selected, onToggle, onToggleAll, on
             aria-readonly={!draft}
             className="select-none"
           >
-            <GridHeader
-              {...{ sheet, onToggleAll, onColumn }}
-              canEdit={!!draft}
-              hasSelection={selected.size > 0}
-            />
+            <GridHeader {...props} />
             <div
               role="rowgroup"
               className="relative"
@@ -106,11 +90,7 @@ export function Grid({ sheet, draft, cursor, selected, onToggle, onToggleAll, on
               }
             >
               {rows.map((index) => (
-                <GridRow
-                  key={index}
-                  {...{ index, sheet, cursor, selected, onOpen }}
-                  onToggle={draft ? onToggle : undefined}
-                />
+                <GridRow key={index} index={index} {...props} />
               ))}
             </div>
           </div>

@@ -2,9 +2,9 @@ import { useRef, useState, type RefObject } from "react";
 import type { Column } from "@/lib/core/dataset/columns";
 import { ID_COLUMN, setCells, typedInto, type Change } from "./draft";
 import { showFailure } from "./ranges";
-import type { CursorControls } from "./use-cursor";
 import type { DraftControls } from "./use-draft";
-import type { Sheet, SheetRow } from "./use-sheet";
+import type { SheetRow } from "./use-sheet";
+import type { GridProps } from "./grid-props";
 
 /** While `replacing` a cell by typing over it, the arrows leave the cell. While `amending` it, they move the caret. */
 type Mode = "replacing" | "amending";
@@ -18,17 +18,11 @@ interface Edit {
   isTouched: boolean;
 }
 
-interface Options {
-  sheet: Sheet;
-  /** Null where the sheet is only for reading. */
-  draft: DraftControls | null;
-  cursor: CursorControls;
-  /** The input is uncontrolled, so that a keystroke does not render the grid again. */
-  inputRef: RefObject<HTMLTextAreaElement | null>;
-  onOpen(rowKey: string): void;
-}
-
-export function useCellEditor({ sheet, draft, cursor, inputRef, onOpen }: Options) {
+/** The input is uncontrolled, so that a keystroke does not render the grid again. */
+export function useCellEditor(
+  { sheet, draft, cursor, onOpen }: GridProps,
+  inputRef: RefObject<HTMLTextAreaElement | null>,
+) {
   const [mode, setMode] = useState<Mode | null>(null);
   const edit = useRef<Edit>(null);
 

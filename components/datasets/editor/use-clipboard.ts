@@ -2,11 +2,9 @@ import { useState, type ClipboardEvent } from "react";
 import { toast } from "sonner";
 import { filledWidthOf, hasHeader, pasteChanges, readBlock, tiled, widthOf, type Block } from "./paste";
 import { applyLoaded, CELLS_TYPE, clearChanges, copyRange, loadRange, showFailure } from "./ranges";
-import type { CursorControls } from "./use-cursor";
-import type { DraftControls } from "./use-draft";
-import type { Sheet } from "./use-sheet";
+import type { GridProps } from "./grid-props";
 
-export function useClipboard(sheet: Sheet, draft: DraftControls | null, cursor: CursorControls) {
+export function useClipboard({ sheet, draft, cursor }: GridProps) {
   const [unplaced, setUnplaced] = useState<Block | null>(null);
   const { range } = cursor;
 

@@ -2,21 +2,10 @@ import { useRef, type KeyboardEvent } from "react";
 import { afterEnter, afterShiftTab, afterTab, cursorAt, FIRST_COLUMN, jumpFrom, stepFrom } from "./cursor";
 import { applyLoaded, clearChanges } from "./ranges";
 import type { CellEditor } from "./use-cell-editor";
-import type { CursorControls } from "./use-cursor";
-import type { DraftControls } from "./use-draft";
-import type { Sheet } from "./use-sheet";
+import type { GridProps } from "./grid-props";
 
 /** What Safari reports for the key that ends a composition, after it has cleared `isComposing`. */
 const COMPOSITION_KEY_CODE = 229;
-
-interface Options {
-  sheet: Sheet;
-  draft: DraftControls | null;
-  cursor: CursorControls;
-  editor: CellEditor;
-  onOpen(rowKey: string): void;
-  onToggle(rowKey: string): void;
-}
 
 type Action = (() => unknown) | undefined;
 
@@ -27,7 +16,7 @@ const letterOf = ({ key, code }: KeyboardEvent) =>
   (/^\p{ASCII}+$/u.test(key) ? key : code.replace("Key", "")).toLowerCase();
 
 /** The grid's key handler. A key that has no action here is left to the text field. */
-export function useGridKeys({ sheet, draft, cursor, editor, onOpen, onToggle }: Options) {
+export function useGridKeys({ sheet, draft, cursor, onOpen, onToggle }: GridProps, editor: CellEditor) {
   const escapedAt = useRef<string>(null);
   const { current, last } = cursor;
   const place = `${current.active.row} ${current.active.column}`;
