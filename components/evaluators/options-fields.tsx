@@ -3,6 +3,7 @@ import type { ChoiceOption } from "@/lib/core/score/scores";
 import { linesOf } from "@/lib/core/values/text";
 import { TextareaField } from "../ui/form";
 import { Checkbox } from "../ui/inputs";
+import { toggled } from "../ui/toggled";
 
 export interface OptionValues {
   /** One option on each line. */
@@ -26,8 +27,7 @@ export function OptionsFields({ at, prompt }: { at: string; prompt?: string }) {
   const { setValue } = useFormContext();
   const { options = "", passing = [] }: Partial<OptionValues> = useWatch({ name: at }) ?? {};
   const labels = [...new Set(linesOf(options))];
-  const toggle = (label: string, isOn: boolean) =>
-    setValue(`${at}.passing`, isOn ? [...passing, label] : passing.filter((other) => other !== label));
+  const toggle = (label: string) => setValue(`${at}.passing`, toggled(passing, label));
 
   return (
     <>
@@ -36,7 +36,7 @@ export function OptionsFields({ at, prompt }: { at: string; prompt?: string }) {
         <div className="flex flex-wrap items-center gap-x-4">
           <span className="text-muted">{prompt}</span>
           {labels.map((label) => (
-            <Checkbox key={label} checked={passing.includes(label)} onValue={(isOn) => toggle(label, isOn)}>
+            <Checkbox key={label} checked={passing.includes(label)} onChange={() => toggle(label)}>
               {label}
             </Checkbox>
           ))}

@@ -22,6 +22,7 @@ import {
   useSchemaForm,
 } from "../ui/form";
 import { Checkbox } from "../ui/inputs";
+import { toggled } from "../ui/toggled";
 
 interface Props {
   agentId: string;
@@ -40,9 +41,6 @@ function OtherScores({ names }: { names: string[] }) {
   const { field } = useController<{ ignore: string[] }, "ignore">({ name: "ignore" });
   if (names.length === 0) return null;
 
-  const setIgnored = (name: string, isIgnored: boolean) =>
-    field.onChange(isIgnored ? [...field.value, name] : field.value.filter((other) => other !== name));
-
   return (
     <fieldset className="grid min-w-0 grid-cols-1 gap-1">
       <legend className="mb-1 font-medium">Other scores</legend>
@@ -51,7 +49,7 @@ function OtherScores({ names }: { names: string[] }) {
           key={name}
           className="wrap-anywhere"
           checked={field.value.includes(name)}
-          onValue={(isOn) => setIgnored(name, isOn)}
+          onChange={() => field.onChange(toggled(field.value, name))}
         >
           Ignore {quote(name)}
         </Checkbox>

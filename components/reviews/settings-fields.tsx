@@ -5,6 +5,7 @@ import { Panel } from "../ui/card";
 import { TextareaField, TextField } from "../ui/form";
 import { Checkbox } from "../ui/inputs";
 import { Link } from "../ui/link";
+import { toggled } from "../ui/toggled";
 
 export function AboutFields() {
   return (
@@ -40,9 +41,7 @@ export function ReviewerFields({ members }: Pick<ReviewChoices, "members">) {
             key={userId}
             className="px-3 py-2 hover:bg-raised"
             checked={chosen.includes(userId)}
-            onValue={(isOn) =>
-              field.onChange(isOn ? [...chosen, userId] : chosen.filter((id) => id !== userId))
-            }
+            onChange={() => field.onChange(toggled(chosen, userId))}
           >
             <span className="min-w-0 font-medium wrap-anywhere">{name}</span>{" "}
             <span className="text-muted">{role}</span>

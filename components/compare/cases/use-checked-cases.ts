@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { CasesQuery } from "@/lib/core/compare/schema";
 import { useRequestQuery } from "@/components/data/use-request";
+import { toggled } from "@/components/ui/toggled";
 
 /** The checked cases. A case that the filters hide stays checked, but is not counted until it shows again. */
 export function useCheckedCases(query: CasesQuery, rows: { caseId: string }[]) {
@@ -21,8 +22,7 @@ export function useCheckedCases(query: CasesQuery, rows: { caseId: string }[]) {
         ? null
         : ticked.length - elsewhere.length + (matching.data?.total ?? 0),
     error: matching.error,
-    toggle: (caseId: string) =>
-      setTicked(ticked.includes(caseId) ? ticked.filter((id) => id !== caseId) : [...ticked, caseId]),
+    toggle: (caseId: string) => setTicked(toggled(ticked, caseId)),
     clear: () => setTicked([]),
   };
 }

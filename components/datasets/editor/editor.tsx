@@ -24,6 +24,7 @@ import { useCursor } from "./use-cursor";
 import { useDraft } from "./use-draft";
 import { useFilter } from "./use-filter";
 import { useSheet } from "./use-sheet";
+import { toggled } from "../../ui/toggled";
 
 const NO_EDITS = applySteps([]);
 
@@ -59,10 +60,7 @@ export function Editor({ dataset: fromServer }: { dataset: DatasetView }) {
     mutationFn: () => request("listCaseIds", query),
     onSuccess: (ids) => setSelected(new Set(ids)),
   });
-  const toggle = (key: string) =>
-    setSelected(
-      new Set(selected.has(key) ? [...selected].filter((other) => other !== key) : [...selected, key]),
-    );
+  const toggle = (key: string) => setSelected(new Set(toggled([...selected], key)));
 
   const open = (rowKey: string) => setOpenRow({ rowKey });
   // The name `turns` stays taken while the draft removes or renames that column.

@@ -10,6 +10,7 @@ import {
 import { cn } from "../../ui/cn";
 import { Input, Textarea } from "../../ui/inputs";
 import { Kbd } from "../../ui/kbd";
+import { toggled } from "../../ui/toggled";
 
 interface Choice {
   value: boolean | number | string;
@@ -30,10 +31,7 @@ export function choicesOf(field: Field): Choice[] {
 
 export function withChoice({ type }: Field, current: LabelValue | undefined, { value }: Choice): LabelValue {
   if (type !== "multiple_choice") return value;
-  const chosen = Array.isArray(current) ? current : [];
-  return chosen.includes(String(value))
-    ? chosen.filter((label) => label !== value)
-    : [...chosen, String(value)];
+  return toggled(Array.isArray(current) ? current : [], String(value));
 }
 
 interface Props {
