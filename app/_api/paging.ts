@@ -25,14 +25,15 @@ export const byAge = z.strictObject({
   archived: z.boolean().default(false).describe("Lists the archived ones instead."),
 });
 
-/** The `uses` and `run` of an operation that lists a use case's rows, the newest first. */
-export function newestFirst<Query, Row extends { id: string }>(
+/** The `uses` and `run` of an operation that lists a use case's rows, the newest first, each as `recordOf` gives it. */
+export function newestFirst<Query, Row extends { id: string }, Shown = Row>(
   list: UseCase<Query, { rows: Row[]; total: number }>,
+  recordOf = (row: Row) => row as unknown as Shown,
 ) {
   async function run(input: Query & { limit: number; cursor?: string }, caller: Actor) {
     const { limit: size, cursor: before, ...query } = input;
     const { rows, total } = await list(caller, { ...query, size, before } as Query);
-    return { rows, next: total > rows.length ? rows.at(-1)?.id : undefined };
+    return { rows: rows.map(recordOf), next: total > rows.length ? rows.at(-1)?.id : undefined };
   }
   return { uses: [list], run };
 }

@@ -53,7 +53,7 @@ export function ArmCard({ index, ids, name, coverage, isAwaited, ...fromServer }
           href={paths.item("experiments", run.id)}
           className="mr-auto flex min-h-6 min-w-0 items-center font-medium hover:underline"
         >
-          <ArmName index={index}>{name}</ArmName>
+          <ArmName index={index} name={name} />
         </Link>
         {ids.length === 2 && <StatusBadge status={run.status} />}
         {ids.length > 2 && index > 0 && (

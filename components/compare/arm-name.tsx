@@ -3,7 +3,7 @@ import { armLetter } from "@/lib/core/compare/arm";
 import { cn } from "../ui/cn";
 
 /** An arm's name behind its letter. A is the baseline. Over a column, a long name is cut to two lines. */
-export function ArmName({ index, children }: { index: number; children?: ReactNode }) {
+export function ArmName({ index, name }: { index: number; name?: ReactNode }) {
   return (
     <span className="flex min-w-0 items-baseline gap-1.5">
       <span
@@ -15,7 +15,7 @@ export function ArmName({ index, children }: { index: number; children?: ReactNo
       >
         {armLetter(index)}
       </span>{" "}
-      <span className="min-w-0 wrap-anywhere in-[[role=columnheader]]:line-clamp-2">{children}</span>
+      <span className="min-w-0 wrap-anywhere in-[[role=columnheader]]:line-clamp-2">{name}</span>
     </span>
   );
 }

@@ -27,11 +27,7 @@ export function GroupsPanel({ view: { choices, by, groups, omitted }, primary, s
   }
 
   const { definition } = primary;
-  const [baseline, candidate] = sides.map(({ index, name }) => (
-    <ArmName key={index} index={index}>
-      {name}
-    </ArmName>
-  ));
+  const [baseline, candidate] = sides.map((arm) => <ArmName key={arm.index} {...arm} />);
 
   return (
     <Card>

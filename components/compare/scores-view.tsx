@@ -26,7 +26,7 @@ export function Scores({ view, arms }: { view: ScoresView; arms: Arms }) {
 
   const primary = view.find(({ isPrimary }) => isPrimary);
   const reliable = primary?.arms.flatMap(({ index, reliability }) =>
-    reliability ? [{ ...reliability, label: <ArmName index={index}>{arms[index]?.name}</ArmName> }] : [],
+    reliability ? [{ ...reliability, label: <ArmName index={index} name={arms[index]?.name} /> }] : [],
   );
 
   return (
@@ -108,9 +108,7 @@ function DistributionPanel({ series, arms }: { series: Series; arms: Arms }) {
                     {series.isPairwise ? (
                       <span />
                     ) : (
-                      <ArmName index={index}>
-                        <span className="sr-only">{arms[index]?.name}</span>
-                      </ArmName>
+                      <ArmName index={index} name={<span className="sr-only">{arms[index]?.name}</span>} />
                     )}
                     <Meter value={share} of={1} className={cn("h-2", index === 0 && "*:bg-control")} />
                     <span>{series.cases > 0 ? formatPercent(share) : "—"}</span>

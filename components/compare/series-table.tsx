@@ -15,10 +15,6 @@ import { ArmName } from "./arm-name";
 import { DifferenceRow, DifferenceTable, Figure } from "./difference-row";
 import { axisLimitOf } from "./interval-plot";
 
-function figureOf({ figure }: Summary, definition: Definition): string {
-  return formatFigure(figure, definition);
-}
-
 /** Lines for the number passed, the mean of a score with a pass mark, and any gaps, the most important last. */
 function countOf(summary: Summary, definition: Definition): string[] {
   const { mean, coverage } = summary;
@@ -56,18 +52,12 @@ export function SeriesTable({ baseline, contests }: { baseline: string; contests
   // Pass rates share one scale, so that their bars can be compared by eye.
   const rates = all.filter(({ definition }) => isRate(definition));
   const [only] = contests.length === 1 ? contests : [];
-  const candidate = only ? <ArmName index={1}>{only.name}</ArmName> : "Candidate";
+  const candidate = only ? <ArmName index={1} name={only.name} /> : "Candidate";
 
   return (
     <DifferenceTable
       label="Scores"
-      headers={[
-        "Score",
-        <ArmName key="baseline" index={0}>
-          {baseline}
-        </ArmName>,
-        candidate,
-      ]}
+      headers={["Score", <ArmName key="baseline" index={0} name={baseline} />, candidate]}
     >
       {keys.flatMap((key, position) => {
         const rows = all.filter((row) => row.key === key);
@@ -99,24 +89,24 @@ export function SeriesTable({ baseline, contests }: { baseline: string; contests
               isContinued={index > 0}
             >
               <Figure note={repeated(count, isSameBaseline)}>
-                {repeated(figureOf(summaries.baseline, definition), isSameBaseline)}
+                {repeated(formatFigure(summaries.baseline.figure, definition), isSameBaseline)}
               </Figure>
               {only ? (
                 <Figure note={countOf(summaries.candidate, definition).join(", ")}>
-                  {figureOf(summaries.candidate, definition)}
+                  {formatFigure(summaries.candidate.figure, definition)}
                 </Figure>
               ) : (
                 <Figure
                   note={
                     <span className="block wide:pl-6">
                       <span className="font-medium text-ink">
-                        {figureOf(summaries.candidate, definition)}
+                        {formatFigure(summaries.candidate.figure, definition)}
                       </span>{" "}
                       · {countOf(summaries.candidate, definition).at(-1)}
                     </span>
                   }
                 >
-                  <ArmName index={arm}>{name}</ArmName>
+                  <ArmName index={arm} name={name} />
                 </Figure>
               )}
             </DifferenceRow>

@@ -39,7 +39,7 @@ export function RecentComparisons({ comparisons, paths }: Props) {
                 </div>
                 {arms.map((arm, index) => (
                   <div key={arm.id} className={index % 2 === 0 ? "md:col-start-2" : undefined}>
-                    <ArmName index={index}>{agentLabel(arm.agent)}</ArmName>
+                    <ArmName index={index} name={agentLabel(arm.agent)} />
                     <p className="pl-6">
                       <Figures row={arm} />
                     </p>

@@ -28,13 +28,9 @@ export const datasetRoutes = [
   listing({
     at: "GET /evaluation/datasets",
     summary: "List datasets",
-    uses: [listDatasets],
     input: byAge,
     row: datasetRecord,
-    async run(query, caller) {
-      const { rows, next } = await newestFirst(listDatasets).run(query, caller);
-      return { rows: rows.map(withRevision), next };
-    },
+    ...newestFirst(listDatasets, withRevision),
   }),
   route({
     at: "POST /evaluation/datasets",

@@ -52,13 +52,9 @@ export const experimentRoutes = [
   listing({
     at: "GET /evaluation/experiments",
     summary: "List experiments",
-    uses: [listExperiments],
     input: byAge.extend({ datasetId: id.optional(), agentId: id.optional() }),
     row: experimentRecord,
-    async run(query, caller) {
-      const { rows, next } = await newestFirst(listExperiments).run(query, caller);
-      return { rows: rows.map(experimentRecordOf), next };
-    },
+    ...newestFirst(listExperiments, experimentRecordOf),
   }),
   route({
     at: "GET /evaluation/experiments/{id}",

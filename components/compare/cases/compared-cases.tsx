@@ -116,9 +116,7 @@ export function ComparedCases({ query, first, sides, definition }: Props) {
                 </span>
               </span>
               {sides.map(({ index, name }) => (
-                <ArmName key={index} index={index}>
-                  {name}
-                </ArmName>
+                <ArmName key={index} index={index} name={name} />
               ))}
             </div>
             <ul ref={list} aria-label="Cases" className="divide-y">

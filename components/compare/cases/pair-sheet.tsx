@@ -89,7 +89,7 @@ export default function PairSheet({ row, sides, definition, onStep, onClose }: P
             <section key={side} aria-label={name} className="grid grid-cols-1 content-start gap-4">
               <h3 className="flex flex-wrap items-center gap-1 border-b pb-2 font-semibold">
                 <span className="mr-auto min-w-0">
-                  <ArmName index={index}>{name}</ArmName>
+                  <ArmName index={index} name={name} />
                 </span>
                 {definition &&
                   count > 1 &&
