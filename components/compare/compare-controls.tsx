@@ -12,7 +12,7 @@ import type {
 import { armLetter, MAX_ARMS } from "@/lib/core/compare/arm";
 import { agentLabel } from "../experiments/wording";
 import { ButtonLink } from "../ui/button";
-import { Options, Select } from "../ui/inputs";
+import { Select } from "../ui/inputs";
 import { RowButton } from "../ui/table";
 import { TAB } from "../ui/tabs";
 import { useTimeFormat } from "../ui/time";
@@ -60,7 +60,7 @@ export function ArmPicker({ ids, choices, primary, baseline }: ArmPickerProps) {
         aria-label="Baseline"
         className="w-76"
         value={baselineId}
-        onChange={({ target: { value } }) =>
+        onValue={(value) =>
           open([value, ...candidateIds.map((id) => (id === value ? (baselineId ?? id) : id))])
         }
       >
@@ -94,9 +94,9 @@ export function ArmPicker({ ids, choices, primary, baseline }: ArmPickerProps) {
           aria-label="Add a candidate"
           className="w-22"
           value=""
-          onChange={({ target }) => open([...ids, target.value])}
+          onValue={(value) => open([...ids, value])}
+          blank="Add…"
         >
-          <option value="">Add…</option>
           {optionsOf(unused)}
         </Select>
       )}
@@ -117,30 +117,18 @@ export function EvidenceControls({ primary, primaryChoices, passChoices }: Choic
           aria-label="Primary score"
           className="max-w-full"
           value={primary}
-          onChange={({ target }) => setParams({ primary: target.value })}
-        >
-          {primaryChoices.map(({ key, label }) => (
-            <option key={key} value={key}>
-              Decide by {label}
-            </option>
-          ))}
-        </Select>
+          onValue={(value) => setParams({ primary: value })}
+          items={primaryChoices.map(({ key, label }) => ({ id: key, name: `Decide by ${label}` }))}
+        />
       )}
       {passChoices.map(({ arm, name, passIds }) => (
         <Select
           key={passIds[0]}
           aria-label={`Pass of ${name} over ${armLetter(arm)}`}
           value={passIds.find((id) => passes.includes(id)) ?? passIds[0]}
-          onChange={({ target }) =>
-            setParams({ passes: [...passes.filter((id) => !passIds.includes(id)), target.value] })
-          }
-        >
-          {passIds.map((id, index) => (
-            <option key={id} value={id}>
-              {armLetter(arm)}: {name}, pass {index + 1}
-            </option>
-          ))}
-        </Select>
+          onValue={(value) => setParams({ passes: [...passes.filter((id) => !passIds.includes(id)), value] })}
+          items={passIds.map((id, index) => ({ id, name: `${armLetter(arm)}: ${name}, pass ${index + 1}` }))}
+        />
       ))}
     </>
   );
@@ -175,14 +163,11 @@ export function FocusSelect({ arms, focus }: { arms: ComparisonView["arms"]; foc
       aria-label="Candidate to look at"
       className="max-w-64"
       value={arms[focus]?.run.id}
-      onChange={({ target }) => setParams({ focus: target.value })}
-    >
-      {arms.slice(1).map(({ name, run }, index) => (
-        <option key={run.id} value={run.id}>
-          {armLetter(index + 1)}: {name}
-        </option>
-      ))}
-    </Select>
+      onValue={(value) => setParams({ focus: value })}
+      items={arms
+        .map(({ name, run }, index) => ({ id: run.id, name: `${armLetter(index)}: ${name}` }))
+        .slice(1)}
+    />
   );
 }
 
@@ -199,9 +184,8 @@ export function GroupingSelect({ by, choices }: { by: string; choices: GroupsVie
       aria-label="Group by"
       className="max-w-64"
       value={by}
-      onChange={({ target }) => setParams({ by: target.value, group: null })}
-    >
-      <Options labels={Object.fromEntries(choices.map(({ value, label }) => [value, label]))} />
-    </Select>
+      onValue={(value) => setParams({ by: value, group: null })}
+      labels={Object.fromEntries(choices.map(({ value, label }) => [value, label]))}
+    />
   );
 }

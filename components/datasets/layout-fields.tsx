@@ -33,14 +33,12 @@ export function LayoutFields({ choices, layout = {}, onChange }: Props) {
       )}
       <LabelledSelect
         label="Header row"
+        labels={{ [AUTOMATIC]: "Automatic", [NONE]: "None: every row is data" }}
         className="w-full sm:w-80"
         value={header === false ? NONE : String(header ?? AUTOMATIC)}
         onValue={(value) => onChange({ sheet, header: headerOf(value) })}
         items={choices.topRows.map(({ line, text }) => ({ id: line, name: `Row ${line}: ${text}` }))}
-      >
-        <option value={AUTOMATIC}>Automatic</option>
-        <option value={NONE}>None: every row is data</option>
-      </LabelledSelect>
+      />
     </div>
   );
 }

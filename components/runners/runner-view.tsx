@@ -47,6 +47,7 @@ export function RunnerView({ first }: { first: RunnerState }) {
     client.invalidateQueries({ queryKey: ["getRunner"] }),
   );
   const { job, jobs } = runner;
+  const listed = !job || jobs.some(({ id }) => id === job.id) ? jobs : [...jobs, job];
 
   return (
     <>
@@ -77,14 +78,11 @@ export function RunnerView({ first }: { first: RunnerState }) {
               aria-label="Which run"
               value={job.id}
               onValue={(value) => setParams({ job: value, page: null })}
-            >
-              {(jobs.some(({ id }) => id === job.id) ? jobs : [...jobs, job]).map((item, index) => (
-                <option key={item.id} value={item.id}>
-                  {describeJob(item)}
-                  {index === 0 && " (newest)"}
-                </option>
-              ))}
-            </Select>
+              items={listed.map((item, index) => ({
+                id: item.id,
+                name: describeJob(item) + (index === 0 ? " (newest)" : ""),
+              }))}
+            />
             {!job.message && (
               <p role="status" className="flex items-center gap-2 text-muted">
                 <Spinner />{" "}

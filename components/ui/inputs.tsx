@@ -28,7 +28,9 @@ export function Textarea({ className, onValue, ...props }: Props<"textarea">) {
   );
 }
 
-type SelectProps = Props<"select"> & ComponentProps<typeof Options> & { blank?: string | false };
+type Choices = { labels?: Record<string, string>; items?: OptionItem[] };
+
+type SelectProps = Props<"select"> & Choices & { blank?: string | false };
 
 /** The native select, which works best on a phone. `blank` is the text of a first option whose value is empty. */
 export function Select({ className, onValue, blank, labels, items, children, ...props }: SelectProps) {
@@ -46,13 +48,7 @@ export function Select({ className, onValue, blank, labels, items, children, ...
 
 export type OptionItem = { id: string | number; name: string };
 
-export function Options({
-  labels = {},
-  items = [],
-}: {
-  labels?: Record<string, string>;
-  items?: OptionItem[];
-}) {
+export function Options({ labels = {}, items = [] }: Choices) {
   const entries = [...Object.entries(labels), ...items.map(({ id, name }) => [id, name])];
   return entries.map(([value, label]) => (
     <option key={value} value={value}>

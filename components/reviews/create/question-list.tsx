@@ -31,13 +31,11 @@ export function QuestionList({ earlier }: { earlier: Definition[] }) {
             value=""
             onValue={(value) => append(questionValues(earlier[Number(value)] ?? {}))}
             blank="Reuse a question…"
-          >
-            {earlier.map(({ name, type }, index) => (
-              <option key={index} value={index}>
-                {name} ({SCORE_TYPES[type].toLowerCase()})
-              </option>
-            ))}
-          </Select>
+            items={earlier.map(({ name, type }, id) => ({
+              id,
+              name: `${name} (${SCORE_TYPES[type].toLowerCase()})`,
+            }))}
+          />
         )}
       </div>
     </Panel>
