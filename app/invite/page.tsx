@@ -1,11 +1,11 @@
 import { AuthFrame, InvalidLink } from "@/components/people/auth-frame";
 import { JoinButton, JoinForm } from "@/components/people/join-form";
 import { SingleSignOn } from "@/components/people/single-sign-on";
+import { TextLink } from "@/components/ui/link";
 import { findInvitation } from "@/lib/services/people/accept-invitation";
 import { findAccount } from "@/lib/services/people/account";
 import { sessionUserId } from "@/lib/services/people/session";
 import { singleSignOnName } from "@/lib/services/people/single-sign-on";
-import { TextLink } from "@/components/ui/link";
 
 export default async function Invite({ searchParams }: { searchParams: Promise<{ token?: string }> }) {
   const token = String((await searchParams).token);

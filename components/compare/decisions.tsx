@@ -5,8 +5,8 @@ import type { DecisionRow } from "@/lib/actions/views";
 import { plural } from "@/lib/core/values/text";
 import { usePaths } from "../shell/viewer";
 import { Disclosure } from "../ui/disclosure";
-import { Time } from "../ui/time";
 import { TextLink } from "../ui/link";
+import { Time } from "../ui/time";
 
 interface Props {
   arms: { id: string; name: string }[];

@@ -4,12 +4,12 @@ import type { SeriesInfo } from "@/lib/core/compare/arm";
 import { formatFigure } from "@/lib/core/values/format";
 import { plural } from "@/lib/core/values/text";
 import { Card } from "../ui/card";
+import { EmptyCard } from "../ui/empty-state";
 import { ArmName } from "./arm-name";
 import type { Sides } from "./cases/case-row";
 import { GroupButton, GroupingSelect } from "./compare-controls";
 import { DifferenceRow, DifferenceTable, Figure } from "./difference-row";
 import { axisLimitOf } from "./interval-plot";
-import { EmptyCard } from "../ui/empty-state";
 
 interface Props {
   view: GroupsView;

@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import type { RequestInput, RequestOutput } from "@/lib/actions/requests";
 import type { ColumnMapping, Layout } from "@/lib/core/dataset/import";
 import { copyToMemory } from "./read-file";
 import { useOnce } from "./use-once";
 import { useRequest } from "./use-request";
-import type { RequestInput, RequestOutput } from "@/lib/actions/requests";
 
 type PreviewName = "previewImport" | "previewAnswers";
 

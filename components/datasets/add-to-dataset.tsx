@@ -1,7 +1,7 @@
 import { ListPlus } from "lucide-react";
 import { useState } from "react";
-import type { RequestInput } from "@/lib/actions/requests";
 import { useDraftState } from "@/components/data/use-draft-state";
+import type { RequestInput } from "@/lib/actions/requests";
 import { useOnce } from "../data/use-once";
 import { useRequest, useRequestQuery } from "../data/use-request";
 import { useCan } from "../shell/viewer";

@@ -3,6 +3,8 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { toast } from "sonner";
+import { NameInput } from "@/components/ui/labelled";
+import { useDraftText } from "@/components/ui/use-draft-text";
 import { FILE_FORMATS } from "@/lib/core/dataset/import";
 import { formatCount, plural } from "@/lib/core/values/text";
 import { baseName } from "../data/read-file";
@@ -16,10 +18,8 @@ import { Callout, Callouts, ErrorCallout } from "../ui/callout";
 import { Card } from "../ui/card";
 import { FileDrop } from "../ui/file-drop";
 import { Loading } from "../ui/spinner";
-import { useDraftText } from "@/components/ui/use-draft-text";
 import { LayoutFields } from "./layout-fields";
 import { MappingTable } from "./mapping-table";
-import { NameInput } from "@/components/ui/labelled";
 
 /** Imports into the dataset with `datasetId`, or else into a new one. */
 export function ImportForm({ datasetId }: { datasetId?: string }) {

@@ -3,8 +3,8 @@
 import { Pencil } from "lucide-react";
 import { renameDatasetAction } from "@/lib/actions/datasets";
 import { useAction } from "../data/use-action";
-import { PromptButton } from "../ui/prompt-button";
 import { NameInput } from "../ui/labelled";
+import { PromptButton } from "../ui/prompt-button";
 
 export function RenameButton({ dataset }: { dataset: { id: string; name: string } }) {
   const rename = useAction(renameDatasetAction);

@@ -4,8 +4,8 @@ import { useRouter } from "next/navigation";
 import { createDatasetAction } from "@/lib/actions/datasets";
 import { useAction } from "../data/use-action";
 import { usePaths } from "../shell/viewer";
-import { PromptButton } from "../ui/prompt-button";
 import { NameInput } from "../ui/labelled";
+import { PromptButton } from "../ui/prompt-button";
 
 export function StartEmpty() {
   const create = useAction(createDatasetAction);

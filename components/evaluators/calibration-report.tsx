@@ -7,9 +7,9 @@ import type { ConsolePaths } from "@/lib/core/web/paths";
 import { Card } from "../ui/card";
 import { cn } from "../ui/cn";
 import { Facts } from "../ui/facts";
+import { TextLink } from "../ui/link";
 import { ParamPager } from "../ui/param-pager";
 import { JudgedOutput } from "./judged-output";
-import { TextLink } from "../ui/link";
 
 /** Words for kappa, following Landis and Koch, whose "substantial" begins at 0.61. */
 function readingOf({ kappa, total }: CalibrationView): string {

@@ -12,6 +12,7 @@ import { GradeButton } from "@/components/scores/grade-dialog";
 import { PassList } from "@/components/scores/pass-list";
 import { ReliabilityTable } from "@/components/scores/reliability-table";
 import { SeriesSummaries } from "@/components/scores/series-summaries";
+import { TextLink } from "@/components/ui/link";
 import type { RequestOutput } from "@/lib/actions/requests";
 import type { ExperimentRun, PassRow } from "@/lib/actions/views";
 import { TOOL_POLICIES } from "@/lib/core/agent/tool";
@@ -30,7 +31,6 @@ import { Time } from "../ui/time";
 import { ExportResults } from "./export-results";
 import { PinButton } from "./pin-button";
 import { agentLabel, describeCost, describeLatency, describeTokens, describeTruncated } from "./wording";
-import { TextLink } from "@/components/ui/link";
 
 interface Props {
   run: ExperimentRun;

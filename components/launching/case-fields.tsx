@@ -1,7 +1,7 @@
+import { datasetOption } from "@/components/experiments/wording";
 import { LabelledSelect } from "@/components/ui/labelled";
 import type { DatasetChoice } from "@/lib/actions/views";
 import type { LaunchDraft } from "./launch-draft";
-import { datasetOption } from "@/components/experiments/wording";
 
 interface Props {
   datasets: DatasetChoice[];

@@ -5,10 +5,10 @@ import { parseAsBoolean } from "nuqs";
 import { usePaths, useViewer } from "@/components/shell/viewer";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
+import { TextLink } from "@/components/ui/link";
 import { Sheet } from "@/components/ui/sheet";
 import { useAddress } from "@/components/ui/use-address";
 import type { ExperimentRun } from "@/lib/actions/views";
-import { TextLink } from "@/components/ui/link";
 
 /** Only ids go in, so that no name can become part of a command. */
 function Snippets({ run: { id, dataset, agent, pins } }: { run: ExperimentRun }) {

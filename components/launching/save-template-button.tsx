@@ -1,6 +1,7 @@
 import { toast } from "sonner";
 import { useAction } from "@/components/data/use-action";
 import { useRequestKey } from "@/components/data/use-request-key";
+import { NameInput } from "@/components/ui/labelled";
 import { PromptButton } from "@/components/ui/prompt-button";
 import { saveTemplateAction } from "@/lib/actions/experiments";
 import type { TemplateRow } from "@/lib/actions/views";
@@ -8,7 +9,6 @@ import { isClash } from "@/lib/core/errors";
 import type { LaunchPlan } from "@/lib/core/experiment/launch";
 import type { LaunchDraft } from "./launch-draft";
 import { newestVersion } from "./launch-templates";
-import { NameInput } from "@/components/ui/labelled";
 
 interface Props {
   plan: LaunchPlan | null;

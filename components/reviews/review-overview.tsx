@@ -6,6 +6,7 @@ import { Allowed } from "../shell/viewer";
 import { ButtonLink } from "../ui/button";
 import { Panel, WithAside } from "../ui/card";
 import { Facts } from "../ui/facts";
+import { TextLink } from "../ui/link";
 import { Markdown } from "../ui/markdown";
 import { Meter } from "../ui/meter";
 import { CarryOnNotice } from "./carry-on-notice";
@@ -13,7 +14,6 @@ import { HiddenLabelsNote } from "./hidden-labels-note";
 import { LabelFiles } from "./label-files";
 import { QuestionReport } from "./question-report";
 import { ReviewResults } from "./review-results";
-import { TextLink } from "../ui/link";
 
 interface Props {
   review: ReviewView;

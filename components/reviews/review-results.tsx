@@ -1,4 +1,5 @@
 import { SeriesSummaries } from "@/components/scores/series-summaries";
+import { TextLink } from "@/components/ui/link";
 import type { ReviewReport } from "@/lib/actions/views";
 import type { ComparedSeries } from "@/lib/core/compare/compare-arms";
 import type { ArmNames } from "@/lib/core/compare/headline";
@@ -9,7 +10,6 @@ import { describeCoverage, describeProvisional } from "../experiments/wording";
 import { Badge } from "../ui/badge";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
-import { TextLink } from "@/components/ui/link";
 
 type Results = NonNullable<ReviewReport["results"]>;
 

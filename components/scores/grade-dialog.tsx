@@ -10,10 +10,10 @@ import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { LabelledSelect } from "@/components/ui/labelled";
 import { LazyPromptDialog } from "@/components/ui/lazy-prompt-dialog";
+import { TextLink } from "@/components/ui/link";
 import { gradeExperimentAction } from "@/lib/actions/experiments";
 import { quote } from "@/lib/core/values/text";
 import { GradingCheck } from "./grading-check";
-import { TextLink } from "@/components/ui/link";
 
 interface Props {
   experimentId: string;

@@ -2,9 +2,9 @@ import { ArchiveButton } from "@/components/shell/archive-button";
 import { usePaths } from "@/components/shell/viewer";
 import { Badge } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/disclosure";
+import { TextLink } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { PassRow } from "@/lib/actions/views";
-import { TextLink } from "@/components/ui/link";
 
 /** Shown once an experiment has been graded again. */
 export function PassList({ passes, experimentId }: { passes: PassRow[]; experimentId: string }) {

@@ -9,8 +9,8 @@ import { useActionButton } from "../data/use-action";
 import { useRequestQuery } from "../data/use-request";
 import { Button } from "../ui/button";
 import { Callout } from "../ui/callout";
-import { useCan } from "./viewer";
 import { ARCHIVABLE } from "./archivable";
+import { useCan } from "./viewer";
 
 type Archived = RequestOutput<"findArchived">[number];
 

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { EmptyState } from "../ui/empty-state";
 import { ListFrame } from "../ui/list-frame";
 import { PageHeader } from "../ui/page-header";
-import { sectionOf, type FormSection } from "./sections";
 import { CreateLink } from "./create-link";
+import { sectionOf, type FormSection } from "./sections";
 
 interface Props {
   section: FormSection;

@@ -47,7 +47,7 @@ interface Props<Row> {
   rows: Row[];
   /** By default, a row is known by its `id`, or else by its place. */
   keyOf?(row: Row): Key;
-  columns: (Column<Row> | false)[];
+  columns: (Column<NoInfer<Row>> | false)[];
 }
 
 /** Rows and columns where they fit. Where they do not, as on a phone, each row is a card with all its cells. */

@@ -2,8 +2,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
 import { CONFIRMATIONS, FORMS, NOTHING_TO_SAVE, TESTED_APART, WITH_PASSWORDS } from "./form-list";
 import { openOnOtherDevice, openSection } from "./steps";
-import { LabelledInput, NameInput } from "@/components/ui/labelled";
-import { PromptButton } from "@/components/ui/prompt-button";
 
 const FORM = /<(Form|CredentialsForm|form|PromptButton|(Lazy)?PromptDialog)\b/;
 const TEXT_CONTROL =

@@ -3,6 +3,7 @@ import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { FirstSteps } from "@/components/home/first-steps";
 import { RecentComparisons } from "@/components/home/recent-comparisons";
 import { SampleOffer } from "@/components/home/sample-offer";
+import { CreateLink } from "@/components/shell/create-link";
 import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -11,7 +12,6 @@ import { can } from "@/lib/core/people/permissions";
 import { quote } from "@/lib/core/values/text";
 import { getOverview } from "@/lib/services/home/get-overview";
 import { listEndingTokens } from "@/lib/services/people/tokens";
-import { CreateLink } from "@/components/shell/create-link";
 
 export default async function Home({ params }: PageProps) {
   const { read, paths, viewer } = await openConsole(params);

@@ -1,5 +1,6 @@
 import { AttemptView, useAttempt } from "@/components/attempts/attempt-view";
 import { ScoreChip } from "@/components/scores/score-chip";
+import { Stepper } from "@/components/ui/stepper";
 import type { Definition } from "@/lib/core/score/scores";
 import { CaseView } from "../../datasets/case-view";
 import { Callout, ErrorCallout } from "../../ui/callout";
@@ -14,7 +15,6 @@ import { useShortcuts } from "../../ui/use-shortcuts";
 import { ArmName } from "../arm-name";
 import { CASES_PARAMS } from "../compare-params";
 import { ChangeMarks, type ComparedRow, type Sides } from "./case-row";
-import { Stepper } from "@/components/ui/stepper";
 
 /** Longer outputs are shown as they are, since marking them would hold up the page. */
 const LONGEST_DIFFED = 20_000;

@@ -1,7 +1,7 @@
 import { useState } from "react";
-import type { CasesQuery } from "@/lib/core/compare/schema";
 import { useRequestQuery } from "@/components/data/use-request";
 import { toggled } from "@/components/ui/toggled";
+import type { CasesQuery } from "@/lib/core/compare/schema";
 
 /** The checked cases. A case that the filters hide stays checked, but is not counted until it shows again. */
 export function useCheckedCases(query: CasesQuery, rows: { caseId: string }[]) {

@@ -9,12 +9,12 @@ import { ErrorCallout } from "../../ui/callout";
 import { Sheet as SideSheet } from "../../ui/sheet";
 import { Loading } from "../../ui/spinner";
 import { useCloseOnBack } from "../../ui/use-close-on-back";
+import { LabelledValue } from "../../ui/value";
 import { ID_COLUMN, setCells, type Change } from "./draft";
 import { turnsCell, withoutBlankTurns } from "./turns-editor";
 import type { DraftControls } from "./use-draft";
 import type { Sheet } from "./use-sheet";
 import { isReadable, ValueEditor } from "./value-editor";
-import { LabelledValue } from "../../ui/value";
 
 interface Props {
   source: { datasetId: string; version: number };

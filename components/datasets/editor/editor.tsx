@@ -12,6 +12,7 @@ import { useRequest } from "../../data/use-request";
 import { useCan } from "../../shell/viewer";
 import { Button } from "../../ui/button";
 import { Callout, ErrorCallout } from "../../ui/callout";
+import { toggled } from "../../ui/toggled";
 import { CaseSheet } from "./case-sheet";
 import { ColumnDialog } from "./column-dialog";
 import { cursorAt, FIRST_COLUMN } from "./cursor";
@@ -24,7 +25,6 @@ import { useCursor } from "./use-cursor";
 import { useDraft } from "./use-draft";
 import { useFilter } from "./use-filter";
 import { useSheet } from "./use-sheet";
-import { toggled } from "../../ui/toggled";
 
 const NO_EDITS = applySteps([]);
 

@@ -1,8 +1,8 @@
 import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
 import { cn } from "../../ui/cn";
 import { ID_COLUMN } from "./draft";
-import { FROZEN } from "./grid-row";
 import type { GridProps } from "./grid-props";
+import { FROZEN } from "./grid-row";
 
 export function GridHeader({ sheet, draft, selected, onToggleAll, onColumn }: GridProps) {
   return (

@@ -5,6 +5,7 @@ import { CellInput } from "./cell-input";
 import { cursorAt } from "./cursor";
 import { ID_COLUMN } from "./draft";
 import { GridHeader } from "./grid-header";
+import type { GridProps } from "./grid-props";
 import { GridRow, ROW_HEIGHT } from "./grid-row";
 import { PasteDialog } from "./paste-dialog";
 import { useCellEditor } from "./use-cell-editor";
@@ -12,7 +13,6 @@ import { useClipboard } from "./use-clipboard";
 import { placeOf, useDragSelect } from "./use-drag-select";
 import { useGridKeys } from "./use-grid-keys";
 import { useVisibleRows } from "./use-visible-rows";
-import type { GridProps } from "./grid-props";
 
 function layoutOf([, ...columns]: Column[]) {
   const widths = columns.map((column) => (splitColumn(column)?.part === "input" ? 20 : 12));

@@ -2,9 +2,9 @@ import { useId } from "react";
 import type { DatasetView } from "@/lib/actions/views";
 import { describeFilter, type CaseFilter } from "@/lib/core/dataset/filter";
 import { plural } from "@/lib/core/values/text";
+import { NameInput } from "../../ui/labelled";
 import { PromptDialog } from "../../ui/prompt-dialog";
 import { useSaveSlice } from "../use-save-slice";
-import { NameInput } from "../../ui/labelled";
 
 interface Props {
   dataset: DatasetView;

@@ -1,10 +1,10 @@
 import { useRef, useState, type RefObject } from "react";
 import type { Column } from "@/lib/core/dataset/columns";
 import { ID_COLUMN, setCells, typedInto, type Change } from "./draft";
+import type { GridProps } from "./grid-props";
 import { showFailure } from "./ranges";
 import type { DraftControls } from "./use-draft";
 import type { SheetRow } from "./use-sheet";
-import type { GridProps } from "./grid-props";
 
 /** While `replacing` a cell by typing over it, the arrows leave the cell. While `amending` it, they move the caret. */
 type Mode = "replacing" | "amending";

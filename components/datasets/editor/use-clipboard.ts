@@ -1,8 +1,8 @@
 import { useState, type ClipboardEvent } from "react";
 import { toast } from "sonner";
+import type { GridProps } from "./grid-props";
 import { filledWidthOf, hasHeader, pasteChanges, readBlock, tiled, widthOf, type Block } from "./paste";
 import { applyLoaded, CELLS_TYPE, clearChanges, copyRange, loadRange, showFailure } from "./ranges";
-import type { GridProps } from "./grid-props";
 
 export function useClipboard({ sheet, draft, cursor }: GridProps) {
   const [unplaced, setUnplaced] = useState<Block | null>(null);

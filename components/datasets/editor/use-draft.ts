@@ -6,8 +6,8 @@ import type { DatasetView } from "@/lib/actions/views";
 import { createDraftStorage } from "../../data/draft-storage";
 import { useDraftStore } from "../../data/use-draft-store";
 import { useViewer } from "../../shell/viewer";
-import { applySteps, type Change, type Draft } from "./draft";
 import { useWindowEvent } from "../../ui/use-window-event";
+import { applySteps, type Change, type Draft } from "./draft";
 
 const storage = createDraftStorage<Draft>();
 

@@ -1,8 +1,8 @@
 import { useRef, type KeyboardEvent } from "react";
 import { afterEnter, afterShiftTab, afterTab, cursorAt, FIRST_COLUMN, jumpFrom, stepFrom } from "./cursor";
+import type { GridProps } from "./grid-props";
 import { applyLoaded, clearChanges } from "./ranges";
 import type { CellEditor } from "./use-cell-editor";
-import type { GridProps } from "./grid-props";
 
 /** What Safari reports for the key that ends a composition, after it has cleared `isComposing`. */
 const COMPOSITION_KEY_CODE = 229;

@@ -9,13 +9,13 @@ import { useToastMutation } from "../../data/use-action";
 import { usePaths } from "../../shell/viewer";
 import { Button, ButtonLink } from "../../ui/button";
 import { ErrorCallout } from "../../ui/callout";
+import { EmptyCard } from "../../ui/empty-state";
 import { Loading } from "../../ui/spinner";
 import { useShortcuts } from "../../ui/use-shortcuts";
 import { isWaiting } from "./outbox";
 import { ScenarioPanel } from "./scenario-panel";
 import { isUnreachable } from "./use-scenario";
 import { useScenarioQueue } from "./use-scenario-queue";
-import { EmptyCard } from "../../ui/empty-state";
 
 export function AnnotateTab({ review }: { review: ReviewView }) {
   const queue = useScenarioQueue(review.id);

@@ -1,11 +1,11 @@
 import { FILE_FORMATS } from "@/lib/core/dataset/import";
 import { plural } from "@/lib/core/values/text";
+import type { FilePreview } from "../../data/use-file-preview";
 import { LayoutFields } from "../../datasets/layout-fields";
 import { MappingTable } from "../../datasets/mapping-table";
 import { Callouts, ErrorCallout } from "../../ui/callout";
 import { Card } from "../../ui/card";
 import { FileDrop } from "../../ui/file-drop";
-import type { FilePreview } from "../../data/use-file-preview";
 
 export function FileSource({ reading }: { reading: FilePreview<"previewAnswers"> }) {
   const { preview: data, error, drop, layout, setLayout, mapping, setMapping } = reading;

@@ -7,6 +7,7 @@ import type { RequestInput } from "@/lib/actions/requests";
 import type { AgentChoice, DatasetChoice, ReviewChoices } from "@/lib/actions/views";
 import { invalid } from "@/lib/core/errors";
 import { reviewInput } from "@/lib/core/review/schema";
+import { useFilePreview } from "../../data/use-file-preview";
 import { useRequest } from "../../data/use-request";
 import { useRequestKey } from "../../data/use-request-key";
 import { usePaths, useViewer } from "../../shell/viewer";
@@ -19,7 +20,6 @@ import { FileSource } from "./file-source";
 import { QuestionList } from "./question-list";
 import { questionValues, reviewInputOf, type ReviewValues } from "./review-values";
 import { AgentSource, ExperimentSource } from "./source-fields";
-import { useFilePreview } from "../../data/use-file-preview";
 
 const SOURCES = {
   agent: { title: "An agent", hint: "Run on demand" },

@@ -2,9 +2,9 @@ import { useWatch } from "react-hook-form";
 import type { AgentChoice, DatasetChoice, ReviewChoices } from "@/lib/actions/views";
 import { SnapshotOptions } from "../../agents/snapshot-options";
 import { ExperimentOptions } from "../../experiments/experiment-options";
+import { datasetOption } from "../../experiments/wording";
 import { SelectField, TextField } from "../../ui/form";
 import type { ReviewValues } from "./review-values";
-import { datasetOption } from "../../experiments/wording";
 
 const ROW = "grid gap-4 sm:grid-cols-2";
 

@@ -1,8 +1,8 @@
+import { ItemList } from "@/app/_support/item-list";
 import { type PageProps } from "@/app/_support/open-console";
+import { timeColumn } from "@/components/ui/table";
 import { kindOf } from "@/lib/core/agent/schema";
 import { listAgents } from "@/lib/services/agents/list-agents";
-import { ItemList } from "@/app/_support/item-list";
-import { timeColumn } from "@/components/ui/table";
 
 export default function Agents(page: PageProps) {
   return (

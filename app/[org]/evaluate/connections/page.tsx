@@ -1,9 +1,9 @@
+import { ItemList } from "@/app/_support/item-list";
 import { type PageProps } from "@/app/_support/open-console";
 import { CONNECTION_KINDS } from "@/lib/core/connection/schema";
 import { own } from "@/lib/core/values/json";
 import { formatCount } from "@/lib/core/values/text";
 import { listConnections } from "@/lib/services/connections/list-connections";
-import { ItemList } from "@/app/_support/item-list";
 
 export default function Connections(page: PageProps) {
   return (

@@ -1,8 +1,8 @@
+import { ItemList } from "@/app/_support/item-list";
 import { type PageProps } from "@/app/_support/open-console";
+import { timeColumn } from "@/components/ui/table";
 import { formatCount } from "@/lib/core/values/text";
 import { listDatasets } from "@/lib/services/datasets/list-datasets";
-import { ItemList } from "@/app/_support/item-list";
-import { timeColumn } from "@/components/ui/table";
 
 export default function Datasets(page: PageProps) {
   return (

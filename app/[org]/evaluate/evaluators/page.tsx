@@ -1,10 +1,10 @@
+import { ItemList } from "@/app/_support/item-list";
 import { type PageProps } from "@/app/_support/open-console";
 import { CheckBadge } from "@/components/evaluators/check-badge";
+import { timeColumn } from "@/components/ui/table";
 import { judgeWarning } from "@/lib/core/evaluator/judge-check";
 import { EVALUATOR_KINDS } from "@/lib/core/evaluator/schema";
 import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
-import { ItemList } from "@/app/_support/item-list";
-import { timeColumn } from "@/components/ui/table";
 
 export default function Evaluators(page: PageProps) {
   return (

@@ -1,11 +1,11 @@
+import { ItemList } from "@/app/_support/item-list";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { Badge } from "@/components/ui/badge";
 import { Meter } from "@/components/ui/meter";
+import { timeColumn } from "@/components/ui/table";
 import { can } from "@/lib/core/people/permissions";
 import { formatCount } from "@/lib/core/values/text";
 import { listReviews } from "@/lib/services/reviews/list-reviews";
-import { ItemList } from "@/app/_support/item-list";
-import { timeColumn } from "@/components/ui/table";
 
 export default async function Reviews(page: PageProps) {
   const { viewer } = await openConsole(page.params);

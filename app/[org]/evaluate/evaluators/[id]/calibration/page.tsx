@@ -5,11 +5,11 @@ import { VersionSelect } from "@/components/evaluators/version-select";
 import { HiddenLabelsNote } from "@/components/reviews/hidden-labels-note";
 import { Allowed } from "@/components/shell/viewer";
 import { ButtonLink } from "@/components/ui/button";
+import { EmptyCard } from "@/components/ui/empty-state";
 import { isPairwiseJudge } from "@/lib/core/evaluator/schema";
 import { quote } from "@/lib/core/values/text";
 import { getCalibration } from "@/lib/services/calibration/get-calibration";
 import { openEvaluator, type EvaluatorPageProps } from "../open-evaluator";
-import { EmptyCard } from "@/components/ui/empty-state";
 
 export default async function Calibration(props: EvaluatorPageProps) {
   const { read, paths, evaluator, shown, page } = await openEvaluator(props);

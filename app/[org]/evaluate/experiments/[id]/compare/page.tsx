@@ -16,6 +16,7 @@ import { GradeButton } from "@/components/scores/grade-dialog";
 import { Allowed } from "@/components/shell/viewer";
 import { SampleBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
+import { EmptyCard } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { markdownOf, escapeMarkdown } from "@/lib/core/compare/markdown";
 import { compareExperiments } from "@/lib/services/compare/compare-experiments";
@@ -24,7 +25,6 @@ import { listBaselines } from "@/lib/services/experiments/list-baselines";
 import { getRun } from "@/lib/services/results/get-run";
 import { toResult } from "@/lib/services/to-result";
 import { OpenView } from "./open-view";
-import { EmptyCard } from "@/components/ui/empty-state";
 
 export default async function Compare({ params, searchParams }: PageProps<{ id: string }>) {
   const { read, paths, viewer } = await openConsole(params);
