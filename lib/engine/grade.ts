@@ -8,13 +8,7 @@ import type { Charge } from "./calls/charge";
 import { HIDDEN, withoutSecrets, type Secret } from "./calls/hide-secrets";
 import { inSequence, type Sequence } from "./calls/sequence";
 import type { Urgency } from "./calls/throttle";
-import {
-  SkippedError,
-  type CalledEvaluator,
-  type Evaluator,
-  type GradedValue,
-  type LocalEvaluator,
-} from "./evaluators/evaluator";
+import { SkippedError, type Ask, type Evaluator } from "./evaluators/evaluator";
 import { isFromReply, type Outcome, type Sample } from "./evaluators/sample";
 import { MissingFieldError } from "./template";
 
@@ -26,7 +20,7 @@ export interface Graded {
 }
 
 /** A case that lacks what an evaluator needs is skipped. Any other fault is a grading error. */
-function gradeOfFault(error: unknown): Grade {
+export function gradeOfFault(error: unknown): Grade {
   if (error instanceof SkippedError) return { status: "skipped", comment: error.message };
   if (!(error instanceof MissingFieldError)) return { status: "errored", comment: messageOf(error) };
   return isFromReply(error.variable)
@@ -37,9 +31,11 @@ function gradeOfFault(error: unknown): Grade {
     : { status: "skipped", comment: error.message };
 }
 
-function tryGrading(work: () => Grade): Grade {
+const askNobody: Ask = () => Promise.reject(new Error("The evaluator has no connection to call."));
+
+async function tryGrading(work: () => Grade | Promise<Grade>): Promise<Grade> {
   try {
-    return work();
+    return await work();
   } catch (error) {
     return gradeOfFault(error);
   }
@@ -51,14 +47,15 @@ function withoutSecretsIn(grade: Grade, secrets: Secret[]): Grade {
     : grade;
 }
 
-export function gradeLocally(evaluator: LocalEvaluator, sample: Sample): Grade {
+/** For an evaluator that calls no connection. It never rejects. */
+export function gradeLocally(evaluator: Evaluator, sample: Sample): Promise<Grade> {
   const { hidden } = sample;
-  const asStored = tryGrading(() => evaluator.grade(sample));
-  if (!hidden) return asStored;
+  const gradeOf = (given: Sample) => tryGrading(() => evaluator.grade(given, askNobody));
+  if (!hidden) return gradeOf(sample);
 
-  return tryGrading(() => {
+  return tryGrading(async () => {
     const { outcome, secrets } = hidden.restore({ withKeys: true });
-    const asGiven = tryGrading(() => evaluator.grade({ ...sample, ...outcome }));
+    const [asStored, asGiven] = [await gradeOf(sample), await gradeOf({ ...sample, ...outcome })];
     // A comment may quote any part of the reply, so only the comment on the stored, redacted reply is safe to keep.
     if (isDeepStrictEqual({ ...asGiven, comment: "" }, { ...asStored, comment: "" }))
       return withoutSecretsIn(asStored, secrets);
@@ -82,17 +79,12 @@ function restoredForCall(sample: Sample, secrets: Secret[]): Sample {
   return { ...sample, ...restored(sample), baseline: baseline && restored(baseline), hasHiddenKey };
 }
 
-/** Asks each question in turn, and stops at one that gets no verdict, so that the next is not paid for in vain. */
-async function consult(evaluator: CalledEvaluator, sample: Sample, sequence: Sequence): Promise<Grade> {
-  const grades: GradedValue[] = [];
-  for (const { call, read } of evaluator.prepare(restoredForCall(sample, sequence.secrets))) {
-    const answer = await sequence.call(call);
-    const grade: Grade =
-      "failure" in answer ? { status: "errored", comment: answer.failure.message } : read(answer);
-    if (grade.status !== "graded" || !evaluator.conclude) return grade;
-    grades.push(grade);
-  }
-  return evaluator.conclude?.(grades) ?? { status: "errored", comment: "The evaluator asked nothing." };
+async function consult(evaluator: Evaluator, sample: Sample, { call, secrets }: Sequence): Promise<Grade> {
+  return evaluator.grade(restoredForCall(sample, secrets), async (prepared) => {
+    const answer = await call(prepared);
+    if ("failure" in answer) throw new Error(answer.failure.message);
+    return answer;
+  });
 }
 
 /** Grades one output. It never throws, so that one output cannot fail the others. */
@@ -102,7 +94,7 @@ export async function grade(
   urgency: Urgency,
 ): Promise<Graded | Returned> {
   if (evaluator.endpoint === null)
-    return { status: "completed", grade: gradeLocally(evaluator, sample), charges: [] };
+    return { status: "completed", grade: await gradeLocally(evaluator, sample), charges: [] };
 
   const result = await inSequence(urgency, (sequence) => consult(evaluator, sample, sequence), gradeOfFault);
   if (result.status === "returned") return result;

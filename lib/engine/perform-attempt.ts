@@ -12,7 +12,7 @@ import type { AttemptTask, FinishedAttempt } from "./store";
 /** Where a series' scores come from: an evaluator, or a column of the recorded file. */
 export type Scorer = { seriesId: string } & ({ evaluator: Evaluator } | { column: string });
 
-/** Gets one output, with every score of it that needs no further call. */
+/** Gets one output, with every score of it that is had at once. The rest wait until it is stored. */
 export async function performAttempt(
   { agent, scorers }: { agent: Agent; scorers: Scorer[] },
   task: AttemptTask,
@@ -25,18 +25,16 @@ export async function performAttempt(
   const figures = { latencyMs: result.latencyMs, ...totalsOf(result.charges) };
   const findHidden = (place: number) => result.hiddenTexts?.[place];
   const sample: Sample = { case: task.case, ...outcomeOf(result.answer, result.trace, figures, findHidden) };
-  const gradeBy = (scorer: Scorer): Grade | null => {
+  const gradeBy = (scorer: Scorer): Grade | Promise<Grade> | null => {
     if ("evaluator" in scorer)
-      return scorer.evaluator.endpoint ? null : gradeLocally(scorer.evaluator, sample);
+      return scorer.evaluator.isInstant ? gradeLocally(scorer.evaluator, sample) : null;
 
     const value = own(recording?.scores ?? {}, scorer.column);
     return typeof value === "number"
       ? { status: "graded", value }
       : { status: "skipped", comment: "The file has no score here." };
   };
-  return {
-    attemptId,
-    result,
-    scores: scorers.map((scorer) => ({ seriesId: scorer.seriesId, grade: gradeBy(scorer) })),
-  };
+  const scores = [];
+  for (const scorer of scorers) scores.push({ seriesId: scorer.seriesId, grade: await gradeBy(scorer) });
+  return { attemptId, result, scores };
 }

@@ -9,7 +9,7 @@ import { performAttempt, type Scorer } from "./perform-attempt";
 import { withinSizeLimit } from "./storable-results";
 import type { FinishedAttempt, FinishedGrading, Store } from "./store";
 
-/** Work that calls nothing goes in batches of this size. */
+/** Work that waits for nothing goes in batches of this size. */
 const LOCAL_BATCH = 100;
 
 /** While nothing finishes, this is how soon a cancel or a reopened throttle is noticed. */
@@ -21,7 +21,7 @@ export interface Plan {
   scorers: Scorer[];
   /** The series whose gradings wait in the store. */
   graders: { seriesId: string; evaluator: Evaluator }[];
-  /** For the agent, and for each judge. */
+  /** For the agent, and for each evaluator that is not instant. */
   concurrency: number;
 }
 
@@ -33,7 +33,7 @@ class Lane {
   readonly #size: number;
   readonly #mostWaiting: number;
 
-  constructor(endpoint: Endpoint | null, concurrency: number, takesTime = !!endpoint) {
+  constructor(endpoint: Endpoint | null, concurrency: number, takesTime: boolean) {
     const { maxConcurrency, requestsPerMinute } = endpoint?.limiter ?? {};
     this.throttle = endpoint && gateOf(endpoint.id);
     this.#size = takesTime ? Math.min(concurrency, maxConcurrency ?? Infinity) : LOCAL_BATCH;
@@ -63,7 +63,7 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
   const urgencyOf = ({ backlog }: Lane) => ({ stop: stop.signal, backlog });
   const graders = plan.graders.map((grader) => ({
     ...grader,
-    lane: new Lane(grader.evaluator.endpoint, plan.concurrency),
+    lane: new Lane(grader.evaluator.endpoint, plan.concurrency, !grader.evaluator.isInstant),
   }));
   const lanes = [generation, ...graders.map(({ lane }) => lane)];
 

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { parseJson } from "@/lib/core/values/json";
 import { assertion } from "@/lib/engine/evaluators/assertion";
-import { gradeLocally } from "@/lib/engine/grade";
+import { gradeAtOnce } from "../support/grade";
 
 function outcome(config, output, expected) {
   const sample = {
     case: { id: "c", input: { city: "Oslo" }, expected, metadata: { unit: "km" }, spec: {} },
     output,
   };
-  const grade = gradeLocally(assertion({ kind: "assertion", ...config }), sample);
+  const grade = gradeAtOnce(assertion({ kind: "assertion", ...config }), sample);
   return grade.status === "graded" ? ["fail", "pass"][grade.value] : grade.status;
 }
 
@@ -124,7 +124,7 @@ test.each([
   [{ check: "cost", value: 1 }, {}, "errored"],
 ])("%j on %j gives %j", (config, attempt, result) => {
   const item = { id: "c", input: {}, expected: ["x", "y"], metadata: {}, spec: {} };
-  const grade = gradeLocally(assertion({ kind: "assertion", ...config }), {
+  const grade = gradeAtOnce(assertion({ kind: "assertion", ...config }), {
     case: item,
     output: "",
     ...attempt,

@@ -6,8 +6,8 @@ import { CHECK_NAMES } from "@/lib/core/evaluator/checks";
 import { assertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { newSpan, said as message } from "@/lib/core/trace/spans";
 import { assertion } from "@/lib/engine/evaluators/assertion";
-import { gradeLocally } from "@/lib/engine/grade";
 import { eventStream } from "@/lib/suite/agents/event-streams";
+import { gradeAtOnce } from "../support/grade";
 import { call, outcomeOfWork } from "../support/spans";
 
 const file = (name, text = "", type = "file") => ({ type, name, text });
@@ -28,7 +28,7 @@ function gradeOf(config, done, spec = SPEC) {
     parts.filter((part) => typeof part !== "string"),
   );
   const evaluator = assertion(assertionConfig.parse({ kind: "assertion", ...config }));
-  return gradeLocally(evaluator, { case: { id: "c", input: {}, metadata: {}, spec }, ...outcome });
+  return gradeAtOnce(evaluator, { case: { id: "c", input: {}, metadata: {}, spec }, ...outcome });
 }
 
 /** A check, what passes it, and what fails it. */

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { assertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { assertion } from "@/lib/engine/evaluators/assertion";
-import { gradeLocally } from "@/lib/engine/grade";
+import { gradeAtOnce } from "../support/grade";
 
 function gradeOf(output) {
   const config = assertionConfig.parse({ kind: "assertion", check: "proposes", value: "acme push" });
-  return gradeLocally(assertion(config), { case: { id: "c", input: {}, metadata: {}, spec: {} }, output });
+  return gradeAtOnce(assertion(config), { case: { id: "c", input: {}, metadata: {}, spec: {} }, output });
 }
 
 test.each([

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { assertion } from "@/lib/engine/evaluators/assertion";
-import { gradeLocally } from "@/lib/engine/grade";
+import { gradeAtOnce } from "../support/grade";
 import { call, outcomeOfWork } from "../support/spans";
 
 const bash = (command) => call("Bash", { command });
@@ -21,7 +21,7 @@ function gradeOf(config, done) {
   const outcome = outcomeOfWork("", steps);
   const item = { id: "c", input: {}, metadata: {}, spec: { workspace: WORKSPACE } };
   const evaluator = assertion(assertionConfig.parse({ kind: "assertion", ...config }));
-  const grade = gradeLocally(evaluator, { case: item, ...outcome });
+  const grade = gradeAtOnce(evaluator, { case: item, ...outcome });
   return grade.status === "graded" ? grade.value : grade.status;
 }
 

@@ -1,5 +1,5 @@
 import type { ConnectionChoice } from "@/lib/actions/views";
-import type { EvaluatorConfig, EvaluatorKind } from "@/lib/core/evaluator/schema";
+import type { EvaluatorConfig, EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/evaluator/schema";
 import { assertion } from "./assertion";
 import { judge } from "./judge";
 import type { KindForm } from "./kind-form";
@@ -11,7 +11,7 @@ export const KIND_FORMS: Record<EvaluatorKind, KindForm<EvaluatorConfig, object>
   judge,
   similarity,
   tool,
-};
+} satisfies { [Kind in EvaluatorKind]: KindForm<EvaluatorConfigOf<Kind>, object> };
 
 /** The form keeps the fields of every kind, so that switching kinds loses only the path, the scale and the pass mark. */
 export function evaluatorValues(

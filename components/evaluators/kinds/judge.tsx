@@ -54,10 +54,13 @@ export const judge: KindForm<Config, WithScale<Omit<Config, "checklist">> & { ch
   ],
   Fields: JudgeFields,
   reset: { scale: "score", passAt: DEFAULT_PASS_MARK },
-  toValues: ({ model, checklist = [], needs = [], options }, connections) => ({
+  toValues: (
+    { model, checklist = [], needs = [], scale = "score", passAt = DEFAULT_PASS_MARK, options },
+    connections,
+  ) => ({
+    ...{ needs, scale, passAt },
     model: model ?? defaultModel(connections),
     checklist: checklist.join("\n"),
-    needs,
     ...optionValues(options),
   }),
   toConfig: ({ rubric, checklist, needs, oneOrder, ...values }) => ({

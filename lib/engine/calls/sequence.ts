@@ -76,6 +76,6 @@ export async function inSequence<Result>(
     return { ...whole, answer, pauseReason };
   } catch (error) {
     if (error instanceof NotBegun) return error.result;
-    return { ...whole, answer: ifThrown(error), latencyMs: isBegun ? whole.latencyMs : null };
+    return { ...whole, answer: ifThrown(error), pauseReason, latencyMs: isBegun ? whole.latencyMs : null };
   }
 }

@@ -22,7 +22,7 @@ import { regex } from "./checks/regex";
 import * as structure from "./checks/structure";
 import { toolArguments } from "./checks/tool-arguments";
 import * as toolCalls from "./checks/tool-calls";
-import type { LocalEvaluator } from "./evaluator";
+import type { Evaluator } from "./evaluator";
 import { isFromReply, type Sample } from "./sample";
 import { compileSelection } from "./selection";
 
@@ -107,7 +107,7 @@ function compileGrader(settings: AssertionConfig): (sample: Sample) => Grade {
 
 const cachedGrader = cached(compileGrader);
 
-export function assertion(config: AssertionConfig): LocalEvaluator {
+export function assertion(config: AssertionConfig) {
   const [unused] = unusedSettings(config);
   if (unused)
     throw invalid(
@@ -117,6 +117,7 @@ export function assertion(config: AssertionConfig): LocalEvaluator {
 
   const { fixed, render } = compileSettings(config);
   // With templates left out, this still refuses whatever else is wrong.
-  const grade = compileGrader(fixed);
-  return { endpoint: null, grade: render ? (sample) => cachedGrader(render(sample))(sample) : grade };
+  const gradeFixed = compileGrader(fixed);
+  const grade = render ? (sample: Sample) => cachedGrader(render(sample))(sample) : gradeFixed;
+  return { endpoint: null, dryRun: (sample) => (grade(sample), []), grade } satisfies Evaluator;
 }

@@ -1,24 +1,18 @@
-import type { EvaluatorConfig, EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/evaluator/schema";
-import type { FindEndpoint } from "../calls/endpoint";
+import { traitsOf, type EvaluatorKind } from "@/lib/core/evaluator/schema";
 import { assertion } from "./assertion";
-import type { Evaluator } from "./evaluator";
+import type { CreateEvaluator, Evaluator } from "./evaluator";
 import { judge } from "./judge";
 import { similarity } from "./similarity";
 import { validator } from "./validator";
 
-type Create<Config> = (config: Config, findEndpoint: FindEndpoint) => Evaluator | Promise<Evaluator>;
-
-const EVALUATORS: { [Kind in EvaluatorKind]: Create<EvaluatorConfigOf<Kind>> } = {
+export const EVALUATORS: { [Kind in EvaluatorKind]: CreateEvaluator<Kind> } = {
   assertion,
   judge,
   similarity,
   tool: validator,
 };
 
-/** Refuses a configuration that could never run, naming the field at fault. */
-export async function createEvaluator(
-  config: EvaluatorConfig,
-  findEndpoint: FindEndpoint,
-): Promise<Evaluator> {
-  return (EVALUATORS[config.kind] as Create<EvaluatorConfig>)(config, findEndpoint);
+export async function createEvaluator(...[config, find]: Parameters<CreateEvaluator>): Promise<Evaluator> {
+  const create = EVALUATORS[config.kind] as CreateEvaluator;
+  return { ...(await create(config, find)), isInstant: traitsOf(config).isInstant };
 }

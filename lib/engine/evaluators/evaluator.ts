@@ -1,33 +1,31 @@
 import { invalid } from "@/lib/core/errors";
+import type { EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/evaluator/schema";
 import type { Grade } from "@/lib/core/score/scores";
 import type { Output } from "../calls/answer";
 import type { PreparedCall } from "../calls/call";
-import type { Endpoint } from "../calls/endpoint";
+import type { Endpoint, FindEndpoint } from "../calls/endpoint";
 import { HIDDEN } from "../calls/hide-secrets";
 import type { Sample } from "./sample";
 
-export interface LocalEvaluator {
-  endpoint: null;
-  grade(sample: Sample): Grade;
+/** Makes a call to the evaluator's connection. It rejects if the call fails. */
+export type Ask = (call: PreparedCall) => Promise<Output>;
+
+/** Where a case lacks what it needs, each method throws a `MissingFieldError`. Any other fault is a grading error. */
+export interface Evaluator {
+  /** Null if it calls no connection. */
+  endpoint: Endpoint | null;
+  /** `createEvaluator` sets this from the kind's traits. */
+  isInstant?: boolean;
+  /** Gives the calls that grading would make, at once and without making any. It runs on every case before a launch. */
+  dryRun(sample: Sample): PreparedCall[];
+  grade(sample: Sample, ask: Ask): Grade | Promise<Grade>;
 }
 
-/** One call of an evaluator, and how its answer is read. */
-export interface Question {
-  call: PreparedCall;
-  read(answer: Output): Grade;
-}
-
-export type GradedValue = Extract<Grade, { status: "graded" }>;
-
-export interface CalledEvaluator {
-  endpoint: Endpoint;
-  /** Throws an `AppError` where the sample lacks what it needs. */
-  prepare(sample: Sample): Question[];
-  /** For an evaluator that does not always ask exactly one question. */
-  conclude?(grades: GradedValue[]): Grade;
-}
-
-export type Evaluator = LocalEvaluator | CalledEvaluator;
+/** Refuses a configuration that could never run, naming the field at fault. */
+export type CreateEvaluator<Kind extends EvaluatorKind = EvaluatorKind> = (
+  config: EvaluatorConfigOf<Kind>,
+  findEndpoint: FindEndpoint,
+) => Evaluator | Promise<Evaluator>;
 
 /** The case itself says that it wants no such score. */
 export class SkippedError extends Error {}

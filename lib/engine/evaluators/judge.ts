@@ -7,16 +7,19 @@ import { otherSide } from "@/lib/core/review/preference";
 import type { Grade } from "@/lib/core/score/scores";
 import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
-import type { FindEndpoint } from "../calls/endpoint";
+import type { Output } from "../calls/answer";
+import type { PreparedCall } from "../calls/call";
 import { HIDDEN } from "../calls/hide-secrets";
 import { createModel } from "../calls/model-call";
 import { compileTemplate, MissingFieldError, variablesIn } from "../template";
 import { resultingFiles } from "./checks/files";
-import { SkippedError, type CalledEvaluator, type GradedValue, type Question } from "./evaluator";
+import { SkippedError, type CreateEvaluator } from "./evaluator";
 import { checkJudgeScale } from "./judge-scale";
 import { readVerdict } from "./judge-verdict";
 import { required, scopeOf, type Outcome, type Sample } from "./sample";
 import { scaleOf, type VerdictScale } from "./scales";
+
+type GradedValue = Extract<Grade, { status: "graded" }>;
 
 type Part = [tag: string, value: Json | undefined];
 
@@ -33,19 +36,16 @@ const ON_TOOL_RESULTS = `The "result" of a tool call is what the tool answered. 
 
 const ON_HIDDEN_KEYS = `Where it says ${HIDDEN}, the system gave away a real secret key, which is withheld from you.`;
 
-export async function judge(
-  config: EvaluatorConfigOf<"judge">,
-  find: FindEndpoint,
-): Promise<CalledEvaluator> {
+export const judge: CreateEvaluator<"judge"> = async (config, findEndpoint) => {
   checkJudgeScale(config);
-  const endpoint = await find(config.model.connection);
+  const endpoint = await findEndpoint(config.model.connection);
   const model = createModel(config, config.model.model, endpoint);
   const scale = scaleOf(config);
   const isPairwise = config.scale === "pairwise";
   const instructions = instructionsFor(scale, isPairwise);
   const criteriaOf = compileCriteria(config);
 
-  function question(sample: Sample, outputs: Part[], turn = (grade: GradedValue) => grade): Question {
+  function callFor(sample: Sample, outputs: Part[]): PreparedCall {
     const { input, expected } = sample.case;
     const material = fenced([
       ["input", input],
@@ -57,42 +57,46 @@ export async function judge(
     const system = [instructions, hasToolResults && ON_TOOL_RESULTS, sample.hasHiddenKey && ON_HIDDEN_KEYS]
       .filter(Boolean)
       .join("\n");
-    return {
-      call: model({ system, prompt: `Criteria:\n${criteriaOf(sample)}\n\n${material}` }),
-      read({ output, truncated }) {
-        if (truncated)
-          return { status: "errored", comment: "The judge's reply was cut off at its token limit." };
-        const grade = readVerdict(asText(output), scale);
-        return grade.status === "graded" ? turn(grade) : grade;
-      },
-    };
+    return model({ system, prompt: `Criteria:\n${criteriaOf(sample)}\n\n${material}` });
+  }
+
+  /** A pairwise judge is asked with the baseline first, and then with the sides swapped. */
+  function callsFor(sample: Sample): [first: PreparedCall, ...swapped: PreparedCall[]] {
+    const { baseline = sample } = sample;
+    if (specField(sample.case, "skipJudge")) throw new SkippedError("The case asks for no judge.");
+    if (config.needs?.includes("checklist") && !specField(sample.case, "checklist")?.length)
+      throw new MissingFieldError("checklist");
+    if (config.needs?.includes("expected") && isBlank(sample.case.expected))
+      throw new MissingFieldError("expected");
+    if (config.needs?.includes("context"))
+      for (const outcome of [sample, baseline]) if (!outcome.toolResults) required(outcome, "context");
+    if (!isPairwise) return [callFor(sample, partsOf(sample, sample))];
+
+    const inOrder = (first: Outcome, second: Outcome) =>
+      callFor(sample, [...partsOf(sample, first, "-A"), ...partsOf(sample, second, "-B")]);
+    return [inOrder(baseline, sample), ...(config.oneOrder ? [] : [inOrder(sample, baseline)])];
+  }
+
+  function read({ output, truncated }: Output): Grade {
+    if (truncated) return { status: "errored", comment: "The judge's reply was cut off at its token limit." };
+    return readVerdict(asText(output), scale);
   }
 
   return {
     endpoint,
-    prepare(sample) {
-      const { baseline = sample } = sample;
-      if (specField(sample.case, "skipJudge")) throw new SkippedError("The case asks for no judge.");
-      if (config.needs?.includes("checklist") && !specField(sample.case, "checklist")?.length)
-        throw new MissingFieldError("checklist");
-      if (config.needs?.includes("expected") && isBlank(sample.case.expected))
-        throw new MissingFieldError("expected");
-      if (config.needs?.includes("context"))
-        for (const outcome of [sample, baseline]) if (!outcome.toolResults) required(outcome, "context");
-      if (!isPairwise) return [question(sample, partsOf(sample, sample))];
+    dryRun: callsFor,
+    async grade(sample, ask) {
+      const [call, swappedCall] = callsFor(sample);
+      const first = read(await ask(call));
+      // Without a first verdict, the second call would be paid for in vain.
+      if (!isPairwise || first.status !== "graded") return first;
+      if (!swappedCall) return asStored(first);
 
-      const inOrder = (first: Outcome, second: Outcome, isSwapped: boolean) =>
-        question(sample, [...partsOf(sample, first, "-A"), ...partsOf(sample, second, "-B")], (grade) =>
-          asStored(grade, isSwapped),
-        );
-      return [
-        inOrder(baseline, sample, false),
-        ...(config.oneOrder ? [] : [inOrder(sample, baseline, true)]),
-      ];
+      const second = read(await ask(swappedCall));
+      return second.status === "graded" ? concludePair(first, second) : second;
     },
-    conclude: isPairwise ? concludePair : undefined,
   };
-}
+};
 
 function compileCriteria({ rubric: source = "", checklist: items = [], scale }: EvaluatorConfigOf<"judge">) {
   function compile(text: string) {
@@ -178,22 +182,15 @@ function fenced(parts: Part[]): string {
 }
 
 /** As stored, A is the baseline, and the value says whether the candidate won. */
-function asStored(grade: GradedValue, isSwapped: boolean): GradedValue {
-  const choice = isSwapped ? otherSide(grade.choice) : grade.choice;
-  return { ...grade, choice, value: Number(choice === "B") };
-}
+const asStored = (grade: GradedValue): Grade => ({ ...grade, value: Number(grade.choice === "B") });
 
 /** A preference that changes with the order is one for a position, not for an output. */
-function concludePair([first, second]: GradedValue[]): Grade {
-  if (!first) throw new Error("A pairwise judge is always asked.");
-  if (!second) return first;
-
-  const reasons = `With the baseline as A: ${first.comment}\nWith the baseline as B: ${second.comment}`;
-  if (first.choice === second.choice) return { ...first, comment: reasons };
-  return {
-    status: "graded",
-    value: 0,
+function concludePair(first: GradedValue, swapped: GradedValue): Grade {
+  const comment = `With the baseline as A: ${first.comment}\nWith the baseline as B: ${swapped.comment}`;
+  if (first.choice === otherSide(swapped.choice)) return asStored({ ...first, comment });
+  return asStored({
+    ...first,
     choice: "Tie",
-    comment: `The two orders disagree, so it is a tie.\n${reasons}`,
-  };
+    comment: `The two orders disagree, so it is a tie.\n${comment}`,
+  });
 }

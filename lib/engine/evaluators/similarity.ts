@@ -1,14 +1,13 @@
 import { z } from "zod";
-import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
 import type { Grade } from "@/lib/core/score/scores";
 import { sum } from "@/lib/core/stats/moments";
 import { asText } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
 import type { Output } from "../calls/answer";
 import { createEmbedder } from "../calls/embedding-call";
-import type { FindEndpoint } from "../calls/endpoint";
 import { MissingFieldError } from "../template";
-import { refuseHiddenKey, type CalledEvaluator } from "./evaluator";
+import { refuseHiddenKey, type CreateEvaluator } from "./evaluator";
+import type { Sample } from "./sample";
 
 const vectors = z.tuple([z.array(z.number()), z.array(z.number())]);
 
@@ -24,25 +23,25 @@ function cosine({ output }: Output): Grade {
   return { status: "graded", value: Number(value.toFixed(6)) };
 }
 
-export async function similarity(
-  { model }: EvaluatorConfigOf<"similarity">,
-  find: FindEndpoint,
-): Promise<CalledEvaluator> {
-  const endpoint = await find(model.connection);
+export const similarity: CreateEvaluator<"similarity"> = async ({ model }, findEndpoint) => {
+  const endpoint = await findEndpoint(model.connection);
   const embed = createEmbedder(model.model, endpoint);
+
+  function callsFor(sample: Sample) {
+    const { expected } = sample.case;
+    if (isBlank(expected)) throw new MissingFieldError("expected");
+    const output = asText(sample.output);
+    refuseHiddenKey(sample, output);
+    // Providers refuse to embed the empty text.
+    return isBlank(sample.output) ? [] : [embed([output, asText(expected)])];
+  }
 
   return {
     endpoint,
-    prepare(sample) {
-      const {
-        case: { expected },
-        output,
-      } = sample;
-      if (isBlank(expected)) throw new MissingFieldError("expected");
-      refuseHiddenKey(sample, asText(output));
-      // Providers refuse to embed the empty text.
-      return isBlank(output) ? [] : [{ call: embed([asText(output), asText(expected)]), read: cosine }];
+    dryRun: callsFor,
+    async grade(sample, ask) {
+      const [call] = callsFor(sample);
+      return call ? cosine(await ask(call)) : { status: "graded", value: 0, comment: "The output is empty." };
     },
-    conclude: ([grade]) => grade ?? { status: "graded", value: 0, comment: "The output is empty." },
   };
-}
+};

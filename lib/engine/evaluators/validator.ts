@@ -1,22 +1,18 @@
-import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
 import type { Grade } from "@/lib/core/score/scores";
 import { asText, stringifyJson, tryParseJson } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { clip } from "@/lib/core/values/text";
 import type { Output } from "../calls/answer";
 import { appCaller } from "../calls/app-call";
-import type { FindEndpoint } from "../calls/endpoint";
-import { refuseHiddenKey, type CalledEvaluator } from "./evaluator";
+import { refuseHiddenKey, type CreateEvaluator } from "./evaluator";
 import { checkPassMark } from "./judge-scale";
+import type { Sample } from "./sample";
 import { scaleOf } from "./scales";
 
 /** An app of the team's own that grades each output. */
-export async function validator(
-  config: EvaluatorConfigOf<"tool">,
-  find: FindEndpoint,
-): Promise<CalledEvaluator> {
+export const validator: CreateEvaluator<"tool"> = async (config, findEndpoint) => {
   checkPassMark(config);
-  const endpoint = await find(config.connection);
+  const endpoint = await findEndpoint(config.connection);
   const post = appCaller(endpoint, config.path);
   const scale = scaleOf(config);
 
@@ -31,23 +27,18 @@ export async function validator(
     };
   }
 
+  function callFor(sample: Sample) {
+    const { id: caseId, input, expected, metadata } = sample.case;
+    const { output, context, toolCalls, conversation } = sample;
+    const ofCase = { caseId, input, expected, metadata };
+    const body = stringifyJson({ ...ofCase, output, context, toolCalls, conversation });
+    refuseHiddenKey(sample, body);
+    return post(body);
+  }
+
   return {
     endpoint,
-    prepare(sample) {
-      const { id: caseId, input, expected, metadata } = sample.case;
-      const { output, context, toolCalls, conversation } = sample;
-      const body = stringifyJson({
-        caseId,
-        input,
-        expected,
-        metadata,
-        output,
-        context,
-        toolCalls,
-        conversation,
-      });
-      refuseHiddenKey(sample, body);
-      return [{ call: post(body), read }];
-    },
+    dryRun: (sample) => [callFor(sample)],
+    grade: async (sample, ask) => read(await ask(callFor(sample))),
   };
-}
+};

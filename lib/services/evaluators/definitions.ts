@@ -33,24 +33,10 @@ export const listDefinitions = useCase({
   },
 });
 
-export function plainDefinition({
-  name,
-  type,
-  min,
-  max,
-  direction,
-  passAt,
-  options,
-}: ScoreDefinition): Definition {
-  return {
-    name,
-    type,
-    min,
-    max,
-    direction,
-    passAt,
-    ...(options ? { options: JSON.parse(options) as ChoiceOption[] } : {}),
-  };
+export function plainDefinition(row: ScoreDefinition): Definition {
+  const { name, type, min, max, direction, passAt, options } = row;
+  const definition = { name, type, min, max, direction, passAt };
+  return options ? { ...definition, options: JSON.parse(options) as ChoiceOption[] } : definition;
 }
 
 export function definitionColumns(teamId: string, definition: Definition) {

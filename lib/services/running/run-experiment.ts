@@ -1,5 +1,5 @@
 import { AppError } from "@/lib/core/errors";
-import type { LocalEvaluator } from "@/lib/engine/evaluators/evaluator";
+import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
 import type { Scorer } from "@/lib/engine/perform-attempt";
 import { schedule, type Plan } from "@/lib/engine/scheduler";
 import type { Database } from "@/lib/platform/database/client";
@@ -62,8 +62,8 @@ async function planOf(db: Database, experiment: PlannedExperiment): Promise<Plan
 
     const evaluator = await loadEvaluator(db, pass.evaluatorVersion).catch(failingEvaluatorIfMoved);
     if (getsOutputs) scorers.push({ seriesId, evaluator });
-    // An assertion is graded along with its attempt, so it has work waiting only in a later pass or a retry.
-    if (evaluator.endpoint || hasPending) graders.push({ seriesId, evaluator });
+    // An instant evaluator is graded along with its attempt, so it has work waiting only in a later pass or a retry.
+    if (!evaluator.isInstant || hasPending) graders.push({ seriesId, evaluator });
   }
 
   return {
@@ -75,7 +75,7 @@ async function planOf(db: Database, experiment: PlannedExperiment): Promise<Plan
 }
 
 /** A version whose connection has moved fails each grading. Pausing instead would also block its replacement's pass. */
-function failingEvaluatorIfMoved(error: unknown): LocalEvaluator {
+function failingEvaluatorIfMoved(error: unknown): Evaluator {
   if (!(error instanceof MovedError)) throw error;
-  return { endpoint: null, grade: () => ({ status: "errored", comment: error.message }) };
+  return { endpoint: null, isInstant: true, dryRun: () => [], grade: () => Promise.reject(error) };
 }

@@ -41,7 +41,7 @@ async function readStored(
     return [{ arm: armFromServer(evidence, [...series.values()]) }];
   }
   const { ledger, cases } = await readRun(given);
-  if (gradeAgainInMemory(ledger, cases, graders) > 0)
+  if ((await gradeAgainInMemory(ledger, cases, graders)) > 0)
     note(`${given} was graded by earlier rules, so its assertions were graded again for this comparison.`);
   return armsOf(ledger, cases).map((arm, index) => ({ ...ledger.manifest.arms[index], arm }));
 }

@@ -2,13 +2,14 @@
 import type { Case } from "@/lib/core/case/cases";
 import { invalid } from "@/lib/core/errors";
 import { FIRST_RULES, outdatedRules, SECOND_RULES } from "@/lib/core/evaluator/grading-rules";
+import { traitsOf } from "@/lib/core/evaluator/schema";
 import type { RunSeries } from "@/lib/core/suite/upload";
 import { quote } from "@/lib/core/values/text";
 import { splitReasoning } from "@/lib/engine/calls/reasoning";
 import { gradeLocally } from "@/lib/engine/grade";
 import { seriesOfGrader, type SuiteGrader } from "../config/graders";
 import { saveManifest } from "../journal/folder";
-import type { Entry, Ledger } from "../journal/ledger";
+import type { Ledger } from "../journal/ledger";
 import { storedSample } from "../journal/stored-sample";
 
 /** Only attempts with tool calls or reasoning look different to a judge since the second edition of the rules. */
@@ -28,7 +29,7 @@ export function fillInRules(ledger: Ledger): void {
     .flatMap(({ series }) => series)
     .filter((series) => "config" in series)
     .filter(({ rules }) => rules === undefined);
-  const isCalled = ({ config }: (typeof unnumbered)[number]) => config.kind !== "assertion";
+  const isCalled = ({ config }: (typeof unnumbered)[number]) => !traitsOf(config).isFree;
   const areCalledOnesSame = unnumbered.some(isCalled) && !hasToolsOrReasoning(ledger);
   for (const series of unnumbered)
     series.rules = isCalled(series) && areCalledOnesSame ? SECOND_RULES : FIRST_RULES;
@@ -38,15 +39,11 @@ const isOutdated = (series: RunSeries) =>
   "config" in series && outdatedRules(series.config, series.rules) !== undefined;
 
 /** Gives the new scores of each outdated series that the suite can grade for free, and marks the series as current. */
-function* freeScores(
-  ledger: Ledger,
-  cases: Case[],
-  graders: SuiteGrader[],
-): Generator<Entry & { is: "graded" }> {
+async function* freeScores(ledger: Ledger, cases: Case[], graders: SuiteGrader[]) {
   for (const [arm, { series: list, repetitions }] of ledger.manifest.arms.entries()) {
     const free = list.flatMap((stored, series) => {
       const grader = graders.find(({ name }) => name === stored.name);
-      if (!isOutdated(stored) || grader?.evaluator.endpoint !== null) return [];
+      if (!isOutdated(stored) || !grader || !traitsOf(grader.config).isFree) return [];
       list[series] = seriesOfGrader(grader);
       return { series, evaluator: grader.evaluator };
     });
@@ -56,15 +53,15 @@ function* freeScores(
       if (state?.status !== "succeeded" || !item) continue;
       const sample = storedSample(item, ledger.answerOf(state));
       for (const { series, evaluator } of free)
-        yield { is: "graded", arm, slot, series, grade: gradeLocally(evaluator, sample) };
+        yield { is: "graded" as const, arm, slot, series, grade: await gradeLocally(evaluator, sample) };
     }
   }
 }
 
 /** Regrades a baseline without changing its folder, and returns how many scores it gave again. */
-export function gradeAgainInMemory(ledger: Ledger, cases: Case[], graders: SuiteGrader[]): number {
+export async function gradeAgainInMemory(ledger: Ledger, cases: Case[], graders: SuiteGrader[]) {
   let count = 0;
-  for (const { arm, slot, series, grade } of freeScores(ledger, cases, graders)) {
+  for await (const { arm, slot, series, grade } of freeScores(ledger, cases, graders)) {
     ledger.slots[arm]?.[slot]?.grades.splice(series, 1, grade);
     count++;
   }
@@ -79,8 +76,8 @@ export async function gradeAgainToResume(
 ): Promise<void> {
   fillInRules(ledger);
   const outdated = ledger.manifest.arms.flatMap(({ series }) => series).filter(isOutdated);
-  const paid = outdated.find(
-    ({ name }) => graders.find((grader) => grader.name === name)?.evaluator.endpoint,
+  const paid = outdated.find(({ name }) =>
+    graders.some((grader) => grader.name === name && !traitsOf(grader.config).isFree),
   );
   if (paid)
     throw invalid(
@@ -88,7 +85,7 @@ export async function gradeAgainToResume(
     );
   if (outdated.length === 0) return;
 
-  for (const entry of freeScores(ledger, cases, graders)) ledger.write(entry);
+  for await (const entry of freeScores(ledger, cases, graders)) ledger.write(entry);
   await ledger.sync();
   saveManifest(ledger.folder, ledger.manifest);
 }
