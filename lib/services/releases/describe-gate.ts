@@ -3,15 +3,8 @@ import { listOf, quote } from "@/lib/core/values/text";
 import { describeChanges, type Settings } from "../audit/describe-changes";
 import type { PublishGateView } from "./find-gate";
 
-function settingsOf({
-  series,
-  definition,
-  datasetName,
-  minCoverage,
-  floor,
-  notWorse,
-  ignore,
-}: PublishGateView) {
+function settingsOf(gate: PublishGateView) {
+  const { series, definition, datasetName, minCoverage, floor, notWorse, ignore } = gate;
   const source = series.evaluatorVersion ? `version ${series.evaluatorVersion}` : series.sourceKind;
   return {
     "the score": `${quote(series.name)} (${source})`,

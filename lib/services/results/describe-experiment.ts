@@ -15,15 +15,8 @@ import { peopleFigures } from "./people-figures";
 const STALLED_MS = 10_000;
 
 /** The ids that a program needs to run the same again. */
-function pinsOf({
-  snapshot,
-  deploymentId,
-  groupId,
-  sliceVersion,
-  concurrency,
-  toolPolicy,
-  series,
-}: PlannedExperiment) {
+function pinsOf(experiment: PlannedExperiment) {
+  const { snapshot, deploymentId, groupId, sliceVersion, concurrency, toolPolicy, series } = experiment;
   const evaluators = series.flatMap(({ definitionId, pass }) => {
     if (!pass || pass.baselineId) return [];
     const { evaluatorId, version, evaluator } = pass.evaluatorVersion;

@@ -15,15 +15,8 @@ import { isOnline, failLostJobs } from "./runners";
 
 const POLL_MS = 300;
 
-function completedBy({
-  status,
-  output = null,
-  context,
-  errorCode,
-  error,
-  trace,
-  latencyMs,
-}: RunAttempt): Completed {
+function completedBy(attempt: RunAttempt): Completed {
+  const { status, output = null, context, errorCode, error, trace, latencyMs } = attempt;
   const answer =
     status === "succeeded" ? { output, context } : failure(errorCode ?? "agent_failed", error ?? "");
   return { status: "completed", answer, trace, latencyMs, charges: [] };

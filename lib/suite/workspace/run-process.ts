@@ -74,16 +74,9 @@ export interface ProcessResult {
 }
 
 /** Runs a program with no shell. Whatever it started ends with it, and `onOutput` gets no secret that it was given. */
-export async function runProcess({
-  argv: [program = "", ...args],
-  cwd,
-  env,
-  stdin,
-  timeoutSeconds,
-  stop,
-  onOutput,
-  onAnswer,
-}: Launch): Promise<ProcessResult> {
+export async function runProcess(launch: Launch): Promise<ProcessResult> {
+  const { argv, cwd, env, stdin, timeoutSeconds, stop, onOutput, onAnswer } = launch;
+  const [program = "", ...args] = argv;
   const mark = randomUUID();
   let child: ChildProcessWithoutNullStreams;
   try {
