@@ -140,7 +140,6 @@ export default defineConfig(
   },
   {
     files: ["app/**", "components/**", "lib/**"],
-    ignores: ["lib/engine/**"],
     plugins: { assay: { rules: { "no-import-cycles": noImportCycles } } },
     rules: { "assay/no-import-cycles": "error" },
   },

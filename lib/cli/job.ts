@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { messageOf } from "@/lib/core/errors";
 import type { AttemptReport } from "@/lib/core/suite/runner";
-import { faultsOf, type NamedAttempt } from "@/lib/suite/journal/attempt";
+import { faultsOf, type NamedAttempt } from "@/lib/suite/journal/named-attempt";
 import { answerReview } from "@/lib/suite/runner/answer-review";
 import type { JobEvent, JobOrder } from "@/lib/suite/runner/running-job";
 import { run, type Observer } from "./run";

@@ -5,8 +5,7 @@ import type { Part } from "@/lib/core/trace/schema";
 import { newSpan, said, type Span, type TraceMessage, type Tracer } from "@/lib/core/trace/spans";
 import { asText, type JsonObject } from "@/lib/core/values/json";
 import type { CalledAgent, Turn } from "./agents/agent";
-import { noteFailure, type Answer } from "./calls/answer";
-import type { PreparedCall } from "./calls/call";
+import { noteFailure, type Answer, type PreparedCall } from "./calls/answer";
 import type { Sequence } from "./calls/sequence";
 
 /** Takes a single question's input, or a conversation's other fields and one of its turns. */

@@ -28,7 +28,7 @@ interface Run<A, G> {
   arms: A[];
   graders: G[];
   cases: Cases;
-  /** Set for a few cases picked by hand, which may well have nothing for some evaluator. */
+  /** Set for a few cases picked by their ids, which may well have nothing for some evaluator. */
   isPartial?: boolean;
 }
 

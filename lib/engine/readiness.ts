@@ -3,7 +3,7 @@ import type { Case } from "@/lib/core/case/cases";
 import { specField } from "@/lib/core/case/spec";
 import { AppError } from "@/lib/core/errors";
 import type { Agent } from "./agents/agent";
-import type { PreparedCall } from "./calls/call";
+import type { PreparedCall } from "./calls/answer";
 import { plannedCalls } from "./converse";
 import { SkippedError, type Evaluator } from "./evaluators/evaluator";
 import { isFromReply, type Outcome, type Sample } from "./evaluators/sample";

@@ -8,7 +8,7 @@ import { asText, own, type Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { formatCount, listOf, plural, quote } from "@/lib/core/values/text";
 import type { Agent } from "./agents/agent";
-import type { PreparedCall } from "./calls/call";
+import type { PreparedCall } from "./calls/answer";
 import type { Evaluator } from "./evaluators/evaluator";
 import { neededPart, tryAgent, tryEvaluator, type DryRun } from "./readiness";
 import { MissingFieldError } from "./template";

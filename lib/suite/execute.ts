@@ -7,11 +7,11 @@ import type { AttemptTask } from "@/lib/engine/store";
 import { note } from "@/lib/platform/terminal";
 import type { RunPlan } from "./config/plan-run";
 import { artifactFolder, writeArtifacts } from "./journal/artifacts";
-import { attemptAt, type NamedAttempt } from "./journal/attempt";
 import { filesIn } from "./journal/folder";
 import { journalStore, type Listener } from "./journal/journal-store";
 import { isDone, Ledger, type Answered, type Slot } from "./journal/ledger";
 import { LineFile } from "./journal/line-file";
+import { attemptAt, type NamedAttempt } from "./journal/named-attempt";
 
 function attemptLine({ agent, caseId, repetition, series }: NamedAttempt, answer: Answered): string {
   const { status, output = "null", context } = answer;

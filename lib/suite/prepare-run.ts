@@ -9,8 +9,8 @@ import { gradeAgainToResume } from "./evidence/earlier-rules";
 import { codeState, commitOf } from "./git";
 import { chooseFolder, openRun, readManifest, type Manifest } from "./journal/folder";
 import { Ledger } from "./journal/ledger";
-import { HISTORY_FILE } from "./journal/result-files";
 import { checkReportFile } from "./reports/report-file";
+import { HISTORY_FILE } from "./reports/result-files";
 import { validationHashOf } from "./workspace/validate";
 
 export interface RunOptions extends Partial<Manifest["choice"]> {

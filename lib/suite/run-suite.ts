@@ -7,16 +7,16 @@ import { note } from "@/lib/platform/terminal";
 import { writeFileAtomically } from "@/lib/platform/write-atomically";
 import type { Suite } from "./config/read-suite";
 import { applyGate } from "./evidence/apply-gate";
-import { armsOf } from "./evidence/evidence";
+import { armsOf } from "./evidence/arm-evidence";
 import { execute, type Watcher } from "./execute";
 import { claimFolder, filesIn } from "./journal/folder";
 import { isDone, Ledger } from "./journal/ledger";
 import { recover } from "./journal/recover";
-import { HISTORY_FILE, recordHistory, resultOf } from "./journal/result-files";
 import { openLedger, prepareRun, type PreparedRun, type RunOptions } from "./prepare-run";
 import { gateMarkdown } from "./reports/gate-report";
 import { writeJUnit } from "./reports/junit";
 import { writeReport } from "./reports/report-file";
+import { HISTORY_FILE, recordHistory, resultOf } from "./reports/result-files";
 import { summaryMarkdown } from "./reports/summary";
 import { asBadUsage } from "./usage";
 

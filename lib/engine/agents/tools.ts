@@ -9,9 +9,15 @@ import { setToolResult, toolSpan } from "@/lib/core/trace/tool-spans";
 import { asText, stringifyJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { plural } from "@/lib/core/values/text";
-import { failure, noteFailure, type Answer, type ToolRequest, type ToolResult } from "../calls/answer";
+import {
+  failure,
+  noteFailure,
+  type Answer,
+  type PreparedCall,
+  type ToolRequest,
+  type ToolResult,
+} from "../calls/answer";
 import { appCaller } from "../calls/app-call";
-import type { PreparedCall } from "../calls/call";
 import type { FindEndpoint } from "../calls/endpoint";
 import { withoutKeys } from "../calls/hide-secrets";
 import type { Sequence } from "../calls/sequence";

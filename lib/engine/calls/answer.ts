@@ -1,9 +1,12 @@
 import { AppError, messageOf } from "@/lib/core/errors";
 import type { Failure, FailureCode } from "@/lib/core/experiment/attempts";
-import type { Span } from "@/lib/core/trace/spans";
+import type { Span, TraceMessage } from "@/lib/core/trace/spans";
+import type { ToolReport } from "@/lib/core/trace/tool-spans";
 import type { Json } from "@/lib/core/values/json";
 import { isDeeperThan } from "@/lib/files/json-records";
-import type { PreparedCall } from "./call";
+import type { Usage } from "./charge";
+import type { Endpoint } from "./endpoint";
+import type { Send } from "./transport";
 
 export interface ToolRequest {
   id: string;
@@ -28,6 +31,27 @@ export interface Output {
 }
 
 export type Answer = Output | { failure: Failure };
+
+export interface Reply {
+  answer: Answer;
+  /** What the reply adds to its call's span. */
+  span?: Partial<Span>;
+  toolReport?: ToolReport;
+  usage?: Usage;
+}
+
+/** A request that is ready to go. Running it with a stand-in `send` shows what it would send. */
+export interface PreparedCall {
+  endpoint: Endpoint;
+  model: string | null;
+  /** For a model call: the sizes from which its cost is estimated. */
+  size?: { characters: number; maxOutputTokens: number | undefined };
+  /** For a model: its messages, for the trace. */
+  messages?(): TraceMessage[];
+  /** A server error may have come after the change was made, so such a call is not sent again. */
+  hasEffects?: boolean;
+  run(send: Send): Promise<Reply>;
+}
 
 export function failure(code: FailureCode, message: string): Answer {
   return { failure: { code, message } };

@@ -1,8 +1,7 @@
 import { invalid } from "@/lib/core/errors";
 import { clip } from "@/lib/core/values/text";
-import type { PreparedCall, Reply } from "./call";
-import { requireApp, urlOf, type Endpoint } from "./endpoint";
-import type { HttpReply } from "./problem";
+import type { PreparedCall, Reply } from "./answer";
+import { requireApp, urlOf, type Endpoint, type HttpReply } from "./endpoint";
 
 export function appHeaders({ apiKey }: Endpoint): Record<string, string> {
   return { accept: "application/json, text/plain", ...(apiKey ? { authorization: `Bearer ${apiKey}` } : {}) };

@@ -1,16 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Trace } from "@/lib/core/trace/schema";
-import type { Span, TraceMessage } from "@/lib/core/trace/spans";
-import type { ToolReport } from "@/lib/core/trace/tool-spans";
-import type { Answer } from "./answer";
-import { chargeFor, type Charge, type Usage } from "./charge";
-import type { Endpoint } from "./endpoint";
+import type { Span } from "@/lib/core/trace/spans";
+import type { Answer, PreparedCall, Reply } from "./answer";
+import { chargeFor, type Charge } from "./charge";
+import type { Endpoint, HttpRequest } from "./endpoint";
 import { HIDDEN, hideSecrets, type Secret } from "./hide-secrets";
 import { accessToken } from "./oauth";
 import { CallError, type Problem } from "./problem";
 import { gateOf, type Urgency } from "./throttle";
 import { senderFor, type Send } from "./transport";
-import type { HttpRequest } from "./wire";
 
 const MAX_TRIES = 5;
 
@@ -19,27 +17,6 @@ const MAX_WAIT_MS = 10 * 60_000;
 
 /** The longest wait for a call that a person is watching. */
 const MAX_URGENT_WAIT_MS = 15_000;
-
-export interface Reply {
-  answer: Answer;
-  /** What the reply adds to its call's span. */
-  span?: Partial<Span>;
-  toolReport?: ToolReport;
-  usage?: Usage;
-}
-
-/** A request that is ready to go. Running it with a stand-in `send` shows what it would send. */
-export interface PreparedCall {
-  endpoint: Endpoint;
-  model: string | null;
-  /** For a model call: the sizes from which its cost is estimated. */
-  size?: { characters: number; maxOutputTokens: number | undefined };
-  /** For a model: its messages, for the trace. */
-  messages?(): TraceMessage[];
-  /** A server error may have come after the change was made, so such a call is not sent again. */
-  hasEffects?: boolean;
-  run(send: Send): Promise<Reply>;
-}
 
 export interface Completed {
   status: "completed";

@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { brotliDecompress, gunzip, inflate } from "node:zlib";
 import { quote } from "@/lib/core/values/text";
-import type { HttpReply } from "./problem";
+import type { HttpReply } from "./endpoint";
 
 const BYTE_ORDER_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" };
 

@@ -3,7 +3,7 @@ import { invalid } from "@/lib/core/errors";
 import type { Json } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { providerOf } from "../providers/providers";
-import type { PreparedCall } from "./call";
+import type { PreparedCall } from "./answer";
 import { tokenCount } from "./charge";
 import type { Endpoint } from "./endpoint";
 import { sdkCaller } from "./sdk-call";

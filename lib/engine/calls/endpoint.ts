@@ -1,10 +1,26 @@
-import { connectionKind } from "@/lib/core/connection/schema";
-import type { ConnectionKind, ModelListing } from "@/lib/core/connection/schema";
+import {
+  connectionKind,
+  type ConnectionKind,
+  type ModelListing,
+  type OAuthSettings,
+} from "@/lib/core/connection/schema";
 import { invalid } from "@/lib/core/errors";
-import type { OAuthClient } from "./oauth";
-import type { HttpReply } from "./problem";
 import type { Urgency } from "./throttle";
-import type { HttpRequest } from "./wire";
+
+export interface HttpRequest {
+  method: "GET" | "POST";
+  url: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+export interface HttpReply {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  text: string;
+}
+
+export type OAuthClient = OAuthSettings & { clientSecret: string };
 
 /** Keeps a connection within its limits, across every process that calls it. */
 export interface Limiter {

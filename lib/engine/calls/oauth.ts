@@ -1,12 +1,9 @@
 import { z } from "zod";
-import type { OAuthSettings } from "@/lib/core/connection/schema";
 import { asText, tryParseJson } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
-import type { Endpoint } from "./endpoint";
+import type { Endpoint, OAuthClient } from "./endpoint";
 import { CallError } from "./problem";
 import { sendRequest } from "./wire";
-
-export type OAuthClient = OAuthSettings & { clientSecret: string };
 
 /** A token is replaced when this share of its life is over, so that none expires in transit. */
 const RENEW_AT = 0.9;

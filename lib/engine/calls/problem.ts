@@ -3,7 +3,7 @@ import type { FailureCode } from "@/lib/core/experiment/attempts";
 import { asText, tryParseJson } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { clip } from "@/lib/core/values/text";
-import type { Endpoint } from "./endpoint";
+import type { Endpoint, HttpReply } from "./endpoint";
 
 export type Problem = { message: string } & (
   | /** Turned away before any work was done, and so safe to send again. */
@@ -23,12 +23,6 @@ export class CallError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.message);
   }
-}
-
-export interface HttpReply {
-  status: number;
-  headers: Record<string, string | string[] | undefined>;
-  text: string;
 }
 
 /** How OpenAI, Anthropic and Google say that no short wait will help. Anthropic says it with a 400. */

@@ -1,7 +1,6 @@
 import { clip } from "@/lib/core/values/text";
 import type { ProviderSettings } from "../providers/provider";
-import { failure } from "./answer";
-import type { Reply } from "./call";
+import { failure, type Reply } from "./answer";
 import type { Endpoint } from "./endpoint";
 import { CallError } from "./problem";
 import type { Send } from "./transport";

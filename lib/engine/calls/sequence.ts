@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { newSpan, Tracer, type Span } from "@/lib/core/trace/spans";
 import { addToolCalls } from "@/lib/core/trace/tool-spans";
-import { failure, noteFailure, type Answer } from "./answer";
-import { makeCall, type Completed, type PreparedCall, type Returned } from "./call";
+import { failure, noteFailure, type Answer, type PreparedCall } from "./answer";
+import { makeCall, type Completed, type Returned } from "./call";
 import { totalsOf, type Charge } from "./charge";
 import { secretsOf, type Secret } from "./hide-secrets";
 import type { Urgency } from "./throttle";

@@ -1,8 +1,8 @@
-import type { Endpoint } from "./endpoint";
+import type { Endpoint, HttpReply, HttpRequest } from "./endpoint";
 import { hideSecrets } from "./hide-secrets";
 import { accessToken } from "./oauth";
-import { CallError, problemOfReply, type HttpReply } from "./problem";
-import { sendRequest, type HttpRequest } from "./wire";
+import { CallError, problemOfReply } from "./problem";
+import { sendRequest } from "./wire";
 
 /** Gives a successful reply, or throws a `CallError`. */
 export type Send = (request: HttpRequest) => Promise<HttpReply>;

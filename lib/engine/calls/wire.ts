@@ -3,8 +3,8 @@ import type { FailureCode } from "@/lib/core/experiment/attempts";
 import { describeNetworkError } from "@/lib/core/web/network-error";
 import { ForbiddenAddressError, guardedConnect } from "./address-guard";
 import { decodeReply, decompress } from "./decode-reply";
-import type { Endpoint } from "./endpoint";
-import { CallError, wasNeverSent, type HttpReply } from "./problem";
+import type { Endpoint, HttpReply, HttpRequest } from "./endpoint";
+import { CallError, wasNeverSent } from "./problem";
 
 const MAX_REPLY_MIB = 32;
 
@@ -17,13 +17,6 @@ const dispatcher = new Agent({
   bodyTimeout: 0,
   maxResponseSize: MAX_REPLY_BYTES,
 });
-
-export interface HttpRequest {
-  method: "GET" | "POST";
-  url: string;
-  headers: Record<string, string>;
-  body?: string;
-}
 
 type Target = Pick<Endpoint, "name" | "timeoutSeconds">;
 

@@ -1,8 +1,7 @@
 import { invalid } from "@/lib/core/errors";
 import type { EvaluatorConfigOf, EvaluatorKind } from "@/lib/core/evaluator/schema";
 import type { Grade } from "@/lib/core/score/scores";
-import type { Output } from "../calls/answer";
-import type { PreparedCall } from "../calls/call";
+import type { Output, PreparedCall } from "../calls/answer";
 import type { Endpoint, FindEndpoint } from "../calls/endpoint";
 import { HIDDEN } from "../calls/hide-secrets";
 import type { Sample } from "./sample";

@@ -1,4 +1,5 @@
-import { MAX_GRADING_TRIES, QUEUED } from "@/lib/core/experiment/attempts";
+import { QUEUED } from "@/lib/core/experiment/attempts";
+import { RETRIED_GRADINGS, retriedAttempts } from "@/lib/engine/recovery";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 
@@ -6,13 +7,17 @@ import type { PlannedExperiment } from "../experiments/find-experiment";
 export function retryable({ id, mode, snapshot, series }: PlannedExperiment) {
   const attempts: Prisma.AttemptWhereInput = {
     experimentId: id,
-    status: { in: mode === "batch" ? ["failed", "indeterminate"] : [] },
-    errorCode: snapshot.connectionId ? undefined : "starter_unauthorized",
+    status: mode === "batch" ? undefined : { in: [] },
+    OR: [
+      { status: { in: retriedAttempts({ isRecorded: !snapshot.connectionId }) } },
+      // Such an attempt was never made, so even a recorded one is still to do.
+      { status: "failed", errorCode: "starter_unauthorized" },
+    ],
   };
   const gradings: Prisma.ScoreWhereInput = {
     seriesId: { in: series.filter(({ pass }) => pass).map(({ id }) => id) },
-    status: "errored",
-    tries: { lt: MAX_GRADING_TRIES },
+    status: RETRIED_GRADINGS.status,
+    tries: { lt: RETRIED_GRADINGS.maxTries },
   };
   return { attempts, gradings };
 }

@@ -1,5 +1,6 @@
 import { v5 as derivedId, v7 as newId } from "uuid";
 import { NO_TRACE } from "@/lib/core/trace/pack";
+import { interruptedAttempt, interruptedGrading } from "@/lib/engine/recovery";
 import type { Database, Db } from "@/lib/platform/database/client";
 import { findExperiment, lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { forgetCalls, recordCalls } from "../spend/record-calls";
@@ -51,13 +52,10 @@ export async function recoverAttempts(
 ): Promise<void> {
   const where = { id, experimentId, status: "invoking" } as const;
   const { connectionId } = snapshot;
-  // Playing back a file costs nothing, so it is simply done again.
-  if (snapshot.uploadId) return void (await tx.attempt.updateMany({ where, data: { status: "queued" } }));
+  const data = interruptedAttempt({ isRecorded: !!snapshot.uploadId });
+  const lost = await tx.attempt.updateManyAndReturn({ where, data });
+  if (data.status === "queued") return;
 
-  const lost = await tx.attempt.updateManyAndReturn({
-    where,
-    data: { status: "indeterminate", errorCode: "invocation_indeterminate" },
-  });
   await tx.attemptBody.createMany({
     data: lost.map(({ id }) => ({
       attemptId: id,
@@ -86,12 +84,11 @@ export async function recoverGradings(tx: Db, series: PlannedExperiment["series"
   const { teamId, experimentId } = series;
   const where = { seriesId: series.id, status: "executing" } as const;
   const connectionId = series.pass?.evaluatorVersion.connectionId;
-  if (!connectionId) return void (await tx.score.updateMany({ where, data: { status: "pending" } }));
+  const { status } = interruptedGrading({ isCalled: !!connectionId });
+  const data = status === "pending" ? { status, tries: { decrement: 1 } } : { status, comment: INTERRUPTED };
+  const lost = await tx.score.updateManyAndReturn({ where, data });
+  if (!connectionId) return;
 
-  const lost = await tx.score.updateManyAndReturn({
-    where,
-    data: { status: "errored", comment: INTERRUPTED },
-  });
   await recordCalls(
     tx,
     lost.map((score) => ({

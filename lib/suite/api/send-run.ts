@@ -12,13 +12,13 @@ import { hashOf } from "@/lib/files/content-hash";
 import { note } from "@/lib/platform/terminal";
 import { withCode } from "../git";
 import { artifactFolder, SHOWN_ELSEWHERE } from "../journal/artifacts";
-import { attemptAt } from "../journal/attempt";
 import { isDone, Ledger } from "../journal/ledger";
-import { runKeyOf } from "../journal/result-files";
-import { PART_LENGTH, uploadParts } from "../journal/upload-parts";
+import { attemptAt } from "../journal/named-attempt";
+import { runKeyOf } from "../reports/result-files";
 import { readTree } from "../workspace/files";
 import type { Api } from "./client";
 import { stageFile } from "./send-bundle";
+import { PART_LENGTH, uploadParts } from "./upload-parts";
 
 /** A model's alias can be longer than the server takes. */
 const shortened = (name: string) =>

@@ -11,8 +11,8 @@ import { note } from "@/lib/platform/terminal";
 import type { RunPlan } from "../config/plan-run";
 import { readManifest, storedCases } from "../journal/folder";
 import { Ledger } from "../journal/ledger";
+import { armFromServer, armsOf, infoOf } from "./arm-evidence";
 import { fillInRules, gradeAgainInMemory } from "./earlier-rules";
-import { armFromServer, armsOf, infoOf } from "./evidence";
 
 export async function readRun(folder: string) {
   const manifest = readManifest(folder);

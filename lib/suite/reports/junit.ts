@@ -1,8 +1,8 @@
 import type { Case } from "@/lib/core/case/cases";
 import { clip } from "@/lib/core/values/text";
-import { attemptAt, faultsOf } from "../journal/attempt";
 import { isDone, Ledger } from "../journal/ledger";
 import { LineFile } from "../journal/line-file";
+import { attemptAt, faultsOf } from "../journal/named-attempt";
 
 /** XML has no way to write most control characters. */
 function xml(text: string): string {

@@ -4,8 +4,8 @@ import { asText, parseJson } from "@/lib/core/values/json";
 import { formatCount, linesOf } from "@/lib/core/values/text";
 import { note, print, printable } from "@/lib/platform/terminal";
 import type { Watcher } from "../execute";
-import { faultsOf } from "../journal/attempt";
 import { Ledger } from "../journal/ledger";
+import { faultsOf } from "../journal/named-attempt";
 
 const BAR = 24;
 

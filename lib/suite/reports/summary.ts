@@ -7,8 +7,8 @@ import { formatFigure } from "@/lib/core/values/format";
 import { clip, formatCount, plural } from "@/lib/core/values/text";
 import { aligned, printable } from "@/lib/platform/terminal";
 import type { GatedRun } from "../evidence/apply-gate";
-import { attemptAt, faultsOf } from "../journal/attempt";
 import { isDone, Ledger } from "../journal/ledger";
+import { attemptAt, faultsOf } from "../journal/named-attempt";
 import { checkLine, GATE_SENTENCES, gateMarkdown } from "./gate-report";
 
 const FAILURES_SHOWN = 5;

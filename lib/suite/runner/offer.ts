@@ -8,7 +8,7 @@ import type { SuiteArm } from "../config/arms";
 import { planRun } from "../config/plan-run";
 import { readSuite, type Suite } from "../config/read-suite";
 import { codeState, commitOf, git, withCode } from "../git";
-import { HISTORY_FILE } from "../journal/result-files";
+import { HISTORY_FILE } from "../reports/result-files";
 
 /** So that an offer fits in one request. */
 const CASE_IDS_LENGTH = 20_000;

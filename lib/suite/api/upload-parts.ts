@@ -7,7 +7,7 @@ import { MAX_DOCUMENT_BYTES } from "@/lib/core/suite/bundle";
 import { stringifyJson } from "@/lib/core/values/json";
 import { quote } from "@/lib/core/values/text";
 import { shortenTrace } from "@/lib/engine/storable-results";
-import { answerText, type Answered, type Ledger, type Slot } from "./ledger";
+import { answerText, type Answered, type Ledger, type Slot } from "../journal/ledger";
 
 /** About how much JSON goes in one part. The server knows a part by its number, so a folder must always split alike. */
 export const PART_LENGTH = 8 * 2 ** 20;

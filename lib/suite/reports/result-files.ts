@@ -10,7 +10,7 @@ import { mean, sum } from "@/lib/core/stats/moments";
 import { reliabilityOf } from "@/lib/core/stats/reliability";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import type { GatedRun } from "../evidence/apply-gate";
-import { Ledger, type Slot } from "./ledger";
+import { Ledger, type Slot } from "../journal/ledger";
 
 export const HISTORY_FILE = "assay-history.jsonl";
 

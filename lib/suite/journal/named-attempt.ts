@@ -1,7 +1,7 @@
 import type { Case } from "@/lib/core/case/cases";
 import { passes } from "@/lib/core/score/scores";
 import type { RunSeries } from "@/lib/core/suite/upload";
-import { definitionFor } from "../evidence/evidence";
+import { definitionFor } from "../evidence/arm-evidence";
 import { Ledger, type Answered } from "./ledger";
 
 /** Names an attempt for people. */
