@@ -48,7 +48,7 @@ export function pendingMigrations(applied: MigrationName[], subject = "The datab
   return shipped.filter(({ name }) => !applied.some((row) => row.name === name));
 }
 
-export async function appliedMigrations(client: PoolClient): Promise<MigrationName[]> {
+export async function appliedMigrations(client: Pool | PoolClient): Promise<MigrationName[]> {
   const { rows } = await client.query<MigrationName>(
     "SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE rolled_back_at IS NULL ORDER BY 1",
   );

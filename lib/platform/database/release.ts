@@ -5,7 +5,7 @@ import { AppError, messageOf } from "@/lib/core/errors";
 import { log } from "../log";
 import { writeFileAtomically } from "../write-atomically";
 import { copyDatabase } from "./folder";
-import { pendingMigrations, shippedMigrations, type MigrationName } from "./migrate";
+import { appliedMigrations, pendingMigrations, shippedMigrations, type MigrationName } from "./migrate";
 
 // Opening the embedded database writes to it, so a file beside its data says which migrations it has had.
 
@@ -24,7 +24,9 @@ export function noteRelease(folder: string): void {
 }
 
 export async function copyBeforeUpgrade(pool: Pool, folder: string): Promise<void> {
-  const [first] = pendingMigrationsIn(folder);
+  if (pendingMigrationsIn(folder).length === 0) return;
+  // The file may be behind the database, after a kill just past the commit. The copy from before then has to stay.
+  const [first] = pendingMigrations(await appliedMigrations(pool));
   if (!first) return;
 
   const copy = `${folder}.before-${first.name}`;
