@@ -14,14 +14,14 @@ async function administer(serverUrl, sql) {
   await client.query(sql).finally(() => client.end());
 }
 
-/** An empty installation: embedded or, with TEST_DATABASE_URL, a new database on that server. */
-export async function freshStorage({ serverUrl = SERVER_URL } = {}) {
+/** An empty installation: embedded, as a copy of `template`, or with TEST_DATABASE_URL a new database on that server. */
+export async function freshStorage({ serverUrl = SERVER_URL, template = inject("templateFolder") } = {}) {
   const dataDir = scratchFolder();
   const name = `assay_${randomUUID().replaceAll("-", "")}`;
   const databaseUrl = serverUrl ? Object.assign(new URL(serverUrl), { pathname: name }).href : undefined;
 
   if (serverUrl) await administer(serverUrl, `CREATE DATABASE ${name}`);
-  else cpSync(inject("templateFolder"), dataDir, { recursive: true });
+  else cpSync(template, dataDir, { recursive: true });
 
   return {
     config: { dataDir, databaseUrl },
