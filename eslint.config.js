@@ -82,6 +82,27 @@ const zones = [
   },
 ];
 
+// Spans share the names "model" and "tool", so those count only where the object's name shows what has the kind.
+const KIND_NAME =
+  "/^(openai|azure|anthropic|google|http|recorded|local|module|command|assertion|judge|similarity)$/";
+const KIND_HOLDER = "/^(config|settings|agent|connection|endpoint)$/";
+
+const kindTests = [
+  `BinaryExpression[right.value=${KIND_NAME}]:matches([left.name='kind'], [left.property.name='kind'])`,
+  `BinaryExpression[right.value=${KIND_NAME}][left.expression.property.name='kind']`,
+  ...[
+    "BinaryExpression[right.type='Literal']",
+    "BinaryExpression[right.type='Literal'] > ChainExpression",
+    "SwitchStatement",
+  ].map(
+    (test) =>
+      `${test} > MemberExpression[property.name='kind']:matches([object.name=${KIND_HOLDER}], [object.property.name=${KIND_HOLDER}])`,
+  ),
+].map((selector) => ({
+  selector,
+  message: "Ask the kind's description for an ability, in place of its name.",
+}));
+
 export default defineConfig(
   globalIgnores([".next", "dist", "test-results", "lib/platform/database/generated", "next-env.d.ts"]),
   js.configs.recommended,
@@ -122,8 +143,13 @@ export default defineConfig(
           selector: "MemberExpression[object.object.name='process'][property.name='write']",
           message: "Print through lib/platform/terminal.ts.",
         },
+        ...kindTests,
       ],
     },
+  },
+  {
+    files: ["app/**", "components/**"],
+    rules: { "no-restricted-syntax": ["error", ...kindTests] },
   },
   {
     files: ["lib/services/*/**"],

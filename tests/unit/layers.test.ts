@@ -38,3 +38,16 @@ test("the linter keeps a suite's run from ending the process", async () => {
   const [{ messages }] = await eslint.lintText("process.exit(1);\n", { filePath: "lib/suite/new.ts" });
   expect(messages).toMatchObject([{ ruleId: "no-restricted-properties" }]);
 });
+
+test.each([
+  ['kind === "anthropic"', true],
+  ['row?.kind !== "http"', true],
+  ['shown.config.kind === "model"', true],
+  ['span.kind === "model"', false],
+  ["saved.kind !== config.kind", false],
+])("whether the linter refuses %s as a test of a kind is %s", async (condition, isRefused) => {
+  for (const filePath of ["lib/suite/new.ts", "components/ui/new.ts"]) {
+    const [{ messages }] = await eslint.lintText(`export const is = ${condition};\n`, { filePath });
+    expect(messages.some(({ ruleId }) => ruleId === "no-restricted-syntax")).toBe(isRefused);
+  }
+});
