@@ -7,11 +7,11 @@ import { useServed } from "../support/use-served";
 const served = useServed();
 
 test("a conversation whose raw requests are too large to upload goes without them, and costs no other case", async () => {
-  // Each request holds the turn and a text that does not compress, in one string.
+  // Each request holds the turn and a text that does not compress, in one string, and at another offset.
   const noise = randomBytes(700_000).toString("base64");
   const { assay } = await givenSuite({
     records: [
-      { id: "long", turns: range(30).map(String), noise, expected: "0" },
+      { id: "long", turns: range(30).map((n) => "x".repeat(n + 1)), noise, expected: "0" },
       { id: "short", turns: ["one"], noise: "", expected: "0" },
     ],
     agents: { bot: { kind: "http", connection: "app", body: { text: "{{turn}} {{noise}}" } } },

@@ -62,6 +62,19 @@ test.each([
   },
 );
 
+test("so does an app that takes the whole conversation as one text", async () => {
+  const body = { turn: "{{turn}}", history: "{% for m in messages %}{{m.role}}: {{m.content}} {% endfor %}" };
+  const { trace, requests } = await traceOf({
+    cases: [{ id: "c", turns: TURNS }],
+    connection: { kind: "http" },
+    agent: { body: JSON.stringify(body) },
+    answer: longAnswers(),
+  });
+  expect(requests[99].raw.length).toBeGreaterThan(300_000);
+  expect(Buffer.byteLength(JSON.stringify(trace))).toBeLessThan(1e6);
+  expect(bodiesOf(trace, trace.spans.at(-1).id).request).toBe(requests[99].raw);
+});
+
 test("a model's calls and tools lie under their turn, with times and usage", async () => {
   const { trace } = await traceOf({
     cases: [{ id: "c", turns: ["One", "Two"] }],

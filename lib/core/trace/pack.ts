@@ -9,13 +9,14 @@ import type { Span, TraceMessage } from "./spans";
 const SHORTEST_REFERENCED = 24;
 
 /** The search for what two calls share takes the square of their differences. */
-const MOST_DIFFERENCES = 1000;
+const MOST_DIFFERENCES = 2000;
 
+/** In characters: what is kept of a response that is not kept whole. */
 const SHORT_RESPONSE = 1000;
 
 /** `items` as stretches of `earlier`, and runs of new ones. */
 function against(earlier: string[], items: string[], sizeOf: (run: string[]) => number) {
-  const changes = earlier.length > 0 && diffArrays(earlier, items, { maxEditLength: MOST_DIFFERENCES });
+  const changes = diffArrays(earlier, items, { maxEditLength: MOST_DIFFERENCES });
   if (!changes) return [items];
 
   let skip = 0;
@@ -67,8 +68,9 @@ class PartTable {
   }
 }
 
-/** A request, cut before each JSON object. */
-const piecesOf = (span: Span | undefined) => span?.request?.body?.split(/(?=\{")/) ?? [];
+/** Cuts a request before each JSON object and field. A long field is cut further, since it may hold the whole history. */
+const piecesOf = (body = "") =>
+  body.split(/(?=\{"|",")/).flatMap((piece) => piece.match(/.{1,512}/gsu) ?? []);
 
 export const NO_TRACE: Trace = { spans: [], parts: [] };
 
@@ -97,11 +99,11 @@ export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
         )
       : current.input;
     const bodyOf = (text: string) =>
-      against(
-        piecesOf(last?.span),
-        last ? piecesOf(current.span) : [text],
-        (run) => run.join("").length,
-      ).flatMap((run): StoredBody => (Array.isArray(run) ? table.refer(run.join("")) : [run]));
+      last
+        ? against(piecesOf(last.span.request?.body), piecesOf(text), (run) => run.join("").length).flatMap(
+            (run): StoredBody => (Array.isArray(run) ? table.refer(run.join("")) : [run]),
+          )
+        : table.refer(text);
     const isWhole = !response || responsesLeft-- <= wholeResponses;
     const responseOf = (text: string) => {
       const body = table.refer(text);
