@@ -47,7 +47,7 @@ async function runSuite({
   return ending;
 }
 
-// Without its runner, nobody would see it or stop it.
+// Stop if the runner dies, since nobody could then see or stop this job.
 process.on("disconnect", () => process.kill(process.pid, "SIGTERM"));
 const [order] = (await once(process, "message")) as [JobOrder];
 const work = order.request.review ? answerReview(order, shutdownSignal().signal) : runSuite(order);

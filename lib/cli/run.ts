@@ -50,7 +50,7 @@ async function runAndPrint(
   const result = await runSuite(
     await readSuite(file).catch(asBadUsage),
     { ...options, caseIds: caseIds.length > 0 ? caseIds : undefined },
-    { signal, watch: (ledger) => ({ ...showProgress(ledger, !!verbose), ...observer }) },
+    { signal, watch: (journal) => ({ ...showProgress(journal, !!verbose), ...observer }) },
   );
 
   if (result.status === "skipped") {
@@ -60,25 +60,25 @@ async function runAndPrint(
     return EXIT_CODES[outcome];
   }
   if (result.status === "stopped") {
-    const { sentence, choice, ledger } = result;
+    const { sentence, choice, journal } = result;
     observer?.onEnd?.(sentence);
     const command = [choice.base ? `compare --base ${choice.base}` : "run", file !== DEFAULT_SUITE && file];
     const check = undecided(
       "stopped",
-      `${sentence} Go on with: assay ${command.filter(Boolean).join(" ")} --resume --output ${ledger.folder}`,
+      `${sentence} Go on with: assay ${command.filter(Boolean).join(" ")} --resume --output ${journal.folder}`,
     );
     if (choice.markdown) writeFileSync(choice.markdown, gateMarkdown([check]));
     note(check.sentence);
     return signal.aborted ? INTERRUPTED : EXIT_CODES.undecided;
   }
 
-  const { gated, ledger, cases, choice, api } = result;
-  await print(`${summaryText(gated, ledger, cases)}\nResults: ${printable(ledger.folder)}`);
+  const { gated, journal, cases, choice, api } = result;
+  await print(`${summaryText(gated, journal, cases)}\nResults: ${printable(journal.folder)}`);
 
   if (api) {
     const { sendRun } = await import("@/lib/suite/api/send-run");
-    const sent = await sendRun(api, ledger, cases).catch((error: unknown) => {
-      const sentence = `The results are safe, but not uploaded. ${messageOf(error)} Try: assay upload ${ledger.folder}`;
+    const sent = await sendRun(api, journal, cases).catch((error: unknown) => {
+      const sentence = `The results are safe, but not uploaded. ${messageOf(error)} Try: assay upload ${journal.folder}`;
       observer?.onEnd?.(sentence);
       note(sentence);
     });

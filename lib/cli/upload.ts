@@ -5,7 +5,7 @@ import { readRun } from "@/lib/suite/evidence/baseline";
 import { asBadUsage } from "@/lib/suite/usage";
 
 export async function upload(folder: string, { url, json }: { url?: string; json?: boolean }): Promise<void> {
-  const { ledger, cases } = await readRun(folder);
-  const { experiments, links } = await sendRun(await connect(url).catch(asBadUsage), ledger, cases);
+  const { journal, cases } = await readRun(folder);
+  const { experiments, links } = await sendRun(await connect(url).catch(asBadUsage), journal, cases);
   await (json ? printJson(JSON.stringify({ experiments })) : print(links.join("\n")));
 }

@@ -79,7 +79,11 @@ function restoredForCall(sample: Sample, secrets: Secret[]): Sample {
   return { ...sample, ...restored(sample), baseline: baseline && restored(baseline), hasHiddenKey };
 }
 
-async function consult(evaluator: Evaluator, sample: Sample, { call, secrets }: Sequence): Promise<Grade> {
+async function askEvaluator(
+  evaluator: Evaluator,
+  sample: Sample,
+  { call, secrets }: Sequence,
+): Promise<Grade> {
   return evaluator.grade(restoredForCall(sample, secrets), async (prepared) => {
     const answer = await call(prepared);
     if ("failure" in answer) throw new Error(answer.failure.message);
@@ -96,7 +100,11 @@ export async function grade(
   if (evaluator.endpoint === null)
     return { status: "completed", grade: await gradeLocally(evaluator, sample), charges: [] };
 
-  const result = await inSequence(urgency, (sequence) => consult(evaluator, sample, sequence), gradeOfFault);
+  const result = await inSequence(
+    urgency,
+    (sequence) => askEvaluator(evaluator, sample, sequence),
+    gradeOfFault,
+  );
   if (result.status === "returned") return result;
   return {
     status: "completed",

@@ -83,7 +83,7 @@ interface RecordedFile {
 
 /** Plans a recorded agent, or gives null if its file has none of the cases. */
 export async function planPlayback(name: string, file: RecordedFile, caseCount: number, wanted: number) {
-  // Playing one output back twice would pass for more evidence.
+  // Playing one output back twice would look like more evidence.
   const repetitions = Math.min(wanted, file.repetitions);
   const outputs = await file.countOutputs(repetitions);
   if (outputs === 0) return null;

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { takeBatch } from "@/lib/core/values/batches";
 import type { Agent } from "./agents/agent";
 import type { Endpoint } from "./calls/endpoint";
-import { gateOf, type Throttle } from "./calls/throttle";
+import { throttleOf, type Throttle } from "./calls/throttle";
 import type { Evaluator } from "./evaluators/evaluator";
 import { grade } from "./grade";
 import { performAttempt, type Scorer } from "./perform-attempt";
@@ -16,7 +16,7 @@ const LOCAL_BATCH = 100;
 const POLL_MS = 500;
 
 export interface Plan {
-  /** Null where no attempt is left to make. */
+  /** Null if no attempt is left to make. */
   agent: Agent | null;
   scorers: Scorer[];
   /** The series whose gradings wait in the store. */
@@ -35,7 +35,7 @@ class Lane {
 
   constructor(endpoint: Endpoint | null, concurrency: number, takesTime: boolean) {
     const { maxConcurrency, requestsPerMinute } = endpoint?.limiter ?? {};
-    this.throttle = endpoint && gateOf(endpoint.id);
+    this.throttle = endpoint && throttleOf(endpoint.id);
     this.#size = takesTime ? Math.min(concurrency, maxConcurrency ?? Infinity) : LOCAL_BATCH;
     // Claimed work counts as sent after a crash, so no more than a second's worth waits for a limit.
     this.#mostWaiting = requestsPerMinute ? Math.ceil(requestsPerMinute / 60) : Infinity;

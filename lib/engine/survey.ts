@@ -13,7 +13,7 @@ import type { Evaluator } from "./evaluators/evaluator";
 import { neededPart, tryAgent, tryEvaluator, type DryRun } from "./readiness";
 import { MissingFieldError } from "./template";
 
-/** Some calls that are all to one model. */
+/** A set of calls to one model. */
 export interface Load {
   first: PreparedCall | undefined;
   calls: number;
@@ -33,11 +33,11 @@ export interface Survey extends Load {
   withoutSetting?: Faults;
   /** The first case that has what is needed, but in a form that cannot be used. */
   unusable?: { error: AppError; item: Case };
-  /** Cases that gave no fault: the first, and the first with each kind of check of its own. */
+  /** Cases with no fault: the first, and the first with each kind of case-level check. */
   examples: Map<string, Case>;
 }
 
-export type Surveyed<Subject> = Subject & { survey: Survey };
+export type Surveyed<Target> = Target & { survey: Survey };
 
 /** The cases of a run. */
 export interface Cases {
@@ -60,8 +60,8 @@ export interface Grader {
 
 /** Tries every agent and every evaluator on every case, in one read of the cases. */
 export async function surveyCases<A extends Arm, G extends Grader>(cases: Cases, arms: A[], graders: G[]) {
-  const begin = <Subject>(subject: Subject): Surveyed<Subject> => ({
-    ...subject,
+  const begin = <Target>(target: Target): Surveyed<Target> => ({
+    ...target,
     survey: { first: undefined, calls: 0, characters: 0, examples: new Map() },
   });
   const surveyed = { arms: arms.map(begin), graders: graders.map(begin) };
@@ -103,7 +103,7 @@ export function describeFaults({ count, first, caseId }: Faults, { caseCount, co
   return `it needs ${variable}, which no case has. The input fields are ${listOf(fieldsIn(columns, "input").map(quote))}.`;
 }
 
-/** Why it cannot grade this agent's outputs, if that is so. */
+/** Why the evaluator cannot grade this agent's outputs, if it cannot. */
 export function whyCannotGrade(
   { name, evaluator, survey: { faults, withoutSetting, examples } }: Surveyed<Grader>,
   cases: Cases,

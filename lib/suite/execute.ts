@@ -9,7 +9,7 @@ import type { RunPlan } from "./config/plan-run";
 import { artifactFolder, writeArtifacts } from "./journal/artifacts";
 import { filesIn } from "./journal/folder";
 import { journalStore, type Listener } from "./journal/journal-store";
-import { isDone, Ledger, type Answered, type Slot } from "./journal/ledger";
+import { isDone, Journal, type Answered, type Slot } from "./journal/journal";
 import { LineFile } from "./journal/line-file";
 import { attemptAt, type NamedAttempt } from "./journal/named-attempt";
 
@@ -38,10 +38,10 @@ function attemptLine({ agent, caseId, repetition, series }: NamedAttempt, answer
 }
 
 /** Each attempt that is done, in the order of the arms and cases. */
-function* doneAttempts(ledger: Ledger, cases: Case[]): Generator<[NamedAttempt, Slot]> {
-  for (const [arm, slots] of ledger.slots.entries()) {
+function* doneAttempts(journal: Journal, cases: Case[]): Generator<[NamedAttempt, Slot]> {
+  for (const [arm, slots] of journal.slots.entries()) {
     for (const [index, slot] of slots.entries())
-      if (isDone(slot)) yield [attemptAt(ledger, cases, arm, index), slot];
+      if (isDone(slot)) yield [attemptAt(journal, cases, arm, index), slot];
   }
 }
 
@@ -55,30 +55,30 @@ export interface Watcher {
   end?(): void;
 }
 
-/** Does what is left of a run, one arm after the other. Gives the reason if it had to stop. */
+/** Does what is left of a run, one arm after the other. Returns the reason if it had to stop. */
 export async function execute(
-  ledger: Ledger,
+  journal: Journal,
   plan: RunPlan,
   concurrency: number,
   watcher: Watcher,
   stop: AbortSignal,
 ): Promise<string | undefined> {
   const { cases, graders } = plan;
-  const lines = new LineFile(filesIn(ledger.folder).attempts, 0);
+  const lines = new LineFile(filesIn(journal.folder).attempts, 0);
   function report(attempt: NamedAttempt, answer: Answered, isNew: boolean) {
     lines.add(attemptLine(attempt, answer));
     watcher.onAttempt?.(attempt, answer, isNew);
   }
-  for (const [attempt, slot] of doneAttempts(ledger, cases)) report(attempt, ledger.answerOf(slot), false);
+  for (const [attempt, slot] of doneAttempts(journal, cases)) report(attempt, journal.answerOf(slot), false);
 
   let reason: string | undefined;
   const listener: Listener = {
-    onDone: (arm, slot, answer) => report(attemptAt(ledger, cases, arm, slot), answer, true),
-    onStart: (arm, slot) => watcher.onStart?.(attemptAt(ledger, cases, arm, slot)),
+    onDone: (arm, slot, answer) => report(attemptAt(journal, cases, arm, slot), answer, true),
+    onStart: (arm, slot) => watcher.onStart?.(attemptAt(journal, cases, arm, slot)),
     onArtifacts(arm, slot, result) {
-      const attempt = attemptAt(ledger, cases, arm, slot);
+      const attempt = attemptAt(journal, cases, arm, slot);
       try {
-        writeArtifacts(artifactFolder(ledger.folder, attempt), result, result.artifacts ?? new Map());
+        writeArtifacts(artifactFolder(journal.folder, attempt), result, result.artifacts ?? new Map());
       } catch (error) {
         note(`The files of ${attempt.label} could not all be kept: ${messageOf(error)}`);
       }
@@ -99,11 +99,11 @@ export async function execute(
     const asked = graders.map(({ evaluator }, at) => ({ seriesId: String(at), evaluator }));
     await schedule(
       { agent, scorers, graders: asked, concurrency },
-      journalStore(ledger, plan, index, listener),
+      journalStore(journal, plan, index, listener),
       stop,
     );
   }
-  await ledger.sync();
+  await journal.sync();
   lines.close();
   return reason;
 }

@@ -8,7 +8,7 @@ import { loadBaselines } from "./evidence/baseline";
 import { gradeAgainToResume } from "./evidence/earlier-rules";
 import { codeState, commitOf } from "./git";
 import { chooseFolder, openRun, readManifest, type Manifest } from "./journal/folder";
-import { Ledger } from "./journal/ledger";
+import { Journal } from "./journal/journal";
 import { checkReportFile } from "./reports/report-file";
 import { HISTORY_FILE } from "./reports/result-files";
 import { validationHashOf } from "./workspace/validate";
@@ -61,7 +61,7 @@ export async function prepareRun(suite: Suite, options: RunOptions, interrupt: A
 export type PreparedRun = Exclude<Awaited<ReturnType<typeof prepareRun>>, { untested: object }>;
 
 /** Starts the result folder, or reads the one that is resumed. The caller holds the folder's lock. */
-export async function openLedger({ plan, folder, about, reports }: PreparedRun): Promise<Ledger> {
+export async function openJournal({ plan, folder, about, reports }: PreparedRun): Promise<Journal> {
   const { choice } = about;
   checkReportFile("--junit", choice.junit);
   checkReportFile("--markdown", choice.markdown);
@@ -74,9 +74,9 @@ export async function openLedger({ plan, folder, about, reports }: PreparedRun):
     series,
   }));
   const manifest = await openRun(folder, plan.cases, { ...about, arms });
-  const ledger = await Ledger.read(folder, manifest);
-  await gradeAgainToResume(ledger, plan.cases, plan.graders);
+  const journal = await Journal.read(folder, manifest);
+  await gradeAgainToResume(journal, plan.cases, plan.graders);
   // An earlier report must not pass for this run's.
   for (const file of reports) writeFileSync(file, "");
-  return ledger;
+  return journal;
 }

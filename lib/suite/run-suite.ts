@@ -10,9 +10,9 @@ import { applyGate } from "./evidence/apply-gate";
 import { armsOf } from "./evidence/arm-evidence";
 import { execute, type Watcher } from "./execute";
 import { claimFolder, filesIn } from "./journal/folder";
-import { isDone, Ledger } from "./journal/ledger";
+import { isDone, Journal } from "./journal/journal";
 import { recover } from "./journal/recover";
-import { openLedger, prepareRun, type PreparedRun, type RunOptions } from "./prepare-run";
+import { openJournal, prepareRun, type PreparedRun, type RunOptions } from "./prepare-run";
 import { gateMarkdown } from "./reports/gate-report";
 import { writeJUnit } from "./reports/junit";
 import { writeReport } from "./reports/report-file";
@@ -27,7 +27,7 @@ interface Caller {
   /** Stops the run once the calls in flight are stored. */
   signal: AbortSignal;
   /** Is called before the first attempt, and gives whom to tell of the run's progress. */
-  watch?(ledger: Ledger): Watcher;
+  watch?(journal: Journal): Watcher;
 }
 
 /**
@@ -40,8 +40,8 @@ export async function runSuite(suite: Suite, options: RunOptions, caller: Caller
 
   const release = claimFolder(run.folder, run.isResuming);
   try {
-    const ledger = await openLedger(run).catch(asBadUsage);
-    return await runToEnd(run, ledger, !!options.retryFailed, caller).finally(() => ledger.close());
+    const journal = await openJournal(run).catch(asBadUsage);
+    return await runToEnd(run, journal, !!options.retryFailed, caller).finally(() => journal.close());
   } finally {
     release();
   }
@@ -57,7 +57,7 @@ function nothingToCompare({ base, markdown, junit }: RunOptions, untested: GateC
   return { status: "skipped", checks } as const;
 }
 
-/** Arms that share a baseline still do afterwards, since they are compared with it as one group. */
+/** Narrows baselines to these cases. Arms that shared a baseline still share it, since they are compared as a group. */
 function onCases(baselines: NamedArm[], caseIds: string[]): NamedArm[] {
   const narrowed = new Map(
     baselines.map((arm) => [arm, { ...arm, evidence: narrowedTo(arm.evidence, caseIds) }]),
@@ -65,7 +65,7 @@ function onCases(baselines: NamedArm[], caseIds: string[]): NamedArm[] {
   return baselines.map((arm) => narrowed.get(arm) ?? arm);
 }
 
-async function runToEnd(run: PreparedRun, ledger: Ledger, retryFailed: boolean, { signal, watch }: Caller) {
+async function runToEnd(run: PreparedRun, journal: Journal, retryFailed: boolean, { signal, watch }: Caller) {
   const {
     plan,
     rules,
@@ -74,29 +74,29 @@ async function runToEnd(run: PreparedRun, ledger: Ledger, retryFailed: boolean, 
     about: { choice },
   } = run;
   const { suite, cases, untested } = plan;
-  const files = filesIn(ledger.folder);
+  const files = filesIn(journal.folder);
   for (const text of plan.notes) note(text);
 
-  recover(ledger, plan, retryFailed);
+  recover(journal, plan, retryFailed);
   rmSync(files.result, { force: true });
   const concurrency = choice.concurrency ?? CONCURRENCY[choice.base ? "comparison" : "run"];
-  const watcher = watch?.(ledger) ?? {};
-  const reason = await execute(ledger, plan, concurrency, watcher, signal).finally(watcher.end);
-  if (choice.junit) writeJUnit(choice.junit, ledger, cases);
+  const watcher = watch?.(journal) ?? {};
+  const reason = await execute(journal, plan, concurrency, watcher, signal).finally(watcher.end);
+  if (choice.junit) writeJUnit(choice.junit, journal, cases);
 
-  const left = ledger.slots.flat().filter((slot) => !isDone(slot)).length;
-  if (left > 0 || (signal.aborted && ledger.slots.flat().some((slot) => slot?.status === "indeterminate"))) {
-    // A verdict from wherever a run happened to be stopped would find more winners than there are.
+  const left = journal.slots.flat().filter((slot) => !isDone(slot)).length;
+  if (left > 0 || (signal.aborted && journal.slots.flat().some((slot) => slot?.status === "indeterminate"))) {
+    // A stopped run gets no verdict, since stopping at an arbitrary point finds false winners.
     const sentence = `${reason ?? "The run was stopped."} ${left > 0 ? `${plural(left, "attempt is", "attempts are")} left.` : "Those in flight are indeterminate."}`;
-    return { status: "stopped", sentence, ledger, choice } as const;
+    return { status: "stopped", sentence, journal, choice } as const;
   }
 
-  const arms = armsOf(ledger, cases);
+  const arms = armsOf(journal, cases);
   const paired = plan.arms.map(({ against = -1 }) => arms[against]);
   const stored = choice.caseIds.length > 0 ? baselines && onCases(baselines, choice.caseIds) : baselines;
   const gated = applyGate({ rules, untested }, arms, paired.some(Boolean) ? paired : stored);
-  writeFileAtomically(files.result, `${JSON.stringify(resultOf(gated, ledger), null, 2)}\n`);
-  if (choice.record) recordHistory(suite.resolve(HISTORY_FILE), gated, ledger);
+  writeFileAtomically(files.result, `${JSON.stringify(resultOf(gated, journal), null, 2)}\n`);
+  if (choice.record) recordHistory(suite.resolve(HISTORY_FILE), gated, journal);
   if (choice.markdown) writeFileSync(choice.markdown, summaryMarkdown(gated));
-  return { status: "finished", gated, ledger, cases, choice, api } as const;
+  return { status: "finished", gated, journal, cases, choice, api } as const;
 }

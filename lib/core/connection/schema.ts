@@ -45,7 +45,7 @@ function address(what: string) {
     }, "Leave out any user name, password or query. A key goes in its own field, where it is encrypted.");
 }
 
-/** Left out, the saved one stays. */
+/** If omitted, the saved secret stays. */
 const secret = z
   .string()
   .trim()
@@ -105,7 +105,7 @@ export const connectionSettings = z
     name,
     kind: z.enum(Object.keys(CONNECTION_KINDS) as ConnectionKind[]),
     baseUrl: address("the base URL").transform((text) => text.replace(/\/+$/, "")),
-    /** Empty, there is no key. */
+    /** An empty string means that there is no key. */
     apiKey: secret,
     oauth: oauth.optional(),
     headers: z.array(secretHeader).max(20).refine(haveOwnNames, "List each header once.").default([]),
@@ -132,7 +132,7 @@ export const connectionSettings = z
   );
 
 export const connectionInput = connectionSettings.safeExtend({
-  /** Names the connection to change. */
+  /** Set when editing an existing connection. */
   connectionId: id.optional(),
 });
 

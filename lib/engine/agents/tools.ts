@@ -40,7 +40,7 @@ export interface OwnTool {
   answer(values: Record<string, string>): string;
 }
 
-/** What such a tool tells the model, in place of an answer. */
+/** An error that a built-in tool reports to the model in place of an answer. */
 export class ToolError extends Error {}
 
 export interface Toolbox {
@@ -98,7 +98,7 @@ export async function createToolbox(
   }
   const tools = new Map(made.map(({ tool, declaration }) => [declaration.name, tool]));
 
-  /** A fault of the model's is told to the model. A fault of the tool's server fails the attempt. */
+  /** The model's own mistake is reported back to it. A failure of the tool's server fails the attempt. */
   async function run(
     { name, input: written }: ToolRequest,
     input: JsonObject,
@@ -134,7 +134,7 @@ export async function createToolbox(
         : failure(code === "timeout" ? code : "tool_failed", `The tool ${name} failed. ${message}`);
     }
 
-    // The model is at another host than the tool.
+    // Remove secrets, since the tool's reply goes on to the model at another host.
     const text = withoutKeys(asText(answer.output), sequence.secrets);
     setToolResult(span, text);
     return { text, isError: false };

@@ -7,7 +7,7 @@ import type { Endpoint, HttpRequest } from "./endpoint";
 import { HIDDEN, hideSecrets, type Secret } from "./hide-secrets";
 import { accessToken } from "./oauth";
 import { CallError, type Problem } from "./problem";
-import { gateOf, type Urgency } from "./throttle";
+import { throttleOf, type Urgency } from "./throttle";
 import { senderFor, type Send } from "./transport";
 
 const MAX_TRIES = 5;
@@ -70,14 +70,14 @@ export async function tryOnce({ endpoint, run }: PreparedCall): Promise<Try> {
 
 /** Makes a call at its connection's pace, and retries only if the call was refused without an answer. */
 export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Made | Returned> {
-  const gate = gateOf(call.endpoint.id);
+  const throttle = throttleOf(call.endpoint.id);
   let notes: Span["notes"];
   let [limits, faults] = [0, 0];
-  let answersSeen = gate.answers;
+  let answersSeen = throttle.answers;
 
   for (;;) {
-    if (urgency.isUrgent && gate.closedUntil - Date.now() > MAX_URGENT_WAIT_MS) {
-      const seconds = Math.ceil((gate.closedUntil - Date.now()) / 1000);
+    if (urgency.isUrgent && throttle.closedUntil - Date.now() > MAX_URGENT_WAIT_MS) {
+      const seconds = Math.ceil((throttle.closedUntil - Date.now()) / 1000);
       return {
         status: "returned",
         pauseReason: `${call.endpoint.name} is limiting requests for another ${seconds} s.`,
@@ -90,14 +90,14 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Ma
     let [tries, waitMs] = [0, 0];
     try {
       outcome = await tryOnce(call);
-      if ("reply" in outcome) gate.noteAnswer();
+      if ("reply" in outcome) throttle.noteAnswer();
       else {
         // While other calls get through, a rate limit is only a wait, so its count starts again.
-        if (gate.answers !== answersSeen) limits = 0;
-        answersSeen = gate.answers;
+        if (throttle.answers !== answersSeen) limits = 0;
+        answersSeen = throttle.answers;
         tries = outcome.problem.kind === "rate_limit" ? ++limits : ++faults;
         waitMs = waitAfter(outcome.problem, tries);
-        if (outcome.problem.kind === "rate_limit" && waitMs <= MAX_WAIT_MS) gate.slowDown(waitMs);
+        if (outcome.problem.kind === "rate_limit" && waitMs <= MAX_WAIT_MS) throttle.slowDown(waitMs);
       }
     } finally {
       leave();
@@ -145,15 +145,15 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Ma
 
 /** Waits for the provider's throttle and then for the connection's own limits. Returns a function that frees the slot. */
 async function takeTurn({ id, limiter }: Endpoint, urgency: Urgency): Promise<(() => void) | null> {
-  const gate = gateOf(id);
+  const throttle = throttleOf(id);
   const { backlog = { calls: 0 } } = urgency;
   backlog.calls++;
   try {
-    while (await gate.enter(urgency)) {
+    while (await throttle.enter(urgency)) {
       const release = limiter ? await limiter.acquire(urgency) : () => {};
-      const leave = () => (release?.(), gate.leave());
+      const leave = () => (release?.(), throttle.leave());
       // The provider may have asked for a pause during that second wait.
-      if (release && Date.now() >= gate.closedUntil) return leave;
+      if (release && Date.now() >= throttle.closedUntil) return leave;
       leave();
     }
     return null;

@@ -8,7 +8,7 @@ import { tokenCount } from "./charge";
 import type { Endpoint } from "./endpoint";
 import { sdkCaller } from "./sdk-call";
 
-/** Gives calls whose output is one vector for each text. */
+/** Returns a function that prepares embedding calls, whose output is one vector for each text. */
 export function createEmbedder(name: string, endpoint: Endpoint): (values: string[]) => PreparedCall {
   const { embedder } = providerOf(endpoint);
   if (!embedder)
@@ -22,7 +22,7 @@ export function createEmbedder(name: string, endpoint: Endpoint): (values: strin
     run: (send) =>
       throughSdk(send, async (model) => {
         const { embeddings, usage, response } = await model.doEmbed({ values });
-        // The SDK does not read Google's count.
+        // The SDK does not read Google's token count.
         const tokens = usage?.tokens ?? valueAtPath(response?.body as Json, "usageMetadata.promptTokenCount");
         return {
           answer: { output: embeddings },

@@ -26,7 +26,7 @@ export type OAuthClient = OAuthSettings & { clientSecret: string };
 export interface Limiter {
   maxConcurrency: number | null;
   requestsPerMinute: number | null;
-  /** Waits until a request may go, and gives the function that ends its turn. Null if told to stop first. */
+  /** Waits until a request may go, and returns a function that frees its slot. Null if stopped first. */
   acquire(urgency: Urgency): Promise<(() => void) | null>;
 }
 
@@ -37,7 +37,7 @@ export interface Endpoint {
   kind: ConnectionKind;
   baseUrl: string;
   apiKey: string;
-  /** Secret ones, by their names in lower case. */
+  /** The secret headers, by their names in lower case. */
   headers?: Record<string, string>;
   plainHeaders?: Record<string, string>;
   oauth?: OAuthClient;
@@ -45,10 +45,10 @@ export interface Endpoint {
   urlSecrets?: string[];
   timeoutSeconds: number;
   models: ModelListing[];
-  /** Its calls cost nothing, though it reports no usage. */
+  /** The connection's calls cost nothing, though it reports no usage. */
   isFree?: boolean;
   limiter?: Limiter;
-  /** Set where another process holds the secrets, and sends each request for this one. */
+  /** Set if another process holds the secrets, and sends each request on this one's behalf. */
   through?(request: HttpRequest): Promise<HttpReply>;
 }
 

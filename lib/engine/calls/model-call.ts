@@ -69,7 +69,7 @@ export function createModel(
 
 type AssistantPart = Extract<LanguageModelV3Prompt[number], { role: "assistant" }>["content"][number];
 
-/** The model's request for tools and their results. Anthropic and Google want their signatures back, too. */
+/** The messages for the model's tool calls and their results. Anthropic and Google also need their signatures back. */
 function toolTurn({ content }: LanguageModelV3GenerateResult, results: ToolResult[]): LanguageModelV3Prompt {
   const said = content.flatMap((part): AssistantPart[] => {
     const providerOptions = part.providerMetadata;

@@ -15,7 +15,7 @@ type Resume = NonNullable<Output["tools"]>["resume"];
 type Result = LanguageModelV3GenerateResult;
 
 function faultIn({ finishReason: { unified, raw }, response }: Result): Failure | undefined {
-  // Azure's SDK passes over the refusal, and every SDK over the error that a gateway puts beside half an answer.
+  // Azure's SDK ignores the refusal, and every SDK ignores the error that a gateway sends with a partial answer.
   const [refusal, error] = ["choices[0].message.refusal", "choices[0].error"].map((path) =>
     valueAtPath((response?.body ?? null) as Json, path),
   );
@@ -44,7 +44,7 @@ function answerOf(given: Answer, result: Result, truncated: boolean, resume?: Re
   return given;
 }
 
-/** `resume` is given where the model has tools. */
+/** Reads the SDK's result. `resume` is given if the model has tools. */
 export function replyOf(usageFormat: UsageFormat, result: Result, resume?: Resume): Reply {
   const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
   const { unified, raw = unified } = result.finishReason;

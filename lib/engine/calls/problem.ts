@@ -13,7 +13,7 @@ export type Problem = { message: string } & (
       isOverloaded?: true;
       isTimeout?: true;
     }
-    /** Every other call would be turned away too, until a person puts it right. */
+    /** Every other call would be refused too, until a person fixes the cause. */
   | { kind: "fatal" }
   /** This call alone failed. */
   | { kind: "failure"; code: FailureCode; mayBeCharged: boolean }
@@ -36,14 +36,14 @@ const BAD_KEY = /API_KEY_INVALID/;
 const FILTERED =
   /content.filter|content_policy_violation|ResponsibleAIPolicyViolation|moderation|was flagged|for safety reasons/i;
 
-/** A 400 that is about the account or the agent's settings, and so would meet every case. */
+/** A 400 about the account or the agent's settings, which every case would get. */
 const FOR_EVERY_CALL =
   /FAILED_PRECONDITION|anthropic-workspace-id|unsupported_(parameter|value)|Function tools with reasoning/;
 
 /** OpenAI answers with a 429 to a prompt that is larger than a whole minute's allowance. No wait helps. */
 const NEVER_FITS = /Request too large for/;
 
-/** The standard's, and Cloudflare's. */
+/** The standard's timeout status, and Cloudflare's. */
 const GATEWAY_TIMEOUTS = [504, 524];
 
 export function problemOfReply(endpoint: Endpoint, reply: HttpReply): Problem {

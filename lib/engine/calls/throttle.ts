@@ -90,7 +90,7 @@ export class Throttle {
 
 const gates = new Map<string, Throttle>();
 
-export function gateOf(connectionId: string): Throttle {
+export function throttleOf(connectionId: string): Throttle {
   const gate = gates.get(connectionId) ?? new Throttle();
   gates.set(connectionId, gate);
   return gate;

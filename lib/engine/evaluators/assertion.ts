@@ -55,7 +55,7 @@ const caseChecks: Check = () => () => (_, sample) => {
         ? []
         : `${config.not ? "not " : ""}${config.check}: ${grade.comment}`;
     } catch (error) {
-      // The case asked for this check, so what it lacks for it is a fault, not a reason to skip it.
+      // The case asked for this check, so a missing field is an error, not a reason to skip.
       if (error instanceof MissingFieldError && isFromReply(error.variable)) throw error;
       throw invalid(`Its check ${index + 1} cannot be used. ${messageOf(error)}`);
     }
@@ -85,7 +85,7 @@ const CHECKS: Record<CheckName, Check> = {
 
 const NO_VALUE: Rendered = { whole: null, items: [] };
 
-/** For settings that hold no template. */
+/** Compiles a check whose settings hold no template. */
 function compileGrader(settings: AssertionConfig): (sample: Sample) => Grade {
   const check = CHECKS[settings.check](settings);
   const select = compileSelection(settings);
@@ -99,7 +99,7 @@ function compileGrader(settings: AssertionConfig): (sample: Sample) => Grade {
     if (!("lack" in finding))
       return { status: "graded", value: Number(finding.holds !== !!settings.not), comment: finding.fact };
 
-    // With nothing to look at, the check fails whichever way round it is, unless that is just what it asks.
+    // With nothing to look at, the check fails even with `not`, unless it asks for just that absence.
     const isAsked = settings.check === "exists" && !!settings.not && !!finding.isAbsent;
     return { status: "graded", value: Number(isAsked), comment: finding.lack };
   };
@@ -116,7 +116,7 @@ export function assertion(config: AssertionConfig) {
     );
 
   const { fixed, render } = compileSettings(config);
-  // With templates left out, this still refuses whatever else is wrong.
+  // Compile without the templates, to refuse any other invalid setting now.
   const gradeFixed = compileGrader(fixed);
   const grade = render ? (sample: Sample) => cachedGrader(render(sample))(sample) : gradeFixed;
   return { endpoint: null, dryRun: (sample) => (grade(sample), []), grade } satisfies Evaluator;

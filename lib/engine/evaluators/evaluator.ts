@@ -26,10 +26,10 @@ export type CreateEvaluator<Kind extends EvaluatorKind = EvaluatorKind> = (
   findEndpoint: FindEndpoint,
 ) => Evaluator | Promise<Evaluator>;
 
-/** The case itself says that it wants no such score. */
+/** Thrown when the case itself says that it wants no such score. */
 export class SkippedError extends Error {}
 
-/** For an evaluator that cannot be told what `[key]` stands for, and so could give a wrong score for it. */
+/** Refuses to send an evaluator text in which a key was hidden, since it could score `[key]` wrongly. */
 export function refuseHiddenKey({ hasHiddenKey }: Sample, sent: string): void {
   if (hasHiddenKey && sent.includes(HIDDEN))
     throw invalid("The reply quotes a key, which is never sent to an evaluator, so it cannot be graded.");

@@ -111,7 +111,7 @@ function compileCriteria({ rubric: source = "", checklist: items = [], scale }: 
   const checklist = forField("checklist", () => items.map(compile));
 
   return (sample: Sample): string => {
-    // What the agent wrote is fenced off also where a template quotes it.
+    // The agent's text is enclosed in tags even where a template quotes it.
     const { output, context } = sample;
     const scope = scopeOf({ ...sample, output: quoted(output), context: context && quoted(context) });
     const points = [...checklist.map((item) => item(scope)), ...(specField(sample.case, "checklist") ?? [])];
@@ -126,7 +126,7 @@ function quoted(value: Json): Json {
   return typeof value === "string" ? fenced([["quote", value]]) : value;
 }
 
-/** What a judge is shown of a workspace, in characters. Past it, a file is only named. */
+/** The most characters of a workspace that a judge is shown. Further files are only named. */
 const MOST_SHOWN = 200_000;
 
 /** The files in `first` come before the rest, so that they are the last to be left out. */
@@ -180,10 +180,10 @@ function fenced(parts: Part[]): string {
   return texts.map(({ tag, text }) => `<${tag}-${mark}>\n${text}\n</${tag}-${mark}>`).join("\n\n");
 }
 
-/** As stored, A is the baseline, and the value says whether the candidate won. */
+/** Converts a verdict to its stored form, in which A is the baseline and the value says whether the candidate won. */
 const asStored = (grade: GradedValue): Grade => ({ ...grade, value: Number(grade.choice === "B") });
 
-/** A preference that changes with the order is one for a position, not for an output. */
+/** Combines both orders' verdicts. A preference that changes with the order is for a position, not for an output. */
 function concludePair(first: GradedValue, swapped: GradedValue): Grade {
   const comment = `With the baseline as A: ${first.comment}\nWith the baseline as B: ${swapped.comment}`;
   if (first.choice === otherSide(swapped.choice)) return asStored({ ...first, comment });

@@ -19,7 +19,7 @@ function cosine({ output }: Output): Grade {
   if (a.length !== b.length || !Number.isFinite(value))
     return { status: "errored", comment: "The provider did not give two embeddings that can be compared." };
 
-  // Rounded, so that a text is exactly as similar to itself as can be.
+  // Rounded, so that a text's similarity to itself is exactly 1.
   return { status: "graded", value: Number(value.toFixed(6)) };
 }
 

@@ -8,12 +8,8 @@ const MOST = 200;
 export const WITH_NAMES = { dataset: true, snapshot: { include: { agent: true } } } as const;
 
 /** What tells an experiment from the others in a list of choices. */
-export function experimentChoice({
-  id,
-  dataset,
-  snapshot,
-  createdAt,
-}: Prisma.ExperimentGetPayload<{ include: typeof WITH_NAMES }>) {
+export function experimentChoice(experiment: Prisma.ExperimentGetPayload<{ include: typeof WITH_NAMES }>) {
+  const { id, dataset, snapshot, createdAt } = experiment;
   const agent = { name: snapshot.agent.name, snapshotNumber: snapshot.number };
   return { id, datasetId: dataset.id, datasetName: dataset.name, agent, createdAt };
 }

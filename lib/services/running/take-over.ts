@@ -5,7 +5,7 @@ import type { Database, Db } from "@/lib/platform/database/client";
 import { findExperiment, lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { forgetCalls, recordCalls } from "../spend/record-calls";
 
-/** One spell of work on an experiment, by one process. */
+/** One process's turn at working on an experiment. */
 export interface Run {
   experiment: PlannedExperiment;
   key: string;
@@ -14,7 +14,7 @@ export interface Run {
 const INTERRUPTED =
   "Assay stopped while this call was in flight. It may have been paid for, so it was not sent again.";
 
-/** Becomes the only run that may claim the experiment's work, and settles what an earlier one left in flight. */
+/** Becomes the only run that may claim the experiment's work, and recovers what an earlier run left in flight. */
 export async function takeOver(db: Database, id: string): Promise<Run | undefined> {
   const key = newId();
   const [row] = await db.experiment.updateManyAndReturn({
@@ -23,7 +23,7 @@ export async function takeOver(db: Database, id: string): Promise<Run | undefine
   });
   if (!row) return undefined;
 
-  // Read only now, so that whoever adds a pass that this misses also takes the key away.
+  // Read the experiment only after taking the key, so that adding a pass which this read misses also revokes the key.
   const experiment = await findExperiment(db, row.teamId, id);
   await db.$transaction(async (tx) => {
     if ((await lockExperiment(tx, id)).runKey !== key) return;
@@ -36,7 +36,7 @@ export async function takeOver(db: Database, id: string): Promise<Run | undefine
 /** The id of the row that stands for a lost call, whose cost is unknown. */
 const lostCallId = (row: { id: string; runKey: string | null }) => derivedId(String(row.runKey), row.id);
 
-/** For a run that was given up for dead, and now hands in these attempts or scores with their real cost. */
+/** Removes the placeholder calls of a run that was presumed dead, and now stores these rows with their real cost. */
 export async function forgetLostCalls(tx: Db, { key }: Run, rowIds: string[]): Promise<void> {
   await forgetCalls(
     tx,
@@ -44,7 +44,7 @@ export async function forgetLostCalls(tx: Db, { key }: Run, rowIds: string[]): P
   );
 }
 
-/** Of all its attempts or, with `id`, that one. */
+/** Recovers the experiment's attempts that were left in flight or, with `id`, only that attempt. */
 export async function recoverAttempts(
   tx: Db,
   { id: experimentId, teamId, snapshot }: PlannedExperiment,

@@ -12,7 +12,7 @@ import { hashOf } from "@/lib/files/content-hash";
 import { note } from "@/lib/platform/terminal";
 import { withCode } from "../git";
 import { artifactFolder, SHOWN_ELSEWHERE } from "../journal/artifacts";
-import { isDone, Ledger } from "../journal/ledger";
+import { isDone, Journal } from "../journal/journal";
 import { attemptAt } from "../journal/named-attempt";
 import { runKeyOf } from "../reports/result-files";
 import { readTree } from "../workspace/files";
@@ -26,27 +26,27 @@ const shortened = (name: string) =>
     ? `${name.slice(0, LONGEST_AGENT_NAME - 7).toWellFormed()}~${hashOf(name).slice(0, 6)}`
     : name;
 
-function headerOf(ledger: Ledger) {
-  const { suite, gitSha, caseCount, createdAt, arms } = ledger.manifest;
+function headerOf(journal: Journal) {
+  const { suite, gitSha, caseCount, createdAt, arms } = journal.manifest;
   return {
     ...{ format: RUN_PART_FORMAT, suite, gitSha, caseCount, ranAt: createdAt },
     arms: arms.map(({ agent, settings, repetitions, series }) => ({
       ...{ agent: shortened(agent), repetitions, series },
-      settings: withCode(settings, ledger.manifest),
+      settings: withCode(settings, journal.manifest),
     })),
   };
 }
 
 const LARGEST_ARTIFACT = 15 * 2 ** 20;
 
-function* artifactBatches(ledger: Ledger, cases: Case[], experimentIds: string[]) {
+function* artifactBatches(journal: Journal, cases: Case[], experimentIds: string[]) {
   let [batch, size] = [[] as z.input<typeof artifactFiles>, 0];
-  if (!existsSync(path.join(ledger.folder, "artifacts"))) return;
+  if (!existsSync(path.join(journal.folder, "artifacts"))) return;
 
   for (const [arm, experimentId] of experimentIds.entries()) {
-    for (const slot of ledger.slots[arm]?.keys() ?? []) {
-      const attempt = attemptAt(ledger, cases, arm, slot);
-      for (const [name, bytes] of readTree(artifactFolder(ledger.folder, attempt), () => "", 4)) {
+    for (const slot of journal.slots[arm]?.keys() ?? []) {
+      const attempt = attemptAt(journal, cases, arm, slot);
+      for (const [name, bytes] of readTree(artifactFolder(journal.folder, attempt), () => "", 4)) {
         if (bytes.length > LARGEST_ARTIFACT)
           note(`${name} of ${attempt.label} is larger than 15 MiB, and stays here.`);
         if (
@@ -80,13 +80,13 @@ async function sendDocument<Reply>(api: Api, bytes: Buffer, route: string, body:
 }
 
 /** Safe to repeat: the same results give the same experiments. */
-export async function sendRun(api: Api, ledger: Ledger, cases: Case[]) {
-  if (!ledger.slots.every((slots) => slots.every(isDone)))
-    throw invalid(`The run in ${ledger.folder} has not finished. Go on with it by --resume.`);
+export async function sendRun(api: Api, journal: Journal, cases: Case[]) {
+  if (!journal.slots.every((slots) => slots.every(isDone)))
+    throw invalid(`The run in ${journal.folder} has not finished. Go on with it by --resume.`);
 
   let [part, unmerged, ids] = [0, 0, [] as string[]];
-  for (const { bytes, isLast } of uploadParts(ledger, cases, headerOf(ledger))) {
-    const about = { runKey: runKeyOf(ledger), part: part++, isLast };
+  for (const { bytes, isLast } of uploadParts(journal, cases, headerOf(journal))) {
+    const about = { runKey: runKeyOf(journal), part: part++, isLast };
     const stored = await sendDocument<z.output<typeof uploadedRun>>(api, bytes, "results", about);
     ids = stored.experimentIds;
     unmerged += stored.unmergedCases ?? 0;
@@ -95,13 +95,13 @@ export async function sendRun(api: Api, ledger: Ledger, cases: Case[]) {
     note(
       `The dataset is newer than this run, or was edited on the server, so it was left as it is on ${plural(unmerged, "case")}. To put the suite's on top, run assay push --force.`,
     );
-  for (const files of artifactBatches(ledger, cases, ids))
+  for (const files of artifactBatches(journal, cases, ids))
     await sendDocument(api, gzipSync(JSON.stringify(files)), "artifacts", {});
 
-  const given = ledger.manifest.choice.baseline;
+  const given = journal.manifest.choice.baseline;
   const [baseline, candidate, ...more] = id.safeParse(given).success ? [given, ...ids] : ids;
-  const isPaired = ledger.manifest.arms.some(({ against }) => against !== undefined);
-  const pairs = ledger.manifest.arms.flatMap(({ against = -1 }, arm) =>
+  const isPaired = journal.manifest.arms.some(({ against }) => against !== undefined);
+  const pairs = journal.manifest.arms.flatMap(({ against = -1 }, arm) =>
     ids[against] ? api.link(`${ids[arm]}/compare`, { baseline: ids[against] }) : [],
   );
   const comparison = isPaired
@@ -111,7 +111,7 @@ export async function sendRun(api: Api, ledger: Ledger, cases: Case[]) {
       : [];
   return {
     experiments: ids.map((experimentId, arm) => ({
-      agent: ledger.manifest.arms[arm]?.name,
+      agent: journal.manifest.arms[arm]?.name,
       id: experimentId,
     })),
     links: [...ids.map((experimentId) => api.link(experimentId)), ...comparison],

@@ -7,7 +7,7 @@ import { MAX_DOCUMENT_BYTES } from "@/lib/core/suite/bundle";
 import { stringifyJson } from "@/lib/core/values/json";
 import { quote } from "@/lib/core/values/text";
 import { shortenTrace } from "@/lib/engine/storable-results";
-import { answerText, type Answered, type Ledger, type Slot } from "../journal/ledger";
+import { answerText, type Answered, type Journal, type Slot } from "../journal/journal";
 
 /** About how much JSON goes in one part. The server knows a part by its number, so a folder must always split alike. */
 export const PART_LENGTH = 8 * 2 ** 20;
@@ -41,15 +41,15 @@ function pack(header: object, part: CaseTexts[]): Buffer | undefined {
 
 /** Gzipped documents. Each holds the header and some of the cases, with every arm's attempts at them. */
 export function* uploadParts(
-  ledger: Ledger,
+  journal: Journal,
   cases: Case[],
   header: object,
 ): Generator<{ bytes: Buffer; isLast: boolean }> {
   const textsOf = (index: number, write: (answer: Answered) => string): CaseTexts => ({
     item: stringifyJson(cases[index]),
-    attempts: ledger.manifest.arms.map(({ repetitions }, arm) => {
-      const slots = ledger.slots[arm]?.slice(index * repetitions, (index + 1) * repetitions) ?? [];
-      return slots.map((slot) => write(ledger.answerOf(slot as Slot)));
+    attempts: journal.manifest.arms.map(({ repetitions }, arm) => {
+      const slots = journal.slots[arm]?.slice(index * repetitions, (index + 1) * repetitions) ?? [];
+      return slots.map((slot) => write(journal.answerOf(slot as Slot)));
     }),
   });
 
@@ -65,7 +65,7 @@ export function* uploadParts(
     const bytes = pack(header, part) ?? pack(header, part.with(-1, textsOf(next - 1, shortAnswerText)));
     if (!bytes) {
       throw invalid(
-        `The outputs of the case ${quote(cases[next - 1]?.id ?? "")} take more than 128 MiB, or 16 MiB compressed, so the run cannot be uploaded. It stays in ${ledger.folder}.`,
+        `The outputs of the case ${quote(cases[next - 1]?.id ?? "")} take more than 128 MiB, or 16 MiB compressed, so the run cannot be uploaded. It stays in ${journal.folder}.`,
       );
     }
     yield { bytes, isLast: next === cases.length };

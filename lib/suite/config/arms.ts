@@ -27,14 +27,13 @@ export interface ArmChoice {
   base?: string;
 }
 
-/** One agent of a run, ready to go. */
 export interface SuiteArm extends MadeArm {
   name: string;
-  /** Its name in the suite file. */
+  /** The agent's name in the suite file. */
   key: string;
-  /** Its name in the console, where that is not its name here. */
+  /** The agent's name in the console, if that differs. */
   shownAs?: string;
-  /** The arm that is its baseline, where each has its own. */
+  /** The index of this arm's baseline, when each arm has its own. */
   against?: number;
   settings: JsonObject;
   lacking: OptionalPart[];
@@ -42,7 +41,7 @@ export interface SuiteArm extends MadeArm {
 
 export type RunContext = SuiteContext & {
   endpointsOf(suite: Suite): Promise<FindEndpoint>;
-  /** What the run itself writes. */
+  /** The files that the run itself writes. */
   ownFiles: string[];
 };
 

@@ -34,7 +34,7 @@ export function proxyEndpoints(suite: Suite, url: string | undefined, purpose: P
     if (data) return data;
 
     const message = `Assay's proxy: ${error?.message ?? `HTTP ${status}.`}`;
-    // After an error of the server's own, the provider may already have answered.
+    // After a server error, the provider may already have answered.
     throw new CallError(
       status >= 500
         ? { kind: "failure", code: "connection_lost", mayBeCharged: true, message }

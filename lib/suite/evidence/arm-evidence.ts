@@ -9,7 +9,7 @@ import type { Cell } from "@/lib/core/stats/cells";
 import { mean } from "@/lib/core/stats/moments";
 import type { EvidenceRecord, RunSeries } from "@/lib/core/suite/upload";
 import { caseHash, settingsHash } from "@/lib/files/content-hash";
-import { isDone, Ledger, type Slot } from "../journal/ledger";
+import { isDone, Journal, type Slot } from "../journal/journal";
 
 export function definitionFor(series: RunSeries): Definition {
   return "config" in series
@@ -65,7 +65,7 @@ function expenseOf(slots: (Slot | undefined)[]): Expense {
 }
 
 /** A run's arms, in the form in which the console compares experiments. */
-export function armsOf({ manifest, slots: all }: Ledger, cases: Case[]): NamedArm[] {
+export function armsOf({ manifest, slots: all }: Journal, cases: Case[]): NamedArm[] {
   const hashes = cases.map(caseHash);
   return manifest.arms.map(({ name, repetitions, series }, arm) => {
     const slots = all[arm] ?? [];

@@ -10,16 +10,16 @@ import { caseHash } from "@/lib/files/content-hash";
 import { note } from "@/lib/platform/terminal";
 import type { RunPlan } from "../config/plan-run";
 import { readManifest, storedCases } from "../journal/folder";
-import { Ledger } from "../journal/ledger";
+import { Journal } from "../journal/journal";
 import { armFromServer, armsOf, infoOf } from "./arm-evidence";
 import { fillInRules, gradeAgainInMemory } from "./earlier-rules";
 
 export async function readRun(folder: string) {
   const manifest = readManifest(folder);
   if (!manifest) throw invalid(`${folder} is not a result folder.`);
-  const ledger = await Ledger.read(folder, manifest);
-  fillInRules(ledger);
-  return { ledger, cases: await storedCases(folder) };
+  const journal = await Journal.read(folder, manifest);
+  fillInRules(journal);
+  return { journal, cases: await storedCases(folder) };
 }
 
 interface Stored {
@@ -40,10 +40,10 @@ async function readStored(
     const evidence = await api.get<EvidenceRecord>(`/evaluation/experiments/${given}/evidence`);
     return [{ arm: armFromServer(evidence, [...series.values()]) }];
   }
-  const { ledger, cases } = await readRun(given);
-  if ((await gradeAgainInMemory(ledger, cases, graders)) > 0)
+  const { journal, cases } = await readRun(given);
+  if ((await gradeAgainInMemory(journal, cases, graders)) > 0)
     note(`${given} was graded by earlier rules, so its assertions were graded again for this comparison.`);
-  return armsOf(ledger, cases).map((arm, index) => ({ ...ledger.manifest.arms[index], arm }));
+  return armsOf(journal, cases).map((arm, index) => ({ ...journal.manifest.arms[index], arm }));
 }
 
 /** Warns, before anything is paid for, of a baseline that cannot compare. The run goes on, as it may be the next one. */

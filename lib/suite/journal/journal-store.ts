@@ -7,7 +7,7 @@ import type { Invoked, FindHidden } from "@/lib/engine/hidden-secrets";
 import type { AttemptTask, Commit, FinishedAttempt, Store } from "@/lib/engine/store";
 import { secretHeaderOf } from "../config/endpoints";
 import type { RunPlan } from "../config/plan-run";
-import { isDone, type Answered, type Ledger, type Slot } from "./ledger";
+import { isDone, type Answered, type Journal, type Slot } from "./journal";
 import { storedSample } from "./stored-sample";
 
 function costOf(charges: Charge[]): Cost | undefined {
@@ -49,13 +49,13 @@ export interface Listener {
 
 /** The scheduler's store for one arm. An attempt's id is its slot, and a series' id is its index. */
 export function journalStore(
-  ledger: Ledger,
+  journal: Journal,
   { suite, cases, arms, graders }: RunPlan,
   arm: number,
   listener: Listener,
 ): Store {
   const { repetitions = 1, recorded } = arms[arm] ?? {};
-  const slots = ledger.slots[arm] ?? [];
+  const slots = journal.slots[arm] ?? [];
   const caseAt = (slot: number) => cases[Math.floor(slot / repetitions)] as Case;
 
   // These lists are used as stacks, so the first slot comes last.
@@ -75,21 +75,21 @@ export function journalStore(
       hiddenTexts.get(slot)?.[place] ?? (isFromOtherCommit ? undefined : secretHeaderOf(suite, name));
 
   const sampleAt = (slot: number) =>
-    storedSample(caseAt(slot), ledger.answerOf(slots[slot] as Slot), hiddenAt(slot));
+    storedSample(caseAt(slot), journal.answerOf(slots[slot] as Slot), hiddenAt(slot));
 
   function store({ attempts, gradings }: Commit): [slot: number, answer?: Answered][] {
     const touched: [number, Answered?][] = [];
     for (const { attemptId, result, scores } of attempts) {
       const slot = Number(attemptId);
       if (result.status === "returned") {
-        ledger.write({ is: "unsent", arm, slots: [slot] });
+        journal.write({ is: "unsent", arm, slots: [slot] });
         queued.push(slot);
         continue;
       }
       if (result.hiddenTexts) hiddenTexts.set(slot, result.hiddenTexts);
       if (result.artifacts) listener.onArtifacts(arm, slot, result);
       const answer = answeredBy(result, scores);
-      ledger.write({ is: "answered", arm, slot, answer, spent: costOf(result.charges) });
+      journal.write({ is: "answered", arm, slot, answer, spent: costOf(result.charges) });
       for (const [series, grade] of answer.grades.entries()) if (grade === null) ungraded[series]?.push(slot);
       touched.push([slot, answer]);
     }
@@ -97,7 +97,7 @@ export function journalStore(
     for (const { scoreId, result } of gradings) {
       const [slot, series] = scoreId.split(" ");
       const place = { arm, slot: Number(slot), series: Number(series) };
-      ledger.write(
+      journal.write(
         result.status === "returned"
           ? { is: "unasked", ...place }
           : { is: "graded", ...place, grade: result.grade, spent: costOf(result.charges) },
@@ -110,20 +110,20 @@ export function journalStore(
 
   return {
     async commit(commit) {
-      const sizeBefore = ledger.size;
+      const sizeBefore = journal.size;
       const done = store(commit);
       const sent = take(queued, commit.wanted.attempts);
-      if (sent.length > 0) ledger.write({ is: "sent", arm, slots: sent });
+      if (sent.length > 0) journal.write({ is: "sent", arm, slots: sent });
       const gradings = commit.wanted.gradings.flatMap(({ seriesId, count }) =>
         take(ungraded[Number(seriesId)], count).map((slot) => {
-          ledger.write({ is: "asked", arm, slot, series: Number(seriesId) });
+          journal.write({ is: "asked", arm, slot, series: Number(seriesId) });
           return { scoreId: `${slot} ${seriesId}`, seriesId, sample: sampleAt(slot) };
         }),
       );
-      if (ledger.size > sizeBefore) await ledger.sync();
+      if (journal.size > sizeBefore) await journal.sync();
 
       for (const [slot, answer] of done)
-        listener.onDone(arm, slot, answer ?? ledger.answerOf(slots[slot] as Slot));
+        listener.onDone(arm, slot, answer ?? journal.answerOf(slots[slot] as Slot));
       listener.onCommit(commit);
       const attempts = sent.map((slot) => ({
         attemptId: String(slot),

@@ -2,10 +2,10 @@ import type { Case } from "@/lib/core/case/cases";
 import { passes } from "@/lib/core/score/scores";
 import type { RunSeries } from "@/lib/core/suite/upload";
 import { definitionFor } from "../evidence/arm-evidence";
-import { Ledger, type Answered } from "./ledger";
+import { Journal, type Answered } from "./journal";
 
 /** Names an attempt for people. */
-export function attemptAt({ manifest }: Ledger, cases: Case[], arm: number, slot: number) {
+export function attemptAt({ manifest }: Journal, cases: Case[], arm: number, slot: number) {
   const { name: agent = "", repetitions = 1, series = [] } = manifest.arms[arm] ?? {};
   const caseId = cases[Math.floor(slot / repetitions)]?.id ?? "";
   const repetition = (slot % repetitions) + 1;

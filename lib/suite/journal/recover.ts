@@ -7,7 +7,7 @@ import {
   retriedAttempts,
 } from "@/lib/engine/recovery";
 import type { RunPlan } from "../config/plan-run";
-import { NO_FIGURES, type Ledger } from "./ledger";
+import { NO_FIGURES, type Journal } from "./journal";
 
 const INTERRUPTED =
   "The run stopped while this was in flight. It may have been paid for, so only --retry-failed sends it again.";
@@ -15,8 +15,8 @@ const INTERRUPTED =
 const LOST_CALL: Cost = { calls: 1, unpriced: 1, costUsd: null };
 
 /** Records what an earlier process left in flight and, if asked to, queues what failed. */
-export function recover(ledger: Ledger, { arms, graders }: RunPlan, retryFailed: boolean): void {
-  for (const [arm, slots] of ledger.slots.entries()) {
+export function recover(journal: Journal, { arms, graders }: RunPlan, retryFailed: boolean): void {
+  for (const [arm, slots] of journal.slots.entries()) {
     const agent = { isRecorded: !!arms[arm]?.recorded };
     const outcome = interruptedAttempt(agent);
     const retried = retryFailed ? retriedAttempts(agent) : [];
@@ -27,17 +27,17 @@ export function recover(ledger: Ledger, { arms, graders }: RunPlan, retryFailed:
         status = outcome.status;
         if (outcome.status !== "queued") {
           const answer = { ...outcome, error: INTERRUPTED, trace: NO_TRACE, grades: [], ...NO_FIGURES };
-          ledger.write({ is: "answered", arm, slot, answer, spent: LOST_CALL });
+          journal.write({ is: "answered", arm, slot, answer, spent: LOST_CALL });
         }
       }
       if (status === "queued" || (status && retried.includes(status)))
-        ledger.write({ is: "unsent", arm, slots: [slot] });
+        journal.write({ is: "unsent", arm, slots: [slot] });
 
       for (const series of state?.grades.keys() ?? []) {
         const place = { arm, slot, series };
         if (state?.grades[series] === "asked") {
           const { status } = interruptedGrading({ isCalled: !!graders[series]?.evaluator.endpoint });
-          ledger.write(
+          journal.write(
             status === "pending"
               ? { is: "unasked", ...place }
               : { is: "graded", ...place, grade: { status, comment: INTERRUPTED }, spent: LOST_CALL },
@@ -49,7 +49,7 @@ export function recover(ledger: Ledger, { arms, graders }: RunPlan, retryFailed:
         const isRetried =
           retryFailed && graders[series] && grade !== "asked" && grade?.status === RETRIED_GRADINGS.status;
         if (isRetried && (state?.tries?.[series] ?? 1) < RETRIED_GRADINGS.maxTries)
-          ledger.write({ is: "retried", ...place });
+          journal.write({ is: "retried", ...place });
       }
     }
   }

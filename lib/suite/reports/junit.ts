@@ -1,6 +1,6 @@
 import type { Case } from "@/lib/core/case/cases";
 import { clip } from "@/lib/core/values/text";
-import { isDone, Ledger } from "../journal/ledger";
+import { isDone, Journal } from "../journal/journal";
 import { LineFile } from "../journal/line-file";
 import { attemptAt, faultsOf } from "../journal/named-attempt";
 
@@ -35,16 +35,16 @@ function writeSuite(file: LineFile, name: string, tests: TestCase[]): void {
 }
 
 /** A test suite for each arm, with a test for each attempt. One with no output or no grade is an error. */
-export function writeJUnit(path: string, ledger: Ledger, cases: Case[]): void {
+export function writeJUnit(path: string, journal: Journal, cases: Case[]): void {
   const file = new LineFile(path, 0);
   file.add('<?xml version="1.0" encoding="UTF-8"?>');
-  file.add(`<testsuites name="${xml(ledger.manifest.suite)}">`);
+  file.add(`<testsuites name="${xml(journal.manifest.suite)}">`);
 
-  for (const [arm, { name, repetitions }] of ledger.manifest.arms.entries()) {
-    const tests = (ledger.slots[arm] ?? []).map((slot, index): TestCase => {
-      const attempt = attemptAt(ledger, cases, arm, index);
+  for (const [arm, { name, repetitions }] of journal.manifest.arms.entries()) {
+    const tests = (journal.slots[arm] ?? []).map((slot, index): TestCase => {
+      const attempt = attemptAt(journal, cases, arm, index);
       const answer = isDone(slot)
-        ? ledger.answerOf(slot)
+        ? journal.answerOf(slot)
         : { error: "The run stopped before this.", grades: [] };
       const faults = faultsOf(attempt, answer);
       const isError = answer.error !== null || answer.grades.some((grade) => grade?.status === "errored");

@@ -4,7 +4,7 @@ import { asText, parseJson } from "@/lib/core/values/json";
 import { formatCount, linesOf } from "@/lib/core/values/text";
 import { note, print, printable } from "@/lib/platform/terminal";
 import type { Watcher } from "../execute";
-import { Ledger } from "../journal/ledger";
+import { Journal } from "../journal/journal";
 import { faultsOf } from "../journal/named-attempt";
 
 const BAR = 24;
@@ -18,10 +18,10 @@ function formatTimeLeft(seconds: number): string {
 }
 
 /** A bar on a terminal, and elsewhere a line every ten seconds. */
-export function showProgress(ledger: Ledger, isVerbose: boolean): Watcher {
+export function showProgress(journal: Journal, isVerbose: boolean): Watcher {
   const { stderr } = process;
   const isTerminal = stderr.isTTY && process.env.TERM !== "dumb";
-  const total = sum(ledger.slots.map(({ length }) => length));
+  const total = sum(journal.slots.map(({ length }) => length));
   const start = performance.now();
   let [done, fresh, faulty, isWaiting] = [0, 0, 0, false];
 
@@ -32,10 +32,10 @@ export function showProgress(ledger: Ledger, isVerbose: boolean): Watcher {
       rate > 0 && `${formatNumber(rate < 10 ? rate : Math.round(rate))}/s`,
       rate > 0 && `${formatTimeLeft((total - done) / rate)} left`,
       `${formatCount(faulty)} not passing`,
-      ledger.spent.calls > 0 &&
-        (ledger.spent.costUsd === null
+      journal.spent.calls > 0 &&
+        (journal.spent.costUsd === null
           ? "cost unknown"
-          : formatUsd(ledger.spent.costUsd) + (ledger.spent.unpriced > 0 ? "+" : "")),
+          : formatUsd(journal.spent.costUsd) + (journal.spent.unpriced > 0 ? "+" : "")),
       isWaiting && "rate limited",
     ]
       .filter(Boolean)

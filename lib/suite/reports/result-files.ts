@@ -10,7 +10,7 @@ import { mean, sum } from "@/lib/core/stats/moments";
 import { reliabilityOf } from "@/lib/core/stats/reliability";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import type { GatedRun } from "../evidence/apply-gate";
-import { Ledger, type Slot } from "../journal/ledger";
+import { Journal, type Slot } from "../journal/journal";
 
 export const HISTORY_FILE = "assay-history.jsonl";
 
@@ -35,7 +35,7 @@ function tokensOf(slots: (Slot | undefined)[]) {
 
 export function resultOf(
   { arms, summaries, comparisons, checks, outcome }: GatedRun,
-  { manifest, slots, spent }: Ledger,
+  { manifest, slots, spent }: Journal,
 ) {
   const { suite, gitSha, transport } = manifest;
   return {
@@ -92,10 +92,10 @@ export function resultOf(
 }
 
 /** Writes one history line for a run, however often it is resumed to the same result. */
-export function recordHistory(file: string, judged: GatedRun, ledger: Ledger): void {
-  const { createdAt, uncommitted, arms } = ledger.manifest;
-  const { experiments, gate, format: _, ...result } = resultOf(judged, ledger);
-  const run = runKeyOf(ledger);
+export function recordHistory(file: string, judged: GatedRun, journal: Journal): void {
+  const { createdAt, uncommitted, arms } = journal.manifest;
+  const { experiments, gate, format: _, ...result } = resultOf(judged, journal);
+  const run = runKeyOf(journal);
   const earlier = existsSync(file) ? readFileSync(file, "utf8") : "";
   if (earlier.includes(run)) return;
 
@@ -103,7 +103,7 @@ export function recordHistory(file: string, judged: GatedRun, ledger: Ledger): v
   const records = experiments.map((experiment, arm) => {
     const { evidence, repetitions } = judged.arms[arm] as NamedArm;
     const byCase = evidence.cases.map(({ caseId: id, cells }, index) => {
-      const slots = ledger.slots[arm]?.slice(index * repetitions, (index + 1) * repetitions) ?? [];
+      const slots = journal.slots[arm]?.slice(index * repetitions, (index + 1) * repetitions) ?? [];
       const scores = evidence.series.map(({ definition }, at) => [
         definition.name,
         meanOf(cells[at]?.filter(isGraded).map((cell) => figureOf(cell, definition)) ?? []),
@@ -135,6 +135,6 @@ export function recordHistory(file: string, judged: GatedRun, ledger: Ledger): v
 }
 
 /** A key for exactly these results. A retry changes it. */
-export function runKeyOf({ manifest, size }: Ledger): string {
+export function runKeyOf({ manifest, size }: Journal): string {
   return `${manifest.id}-${size}`;
 }

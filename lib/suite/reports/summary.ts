@@ -7,7 +7,7 @@ import { formatFigure } from "@/lib/core/values/format";
 import { clip, formatCount, plural } from "@/lib/core/values/text";
 import { aligned, printable } from "@/lib/platform/terminal";
 import type { GatedRun } from "../evidence/apply-gate";
-import { isDone, Ledger } from "../journal/ledger";
+import { isDone, Journal } from "../journal/journal";
 import { attemptAt, faultsOf } from "../journal/named-attempt";
 import { checkLine, GATE_SENTENCES, gateMarkdown } from "./gate-report";
 
@@ -50,20 +50,20 @@ function scoreRows({ arms, summaries }: GatedRun): string[][] {
 }
 
 /** The first attempts that did not pass, starting from the last arm, since the baseline's matter least. */
-function failureLines(ledger: Ledger, cases: Case[]): string[] {
+function failureLines(journal: Journal, cases: Case[]): string[] {
   const lines: string[] = [];
   let count = 0;
-  for (const [arm, slots] of [...ledger.slots.entries()].reverse()) {
+  for (const [arm, slots] of [...journal.slots.entries()].reverse()) {
     for (const [index, slot] of slots.entries()) {
       if (!isDone(slot)) continue;
-      const attempt = attemptAt(ledger, cases, arm, index);
+      const attempt = attemptAt(journal, cases, arm, index);
       const isFaulty =
         faultsOf(attempt, { error: slot.status === "succeeded" ? null : "", grades: slot.grades as Grade[] })
           .length > 0;
       if (isFaulty && ++count <= FAILURES_SHOWN)
         lines.push(
           printable(
-            `  ${clip(attempt.label, 60)}: ${clip(faultsOf(attempt, ledger.answerOf(slot)).join(" "), 200)}`,
+            `  ${clip(attempt.label, 60)}: ${clip(faultsOf(attempt, journal.answerOf(slot)).join(" "), 200)}`,
           ),
         );
     }
@@ -76,7 +76,7 @@ function failureLines(ledger: Ledger, cases: Case[]): string[] {
       ];
 }
 
-export function summaryText(judged: GatedRun, ledger: Ledger, cases: Case[]): string {
+export function summaryText(judged: GatedRun, journal: Journal, cases: Case[]): string {
   const { comparisons, checks, outcome } = judged;
   const verdicts = comparisons.flatMap(({ report: { contests, tradeOff, caveats } }) => [
     ...contests.map(({ headline: { sentence, detail } }) => `${sentence}. ${detail}`),
@@ -89,14 +89,14 @@ export function summaryText(judged: GatedRun, ledger: Ledger, cases: Case[]): st
     aligned([["agent", "score", "figure", "95% interval", "attempts"], ...scoreRows(judged)]).map(
       (line, index) => (index === 0 ? paint("dim", line) : line),
     ),
-    failureLines(ledger, cases),
+    failureLines(journal, cases),
     verdicts.map(printable),
     [
       ...checks.map((check) =>
         checkLine(check).replace(/^\S+/, (mark) => paint(COLOURS[check.outcome], mark)),
       ),
       paint("bold", `${GATE_SENTENCES[outcome]}.`) +
-        (ledger.spent.costUsd ? ` The run cost ${formatCost(ledger.spent)}.` : ""),
+        (journal.spent.costUsd ? ` The run cost ${formatCost(journal.spent)}.` : ""),
     ],
   ];
   return blocks

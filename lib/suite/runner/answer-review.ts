@@ -3,7 +3,7 @@ import { invoke } from "@/lib/engine/invoke";
 import { caseHash, settingsHash } from "@/lib/files/content-hash";
 import { readSuite } from "../config/read-suite";
 import { answeredBy } from "../journal/journal-store";
-import { answerText } from "../journal/ledger";
+import { answerText } from "../journal/journal";
 import { planAgent } from "./offer";
 import type { JobEvent, JobOrder } from "./running-job";
 

@@ -10,7 +10,7 @@ import { readSuite, type Suite } from "../config/read-suite";
 import { codeState, commitOf, git, withCode } from "../git";
 import { HISTORY_FILE } from "../reports/result-files";
 
-/** So that an offer fits in one request. */
+/** Limits the characters of case ids, so that an offer fits in one request. */
 const CASE_IDS_LENGTH = 20_000;
 
 export interface RunnerSettings {

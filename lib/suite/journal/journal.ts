@@ -49,8 +49,8 @@ const SENT: Slot = Object.freeze({ status: "invoking", grades: [], ...NO_FIGURES
 export const isDone = (slot: Slot | undefined): slot is Slot =>
   !!slot && slot.status !== "invoking" && slot.grades.every((grade) => grade !== null && grade !== "asked");
 
-/** A run's state, which is the sum of its journal. The journal is the truth, and every other file is made from it. */
-export class Ledger {
+/** A run's journal, and the state that its entries add up to. Every other result file is made from it. */
+export class Journal {
   /** By arm. A slot that has not been sent is empty. */
   readonly slots: (Slot | undefined)[][];
   spent: Cost = { calls: 0, unpriced: 0, costUsd: null };
@@ -68,19 +68,19 @@ export class Ledger {
     );
   }
 
-  static async read(folder: string, manifest: Manifest): Promise<Ledger> {
-    const ledger = new Ledger(folder, manifest);
-    const { journal } = filesIn(folder);
+  static async read(folder: string, manifest: Manifest): Promise<Journal> {
+    const journal = new Journal(folder, manifest);
+    const file = filesIn(folder).journal;
     let number = 0;
-    for await (const [line, span] of existsSync(journal) ? linesIn(journal) : []) {
+    for await (const [line, span] of existsSync(file) ? linesIn(file) : []) {
       number++;
       try {
-        ledger.#apply(JSON.parse(line) as Entry, span);
+        journal.#apply(JSON.parse(line) as Entry, span);
       } catch {
-        throw invalid(`${journal}:${number}: This line is damaged.`);
+        throw invalid(`${file}:${number}: This line is damaged.`);
       }
     }
-    return ledger;
+    return journal;
   }
 
   #apply(entry: Entry, span: Span): void {
