@@ -1,6 +1,6 @@
 "use server";
 
-import { archiveAgent } from "@/lib/services/agents/archive-agent";
+import { archiveAgent } from "@/lib/services/archive/archive";
 import { saveAgent } from "@/lib/services/agents/save-agent";
 import { publishSnapshot } from "@/lib/services/releases/deployments";
 import { removeGate, setGate } from "@/lib/services/releases/gates";

@@ -1,6 +1,6 @@
 "use server";
 
-import { archiveConnection } from "@/lib/services/connections/archive-connection";
+import { archiveConnection } from "@/lib/services/archive/archive";
 import { saveConnection } from "@/lib/services/connections/save-connection";
 import { action } from "./action";
 

@@ -1,10 +1,9 @@
 "use server";
 
-import { archiveDataset } from "@/lib/services/datasets/archive-dataset";
+import { archiveDataset, archiveSlice } from "@/lib/services/archive/archive";
 import { createDataset } from "@/lib/services/datasets/create-dataset";
 import { renameDataset } from "@/lib/services/datasets/rename-dataset";
 import { restoreVersion } from "@/lib/services/datasets/restore-version";
-import { archiveSlice } from "@/lib/services/datasets/slices/archive-slice";
 import { action } from "./action";
 
 export const archiveDatasetAction = action(archiveDataset);

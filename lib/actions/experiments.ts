@@ -1,11 +1,11 @@
 "use server";
 
-import { archiveExperiment } from "@/lib/services/experiments/archive-experiment";
+import { archiveExperiment, archiveTemplate } from "@/lib/services/archive/archive";
 import { pinBaseline } from "@/lib/services/experiments/pin-baseline";
 import { archivePass, gradeExperiment } from "@/lib/services/grading/grade-experiment";
 import { updateGrading } from "@/lib/services/grading/update-grading";
 import { launchExperiments } from "@/lib/services/launching/launch-experiments";
-import { archiveTemplate, saveTemplate } from "@/lib/services/launching/templates";
+import { saveTemplate } from "@/lib/services/launching/templates";
 import { cancelExperiment } from "@/lib/services/running/cancel-experiment";
 import { resumeExperiment } from "@/lib/services/running/resume-experiment";
 import { action } from "./action";

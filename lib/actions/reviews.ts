@@ -1,6 +1,6 @@
 "use server";
 
-import { archiveReview } from "@/lib/services/reviews/archive-review";
+import { archiveReview } from "@/lib/services/archive/archive";
 import { closeReview } from "@/lib/services/reviews/close-review";
 import { carryOnReview } from "@/lib/services/reviews/run/carry-on-review";
 import { updateReview } from "@/lib/services/reviews/update-review";

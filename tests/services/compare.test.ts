@@ -15,7 +15,7 @@ import { listCases } from "@/lib/services/datasets/list-cases";
 import { saveSlice } from "@/lib/services/datasets/slices/save-slice";
 import { createDefinition } from "@/lib/services/evaluators/definitions";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";
-import { archiveExperiment } from "@/lib/services/experiments/archive-experiment";
+import { archiveExperiment } from "@/lib/services/archive/archive";
 import { listBaselines } from "@/lib/services/experiments/list-baselines";
 import { pinBaseline } from "@/lib/services/experiments/pin-baseline";
 import { archivePass, gradeExperiment } from "@/lib/services/grading/grade-experiment";

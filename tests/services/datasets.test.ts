@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
-import { archiveDataset } from "@/lib/services/datasets/archive-dataset";
+import { archiveDataset } from "@/lib/services/archive/archive";
 import { getDataset } from "@/lib/services/datasets/get-dataset";
 import { importCases } from "@/lib/services/datasets/import-cases";
 import { listCases } from "@/lib/services/datasets/list-cases";

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
 import { saveConnection } from "@/lib/services/connections/save-connection";
-import { archiveEvaluator } from "@/lib/services/evaluators/archive-evaluator";
+import { archiveEvaluator } from "@/lib/services/archive/archive";
 import { getEvaluator } from "@/lib/services/evaluators/get-evaluator";
 import { setRule } from "@/lib/services/evaluators/rules";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";

@@ -3,7 +3,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
 import { listAttempts } from "@/lib/services/attempts/list-attempts";
 import { compareScores } from "@/lib/services/compare/compare-scores";
-import { archiveConnection } from "@/lib/services/connections/archive-connection";
+import { archiveConnection } from "@/lib/services/archive/archive";
 import { describeVersion } from "@/lib/services/evaluators/describe-version";
 import { listEvaluatorChoices } from "@/lib/services/evaluators/list-evaluator-choices";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { completeDraft, withAdded } from "@/components/launching/launch-defaults";
-import { archiveAgent } from "@/lib/services/agents/archive-agent";
+import { archiveAgent } from "@/lib/services/archive/archive";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
 import { findArchived } from "@/lib/services/archive/find-archived";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";

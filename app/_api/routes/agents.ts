@@ -7,7 +7,7 @@ import { caseId } from "@/lib/core/dataset/schema";
 import { stringifyJson, type Json } from "@/lib/core/values/json";
 import { id, name } from "@/lib/core/values/schemas";
 import { count, created, time } from "@/lib/core/web/api";
-import { archiveAgent } from "@/lib/services/agents/archive-agent";
+import { archiveAgent } from "@/lib/services/archive/archive";
 import { getAgent } from "@/lib/services/agents/get-agent";
 import { listAgents } from "@/lib/services/agents/list-agents";
 import { saveAgent } from "@/lib/services/agents/save-agent";

@@ -4,7 +4,7 @@ import { byAge, newestFirst } from "@/app/_api/paging";
 import { connectionSettings } from "@/lib/core/connection/schema";
 import { id } from "@/lib/core/values/schemas";
 import { count } from "@/lib/core/web/api";
-import { archiveConnection } from "@/lib/services/connections/archive-connection";
+import { archiveConnection } from "@/lib/services/archive/archive";
 import { getConnection } from "@/lib/services/connections/get-connection";
 import { listConnections } from "@/lib/services/connections/list-connections";
 import { saveConnection } from "@/lib/services/connections/save-connection";

@@ -8,13 +8,12 @@ import { caseId, version } from "@/lib/core/dataset/schema";
 import { id, name } from "@/lib/core/values/schemas";
 import { count, datasetRecord } from "@/lib/core/web/api";
 import { mediaTypes } from "@/lib/files/write-table";
-import { archiveDataset } from "@/lib/services/datasets/archive-dataset";
+import { archiveDataset, archiveSlice } from "@/lib/services/archive/archive";
 import { addCases, listCaseRecords } from "@/lib/services/datasets/case-records";
 import { createDataset } from "@/lib/services/datasets/create-dataset";
 import { exportDataset } from "@/lib/services/datasets/export-dataset";
 import { getDataset } from "@/lib/services/datasets/get-dataset";
 import { listDatasets } from "@/lib/services/datasets/list-datasets";
-import { archiveSlice } from "@/lib/services/datasets/slices/archive-slice";
 import { listSlices } from "@/lib/services/datasets/slices/list-slices";
 import { saveSlice } from "@/lib/services/datasets/slices/save-slice";
 

@@ -8,7 +8,7 @@ import { definitionInput, evaluatorSetup } from "@/lib/core/score/definition";
 import type { Json } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
 import { count, time } from "@/lib/core/web/api";
-import { archiveEvaluator } from "@/lib/services/evaluators/archive-evaluator";
+import { archiveEvaluator } from "@/lib/services/archive/archive";
 import { createDefinition, listDefinitions } from "@/lib/services/evaluators/definitions";
 import { getEvaluator } from "@/lib/services/evaluators/get-evaluator";
 import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";

@@ -7,7 +7,7 @@ import { experimentRecord, runSummary } from "@/lib/core/experiment/api";
 import { subject, subjectsPlan } from "@/lib/core/experiment/launch";
 import { id, name, requestKey } from "@/lib/core/values/schemas";
 import { count, time } from "@/lib/core/web/api";
-import { archiveExperiment } from "@/lib/services/experiments/archive-experiment";
+import { archiveExperiment } from "@/lib/services/archive/archive";
 import { pinBaseline } from "@/lib/services/experiments/pin-baseline";
 import { gradeWithEvaluator } from "@/lib/services/grading/grade-experiment";
 import { listPasses } from "@/lib/services/grading/list-passes";

@@ -9,12 +9,8 @@ import { id, name, requestKey, versionNumber } from "@/lib/core/values/schemas";
 import { count, time } from "@/lib/core/web/api";
 import { getGroup } from "@/lib/services/experiments/get-group";
 import { checkSubjects, launchSubjects } from "@/lib/services/launching/subjects";
-import {
-  archiveTemplate,
-  getTemplate,
-  listLatestTemplates,
-  saveSubjectsTemplate,
-} from "@/lib/services/launching/templates";
+import { archiveTemplate } from "@/lib/services/archive/archive";
+import { getTemplate, listLatestTemplates, saveSubjectsTemplate } from "@/lib/services/launching/templates";
 import type { Actor } from "@/lib/services/use-case";
 
 const groupPlan = subjectsPlan.extend({

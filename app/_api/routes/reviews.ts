@@ -6,7 +6,7 @@ import { reviewRequest } from "@/lib/core/review/schema";
 import { id } from "@/lib/core/values/schemas";
 import { count, created } from "@/lib/core/web/api";
 import { mediaTypes } from "@/lib/files/write-table";
-import { archiveReview } from "@/lib/services/reviews/archive-review";
+import { archiveReview } from "@/lib/services/archive/archive";
 import { closeReview } from "@/lib/services/reviews/close-review";
 import { reviewWithDefinitions } from "@/lib/services/reviews/create/review-definitions";
 import { getReview } from "@/lib/services/reviews/get-review";

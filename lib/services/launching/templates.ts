@@ -4,7 +4,6 @@ import { basedOn, id, listQuery, name, requestKey, versionNumber } from "@/lib/c
 import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Db, LaunchTemplate, LaunchTemplateVersion } from "@/lib/platform/database/client";
-import { archiver } from "../archive/archiver";
 import { refuseIfChanged } from "../edit-version";
 import { newestPage, LATEST_VERSION, listFilter } from "../lists";
 import { lockRow } from "../lock-row";
@@ -147,7 +146,3 @@ export const listTemplates = useCase({
     );
   },
 });
-
-export const archiveTemplate = archiver("template", "evaluation.manage", (db, change) =>
-  db.launchTemplate.updateManyAndReturn(change),
-);

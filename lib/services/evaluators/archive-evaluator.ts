@@ -1,5 +1,0 @@
-import { archiver } from "../archive/archiver";
-
-export const archiveEvaluator = archiver("evaluator", "evaluation.manage", (db, change) =>
-  db.evaluator.updateManyAndReturn(change),
-);
