@@ -49,6 +49,7 @@ export function reportOf(
 ) {
   const lacks = ({ evidence }: NamedArm) => !!primary && !hasSeries(evidence, primary.key);
 
+  const caveats: string[] = [];
   const contests = candidates.map((candidate): CandidateComparison => {
     const comparison = compareArms(baseline.evidence, candidate.evidence, {
       primaryKey: primary?.key,
@@ -59,14 +60,8 @@ export function reportOf(
       primary && lacking.length > 0
         ? refusalOf(primary, lacking)
         : headlineOf(comparison.series, { baseline: baseline.name, candidate: candidate.name });
+    caveats.push(...caveatsOf({ baseline, candidate }, comparison, candidates.length === 1));
     return { ...comparison, name: candidate.name, headline };
-  });
-
-  const caveats = candidates.flatMap((candidate, index) => {
-    const contest = contests[index];
-    if (!contest) return [];
-    const isHeadline = candidates.length === 1;
-    return caveatsOf({ baseline, candidate }, contest, isHeadline);
   });
 
   caveats.push(...[baseline, ...candidates].flatMap(truncationCaveats));

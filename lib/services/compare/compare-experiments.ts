@@ -4,7 +4,7 @@ import { reportOf, type NamedArm } from "@/lib/core/compare/report";
 import { casesQuery, type ComparisonQuery } from "@/lib/core/compare/schema";
 import { isSameGrading } from "@/lib/core/compare/selection";
 import { describeRun } from "../results/describe-experiment";
-import { useCase, type Context } from "../use-case";
+import { found, useCase, type Context } from "../use-case";
 import { pageOfCases } from "./compared-cases";
 import { findArms, loadComparison, type LoadedComparison } from "./load-comparison";
 
@@ -43,67 +43,46 @@ function repeatedPasses({ evidence, everySeries }: LoadedComparison["baseline"])
   });
 }
 
+/** The caveats that come from how an arm was run or graded. */
+function notesOn(arm: LoadedComparison["baseline"]): string[] {
+  const { name, experiment } = arm;
+  const { hiddenLabels, mode, sliceVersion } = experiment;
+  return [
+    !!hiddenLabels?.size &&
+      `Some labels of ${name} are left out, until you have given your own in their blind review.`,
+    mode === "on_demand" &&
+      `${name} is a review's own run. It has outputs only where Run was pressed, and takes no evaluator. Launch the agent to have it graded.`,
+    ...repeatedPasses(arm)
+      .filter(({ number }) => number > 1)
+      .map((pass) => `For ${name}, pass ${pass.number} of ${pass.name} counts in place of the first.`),
+    sliceVersion?.isBiased &&
+      `The slice ${sliceVersion.slice.name} was picked for how its cases once came out, so it says nothing of the others.`,
+  ].filter((note) => typeof note === "string");
+}
+
 /** The arms, and the report once they have all stopped. */
 export async function describeComparison(context: Context, query: ComparisonQuery) {
   const { db } = context;
-  const found = await findArms(context, query);
+  const given = await findArms(context, query);
   const arms = await Promise.all(
-    found.map(async ({ name, whole }) => ({ name, run: await describeRun(db, whole) })),
+    given.map(async ({ name, whole }) => ({ name, run: await describeRun(db, whole) })),
   );
   // Give no verdict while an arm is running: stopping at an early glimpse finds false winners.
-  if (found.some(({ isMoving }) => isMoving)) return { arms, stopped: null };
+  if (given.some(({ isMoving }) => isMoving)) return { arms, stopped: null };
 
-  const loaded = await loadComparison(db, found, query);
-  const [baseline, ...candidates] = loaded.all.flatMap((arm, index): NamedArm[] => {
-    const {
-      name,
-      evidence,
-      experiment: { sliceVersion, mode },
-    } = arm;
-    const run = arms[index]?.run;
-    const unfinished =
-      found[index]?.unfinished.map(({ id, version, evaluator }) => ({
-        id,
-        name: `version ${version} of ${evaluator.name}`,
-      })) ?? [];
-    const isFromReview = mode === "on_demand";
-    const notes = [
-      ...(arm.experiment.hiddenLabels?.size
-        ? [`Some labels of ${name} are left out, until you have given your own in their blind review.`]
-        : []),
-      ...(isFromReview
-        ? [
-            `${name} is a review's own run. It has outputs only where Run was pressed, and takes no evaluator. Launch the agent to have it graded.`,
-          ]
-        : []),
-      ...repeatedPasses(arm)
-        .filter(({ number }) => number > 1)
-        .map((pass) => `For ${name}, pass ${pass.number} of ${pass.name} counts in place of the first.`),
-      ...(sliceVersion?.isBiased
-        ? [
-            `The slice ${sliceVersion.slice.name} was picked for how its cases once came out, so it says nothing of the others.`,
-          ]
-        : []),
-    ];
-    return run
-      ? [
-          {
-            name,
-            evidence,
-            notes,
-            isFromReview,
-            unfinished,
-            status: run.status,
-            repetitions: run.repetitions,
-            expense: run.expense,
-          },
-        ]
-      : [];
-  });
-  return {
-    arms,
-    stopped: baseline ? { loaded, report: reportOf([baseline, ...candidates], loaded.primary) } : null,
-  };
+  const loaded = await loadComparison(db, given, query);
+  function named(arm: LoadedComparison["baseline"]): NamedArm {
+    const { name, evidence, experiment } = arm;
+    const { status, repetitions, expense } = found(arms[loaded.all.indexOf(arm)], "experiment").run;
+    const unfinished = arm.unfinished.map(({ id, version, evaluator }) => ({
+      id,
+      name: `version ${version} of ${evaluator.name}`,
+    }));
+    const isFromReview = experiment.mode === "on_demand";
+    return { name, evidence, notes: notesOn(arm), isFromReview, unfinished, status, repetitions, expense };
+  }
+  const report = reportOf([named(loaded.baseline), ...loaded.candidates.map(named)], loaded.primary);
+  return { arms, stopped: { loaded, report } };
 }
 
 export const compareExperiments = useCase({

@@ -42,6 +42,8 @@ export async function findArms(context: Context, { baselineId, candidateIds }: C
   );
 }
 
+type FoundArms = Awaited<ReturnType<typeof findArms>>;
+
 /** A pairwise judge's verdicts are stored with one experiment. This derives the other experiment's side of them. */
 async function addMirroredSeries(db: Db, from: LoadedArm, to: LoadedArm): Promise<void> {
   for (const [index, { id: seriesId, pass }] of from.experiment.series.entries()) {
@@ -63,7 +65,7 @@ async function addMirroredSeries(db: Db, from: LoadedArm, to: LoadedArm): Promis
 }
 
 /** The arms' evidence, as the query selects it. */
-export async function loadComparison(db: Db, arms: Omit<LoadedArm, "evidence">[], query: ComparisonQuery) {
+export async function loadComparison(db: Db, arms: FoundArms, query: ComparisonQuery) {
   const whole = await Promise.all(
     arms.map(async (arm) => ({ ...arm, evidence: await loadArm(db, arm.experiment) })),
   );
