@@ -68,14 +68,16 @@ function casesOf({ baseline, focus, primary }: LoadedComparison) {
   return { rows, counts: { excludedFromQuality, unmatchedRepetitions } };
 }
 
-const NO_FIGURES = {
-  difference: null,
-  interval: null,
-  pairedScoredCases: 0,
-  improved: 0,
-  regressed: 0,
-  casesToSettle: null,
-};
+function summaryFigures(primary?: ComparedSeries) {
+  return {
+    difference: primary?.estimate?.difference ?? null,
+    interval: primary?.estimate?.interval ?? null,
+    pairedScoredCases: primary?.pairedCases ?? 0,
+    improved: primary?.improved ?? 0,
+    regressed: primary?.regressed ?? 0,
+    casesToSettle: primary?.casesToSettle ?? null,
+  };
+}
 
 /** The reply when the requested evidence is in neither experiment. */
 function noEvidenceRecord(reason: string): Omit<ComparisonRecord, "experimentId" | "baselineId"> {
@@ -84,7 +86,7 @@ function noEvidenceRecord(reason: string): Omit<ComparisonRecord, "experimentId"
     comparability: { compatible: false, reasons: [reason] },
     primary: null,
     summary: {
-      ...NO_FIGURES,
+      ...summaryFigures(),
       verdict: "incomplete",
       headline,
       caveats: [],
@@ -161,18 +163,7 @@ export const getComparisonRecord = useCase({
             baselinePassId: passOf(loaded.baseline),
           }
         : null,
-      summary: {
-        ...NO_FIGURES,
-        ...(first && {
-          difference: first.estimate?.difference ?? null,
-          interval: first.estimate?.interval ?? null,
-          pairedScoredCases: first.pairedCases,
-          improved: first.improved,
-          regressed: first.regressed,
-          casesToSettle: first.casesToSettle,
-        }),
-        ...{ verdict, headline, caveats, ...counts },
-      },
+      summary: { ...summaryFigures(first), verdict, headline, caveats, ...counts },
       aggregates: series.filter(isWanted).map(aggregateOf),
       rows,
       markdown: markdownOf(loaded.baseline.name, report),
