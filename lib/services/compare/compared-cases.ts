@@ -9,7 +9,7 @@ import { casesQuery, type CasesQuery } from "@/lib/core/compare/schema";
 import type { Cell } from "@/lib/core/stats/cells";
 import { slicePage } from "@/lib/core/web/paging";
 import type { Db } from "@/lib/platform/database/client";
-import { caseOf, matchingCase, previewCase } from "../datasets/revisions";
+import { caseOf, matchingCase, previewCase, type Revision } from "../datasets/revisions";
 import { containingInJson } from "../lists";
 import type { StoredArmCase } from "../results/arm-cases";
 import { found, useCase } from "../use-case";
@@ -98,6 +98,7 @@ async function previewsOf(db: Db, cases: Compared[]) {
     where: { attemptId: { in: attemptIds } },
     select: { attemptId: true, preview: true },
   });
+  const revisionsById = new Map<string | undefined, Revision>(revisions.map((row) => [row.id, row]));
 
   return cases.map((item, index) => {
     const { change, mismatch, isFlaky, baseline, candidate, cells } = item;
@@ -115,14 +116,7 @@ async function previewsOf(db: Db, cases: Compared[]) {
       };
 
     return {
-      ...previewCase(
-        caseOf(
-          found(
-            revisions.find(({ id }) => id === revisionIds[index]),
-            "case",
-          ),
-        ),
-      ),
+      ...previewCase(caseOf(found(revisionsById.get(revisionIds[index]), "case"))),
       ...{ change, mismatch, isFlaky, repetition },
       baseline: sideOf(baseline, cells[0]),
       candidate: sideOf(candidate, cells[1]),

@@ -67,16 +67,8 @@ export const listDecisions = useCase({
         teamId,
         AND: [{ experimentIds: { has: baselineId } }, { experimentIds: { hasSome: candidateIds } }],
       },
-      select: {
-        id: true,
-        experimentIds: true,
-        chosenId: true,
-        outcome: true,
-        note: true,
-        evidence: true,
-        createdAt: true,
-        user: { select: { name: true } },
-      },
+      omit: { teamId: true, userId: true },
+      include: { user: { select: { name: true } } },
       orderBy: NEWEST_FIRST,
     }),
 });

@@ -25,6 +25,10 @@ const UNSET = "(none)";
 /** More groups than this have intervals too wide to read, so only the largest are shown. */
 const MOST_GROUPS = 30;
 
+function slicesOf(db: Db, datasetId: string) {
+  return db.slice.findMany({ where: { datasetId, archivedAt: null }, include: LATEST_VERSION });
+}
+
 /** Each group's case ids. A case is in every slice that lists it, and in one group for each item of a list. */
 export async function groupsOf(
   db: Db,
@@ -32,10 +36,7 @@ export async function groupsOf(
   by: string,
 ): Promise<Map<string, Set<string>>> {
   if (by === BY_SLICE) {
-    const slices = await db.slice.findMany({
-      where: { datasetId, archivedAt: null },
-      include: LATEST_VERSION,
-    });
+    const slices = await slicesOf(db, datasetId);
     return new Map(slices.map(({ name, versions }) => [name, new Set(versions[0]?.caseIds)]));
   }
 
@@ -103,13 +104,7 @@ export const compareGroups = useCase({
       .sort((a, b) => b.cases.length - a.cases.length || compareIds(a.name, b.name));
 
     const shown = filled.slice(0, MOST_GROUPS);
-    const slices =
-      by === BY_SLICE
-        ? await db.slice.findMany({
-            where: { datasetId: focus.experiment.datasetId },
-            include: LATEST_VERSION,
-          })
-        : [];
+    const slices = by === BY_SLICE ? await slicesOf(db, focus.experiment.datasetId) : [];
     // Among many groups one will look different by luck, so each interval is widened for their number.
     const groups = shown.map(({ name, cases }) => {
       const comparison = compareOn(info, cases, ALPHA / candidates.length / shown.length);
