@@ -2,20 +2,7 @@ import { quote } from "../values/text";
 import type { CheckCode } from "./check";
 
 /** What would make a check hold. Each gate words it differently, since each has its own settings. */
-export type Remedy =
-  | "fix_cases"
-  | "fix_or_set_floor"
-  | "fix_or_allow_drop"
-  | "retry"
-  | "more_cases"
-  | "score_more"
-  | "score_ungraded"
-  | "give_baseline"
-  | "rerun_baseline"
-  | "grade_baseline"
-  | "grade_candidate"
-  | "grade_again"
-  | "add_score";
+export type Remedy = keyof typeof SUITE_ADVICE;
 
 export type Advice = Record<Remedy, (score: string) => string>;
 
@@ -29,7 +16,7 @@ const COMMON = {
   more_cases: () => "More cases or repetitions would decide it.",
 };
 
-export const SUITE_ADVICE: Advice = {
+export const SUITE_ADVICE = {
   ...COMMON,
   fix_or_set_floor: (score) =>
     `Fix the cases that do not pass, or give ${score} a minPassRate or ignore in the gate.`,
@@ -44,7 +31,7 @@ export const SUITE_ADVICE: Advice = {
   grade_candidate: (score) => `Put ${score} back in the suite, or ignore it in the gate.`,
   grade_again: () => "Run the baseline again or, if it is on the server, press Grade again there.",
   add_score: () => "Add an evaluator that passes or fails, or give a --baseline.",
-};
+} satisfies Record<string, (score: string) => string>;
 
 export const CI_ADVICE: Advice = {
   ...COMMON,
