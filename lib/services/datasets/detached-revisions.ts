@@ -4,8 +4,7 @@ import type { Case } from "@/lib/core/case/cases";
 import type { Database, Dataset, Db, Experiment } from "@/lib/platform/database/client";
 import { chunksOf, insertRows } from "../insert-rows";
 import { lockRow } from "../lock-row";
-import { query } from "../query";
-import { nextPosition, revisionRow, revisionsById, type Revision } from "./revisions";
+import { nextPosition, readRevisions, revisionRow, revisionsById, type Revision } from "./revisions";
 
 // An uploaded run may have cases that must not be added to its dataset. Its attempts then point to detached
 // revisions, whose range of versions is empty and below 0, so that no version holds them.
@@ -22,23 +21,13 @@ export function positionsOfCases({ datasetId, datasetVersion }: Experiment, case
 }
 
 /** For each of these cases that the dataset has ever had, its revision of the highest or the lowest `fromVersion`. */
-export async function outermostRevisions(
-  db: Db,
-  datasetId: string,
-  caseIds: string[],
-  order: Sql,
-  upTo: number,
-) {
-  const revisions: Revision[] = [];
-  for (const chunk of chunksOf(caseIds)) {
-    const statement = sql`
-      SELECT r.* FROM unnest(${chunk}::text[]) AS wanted(id), LATERAL (
-        SELECT * FROM "CaseRevision"
-        WHERE "datasetId" = ${datasetId}::uuid AND "caseId" = wanted.id AND "fromVersion" <= ${upTo}
-        ORDER BY "fromVersion" ${order} LIMIT 1) r`;
-    revisions.push(...(await query<Revision>(db, statement)));
-  }
-  return new Map(revisions.map((revision) => [revision.caseId, revision]));
+export function outermostRevisions(db: Db, datasetId: string, caseIds: string[], order: Sql, upTo: number) {
+  const select = (chunk: string[]) => sql`
+    SELECT r.* FROM unnest(${chunk}::text[]) AS wanted(id), LATERAL (
+      SELECT * FROM "CaseRevision"
+      WHERE "datasetId" = ${datasetId}::uuid AND "caseId" = wanted.id AND "fromVersion" <= ${upTo}
+      ORDER BY "fromVersion" ${order} LIMIT 1) r`;
+  return readRevisions(db, caseIds, select);
 }
 
 /** Stores the cases as detached revisions, without changing the dataset. */

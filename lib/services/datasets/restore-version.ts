@@ -38,13 +38,8 @@ export const restoreVersion = useCase({
       const today = currentName(column, since);
       return today && today !== column ? [[today, column]] : [];
     });
-    const current = await writeVersion(context, dataset, {
-      writes,
-      caseCount,
-      columns,
-      renames: renames.length > 0 ? renames : undefined,
-      message: `Restored version ${version}`,
-    });
+    const next = { writes, caseCount, columns, renames, message: `Restored version ${version}` };
+    const current = await writeVersion(context, dataset, next);
     return { version: current, isNew: writes.length > 0 };
   },
 });

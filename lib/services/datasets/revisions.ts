@@ -80,20 +80,20 @@ export function revisionsById(datasetId: string, version: number, caseIds: strin
     WHERE "toVersion" IS NULL OR "toVersion" > ${version}) found`;
 }
 
-/** These cases as they are in a version, by id. */
-export async function findRevisions(
-  db: Db,
-  datasetId: string,
-  version: number,
-  caseIds: string[],
-): Promise<Map<string, Revision>> {
+/** The revisions that `select` finds for each chunk of the case ids, by case id. */
+export async function readRevisions(db: Db, caseIds: string[], select: (chunk: string[]) => Sql) {
   const revisions: Revision[] = [];
-  for (const chunk of chunksOf(caseIds)) {
-    revisions.push(
-      ...(await query<Revision>(db, sql`SELECT * FROM ${revisionsById(datasetId, version, chunk)}`)),
-    );
-  }
+  for (const chunk of chunksOf(caseIds)) revisions.push(...(await query<Revision>(db, select(chunk))));
   return new Map(revisions.map((revision) => [revision.caseId, revision]));
+}
+
+/** These cases as they are in a version, by id. */
+export function findRevisions(db: Db, datasetId: string, version: number, caseIds: string[]) {
+  return readRevisions(
+    db,
+    caseIds,
+    (chunk) => sql`SELECT * FROM ${revisionsById(datasetId, version, chunk)}`,
+  );
 }
 
 export async function countCases(

@@ -103,7 +103,7 @@ export async function stageVersion(
         message: storable(message),
         columns: orderColumns(columns).map(storable),
         mapping: mapping && JSON.stringify(mapping),
-        renames: renames && JSON.stringify(renames),
+        renames: renames?.length ? JSON.stringify(renames) : undefined,
       },
     });
   }

@@ -91,15 +91,10 @@ async function saveOnce(draft: DatasetEdit, context: Context) {
     head.caseCount +
     writes.filter(({ item }) => item).length -
     writes.filter(({ replaces }) => replaces).length;
-  const about = {
-    caseCount,
-    columns,
-    message: draft.message || "Edited",
-    renames: renames.length > 0 ? renames : undefined,
-  };
+  const next = { writes, caseCount, columns, renames, message: draft.message || "Edited" };
   return {
     status: "saved",
-    version: await writeVersion(context, head.dataset, { writes, ...about }),
+    version: await writeVersion(context, head.dataset, next),
     isMerged: head.version > baseVersion,
   } as const;
 }
