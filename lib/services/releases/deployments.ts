@@ -12,7 +12,7 @@ import { lockRow } from "../lock-row";
 import { onceForKey } from "../request-key";
 import { requirePermission, found, useCase } from "../use-case";
 import { findGate } from "./find-gate";
-import { publishVersion, releaseOf } from "./review-release";
+import { liveDeployment, publishVersion, releaseOf } from "./review-release";
 
 /** Makes a snapshot the live one, if the agent's gate holds or an admin gives a reason to override it. */
 export const publishSnapshot = useCase({
@@ -51,11 +51,7 @@ export const publishSnapshot = useCase({
 
       return db.$transaction(async (tx) => {
         await lockRow(tx, "Agent", agentId);
-        const live = await tx.deployment.findFirst({
-          where: { agentId },
-          orderBy: { number: "desc" },
-          include: { snapshot: true },
-        });
+        const live = await liveDeployment(tx, agentId);
         if ((live?.id ?? null) !== liveId || !isDeepStrictEqual(await findGate(tx, agentId), gate))
           throw new AppError(
             "revision_conflict",

@@ -8,17 +8,7 @@ export async function findGate(db: Db, agentId: string) {
   const row = await db.publishGate.findUnique({ where: { agentId }, include: { dataset: true } });
   if (!row) return null;
 
-  const {
-    teamId,
-    dataset,
-    source,
-    definitionId,
-    evaluatorVersionId: versionId,
-    minCoverage,
-    floor,
-    notWorse,
-    ignoredIds,
-  } = row;
+  const { teamId, dataset, source, definitionId, evaluatorVersionId: versionId, ignoredIds } = row;
   // These queries run one after the other, since in a transaction they share a connection.
   const definition = await findDefinition(db, teamId, definitionId);
   const version = versionId
@@ -27,14 +17,12 @@ export async function findGate(db: Db, agentId: string) {
   const ignored = await scoresWithIds(db, ignoredIds);
   const name = version?.evaluator.name ?? definition.name;
   return {
-    ...{
-      datasetId: dataset.id,
-      datasetName: dataset.name,
-      datasetVersion: dataset.version,
-      minCoverage,
-      floor,
-      notWorse,
-    },
+    datasetId: dataset.id,
+    datasetName: dataset.name,
+    datasetVersion: dataset.version,
+    minCoverage: row.minCoverage,
+    floor: row.floor,
+    notWorse: row.notWorse,
     ignored,
     ignore: [...new Set(ignored.map((score) => score.name))],
     scoreId: version?.evaluatorId ?? scoreId(source, definitionId),

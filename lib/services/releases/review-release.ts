@@ -84,6 +84,11 @@ function otherScores({ gate, own, live }: Release): string[] {
   return [...new Set([...names, ...gate.ignore])].sort();
 }
 
+export function liveDeployment(db: Db, agentId: string) {
+  const where = { agentId };
+  return db.deployment.findFirst({ where, orderBy: { number: "desc" }, include: { snapshot: true } });
+}
+
 /** Whether a snapshot's content would pass an agent's gate, and the evidence. That is found by content hash. */
 export async function releaseOf({ db, teamId }: Context, agentId: string, snapshotId: string) {
   const snapshot = found(
@@ -91,11 +96,7 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
     "snapshot",
   );
   await findAgent(db, teamId, agentId);
-  const live = await db.deployment.findFirst({
-    where: { agentId },
-    orderBy: { number: "desc" },
-    include: { snapshot: true },
-  });
+  const live = await liveDeployment(db, agentId);
   const gate = await findGate(db, agentId);
   const { contentHash } = snapshot;
   const about = {
