@@ -50,7 +50,6 @@ async function labelsOf(context: Context, { id: reviewId, fields }: OpenedReview
         { id: { in: [...new Set(ratings.map(({ raterId }) => raterId))] } },
       ],
     },
-    include: { reviews: { where: { reviewId } } },
     orderBy: [{ name: "asc" }, { id: "asc" }],
   });
 
@@ -59,11 +58,10 @@ async function labelsOf(context: Context, { id: reviewId, fields }: OpenedReview
     settled: await db.scenario.count({ where: { ...shown, settled: true } }),
     cannotJudge: ratings.filter(({ content }) => content.cannotJudge).length,
     fields: fields.filter(({ type }) => type !== "text").map((field) => reportOn(field, standings)),
-    raters: raters.map(({ id, name, userId, reviews }) => ({
+    raters: raters.map(({ id, name, userId }) => ({
       id,
       name,
       userId,
-      isAssigned: reviews.length > 0,
       count: ratings.filter(({ raterId }) => raterId === id).length,
     })),
   };

@@ -45,7 +45,7 @@ async function createExperiment(
   };
   const { selection, summary } = await planLaunch(context, plan, { isForReview: true });
 
-  return db.experiment.create({
+  const experiment = await db.experiment.create({
     data: {
       ...data,
       teamId,
@@ -56,39 +56,31 @@ async function createExperiment(
       concurrency: 1,
     },
   });
+  // A batch gets its attempts when it is run.
+  if (data.mode === "on_demand") await createAttempts(db, experiment);
+  return experiment;
 }
 
 /** The experiment's attempts stay queued until someone presses Run. */
 export async function onDemandExperiment(
   context: Context,
   name: string,
-  source: { datasetId: string; snapshotId: string },
+  { datasetId, snapshotId }: { datasetId: string; snapshotId: string },
 ): Promise<PlannedExperiment> {
   requirePermission(context, "evaluation.execute", "agent.test");
 
-  const experiment = await createExperiment(context, {
-    name,
-    mode: "on_demand",
-    datasetId: source.datasetId,
-    snapshotId: source.snapshotId,
-  });
-  await createAttempts(context.db, experiment);
-  return findExperiment(context.db, context.teamId, experiment.id);
+  const { id } = await createExperiment(context, { name, mode: "on_demand", datasetId, snapshotId });
+  return findExperiment(context.db, context.teamId, id);
 }
 
 /** An experiment of the same cases for another snapshot. It stays archived, and so hidden, until a review adopts it. */
-export async function successorExperiment(
+export function successorExperiment(
   context: Context,
   { name, datasetId, datasetVersion }: Experiment,
   snapshotId: string,
 ): Promise<Experiment> {
-  const experiment = await createExperiment(context, {
-    ...{ name, datasetId, datasetVersion, snapshotId },
-    mode: "on_demand",
-    archivedAt: new Date(),
-  });
-  await createAttempts(context.db, experiment);
-  return experiment;
+  const plan = { name, datasetId, datasetVersion, snapshotId };
+  return createExperiment(context, { ...plan, mode: "on_demand", archivedAt: new Date() });
 }
 
 /** The file's questions become a dataset and its answers a recorded agent, both named after the review. */
