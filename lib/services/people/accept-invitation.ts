@@ -7,7 +7,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
 import { isUniqueViolation } from "../unique-name";
 import { liveLink, refuseLink } from "./links";
-import { teamPathOf } from "./slug";
+import { describeTeam } from "./slug";
 
 // The link authorizes the caller. It is used up only if it creates a member.
 
@@ -17,16 +17,7 @@ export async function findInvitation(token: string) {
     where: liveLink(token),
     include: { team: { include: { organization: true } } },
   });
-  if (!invitation) return null;
-
-  const { role, team } = invitation;
-  return {
-    role,
-    teamId: team.id,
-    teamName: team.name,
-    orgName: team.organization.name,
-    place: teamPathOf(team),
-  };
+  return invitation && { role: invitation.role, ...describeTeam(invitation.team) };
 }
 
 async function join(

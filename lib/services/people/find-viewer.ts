@@ -1,6 +1,6 @@
 import type { Viewer } from "@/lib/core/people/viewer";
 import { runtime } from "@/lib/platform/runtime";
-import { teamPathOf } from "./slug";
+import { describeTeam, teamPathOf } from "./slug";
 
 /** A signed-in user as a member of each of their teams, in the order of joining. */
 export async function findViewers(userId: string): Promise<Viewer[]> {
@@ -11,14 +11,5 @@ export async function findViewers(userId: string): Promise<Viewer[]> {
   });
   const teams = memberships.map(({ team }) => ({ name: team.name, place: teamPathOf(team) }));
 
-  return memberships.map(({ user, team, role }) => ({
-    userId,
-    ...user,
-    role,
-    teamId: team.id,
-    teamName: team.name,
-    orgName: team.organization.name,
-    place: teamPathOf(team),
-    teams,
-  }));
+  return memberships.map(({ user, team, role }) => ({ userId, ...user, role, ...describeTeam(team), teams }));
 }

@@ -1,3 +1,5 @@
+import type { Organization, Team } from "@/lib/platform/database/client";
+
 export function slugOf(name: string, fallback: string): string {
   const words = name
     .normalize("NFKD")
@@ -10,4 +12,8 @@ export function slugOf(name: string, fallback: string): string {
 /** The first segment of a team's URLs. A link therefore names its team, and two tabs can show two teams. */
 export function teamPathOf({ slug, organization }: { slug: string; organization: { slug: string } }): string {
   return slug ? `${organization.slug}~${slug}` : organization.slug;
+}
+
+export function describeTeam(team: Team & { organization: Organization }) {
+  return { teamId: team.id, teamName: team.name, orgName: team.organization.name, place: teamPathOf(team) };
 }
