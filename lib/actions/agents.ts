@@ -1,7 +1,7 @@
 "use server";
 
-import { archiveAgent } from "@/lib/services/archive/archive";
 import { saveAgent } from "@/lib/services/agents/save-agent";
+import { archiveAgent } from "@/lib/services/archive/archive";
 import { publishSnapshot } from "@/lib/services/releases/deployments";
 import { removeGate, setGate } from "@/lib/services/releases/gates";
 import { action } from "./action";

@@ -1,8 +1,8 @@
 "use server";
 
+import { archiveEvaluator } from "@/lib/services/archive/archive";
 import { sendSampleToReview } from "@/lib/services/calibration/send-sample";
 import { setCalibrationQuestion } from "@/lib/services/calibration/set-question";
-import { archiveEvaluator } from "@/lib/services/archive/archive";
 import { setRule } from "@/lib/services/evaluators/rules";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";
 import { action } from "./action";

@@ -1,6 +1,6 @@
 import { traitsOf } from "@/lib/core/agent/schema";
 import { MAX_ARMS } from "@/lib/core/compare/arm";
-import { AppError } from "@/lib/core/errors";
+import { conflict } from "@/lib/core/errors";
 import type { SuiteAgent } from "@/lib/core/suite/schema";
 import { namespaceOf } from "@/lib/core/suite/upload";
 import { aligned, note, print } from "@/lib/platform/terminal";
@@ -93,8 +93,7 @@ export async function push(
     await print(aligned(rows).join("\n"));
 
     if (!preview.canCommit)
-      throw new AppError(
-        "resource_conflict",
+      throw conflict(
         "Nothing was pushed. Rename what conflicts, or give --force to put the suite's versions on top of the console's.",
       );
     if (!dryRun) await staged.commit(preview, choices);

@@ -57,6 +57,15 @@ export function invalid(message: string, field?: string): AppError {
   return new AppError("invalid_request", message, field);
 }
 
+/** The request is valid, but what is stored does not allow it. */
+export function conflict(message: string, field?: string): AppError {
+  return new AppError("resource_conflict", message, field);
+}
+
+export function unavailable(message?: string): AppError {
+  return new AppError("unavailable", message);
+}
+
 /** Whether an edit was refused because it began on an older copy. */
 export function isClash(error: unknown): boolean {
   return error instanceof AppError && error.code === "revision_conflict";

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import path from "node:path";
-import { AppError } from "@/lib/core/errors";
+import { unavailable } from "@/lib/core/errors";
 import type { Config } from "./config";
 import { lockFile } from "./lock-file";
 
@@ -20,10 +20,7 @@ function prepare(dataDir: string): void {
     accessSync(dataDir, constants.W_OK);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw new AppError(
-      "unavailable",
-      `The data folder ${dataDir} cannot be written (${code}); choose another with --data.`,
-    );
+    throw unavailable(`The data folder ${dataDir} cannot be written (${code}); choose another with --data.`);
   }
 }
 
@@ -33,10 +30,7 @@ export function lockDataFolder(dataDir: string): () => void {
   const release = lockFile(path.join(dataDir, "lock"));
   if (release) return release;
 
-  throw new AppError(
-    "unavailable",
-    `Another Assay is using ${dataDir}; stop it, or choose another folder with --data.`,
-  );
+  throw unavailable(`Another Assay is using ${dataDir}; stop it, or choose another folder with --data.`);
 }
 
 export function isInUse(dataDir: string): boolean {

@@ -1,5 +1,5 @@
 import type { Pool } from "pg";
-import { AppError } from "@/lib/core/errors";
+import { unavailable } from "@/lib/core/errors";
 import type { OidcConfig } from "./config";
 import type { Database } from "./database/client";
 import type { Queue } from "./queue";
@@ -24,7 +24,7 @@ export interface Runtime {
 const current = shared<{ runtime?: Runtime }>("runtime", () => ({}));
 
 export function runtime(): Runtime {
-  if (!current.runtime) throw new AppError("unavailable");
+  if (!current.runtime) throw unavailable();
   return current.runtime;
 }
 

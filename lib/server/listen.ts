@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
-import { AppError } from "@/lib/core/errors";
+import { unavailable } from "@/lib/core/errors";
 
 export interface Listener {
   server: Server;
@@ -25,8 +25,7 @@ export async function listen(host: string, port: number): Promise<Listener> {
     await once(server.listen(port, host), "listening");
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw new AppError(
-      "unavailable",
+    throw unavailable(
       code === "EADDRINUSE"
         ? `Port ${port} is in use; stop what is using it, or choose another with --port.`
         : `Assay cannot listen on ${host}:${port} (${code}); choose another address with --host or --port.`,

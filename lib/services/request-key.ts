@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { v7 as newId } from "uuid";
-import { AppError } from "@/lib/core/errors";
+import { AppError, unavailable } from "@/lib/core/errors";
 import { settingsHash } from "@/lib/files/content-hash";
 import type { Db } from "@/lib/platform/database/client";
 import type { Context } from "./use-case";
@@ -49,8 +49,7 @@ export async function onceForKey<Reply>(
   try {
     return await work(async (tx, reply) => {
       const { count } = await tx.receipt.updateMany({ where: held, data: { reply: JSON.stringify(reply) } });
-      if (count === 0)
-        throw new AppError("unavailable", "Another request took this key over. Send this one again.");
+      if (count === 0) throw unavailable("Another request took this key over. Send this one again.");
       return reply;
     });
   } catch (error) {

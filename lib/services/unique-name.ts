@@ -1,4 +1,4 @@
-import { AppError } from "@/lib/core/errors";
+import { AppError, conflict } from "@/lib/core/errors";
 import { quote } from "@/lib/core/values/text";
 
 export function isUniqueViolation(error: unknown): boolean {
@@ -15,9 +15,5 @@ export async function withUniqueName<T>(noun: string, name: string, write: Promi
 }
 
 export function nameTaken(noun: string, name: string): AppError {
-  return new AppError(
-    "resource_conflict",
-    `Another ${noun}, perhaps an archived one, is called ${quote(name)}.`,
-    "name",
-  );
+  return conflict(`Another ${noun}, perhaps an archived one, is called ${quote(name)}.`, "name");
 }

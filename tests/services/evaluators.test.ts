@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
-import { saveConnection } from "@/lib/services/connections/save-connection";
 import { archiveEvaluator } from "@/lib/services/archive/archive";
+import { saveConnection } from "@/lib/services/connections/save-connection";
 import { getEvaluator } from "@/lib/services/evaluators/get-evaluator";
 import { setRule } from "@/lib/services/evaluators/rules";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";

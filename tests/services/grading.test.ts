@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
+import { archiveConnection } from "@/lib/services/archive/archive";
 import { listAttempts } from "@/lib/services/attempts/list-attempts";
 import { compareScores } from "@/lib/services/compare/compare-scores";
-import { archiveConnection } from "@/lib/services/archive/archive";
 import { describeVersion } from "@/lib/services/evaluators/describe-version";
 import { listEvaluatorChoices } from "@/lib/services/evaluators/list-evaluator-choices";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { completeDraft, withAdded } from "@/components/launching/launch-defaults";
-import { archiveAgent } from "@/lib/services/archive/archive";
 import { listAgentChoices } from "@/lib/services/agents/list-agent-choices";
+import { archiveAgent } from "@/lib/services/archive/archive";
 import { findArchived } from "@/lib/services/archive/find-archived";
 import { listDatasetChoices } from "@/lib/services/datasets/list-dataset-choices";
 import { saveSlice } from "@/lib/services/datasets/slices/save-slice";

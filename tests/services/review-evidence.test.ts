@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { runtime } from "@/lib/platform/runtime";
+import { archiveReview } from "@/lib/services/archive/archive";
 import { acceptInvitation } from "@/lib/services/people/accept-invitation";
 import { inviteMember } from "@/lib/services/people/invite-member";
 import { listMembers } from "@/lib/services/people/list-members";
 import { revokeInvitation } from "@/lib/services/people/revoke-invitation";
-import { archiveReview } from "@/lib/services/archive/archive";
 import { closeReview } from "@/lib/services/reviews/close-review";
 import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
 import { getReview } from "@/lib/services/reviews/get-review";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { uploadOutputs } from "@/lib/services/agents/upload-outputs";
-import { compareScores } from "@/lib/services/compare/compare-scores";
 import { archiveReview } from "@/lib/services/archive/archive";
+import { compareScores } from "@/lib/services/compare/compare-scores";
 import { createReview } from "@/lib/services/reviews/create/create-review";
 import { getReview } from "@/lib/services/reviews/get-review";
 import { getScenario } from "@/lib/services/reviews/get-scenario";

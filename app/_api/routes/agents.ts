@@ -7,11 +7,11 @@ import { caseId } from "@/lib/core/dataset/schema";
 import { stringifyJson, type Json } from "@/lib/core/values/json";
 import { id, name } from "@/lib/core/values/schemas";
 import { count, created, time } from "@/lib/core/web/api";
-import { archiveAgent } from "@/lib/services/archive/archive";
 import { getAgent } from "@/lib/services/agents/get-agent";
 import { listAgents } from "@/lib/services/agents/list-agents";
 import { saveAgent } from "@/lib/services/agents/save-agent";
 import { uploadOutputs } from "@/lib/services/agents/upload-outputs";
+import { archiveAgent } from "@/lib/services/archive/archive";
 
 const agentRecord = z.object({
   id,

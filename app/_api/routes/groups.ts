@@ -7,9 +7,9 @@ import { subjectsPlan } from "@/lib/core/experiment/launch";
 import { definitionShape } from "@/lib/core/score/api";
 import { id, name, requestKey, versionNumber } from "@/lib/core/values/schemas";
 import { count, time } from "@/lib/core/web/api";
+import { archiveTemplate } from "@/lib/services/archive/archive";
 import { getGroup } from "@/lib/services/experiments/get-group";
 import { checkSubjects, launchSubjects } from "@/lib/services/launching/subjects";
-import { archiveTemplate } from "@/lib/services/archive/archive";
 import { getTemplate, listLatestTemplates, saveSubjectsTemplate } from "@/lib/services/launching/templates";
 import type { Actor } from "@/lib/services/use-case";
 

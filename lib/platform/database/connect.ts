@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import pg from "pg";
-import { AppError } from "@/lib/core/errors";
+import { AppError, unavailable } from "@/lib/core/errors";
 import { describeNetworkError } from "@/lib/core/web/network-error";
 import type { Config } from "../config";
 import { log } from "../log";
@@ -18,8 +18,7 @@ export interface Connection {
 }
 
 export function connectionError(error: unknown): AppError {
-  return new AppError(
-    "unavailable",
+  return unavailable(
     `The database in DATABASE_URL cannot be used (${describeNetworkError(error)}); check it, or unset the variable.`,
   );
 }

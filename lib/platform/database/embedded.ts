@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { Duplex } from "node:stream";
 import { MessageChannel, Worker } from "node:worker_threads";
 import type { PoolConfig } from "pg";
-import { AppError, messageOf } from "@/lib/core/errors";
+import { messageOf, unavailable } from "@/lib/core/errors";
 import { packageFile } from "../config";
 import { lockDataFolder } from "../data-folder";
 import { log } from "../log";
@@ -86,7 +86,7 @@ export async function startEmbedded(dataDir: string): Promise<EmbeddedServer> {
     thread = await startThread(data);
   } catch (error) {
     unlock();
-    throw new AppError("unavailable", `The database in ${folder} cannot be opened (${messageOf(error)}).`);
+    throw unavailable(`The database in ${folder} cannot be opened (${messageOf(error)}).`);
   }
 
   // Nothing works without the database thread. The next start recovers from its write-ahead log.

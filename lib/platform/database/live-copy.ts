@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool } from "pg";
-import { AppError, messageOf } from "@/lib/core/errors";
+import { messageOf, unavailable } from "@/lib/core/errors";
 import { isInUse } from "../data-folder";
 import { lockFile } from "../lock-file";
 import { copyDatabase, databaseFolder } from "./folder";
@@ -36,7 +36,7 @@ export async function withOwnFolder<T>(dataDir: string, work: (folder: string) =
 
   const { root, wanted, failed } = placesIn(dataDir);
   const unlock = lockFile(`${root}.lock`);
-  if (!unlock) throw new AppError("unavailable", `Another backup of ${dataDir} is under way.`);
+  if (!unlock) throw unavailable(`Another backup of ${dataDir} is under way.`);
   const clear = () => rmSync(root, { recursive: true, force: true });
   try {
     clear();
@@ -48,7 +48,7 @@ export async function withOwnFolder<T>(dataDir: string, work: (folder: string) =
     }
     if (existsSync(databaseFolder(root))) return await work(root);
     const reason = existsSync(failed) ? readFileSync(failed, "utf8") : "no reason was given";
-    throw new AppError("unavailable", `The server could not copy its database (${reason}).`);
+    throw unavailable(`The server could not copy its database (${reason}).`);
   } finally {
     clear();
     unlock();

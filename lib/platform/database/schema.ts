@@ -1,6 +1,6 @@
 // On a PostgreSQL server, Assay keeps to one schema for its tables and one for its queue.
 import { escapeIdentifier, type PoolClient } from "pg";
-import { AppError, invalid } from "@/lib/core/errors";
+import { invalid, unavailable } from "@/lib/core/errors";
 import { plural } from "@/lib/core/values/text";
 import { hashOf } from "@/lib/files/content-hash";
 import { shippedMigrations } from "./migrate";
@@ -59,16 +59,14 @@ export async function checkSchema(client: PoolClient, schema: string, place: str
   // Releases without the table SecretCheck stored everything in the default schema, whichever one the URL named.
   const byDefault = await tablesIn(client, DEFAULT_SCHEMA);
   if (!byDefault.includes("SecretCheck") && (await holdsAssay(client, DEFAULT_SCHEMA, byDefault))) {
-    throw new AppError(
-      "unavailable",
+    throw unavailable(
       `DATABASE_URL names the schema ${schema}, but Assay's data is in the schema ${DEFAULT_SCHEMA} of that database; take schema= out of the URL.`,
     );
   }
 
   if (tables.length === 0) return;
   const example = tables.find((name) => !name.startsWith("_")) ?? tables[0];
-  throw new AppError(
-    "unavailable",
+  throw unavailable(
     `DATABASE_URL leads to ${place}, which has ${plural(tables.length, "table")} of another program (such as ${example}), so it was left as it is. Unset DATABASE_URL to use the data folder, or name an empty database, or a new schema with ?schema=assay.`,
   );
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { columnsOf, valueAt } from "@/lib/core/dataset/columns";
 import { sameValue } from "@/lib/core/dataset/merge-edit";
 import { datasetEdit } from "@/lib/core/dataset/schema";
-import { AppError, parseInput } from "@/lib/core/errors";
+import { AppError, conflict, parseInput } from "@/lib/core/errors";
 import { stringifyJson, tryParseJson } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
 import { derivedId } from "@/lib/files/content-hash";
@@ -45,7 +45,7 @@ export const addToDataset = useCase({
       const other = present.get(candidate);
       return !other || sameValue(caseOf(other).input, item.input);
     });
-    if (!caseId) throw new AppError("resource_conflict", "Other cases in that dataset have this one's id.");
+    if (!caseId) throw conflict("Other cases in that dataset have this one's id.");
 
     const copied = columnsOf(item).map((column) => [
       column,

@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { escapeIdentifier, type PoolClient } from "pg";
-import { AppError, invalid, messageOf } from "@/lib/core/errors";
+import { AppError, invalid, messageOf, unavailable } from "@/lib/core/errors";
 import { tryParseJson } from "@/lib/core/values/json";
 import { linesOfBytes } from "@/lib/files/lines";
 import type { Config } from "@/lib/platform/config";
@@ -109,9 +109,7 @@ export async function restoreBackup(config: Config, file: string): Promise<Resto
     if (embedded) noteRelease(embedded.folder);
     return { takenAt: backup.createdAt, place, needKeys };
   } catch (error) {
-    throw error instanceof AppError
-      ? error
-      : new AppError("unavailable", `${file} was not restored (${messageOf(error)}).`);
+    throw error instanceof AppError ? error : unavailable(`${file} was not restored (${messageOf(error)}).`);
   } finally {
     await close();
   }

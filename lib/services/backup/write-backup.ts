@@ -4,7 +4,7 @@ import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { escapeIdentifier, type PoolClient } from "pg";
-import { AppError, invalid, messageOf } from "@/lib/core/errors";
+import { AppError, invalid, messageOf, unavailable } from "@/lib/core/errors";
 import type { Config } from "@/lib/platform/config";
 import { secretOf } from "@/lib/platform/data-folder";
 import { connect } from "@/lib/platform/database/connect";
@@ -83,9 +83,7 @@ export async function writeBackup(
       await rename(draft, file);
       return place;
     } catch (error) {
-      throw error instanceof AppError
-        ? error
-        : new AppError("unavailable", `${file} was not written (${messageOf(error)}).`);
+      throw error instanceof AppError ? error : unavailable(`${file} was not written (${messageOf(error)}).`);
     } finally {
       client.release(true);
       await close();

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { AppError, invalid } from "@/lib/core/errors";
+import { AppError, conflict, invalid } from "@/lib/core/errors";
 import { commitInput, type BundlePreview, type BundleReceipt } from "@/lib/core/suite/bundle";
 import { clip, listOf, quote } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
@@ -22,12 +22,11 @@ function checkPreview({ previewHash, issues: [issue], objects }: BundlePreview, 
   if (previewHash !== seenHash) throw stale();
   if (issue) throw invalid(issue.message, issue.field || undefined);
 
-  const conflict = objects.find(({ decision }) => decision === "conflict");
-  if (conflict)
-    throw new AppError(
-      "resource_conflict",
-      `${conflict.notes[0]} Resolve it as “update” if that is meant.`,
-      `resolutions.${conflict.key}`,
+  const refused = objects.find(({ decision }) => decision === "conflict");
+  if (refused)
+    throw conflict(
+      `${refused.notes[0]} Resolve it as “update” if that is meant.`,
+      `resolutions.${refused.key}`,
     );
 }
 

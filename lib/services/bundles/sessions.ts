@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { AppError, invalid } from "@/lib/core/errors";
+import { AppError, conflict, invalid } from "@/lib/core/errors";
 import type { Permission } from "@/lib/core/people/permissions";
 import { DAY_MS } from "@/lib/core/people/token";
 import { CHUNK_BYTES, chunkInput, sessionInput } from "@/lib/core/suite/bundle";
@@ -97,8 +97,7 @@ export const putBundleChunk = useCase({
       skipDuplicates: true,
     });
     if (count === 0 && !(await db.bundleChunk.findFirst({ where: { sessionId, index, bytes } })))
-      throw new AppError(
-        "resource_conflict",
+      throw conflict(
         "This chunk was sent before with other bytes. Abort the bundle and start again.",
         "data",
       );

@@ -1,5 +1,5 @@
 import type { ConnectionInput, OAuthSettings } from "@/lib/core/connection/schema";
-import { AppError, invalid } from "@/lib/core/errors";
+import { invalid, unavailable } from "@/lib/core/errors";
 import { isForbidden } from "@/lib/engine/calls/address-guard";
 import { headersByName, type Endpoint } from "@/lib/engine/calls/endpoint";
 import type { Connection } from "@/lib/platform/database/client";
@@ -97,8 +97,7 @@ export function openSecrets(
   function open(sealed: string): string {
     const secret = runtime().secrets.decrypt(sealed);
     if (secret !== undefined) return secret;
-    throw new AppError(
-      "unavailable",
+    throw unavailable(
       `A secret of ${connection.name} was saved under another ASSAY_SECRET. Restore that, or enter the secret again.`,
     );
   }

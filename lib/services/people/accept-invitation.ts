@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { AppError, parseInput } from "@/lib/core/errors";
+import { AppError, conflict, parseInput } from "@/lib/core/errors";
 import { newAccount } from "@/lib/core/people/schema";
 import type { Prisma } from "@/lib/platform/database/client";
 import { hashPassword } from "@/lib/platform/passwords";
@@ -44,14 +44,10 @@ export async function acceptInvitation(token: string, account: z.input<typeof ne
   return join(
     token,
     { create: { ...user, passwordHash: await hashPassword(password) } },
-    new AppError("resource_conflict", "This email already has an account. Sign in to join with it.", "email"),
+    conflict("This email already has an account. Sign in to join with it.", "email"),
   );
 }
 
 export function acceptInvitationAs(userId: string, token: string) {
-  return join(
-    token,
-    { connect: { id: userId } },
-    new AppError("resource_conflict", "You are in this team already."),
-  );
+  return join(token, { connect: { id: userId } }, conflict("You are in this team already."));
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { AppError } from "@/lib/core/errors";
+import { conflict } from "@/lib/core/errors";
 import { can } from "@/lib/core/people/permissions";
 import { roleName } from "@/lib/core/people/schema";
 import { id } from "@/lib/core/values/schemas";
@@ -17,7 +17,7 @@ async function lockMember(tx: Db, { teamId }: Context, id: string, staysAdmin: b
     "member",
   );
   if (!staysAdmin && (await tx.membership.count({ where: { teamId, role: "admin", id: { not: id } } })) === 0)
-    throw new AppError("resource_conflict", "A team needs an admin. Make someone else one first.");
+    throw conflict("A team needs an admin. Make someone else one first.");
   return member;
 }
 

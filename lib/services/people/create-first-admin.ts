@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { AppError, parseInput } from "@/lib/core/errors";
+import { conflict, parseInput } from "@/lib/core/errors";
 import { firstAdmin } from "@/lib/core/people/schema";
 import { quote } from "@/lib/core/values/text";
 import { hashPassword } from "@/lib/platform/passwords";
@@ -19,8 +19,7 @@ export async function createFirstAdmin(input: z.input<typeof firstAdmin>) {
 
   return runtime().db.$transaction(async (tx) => {
     await tx.$executeRaw`LOCK TABLE "User" IN EXCLUSIVE MODE`;
-    if ((await tx.user.count()) > 0)
-      throw new AppError("resource_conflict", "Assay already has an admin. Sign in instead.");
+    if ((await tx.user.count()) > 0) throw conflict("Assay already has an admin. Sign in instead.");
 
     await tx.setupLink.deleteMany();
     const member = await tx.membership.create({

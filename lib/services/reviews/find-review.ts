@@ -1,4 +1,4 @@
-import { AppError } from "@/lib/core/errors";
+import { AppError, conflict } from "@/lib/core/errors";
 import type { Field } from "@/lib/core/review/label";
 import type { Db, Prisma } from "@/lib/platform/database/client";
 import { plainDefinition } from "../evaluators/definitions";
@@ -60,6 +60,5 @@ export async function lockReview(tx: Db, id: string): Promise<{ isClosed: boolea
 }
 
 export async function lockOpenReview(tx: Db, id: string): Promise<void> {
-  if ((await lockReview(tx, id)).isClosed)
-    throw new AppError("resource_conflict", "This review is closed. An editor can reopen it.");
+  if ((await lockReview(tx, id)).isClosed) throw conflict("This review is closed. An editor can reopen it.");
 }

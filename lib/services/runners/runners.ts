@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { AppError } from "@/lib/core/errors";
+import { conflict } from "@/lib/core/errors";
 import type { Permission } from "@/lib/core/people/permissions";
 import { leaveInput, OFFLINE_MS, runnerOffer, type Offer } from "@/lib/core/suite/runner";
 import { quote } from "@/lib/core/values/text";
@@ -66,8 +66,7 @@ export const offerRunner = useCase({
       const earlier = await tx.runner.findUnique({ where: { teamId_name: { teamId, name } } });
       const isAnother = earlier?.processKey !== processKey;
       if (earlier && isAnother && isOnline(earlier))
-        throw new AppError(
-          "resource_conflict",
+        throw conflict(
           "A runner of this name is online. Stop it, wait 20 seconds, or choose another name.",
           "name",
         );

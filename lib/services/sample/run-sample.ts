@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { AppError } from "@/lib/core/errors";
+import { conflict } from "@/lib/core/errors";
 import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import { takeSnapshot } from "../agents/snapshots";
 import { mergeCases } from "../datasets/merge-cases";
@@ -80,10 +80,7 @@ export const runSample = useCase({
 
     const { dataset, ...plan } = await parts.catch((error: unknown) => {
       if (!isUniqueViolation(error)) throw error;
-      throw new AppError(
-        "resource_conflict",
-        "This team already uses one of the sample's names for something of its own.",
-      );
+      throw conflict("This team already uses one of the sample's names for something of its own.");
     });
     await mergeCases(context, dataset, SAMPLE_CASES, { message: "The sample's cases" });
     return launch(

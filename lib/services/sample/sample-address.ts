@@ -1,10 +1,9 @@
-import { AppError } from "@/lib/core/errors";
+import { unavailable } from "@/lib/core/errors";
 import { runtime } from "@/lib/platform/runtime";
 
 export function sampleBaseUrl(): string {
   const { localUrl } = runtime();
-  if (!localUrl)
-    throw new AppError("unavailable", "The sample bot is served by the console, which is not running here.");
+  if (!localUrl) throw unavailable("The sample bot is served by the console, which is not running here.");
   return `${localUrl}/api/sample`;
 }
 

@@ -1,4 +1,4 @@
-import { AppError, invalid } from "@/lib/core/errors";
+import { AppError, conflict, invalid } from "@/lib/core/errors";
 import { EMPTY_LABEL, readLabel, type LabelValue } from "@/lib/core/review/label";
 import { hasFigure, numberOf } from "@/lib/core/review/standing";
 import { scoreInput, type PostedValue } from "@/lib/core/score/definition";
@@ -81,12 +81,7 @@ export async function storePostedScore(
       data: { ...place, authorId: userId, reference, ...given },
       skipDuplicates: true,
     });
-    if (count === 0)
-      throw new AppError(
-        "resource_conflict",
-        "You have posted this score already, and it stands.",
-        "reference",
-      );
+    if (count === 0) throw conflict("You have posted this score already, and it stands.", "reference");
 
     const all = await tx.postedScore.findMany({ where: place, orderBy: { createdAt: "asc" } });
     const numbers = all.map((score) => score.number);

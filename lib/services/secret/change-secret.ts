@@ -1,5 +1,5 @@
 import type { PoolClient } from "pg";
-import { AppError, invalid } from "@/lib/core/errors";
+import { invalid, unavailable } from "@/lib/core/errors";
 import type { Config } from "@/lib/platform/config";
 import { secretOf } from "@/lib/platform/data-folder";
 import { checkFolderHasDatabase } from "@/lib/platform/database/folder";
@@ -22,11 +22,7 @@ async function checkNothingRuns(client: PoolClient): Promise<void> {
      WHERE datname = current_database() AND application_name = current_setting('application_name')
        AND state_change > now() - interval '10 seconds' AND pid <> pg_backend_pid()`,
   );
-  if (rowCount)
-    throw new AppError(
-      "unavailable",
-      "Assay is running on this database. Stop every server and worker first.",
-    );
+  if (rowCount) throw unavailable("Assay is running on this database. Stop every server and worker first.");
 }
 
 /**

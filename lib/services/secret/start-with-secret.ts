@@ -1,4 +1,4 @@
-import { AppError } from "@/lib/core/errors";
+import { unavailable } from "@/lib/core/errors";
 import type { Config } from "@/lib/platform/config";
 import { secretSource } from "@/lib/platform/data-folder";
 import { withMigrationLock } from "@/lib/platform/database/migrate";
@@ -12,8 +12,7 @@ async function checkSecret(config: Config): Promise<void> {
   // Of two first starts with different secrets, one must be refused.
   await withMigrationLock(pool, async (client) => {
     if (await isOwnSecret(client, secrets)) return recordSecret(client, secrets);
-    throw new AppError(
-      "unavailable",
+    throw unavailable(
       `This installation has another secret than the one in ${secretSource(config)}. Set ASSAY_SECRET to the installation's. To change it on purpose, run \`assay change-secret\` with --old-secret-stdin, or with --lost.`,
     );
   });

@@ -1,5 +1,5 @@
 import sql from "sql-template-tag";
-import { AppError, invalid } from "@/lib/core/errors";
+import { conflict, invalid } from "@/lib/core/errors";
 import { CAP_NAMES, capBlocks, monthOf, type Cap, type Purpose } from "@/lib/core/spend/spend";
 import { isPriced } from "@/lib/engine/calls/charge";
 import type { Endpoint } from "@/lib/engine/calls/endpoint";
@@ -51,7 +51,7 @@ export function capUsedUp(cap: Cap): string {
 /** Throws if a cap blocks a call that a person is waiting for, and that therefore cannot be queued. */
 export async function checkCaps(db: Db, teamId: string, purpose: Purpose): Promise<void> {
   const cap = await reachedCap(db, teamId);
-  if (capBlocks(cap, purpose)) throw new AppError("resource_conflict", capUsedUp(cap));
+  if (capBlocks(cap, purpose)) throw conflict(capUsedUp(cap));
 }
 
 /** Refuses a model with no price under a cap, since its spend would not be counted. */

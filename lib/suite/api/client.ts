@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
-import { AppError, invalid, type ErrorBody } from "@/lib/core/errors";
+import { AppError, invalid, unavailable, type ErrorBody } from "@/lib/core/errors";
 import { nearExpiry } from "@/lib/core/people/token";
 import { stringifyJson, tryParseJson } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
@@ -71,8 +71,7 @@ export async function connect(url: string | undefined) {
       if (error instanceof AppError) throw error;
       const [wait, ...rest] = waits;
       if (wait === undefined)
-        throw new AppError(
-          "unavailable",
+        throw unavailable(
           `${origin} cannot be reached (${describeNetworkError((error as Error).cause ?? error)}).`,
         );
       await sleep(wait * 1000);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { AppError } from "@/lib/core/errors";
+import { AppError, conflict } from "@/lib/core/errors";
 import { id } from "@/lib/core/values/schemas";
 import type { Db } from "@/lib/platform/database/client";
 import { findExperiment } from "../../experiments/find-experiment";
@@ -33,10 +33,7 @@ export const carryOnReview = useCase({
       return db.$transaction(async (tx) => {
         await lockOpenReview(tx, reviewId);
         if (await tx.attempt.findFirst({ where: { experimentId: earlier.id, status: "invoking" } }))
-          throw new AppError(
-            "resource_conflict",
-            "A scenario is still running. Try again once it has ended.",
-          );
+          throw conflict("A scenario is still running. Try again once it has ended.");
 
         await moveScenarios(tx, reviewId, earlier.id, later.id);
         await tx.review.update({ where: { id: reviewId }, data: { experimentId: later.id } });

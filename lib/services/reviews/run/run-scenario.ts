@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { AppError } from "@/lib/core/errors";
+import { conflict } from "@/lib/core/errors";
 import { id } from "@/lib/core/values/schemas";
 import { runtime } from "@/lib/platform/runtime";
 import { requeueAttempts } from "../../attempts/retry-attempts";
@@ -34,8 +34,7 @@ export const runScenario = useCase({
       const state = outputState(scenario, attempt);
       if (state === "none" || (state === "failed" && scenario.runs === runs)) {
         if (moved)
-          throw new AppError(
-            "resource_conflict",
+          throw conflict(
             "The agent has moved to another address. Run works again once an editor has carried this review on, from its Overview.",
           );
         if (attempt.experiment.snapshot.connectionId) await checkCaps(tx, context.teamId, "generation");
