@@ -15,16 +15,9 @@ export type ScenarioFilter = keyof typeof SCENARIO_FILTERS;
 /** These filters reveal what other people answered, so a blind reviewer cannot use them. */
 export const REVEALING_FILTERS: ScenarioFilter[] = ["disputed", "settled"];
 
+/** The columns of a file of labels that come before its questions, and after them. */
+export const LEADING_COLUMNS = ["id", "repetition", "rater", "kind", "current", "time"] as const;
+export const TRAILING_COLUMNS = ["cannot_judge", "note", "corrected"] as const;
+
 /** The columns of a file of labels that are not questions. */
-export const LABEL_COLUMNS = [
-  "id",
-  "repetition",
-  "rater",
-  "kind",
-  "current",
-  "time",
-  "cannot_judge",
-  "note",
-  "corrected",
-  "shown_as_a",
-] as const;
+export const LABEL_COLUMNS = [...LEADING_COLUMNS, ...TRAILING_COLUMNS, "shown_as_a"] as const;

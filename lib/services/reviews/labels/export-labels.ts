@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { LEADING_COLUMNS, TRAILING_COLUMNS } from "@/lib/core/review/scenario";
 import { standingOf } from "@/lib/core/review/standing";
 import { isJsonObject, parseJson, parseTypedJson, type Json } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
@@ -46,16 +47,9 @@ export const exportLabels = useCase({
     const review = await findReview(context, reviewId);
     const questions = review.fields.map(({ name }) => name);
     const columns = [
-      "id",
-      "repetition",
-      "rater",
-      "kind",
-      "current",
-      "time",
+      ...LEADING_COLUMNS,
       ...questions,
-      "cannot_judge",
-      "note",
-      "corrected",
+      ...TRAILING_COLUMNS,
       ...(review.isPairwise ? ["shown_as_a", ...PAIR_COLUMNS] : OUTPUT_COLUMNS).map((name) =>
         freeName(name, questions),
       ),
