@@ -84,12 +84,8 @@ export interface LayoutChoices {
 
 export const uploadedFile = z.object({
   name: z.string().max(500),
-  bytes: z.instanceof(Uint8Array),
+  bytes: z.instanceof(Uint8Array<ArrayBufferLike>),
   layout: layout.optional(),
 });
 
-export interface UploadedFile {
-  name: string;
-  bytes: Uint8Array;
-  layout?: Layout;
-}
+export type UploadedFile = z.output<typeof uploadedFile>;

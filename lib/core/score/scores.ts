@@ -2,7 +2,9 @@ import { mean } from "../stats/moments";
 
 export type ScoreType = "boolean" | "integer" | "decimal" | "single_choice" | "multiple_choice" | "text";
 
-export type ScoreSource = "judge" | "human" | "api";
+export const SCORE_SOURCES = ["judge", "human", "api"] as const;
+
+export type ScoreSource = (typeof SCORE_SOURCES)[number];
 
 export interface ChoiceOption {
   label: string;
@@ -61,5 +63,3 @@ export function figureRange(definition: Definition): [min: number, max: number] 
 export function figureSign(definition: Definition): 1 | -1 {
   return isRate(definition) || definition.direction === "higher" ? 1 : -1;
 }
-
-export const SCORE_SOURCES = ["judge", "human", "api"] as const;

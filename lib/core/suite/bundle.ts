@@ -24,9 +24,8 @@ const objects = <Shape extends z.ZodRawShape>(shape: Shape) =>
 /** A configuration is validated only once its aliases are bound. */
 const unboundConfig = z.record(z.string(), z.unknown());
 
-export const bundleFile = z.strictObject({
-  format: z.literal(BUNDLE_FORMAT, `This release reads only ${BUNDLE_FORMAT}.`),
-  namespace: line("a namespace"),
+/** Ordered so that each kind refers only to earlier ones. */
+const contents = {
   definitions: z.array(definitionInput.safeExtend({ key })).max(200).default([]),
   evaluators: objects({ name, definition: key.optional(), config: unboundConfig }),
   agents: objects({ name, config: unboundConfig }),
@@ -40,21 +39,19 @@ export const bundleFile = z.strictObject({
     evaluators: z.array(key).max(20).refine(areDistinct, "Name each evaluator once.").default([]),
     ...launchPlan.pick({ repetitions: true, concurrency: true, toolPolicy: true }).shape,
   }),
+};
+
+export type BundleKind = keyof typeof contents;
+
+export const BUNDLE_KINDS = Object.keys(contents) as BundleKind[];
+
+export const bundleFile = z.strictObject({
+  format: z.literal(BUNDLE_FORMAT, `This release reads only ${BUNDLE_FORMAT}.`),
+  namespace: line("a namespace"),
+  ...contents,
 });
 
 export type Bundle = z.output<typeof bundleFile>;
-
-/** Ordered so that each kind refers only to earlier ones. */
-export const BUNDLE_KINDS = [
-  "definitions",
-  "evaluators",
-  "agents",
-  "datasets",
-  "slices",
-  "templates",
-] as const;
-
-export type BundleKind = (typeof BUNDLE_KINDS)[number];
 
 export const sessionInput = z.strictObject({
   requestKey: requestKey.unwrap(),
