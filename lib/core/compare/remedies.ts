@@ -38,18 +38,12 @@ export function remediesFor(arms: Side[], primary: SeriesInfo | undefined): Reme
     const lacking = wanted && !hasVersion && !hasSeries(arm.evidence, primary?.key) ? [wanted] : [];
     const paid = toGradeAgain(arm.evidence).filter((info) => !info.isFree && isCutOff(info, all));
 
+    const remedy = (evaluatorVersionId: string, label: string) => ({ arm: index, evaluatorVersionId, label });
     return [
-      ...lacking.map(({ versionId, version }) => ({
-        versionId,
-        label: `Grade ${who} with version ${version}`,
-      })),
+      ...lacking.map(({ versionId, version }) => remedy(versionId, `Grade ${who} with version ${version}`)),
       ...paid.flatMap(({ evaluator }) =>
-        evaluator
-          ? { versionId: evaluator.versionId, label: `Grade ${who} again with ${evaluator.name}` }
-          : [],
+        evaluator ? remedy(evaluator.versionId, `Grade ${who} again with ${evaluator.name}`) : [],
       ),
-    ]
-      .filter(({ versionId }) => !arm.isFromReview && !isUnderWay(arm, versionId))
-      .map(({ versionId, label }) => ({ arm: index, evaluatorVersionId: versionId, label }));
+    ].filter(({ evaluatorVersionId }) => !arm.isFromReview && !isUnderWay(arm, evaluatorVersionId));
   });
 }

@@ -62,10 +62,8 @@ async function publish(
         landed.set(key, { id, revision, snapshotId });
         objects.push({ key, kind, name, decision, id, revision, snapshotId });
 
-        const [place, link] = [
-          { teamId, namespace, kind, key },
-          { resourceId: id, revision },
-        ];
+        const place = { teamId, namespace, kind, key };
+        const link = { resourceId: id, revision };
         await tx.bundleLink.upsert({
           where: { teamId_namespace_kind_key: place },
           create: { ...place, ...link },

@@ -17,24 +17,17 @@ export async function countProgress(db: Db, experiment: PlannedExperiment): Prom
   const count = (status: string) => countOf(rows.filter((row) => row.status === status));
 
   const total = experiment.caseCount * experiment.repetitions;
-  const [invoking, succeeded, failed, indeterminate] = [
-    count("invoking"),
-    count("succeeded"),
-    count("failed"),
-    count("indeterminate"),
-  ];
+  const begun = {
+    invoking: count("invoking"),
+    succeeded: count("succeeded"),
+    failed: count("failed"),
+    indeterminate: count("indeterminate"),
+  };
   return {
-    generation: {
-      total,
-      queued: total - invoking - succeeded - failed - indeterminate,
-      invoking,
-      succeeded,
-      failed,
-      indeterminate,
-    },
+    generation: { total, queued: total - sum(Object.values(begun)), ...begun },
     grading: {
       total:
-        (total - failed - indeterminate) * (passes.length - pairwise.length) +
+        (total - begun.failed - begun.indeterminate) * (passes.length - pairwise.length) +
         countOf(rows.filter((row) => row.isPairwise)),
       pending: count("pending"),
       executing: count("executing"),
