@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Case } from "@/lib/core/case/cases";
 import { addedCases } from "@/lib/core/case/schema";
 import { version } from "@/lib/core/dataset/schema";
 import { AppError, forField } from "@/lib/core/errors";
@@ -9,8 +8,7 @@ import { useCase } from "../use-case";
 import { findDataset, findVersion } from "./find-dataset";
 import { mergeCases } from "./merge-cases";
 import { columnsIn } from "./read-import";
-import { caseOf } from "./revisions";
-import { revisionsAt, selectCases } from "./select-cases";
+import { casesAt, selectCases } from "./select-cases";
 import { onLatestVersion } from "./write-version";
 
 // How many tries a write gets when others save at the same moment.
@@ -53,9 +51,7 @@ export const listCaseRecords = useCase({
     const query = { datasetId, version, sliceId, search: "", conditions: [] };
     const left = (await selectCases(db, query)).filter((position) => position > after);
 
-    const rows: Case[] = [];
-    for await (const revisions of revisionsAt(db, query, left.slice(0, size)))
-      rows.push(...revisions.map(caseOf));
+    const rows = await casesAt(db, query, left.slice(0, size));
     return { rows, version, next: left.length > size ? left[size - 1] : undefined };
   },
 });

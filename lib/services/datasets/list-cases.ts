@@ -9,8 +9,7 @@ import { preview } from "@/lib/core/values/text";
 import { GRID_PAGE_SIZE, slicePage } from "@/lib/core/web/paging";
 import { useCase } from "../use-case";
 import { findVersion } from "./find-dataset";
-import { caseOf } from "./revisions";
-import { revisionsAt, selectCaseIds, selectCases } from "./select-cases";
+import { casesAt, selectCaseIds, selectCases } from "./select-cases";
 
 function cellOf(item: Case, column: Column): GridCell | null {
   const value = valueAt(item, column);
@@ -27,15 +26,11 @@ export const listCases = useCase({
     const { columns } = await findVersion(db, teamId, query.datasetId, query.version);
     const positions = await selectCases(db, query);
 
-    const rows = [];
-    for await (const revisions of revisionsAt(db, query, slicePage(positions, page, GRID_PAGE_SIZE))) {
-      rows.push(
-        ...revisions.map(caseOf).map((item) => ({
-          caseId: item.id,
-          cells: columns.map((column) => cellOf(item, column)),
-        })),
-      );
-    }
+    const cases = await casesAt(db, query, slicePage(positions, page, GRID_PAGE_SIZE));
+    const rows = cases.map((item) => ({
+      caseId: item.id,
+      cells: columns.map((column) => cellOf(item, column)),
+    }));
     return { columns, rows, total: positions.length };
   },
 });

@@ -54,7 +54,7 @@ export async function selectCases(db: Db, query: CaseQuery): Promise<number[]> {
   return positions;
 }
 
-export async function* revisionsAt(
+async function* revisionsAt(
   db: Db,
   { datasetId, version }: CaseQuery,
   positions: number[],
@@ -66,6 +66,12 @@ export async function* revisionsAt(
       omit: { searchText: true },
     });
   }
+}
+
+export async function casesAt(db: Db, query: CaseQuery, positions: number[]) {
+  const cases = [];
+  for await (const revisions of revisionsAt(db, query, positions)) cases.push(...revisions.map(caseOf));
+  return cases;
 }
 
 export async function selectCaseIds(db: Db, query: CaseQuery): Promise<string[]> {
