@@ -109,7 +109,7 @@ function findLayout(
     const header = chosenLine === undefined ? findHeader(rows) : rows.find((row) => row.line >= chosenLine);
     if (!header || header.cells.length < 2) return [];
 
-    const padded = header.cells.length > 1 && header.cells.slice(1).every((cell) => /^ +\S/.test(cell));
+    const padded = header.cells.slice(1).every((cell) => /^ +\S/.test(cell));
     const below = (padded ? parseRows(withoutPadding(text, delimiter), delimiter, sampled) : rows).filter(
       (row) => row.line > header.line,
     );

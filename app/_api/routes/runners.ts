@@ -1,5 +1,5 @@
 import { calling, command, route } from "@/app/_api/operation";
-import { jobEnding, leaveInput, pollInput, pollReply, runnerOffer } from "@/lib/core/suite/runner";
+import { jobEnding, ofRunner, pollInput, pollReply, runnerOffer } from "@/lib/core/suite/runner";
 import { created } from "@/lib/core/web/api";
 import { endRunnerJob, pollRunner } from "@/lib/services/runners/runner-work";
 import { disconnectRunner, offerRunner } from "@/lib/services/runners/runners";
@@ -28,7 +28,7 @@ export const runnerRoutes = [
   command({
     at: "POST /runners/{runnerId}/leave",
     summary: "Go offline",
-    input: leaveInput,
+    input: ofRunner,
     ...calling(disconnectRunner),
   }),
 ];

@@ -12,7 +12,7 @@ export const MAX_LOG = 100_000;
 
 const agentName = line("the agent's name", 35);
 
-const ofRunner = z.strictObject({
+export const ofRunner = z.strictObject({
   runnerId: id,
   processKey: id.describe("The key with which this process connected."),
 });
@@ -71,8 +71,6 @@ export const jobEnding = ofRunner.extend({
   experimentIds: z.array(id).max(MAX_ARMS).default([]),
   bundleId: id.optional().describe("For a review: the attempt, staged as gzipped JSON."),
 });
-
-export const leaveInput = ofRunner;
 
 /** What a runner offers, as it is stored. */
 export interface Offer extends Pick<

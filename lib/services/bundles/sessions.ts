@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
 import { AppError, conflict, invalid } from "@/lib/core/errors";
 import type { Permission } from "@/lib/core/people/permissions";
@@ -6,6 +5,7 @@ import { DAY_MS } from "@/lib/core/people/token";
 import { CHUNK_BYTES, chunkInput, sessionInput } from "@/lib/core/suite/bundle";
 import { id } from "@/lib/core/values/schemas";
 import { formatCount } from "@/lib/core/values/text";
+import { hashOf } from "@/lib/files/content-hash";
 import type { BundleSession, Db } from "@/lib/platform/database/client";
 import { lockRow } from "../lock-row";
 import { useCase, type Context } from "../use-case";
@@ -123,7 +123,7 @@ export async function stagedFile(context: Context, bundleId: string) {
     orderBy: { index: "asc" },
   });
   const bytes = Buffer.concat(chunks.map((chunk) => chunk.bytes));
-  if (createHash("sha256").update(bytes).digest("hex") !== session.sha256)
+  if (hashOf(bytes) !== session.sha256)
     throw invalid("The chunks do not add up to the file's SHA-256. Abort the bundle and start again.");
   return { bytes, sha256: session.sha256 };
 }

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { pairCases } from "@/lib/core/compare/pairing";
 import { invalid } from "@/lib/core/errors";
 import { ATTEMPT_FILTERS } from "@/lib/core/experiment/attempts";
 import type { Sample } from "@/lib/core/review/schema";
 import { quote } from "@/lib/core/values/text";
+import { hashOf } from "@/lib/files/content-hash";
 import type { Db } from "@/lib/platform/database/client";
 import { attemptsMatching } from "../attempts/list-attempts";
 import type { PlannedExperiment } from "../experiments/find-experiment";
@@ -55,10 +55,7 @@ export async function pickAttempts(
   );
   if (sample.by === "random") {
     // The draw depends only on the dataset, so samples of one size from two experiments are the same cases.
-    const lots = sampled.map((sides) => ({
-      sides,
-      lot: createHash("sha256").update(`${first.datasetId} ${sides[0].caseId}`).digest("hex"),
-    }));
+    const lots = sampled.map((sides) => ({ sides, lot: hashOf(`${first.datasetId} ${sides[0].caseId}`) }));
     sampled = lots
       .sort((a, b) => (a.lot < b.lot ? -1 : 1))
       .slice(0, sample.size)

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { conflict } from "@/lib/core/errors";
 import type { Permission } from "@/lib/core/people/permissions";
-import { leaveInput, OFFLINE_MS, runnerOffer, type Offer } from "@/lib/core/suite/runner";
+import { ofRunner, OFFLINE_MS, runnerOffer, type Offer } from "@/lib/core/suite/runner";
 import { quote } from "@/lib/core/values/text";
 import type { Database, Db, Prisma, Runner } from "@/lib/platform/database/client";
 import { suiteSnapshot } from "../agents/suite-snapshot";
@@ -97,7 +97,7 @@ export const offerRunner = useCase({
 export async function recordHeartbeat(
   tx: Db,
   teamId: string,
-  { runnerId: id, processKey }: z.output<typeof leaveInput>,
+  { runnerId: id, processKey }: z.output<typeof ofRunner>,
   lastSeenAt: Date | null = new Date(),
 ) {
   const [runner] = await tx.runner.updateManyAndReturn({
@@ -109,7 +109,7 @@ export async function recordHeartbeat(
 
 export const disconnectRunner = useCase({
   permission: RUNNER_PERMISSIONS,
-  input: leaveInput,
+  input: ofRunner,
   run: (input, { db, teamId }) =>
     db.$transaction(async (tx) =>
       abandonJobs(tx, { id: (await recordHeartbeat(tx, teamId, input, null)).id }),
