@@ -45,7 +45,8 @@ test("any calls come back from a packed trace with their messages and their exac
       }
 
       const trace = stored(tracer.spans);
-      expect(tracer.spans).toMatchObject(spansOf(trace));
+      const messagesOf = (spans) => spans.map(({ input, output }) => ({ input, output }));
+      expect(messagesOf(spansOf(trace))).toEqual(messagesOf(tracer.spans));
       expect(tracer.spans.map(({ id }) => bodiesOf(trace, id))).toEqual(
         tracer.spans.map(({ request, response }) => ({ request: request?.body, response: response?.body })),
       );

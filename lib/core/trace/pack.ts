@@ -30,18 +30,23 @@ function against(earlier: string[], items: string[], sizeOf: (run: string[]) => 
 
 class PartTable {
   readonly parts: Part[] = [];
-  #byContent = new Map<string, number>();
+  #alike = new Map<string, number[]>();
   #byText = new Map<string, number>();
   #byEscapedText = new Map<string, number>();
 
   add(part: Part): number {
     const { type, name, callId, text } = part;
-    const key = JSON.stringify([type, name, callId]) + text;
-    let index = this.#byContent.get(key);
-    if (index !== undefined) return index;
+    // Many calls of a tool may have the same text, so those are looked up by their id.
+    const key = callId ?? text;
+    const alike = this.#alike.get(key) ?? [];
+    for (const index of alike) {
+      const known = this.parts[index];
+      if (known?.type === type && known.name === name && known.callId === callId && known.text === text)
+        return index;
+    }
 
-    index = this.parts.push(part) - 1;
-    this.#byContent.set(key, index);
+    const index = this.parts.push(part) - 1;
+    this.#alike.set(key, [...alike, index]);
     if (text.length >= SHORTEST_REFERENCED) {
       this.#byText.set(text, index);
       this.#byEscapedText.set(JSON.stringify(text).slice(1, -1), index);
@@ -88,7 +93,7 @@ export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
   let responsesLeft = spans.filter(({ response }) => response).length;
   const lastCalls = new Map<string | undefined, (typeof withMessages)[number]>();
   const packed = withMessages.map((current): StoredSpan => {
-    const { request, response, ...span } = current.span;
+    const { request, response } = current.span;
     const last = request && lastCalls.get(request.url);
     lastCalls.set(request?.url, current);
 
@@ -110,8 +115,8 @@ export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
       return isWhole || JSON.stringify(body).length <= SHORT_RESPONSE ? body : [clip(text, SHORT_RESPONSE)];
     };
 
-    return {
-      ...span,
+    // A spread that adds fields is several times slower, and this runs for every attempt.
+    return Object.assign({}, current.span, {
       follows: last?.span.id,
       input,
       output: current.output,
@@ -120,7 +125,7 @@ export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
         ...response,
         body: response.body === undefined ? undefined : responseOf(response.body),
       },
-    };
+    });
   });
   return { spans: packed, parts: table.parts };
 }

@@ -15,7 +15,7 @@ export interface Span extends Omit<StoredSpan, "follows" | "input" | "output" | 
 
 /** It gets its id and its parent when a `Tracer` adds it. */
 export function newSpan(kind: Span["kind"], name: string, fields?: Partial<Span>): Span {
-  return { id: "", parentId: null, kind, name, input: [], output: [], ...fields };
+  return Object.assign({ id: "", parentId: null, kind, name, input: [], output: [] }, fields);
 }
 
 /** One message, as a span's input or output. A string is a text part. */
@@ -66,7 +66,8 @@ export function conversationOf(spans: Span[]): { role: string; content: string }
     })[type as string];
 
   const all = spans
-    .flatMap(({ code, input, output }) => (code === "turn" ? [...input, ...output] : []))
+    .filter(({ code }) => code === "turn")
+    .flatMap(({ input, output }) => [...input, ...output])
     .flatMap(({ role, parts }) =>
       (role === "system" ? [] : parts.flatMap((part) => inWords(part) ?? [])).map((content) => ({
         role: role === "user" ? role : "assistant",

@@ -54,8 +54,8 @@ export function reportedCalls(found: Json[] | undefined, reply: Json): ToolRepor
 const resultOf = (text: string) => (/^\s*[[{]/.test(text) ? (tryParseJson(text) ?? text) : text);
 
 export function toolCallsOf(spans: Span[]): ToolCall[] {
-  return spans.flatMap(({ kind, name, input, output, status }) => {
-    if (kind !== "tool") return [];
+  const calls = spans.filter(({ kind }) => kind === "tool");
+  return calls.map(({ name, input, output, status }) => {
     const text = partsOf(input, "tool_call")[0]?.text ?? "";
     const [result] = partsOf(output, "tool_result");
     return {

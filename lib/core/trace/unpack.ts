@@ -15,20 +15,23 @@ export function spansOf({ spans, parts }: Trace): Span[] {
   const inputs = new Map<string | undefined, TraceMessage[]>();
   const messageOf = (message: StoredSpan["output"][number]): TraceMessage => ({
     role: message.role,
-    parts: message.parts.flatMap((index) => parts[index] ?? []),
+    parts: message.parts.map((index) => parts[index]).filter((part) => part !== undefined),
   });
 
-  return spans.map(({ follows, request, response, ...span }) => {
-    const stretch = stretchesOf(inputs.get(follows) ?? []);
-    const input = span.input.flatMap((item) => (isRepeat(item) ? stretch(item) : messageOf(item)));
+  return spans.map((span) => {
+    const { request, response } = span;
+    const stretch = stretchesOf(inputs.get(span.follows) ?? []);
+    const input: TraceMessage[] = [];
+    for (const item of span.input)
+      for (const message of isRepeat(item) ? stretch(item) : [messageOf(item)]) input.push(message);
     inputs.set(span.id, input);
-    return {
-      ...span,
+
+    return Object.assign({}, span, {
       input,
       output: span.output.map(messageOf),
-      ...(request && { request: { method: request.method, url: request.url } }),
-      ...(response && { response: { status: response.status } }),
-    };
+      request: request && { method: request.method, url: request.url, body: undefined },
+      response: response && { status: response.status, body: undefined },
+    });
   });
 }
 

@@ -6,10 +6,12 @@ export function sizeOf(value: unknown): number {
   while (left.length > 0) {
     const item = left.pop();
     size += typeof item === "string" ? item.length + 2 : 8;
-    if (typeof item !== "object" || item === null) continue;
-
     if (Array.isArray(item)) for (const part of item) left.push(part);
-    else for (const key of Object.keys(item)) left.push(key, (item as Record<string, unknown>)[key]);
+    else if (typeof item === "object")
+      for (const key in item) {
+        size += key.length + 2;
+        left.push((item as Record<string, unknown>)[key]);
+      }
   }
   return size;
 }

@@ -110,8 +110,8 @@ const MOST_PARSED = 1000;
 /** The value at a path. A path with `[*]` gives a list, and so does one whose filter finds several. */
 export function valueAtPath(root: Json, source: string): Json | undefined {
   if (parsedPaths.size >= MOST_PARSED) parsedPaths.clear();
-  const path = parsedPaths.get(source) ?? parsePath(source);
-  parsedPaths.set(source, path);
+  let path = parsedPaths.get(source);
+  if (!path) parsedPaths.set(source, (path = parsePath(source)));
 
   const { values } = matchPath(root, path);
   if (values.length === 1 && !hasWildcard(path)) return values[0];

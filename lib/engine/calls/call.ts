@@ -104,18 +104,14 @@ export async function makeCall(call: PreparedCall, urgency: Urgency): Promise<Ma
     }
 
     const { latencyMs, requests } = outcome;
-    const done = { status: "completed", span: { notes }, requests, latencyMs } as const;
     if ("reply" in outcome) {
-      const { usage, span, ...reply } = outcome.reply;
+      const { answer, usage, span = {}, toolReport } = outcome.reply;
+      if (notes) span.notes = [...notes, ...(span.notes ?? [])];
       const charges = [chargeFor(call.endpoint, call.model, usage)];
-      return {
-        ...done,
-        ...reply,
-        span: { ...span, notes: notes?.concat(span?.notes ?? []) ?? span?.notes },
-        charges,
-      };
+      return { status: "completed", answer, span, toolReport, requests, latencyMs, charges };
     }
 
+    const done = { status: "completed", span: { notes }, requests, latencyMs } as const;
     const { problem } = outcome;
     const { message } = problem;
     if (problem.kind === "failure") {

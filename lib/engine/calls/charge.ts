@@ -57,7 +57,7 @@ export function isPriced(endpoint: Endpoint, model: string | null): boolean {
 /** The totals of all the calls of one attempt. If one value is unknown, so is its total. */
 export function totalsOf(charges: Pick<Charge, "inputTokens" | "outputTokens" | "costUsd">[]) {
   const total = (key: "inputTokens" | "outputTokens" | "costUsd") => {
-    const known = charges.flatMap((charge) => charge[key] ?? []);
+    const known = charges.map((charge) => charge[key]).filter((count) => count !== null);
     return known.length > 0 && known.length === charges.length ? sum(known) : null;
   };
   const tokens = (key: "inputTokens" | "outputTokens") => tokenCount(total(key));

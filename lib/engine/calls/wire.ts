@@ -22,28 +22,29 @@ type Target = Pick<Endpoint, "name" | "timeoutSeconds">;
 
 /** Every request that leaves Assay for a connection goes through here. It follows no redirect. */
 export async function sendRequest(target: Target, request: HttpRequest): Promise<HttpReply> {
-  const { body, ...head } = await dispatch(target, request);
-  const bytes = await decompress(body, head.headers, MAX_REPLY_BYTES).catch(
-    (error: NodeJS.ErrnoException) => {
-      if (error.code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(target.name);
-      const reason = error.code ?? error.message;
-      throw failure(
-        "unreadable_reply",
-        `${target.name} sent a compressed reply that cannot be expanded (${reason}).`,
-      );
-    },
-  );
+  const { status, headers, body } = await dispatch(target, request);
+  const bytes = await decompress(body, headers, MAX_REPLY_BYTES).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(target.name);
+    const reason = error.code ?? error.message;
+    throw failure(
+      "unreadable_reply",
+      `${target.name} sent a compressed reply that cannot be expanded (${reason}).`,
+    );
+  });
 
-  const { text, fault } = decodeReply(bytes, head.headers);
+  const { text, fault } = decodeReply(bytes, headers);
   // Only an answer must decode exactly. A partly readable refusal still says why.
-  if (fault && head.status < 300 && request.method === "POST")
+  if (fault && status < 300 && request.method === "POST")
     throw failure("unreadable_reply", `${target.name} sent ${fault}.`);
-  return { ...head, text };
+  return { status, headers, text };
 }
 
 type Head = Omit<HttpReply, "text">;
 
-function dispatch(target: Target, { url, ...options }: HttpRequest): Promise<Head & { body: Buffer }> {
+function dispatch(
+  target: Target,
+  { url, method, headers, body }: HttpRequest,
+): Promise<Head & { body: Buffer }> {
   return new Promise((resolve, reject) => {
     const { origin, pathname, search } = new URL(url);
     const chunks: Buffer[] = [];
@@ -61,14 +62,14 @@ function dispatch(target: Target, { url, ...options }: HttpRequest): Promise<Hea
     }, target.timeoutSeconds * 1000);
 
     dispatcher.dispatch(
-      { ...options, origin, path: pathname + search },
+      { method, headers, body, origin, path: pathname + search },
       {
         onRequestStart: (controller) => (timeout ? controller.abort(timeout) : void (started = controller)),
         onResponseStart: (_, status, headers) => void (head = { status, headers }),
         onResponseData: (_, chunk) => void chunks.push(chunk),
         onResponseEnd() {
           clearTimeout(timer);
-          resolve({ ...head, body: Buffer.concat(chunks) });
+          resolve({ status: head.status, headers: head.headers, body: Buffer.concat(chunks) });
         },
         onResponseError: (_, error) => fail(error),
       },

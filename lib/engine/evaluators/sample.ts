@@ -2,7 +2,7 @@ import { OPTIONAL_PARTS, type OptionalPart } from "@/lib/core/agent/parts";
 import type { FileContent } from "@/lib/core/agent/workspace";
 import type { Case } from "@/lib/core/case/cases";
 import type { Part, Trace } from "@/lib/core/trace/schema";
-import { conversationOf, partsOf, textsOf, type Span } from "@/lib/core/trace/spans";
+import { conversationOf, textsOf, type Span } from "@/lib/core/trace/spans";
 import type { ToolCall } from "@/lib/core/trace/tool-call";
 import { toolCallsOf } from "@/lib/core/trace/tool-spans";
 import { spansOf } from "@/lib/core/trace/unpack";
@@ -117,7 +117,8 @@ function readOutcome({ output, context }: Output, spans: Span[], figures: Figure
 
   // An output that an earlier release stored may still hold the model's reasoning.
   const mayHoldReasoning =
-    typeof output === "string" && !spans.some((span) => partsOf(span.output, "reasoning").length > 0);
+    typeof output === "string" &&
+    !spans.some((span) => span.output.some(({ parts }) => parts.some(({ type }) => type === "reasoning")));
 
   return {
     output: mayHoldReasoning ? splitReasoning(output).text : output,
@@ -126,7 +127,7 @@ function readOutcome({ output, context }: Output, spans: Span[], figures: Figure
     toolResults: areResultsKnown ? toolResults : undefined,
     conversation: conversationOf(spans),
     messages: messagesIn(spans),
-    standInCalls: spans.flatMap(({ code, name }) => (code === "stand_in" ? name : [])),
+    standInCalls: spans.filter(({ code }) => code === "stand_in").map(({ name }) => name),
     workspace: workspaceIn(spans),
     latency: latencyMs ?? undefined,
     tokens: inputTokens === null || outputTokens === null ? undefined : inputTokens + outputTokens,
