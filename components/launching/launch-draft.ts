@@ -1,5 +1,5 @@
-import { useDraftStore } from "@/components/data/use-draft-store";
 import { useDraftState } from "@/components/data/use-draft-state";
+import { useDraftStore } from "@/components/data/use-draft-store";
 
 export interface LaunchDraft {
   datasetId: string;

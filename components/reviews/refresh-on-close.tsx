@@ -3,8 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { usePathname, useRouter } from "next/navigation";
 import { useEffect } from "react";
-import type { ReviewView } from "@/lib/actions/views";
 import { useRequest } from "@/components/data/use-request";
+import type { ReviewView } from "@/lib/actions/views";
 
 /**
  * Refreshes a review's pages once someone else has closed, reopened or archived it. Their shared header renders only

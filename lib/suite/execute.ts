@@ -8,8 +8,8 @@ import { note } from "@/lib/platform/terminal";
 import type { RunPlan } from "./config/plan-run";
 import { artifactFolder, writeArtifacts } from "./journal/artifacts";
 import { filesIn } from "./journal/folder";
-import { journalStore, type Listener } from "./journal/journal-store";
 import { isDone, Journal, type Answered, type Slot } from "./journal/journal";
+import { journalStore, type Listener } from "./journal/journal-store";
 import { LineFile } from "./journal/line-file";
 import { attemptAt, type NamedAttempt } from "./journal/named-attempt";
 

@@ -1,6 +1,7 @@
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { DIALECTS } from "../support/dialects";
+import { echoCases } from "../support/files";
 import { givenExperiment, givenRecorded, givenAdmin, givenDataset, launch } from "../support/given";
 import { givenJudge, graded } from "../support/given-judge";
 import { says } from "../support/provider";
@@ -141,4 +142,15 @@ test("an app's reply is expanded and decoded as its headers say, or fails", asyn
     japanese: { output: { text: "日本" } },
     huge: { errorCode: "reply_too_large" },
   });
+});
+
+test("a refusal whose text cannot be expanded is still sent again", async () => {
+  const replies = [{ status: 503, headers: { "content-encoding": "br" }, body: "Busy" }, "q0"];
+  const experiment = await givenExperiment({
+    cases: echoCases(1),
+    connection: { kind: "http" },
+    answer: () => replies.shift(),
+  });
+  await experiment.settled();
+  expect(await experiment.attempts()).toMatchObject([{ status: "succeeded" }]);
 });

@@ -62,13 +62,18 @@ test.each([
   },
 );
 
-test("so does an app that takes the whole conversation as one text", async () => {
-  const body = { turn: "{{turn}}", history: "{% for m in messages %}{{m.role}}: {{m.content}} {% endfor %}" };
+test.each([
+  "{% for m in messages %}{{m.role}}: {{m.content}} {% endfor %}",
+  "Question: {{turn}} History: {{messages}}",
+  "Question: {{turn}} History: {% for m in messages %}{{m.role}}: {{m.content}} {% endfor %}",
+])("so does an app that takes the whole conversation as the text %s", async (prompt) => {
+  let count = 0;
+  const sentence = () => `Sentence ${++count} says that the kettle can go back within thirty days. `;
   const { trace, requests } = await traceOf({
-    cases: [{ id: "c", turns: TURNS }],
+    cases: [{ id: "c", turns: TURNS.map((turn, index) => turn + "?".repeat(index % 7)) }],
     connection: { kind: "http" },
-    agent: { body: JSON.stringify(body) },
-    answer: longAnswers(),
+    agent: { body: JSON.stringify({ prompt }) },
+    answer: () => Array.from({ length: 45 }, sentence).join(""),
   });
   expect(requests[99].raw.length).toBeGreaterThan(300_000);
   expect(Buffer.byteLength(JSON.stringify(trace))).toBeLessThan(1e6);

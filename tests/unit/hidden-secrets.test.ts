@@ -62,3 +62,23 @@ test.each([
 ])("whether the secret header %s: %s is a key is %s", (name, value, isKey) => {
   expect(secretsOf({ kind: "http", headers: { [name]: value } })).toMatchObject([{ isKey }]);
 });
+
+test.each(['sk"0123456789', "sk\n0123456789", "sk/0123456789"])(
+  "the key %j is hidden in JSON within JSON",
+  (apiKey) => {
+    const nested = (text) => JSON.stringify({ debug: text }).replaceAll("/", "\\/");
+    const spans = [
+      newSpan("agent", "", {
+        output: said("assistant", nested(nested(apiKey)), nested(nested(nested(apiKey)))),
+      }),
+    ];
+    const { trace } = withSecretsHidden(
+      { answer: { output: "" }, secrets: secretsOf({ kind: "http", apiKey }) },
+      spans,
+    );
+    expect(trace.parts.map(({ text }) => /\[key\]/.test(text) && !text.includes("0123"))).toEqual([
+      true,
+      true,
+    ]);
+  },
+);

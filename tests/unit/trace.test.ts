@@ -4,6 +4,7 @@ import { runAttempt } from "@/lib/core/suite/upload";
 import { packTrace } from "@/lib/core/trace/pack";
 import { traceSchema } from "@/lib/core/trace/schema";
 import { newSpan, said, Tracer } from "@/lib/core/trace/spans";
+import { toolSpan } from "@/lib/core/trace/tool-spans";
 import { bodiesOf, spansOf } from "@/lib/core/trace/unpack";
 import { SEEDED } from "../support/random";
 
@@ -84,4 +85,11 @@ test.each([
     parts: [{ type: "text", text: "x".repeat(1e6) }],
   };
   expect(runAttempt.shape.trace.safeParse(trace).success).toBe(isTaken);
+});
+
+test("a tool that is called twice alike has its own input each time", () => {
+  const tracer = new Tracer();
+  for (const _ of [1, 2])
+    tracer.add({ ...toolSpan("find", "{}"), request: { method: "POST", url: "/", body: "{}" } });
+  expect(packTrace(tracer.spans).spans[2].input).toEqual([{ role: "assistant", parts: [0] }]);
 });

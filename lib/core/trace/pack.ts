@@ -73,9 +73,17 @@ class PartTable {
   }
 }
 
-/** Cuts a request before each JSON object and field. A long field is cut further, since it may hold the whole history. */
-const piecesOf = (body = "") =>
-  body.split(/(?=\{"|",")/).flatMap((piece) => piece.match(/.{1,512}/gsu) ?? []);
+/** The start of a JSON object within a string, or the end of a long sentence or line. */
+const SEAM = /(?=\{\\")|(?<=[^.。\\]{24}(?:\. |。|\\n))/;
+
+/** Cuts a request into its JSON fields. A long one may hold the whole history, so it is cut where its text decides. */
+function piecesOf(body = ""): string[] {
+  return body
+    .split(/(?=\{"|",")/)
+    .flatMap((field) =>
+      field.length < 4096 ? field : field.split(SEAM).flatMap((piece) => piece.match(/.{1,512}/gsu) ?? []),
+    );
+}
 
 export const NO_TRACE: Trace = { spans: [], parts: [] };
 
@@ -98,11 +106,12 @@ export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
     lastCalls.set(request?.url, current);
 
     const keys = (messages: object[]) => messages.map((message) => JSON.stringify(message));
-    const input = last
-      ? against(keys(last.input), keys(current.input), (run) => run.length).flatMap(
-          (run): StoredSpan["input"] => (Array.isArray(run) ? run.map((key) => JSON.parse(key)) : [run]),
-        )
-      : current.input;
+    const input =
+      last && current.span.kind !== "tool"
+        ? against(keys(last.input), keys(current.input), (run) => run.length).flatMap(
+            (run): StoredSpan["input"] => (Array.isArray(run) ? run.map((key) => JSON.parse(key)) : [run]),
+          )
+        : current.input;
     const bodyOf = (text: string) =>
       last
         ? against(piecesOf(last.span.request?.body), piecesOf(text), (run) => run.join("").length).flatMap(

@@ -58,7 +58,7 @@ function readResponse(call: Span, { title, detail }: Step): void {
   if (detail) addPart(call, { type: "text", text: detail });
 }
 
-function convert(steps: Step[]): Trace {
+function convert(steps: Step[], withBodies: boolean): Trace {
   const tracer = new Tracer();
   const { root } = tracer;
   const hidden: NonNullable<Trace["hidden"]> = [];
@@ -88,7 +88,7 @@ function convert(steps: Step[]): Trace {
       case "request": {
         const [method = "", ...url] = title.split(" ");
         call = (lastKind === "tool_call" && round.calls.at(-1)) || add("other", { name: "Request" });
-        call.request = { method, url: url.join(" "), body: step.detail };
+        call.request = { method, url: url.join(" "), body: withBodies ? step.detail : undefined };
         if (retries.length > 0) [call.notes, retries] = [retries, []];
         break;
       }
@@ -156,7 +156,9 @@ function convert(steps: Step[]): Trace {
   return hidden.length > 0 ? { ...trace, hidden } : trace;
 }
 
-export const upgradeTrace = (stored: Trace | Step[]): Trace =>
-  Array.isArray(stored) ? convert(stored) : stored;
+/** Packing the requests is most of the work, so a reader that shows none passes `withBodies: false`. */
+export const upgradeTrace = (stored: Trace | Step[], { withBodies = true } = {}): Trace =>
+  Array.isArray(stored) ? convert(stored, withBodies) : stored;
 
-export const parseTrace = (json: string): Trace => upgradeTrace(JSON.parse(json));
+export const parseTrace = (json: string, options?: { withBodies: boolean }): Trace =>
+  upgradeTrace(JSON.parse(json), options);

@@ -50,13 +50,13 @@ export function secretsOf(endpoint: Endpoint): Secret[] {
   });
 }
 
-/** Matches a character as it is, and as JSON or a URL may write it. */
+/** Matches a character as it is, as a URL writes it, and as JSON does, nested in up to three strings. */
 function spellingsOf(character: string): string {
   if (/[a-z\d]/i.test(character)) return character;
   const hex = character.charCodeAt(0).toString(16).padStart(4, "0");
   const anyCase = hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
   const percent = anyCase.replace(/^00/, "");
-  return `(?:\\\\?\\u${hex}|\\\\u${anyCase}|%${percent}${character === "\n" ? "|\\\\n" : ""})`;
+  return `(?:\\\\{0,7}\\u${hex}|\\\\{1,4}u${anyCase}|%${percent}${character === "\n" ? "|\\\\{1,4}n" : ""})`;
 }
 
 type Replacer = (text: string, replace: (found: string, secret: Secret | undefined) => string) => string;

@@ -24,6 +24,8 @@ type Target = Pick<Endpoint, "name" | "timeoutSeconds">;
 export async function sendRequest(target: Target, request: HttpRequest): Promise<HttpReply> {
   const { status, headers, body } = await dispatch(target, request);
   const bytes = await decompress(body, headers, MAX_REPLY_BYTES).catch((error: NodeJS.ErrnoException) => {
+    // A refusal is known by its status, and may be retried, even where its text cannot be read.
+    if (status >= 300) return Buffer.alloc(0);
     if (error.code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(target.name);
     const reason = error.code ?? error.message;
     throw failure(

@@ -13,7 +13,12 @@ function storedOutcome({ output, context, trace, sealedSecrets, ...figures }: St
     output: parseJson(found(output, "output")),
     context: context === null ? undefined : parseJson(context),
   };
-  return outcomeOf(answer, parseTrace(found(trace, "trace")), figures, unsealHidden(sealedSecrets));
+  return outcomeOf(
+    answer,
+    parseTrace(found(trace, "trace"), { withBodies: false }),
+    figures,
+    unsealHidden(sealedSecrets),
+  );
 }
 
 /** The targets must have outputs. For a pairwise judge, the other attempt is the baseline's. */

@@ -93,7 +93,7 @@ export const getScenario = useCase({
 });
 
 function outputOf({ output, context, trace }: StoredOutput) {
-  const spans = spansOf(parseTrace(found(trace, "trace")));
+  const spans = spansOf(parseTrace(found(trace, "trace"), { withBodies: false }));
   const conversation = conversationOf(spans);
   return {
     output: evidenceOf(parseJson(output ?? "null")),

@@ -1,7 +1,6 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { invalid, messageOf } from "@/lib/core/errors";
-import type {} from "@/lib/core/experiment/attempts";
 import type { SuiteAgentOf } from "@/lib/core/suite/schema";
 import type { Tracer } from "@/lib/core/trace/spans";
 import { addToolCalls, reportedCalls } from "@/lib/core/trace/tool-spans";

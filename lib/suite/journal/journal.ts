@@ -96,7 +96,7 @@ export class Journal {
         status,
         span,
         timedOut: entry.answer.errorCode === "timeout",
-        truncated: isTruncated({ status, trace: upgradeTrace(entry.answer.trace) }),
+        truncated: isTruncated({ status, trace: upgradeTrace(entry.answer.trace, { withBodies: false }) }),
         latencyMs,
         inputTokens,
         outputTokens,

@@ -2,8 +2,8 @@ import { invalid } from "@/lib/core/errors";
 import { invoke } from "@/lib/engine/invoke";
 import { caseHash, settingsHash } from "@/lib/files/content-hash";
 import { readSuite } from "../config/read-suite";
-import { answeredBy } from "../journal/journal-store";
 import { answerText } from "../journal/journal";
+import { answeredBy } from "../journal/journal-store";
 import { planAgent } from "./offer";
 import type { JobEvent, JobOrder } from "./running-job";
 

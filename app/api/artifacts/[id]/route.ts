@@ -2,8 +2,8 @@ import type { NextRequest } from "next/server";
 import { reply } from "@/app/_support/http";
 import { mediaTypeOf } from "@/lib/core/web/media";
 import { sessionActor } from "@/lib/services/people/session";
-import { toResult } from "@/lib/services/to-result";
 import { getArtifact } from "@/lib/services/suite-uploads/artifacts";
+import { toResult } from "@/lib/services/to-result";
 
 export async function GET(
   { nextUrl, headers }: NextRequest,
