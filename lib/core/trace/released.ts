@@ -1,7 +1,8 @@
 // Release 0.1.0 stored a trace as a list of steps, told apart by their titles. Such a list is converted as it is read.
+import { isJsonObject, tryParseJson, type Json } from "../values/json";
 import { packTrace } from "./pack";
 import type { Part, Trace } from "./schema";
-import { newSpan, said, Tracer, type Span } from "./spans";
+import { newSpan, said, Tracer, type Span, type TraceMessage } from "./spans";
 import { setToolResult, toolSpan } from "./tool-spans";
 
 interface Step {
@@ -56,6 +57,30 @@ function readResponse(call: Span, { title, detail }: Step): void {
   if (title === "Cut off at the token limit") call.truncated = true;
   else call.finishReason = title.replace(/^Finished: /, "");
   if (detail) addPart(call, { type: "text", text: detail });
+}
+
+const ROLES = new Map<Json | undefined, TraceMessage["role"]>([
+  ["system", "system"],
+  ["developer", "system"],
+  ["assistant", "assistant"],
+  ["model", "assistant"],
+]);
+
+function textsIn(content: Json | undefined): string[] {
+  if (Array.isArray(content)) return content.flatMap(textsIn);
+  if (isJsonObject(content)) return textsIn(content.content ?? content.parts ?? content.text);
+  return typeof content === "string" ? [content] : [];
+}
+
+/** Only the request, as OpenAI, Anthropic or Google takes it, says what a model was told. */
+function promptIn(body = ""): TraceMessage[] {
+  const request = tryParseJson(body);
+  if (!isJsonObject(request)) return [];
+  const system = { role: "system", content: request.system ?? request.systemInstruction ?? null };
+  return [system, request.messages ?? request.contents].flat().flatMap((message) => {
+    const texts = textsIn(message);
+    return isJsonObject(message) && texts.length > 0 ? said(ROLES.get(message.role) ?? "user", ...texts) : [];
+  });
 }
 
 function convert(steps: Step[], withBodies: boolean): Trace {
@@ -151,6 +176,9 @@ function convert(steps: Step[], withBodies: boolean): Trace {
 
   for (const { title, detail = "" } of pairByPosition(rounds))
     tracer.add(newSpan("other", title, { output: said("tool", detail) }), root);
+  // Later calls repeat this one's messages, and what they add has steps of its own.
+  const first = tracer.spans.find(({ kind }) => kind === "model");
+  if (first) first.input = promptIn(first.request?.body);
   if (retries.length > 0) root.notes = [...(root.notes ?? []), ...retries];
   const trace = packTrace(steps.length > 0 ? tracer.spans : []);
   return hidden.length > 0 ? { ...trace, hidden } : trace;
