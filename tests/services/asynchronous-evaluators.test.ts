@@ -91,10 +91,10 @@ test("a suite stores its outputs before a slow evaluator answers, and a resume a
   cpSync(path.join(cwd, "out"), path.join(cwd, "copy/crashed"), { recursive: true });
   held.open();
 
-  for (const { ledger } of [await running, await runInto("copy/crashed")]) {
-    const grades = ledger.slots[0].map(({ grades }) => grades[0]);
+  for (const { journal } of [await running, await runInto("copy/crashed")]) {
+    const grades = journal.slots[0].map(({ grades }) => grades[0]);
     expect(grades).toMatchObject([{ value: 0 }, { value: 1 }, NO_FILE]);
-    expect(ledger.spent.calls).toBe(3);
+    expect(journal.spent.calls).toBe(3);
   }
   expect(provider.requests).toHaveLength(3);
 });

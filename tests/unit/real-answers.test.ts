@@ -370,7 +370,7 @@ describe("a judge's scale", () => {
     { rubric: "Rate each of ten points from 0 to 10, and add them up to a score out of 100." },
     { rubric: "Give a score from 0 to 1.", scale: "boolean" },
   ])("%j is taken", async (settings) => {
-    await expect(create(settings)).resolves.toHaveProperty("prepare");
+    await expect(create(settings)).resolves.toHaveProperty("grade");
   });
 
   test("a verdict of 0.95 is an error, and not 0.95 of 100", () => {

@@ -5,7 +5,9 @@ import { outcomeOfReply } from "../support/spans";
 
 function outcomeFor(fields) {
   const reply = { status: 200, headers: {}, text: JSON.stringify({ text: "Done.", ...fields }) };
-  return outcomeOfReply(readAppReply(reply, { output: "text", toolCalls: "steps" }, { apiKey: "" }));
+  return outcomeOfReply(
+    readAppReply(reply, { output: "text", toolCalls: "steps" }, { kind: "http", apiKey: "" }),
+  );
 }
 
 const [name, args] = ["refund", { order: 7 }];

@@ -144,7 +144,7 @@ test("the AI SDK's earlier stream of lines is read as its later one", () => {
     readAppReply(
       { status: 200, headers: { "x-vercel-ai-data-stream": "v1" }, text: some.join("\n") },
       {},
-      {},
+      { kind: "http" },
     );
   const reply = readLines(lines);
 
