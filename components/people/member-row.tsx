@@ -8,6 +8,7 @@ import type { Members } from "@/lib/actions/views";
 import { isClash } from "@/lib/core/errors";
 import { can, type Role } from "@/lib/core/people/permissions";
 import { useAction, useActionButton, useToastMutation } from "../data/use-action";
+import { useHydrated } from "../data/use-hydrated";
 import { useViewer } from "../shell/viewer";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -29,6 +30,8 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
   const [isRemoving, setRemoving] = useState(false);
   // The arrow keys choose each role that they pass, so a choice is saved only once it is confirmed.
   const [chosen, setChosen] = useState<RoleChange>();
+  // A choice that is made before the page is hydrated would be lost.
+  const isLoading = !useHydrated();
   const remove = useAction(removeMemberAction);
   const reset = useActionButton(issueResetLinkAction);
   const changeRole = useAction(changeRoleAction);
@@ -55,6 +58,7 @@ export function MemberRow({ member }: { member: Members["rows"][number] }) {
         value={chosen?.role ?? role}
         onValue={(value) => setChosen({ from: role, role: value as Role })}
         items={ROLE_OPTIONS}
+        disabled={isLoading}
       />
       <Menu
         items={[

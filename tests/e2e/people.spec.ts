@@ -62,6 +62,7 @@ withSignOn(
     await expect(pm.getByRole("link", { name: "Import cases" })).toHaveCount(0);
 
     await admin.reload();
+    await expect(field(admin, "Role of pm")).toBeEnabled();
     await field(admin, "Role of pm").press("End");
     await field(admin, "Role of pm").press("ArrowUp");
     await expect(admin.getByText("pm will have the role of editor.")).toBeVisible();
