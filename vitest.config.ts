@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { V8_FLAGS } from "./tests/support/process";
 
 const DATABASE_TESTS = {
   globalSetup: "tests/support/template-folder.ts",
@@ -10,6 +11,7 @@ export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     maxWorkers: 3,
+    execArgv: V8_FLAGS,
     // Loading the same modules for each file would take a fifth of the time.
     isolate: false,
     expect: { requireAssertions: true, poll: { timeout: 40_000, interval: 25 } },

@@ -6,6 +6,9 @@ import path from "node:path";
 
 export const BIN = path.join(import.meta.dirname, "../../bin/assay.js");
 
+/** CI tunes V8 for short-lived processes, which it starts by the hundred. */
+export const V8_FLAGS = process.env.TEST_V8_FLAGS?.split(" ") ?? [];
+
 export const ADMIN = { email: "admin@example.com", password: "a long test password" };
 
 export const scratchFolder = () => mkdtempSync(path.join(os.tmpdir(), "assay-test-"));
@@ -26,7 +29,7 @@ export function assay(args, { env = {}, stdin = "", cwd } = {}) {
     NO_COLOR: undefined,
     FORCE_COLOR: undefined,
   };
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...process.env, ...unset, ...env } });
+  const child = spawn(process.execPath, [...V8_FLAGS, BIN, ...args], { cwd, env: { ...process.env, ...unset, ...env } });
   child.stdin.end(stdin);
 
   const output = { stdout: "", stderr: "" };
