@@ -29,7 +29,10 @@ export function assay(args, { env = {}, stdin = "", cwd } = {}) {
     NO_COLOR: undefined,
     FORCE_COLOR: undefined,
   };
-  const child = spawn(process.execPath, [...V8_FLAGS, BIN, ...args], { cwd, env: { ...process.env, ...unset, ...env } });
+  const child = spawn(process.execPath, [...V8_FLAGS, BIN, ...args], {
+    cwd,
+    env: { ...process.env, ...unset, ...env },
+  });
   child.stdin.end(stdin);
 
   const output = { stdout: "", stderr: "" };
