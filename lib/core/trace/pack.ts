@@ -99,11 +99,13 @@ export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
   }));
 
   let responsesLeft = spans.filter(({ response }) => response).length;
-  const lastCalls = new Map<string | undefined, (typeof withMessages)[number]>();
+  const lastCalls = new Map<string, { span: Span; input: StoredSpan["output"]; pieces?: string[] }>();
   const packed = withMessages.map((current): StoredSpan => {
     const { request, response } = current.span;
     const last = request && lastCalls.get(request.url);
-    lastCalls.set(request?.url, current);
+    // A request is cut into pieces once, and only where there is another to compare it with.
+    const pieces = last && piecesOf(request.body);
+    if (request) lastCalls.set(request.url, { span: current.span, input: current.input, pieces });
 
     const keys = (messages: object[]) => messages.map((message) => JSON.stringify(message));
     const input =
@@ -113,10 +115,12 @@ export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
           )
         : current.input;
     const bodyOf = (text: string) =>
-      last
-        ? against(piecesOf(last.span.request?.body), piecesOf(text), (run) => run.join("").length).flatMap(
-            (run): StoredBody => (Array.isArray(run) ? table.refer(run.join("")) : [run]),
-          )
+      last && pieces
+        ? against(
+            last.pieces ?? piecesOf(last.span.request?.body),
+            pieces,
+            (run) => run.join("").length,
+          ).flatMap((run): StoredBody => (Array.isArray(run) ? table.refer(run.join("")) : [run]))
         : table.refer(text);
     const isWhole = !response || responsesLeft-- <= wholeResponses;
     const responseOf = (text: string) => {
