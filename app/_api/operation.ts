@@ -19,6 +19,8 @@ interface Description<Input extends z.ZodObject> {
   /** The path's parameters, with the query of a GET or a DELETE, or else the body. */
   input: Input;
   status?: 201;
+  /** In place of the usual limit on its body. */
+  maxBodyBytes?: number;
   /** The API's names for input fields that the use cases name differently. */
   fields?: Record<string, string>;
 }

@@ -5,6 +5,7 @@ import { MAX_DEPTH } from "@/lib/core/dataset/import";
 import { invalid, parseInput } from "@/lib/core/errors";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
 import { fitScalars } from "@/lib/core/values/scalars";
+import { formatCount } from "@/lib/core/values/text";
 import { MAX_BODY_BYTES } from "@/lib/core/web/api";
 import { isDeeperThan, parseAt } from "@/lib/files/json-records";
 import type { Operation } from "./operation";
@@ -14,12 +15,10 @@ export const hasBody = ({ method }: Operation) => method !== "GET" && method !==
 export const parameterNames = ({ path }: Operation) =>
   Array.from(path.matchAll(/\{(\w+)\}/g), ([, name = ""]) => name);
 
-const TOO_LARGE =
-  "The body is larger than 64 KiB. Send it in parts or as a bundle, or import the file in the console.";
-
-async function readBody(request: Request): Promise<JsonObject> {
+async function readBody(request: Request, { maxBodyBytes = MAX_BODY_BYTES }: Operation): Promise<JsonObject> {
+  const tooLarge = `The body is larger than ${formatCount(maxBodyBytes / 1024)} KiB. Send it in parts or as a bundle, or import the file in the console.`;
   const bytes = new Uint8Array(
-    await limitedBody(request, MAX_BODY_BYTES, TOO_LARGE).arrayBuffer().catch(malformed),
+    await limitedBody(request, maxBodyBytes, tooLarge).arrayBuffer().catch(malformed),
   );
   if (!isUtf8(bytes)) throw invalid("The body is not UTF-8 text.");
 
@@ -47,7 +46,7 @@ export async function readInput(
 ): Promise<unknown> {
   const query = [...new URL(request.url).searchParams];
   for (const [key, value] of query) if (key === "teamId") checkTeam(value);
-  const { teamId, ...body } = hasBody(operation) ? await readBody(request) : {};
+  const { teamId, ...body } = hasBody(operation) ? await readBody(request, operation) : {};
   if (teamId !== undefined) checkTeam(teamId);
 
   const repeated = query.find(([key], index) => query.findIndex(([other]) => other === key) < index);

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isPlayed, turnsOf, type Message } from "@/lib/core/case/conversation";
+import { passagesIn, passageText } from "@/lib/core/trace/context";
 import type { Part } from "@/lib/core/trace/schema";
 import { newSpan, said, type Span, type TraceMessage, type Tracer } from "@/lib/core/trace/spans";
 import { asText, type JsonObject } from "@/lib/core/values/json";
@@ -60,9 +61,10 @@ export function traceAnswer(tracer: Tracer, span: Span, answer: Answer): void {
   span.output = said("assistant", ...(span.output[0]?.parts ?? []), asText(answer.output));
   if (answer.context === undefined) return;
 
-  const passages = [answer.context ?? []]
-    .flat()
-    .map((item): Part => ({ type: "passage", text: asText(item) }));
+  const passages = passagesIn(answer.context).map((item): Part => ({
+    type: "passage",
+    text: passageText(item),
+  }));
   tracer.add(
     newSpan("retrieval", "Retrieved context", { output: [{ role: "tool", parts: passages }] }),
     span,

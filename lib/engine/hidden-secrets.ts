@@ -1,11 +1,12 @@
 // An attempt is stored with `[key]` in place of each secret that it quotes. Its trace says which secret stood in
 // which of those places, so that it can still be graded as the agent gave it.
 import { invalid } from "@/lib/core/errors";
+import { packContext } from "@/lib/core/trace/context";
 import { packTrace } from "@/lib/core/trace/pack";
 import type { Part, Trace } from "@/lib/core/trace/schema";
 import type { Attribute, Span, TraceMessage } from "@/lib/core/trace/spans";
 import { isJsonNumber, isJsonObject, tryParseJson, type Json } from "@/lib/core/values/json";
-import type { Output } from "./calls/answer";
+import type { Answer, Output } from "./calls/answer";
 import type { Completed } from "./calls/call";
 import { HIDDEN, secretFinder, withoutSecrets, type Secret } from "./calls/hide-secrets";
 
@@ -99,8 +100,13 @@ function mapReply({ answer, spans }: Reply, graded: Change, other: Change): Repl
 }
 
 export function withSecretsHidden({ secrets = [], ...result }: Completed, spans: Span[]): Invoked {
-  const pack = (shown: Span[]) => result.trace ?? packTrace(shown, WHOLE_RESPONSES);
-  if (secrets.length === 0) return Object.assign(result, { trace: pack(spans) });
+  function pack(shown: Span[], answer?: Answer): Trace {
+    const trace = result.trace ?? packTrace(shown, WHOLE_RESPONSES);
+    return Object.assign(trace, {
+      context: packContext(answer && "output" in answer ? answer.context : null, trace),
+    });
+  }
+  if (secrets.length === 0) return Object.assign(result, { trace: pack(spans, result.answer) });
 
   const find = secretFinder(secrets);
   const forGood = (text: string) => withoutSecrets(text, secrets, find);
@@ -127,7 +133,7 @@ export function withSecretsHidden({ secrets = [], ...result }: Completed, spans:
     return HIDDEN;
   }
   const reply = mapReply({ answer, spans }, (text) => find(text, hide), forGood);
-  const trace = pack(reply.spans);
+  const trace = pack(reply.spans, reply.answer);
   return hidden.length > 0
     ? { ...stored, answer: reply.answer, trace: { ...trace, hidden }, hiddenTexts: texts }
     : { ...stored, answer: reply.answer, trace };

@@ -37,5 +37,5 @@ export async function performAttempt(
   };
   const scores = [];
   for (const scorer of scorers) scores.push({ seriesId: scorer.seriesId, grade: await gradeBy(scorer) });
-  return { attemptId, result, scores };
+  return { attemptId, result, scores, sample: () => sample };
 }

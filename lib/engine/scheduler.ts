@@ -16,6 +16,9 @@ const LOCAL_BATCH = 100;
 /** While nothing finishes, this is how soon a cancel or a reopened throttle is noticed. */
 const POLL_MS = 500;
 
+/** How long work that is ready to be claimed waits for results that could share its commit. */
+const SOON_MS = 10;
+
 export interface Plan {
   /** Null if no attempt is left to make. */
   agent: Agent | null;
@@ -174,7 +177,7 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
       }
 
       await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, POLL_MS);
+        const timer = setTimeout(resolve, claim.hasMore ? SOON_MS : POLL_MS);
         wake = () => {
           clearTimeout(timer);
           // Lets the replies that have already arrived join the same commit.

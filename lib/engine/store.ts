@@ -33,6 +33,8 @@ export interface FinishedAttempt {
   result: Invoked | Returned;
   /** One for each series, if there is an output. A null grade is a judge's, which is still to be asked. */
   scores: { seriesId: string; grade: Grade | null }[];
+  /** The output as evaluators see it. It is a function, so as not to count towards the size of what is stored. */
+  sample?(): Sample;
 }
 
 export interface FinishedGrading {
@@ -52,6 +54,8 @@ export interface Commit {
 export interface Claim {
   attempts: AttemptTask[];
   gradings: GradingTask[];
+  /** What this commit stored has gradings that only the next can claim. */
+  hasMore?: boolean;
   /** The experiment was cancelled or taken over, so nothing more may start. */
   stop: boolean;
 }

@@ -3,6 +3,7 @@ import { packageFile, type Config } from "@/lib/platform/config";
 import { trackRequest } from "@/lib/platform/foreground";
 import { repointSample } from "@/lib/services/sample/sample-address";
 import { startWithSecret } from "@/lib/services/secret/start-with-secret";
+import { compressing } from "./compress";
 import { guardRequest } from "./guard-request";
 import { ingestRoutes } from "./ingest/ingest-routes";
 import { listen } from "./listen";
@@ -20,7 +21,7 @@ async function startConsole(localUrl: string, publicUrl: string): Promise<Reques
   await app.prepare();
 
   const handle = app.getRequestHandler();
-  return (request, response) => void handle(request, response);
+  return compressing((request, response) => void handle(request, response));
 }
 
 /** Opens the database, and answers requests until `stop`. */

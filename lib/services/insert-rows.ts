@@ -1,7 +1,6 @@
 import { takeBatch } from "@/lib/core/values/batches";
 import type {
   Attempt,
-  AttemptBody,
   CaseRevision,
   Db,
   Label,
@@ -12,7 +11,6 @@ import type {
 
 interface Tables {
   Attempt: Attempt;
-  AttemptBody: AttemptBody;
   CaseRevision: CaseRevision;
   RecordedOutput: RecordedOutput;
   Label: Label;

@@ -2,6 +2,7 @@ import type { Case } from "@/lib/core/case/cases";
 import { looksOf } from "@/lib/core/compare/early-stop";
 import { messageOf } from "@/lib/core/errors";
 import { isTruncated } from "@/lib/core/experiment/attempts";
+import { contextTextOf } from "@/lib/core/trace/context";
 import { inRunOrder } from "@/lib/engine/early-stop";
 import type { Scorer } from "@/lib/engine/perform-attempt";
 import { schedule } from "@/lib/engine/scheduler";
@@ -20,7 +21,8 @@ import { isPairwise, skipUnpaired } from "./journal/pairs";
 import type { EarlierRun } from "./reuse/earlier-run";
 
 function attemptLine({ agent, caseId, repetition, series }: NamedAttempt, answer: Answered): string {
-  const { status, output = "null", context } = answer;
+  const { status, output = "null" } = answer;
+  const context = contextTextOf(answer.context, answer.trace);
   const { latencyMs, error, errorCode, inputTokens, outputTokens, costUsd } = answer;
   const scores = answer.grades.map((grade, index) => ({
     name: series[index]?.name,

@@ -3,6 +3,7 @@ import { log } from "@/lib/platform/log";
 import type { JobHandler, QueueName } from "@/lib/platform/queue";
 import { runtime } from "@/lib/platform/runtime";
 import { purgeDeleted, requeueDeletions } from "@/lib/services/deletion/purge-deleted";
+import { keepIdleSlotsUntil } from "@/lib/services/endpoints/slots";
 import { requeueErasures, runErasure } from "@/lib/services/erasure/run-erasure";
 import { checkFloors } from "@/lib/services/monitors/check-floors";
 import { countChangedHours } from "@/lib/services/monitors/count-hours";
@@ -36,6 +37,7 @@ const REPEATED: Repeated[] = [
 
 /** Once `shutdown` fires, jobs start no more calls and store the ones in flight. */
 export async function startWorker(shutdown: AbortSignal): Promise<void> {
+  keepIdleSlotsUntil(shutdown);
   for (const name of Object.keys(JOBS) as QueueName[]) {
     await runtime().queue.work(name, async (subjectId, expired) => {
       const start = Date.now();

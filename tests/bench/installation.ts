@@ -40,11 +40,11 @@ export async function withInstallation(storage, work) {
   }
 
   const installation = {
-    ...{ ...served, dataDir, env, request, get },
+    ...{ ...served, dataDir, env, request, get, evaluatorIds },
     page: async (path) => (await get(`/${orgSlug}/evaluate${path}`)).text(),
 
     /** What `launch` takes to put this many cases to a model agent on the provider. */
-    async planOf(provider, { cases, concurrency }) {
+    async planOf(provider, { cases, concurrency }, limits) {
       const name = randomUUID();
       const file = new File([jsonLines(echoCases(cases))], "cases.jsonl");
       const { datasetId } = await request("importCases", { name }, file);
@@ -53,6 +53,7 @@ export async function withInstallation(storage, work) {
         kind: "openai",
         baseUrl: provider.url,
         models: [{ name: "m", inputPrice: 1, outputPrice: 10 }],
+        ...limits,
       });
       const config = { kind: "model", model: { connection, model: "m" }, prompt: "{{question}}" };
       const { id: agentId, snapshotId } = await api("POST", "/agents", { name, config });

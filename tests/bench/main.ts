@@ -1,6 +1,8 @@
 // `npm run bench -- NAME…` runs the named benchmarks, and with no name all of them. Build first.
 const BENCHMARKS = {
   "real-sized": () => import("./real-sized"),
+  results: () => import("./results"),
+  limits: () => import("./limits"),
   "false-winners": () => import("./false-winners"),
   "stop-early": () => import("./stop-early"),
   alerts: () => import("./alerts"),
@@ -14,6 +16,7 @@ const BENCHMARKS = {
   experiment: () => import("./experiment"),
   "under-load": () => import("./under-load"),
   stalls: () => import("./stalls"),
+  crowds: () => import("./crowds"),
   ingest: () => import("./ingest"),
   workers: () => import("./workers"),
   traces: () => import("./traces"),

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+
 export const WORKLOADS = [
   { cases: 10_000, latencyMs: 0, concurrency: 32 },
   { cases: 2000, latencyMs: 200, concurrency: 64 },
@@ -26,3 +28,7 @@ export function medians(rows) {
   const median = (key) => rows.map((row) => row[key]).sort((a, b) => a - b)[rows.length >> 1];
   return Object.fromEntries(Object.keys(rows[0]).map((key) => [key, median(key)]));
 }
+
+/** The most memory that a process has held so far. Linux only. */
+export const peakMiB = (pid) =>
+  Math.round(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024);

@@ -1,20 +1,18 @@
-import { rmSync, writeFileSync } from "node:fs";
-import path from "node:path";
-import { stringify } from "yaml";
-import { echoCases, jsonLines, range } from "../support/files";
-import { assay, scratchFolder } from "../support/process";
+import { range } from "../support/files";
 import { STORAGES, withInstallation } from "./installation";
 import { medians, ratio, seconds } from "./measure";
-import { APP_AGENT, bareRetrievalClient, forkRetrievalApp, REAL_SIZED, RUBRIC } from "./retrieval-app";
+import { bareRetrievalClient, forkRetrievalApp, REAL_SIZED } from "./retrieval-app";
+import { retrievalPlan, retrievalSuite } from "./retrieval-work";
 
 const RUNS = 3;
 
-const { cases, concurrency } = REAL_SIZED;
+const { concurrency } = REAL_SIZED;
 
 /** The median of several runs of `work`, each beside the bare client. */
-async function timed(app, name, work) {
+async function timed(app, name, work, prepare = () => {}) {
   const runs = [];
   for (const _ of range(RUNS)) {
+    prepare();
     const bare = await seconds(() => bareRetrievalClient(app.url, REAL_SIZED));
     const time = await seconds(work);
     runs.push({ "bare fetch (s)": bare, "Assay (s)": time, ratio: ratio(time, bare) });
@@ -23,56 +21,14 @@ async function timed(app, name, work) {
 }
 
 async function inSuite(app) {
-  const cwd = scratchFolder();
-  writeFileSync(path.join(cwd, "cases.jsonl"), jsonLines(echoCases(cases)));
-  const suite = {
-    ...{ name: "bench", cases: "cases.jsonl" },
-    connections: { app: { kind: "http", baseUrl: app.url }, local: { kind: "openai", baseUrl: app.url } },
-    agents: { bot: { ...APP_AGENT, connection: "app" } },
-    evaluators: [
-      { name: "grounded", kind: "judge", model: { connection: "local", model: "m" }, rubric: RUBRIC },
-    ],
-  };
-  writeFileSync(path.join(cwd, "assay.yaml"), stringify(suite));
-
-  const row = await timed(app, "assay run", async () => {
-    const { code, stderr } = await assay(["run", "--concurrency", String(concurrency)], { cwd }).exited;
-    if (code !== 0) throw new Error(`The run ended with ${code}: ${stderr}`);
-  });
-  rmSync(cwd, { recursive: true });
-  return row;
+  const suite = retrievalSuite(app, REAL_SIZED);
+  return timed(app, "assay run", suite.run, suite.clear).finally(suite.remove);
 }
 
 function onServer(app, storage) {
-  return withInstallation(storage, async ({ api, planOf, launch, finished }) => {
-    const { datasetId } = await planOf(app, REAL_SIZED);
-    const { id: connection } = await api("POST", "/connections", {
-      name: "App",
-      kind: "http",
-      baseUrl: app.url,
-    });
-    const { id: agentId, snapshotId } = await api("POST", "/agents", {
-      name: "App",
-      config: { ...APP_AGENT, connection },
-    });
-    const models = [{ name: "m", inputPrice: 1, outputPrice: 10 }];
-    const provider = await api("POST", "/connections", {
-      name: "Judge",
-      kind: "openai",
-      baseUrl: app.url,
-      models,
-    });
-    const { evaluatorId } = await api("POST", "/evaluation/evaluators/setup", {
-      ...{ requestKey: "judge", definition: { name: "Grounded", type: "decimal" } },
-      config: { kind: "judge", model: { connection: provider.id, model: "m" }, rubric: RUBRIC },
-    });
-
-    const plan = {
-      datasetId,
-      subject: { kind: "agent_snapshot", agentId, snapshotId },
-      evaluatorIds: [evaluatorId],
-      concurrency,
-    };
+  return withInstallation(storage, async (installation) => {
+    const { launch, finished } = installation;
+    const plan = await retrievalPlan(installation, app, REAL_SIZED);
     return timed(app, storage, async () => finished(await launch(plan), 200));
   });
 }

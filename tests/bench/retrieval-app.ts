@@ -1,4 +1,4 @@
-// A retrieval app and a judge in a process of their own. Each answer has 3 KB, and 20 KB of context.
+// A retrieval app and a judge in a process of their own. Each answer has 3 KB, and 20 KB of context. Under /huge, one has 31 MiB.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -81,11 +81,14 @@ const answerOf = () => ({
 });
 
 if (process.argv[1] === import.meta.filename) {
+  let huge;
+  const replyTo = (path) =>
+    path === "/huge/ask"
+      ? (huge ??= Buffer.from(JSON.stringify({ answer: textOf(29e6), passages: [] })))
+      : JSON.stringify(path === "/ask" ? answerOf() : VERDICT);
   const server = createServer(async (request, response) => {
     await json(request);
-    response
-      .setHeader("content-type", "application/json")
-      .end(JSON.stringify(request.url === "/ask" ? answerOf() : VERDICT));
+    response.setHeader("content-type", "application/json").end(replyTo(request.url));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   process.on("disconnect", () => process.exit());

@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { range } from "../support/files";
 import { HEAVY_FILES, HEAVY_TEMPLATES, launchWith } from "../support/heavy-inputs";
 import { withInstallation } from "./installation";
-import { milliseconds, seconds } from "./measure";
+import { whileOthersWait } from "./others-wait";
 
 const rowsOf = (header, count, rowOf) => [header, ...range(count).map(rowOf)].join("\n");
 
@@ -25,15 +24,7 @@ const FULL_FILES = [
 export default async function stalls() {
   await withInstallation("embedded", async (served) => {
     const rows = [];
-    async function measure(input, work) {
-      let [isDone, longest, outcome] = [false, 0, "taken"];
-      const done = seconds(() => work().catch((error) => (outcome = error.message.slice(-60)))).finally(
-        () => (isDone = true),
-      );
-      for (; !isDone; await sleep(20))
-        longest = Math.max(longest, await milliseconds(() => served.api("GET", "/agents")));
-      rows.push({ input, outcome, "takes (s)": await done, "others wait (ms)": longest });
-    }
+    const measure = async (input, work) => rows.push({ input, ...(await whileOthersWait(served, work)) });
 
     for (const { name, content } of HEAVY_FILES) {
       const file = new File([content()], name);

@@ -33,3 +33,19 @@ test("a conversation whose raw requests are too large to upload goes without the
   );
   expect(traces.map(({ spans }) => spans[0].notes?.[0].code)).toEqual(["shortened", undefined]);
 });
+
+test("a run in several parts makes one version of its dataset, and its contexts come back whole", async () => {
+  const found = (prompt) => [{ id: prompt, text: "“Long” é\n".repeat(100_000) }, "A text"];
+  const { assay } = await givenSuite({
+    name: "In parts",
+    records: range(20).map((n) => ({ id: `c${n}`, question: `q${n}`, expected: "0" })),
+    agents: { bot: { kind: "http", connection: "app", output: "text", context: "found" } },
+    answer: ({ body }) => ({ body: { text: "0", found: found(body.question) } }),
+  });
+  await assay("run --output out");
+  const [{ id }] = JSON.parse((await assay("upload out --json", served.env)).stdout).experiments;
+
+  const { experiment, items } = await served.api("GET", `/evaluation/experiments/${id}/export`);
+  expect(experiment.datasetVersion).toBe(1);
+  expect(items.map(({ context }) => context)).toEqual(range(20).map((n) => found(`q${n}`)));
+});

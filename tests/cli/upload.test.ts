@@ -39,7 +39,7 @@ test("an upload makes ordinary experiments with the same figures, once, and late
   const [small, large] = JSON.parse(stdout).experiments;
   expect((await assay("upload out --json", env)).stdout).toBe(stdout);
   expect(await served.api("GET", "/evaluation/experiments")).toMatchObject([
-    { id: large.id, overallStatus: "finished_with_errors", datasetVersion: 2 },
+    { id: large.id, overallStatus: "finished_with_errors", datasetVersion: 1 },
     { id: small.id },
   ]);
 

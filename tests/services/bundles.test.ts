@@ -1,4 +1,7 @@
+import { randomBytes } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
+import { CHUNK_BYTES } from "@/lib/core/suite/bundle";
+import { hashOf } from "@/lib/files/content-hash";
 import { runtime } from "@/lib/platform/runtime";
 import { setRule } from "@/lib/services/evaluators/rules";
 import { givenClient, givenProject } from "../support/api";
@@ -206,4 +209,30 @@ test("a session is its maker's, takes only the file's own bytes, and needs the r
   for (const _ of range(2)) await api.put(`${other}/chunks/0`, { data: "QQ==" });
   expect(await api.refusal("PUT", `${other}/chunks/0`, { data: "Qg==" })).toBe("409 resource_conflict data");
   expect((await api.send("POST", `${other}/preview`, {})).error.message).toContain("SHA-256");
+});
+
+test("a request takes several chunks in a row, and only whole ones", async () => {
+  const { api } = await givenProject();
+  const bytes = randomBytes(20.5 * CHUNK_BYTES);
+  const { id } = await api.post("/evaluation/bundles", {
+    requestKey: "k",
+    sha256: hashOf(bytes),
+    size: bytes.length,
+  });
+  const path = `/evaluation/bundles/${id}`;
+  const put = (from, to, file = bytes) =>
+    api.refusal("PUT", `${path}/chunks/${from}`, {
+      data: file.toString("base64", from * CHUNK_BYTES, to * CHUNK_BYTES),
+    });
+
+  for (const to of [1.5, 17]) expect(await put(0, to)).toBe("400 invalid_request data");
+  expect([await put(1, 17), await put(16, 21)]).toEqual(["200", "200"]);
+  expect(await put(3, 5, randomBytes(bytes.length))).toBe("409 resource_conflict data");
+  expect((await api.get(path)).missingChunks).toEqual([0]);
+  await put(0, 1);
+  const chunks = await runtime().db.bundleChunk.findMany({
+    where: { sessionId: id },
+    orderBy: { index: "asc" },
+  });
+  expect(Buffer.concat(chunks.map((chunk) => chunk.bytes)).equals(bytes)).toBe(true);
 });

@@ -10,7 +10,7 @@ import { cancelExperiment } from "@/lib/services/running/cancel-experiment";
 import { resumeExperiment } from "@/lib/services/running/resume-experiment";
 import { runExperiment } from "@/lib/services/running/run-experiment";
 import { compareTwo, queryOf } from "../support/compare";
-import { echoCases } from "../support/files";
+import { echoCases, range } from "../support/files";
 import {
   givenAdmin,
   givenAgent,
@@ -287,4 +287,26 @@ describe("a comparison", () => {
     });
     expect(await read()).toEqual(original);
   });
+});
+
+test("a search goes through every attempt, in cases and outputs, a page at a time and under a filter", async () => {
+  const experiment = await givenExperiment({
+    cases: range(700).map((n) => ({ id: `c${n}`, question: n === 3 ? "Å 50%" : `q${n}`, expected: "found" })),
+    evaluator: { kind: "assertion", check: "contains" },
+    answer: ({ prompt }) =>
+      /^q\d*9$/.test(prompt) ? `å 50% ${prompt === "q699" ? "" : "found"}` : "å 500 found",
+  });
+  await experiment.settled();
+  const list = async (query) => {
+    const { rows, total } = await listAttempts(experiment.admin, {
+      experimentId: experiment.experimentId,
+      search: "Å 50%",
+      ...query,
+    });
+    return [total, rows.length, rows[0].id === rows.at(-1).id ? rows[0].preview : rows[1].preview];
+  };
+
+  expect(await list({})).toEqual([71, 50, "å 50% found"]);
+  expect(await list({ page: 2 })).toEqual([71, 21, "å 50% found"]);
+  expect(await list({ filter: "not_passing" })).toEqual([1, 1, expect.stringMatching(/^å 50% ?$/)]);
 });

@@ -88,3 +88,52 @@ test("the slot of a process that died lapses", async () => {
   expect(Date.now()).toBeGreaterThanOrEqual(expiresAt.getTime() - 1);
   release();
 });
+
+async function givenLimiter(limits) {
+  const admin = await givenAdmin();
+  const { connectionId } = await givenProvider(admin, undefined, limits);
+  const { db } = runtime();
+  const { limiter } = await endpointFinder(db, admin.teamId)(connectionId);
+  const place = { teamId: admin.teamId, connectionId };
+  return {
+    acquire: () => limiter.acquire({ stop: new AbortController().signal }),
+    slots: () => db.connectionSlot.findMany({ where: place, orderBy: { place: "asc" } }),
+    place,
+  };
+}
+
+test("a slot goes from call to call until another process waits for it", async () => {
+  const { acquire, slots, place } = await givenLimiter({ maxConcurrency: 1 });
+  const first = await acquire();
+  const [{ id }] = await slots();
+  first();
+  let release = await acquire();
+  expect(await slots()).toMatchObject([{ id }]);
+
+  const other = { id: randomUUID(), ...place, expiresAt: new Date(Date.now() + 60_000) };
+  await runtime().db.connectionSlot.create({ data: other });
+  let isStopped = false;
+  const calls = (async () => {
+    for (; !isStopped; release = await acquire()) await sleep(5).then(release);
+  })();
+  await expect.poll(async () => (await slots())[0].id, { timeout: 20_000 }).toBe(other.id);
+
+  isStopped = true;
+  await runtime().db.connectionSlot.delete({ where: { id: other.id } });
+  await calls;
+  release();
+});
+
+test("a fast pace holds over two endpoints of one connection", async () => {
+  const { acquire, place } = await givenLimiter({ requestsPerMinute: 12_000 });
+  const { limiter } = await endpointFinder(runtime().db, place.teamId)(place.connectionId);
+  const other = () => limiter.acquire({ stop: new AbortController().signal, isUrgent: true });
+
+  const [started, times] = [performance.now(), []];
+  await Promise.all(
+    [acquire, other].map(async (take) => {
+      for (let n = 0; n < 100; n++) times.push((await take()) && performance.now() - started);
+    }),
+  );
+  for (const [index, time] of times.entries()) expect(time).toBeGreaterThanOrEqual(index * 5 - 2);
+});

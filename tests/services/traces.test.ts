@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import { textsOf } from "@/lib/core/trace/spans";
 import { bodiesOf, spansOf } from "@/lib/core/trace/unpack";
+import { runtime } from "@/lib/platform/runtime";
 import { givenExperiment } from "../support/given";
 
 async function traceOf(options) {
   const evaluator = { kind: "assertion", check: "contains", value: "Oslo" };
   const experiment = await givenExperiment({
-    cases: [{ id: "c", question: "Where?" }],
+    cases: [{ id: "c", question: "Where?", expected: "Oslo" }],
     evaluator,
     ...options,
   });
@@ -130,6 +131,30 @@ test("an app's passages are stored once, however many turns retrieve them", asyn
     JSON.stringify(passages[1]),
   ]);
 });
+
+test.each([
+  ["objects", (text) => ({ id: text[0], text })],
+  ["texts", (text) => text],
+])(
+  "passages that are %s are stored once for the context, the trace and the raw reply",
+  async (_, passageOf) => {
+    const found = ["a", "b"].map((letter) => passageOf(`${letter} ${'is "so",\né. '.repeat(300)}`));
+    const body = { text: "Oslo", found, rest: true };
+    const experiment = await givenExperiment({
+      cases: [{ id: "c", question: "Where?", expected: "Oslo" }],
+      connection: { kind: "http" },
+      agent: { output: "text", context: "found" },
+      answer: () => ({ body }),
+    });
+    await experiment.settled();
+    const [{ id, trace, context }] = await experiment.attempts();
+    const stored = await runtime().db.attemptBody.findUnique({ where: { attemptId: id } });
+
+    expect(JSON.parse(context.text)).toEqual(found);
+    expect(bodiesOf(trace, "2").response).toBe(JSON.stringify(body));
+    expect(`${stored.context}${stored.trace}`.match(/é/g)).toHaveLength(600);
+  },
+);
 
 test("a call that fails marks its own span and the root", async () => {
   const { trace } = await traceOf({ answer: () => ({ status: 400, body: { error: { message: "No" } } }) });

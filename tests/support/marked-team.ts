@@ -283,6 +283,11 @@ export async function givenMarkedTeam(marker) {
   await runtime().db.awaitedSpans.create({
     data: { id: randomUUID(), teamId: admin.teamId, records: marker },
   });
+  // Release 0.1.0 stored every context beside its trace.
+  await runtime().db.attemptBody.updateMany({
+    where: { teamId: admin.teamId, trace: { contains: marker }, output: { not: null } },
+    data: { context: JSON.stringify([marker]) },
+  });
   await givenDataset(admin, [{ note: marker, scan: inline("scan.png", png(marker)) }]);
   return { ...project, ...marked, ...traffic, review };
 }

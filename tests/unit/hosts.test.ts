@@ -65,6 +65,25 @@ describe.each(MODELS)("%s with %s", (kind, model) => {
     });
   });
 
+  test("is sent a long prompt exactly", async () => {
+    const { host, endpoint } = await connect(kind);
+    const prompt = ` ${'"$&" \\ é😀\n'.repeat(500)}`;
+    await ask(
+      endpoint,
+      model,
+      {},
+      {
+        prompt,
+        history: [
+          { role: "user", content: `${prompt}!` },
+          { role: "assistant", content: "Yes?" },
+        ],
+      },
+    );
+    for (const text of [prompt, `${prompt}!`])
+      expect(host.requests.at(-1).raw).toContain(JSON.stringify(text));
+  });
+
   test("is sent an output schema and a provider's own options", async () => {
     const { host, endpoint } = await connect(kind);
     host.text = '{"capital":"Oslo"}';

@@ -1,11 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runAttempt } from "@/lib/core/suite/upload";
+import { contextTextOf, contextToStore } from "@/lib/core/trace/context";
 import { packTrace } from "@/lib/core/trace/pack";
 import { traceSchema } from "@/lib/core/trace/schema";
 import { newSpan, said, Tracer } from "@/lib/core/trace/spans";
 import { toolSpan } from "@/lib/core/trace/tool-spans";
 import { bodiesOf, spansOf } from "@/lib/core/trace/unpack";
+import { parseJson, stringifyJson } from "@/lib/core/values/json";
+import { traceAnswer } from "@/lib/engine/converse";
+import { withSecretsHidden } from "@/lib/engine/hidden-secrets";
 import { SEEDED } from "../support/random";
 
 const stored = (spans) => traceSchema.parse(JSON.parse(JSON.stringify(packTrace(spans))));
@@ -85,6 +89,33 @@ test.each([
     parts: [{ type: "text", text: "x".repeat(1e6) }],
   };
   expect(runAttempt.shape.trace.safeParse(trace).success).toBe(isTaken);
+});
+
+test("any context comes back from its trace, or from beside it, with every digit", () => {
+  const long = fc.constant(parseJson("12345678901234567890.10"));
+  const passage = fc.oneof(
+    fc.jsonValue(),
+    long,
+    fc.record({ id: long, text: fc.string({ unit: "binary" }) }),
+  );
+  fc.assert(
+    fc.property(fc.oneof(passage, fc.array(passage)), fc.boolean(), (context, isTraced) => {
+      const tracer = new Tracer();
+      traceAnswer(tracer, tracer.root, { output: "", context: isTraced ? context : ["Other passages"] });
+      const { trace } = withSecretsHidden({ answer: { output: "", context } }, tracer.spans);
+      const read = runAttempt.shape.trace.parse(JSON.parse(JSON.stringify(trace)));
+      expect(contextTextOf(contextToStore(context, trace), read)).toBe(stringifyJson(context));
+    }),
+    SEEDED,
+  );
+});
+
+test.each([
+  [["[", { plain: 0 }, "]"], "Its context is not JSON."],
+  [Array(1000).fill({ escaped: 0 }), "It repeats too much to be read."],
+])("an uploaded trace whose context cannot be read is refused", (context, message) => {
+  const trace = { spans: [], parts: [{ type: "text", text: "x".repeat(1e6) }], context };
+  expect(runAttempt.shape.trace.safeParse(trace).error.issues).toMatchObject([{ message }]);
 });
 
 test("a tool that is called twice alike has its own input each time", () => {

@@ -38,8 +38,9 @@ export const bundleRoutes = [
   }),
   route({
     at: "PUT /evaluation/bundles/{bundleId}/chunks/{index}",
-    summary: "Send a chunk, counted from 0. The same bytes may be sent again",
+    summary: "Send a chunk, counted from 0, or several in a row. The same bytes may be sent again",
     input: chunkInput,
+    maxBodyBytes: 2 ** 20,
     data: z.object({ index: count }),
     ...calling(putBundleChunk),
   }),

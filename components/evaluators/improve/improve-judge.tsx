@@ -44,6 +44,8 @@ export function ImproveJudge({ judge, report, trials }: Props) {
     mutationFn: () => start(input),
     onSettled: async (): Promise<void> => void (await latest.refetch()),
   });
+  // Each poll reads every label.
+  const pollMs = POLL_MS + (trials.labelled.working + trials.labelled.heldOut) / 2;
   const latest = useRequestQuery(
     "getJudgeTrial",
     { evaluatorVersionId: judge.versionId },
@@ -51,7 +53,7 @@ export function ImproveJudge({ judge, report, trials }: Props) {
       initialData: trials,
       gcTime: 0,
       staleTime: POLL_MS,
-      refetchInterval: ({ state }) => (run.isPending || !!state.data?.trial?.isRunning) && POLL_MS,
+      refetchInterval: ({ state }) => (run.isPending || !!state.data?.trial?.isRunning) && pollMs,
     },
   );
   const { labelled, trial } = latest.data ?? trials;

@@ -13,6 +13,9 @@ export const BUNDLE_FORMAT = "assay.evaluation-bundle/v1";
 
 export const CHUNK_BYTES = 40 * 1024;
 
+/** So many chunks fit a request of 1 MiB, which proxies let through by default. */
+export const CHUNKS_AT_ONCE = 16;
+
 const key = line("a key");
 
 const objects = <Shape extends z.ZodRawShape>(shape: Shape) =>
@@ -62,7 +65,11 @@ export const sessionInput = z.strictObject({
 export const chunkInput = z.strictObject({
   bundleId: id,
   index: integerBetween(0, 1000),
-  data: z.string().max(60_000).describe("40 KiB of the file, or the rest of it, in canonical base64."),
+  data: z
+    .string()
+    .describe(
+      "From this chunk on, 1 to 16 chunks of the file, in canonical base64. Each has 40 KiB, but for the last of the file.",
+    ),
 });
 
 export const reconcileInput = z.strictObject({
@@ -93,6 +100,7 @@ export const sessionRecord = z.object({
   sha256: z.string(),
   size: count,
   chunkBytes: count,
+  chunksAtOnce: count.describe("How many chunks in a row one request may hold."),
   missingChunks: z.array(count),
   expiresAt: time,
 });

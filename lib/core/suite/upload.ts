@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { hasReadableContext } from "@/lib/core/trace/context";
 import { recordedType } from "../agent/kinds/recorded";
 import { innerPath } from "../agent/workspace";
 import { anyJson, caseInput } from "../case/schema";
@@ -38,7 +39,9 @@ export const runAttempt = z.object({
   context: anyJson.optional(),
   errorCode: z.enum(Object.keys(FAILURE_NAMES) as FailureCode[]).nullable(),
   error: z.string().nullable(),
-  trace: traceSchema.refine((trace) => unpackedSize(trace) < 5e8, "It repeats too much to be read."),
+  trace: traceSchema
+    .refine((trace) => unpackedSize(trace) < 5e8, { error: "It repeats too much to be read.", abort: true })
+    .refine(hasReadableContext, "Its context is not JSON."),
   latencyMs: tally,
   inputTokens: tally,
   outputTokens: tally,
@@ -99,6 +102,8 @@ export const runPart = runHeader.extend({
   /** When the run began. Defaults to now. */
   ranAt: z.iso.datetime().optional(),
   cases: z.array(caseInput.extend({ id: caseId })).min(1),
+  /** Cases of the next parts, which join the dataset in the same version. */
+  laterCases: z.array(caseInput.extend({ id: caseId })).default([]),
   /** By arm, case and repetition. */
   attempts: z.array(z.array(z.array(runAttempt))),
 });

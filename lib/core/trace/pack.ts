@@ -79,6 +79,21 @@ class PartTable {
     return [...body, raw.slice(from)];
   }
 
+  /** Like `refer`, for a reply that may hold these parts as they are and in order, as it does passages that are objects. */
+  referInOrder(raw: string, places: number[]): StoredBody {
+    const body: StoredBody = [];
+    let from = 0;
+    for (const plain of places) {
+      const { text = "" } = this.parts[plain] ?? {};
+      const at = text.startsWith("{") ? raw.indexOf(text, from) : -1;
+      if (at < 0) break;
+      if (text.length < SHORTEST_REFERENCED) continue;
+      body.push(...this.refer(raw.slice(from, at)), { plain });
+      from = at + text.length;
+    }
+    return [...body, ...this.refer(raw.slice(from))];
+  }
+
   /** Many spans have the same attribute, such as their tools' definitions, so a long one becomes a part itself. */
   referAll(attributes: Attribute[]) {
     return attributes.map(({ name, value: text }) => {
@@ -116,7 +131,7 @@ export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
 
   let responsesLeft = spans.filter(({ response }) => response).length;
   const lastCalls = new Map<string, { span: Span; input: StoredSpan["output"]; pieces?: string[] }>();
-  const packed = withMessages.map((current): StoredSpan => {
+  const packed = withMessages.map((current, index): StoredSpan => {
     const { request, response, attributes, resource, events } = current.span;
     const last = request && lastCalls.get(request.url);
     // A request is cut into pieces once, and only where there is another to compare it with.
@@ -140,7 +155,8 @@ export function packTrace(spans: Span[], wholeResponses = Infinity): Trace {
         : table.refer(text);
     const isWhole = !response || responsesLeft-- <= wholeResponses;
     const responseOf = (text: string) => {
-      const body = table.refer(text);
+      const next = withMessages[index + 1];
+      const body = table.referInOrder(text, (next?.span.kind === "retrieval" && next.output[0]?.parts) || []);
       return isWhole || JSON.stringify(body).length <= SHORT_RESPONSE ? body : [clip(text, SHORT_RESPONSE)];
     };
 

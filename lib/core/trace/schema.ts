@@ -100,6 +100,7 @@ export const traceSchema = z
   .object({
     spans: z.array(span).describe("Those with times are in the order in which they began."),
     parts: z.array(part).describe("Every text of the trace, once."),
+    context: body.optional().describe("The answer's context as JSON text, if it is made of these parts."),
     hidden: z
       .array(z.object({ name: z.string(), isKey: z.boolean(), places: z.array(index) }))
       .optional()

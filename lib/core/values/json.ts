@@ -72,7 +72,7 @@ function unlessInvalid(read: (text: string) => Json | undefined, text: string): 
 }
 
 /** Whether it holds no number that the built-in functions, which are many times as fast, would change or refuse. */
-function hasPlainNumbers(value: unknown): boolean {
+export function hasPlainNumbers(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return typeof value !== "bigint";
   return !(value instanceof LosslessNumber) && Object.values(value).every(hasPlainNumbers);
 }

@@ -1,6 +1,6 @@
 // Whether 3.10 is a number or a text, and True a boolean or a word, depends on what it is for.
 import type { z } from "zod";
-import { asText, isJsonObject, type Json } from "./json";
+import { asText, hasPlainNumbers, isJsonObject, type Json } from "./json";
 import { childOf, optionsAt, optionsOf } from "./schema-parts";
 import { TypedNumber } from "./typed-number";
 
@@ -17,6 +17,7 @@ export function fitScalars(schema: z.ZodType, value: Json, texts?: Json): Json {
 }
 
 function fit(given: Options, value: Json, texts: unknown): Json {
+  if (texts === undefined && hasPlainNumbers(value)) return value;
   const options = Array.isArray(value) ? given : withListItems(given, value);
   if (options.some(({ type }) => type === "unknown")) return value;
 

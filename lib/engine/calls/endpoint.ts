@@ -34,10 +34,10 @@ export interface Limiter {
   acquire(urgency: Urgency): Promise<(() => void) | null>;
 }
 
-/** A connection, ready to be called. */
 /** Keeps the spans that arrive with this trace id, until it is closed. */
 export type SpanInbox = (traceId: string) => Promise<{ read(): Promise<Records>; close(): Promise<unknown> }>;
 
+/** A connection, ready to be called. */
 export interface Endpoint {
   id: string;
   name: string;

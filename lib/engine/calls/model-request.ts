@@ -12,6 +12,7 @@ import type { PreparedCall, Reply } from "./answer";
 import type { Endpoint } from "./endpoint";
 import { mergeFields, readExtraBody, setsOutputFormat } from "./extra-body";
 import { withFallbacks } from "./fallbacks";
+import { holdBackLongTexts } from "./long-texts";
 import { chatApi } from "./model-api";
 import { CallError } from "./problem";
 import { sdkCaller } from "./sdk-call";
@@ -29,8 +30,8 @@ import type { Send } from "./transport";
 
 type Edit = (body: JsonObject) => JsonObject;
 
-function edited(text: string | undefined, edits: Edit[]): string | undefined {
-  if (text === undefined || edits.length === 0) return text;
+function edited(text: string, edits: Edit[]): string {
+  if (edits.length === 0) return text;
   return stringifyJson(edits.reduce((body, edit) => edit(body), JSON.parse(text) as JsonObject));
 }
 
@@ -89,14 +90,16 @@ export function requestMaker(
   ): PreparedCall["run"] =>
     withFallbacks(scope, fallbacks, (send, taken) => {
       const isInPrompt = schema && taken.includes(SCHEMA_IN_PROMPT);
-      const messages = isInPrompt ? withSchemaInPrompt(prompt, schema) : prompt;
+      const { prompt: messages, fill } = holdBackLongTexts(
+        isInPrompt ? withSchemaInPrompt(prompt, schema) : prompt,
+      );
       const asked = isInPrompt || taken.includes(WITHOUT_SCHEMA) ? undefined : structured;
       const edits = [addExtra, api.edit, asked?.edit, ...taken.map(({ edit }) => edit)].filter(
         (edit) => !!edit,
       );
       let received = "";
       const sendEdited: Send = async (request) => {
-        const reply = await send({ ...request, body: edited(request.body, edits) });
+        const reply = await send({ ...request, body: request.body && fill(edited(request.body, edits)) });
         received = reply.text;
         return reply;
       };

@@ -22,5 +22,7 @@ async function connectEmbedded(dataDir: string): Promise<Connection> {
 export function connect({ dataDir, databaseUrl, databaseConnections }: Config): Promise<Connection> {
   // By default V8 spends seconds optimizing parts of PGlite and Prisma that run only at the start.
   setFlagsFromString("--wasm-tiering-budget=100000000");
+  // On a large machine it would also let garbage build up to four times the size of what is in use.
+  setFlagsFromString("--heap-growing-percent=50");
   return databaseUrl ? connectToServer(databaseUrl, databaseConnections) : connectEmbedded(dataDir);
 }

@@ -5,6 +5,7 @@ import { ATTEMPT_STATUSES } from "@/lib/core/experiment/attempts";
 import { seriesRecord } from "@/lib/core/score/api";
 import { isGraded } from "@/lib/core/stats/cells";
 import { mean } from "@/lib/core/stats/moments";
+import { contextOf } from "@/lib/core/trace/context";
 import { NO_TRACE } from "@/lib/core/trace/pack";
 import { parseTrace } from "@/lib/core/trace/released";
 import { parseJson } from "@/lib/core/values/json";
@@ -40,7 +41,7 @@ function recordOf(
     input,
     expected,
     output: body?.output ? parseJson(body.output) : undefined,
-    context: body?.context ? parseJson(body.context) : undefined,
+    context: body ? contextOf(body.context, parseTrace(body.trace, { withBodies: false })) : undefined,
     ...{ latencyMs, inputTokens, outputTokens, costUsd },
     truncated: attempt.truncated,
     reusedFrom: attempt.reusedFrom?.toISOString() ?? null,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { kindOf } from "@/lib/core/agent/schema";
+import { contextTextOf } from "@/lib/core/trace/context";
 import { NO_TRACE } from "@/lib/core/trace/pack";
 import { parseTrace } from "@/lib/core/trace/released";
 import type { Trace } from "@/lib/core/trace/schema";
@@ -33,6 +34,7 @@ export const getAttempt = useCase({
     const { revision, body, scores, ...attempt } = found(row, "attempt");
     const experiment = await findExperimentToShow(context, attempt.experimentId);
     const { id, repetition, status, errorCode, latencyMs, inputTokens, outputTokens, costUsd } = attempt;
+    const trace = body ? parseTrace(body.trace) : NO_TRACE;
 
     return {
       id,
@@ -44,8 +46,8 @@ export const getAttempt = useCase({
       errorCode,
       error: body?.error ?? null,
       output: showStored(body?.output),
-      context: showStored(body?.context),
-      trace: body ? withoutBytes(parseTrace(body.trace)) : NO_TRACE,
+      context: showStored(contextTextOf(body?.context, trace)),
+      trace: withoutBytes(trace),
       latencyMs,
       inputTokens,
       outputTokens,

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { ATTEMPT_FILTERS, type AttemptFilter } from "@/lib/core/experiment/attempts";
 import { id, pageQuery } from "@/lib/core/values/schemas";
-import { PAGE_SIZE } from "@/lib/core/web/paging";
-import type { Prisma } from "@/lib/platform/database/client";
-import { caseOf, matchingCase, previewCase } from "../datasets/revisions";
+import { PAGE_SIZE, slicePage } from "@/lib/core/web/paging";
+import type { Db, Prisma } from "@/lib/platform/database/client";
+import { caseOf, previewCase } from "../datasets/revisions";
 import { hiddenLabelsOf, type PlannedExperiment } from "../experiments/find-experiment";
 import { findExperimentToShow } from "../labels/hidden-labels";
-import { containingInJson, pageOf } from "../lists";
+import { pageOf } from "../lists";
 import { scoresIn } from "../scores/attempt-scores";
 import { useCase } from "../use-case";
+import { searchAttempts } from "./search-attempts";
 
 function failingScore({ id, definition }: PlannedExperiment["series"][number]): Prisma.ScoreWhereInput[] {
   const { type, direction, passAt } = definition;
@@ -68,14 +69,23 @@ const FILTERS: Record<AttemptFilter, (experiment: PlannedExperiment) => Prisma.A
   }),
 };
 
-export function attemptsMatching(
+const passing = (experiment: PlannedExperiment, filter: AttemptFilter): Prisma.AttemptWhereInput => ({
+  experimentId: experiment.id,
+  ...FILTERS[filter](experiment),
+});
+
+/** The ids of those that pass the filter and hold the text. With a text, they are in the dataset's order. */
+export async function attemptsMatching(
+  db: Db,
   experiment: PlannedExperiment,
   { filter, search }: { filter: AttemptFilter; search: string },
-): Prisma.AttemptWhereInput {
-  const matching = search.trim()
-    ? { OR: [{ revision: matchingCase(search) }, { body: { output: containingInJson(search) } }] }
-    : {};
-  return { experimentId: experiment.id, AND: [matching], ...FILTERS[filter](experiment) };
+): Promise<string[]> {
+  const holding = search.trim() ? await searchAttempts(db, experiment, search) : undefined;
+  if (holding && (filter === "all" || holding.length === 0)) return holding;
+
+  const passed = await db.attempt.findMany({ where: passing(experiment, filter), select: { id: true } });
+  const ids = new Set(passed.map(({ id }) => id));
+  return holding?.filter((id) => ids.has(id)) ?? [...ids];
 }
 
 /** Lists previews only, since an output can be megabytes long. */
@@ -88,17 +98,18 @@ export const listAttempts = useCase({
   async run({ experimentId, filter, search, page }, context) {
     const { db } = context;
     const experiment = await findExperimentToShow(context, experimentId);
-    const where = attemptsMatching(experiment, { filter, search });
+    const where = passing(experiment, filter);
+    const matches = search.trim() ? await attemptsMatching(db, experiment, { filter, search }) : undefined;
 
     const attempts = await db.attempt.findMany({
-      where,
+      where: matches ? { id: { in: slicePage(matches, page) } } : where,
+      ...pageOf(matches ? 1 : page),
       orderBy: [{ position: "asc" }, { repetition: "asc" }],
       include: {
         revision: true,
         body: { select: { preview: true } },
         scores: { omit: { comment: true } },
       },
-      ...pageOf(page),
     });
 
     const rows = attempts.map(
@@ -115,13 +126,13 @@ export const listAttempts = useCase({
       }),
     );
     const { startedAt, mode, caseCount, repetitions, earlyStop } = experiment;
-    const isWhole = filter === "all" && !search.trim() && startedAt && mode === "batch";
+    const isWhole = filter === "all" && startedAt && mode === "batch";
     const isFirstAndLast = page === 1 && rows.length < PAGE_SIZE;
     const known = isWhole
       ? (earlyStop?.admitted ?? caseCount) * repetitions
       : isFirstAndLast
         ? rows.length
         : undefined;
-    return { rows, total: known ?? (await db.attempt.count({ where })) };
+    return { rows, total: matches?.length ?? known ?? (await db.attempt.count({ where })) };
   },
 });

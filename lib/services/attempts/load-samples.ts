@@ -1,4 +1,5 @@
 import type { Target } from "@/lib/core/score/target";
+import { contextOf } from "@/lib/core/trace/context";
 import { parseTrace } from "@/lib/core/trace/released";
 import { parseJson } from "@/lib/core/values/json";
 import { outcomeOf, type Figures, type Outcome, type Sample } from "@/lib/engine/evaluators/sample";
@@ -11,16 +12,9 @@ import { unsealHidden } from "./sealed-secrets";
 export type StoredAnswer = Pick<StoredOutput, "output" | "context" | "trace" | "sealedSecrets"> & Figures;
 
 export function storedOutcome({ output, context, trace, sealedSecrets, ...figures }: StoredAnswer): Outcome {
-  const answer = {
-    output: parseJson(found(output, "output")),
-    context: context === null ? undefined : parseJson(context),
-  };
-  return outcomeOf(
-    answer,
-    parseTrace(found(trace, "trace"), { withBodies: false }),
-    figures,
-    unsealHidden(sealedSecrets),
-  );
+  const read = parseTrace(found(trace, "trace"), { withBodies: false });
+  const answer = { output: parseJson(found(output, "output")), context: contextOf(context, read) };
+  return outcomeOf(answer, read, figures, unsealHidden(sealedSecrets));
 }
 
 /** The targets must have outputs. For a pairwise judge, the other attempt is the baseline's. */

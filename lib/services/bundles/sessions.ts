@@ -1,13 +1,15 @@
+import sql from "sql-template-tag";
 import { z } from "zod";
 import { AppError, conflict, invalid } from "@/lib/core/errors";
 import type { Permission } from "@/lib/core/people/permissions";
 import { DAY_MS } from "@/lib/core/people/token";
-import { CHUNK_BYTES, chunkInput, sessionInput } from "@/lib/core/suite/bundle";
+import { CHUNK_BYTES, CHUNKS_AT_ONCE, chunkInput, sessionInput } from "@/lib/core/suite/bundle";
 import { id } from "@/lib/core/values/schemas";
 import { formatCount } from "@/lib/core/values/text";
 import { hashOf } from "@/lib/files/content-hash";
 import type { BundleSession, Db } from "@/lib/platform/database/client";
 import { lockRow } from "../lock-row";
+import { queryWithBytes } from "../query";
 import { useCase, type Context } from "../use-case";
 import { discardStagedDataset } from "./case-kinds";
 
@@ -34,6 +36,7 @@ async function describeSession(db: Db, { id, sha256, size, expiresAt }: BundleSe
     size,
     expiresAt,
     chunkBytes: CHUNK_BYTES,
+    chunksAtOnce: CHUNKS_AT_ONCE,
     missingChunks: indexes.filter((index) => !received.has(index)),
   };
 }
@@ -83,20 +86,30 @@ export const putBundleChunk = useCase({
   permission: BUNDLE_PERMISSIONS,
   input: chunkInput,
   async run({ bundleId, index, data }, context) {
-    const { db, teamId } = context;
+    const { teamId } = context;
     const { id: sessionId, size } = await findSession(context, bundleId);
     const bytes = Buffer.from(data, "base64");
-    const wanted = Math.min(CHUNK_BYTES, size - index * CHUNK_BYTES);
+    const left = size - index * CHUNK_BYTES;
+    const count = Math.min(CHUNKS_AT_ONCE, Math.ceil(bytes.length / CHUNK_BYTES) || 1);
+    const wanted = Math.min(count * CHUNK_BYTES, left);
     if (wanted <= 0) throw invalid("The file ends before this chunk.", "index");
     if (bytes.toString("base64") !== data)
       throw invalid("This is not canonical base64: padded, and with no line break.", "data");
-    if (bytes.length !== wanted) throw invalid(`This chunk must have ${formatCount(wanted)} bytes.`, "data");
+    if (bytes.length !== wanted)
+      throw invalid(
+        `${count === 1 ? "This chunk" : `These ${count} chunks`} must have ${formatCount(wanted)} bytes.`,
+        "data",
+      );
 
-    const { count } = await db.bundleChunk.createMany({
-      data: { teamId, sessionId, index, bytes },
-      skipDuplicates: true,
-    });
-    if (count === 0 && !(await db.bundleChunk.findFirst({ where: { sessionId, index, bytes } })))
+    // A chunk that is there already is written over with itself, and so counted, only if it is the same.
+    const stored = await queryWithBytes(sql`
+      INSERT INTO "BundleChunk" AS chunk ("teamId", "sessionId", index, bytes)
+      SELECT ${teamId}::uuid, ${sessionId}::uuid, ${index}::int + n,
+        substring(${bytes}::bytea FROM n * ${CHUNK_BYTES}::int + 1 FOR ${CHUNK_BYTES}::int)
+      FROM generate_series(0, ${count - 1}::int) n
+      ON CONFLICT ("sessionId", index) DO UPDATE SET index = chunk.index WHERE chunk.bytes = excluded.bytes
+      RETURNING index`);
+    if (stored.length < count)
       throw conflict(
         "This chunk was sent before with other bytes. Abort the bundle and start again.",
         "data",
@@ -118,10 +131,9 @@ export async function stagedFile(context: Context, bundleId: string) {
   const [missing] = (await describeSession(context.db, session)).missingChunks;
   if (missing !== undefined) throw invalid(`Chunk ${missing} has not been sent.`);
 
-  const chunks = await context.db.bundleChunk.findMany({
-    where: { sessionId: bundleId },
-    orderBy: { index: "asc" },
-  });
+  const chunks = await queryWithBytes<{ bytes: Buffer }>(
+    sql`SELECT bytes FROM "BundleChunk" WHERE "sessionId" = ${bundleId}::uuid ORDER BY index`,
+  );
   const bytes = Buffer.concat(chunks.map((chunk) => chunk.bytes));
   if (hashOf(bytes) !== session.sha256)
     throw invalid("The chunks do not add up to the file's SHA-256. Abort the bundle and start again.");

@@ -19,7 +19,7 @@ export async function stagedDocument<Schema extends z.ZodType>(
   const text = await promisify(gunzip)(bytes, { maxOutputLength: MAX_DOCUMENT_BYTES }).catch(() => {
     throw invalid("The staged file is not gzip, or holds more than 128 MiB.");
   });
-  const document = parseAt(text.toString());
+  const document = parseAt(new TextDecoder().decode(text));
   if (isDeeperThan(document, 4 * MAX_DEPTH)) throw invalid("The staged file is nested too deeply.");
   return parseInput(schema, fitScalars(schema, document));
 }

@@ -9,8 +9,8 @@ import { casesQuery, type CasesQuery } from "@/lib/core/compare/schema";
 import type { Cell } from "@/lib/core/stats/cells";
 import { slicePage } from "@/lib/core/web/paging";
 import type { Db } from "@/lib/platform/database/client";
-import { caseOf, matchingCase, previewCase, type Revision } from "../datasets/revisions";
-import { containingInJson } from "../lists";
+import { searchAttempts } from "../attempts/search-attempts";
+import { caseOf, previewCase, type Revision } from "../datasets/revisions";
 import type { StoredArmCase } from "../results/arm-cases";
 import { found, useCase } from "../use-case";
 import { groupsOf } from "./groups";
@@ -20,20 +20,10 @@ export type Compared = ComparedCase<StoredArmCase>;
 
 /** Finds the text in a case, or in either side's outputs. */
 async function searchTest(db: Db, { baseline, focus }: LoadedComparison, search: string) {
-  const { datasetId } = focus.experiment;
-  const experimentId = { in: [baseline.experiment.id, focus.experiment.id] };
-  const revisions = await db.caseRevision.findMany({
-    where: { datasetId, ...matchingCase(search) },
-    select: { id: true },
-  });
-  const attempts = await db.attempt.findMany({
-    where: { experimentId, body: { output: containingInJson(search) } },
-    select: { id: true },
-  });
-
-  const ids = new Set([...revisions, ...attempts].map(({ id }) => id));
-  const isFound = (side: StoredArmCase | null) =>
-    !!side && (ids.has(side.revisionId) || side.attemptIds.some((id) => ids.has(id)));
+  const ids = new Set<string>();
+  for (const { experiment } of [baseline, focus])
+    for (const id of await searchAttempts(db, experiment, search)) ids.add(id);
+  const isFound = (side: StoredArmCase | null) => !!side?.attemptIds.some((id) => ids.has(id));
   return (item: Compared) => isFound(item.baseline) || isFound(item.candidate);
 }
 

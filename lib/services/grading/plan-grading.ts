@@ -1,8 +1,14 @@
 import { invalid } from "@/lib/core/errors";
 import { gradingPlan, sampleTestPlan, type GradingPlan } from "@/lib/core/evaluator/grading";
+import type { Target } from "@/lib/core/score/target";
 import { addCosts } from "@/lib/core/spend/spend";
+import { mean } from "@/lib/core/stats/moments";
+import { contextTextOf } from "@/lib/core/trace/context";
+import { parseTrace } from "@/lib/core/trace/released";
 import { graderNotes, surveyCases, whyCannotGrade } from "@/lib/engine/survey";
+import type { Db } from "@/lib/platform/database/client";
 import { missingParts } from "../agents/load-agent";
+import { readOutput } from "../attempts/read-outputs";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { findBatchExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { planGrader } from "../launching/plan-grader";
@@ -23,6 +29,21 @@ export async function generatedExperiment(
   const { queued, invoking } = (await readProgress(db, experiment)).generation;
   if (queued + invoking > 0) throw invalid("This experiment has not finished.", field);
   return experiment;
+}
+
+/** How many outputs stand for all in an estimate. */
+const SAMPLED = 20;
+
+/** About how many characters an output has, with its context. */
+async function meanLength(db: Db, targets: Target[]): Promise<number> {
+  const lengths = [];
+  const step = Math.ceil(targets.length / SAMPLED);
+  for (const { attemptId } of targets.filter((_, index) => index % step === 0)) {
+    const { output, context, trace } = (await readOutput(db, { attemptId })).stored;
+    const read = parseTrace(found(trace, "trace"), { withBodies: false });
+    lengths.push(found(output, "output").length + (contextTextOf(context, read)?.length ?? 0));
+  }
+  return mean(lengths);
 }
 
 /** Resolves what is to be graded, and what it would cost, without calling anything. It refuses what could not run. */
@@ -62,9 +83,7 @@ export async function planGrading(
   if (unerased.length === 0)
     throw invalid(`There is no ${baseline ? "pair of outputs" : "output"} to grade.`, "experimentId");
 
-  const [{ characters }] = await db.$queryRaw<[{ characters: number }]>`
-    SELECT avg(length(output) + coalesce(length(context), 0))::float8 AS characters FROM "AttemptBody"
-    WHERE "attemptId" = ANY(${unerased.slice(0, 100).map(({ attemptId }) => attemptId)}::uuid[])`;
+  const characters = await meanLength(db, unerased);
   const load = {
     ...grader.survey,
     characters: grader.survey.characters + grader.survey.calls * characters * sides.length,

@@ -78,10 +78,9 @@ export async function pickAttempts(
     sampled = sampled.filter(([{ caseId }]) => wanted.has(caseId));
   }
   if (sample.by === "filter") {
-    const where = { OR: experiments.map((experiment) => attemptsMatching(experiment, sample)) };
-    const matching = new Set(
-      (await db.attempt.findMany({ where, select: { id: true } })).map(({ id }) => id),
-    );
+    const matching = new Set<string>();
+    for (const experiment of experiments)
+      for (const id of await attemptsMatching(db, experiment, sample)) matching.add(id);
     sampled = sampled.filter((sides) =>
       sides.some((side) => side?.attemptIds.some((id) => matching.has(id))),
     );

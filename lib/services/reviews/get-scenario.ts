@@ -5,6 +5,7 @@ import { contextEvidenceOf, evidenceOf } from "@/lib/core/review/evidence";
 import type { LabelContent } from "@/lib/core/review/label";
 import { swapSides } from "@/lib/core/review/preference";
 import { standingOf } from "@/lib/core/review/standing";
+import { contextOf } from "@/lib/core/trace/context";
 import { parseTrace } from "@/lib/core/trace/released";
 import { conversationOf } from "@/lib/core/trace/spans";
 import { shownToolCall } from "@/lib/core/trace/tool-call";
@@ -101,14 +102,15 @@ export const getScenario = useCase({
   },
 });
 
-function outputOf({ output, context, trace, experimentId }: StoredOutput) {
-  const spans = spansOf(parseTrace(found(trace, "trace"), { withBodies: false }));
+function outputOf({ output, experimentId, ...stored }: StoredOutput) {
+  const trace = parseTrace(found(stored.trace, "trace"), { withBodies: false });
+  const [spans, context] = [spansOf(trace), contextOf(stored.context, trace)];
   const conversation = experimentId && conversationOf(spans);
   return {
     output: evidenceOf(parseJson(output ?? "null")),
     /** For a conversation: all that led up to the output. */
     conversation: conversation ? evidenceOf(conversation) : null,
-    context: context === null ? null : contextEvidenceOf(parseJson(context)),
+    context: context === undefined ? null : contextEvidenceOf(context),
     /** What went wrong in a production trace that gave no answer. */
     error: (!experimentId && output === '""' && spans.find(({ error }) => error)?.error) || null,
     toolCalls: toolCallsOf(spans).map(shownToolCall),

@@ -3,6 +3,7 @@ import { invalid } from "@/lib/core/errors";
 import type { JobRequest } from "@/lib/core/suite/runner";
 import { offerOf } from "@/lib/core/suite/runner";
 import type { RunAttempt } from "@/lib/core/suite/upload";
+import { contextOf } from "@/lib/core/trace/context";
 import { parseJson } from "@/lib/core/values/json";
 import type { LocalAgent } from "@/lib/engine/agents/agent";
 import { failure } from "@/lib/engine/calls/answer";
@@ -18,7 +19,9 @@ const POLL_MS = 300;
 function completedBy(attempt: RunAttempt): Completed {
   const { status, output = null, context, errorCode, error, trace, latencyMs } = attempt;
   const answer =
-    status === "succeeded" ? { output, context } : failure(errorCode ?? "agent_failed", error ?? "");
+    status === "succeeded"
+      ? { output, context: context === undefined ? contextOf(null, trace) : context }
+      : failure(errorCode ?? "agent_failed", error ?? "");
   return { status: "completed", answer, trace, latencyMs, charges: [] };
 }
 

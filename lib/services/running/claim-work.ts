@@ -4,6 +4,7 @@ import { type Target } from "@/lib/core/score/target";
 import { capBlocks, type Cap } from "@/lib/core/spend/spend";
 import { parseTrace } from "@/lib/core/trace/released";
 import { parseJson } from "@/lib/core/values/json";
+import type { RecentSamples } from "@/lib/engine/recent-samples";
 import type { AttemptTask, Commit, GradingTask } from "@/lib/engine/store";
 import type { Recording } from "@/lib/files/recorded";
 import type { Attempt, Db } from "@/lib/platform/database/client";
@@ -58,13 +59,26 @@ export async function claimAttempt(
   return tasksOf(await query<Claimed>(tx, claimAttemptsSql(run, 1, condition)))[0];
 }
 
-type ClaimedScore = Target & { scoreId: string; seriesId: string };
+export type ClaimedScore = Target & { scoreId: string; seriesId: string };
 
 interface ClaimOptions {
   /** By default, the scores with the lowest ids go first. */
   newestFirst?: boolean;
   onSkipped?(targets: Target[]): Promise<void>;
+  recent?: RecentSamples;
 }
+
+/** A series' first pending scores, each with whether its output is erased. */
+export const pendingScoresSql = (seriesId: Sql, count: Sql, { newestFirst }: ClaimOptions = {}) => sql`
+  SELECT id, ${isErasedSql("pending", "few")} AS "isErased" FROM (
+    SELECT * FROM "Score" WHERE "seriesId" = ${seriesId} AND status = 'pending'
+    ORDER BY id ${newestFirst ? sql`DESC` : sql`ASC`} LIMIT ${count}) pending`;
+
+/** The statement that claims the scores whose ids the query gives. It gives each `ClaimedScore`. */
+export const claimScoresSql = (key: string, ids: Sql) => sql`
+  UPDATE "Score" SET status = 'executing', "runKey" = ${key}::uuid, tries = tries + 1
+  WHERE id = ANY(ARRAY(${ids})) AND status = 'pending'
+  RETURNING id AS "scoreId", "seriesId", "attemptId", "otherAttemptId", "traceId"`;
 
 /** Claims a series' first pending scores. One of an erased output is skipped, and the next takes its place. */
 async function claimScores(
@@ -77,11 +91,9 @@ async function claimScores(
   const rows = await query<ClaimedScore & { isErased: boolean }>(
     tx,
     sql`
-    UPDATE "Score" s SET status = 'executing', "runKey" = ${key}::uuid, tries = tries + 1
-    WHERE id = ANY(ARRAY(
-      SELECT id FROM "Score" WHERE "seriesId" = ${seriesId}::uuid AND status = 'pending'
-      ORDER BY id ${options.newestFirst ? sql`DESC` : sql`ASC`} LIMIT ${count}))
-    RETURNING id AS "scoreId", "seriesId", "attemptId", "otherAttemptId", "traceId", ${isErasedSql("s", "few")} AS "isErased"`,
+    WITH pending AS (${pendingScoresSql(sql`${seriesId}::uuid`, sql`${count}`, options)}),
+      claimed AS (${claimScoresSql(key, sql`SELECT id FROM pending`)})
+    SELECT claimed.*, "isErased" FROM claimed JOIN pending ON pending.id = "scoreId"`,
   );
   const claimed = rows.flatMap(({ isErased, ...row }) => (isErased ? [] : row));
   if (claimed.length === rows.length) return claimed;
@@ -102,7 +114,7 @@ export async function claimGradings(
   wanted: Commit["wanted"]["gradings"],
   cap: Cap | null,
   options: ClaimOptions = {},
-): Promise<GradingTask[]> {
+): Promise<(ClaimedScore & GradingTask)[]> {
   const claimed: ClaimedScore[] = [];
   for (const { seriesId, count } of wanted.filter(({ count }) => count > 0)) {
     const paid = { seriesId, evaluatorVersion: { connectionId: { not: null } } };
@@ -110,5 +122,21 @@ export async function claimGradings(
 
     claimed.push(...(await claimScores(tx, key, seriesId, count, options)));
   }
-  return withSamples(tx, claimed);
+  return gradingTasksOf(tx, claimed, options.recent);
+}
+
+/** Reads the outputs that are not at hand. */
+export async function gradingTasksOf(
+  db: Db,
+  claimed: ClaimedScore[],
+  recent?: RecentSamples,
+): Promise<(ClaimedScore & GradingTask)[]> {
+  const samples = claimed.map(
+    ({ attemptId, otherAttemptId }) => attemptId && !otherAttemptId && recent?.take(attemptId),
+  );
+  const unread = claimed.filter((_, index) => !samples[index]);
+  const atHand = claimed.flatMap((score, index) =>
+    samples[index] ? { ...score, sample: samples[index] } : [],
+  );
+  return [...(await withSamples(db, unread)), ...atHand];
 }

@@ -1,12 +1,21 @@
 import sql from "sql-template-tag";
 import { capBlocks } from "@/lib/core/spend/spend";
+import { RecentSamples } from "@/lib/engine/recent-samples";
 import type { Claim, Commit, Store } from "@/lib/engine/store";
 import type { Database } from "@/lib/platform/database/client";
 import { yieldToRequests } from "@/lib/platform/foreground";
 import { lockExperiment } from "../experiments/find-experiment";
 import { query } from "../query";
+import { retry } from "../retry";
 import { notifyOfCaps } from "../spend/caps";
-import { claimGradings, claimAttemptsSql, tasksOf, type Claimed } from "./claim-work";
+import {
+  claimGradings,
+  claimAttemptsSql,
+  gradingTasksOf,
+  tasksOf,
+  type Claimed,
+  type ClaimedScore,
+} from "./claim-work";
 import { fastCommit } from "./fast-commit";
 import { pauseRun } from "./notify-of-run";
 import { failUnauthorized, mayRun } from "./starter";
@@ -18,8 +27,11 @@ export function databaseStore(db: Database, run: Run): Store {
   const { id, teamId, snapshot } = run.experiment;
   const where = { id };
   let shownWait: number | undefined;
+  const recent = new RecentSamples();
 
-  // A team with a cap needs the full commit, which checks its spend before it claims.
+  const attemptOfScore = new Map<string, string | null>();
+
+  // At a cap, only the full commit knows what may still be claimed.
   let canUseFastPath = true;
 
   // Each claim starts at the position where the last ended, since the index keeps an entry for every attempt that was
@@ -31,24 +43,40 @@ export function databaseStore(db: Database, run: Run): Store {
     return tasksOf(rows);
   }
 
+  function noteStored(attempts: Commit["attempts"], taken: string[]) {
+    for (const attempt of attempts) if (taken.includes(attempt.attemptId)) recent.add(attempt);
+  }
+
+  function noteClaimed<Task extends ClaimedScore>(tasks: Task[]): Task[] {
+    for (const { scoreId, attemptId } of tasks) attemptOfScore.set(scoreId, attemptId);
+    return tasks;
+  }
+
   async function commit(given: Commit): Promise<Claim> {
     const { attempts, gradings, wanted, pauseReason, waitingUntil } = given;
     await yieldToRequests();
-    const isOnlyAttempts =
-      gradings.length + wanted.gradings.length === 0 && !pauseReason && waitingUntil?.getTime() === shownWait;
-    const rows =
-      canUseFastPath && isOnlyAttempts && (await fastCommit(run, attempts, wanted.attempts, onwards()));
-    return rows ? { attempts: advance(rows, wanted.attempts), gradings: [], stop: false } : fullCommit(given);
+    const isPlain = canUseFastPath && !pauseReason && waitingUntil?.getTime() === shownWait;
+    const done = isPlain && (await fastCommit(run, given, onwards(), attemptOfScore));
+    for (const { scoreId } of gradings) attemptOfScore.delete(scoreId);
+    if (!done) return fullCommit(given);
+
+    noteStored(attempts, done.taken);
+    return {
+      attempts: advance(done.attempts, wanted.attempts),
+      gradings: noteClaimed(await retry(() => gradingTasksOf(db, done.scores, recent))),
+      hasMore: attempts.some(({ scores }) => scores.some(({ grade }) => grade === null)),
+      stop: false,
+    };
   }
 
   function fullCommit({ attempts, gradings, wanted, pauseReason, waitingUntil }: Commit): Promise<Claim> {
     return db.$transaction(async (tx) => {
       const { runKey, stopped, starterRole, hasCap } = await lockExperiment(tx, run.experiment.id);
-      canUseFastPath = !hasCap;
       const taken = [
         ...(await storeAttempts(tx, run, attempts)),
         ...(await storeGradings(tx, run, gradings)),
       ];
+      noteStored(attempts, taken);
       if (runKey !== run.key) await forgetLostCalls(tx, run, taken);
 
       if (pauseReason) await pauseRun(tx, run, pauseReason);
@@ -58,6 +86,7 @@ export function databaseStore(db: Database, run: Run): Store {
 
       // Check the cap after this commit's calls are counted, so that only calls in flight can take spend past it.
       const cap = hasCap ? await notifyOfCaps(tx, teamId) : null;
+      canUseFastPath = cap === null;
 
       if (stopped || runKey !== run.key) return { attempts: [], gradings: [], stop: true };
       if (!mayRun(starterRole, run.experiment)) {
@@ -71,7 +100,7 @@ export function databaseStore(db: Database, run: Run): Store {
           count > 0 ? await query<Claimed>(tx, claimAttemptsSql(run, count, onwards())) : [],
           count,
         ),
-        gradings: await claimGradings(tx, run, wanted.gradings, cap),
+        gradings: noteClaimed(await claimGradings(tx, run, wanted.gradings, cap, { recent })),
         stop: false,
       };
     });

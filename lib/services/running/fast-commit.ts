@@ -1,34 +1,71 @@
 import sql, { type Sql } from "sql-template-tag";
 import { ROLES, type Role } from "@/lib/core/people/permissions";
-import type { FinishedAttempt } from "@/lib/engine/store";
+import { sum } from "@/lib/core/stats/moments";
+import type { Commit } from "@/lib/engine/store";
 import { lockExperimentSql } from "../experiments/find-experiment";
 import { frequentQuery } from "../query";
-import { claimAttemptsSql, type Claimed } from "./claim-work";
+import { wouldReachCapSql } from "../spend/caps";
+import { recordCallsSql } from "../spend/record-calls";
+import {
+  claimAttemptsSql,
+  claimScoresSql,
+  pendingScoresSql,
+  type Claimed,
+  type ClaimedScore,
+} from "./claim-work";
 import { mayRun } from "./starter";
-import { storeAttemptsSql } from "./store-results";
+import { callsOfAttempts, callsOfGradings, storeAttemptsSql, storeGradingsSql } from "./store-results";
 import type { Run } from "./take-over";
 
+interface Committed {
+  /** The ids of the attempts that were stored. */
+  taken: string[];
+  attempts: Claimed[];
+  scores: ClaimedScore[];
+}
+
 /**
- * Stores attempts and claims more in one statement, so that the database works while this process makes calls.
- * The same steps as a transaction take a quarter more CPU time, however slow the provider is.
- * If the run is stopped, taken over, no longer allowed or under a cap, this does nothing and returns null.
+ * Stores results and claims more work in one statement, so that the database works while this process makes calls.
+ * It cannot claim the gradings of the attempts that it stores. If the run is stopped, taken over, no longer allowed,
+ * at a cap or about to grade an erased output, it does nothing and returns null.
  */
 export async function fastCommit(
   run: Run,
-  finished: FinishedAttempt[],
-  count: number,
-  which: Sql,
-): Promise<Claimed[] | null> {
+  { attempts, gradings, wanted }: Commit,
+  whichAttempts: Sql,
+  attemptOfScore: Map<string, string | null>,
+): Promise<Committed | null> {
+  const { id, teamId } = run.experiment;
   const roles = (Object.keys(ROLES) as Role[]).filter((role) => mayRun(role, run.experiment));
+  const owners = gradings.map(({ scoreId }) => ({
+    id: scoreId,
+    teamId,
+    attemptId: attemptOfScore.get(scoreId) ?? null,
+  }));
+  const calls = [...callsOfAttempts(run, attempts), ...callsOfGradings(run, gradings, owners)];
+  const usd = sum(calls.map(({ costUsd, estimatedUsd }) => (costUsd ?? 0) + (estimatedUsd ?? 0)));
+
   const mayCommit = sql`EXISTS (TABLE allowed)`;
-  const [row] = await frequentQuery<{ claimed: string }>(
+  const isStored = sql`"attemptId" = ANY(
+    CASE purpose WHEN 'grading' THEN ARRAY(SELECT "attemptId" FROM graded) ELSE ARRAY(TABLE taken) END)`;
+  const [row] = await frequentQuery<{ committed: Committed }>(
     sql`
-      WITH locked AS MATERIALIZED (${lockExperimentSql(run.experiment.id)}), allowed AS (
+      WITH locked AS MATERIALIZED (${lockExperimentSql(id)}), pending AS (
+        SELECT first.* FROM json_to_recordset(${JSON.stringify(wanted.gradings)}::text::json) wanted ("seriesId" uuid, count int),
+          LATERAL (${pendingScoresSql(sql`wanted."seriesId"`, sql`wanted.count`)}) first
+      ), allowed AS (
         SELECT FROM locked
-        WHERE "runKey" = ${run.key}::uuid AND NOT stopped AND NOT "hasCap" AND "starterRole" = ANY(${roles}::text[])
-      ), ${storeAttemptsSql(run, finished, mayCommit)},
-      claimed AS (${claimAttemptsSql(run, count, sql`${which} AND ${mayCommit}`)})
-      SELECT (SELECT coalesce(json_agg(claimed), '[]') FROM claimed)::text AS claimed FROM allowed`,
+        WHERE "runKey" = ${run.key}::uuid AND NOT stopped AND "starterRole" = ANY(${roles}::text[])
+          AND NOT ("hasCap" AND ${wouldReachCapSql(teamId, usd)}) AND NOT EXISTS (SELECT FROM pending WHERE "isErased")
+      ), ${storeAttemptsSql(run, attempts, mayCommit)},
+      graded AS (${storeGradingsSql(run.key, gradings, mayCommit)}), ${recordCallsSql(calls, isStored)},
+      attempts AS (${claimAttemptsSql(run, wanted.attempts, sql`${whichAttempts} AND ${mayCommit}`)}),
+      claimed AS (${claimScoresSql(run.key, sql`SELECT id FROM pending WHERE ${mayCommit}`)})
+      SELECT json_build_object(
+        'taken', ARRAY(TABLE taken),
+        'attempts', ARRAY(SELECT attempts FROM attempts),
+        'scores', ARRAY(SELECT claimed FROM claimed)) AS committed
+      FROM allowed`,
   );
-  return row ? (JSON.parse(row.claimed) as Claimed[]) : null;
+  return row?.committed ?? null;
 }

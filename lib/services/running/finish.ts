@@ -3,7 +3,7 @@ import type { Database } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { lockExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { writeDigest } from "../results/digest";
-import { reachedCap } from "../spend/caps";
+import { notifyOfCaps } from "../spend/caps";
 import { notifyFinished } from "./notify-of-run";
 import { takeLook } from "./take-look";
 import type { Run } from "./take-over";
@@ -41,9 +41,10 @@ export async function finishRun(db: Database, { experiment, key }: Run): Promise
     });
     // A job that is repeated finishes the experiment again.
     if (isFinished && !experiment.finishedAt) await notifyFinished(tx, experiment, digest.progress);
+    // Runs that commit at once can reach a cap that none of them sees.
+    const cap = await notifyOfCaps(tx, teamId);
     if (isFinished || stopped) return;
 
-    const cap = await reachedCap(tx, teamId);
     const canGenerate = hasQueued && !(snapshot.connectionId && capBlocks(cap, "generation"));
     if (cap === null || canGenerate || isDone) await runAgain();
   });

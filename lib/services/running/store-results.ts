@@ -1,6 +1,7 @@
 import sql, { type Sql } from "sql-template-tag";
 import { isTruncated, statusOfFailure } from "@/lib/core/experiment/attempts";
 import type { Grade } from "@/lib/core/score/scores";
+import { contextToStore } from "@/lib/core/trace/context";
 import { stringifyJson } from "@/lib/core/values/json";
 import { previewValue } from "@/lib/core/values/shown";
 import { preview, storable } from "@/lib/core/values/text";
@@ -8,6 +9,7 @@ import { usedBy } from "@/lib/engine/calls/charge";
 import type { Invoked } from "@/lib/engine/hidden-secrets";
 import type { FinishedAttempt, FinishedGrading } from "@/lib/engine/store";
 import type { AttemptBody, Db, Score } from "@/lib/platform/database/client";
+import { insertBodiesSql } from "../attempts/body-rows";
 import { sealHidden } from "../attempts/sealed-secrets";
 import { query } from "../query";
 import { pendingScore } from "../scores/pending-score";
@@ -21,28 +23,36 @@ import type { Run } from "./take-over";
 /** Gives the ids of those that were taken, as `storeGradings` does. */
 export async function storeAttempts(tx: Db, run: Run, finished: FinishedAttempt[]): Promise<string[]> {
   if (finished.length === 0) return [];
+  const calls = recordCallsSql(callsOfAttempts(run, finished), sql`"attemptId" = ANY(ARRAY(TABLE taken))`);
   const taken = await query<{ id: string }>(
     tx,
-    sql`WITH ${storeAttemptsSql(run, finished, sql`true`)} TABLE taken`,
+    sql`WITH ${storeAttemptsSql(run, finished, sql`true`)}, ${calls} TABLE taken`,
   );
   return taken.map(({ id }) => id);
 }
 
-/** `WITH` clauses that store finished attempts, and do nothing unless the condition holds. */
+export function callsOfAttempts({ experiment }: Run, finished: FinishedAttempt[]): NewCall[] {
+  const { id: experimentId, teamId } = experiment;
+  const calls: NewCall[] = [];
+  for (const { attemptId, result } of finished) {
+    for (const charge of result.userCharges ?? [])
+      calls.push({ teamId, experimentId, attemptId, purpose: "simulation", ...charge });
+    for (const charge of result.status === "returned" ? [] : result.charges)
+      calls.push({ teamId, experimentId, attemptId, purpose: "generation", ...charge });
+  }
+  return calls;
+}
+
+/** `WITH` clauses that store finished attempts but for their calls, if the condition holds. `taken` has their ids. */
 export function storeAttemptsSql(run: Run, finished: FinishedAttempt[], condition: Sql): Sql {
-  const { id: experimentId, teamId } = run.experiment;
+  const { teamId } = run.experiment;
 
   const bodies: AttemptBody[] = [];
   const scores: Score[] = [];
-  const calls: NewCall[] = [];
   for (const { attemptId, result, scores: grades } of finished) {
-    for (const charge of result.userCharges ?? [])
-      calls.push({ teamId, experimentId, attemptId, purpose: "simulation", ...charge });
     if (result.status === "returned") continue;
 
     bodies.push({ attemptId, teamId, ...bodyColumns(result), sealedSecrets: sealHidden(result.hiddenTexts) });
-    for (const charge of result.charges)
-      calls.push({ teamId, experimentId, attemptId, purpose: "generation", ...charge });
     for (const { seriesId, grade } of grades) {
       scores.push({
         ...pendingScore({ teamId, seriesId, attemptId }),
@@ -52,7 +62,6 @@ export function storeAttemptsSql(run: Run, finished: FinishedAttempt[], conditio
     }
   }
 
-  const isTaken = sql`"attemptId" = ANY(ARRAY(TABLE taken))`;
   const isKept = sql`"attemptId" = ANY(ARRAY(SELECT id FROM answered WHERE "erasedAt" IS NULL))`;
   return sql`
     answered AS (
@@ -65,8 +74,7 @@ export function storeAttemptsSql(run: Run, finished: FinishedAttempt[], conditio
         AND ${condition}
       RETURNING a.id, a."erasedAt"
     ), taken AS (SELECT id FROM answered), bodies AS (
-      INSERT INTO "AttemptBody" SELECT * FROM json_populate_recordset(NULL::"AttemptBody", ${JSON.stringify(bodies)}::text::json)
-      WHERE ${isKept}
+      ${insertBodiesSql(bodies)} WHERE ${isKept}
       ON CONFLICT ("attemptId") DO UPDATE
       SET output = excluded.output, preview = excluded.preview, context = excluded.context, trace = excluded.trace, error = excluded.error,
           "sealedSecrets" = excluded."sealedSecrets"
@@ -74,7 +82,40 @@ export function storeAttemptsSql(run: Run, finished: FinishedAttempt[], conditio
       INSERT INTO "Score" SELECT * FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(scores)}::text::json)
       WHERE ${isKept}
       ON CONFLICT DO NOTHING
-    ), ${recordCallsSql(calls, isTaken)}`;
+    )`;
+}
+
+type Owner = Pick<Score, "id" | "teamId" | "attemptId">;
+
+/** The statement that stores finished gradings but for their calls, if the condition holds. It gives each `Owner`. */
+export function storeGradingsSql(key: string, finished: FinishedGrading[], condition: Sql): Sql {
+  const rows = finished.map(({ scoreId, result }) => ({
+    id: scoreId,
+    // The try that the claim counted is taken back if nothing was sent.
+    tries: Number(result.status === "returned" && !result.wasRefused),
+    ...gradeColumns(result.status === "completed" ? result.grade : null),
+    isReused: result.status === "completed" ? result.isReused : undefined,
+  }));
+  return sql`
+    UPDATE "Score" s
+    SET (status, number, choice, comment) = (
+          SELECT r.status, r.number, r.choice, r.comment WHERE s.status <> 'skipped'
+          UNION ALL SELECT s.status, s.number, s.choice, s.comment WHERE s.status = 'skipped'),
+        "runKey" = NULL, tries = s.tries - r.tries, "isReused" = r."isReused"
+    FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(rows)}::text::json) r
+    WHERE s.id = r.id AND s.id = ANY(${rows.map(({ id }) => id)}::uuid[]) AND s."runKey" = ${key}::uuid AND ${condition}
+    RETURNING s.id, s."teamId", s."attemptId"`;
+}
+
+/** Only of the gradings that have an owner. */
+export function callsOfGradings(run: Partial<Run>, finished: FinishedGrading[], owners: Owner[]): NewCall[] {
+  return finished.flatMap(({ scoreId, result }) => {
+    if (result.status !== "completed" || result.charges.length === 0) return [];
+    const score = owners.find(({ id }) => id === scoreId);
+    if (!score) return [];
+    const owner = { teamId: score.teamId, experimentId: run.experiment?.id, attemptId: score.attemptId };
+    return result.charges.map((charge): NewCall => ({ ...owner, purpose: "grading", ...charge }));
+  });
 }
 
 /** A run that grades production traces has no experiment. */
@@ -84,31 +125,8 @@ export async function storeGradings(
   finished: FinishedGrading[],
 ): Promise<string[]> {
   if (finished.length === 0) return [];
-
-  const rows = finished.map(({ scoreId, result }) => ({
-    id: scoreId,
-    // The try that the claim counted is taken back if nothing was sent.
-    tries: Number(result.status === "returned" && !result.wasRefused),
-    ...gradeColumns(result.status === "completed" ? result.grade : null),
-    isReused: result.status === "completed" ? result.isReused : undefined,
-  }));
-  const taken = await tx.$queryRaw<Pick<Score, "id" | "teamId" | "attemptId">[]>`
-    UPDATE "Score" s
-    SET (status, number, choice, comment) = (
-          SELECT r.status, r.number, r.choice, r.comment WHERE s.status <> 'skipped'
-          UNION ALL SELECT s.status, s.number, s.choice, s.comment WHERE s.status = 'skipped'),
-        "runKey" = NULL, tries = s.tries - r.tries, "isReused" = r."isReused"
-    FROM json_populate_recordset(NULL::"Score", ${JSON.stringify(rows)}::text::json) r
-    WHERE s.id = r.id AND s.id = ANY(${rows.map(({ id }) => id)}::uuid[]) AND s."runKey" = ${run.key}::uuid
-    RETURNING s.id, s."teamId", s."attemptId"`;
-
-  const calls = finished.flatMap(({ scoreId, result }) => {
-    const score = taken.find(({ id }) => id === scoreId);
-    if (!score || result.status !== "completed") return [];
-    const owner = { teamId: score.teamId, experimentId: run.experiment?.id, attemptId: score.attemptId };
-    return result.charges.map((charge): NewCall => ({ ...owner, purpose: "grading", ...charge }));
-  });
-  await recordCalls(tx, calls);
+  const taken = await query<Owner>(tx, storeGradingsSql(run.key, finished, sql`true`));
+  await recordCalls(tx, callsOfGradings(run, finished, taken));
   return taken.map(({ id }) => id);
 }
 
@@ -134,11 +152,10 @@ export function bodyColumns({
     return { trace, output: null, context: null, preview: preview(message), error: storable(message) };
   }
 
-  const context = answer.context === undefined ? null : stringifyJson(answer.context);
   return {
     trace,
     output: stringifyJson(answer.output),
-    context,
+    context: contextToStore(answer.context, packed) ?? null,
     preview: previewValue(answer.output),
     error: null,
   };

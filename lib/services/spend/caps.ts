@@ -1,4 +1,4 @@
-import sql from "sql-template-tag";
+import sql, { type Sql } from "sql-template-tag";
 import { conflict, invalid } from "@/lib/core/errors";
 import { CAP_NAMES, capBlocks, monthOf, type Cap, type Purpose } from "@/lib/core/spend/spend";
 import { isPriced } from "@/lib/engine/calls/charge";
@@ -13,16 +13,18 @@ type Allowances = Record<Cap, { cap: number | null; spent: number }>;
 /** A condition on `DailySpend`. */
 export const inMonth = (month: string) => sql`day BETWEEN ${`${month}-01`} AND ${`${month}-31`}`;
 
+const allowancesSql = (teamId: string) => sql`
+  SELECT t."budgetUsd", t."judgeCapUsd", s.*
+  FROM "Team" t, LATERAL (
+    SELECT coalesce(sum(usd), 0) AS "totalUsd", coalesce(sum(usd) FILTER (WHERE purpose = 'grading'), 0) AS "gradingUsd"
+    FROM "DailySpend", LATERAL (SELECT coalesce("costUsd", 0) + coalesce("estimatedUsd", 0) AS usd) counted
+    WHERE "teamId" = t.id AND ${inMonth(monthOf(new Date()))}) s
+  WHERE t.id = ${teamId}::uuid`;
+
 export async function allowancesOf(db: Db, teamId: string): Promise<Allowances> {
   const [row] = await query<Record<"budgetUsd" | "judgeCapUsd" | "totalUsd" | "gradingUsd", number | null>>(
     db,
-    sql`
-    SELECT t."budgetUsd", t."judgeCapUsd", s.*
-    FROM "Team" t, LATERAL (
-      SELECT sum(usd) AS "totalUsd", sum(usd) FILTER (WHERE purpose = 'grading') AS "gradingUsd"
-      FROM "DailySpend", LATERAL (SELECT coalesce("costUsd", 0) + coalesce("estimatedUsd", 0) AS usd) counted
-      WHERE "teamId" = t.id AND ${inMonth(monthOf(new Date()))}) s
-    WHERE t.id = ${teamId}::uuid`,
+    allowancesSql(teamId),
   );
   return {
     budget: { cap: row?.budgetUsd ?? null, spent: row?.totalUsd ?? 0 },
@@ -33,8 +35,17 @@ export async function allowancesOf(db: Db, teamId: string): Promise<Allowances> 
 /** The budget comes first, since it blocks more. */
 const CAPS: Cap[] = ["budget", "judge"];
 
-// A sum of binary fractions can fall just short of a cap that it has reached.
-const isReached = ({ cap, spent }: Allowances[Cap]) => cap !== null && spent >= cap - 1e-9;
+/** A sum of binary fractions can fall just short of a cap that it has reached. */
+const ROUNDING_USD = 1e-9;
+
+const isReached = ({ cap, spent }: Allowances[Cap]) => cap !== null && spent >= cap - ROUNDING_USD;
+
+/** Whether a cap is reached, or would be if so much more counted towards it. */
+export function wouldReachCapSql(teamId: string, moreUsd: number): Sql {
+  const more = moreUsd + ROUNDING_USD;
+  return sql`EXISTS (SELECT FROM (${allowancesSql(teamId)}) allowances
+    WHERE "totalUsd" + ${more}::float8 >= "budgetUsd" OR "gradingUsd" + ${more}::float8 >= "judgeCapUsd")`;
+}
 
 async function firstCap(db: Db, teamId: string, test: typeof isReached): Promise<Cap | null> {
   const allowances = await allowancesOf(db, teamId);

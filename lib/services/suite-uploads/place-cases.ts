@@ -69,10 +69,11 @@ async function merge(context: Context, suite: string, cases: Case[], ranAt: Date
 
 /**
  * Gives a revision for each of a run's cases. The suite's own changes are merged into its dataset, but nothing that
- * is newer, or was edited on the server, is overwritten. An erased case keeps its erased revision.
+ * is newer, or was edited on the server, is overwritten. An erased case keeps its erased revision. `named` are the
+ * given cases, and any others of the run that are to be merged with them.
  */
-export async function placeCases(context: Context, suite: string, given: Case[], ranAt: Date) {
-  const dataset = await onLatestVersion(() => merge(context, suite, given, ranAt), 10);
+export async function placeCases(context: Context, suite: string, given: Case[], named: Case[], ranAt: Date) {
+  const dataset = await onLatestVersion(() => merge(context, suite, named, ranAt), 10);
   const findErased = await erasedCaseFinder(context.db, dataset.id);
   const cases = given.map((item) => ({ ...item, id: findErased(item.id)?.caseId ?? item.id }));
   const revisions = await findRevisions(context.db, dataset.id, dataset.version, idsOf(cases));

@@ -4,11 +4,13 @@ import type { z } from "zod";
 import { invalid } from "@/lib/core/errors";
 import { isTruncated, MAX_GRADING_TRIES, QUEUED } from "@/lib/core/experiment/attempts";
 import { runPart, runPartInput, uploadedRun, type RunAttempt, type RunHeader } from "@/lib/core/suite/upload";
+import { takeBatch } from "@/lib/core/values/batches";
 import { quote } from "@/lib/core/values/text";
 import { failure } from "@/lib/engine/calls/answer";
 import { casesFromInputs } from "@/lib/files/cases";
 import type { Attempt, AttemptBody, Database, Db, Score } from "@/lib/platform/database/client";
 import { suiteSnapshot } from "../agents/suite-snapshot";
+import { insertBodiesSql } from "../attempts/body-rows";
 import { skipErasedAttempts } from "../attempts/erased-attempts";
 import { audit } from "../audit/audit";
 import { stagedDocument } from "../bundles/staged-document";
@@ -16,6 +18,7 @@ import type { Revision } from "../datasets/revisions";
 import { findExperiment, lockExperiment } from "../experiments/find-experiment";
 import { chunksOf, insertRows } from "../insert-rows";
 import { lockRow } from "../lock-row";
+import { query } from "../query";
 import { onceForKey } from "../request-key";
 import { writeDigest } from "../results/digest";
 import { RUNNER_PERMISSIONS } from "../runners/runners";
@@ -186,7 +189,7 @@ async function storeAttempts(
         }
       }
       await insertRows(tx, "Attempt", rows.attempts);
-      await insertRows(tx, "AttemptBody", rows.bodies);
+      while (rows.bodies.length > 0) await query(tx, insertBodiesSql(takeBatch(rows.bodies)));
       await insertRows(tx, "Score", rows.scores);
       // The suite ran these, but none of their results is taken.
       if (erasedIds.length > 0)
@@ -238,13 +241,15 @@ export const storeRunPart = useCase({
         if (whole) return storeReply(db, whole);
 
         const part = await readPart(context, bundleId);
-        const cases = casesFromInputs(part.cases);
+        const named = casesFromInputs([...part.cases, ...part.laterCases]);
+        const cases = named.slice(0, part.cases.length);
         // A clock that is ahead must not make every later run look old.
         const ranAt = new Date(Math.min(Date.now(), part.ranAt ? Date.parse(part.ranAt) : Infinity));
         const { datasetId, version, revisions, unmergedCases } = await placeCases(
           context,
           part.suite,
           cases,
+          named,
           ranAt,
         );
         const { experimentIds } = await createExperiments(context, runKey, part, datasetId);

@@ -25,23 +25,23 @@ export async function stageFile(api: Api, bytes: Buffer): Promise<string> {
     size: bytes.length,
   });
   const path = `/evaluation/bundles/${session.id}`;
-  for (const index of session.missingChunks) {
-    const data = bytes.toString("base64", index * session.chunkBytes, (index + 1) * session.chunkBytes);
+  const { chunkBytes, chunksAtOnce = 1, missingChunks } = session;
+  for (const index of missingChunks.filter((index) => index % chunksAtOnce === 0)) {
+    const data = bytes.toString("base64", index * chunkBytes, (index + chunksAtOnce) * chunkBytes);
     await api.put(`${path}/chunks/${index}`, { data });
   }
 
   return session.id;
 }
 
-export async function sendDocument<Reply>(
-  api: Api,
-  bytes: Buffer,
-  route: string,
-  body: object,
-): Promise<Reply> {
-  const session = `/evaluation/bundles/${await stageFile(api, bytes)}`;
+/** Has the server take a staged file in by one of its session's routes, and ends the session. */
+export function takeIn<Reply>(api: Api, sessionId: string, route: string, body: object = {}): Promise<Reply> {
+  const session = `/evaluation/bundles/${sessionId}`;
   return api.post<Reply>(`${session}/${route}`, body).finally(() => api.delete(session).catch(() => {}));
 }
+
+export const sendDocument = async (api: Api, bytes: Buffer, route: string) =>
+  takeIn(api, await stageFile(api, bytes), route);
 
 /** As base64, so many bytes fit a staged file. */
 const PER_DOCUMENT = { files: 500, bytes: MAX_ATTACHMENT_BYTES };
@@ -60,7 +60,7 @@ export async function sendAttachments(api: Api, attachments: Attachment[]): Prom
       const files = [];
       for (const file of missing.splice(0, Math.max(1, fitting)))
         files.push({ $file: file.$file, base64: (await readAttachment(file)).toString("base64") });
-      await sendDocument(api, gzipSync(JSON.stringify(files), { level: 1 }), "attachments", {});
+      await sendDocument(api, gzipSync(JSON.stringify(files), { level: 1 }), "attachments");
     }
   }
 }

@@ -19,7 +19,7 @@ import { baselineArm, isPairwise } from "../journal/pairs";
 import { runKeyOf } from "../reports/result-files";
 import { readTree } from "../workspace/files";
 import type { Api } from "./client";
-import { sendAttachments, sendDocument } from "./send-bundle";
+import { sendAttachments, sendDocument, stageFile, takeIn } from "./send-bundle";
 import { isUploaded, PART_LENGTH, uploadParts } from "./upload-parts";
 
 /** A model's alias can be longer than the server takes. */
@@ -81,25 +81,48 @@ function* artifactBatches(journal: Journal, cases: Case[], experimentIds: string
   if (size > 0) yield batch;
 }
 
+/** The server stores the parts in order, each while the next is packed and sent. */
+async function sendParts(api: Api, journal: Journal, cases: Case[]) {
+  const sent = { ids: [] as string[], unmerged: 0 };
+  const runKey = runKeyOf(journal);
+  let [part, storing] = [0, Promise.resolve()];
+  try {
+    for await (const { bytes, isLast } of uploadParts(journal, cases, headerOf(journal))) {
+      const sessionId = await stageFile(api, bytes);
+      await storing.catch(async (error: unknown) => {
+        await api.delete(`/evaluation/bundles/${sessionId}`).catch(() => {});
+        throw error;
+      });
+      storing = takeIn<z.output<typeof uploadedRun>>(api, sessionId, "results", {
+        runKey,
+        part: part++,
+        isLast,
+      }).then((stored) => {
+        sent.ids = stored.experimentIds;
+        sent.unmerged += stored.unmergedCases ?? 0;
+      });
+      // Its failure is thrown where it is next awaited.
+      storing.catch(() => {});
+    }
+  } finally {
+    await storing;
+  }
+  return sent;
+}
+
 /** Safe to repeat: the same results give the same experiments. */
 export async function sendRun(api: Api, journal: Journal, cases: Case[]) {
   if (journal.countLeft() > 0)
     throw invalid(`The run in ${journal.folder} has not finished. Go on with it by --resume.`);
 
   await sendAttachments(api, distinctAttachments(cases));
-  let [part, unmerged, ids] = [0, 0, [] as string[]];
-  for (const { bytes, isLast } of uploadParts(journal, cases, headerOf(journal))) {
-    const about = { runKey: runKeyOf(journal), part: part++, isLast };
-    const stored = await sendDocument<z.output<typeof uploadedRun>>(api, bytes, "results", about);
-    ids = stored.experimentIds;
-    unmerged += stored.unmergedCases ?? 0;
-  }
+  const { ids, unmerged } = await sendParts(api, journal, cases);
   if (unmerged > 0)
     note(
       `The dataset is newer than this run, or was edited on the server, so it was left as it is on ${plural(unmerged, "case")}. To put the suite's on top, run assay push --force.`,
     );
   for (const files of artifactBatches(journal, cases, ids))
-    await sendDocument(api, gzipSync(JSON.stringify(files)), "artifacts", {});
+    await sendDocument(api, gzipSync(JSON.stringify(files)), "artifacts");
 
   const given = journal.manifest.choice.baseline;
   const [baseline, candidate, ...more] = id.safeParse(given).success ? [given, ...ids] : ids;

@@ -1,4 +1,5 @@
-import { gzipSync } from "node:zlib";
+import { promisify } from "node:util";
+import { constants, gzip } from "node:zlib";
 import type { Case } from "@/lib/core/case/cases";
 import { MAX_FILE_BYTES } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
@@ -13,6 +14,8 @@ import { baselineArm, isPairwise } from "../journal/pairs";
 
 /** About how much JSON goes in one part. The server knows a part by its number, so a folder must always split alike. */
 export const PART_LENGTH = 8 * 2 ** 20;
+
+const LATER_CASES_LENGTH = 16 * 2 ** 20;
 
 /** The server keeps a pairwise judge's series with the candidate alone. */
 export const isUploaded = (manifest: Manifest, arm: number, series: number) =>
@@ -34,26 +37,38 @@ function shortAnswerText(answer: Answered): string {
 }
 
 /** Undefined if the part is too large for the server. */
-function pack(header: object, part: CaseTexts[]): Buffer | undefined {
+async function pack(
+  header: object,
+  part: CaseTexts[],
+  laterCases: string[] = [],
+): Promise<Buffer | undefined> {
   if (sum(part.map(lengthOf)) > MAX_DOCUMENT_BYTES) return undefined;
 
   const list = (texts: string[] = []) => `[${texts.join()}]`;
   const byArm = part[0]?.attempts.map((_, arm) => list(part.map(({ attempts }) => list(attempts[arm]))));
   const cases = list(part.map(({ item }) => item));
-  const text = `${JSON.stringify(header).slice(0, -1)},"cases":${cases},"attempts":${list(byArm)}}`;
-  const bytes = gzipSync(text);
-  return bytes.length <= MAX_FILE_BYTES && Buffer.byteLength(text) <= MAX_DOCUMENT_BYTES ? bytes : undefined;
+  const text = `${JSON.stringify(header).slice(0, -1)},"cases":${cases},"laterCases":${list(laterCases)},"attempts":${list(byArm)}}`;
+  const document = Buffer.from(text);
+  if (document.length > MAX_DOCUMENT_BYTES) return undefined;
+
+  for (const level of [constants.Z_BEST_SPEED, constants.Z_DEFAULT_COMPRESSION]) {
+    // With room for all of it, the work is done in one go on another thread.
+    const bytes = await promisify(gzip)(document, { level, chunkSize: MAX_FILE_BYTES });
+    if (bytes.length <= MAX_FILE_BYTES) return bytes;
+  }
+  return undefined;
 }
 
 /** Gzipped documents. Each holds the header and some of the cases, with every arm's attempts at them. */
-export function* uploadParts(
+export async function* uploadParts(
   journal: Journal,
   cases: Case[],
   header: object,
-): Generator<{ bytes: Buffer; isLast: boolean }> {
+): AsyncGenerator<{ bytes: Buffer; isLast: boolean }> {
   const needed = journal.neededCases();
+  const caseText = (at: number) => stringifyJson(cases[needed[at] ?? at]);
   const textsOf = (at: number, write: (answer: Answered) => string): CaseTexts => ({
-    item: stringifyJson(cases[needed[at] ?? at]),
+    item: caseText(at),
     attempts: journal.manifest.arms.map((_, arm) =>
       journal.slotsOf(arm, needed[at] ?? at).map((slot) => {
         const { grades, ...answer } = journal.answerOf(slot as Slot);
@@ -65,7 +80,7 @@ export function* uploadParts(
     ),
   });
 
-  for (let next = 0; next < needed.length;) {
+  for (let [next, named] = [0, 0]; next < needed.length;) {
     const part: CaseTexts[] = [];
     for (let length = 0; next < needed.length && length < PART_LENGTH; next++) {
       const texts = textsOf(next, answerText);
@@ -73,8 +88,21 @@ export function* uploadParts(
       length += lengthOf(texts);
     }
 
+    // Each part with new cases makes a version of the dataset, so it brings those of the next parts too.
+    const later: string[] = [];
+    for (let at = next, length = 0; named < next && at < needed.length && length < LATER_CASES_LENGTH; at++) {
+      const text = caseText(at);
+      later.push(text);
+      length += text.length;
+    }
+    const whole = await pack(header, part, later);
+    named = Math.max(named, next + (whole ? later.length : 0));
+
     // Only a part's last case can make it too large.
-    const bytes = pack(header, part) ?? pack(header, part.with(-1, textsOf(next - 1, shortAnswerText)));
+    const bytes =
+      whole ??
+      (await pack(header, part)) ??
+      (await pack(header, part.with(-1, textsOf(next - 1, shortAnswerText))));
     if (!bytes) {
       throw invalid(
         `The outputs of the case ${quote(cases[needed[next - 1] ?? 0]?.id ?? "")} take more than 128 MiB, or 16 MiB compressed, so the run cannot be uploaded. It stays in ${journal.folder}.`,

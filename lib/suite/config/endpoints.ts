@@ -62,12 +62,16 @@ function localLimiter(maxConcurrency: number | null, requestsPerMinute: number |
     maxConcurrency,
     requestsPerMinute,
     async acquire({ stop }) {
-      while (active >= (maxConcurrency ?? Infinity) || Date.now() < nextAt) {
-        await sleep(Math.max(5, nextAt - Date.now()), null, { signal: stop }).catch(() => {});
-        if (stop.aborted) return null;
-      }
+      const wait = (ms: number) => sleep(ms, null, { signal: stop }).catch(() => {});
+      while (active >= (maxConcurrency ?? Infinity) && !stop.aborted) await wait(5);
       active++;
-      nextAt = requestsPerMinute ? Date.now() + 60_000 / requestsPerMinute : 0;
+
+      const now = performance.now();
+      const at = Math.max(nextAt, now);
+      nextAt = requestsPerMinute ? at + 60_000 / requestsPerMinute : 0;
+      // A timer takes at least a millisecond.
+      if (at - now >= 1) await wait(Math.ceil(at - now));
+      if (stop.aborted) return (active--, null);
       return () => void active--;
     },
   };

@@ -3,10 +3,12 @@ import type { Case } from "@/lib/core/case/cases";
 import { statusOfFailure } from "@/lib/core/experiment/attempts";
 import type { Grade } from "@/lib/core/score/scores";
 import { addCosts, type Cost } from "@/lib/core/spend/spend";
+import { contextToStore } from "@/lib/core/trace/context";
 import { stringifyJson } from "@/lib/core/values/json";
 import { usedBy, type Charge } from "@/lib/engine/calls/charge";
 import type { Sample } from "@/lib/engine/evaluators/sample";
 import type { Invoked, FindHidden } from "@/lib/engine/hidden-secrets";
+import { RecentSamples } from "@/lib/engine/recent-samples";
 import type { AttemptTask, Commit, FinishedAttempt, Store } from "@/lib/engine/store";
 import { secretHeaderOf } from "../config/endpoints";
 import type { RunPlan } from "../config/plan-run";
@@ -19,7 +21,7 @@ function costOf(charges: Charge[] = []): Cost | undefined {
   return costs.length > 0 ? addCosts(costs) : undefined;
 }
 
-const RECENT_BYTES = 16 * 2 ** 20;
+const UNREPORTED_BYTES = 16 * 2 ** 20;
 
 export function answeredBy(
   { answer, trace, latencyMs, ...calls }: Invoked,
@@ -30,7 +32,7 @@ export function answeredBy(
   return {
     status: failure ? statusOfFailure(failure) : "succeeded",
     output: given && stringifyJson(given.output),
-    context: given?.context === undefined ? undefined : stringifyJson(given.context),
+    context: contextToStore(given?.context, trace),
     errorCode: failure?.code ?? null,
     error: failure?.message ?? null,
     trace,
@@ -88,17 +90,23 @@ export function journalStore(
     (place, name) =>
       hiddenTexts.get(slot)?.[place] ?? (isFromOtherCommit ? undefined : hiddenInSuite(place, name));
 
-  // Most answers are graded soon after they come, and then need not be read back from the journal.
-  const recent = new LRUCache<number, Answered>({ maxSize: RECENT_BYTES });
+  const recent = new RecentSamples();
+  const sampleAt = (slot: number) =>
+    recent.take(String(slot)) ??
+    storedSample(caseAt(slot), journal.answerOf(slots[slot] as Slot), hiddenAt(slot));
+
+  // An attempt is reported whole once it has its last score.
+  const unreported = new LRUCache<number, Answered>({ maxSize: UNREPORTED_BYTES });
   function answerAt(slot: number): Answered {
-    const [stored, answer] = [slots[slot] as Slot, recent.get(slot)];
+    const [stored, answer] = [slots[slot] as Slot, unreported.get(slot)];
     return answer ? { ...answer, grades: gradesOf(stored) } : journal.answerOf(stored);
   }
-  const sampleAt = (slot: number) => storedSample(caseAt(slot), answerAt(slot), hiddenAt(slot));
 
   function store({ attempts, gradings }: Commit): [slot: number, answer?: Answered][] {
     const touched: [number, Answered?][] = [];
-    for (const { attemptId, result, scores } of attempts) {
+    for (const attempt of attempts) {
+      const { attemptId, result, scores } = attempt;
+      recent.add(attempt);
       const slot = Number(attemptId);
       const userSpent = costOf(result.userCharges);
       if (result.status === "returned") {
@@ -111,7 +119,7 @@ export function journalStore(
       const answer = answeredBy(result, scores);
       const sizeBefore = journal.size;
       journal.write({ is: "answered", arm, slot, answer, spent: costOf(result.charges), userSpent });
-      if (answer.grades.includes(null)) recent.set(slot, answer, { size: journal.size - sizeBefore });
+      if (answer.grades.includes(null)) unreported.set(slot, answer, { size: journal.size - sizeBefore });
       for (const [series, grade] of answer.grades.entries()) if (grade === null) ungraded[series]?.push(slot);
       touched.push([slot, answer]);
     }
@@ -145,9 +153,13 @@ export function journalStore(
       const gradings = commit.wanted.gradings.flatMap(({ seriesId, count }) =>
         take(ungraded[Number(seriesId)], count).map((slot) => {
           journal.write({ is: "asked", arm, slot, series: Number(seriesId) });
-          const sample = sampleAt(slot);
+          let sample = sampleAt(slot);
           const other = isPairwise(arms[arm]?.series[Number(seriesId)]) && baselineSlot(journal, arm, slot);
-          if (other) sample.baseline = storedSample(caseAt(slot), journal.answerOf(other), hiddenInSuite);
+          if (other)
+            sample = {
+              ...sample,
+              baseline: storedSample(caseAt(slot), journal.answerOf(other), hiddenInSuite),
+            };
           const reused = findGrading?.(arm, slot, Number(seriesId), sample);
           return { scoreId: `${slot} ${seriesId}`, seriesId, sample, reused };
         }),
@@ -156,7 +168,7 @@ export function journalStore(
 
       for (const [slot, answer] of done) {
         listener.onDone(arm, slot, answer ?? answerAt(slot));
-        recent.delete(slot);
+        unreported.delete(slot);
       }
       listener.onCommit(arm, commit);
       const attempts = sent.map((slot) => ({

@@ -11,7 +11,7 @@ import type { Span } from "@/lib/files/lines";
 import { filesIn, type Manifest } from "./folder";
 import { LineFile, linesIn, readLine } from "./line-file";
 
-/** What came of one attempt. `output` and `context` are JSON text. */
+/** What came of one attempt. `output` and `context` are JSON text, and the context may be in the trace instead. */
 export interface Answered extends Figures {
   status: "succeeded" | "failed" | "indeterminate";
   output?: string;

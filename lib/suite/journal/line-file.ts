@@ -14,11 +14,14 @@ const syncData = promisify(fdatasync);
 
 export const linesIn = (file: string) => linesOfBytes(createReadStream(file, { highWaterMark: 2 ** 20 }));
 
+const BUFFER_BYTES = 2 ** 20;
+
 /** A file that grows by whole lines. */
 export class LineFile {
   readonly #descriptor: number;
+  readonly #buffer = Buffer.allocUnsafe(BUFFER_BYTES);
+  #buffered = 0;
   #size: number;
-  #waiting = "";
 
   /** Truncates the file to its first `size` bytes. */
   constructor(file: string, size: number) {
@@ -28,17 +31,29 @@ export class LineFile {
   }
 
   add(line: string): Span {
-    const span: Span = [this.#size, Buffer.byteLength(line)];
-    this.#size += span[1] + 1;
-    this.#waiting += `${line}\n`;
-    if (this.#waiting.length > 2 ** 20) this.flush();
+    // A character takes at most three bytes. Counting them first would take as long as writing them.
+    const mostBytes = 3 * line.length + 1;
+    if (mostBytes > BUFFER_BYTES - this.#buffered) this.flush();
+
+    let length: number;
+    if (mostBytes > BUFFER_BYTES) length = this.#write(Buffer.from(line));
+    else this.#buffered += length = this.#buffer.write(line, this.#buffered);
+    this.#buffered += this.#buffer.write("\n", this.#buffered);
+
+    const span: Span = [this.#size, length];
+    this.#size += length + 1;
     return span;
   }
 
-  flush(): void {
-    const bytes = Buffer.from(this.#waiting);
-    this.#waiting = "";
+  #write(bytes: Buffer): number {
     for (let done = 0; done < bytes.length;) done += writeSync(this.#descriptor, bytes, done);
+    return bytes.length;
+  }
+
+  flush(): void {
+    const bytes = this.#buffer.subarray(0, this.#buffered);
+    this.#buffered = 0;
+    this.#write(bytes);
   }
 
   sync(): Promise<void> {

@@ -62,26 +62,27 @@ async function unassignImporter(tx: Db, reviewId: string, userId: string): Promi
   await tx.reviewer.deleteMany({ where: { reviewId, rater: { userId } } });
 }
 
-/** Refuses a passage of the output whose quote is not where it says. */
-async function checkPassages(
-  tx: Db,
-  scenario: Scenario,
-  { highlights = [] }: LabelContent,
-  place: string,
-): Promise<void> {
-  const ofOutput = highlights.flatMap(({ passage, side }) =>
-    passage?.part === "output" ? { ...passage, side } : [],
-  );
-  if (ofOutput.length === 0) return;
+/** How many outputs are held in memory at once. */
+const CHECKED_AT_ONCE = 100;
 
-  for (const { stored, other } of await readOutputs(tx, [scenario], ["output"]))
-    for (const { start, end, quote: quoted, side } of ofOutput) {
-      const text = asText(parseJson((side === "B" ? other : stored)?.output ?? "null"));
-      if (quoted !== ERASED && [...text].slice(start, end).join("") !== quoted)
-        throw invalid(
-          `On ${place}, the output does not have ${quote(preview(quoted))} from ${start} to ${end}. Count code points, from 0.`,
-        );
-    }
+/** Refuses a passage of an output whose quote is not where it says. */
+async function checkPassages(tx: Db, labels: (NewLabel & { place: string })[]): Promise<void> {
+  const quoting = labels.flatMap(({ scenario, content: { highlights = [] }, place }) => {
+    const passages = highlights.flatMap(({ passage, side }) =>
+      passage?.part === "output" ? { ...passage, side } : [],
+    );
+    return passages.length > 0 ? { ...scenario, passages, place } : [];
+  });
+
+  for (const chunk of chunksOf(quoting, CHECKED_AT_ONCE))
+    for (const { target, stored, other } of await readOutputs(tx, chunk, ["output"]))
+      for (const { start, end, quote: quoted, side } of target.passages) {
+        const text = asText(parseJson((side === "B" ? other : stored)?.output ?? "null"));
+        if (quoted !== ERASED && [...text].slice(start, end).join("") !== quoted)
+          throw invalid(
+            `On ${target.place}, the output does not have ${quote(preview(quoted))} from ${start} to ${end}. Count code points, from 0.`,
+          );
+      }
 }
 
 async function resolveRows(tx: Db, review: OpenedReview, rows: LabelRow[]): Promise<NewLabel[]> {
@@ -115,7 +116,7 @@ async function resolveRows(tx: Db, review: OpenedReview, rows: LabelRow[]): Prom
   const themes = await lockThemes(tx, teamId);
   const textOf = (content: LabelContent) => JSON.stringify(withCurrentThemes(content, themes));
   const raters = new Map<string, Rater>();
-  const labels: NewLabel[] = [];
+  const labels: (NewLabel & { place: string })[] = [];
 
   for (const { place, caseId, repetition, rater: name, kind, content } of rows) {
     const withId = (id: string) => byCase.get(`${repetition} ${id}`);
@@ -135,9 +136,9 @@ async function resolveRows(tx: Db, review: OpenedReview, rows: LabelRow[]): Prom
         `The label on ${place} differs from the one that ${name} gave here. Only they can change it.`,
       );
 
-    await checkPassages(tx, scenario, content, place);
-    labels.push({ scenario, raterId: rater.id, kind, content });
+    labels.push({ scenario, raterId: rater.id, kind, content, place });
   }
+  await checkPassages(tx, labels);
   // Settlements go last, so that they rule on the file's ratings wherever they stand in the file.
   return labels.toSorted((a, b) => Number(a.kind === "settlement") - Number(b.kind === "settlement"));
 }

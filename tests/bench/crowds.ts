@@ -1,0 +1,67 @@
+import { range } from "../support/files";
+import { STORAGES, withInstallation } from "./installation";
+import { milliseconds, peakMiB, percentiles } from "./measure";
+import { whileOthersWait } from "./others-wait";
+import { forkRetrievalApp } from "./retrieval-app";
+import { retrievalPlan } from "./retrieval-work";
+
+const [LABELS, POLLERS, HUGE_REPLIES] = [10_500, 50, 16];
+
+/** A judged experiment in which every output has a label. */
+async function givenLabelled(installation, app) {
+  const { launch, finished, request, api } = installation;
+  const plan = await retrievalPlan(installation, app, { cases: LABELS, concurrency: 32 });
+  const experimentId = await launch(plan);
+  await finished(experimentId, 500);
+
+  const [evaluatorId] = plan.evaluatorIds;
+  const { name } = await api("GET", `/evaluation/evaluators/${evaluatorId}`);
+  const { id: reviewId } = await request("createReview", {
+    ...{ name: "Review", source: { kind: "experiment", experimentId, sample: { by: "all" } } },
+    questions: [{ name, type: "boolean" }],
+  });
+  const rows = range(LABELS).map((n) => `c${n},Vendor,${n % 3 > 0}`);
+  await request(
+    "importLabels",
+    { reviewId },
+    new File([[`id,rater,${name}`, ...rows].join("\n")], "labels.csv"),
+  );
+  return { experimentId, evaluatorId };
+}
+
+async function measure(installation) {
+  const { api, page, launch, finished, pid } = installation;
+  const app = await forkRetrievalApp();
+  const { experimentId, evaluatorId } = await givenLabelled(installation, app);
+
+  const polls = [];
+  async function poll() {
+    for (const _ of range(10))
+      polls.push(await milliseconds(() => api("GET", `/evaluation/experiments/${experimentId}/summary`)));
+  }
+  const huge = await retrievalPlan(
+    installation,
+    { url: `${app.url}/huge` },
+    { cases: HUGE_REPLIES, concurrency: HUGE_REPLIES },
+  );
+  const work = {
+    [`${POLLERS} clients poll a summary`]: () => Promise.all(range(POLLERS).map(poll)),
+    "the calibration page": () => page(`/evaluators/${evaluatorId}/calibration`),
+    [`${HUGE_REPLIES} replies of 31 MiB`]: async () =>
+      finished(await launch({ ...huge, evaluatorIds: installation.evaluatorIds })),
+  };
+  const rows = {};
+  for (const [name, task] of Object.entries(work))
+    rows[name] = { ...(await whileOthersWait(installation, task)), "peak so far (MiB)": peakMiB(pid) };
+  app.close();
+  console.table(rows);
+  console.table({ "a poll": percentiles(polls) });
+}
+
+/** Many requests at once, and the largest replies, while someone else keeps asking for a list. */
+export default async function crowds() {
+  for (const storage of STORAGES) {
+    console.log(storage);
+    await withInstallation(storage, measure);
+  }
+}

@@ -1,0 +1,49 @@
+import { range } from "../support/files";
+import { forkProvider } from "./bench-provider";
+import { STORAGES, withInstallation } from "./installation";
+import { medians, ratio, seconds, WORKLOADS } from "./measure";
+
+const RUNS = 5;
+
+/** None of them is reached. */
+const LIMITS = {
+  "no limit": {},
+  "a budget": { budgetUsd: 1_000_000 },
+  "calls at once": { connection: { maxConcurrency: 128 } },
+  "calls a minute": { connection: { requestsPerMinute: 1_000_000 } },
+};
+
+async function measure({ planOf, launch, finished, request }, workload) {
+  const provider = await forkProvider(workload.latencyMs);
+  const runs = {};
+  for (const [name, { budgetUsd, connection }] of Object.entries(LIMITS)) {
+    const plan = await planOf(provider, workload, connection);
+    runs[name] = async () => {
+      await request("setCaps", { budgetUsd, groupCallLimit: 100_000 });
+      return seconds(async () => finished(await launch(plan)));
+    };
+  }
+
+  await runs["no limit"]();
+  const rounds = [];
+  for (const _ of range(RUNS)) {
+    const round = {};
+    for (const [name, run] of Object.entries(runs)) round[name] = await run();
+    rounds.push(round);
+  }
+  provider.close();
+
+  const { "no limit": plain, ...limited } = medians(rounds);
+  const ratios = Object.entries(limited).map(([name, time]) => [name, ratio(time, plain)]);
+  return { ...workload, "no limit (s)": plain, ...Object.fromEntries(ratios) };
+}
+
+/** How many times as long an experiment takes under a limit that it does not reach. */
+export default async function limits() {
+  const rows = [];
+  for (const storage of STORAGES)
+    await withInstallation(storage, async (installation) => {
+      for (const workload of WORKLOADS) rows.push({ storage, ...(await measure(installation, workload)) });
+    });
+  console.table(rows);
+}

@@ -1,0 +1,59 @@
+// The real-sized workload, set up as a suite and on a server.
+import { randomUUID } from "node:crypto";
+import { rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { stringify } from "yaml";
+import { echoCases, jsonLines } from "../support/files";
+import { assay, scratchFolder } from "../support/process";
+import { APP_AGENT, RUBRIC } from "./retrieval-app";
+
+export function retrievalSuite(app, { cases, concurrency }) {
+  const cwd = scratchFolder();
+  writeFileSync(path.join(cwd, "cases.jsonl"), jsonLines(echoCases(cases)));
+  const suite = {
+    ...{ name: `bench ${cases}`, cases: "cases.jsonl" },
+    connections: { app: { kind: "http", baseUrl: app.url }, local: { kind: "openai", baseUrl: app.url } },
+    agents: { bot: { ...APP_AGENT, connection: "app" } },
+    evaluators: [
+      { name: "grounded", kind: "judge", model: { connection: "local", model: "m" }, rubric: RUBRIC },
+    ],
+  };
+  writeFileSync(path.join(cwd, "assay.yaml"), stringify(suite));
+
+  async function command(args, env) {
+    const { code, stdout, stderr } = await assay(args, { cwd, env }).exited;
+    if (code !== 0) throw new Error(`assay ${args[0]} ended with ${code}: ${stderr}`);
+    return stdout;
+  }
+  return {
+    run: () => command(["run", "--concurrency", String(concurrency), "--output", "results"]),
+    clear: () => rmSync(path.join(cwd, "results"), { recursive: true, force: true }),
+    upload: ({ url, token }) => command(["upload", "results"], { ASSAY_URL: url, ASSAY_TOKEN: token }),
+    remove: () => rmSync(cwd, { recursive: true }),
+  };
+}
+
+/** What `launch` takes. */
+export async function retrievalPlan({ api, planOf }, app, size) {
+  const name = randomUUID();
+  const { datasetId } = await planOf(app, size);
+  const connect = async (settings) =>
+    (await api("POST", "/connections", { name: randomUUID(), baseUrl: app.url, ...settings })).id;
+
+  const config = { ...APP_AGENT, connection: await connect({ kind: "http" }) };
+  const { id: agentId, snapshotId } = await api("POST", "/agents", { name, config });
+  const connection = await connect({
+    kind: "openai",
+    models: [{ name: "m", inputPrice: 1, outputPrice: 10 }],
+  });
+  const { evaluatorId } = await api("POST", "/evaluation/evaluators/setup", {
+    ...{ requestKey: name, definition: { name, type: "decimal" } },
+    config: { kind: "judge", model: { connection, model: "m" }, rubric: RUBRIC },
+  });
+  return {
+    datasetId,
+    subject: { kind: "agent_snapshot", agentId, snapshotId },
+    evaluatorIds: [evaluatorId],
+    concurrency: size.concurrency,
+  };
+}
