@@ -28,14 +28,11 @@ export function useRequest() {
     if (file) body.set("file", file);
     if (layout) body.set("layout", JSON.stringify(layout));
 
-    const result: Result<RequestOutput<Name>> = await fetch(`/api/console/${name}`, {
-      method: "POST",
-      headers: { [TEAM_HEADER]: teamId },
-      body,
-      signal,
-    })
-      .then((response) => response.json())
-      .catch(unreachable);
+    const [url, headers] = [`/api/console/${name}`, { [TEAM_HEADER]: teamId }];
+    const sending = file
+      ? import("./send-file").then(({ sendFile }) => sendFile(url, headers, body, signal))
+      : fetch(url, { method: "POST", headers, body, signal }).then((response) => response.json());
+    const result: Result<RequestOutput<Name>> = await sending.catch(unreachable);
     return unwrap(result);
   };
 }

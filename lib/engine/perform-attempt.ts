@@ -1,4 +1,5 @@
 import type { Grade } from "@/lib/core/score/scores";
+import { sizeOf } from "@/lib/core/values/batches";
 import { own } from "@/lib/core/values/json";
 import type { Agent } from "./agents/agent";
 import { usedBy } from "./calls/charge";
@@ -7,6 +8,7 @@ import type { Evaluator } from "./evaluators/evaluator";
 import { outcomeOf, type Sample } from "./evaluators/sample";
 import { gradeLocally } from "./grade";
 import { invoke } from "./invoke";
+import { inTurn } from "./large-turns";
 import type { AttemptTask, FinishedAttempt } from "./store";
 
 /** Where a series' scores come from: an evaluator, or a column of the recorded file. */
@@ -36,6 +38,8 @@ export async function performAttempt(
       : { status: "skipped", comment: "The file has no score here." };
   };
   const scores = [];
-  for (const scorer of scorers) scores.push({ seriesId: scorer.seriesId, grade: await gradeBy(scorer) });
+  const size = sizeOf(result.answer);
+  for (const scorer of scorers)
+    scores.push({ seriesId: scorer.seriesId, grade: await inTurn("grade", size, () => gradeBy(scorer)) });
   return { attemptId, result, scores, sample: () => sample };
 }

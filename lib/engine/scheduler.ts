@@ -1,11 +1,12 @@
 import { setMaxListeners } from "node:events";
-import { takeBatch } from "@/lib/core/values/batches";
+import { sizeOf, takeBatch } from "@/lib/core/values/batches";
 import type { Agent } from "./agents/agent";
 import type { Endpoint } from "./calls/endpoint";
 import { throttleOf, type Throttle } from "./calls/throttle";
 import type { Evaluator } from "./evaluators/evaluator";
 import { FirstCalls } from "./first-calls";
 import { grade, type Graded } from "./grade";
+import { inTurn } from "./large-turns";
 import { performAttempt, type Scorer } from "./perform-attempt";
 import { withinSizeLimit } from "./storable-results";
 import type { FinishedAttempt, FinishedGrading, Store } from "./store";
@@ -133,7 +134,7 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
       const reason = pauseReason;
       pauseReason = undefined;
 
-      const claim = await store.commit({
+      const commit = {
         ...batch,
         wanted: {
           attempts: agent ? free(generation) : 0,
@@ -141,7 +142,10 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
         },
         pauseReason: reason,
         waitingUntil: waitingUntil > Date.now() && !stop.signal.aborted ? new Date(waitingUntil) : null,
-      });
+      };
+      // A large result is in a batch of its own.
+      const size = batch.attempts.length === 1 ? sizeOf(batch.attempts) : 0;
+      const claim = await inTurn("store", size, () => store.commit(commit));
       if (claim.stop) halt();
 
       for (const task of claim.attempts) {

@@ -1,7 +1,8 @@
 // Long work on the main thread is done in short turns, so that a server goes on answering meanwhile.
 import { setImmediate } from "node:timers/promises";
 
-const TURN_MS = 20;
+/** A request needs some fifty turns of the event loop, and waits for one of these in each. */
+const TURN_MS = 4;
 
 /** Gives a function to await between steps. It lets other work run once a turn is up. */
 export function turnTaker(): () => Promise<void> | undefined {

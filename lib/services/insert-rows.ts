@@ -8,6 +8,8 @@ import type {
   Scenario,
   Score,
 } from "@/lib/platform/database/client";
+import { yieldToRequests } from "@/lib/platform/foreground";
+import type { Context } from "./use-case";
 
 interface Tables {
   Attempt: Attempt;
@@ -39,5 +41,20 @@ export async function insertRows<Table extends keyof Tables>(
       `INSERT INTO "${table}" SELECT * FROM json_populate_recordset(NULL::"${table}", $1::text::json) ON CONFLICT DO NOTHING`,
       JSON.stringify(takeBatch(left)),
     );
+  }
+}
+
+/** `chunksOf` for storing many rows outside a transaction. Between chunks it reports its progress, and lets requests go first. */
+export async function* chunksInTurns<T>(
+  items: readonly T[],
+  { onProgress }: Pick<Context, "onProgress">,
+  size = CHUNK,
+) {
+  for (const [index, chunk] of chunksOf(items, size).entries()) {
+    if (index > 0) {
+      onProgress?.({ stored: index * size, total: items.length });
+      await yieldToRequests();
+    }
+    yield chunk;
   }
 }

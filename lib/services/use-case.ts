@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { AppError, parseInput } from "@/lib/core/errors";
 import { can, type Permission } from "@/lib/core/people/permissions";
 import { id } from "@/lib/core/values/schemas";
+import type { Progress } from "@/lib/core/web/progress";
 import type { Database } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 
@@ -12,6 +13,8 @@ export interface Actor {
   /** Set for a token, which may do less than its owner. */
   scopes?: readonly string[];
   tokenId?: string;
+  /** Is told how far the storing of many rows has come. */
+  onProgress?(progress: Progress): void;
 }
 
 export interface Context {
@@ -23,6 +26,7 @@ export interface Context {
   isToken: boolean;
   tokenId?: string;
   can(permission: Permission): boolean;
+  onProgress?: Actor["onProgress"];
 }
 
 export type UseCase<Input, Output> = ((actor: Actor, input: Input) => Promise<Output>) & {
@@ -44,7 +48,10 @@ export function useCase<Schema extends z.ZodType, Output>({
 }: UseCaseDefinition<Schema, Output>): UseCase<z.input<Schema>, Output> {
   const permissions = [permission].flat();
 
-  async function call({ userId, teamId, scopes, tokenId }: Actor, given: z.input<Schema>): Promise<Output> {
+  async function call(
+    { userId, teamId, scopes, tokenId, onProgress }: Actor,
+    given: z.input<Schema>,
+  ): Promise<Output> {
     const { db } = runtime();
     const member =
       id.safeParse(teamId).success &&
@@ -60,6 +67,7 @@ export function useCase<Schema extends z.ZodType, Output>({
       isToken: scopes !== undefined,
       tokenId,
       can: allows,
+      onProgress,
     });
   }
 

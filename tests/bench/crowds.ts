@@ -8,7 +8,7 @@ import { retrievalPlan } from "./retrieval-work";
 const [LABELS, POLLERS, HUGE_REPLIES] = [10_500, 50, 16];
 
 /** A judged experiment in which every output has a label. */
-async function givenLabelled(installation, app) {
+async function givenLabelled(installation, app, step) {
   const { launch, finished, request, api } = installation;
   const plan = await retrievalPlan(installation, app, { cases: LABELS, concurrency: 32 });
   const experimentId = await launch(plan);
@@ -16,23 +16,26 @@ async function givenLabelled(installation, app) {
 
   const [evaluatorId] = plan.evaluatorIds;
   const { name } = await api("GET", `/evaluation/evaluators/${evaluatorId}`);
-  const { id: reviewId } = await request("createReview", {
+  let reviewId;
+  const review = {
     ...{ name: "Review", source: { kind: "experiment", experimentId, sample: { by: "all" } } },
     questions: [{ name, type: "boolean" }],
-  });
+  };
+  await step("a review of all", async () => ({ id: reviewId } = await request("createReview", review)));
   const rows = range(LABELS).map((n) => `c${n},Vendor,${n % 3 > 0}`);
-  await request(
-    "importLabels",
-    { reviewId },
-    new File([[`id,rater,${name}`, ...rows].join("\n")], "labels.csv"),
-  );
+  const file = new File([[`id,rater,${name}`, ...rows].join("\n")], "labels.csv");
+  await step("importing its labels", () => request("importLabels", { reviewId }, file));
   return { experimentId, evaluatorId };
 }
 
 async function measure(installation) {
   const { api, page, launch, finished, pid } = installation;
   const app = await forkRetrievalApp();
-  const { experimentId, evaluatorId } = await givenLabelled(installation, app);
+  const rows = {};
+  async function step(name, work) {
+    rows[name] = { ...(await whileOthersWait(installation, work)), "peak so far (MiB)": peakMiB(pid) };
+  }
+  const { experimentId, evaluatorId } = await givenLabelled(installation, app, step);
 
   const polls = [];
   async function poll() {
@@ -50,9 +53,7 @@ async function measure(installation) {
     [`${HUGE_REPLIES} replies of 31 MiB`]: async () =>
       finished(await launch({ ...huge, evaluatorIds: installation.evaluatorIds })),
   };
-  const rows = {};
-  for (const [name, task] of Object.entries(work))
-    rows[name] = { ...(await whileOthersWait(installation, task)), "peak so far (MiB)": peakMiB(pid) };
+  for (const [name, task] of Object.entries(work)) await step(name, task);
   app.close();
   console.table(rows);
   console.table({ "a poll": percentiles(polls) });

@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { echoCases, jsonLines } from "../support/files";
 import { startPostgres } from "../support/postgres";
 import { scratchFolder } from "../support/process";
 import { startServed } from "../support/served";
 import { signedIn } from "../support/session";
 import { CHECKS } from "./measure";
+
+const ACTIONS = new URL("../../.next/server/server-reference-manifest.json", import.meta.url);
 
 /** `STORAGE=embedded` or `STORAGE=PostgreSQL` measures only that one. */
 export const STORAGES = process.env.STORAGE ? [process.env.STORAGE] : ["embedded", "PostgreSQL"];
@@ -29,6 +32,19 @@ export async function withInstallation(storage, work) {
     return response;
   }
 
+  /** Calls a server action of a page, as a browser would. */
+  async function act(path, name, input) {
+    const { node } = JSON.parse(readFileSync(ACTIONS, "utf8"));
+    const action = Object.keys(node).find((id) => node[id].exportedName === name);
+    const response = await fetch(`${url}/${orgSlug}/evaluate${path}`, {
+      method: "POST",
+      headers: { cookie: session.cookies.join("; "), "next-action": action },
+      body: JSON.stringify([teamId, input]),
+    });
+    const text = await response.text();
+    if (!text.includes('"ok":true')) throw new Error(`${name}: ${text.slice(0, 500)}`);
+  }
+
   const evaluatorIds = [];
   for (const config of CHECKS) {
     const setup = {
@@ -40,7 +56,7 @@ export async function withInstallation(storage, work) {
   }
 
   const installation = {
-    ...{ ...served, dataDir, env, request, get, evaluatorIds },
+    ...{ ...served, dataDir, env, request, get, act, evaluatorIds },
     page: async (path) => (await get(`/${orgSlug}/evaluate${path}`)).text(),
 
     /** What `launch` takes to put this many cases to a model agent on the provider. */

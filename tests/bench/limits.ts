@@ -3,7 +3,7 @@ import { forkProvider } from "./bench-provider";
 import { STORAGES, withInstallation } from "./installation";
 import { medians, ratio, seconds, WORKLOADS } from "./measure";
 
-const RUNS = 5;
+const RUNS = 3;
 
 /** None of them is reached. */
 const LIMITS = {
@@ -13,13 +13,13 @@ const LIMITS = {
   "calls a minute": { connection: { requestsPerMinute: 1_000_000 } },
 };
 
-async function measure({ planOf, launch, finished, request }, workload) {
+async function measure({ planOf, launch, finished, act }, workload) {
   const provider = await forkProvider(workload.latencyMs);
   const runs = {};
   for (const [name, { budgetUsd, connection }] of Object.entries(LIMITS)) {
     const plan = await planOf(provider, workload, connection);
     runs[name] = async () => {
-      await request("setCaps", { budgetUsd, groupCallLimit: 100_000 });
+      await act("/usage", "setCapsAction", { budgetUsd, groupCallLimit: 100_000 });
       return seconds(async () => finished(await launch(plan)));
     };
   }

@@ -152,3 +152,13 @@ test("turns are edited in the side sheet without losing a field, and a copied ca
   };
   expect(await casesIn(await exported(page, "YAML"))).toMatchObject([chat, { id: "named" }, chat]);
 });
+
+test("a large import shows how many rows are stored, and ends like a small one", async ({ admin: page }) => {
+  const progress = page.getByText(/^Stored [\d,]+ of 30,000 rows$/);
+  await Promise.all([
+    importCases(page, "Large", upload("large.jsonl", jsonLines(echoCases(30_000)))),
+    progress.waitFor({ timeout: 60_000 }),
+  ]);
+  await expect(page.getByText("Imported 30,000 cases as version 1")).toBeVisible();
+  await expect(progress).toBeHidden();
+});

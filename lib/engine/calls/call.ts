@@ -77,7 +77,12 @@ export async function tryOnce(call: PreparedCall, watch?: Watch): Promise<Try> {
     // Waiting for a token is no part of the latency.
     if (signer?.token) await signer.token();
     const start = performance.now();
-    return send(whole).finally(() => (latencyMs += Math.round(performance.now() - start)));
+    let reply: HttpReply | undefined;
+    try {
+      return (reply = await send(whole));
+    } finally {
+      latencyMs += Math.round(performance.now() - start - (reply?.waitedMs ?? 0));
+    }
   };
 
   try {

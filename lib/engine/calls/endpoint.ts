@@ -22,6 +22,8 @@ export interface HttpReply {
   text: string;
   /** The host of the proxy that forwarded plain HTTP. An error may then be that proxy's own. */
   forwardedBy?: string;
+  /** How long it waited to be read once it had come. */
+  waitedMs?: number;
 }
 
 export type OAuthClient = OAuthSettings & { clientSecret: string };

@@ -1,6 +1,8 @@
 import type { Dispatcher } from "undici";
 import type { FailureCode } from "@/lib/core/experiment/attempts";
+import { sum } from "@/lib/core/stats/moments";
 import { describeNetworkError } from "@/lib/core/web/network-error";
+import { inTurn } from "../large-turns";
 import { ForbiddenAddressError, isForbiddenThroughProxy } from "./address-guard";
 import { decodeReply, decompress } from "./decode-reply";
 import { dispatcherFor, proxyStatusOf } from "./dispatchers";
@@ -20,7 +22,11 @@ export async function sendRequest(target: Target, request: HttpRequest): Promise
   const proxy = proxyFor(url);
   if (proxy && (await isForbiddenThroughProxy(url.hostname))) throw forbidden(target);
 
-  const { status, headers, body } = await dispatch(target, request, url, proxy);
+  const { status, headers, chunks } = await dispatch(target, request, url, proxy);
+  const cameAt = performance.now();
+  const body = await inTurn("read", sum(chunks.map(({ length }) => length)), () =>
+    Buffer.concat(chunks.splice(0)),
+  );
   const bytes = await decompress(body, headers, maxBytesOf(target)).catch((error: NodeJS.ErrnoException) => {
     // A refusal is known by its status, and may be retried, even where its text cannot be read.
     if (status >= 300) return Buffer.alloc(0);
@@ -32,14 +38,17 @@ export async function sendRequest(target: Target, request: HttpRequest): Promise
     );
   });
 
-  const { text, fault } = decodeReply(bytes, headers);
+  const { waitedMs, text, fault } = await inTurn("read", bytes.length, () => ({
+    waitedMs: performance.now() - cameAt,
+    ...decodeReply(bytes, headers),
+  }));
   // Only an answer must decode exactly. A partly readable refusal still says why.
   if (fault && status < 300 && request.method === "POST")
     throw failure("unreadable_reply", `${target.name} sent ${fault}.`);
-  return { status, headers, text, forwardedBy: url.protocol === "http:" ? proxy?.host : undefined };
+  return { status, headers, text, waitedMs, forwardedBy: url.protocol === "http:" ? proxy?.host : undefined };
 }
 
-type Received = Pick<HttpReply, "status" | "headers"> & { body: Buffer };
+type Received = Pick<HttpReply, "status" | "headers"> & { chunks: Buffer[] };
 
 function dispatch(
   target: Target,
@@ -50,7 +59,7 @@ function dispatch(
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let room = maxBytesOf(target);
-    let head: Omit<Received, "body"> | undefined;
+    let head: Omit<Received, "chunks"> | undefined;
     // undici starts a request just before it writes the first byte. Until then, nothing has been sent.
     let started: Dispatcher.DispatchController | undefined;
     let givenUp: Error | undefined;
@@ -89,7 +98,7 @@ function dispatch(
       onResponseEnd() {
         end();
         // A proxy's 407 comes as an error in place of the head, and its body still follows.
-        if (head) resolve({ status: head.status, headers: head.headers, body: Buffer.concat(chunks) });
+        if (head) resolve({ status: head.status, headers: head.headers, chunks });
       },
       onResponseError: (_, error) => fail(error),
     };

@@ -7,7 +7,7 @@ import { storable } from "@/lib/core/values/text";
 import { mapInTurns } from "@/lib/files/in-turns";
 import { recordedFromTable, type RecordedFile } from "@/lib/files/recorded";
 import type { Upload } from "@/lib/platform/database/client";
-import { chunksOf, insertRows } from "../insert-rows";
+import { chunksInTurns, insertRows } from "../insert-rows";
 import { onceForKey } from "../request-key";
 import { readUpload } from "../uploads/read-upload";
 import { useCase, type Context } from "../use-case";
@@ -40,7 +40,7 @@ async function hashInTurns<Item>(items: Item[], textOf: (item: Item) => string):
 }
 
 async function storeUpload(
-  { db, teamId }: Context,
+  { db, teamId, onProgress }: Context,
   fileName: string,
   { rows, scoreColumns }: Omit<RecordedFile, "notes">,
 ): Promise<Upload> {
@@ -65,7 +65,7 @@ async function storeUpload(
       scoreColumns: JSON.stringify(scoreColumns),
     },
   });
-  for (const chunk of chunksOf(records)) {
+  for await (const chunk of chunksInTurns(records, { onProgress })) {
     await insertRows(
       db,
       "RecordedOutput",

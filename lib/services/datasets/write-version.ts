@@ -6,7 +6,7 @@ import { isClash, AppError } from "@/lib/core/errors";
 import { storable } from "@/lib/core/values/text";
 import type { Dataset, Db } from "@/lib/platform/database/client";
 import { storeFiles, type NewFiles } from "../attachments/case-attachments";
-import { chunksOf } from "../insert-rows";
+import { chunksInTurns } from "../insert-rows";
 import type { Context } from "../use-case";
 import { keepErased } from "./erased-cases";
 import { insertRevisions, revisionRow } from "./revisions";
@@ -46,7 +46,7 @@ export async function writeVersion(context: Context, dataset: Dataset, next: New
  * dataset has no row until just before it is published.
  */
 export async function stageVersion(
-  { db, teamId, userId }: Context,
+  { db, teamId, userId, onProgress }: Context,
   dataset: Pick<Dataset, "id" | "version"> & { isNew?: boolean },
   { writes, files, caseCount, columns, message, mapping, renames, ranAt }: NewVersion,
 ) {
@@ -70,9 +70,7 @@ export async function stageVersion(
   }
 
   await storeFiles(db, teamId, files);
-  const chunks = chunksOf(writes);
-  function writerOf(index: number) {
-    const chunk = chunks[index] ?? [];
+  function writerOf(chunk: Write[], isFirst: boolean) {
     const place = { teamId, datasetId, fromVersion: version, toVersion: null };
     const rows = chunk.flatMap(({ item, position }) =>
       item ? { id: newId(), ...place, position, ...revisionRow(item) } : [],
@@ -80,15 +78,18 @@ export async function stageVersion(
     const replaced = chunk.flatMap(({ replaces }) => replaces ?? []);
 
     return async (tx: Db) => {
-      if (!dataset.isNew) await hold(tx, index === 0);
+      if (!dataset.isNew) await hold(tx, isFirst);
       if (replaced.length > 0)
         await tx.caseRevision.updateMany({ where: { id: { in: replaced } }, data: { toVersion: version } });
       await insertRevisions(tx, teamId, await keepErased(tx, datasetId, rows));
     };
   }
 
-  for (let index = 0; index < chunks.length - 1; index++) await db.$transaction(writerOf(index));
-  const writeLast = writerOf(chunks.length - 1);
+  let writeLast: ReturnType<typeof writerOf> | undefined;
+  for await (const chunk of chunksInTurns(writes, { onProgress })) {
+    if (writeLast) await db.$transaction(writeLast);
+    writeLast = writerOf(chunk, !writeLast);
+  }
 
   async function discard(tx: Db) {
     const { count } = await tx.dataset.updateMany({
@@ -99,7 +100,7 @@ export async function stageVersion(
   }
 
   async function publish(tx: Db) {
-    await writeLast(tx);
+    await (writeLast ?? writerOf([], false))(tx);
     await tx.dataset.update({ where: { id: datasetId }, data: { version, stagingKey: null } });
     await tx.datasetVersion.create({
       data: {

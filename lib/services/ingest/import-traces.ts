@@ -7,7 +7,7 @@ import { resolveLogMapping } from "@/lib/files/chat-logs/columns";
 import { spansOfLog } from "@/lib/files/chat-logs/log-spans";
 import { logsFromTable, type ChatLog } from "@/lib/files/chat-logs/read-logs";
 import { previewFile } from "../datasets/preview-file";
-import { chunksOf } from "../insert-rows";
+import { chunksOf, chunksInTurns } from "../insert-rows";
 import { storeSpans } from "../traces/store-spans";
 import { traceRowId } from "../traces/trace-id";
 import { readUpload } from "../uploads/read-upload";
@@ -74,7 +74,7 @@ export async function storeChatLogs(context: Context, file: UploadedFile, chosen
   // Rows with no time end now, a millisecond apart, which keeps the file's order.
   let startMs = Date.now() - logs.length;
   const refusals = new Set<string>();
-  for (const chunk of chunksOf(logs, 200)) {
+  for await (const chunk of chunksInTurns(logs, context, 200)) {
     const spans = chunk.flatMap((log) => spansOfLog(log, ++startMs));
     for (const reason of (await storeSpans(db, teamId, { spans, logs: [] }, { importId })).refusals)
       refusals.add(reason);

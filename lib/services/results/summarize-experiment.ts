@@ -2,6 +2,7 @@ import { z } from "zod";
 import { id } from "@/lib/core/values/schemas";
 import { cached } from "../cache";
 import { findExperimentToShow } from "../labels/hidden-labels";
+import { readTogether } from "../read-together";
 import { useCase } from "../use-case";
 import { loadSummaries } from "./load-arm";
 
@@ -12,7 +13,9 @@ export const summarizeExperiment = useCase({
   async run({ experimentId }, context) {
     const { db } = context;
     const experiment = await findExperimentToShow(context, experimentId);
-    const load = () => loadSummaries(db, experiment);
+    const reader = experiment.hiddenLabels?.size ? context.userId : "anyone";
+    const load = () =>
+      readTogether(`summaries ${experimentId} ${reader}`, () => loadSummaries(db, experiment));
     // The cache is shared by all readers, but a blind review shows each of them different labels.
     const isBlind = experiment.series.some(({ review }) => review?.blind && !review.closedAt);
     const summaries = await (experiment.finishedAt || isBlind

@@ -6,7 +6,7 @@ import { openFile } from "@/lib/files/read-table";
 import type { Table } from "@/lib/files/table";
 
 /** The main thread parses one chunk of rows in one turn. */
-const CHUNK_CHARACTERS = 2 ** 17;
+const CHUNK_CHARACTERS = 2 ** 16;
 
 export interface Reading {
   /** False if the file was refused before its sheets and top rows were known. */

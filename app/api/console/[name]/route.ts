@@ -1,4 +1,5 @@
-import { limitedBody, malformed, reply } from "@/app/_support/http";
+import { limitedBody, malformed } from "@/app/_support/http";
+import { replyWithProgress } from "@/app/_support/progress";
 import { REQUESTS, type RequestName } from "@/lib/actions/requests";
 import { FILE_TOO_LARGE, MAX_FILE_BYTES } from "@/lib/core/dataset/import";
 import { AppError } from "@/lib/core/errors";
@@ -20,12 +21,15 @@ async function readInput(request: Request): Promise<unknown> {
 
 export async function POST(request: Request, { params }: { params: Promise<{ name: string }> }) {
   const { name } = await params;
-  return reply(
-    await toResult<unknown>(async () => {
+  return replyWithProgress(request, (onProgress) =>
+    toResult<unknown>(async () => {
       const actor = await sessionActor(request.headers.get(TEAM_HEADER) ?? "");
       if (!Object.hasOwn(REQUESTS, name)) throw new AppError("not_found");
       // Each use case parses its own input.
-      return REQUESTS[name as RequestName](actor, (await readInput(request).catch(malformed)) as never);
+      return REQUESTS[name as RequestName](
+        { ...actor, onProgress },
+        (await readInput(request).catch(malformed)) as never,
+      );
     }),
   );
 }
