@@ -3,11 +3,11 @@ import { z } from "zod";
 import { limitedBody, malformed } from "@/app/_support/http";
 import { MAX_DEPTH } from "@/lib/core/dataset/import";
 import { invalid, parseInput } from "@/lib/core/errors";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
+import { isDeeperThan, isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
 import { fitScalars } from "@/lib/core/values/scalars";
 import { formatCount } from "@/lib/core/values/text";
 import { MAX_BODY_BYTES } from "@/lib/core/web/api";
-import { isDeeperThan, parseAt } from "@/lib/files/json-records";
+import { parseAt } from "@/lib/files/json-records";
 import type { Operation } from "./operation";
 
 export const hasBody = ({ method }: Operation) => method !== "GET" && method !== "DELETE";

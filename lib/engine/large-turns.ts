@@ -8,6 +8,9 @@ const LARGE = 2 * 2 ** 20;
 
 const LONGEST_PAUSE_MS = 200;
 
+/** A step that takes longer is waiting, as for a database that is down, and must not hold up the others. */
+const LONGEST_TURN_MS = 5000;
+
 /** A reply takes several times the memory once it is read, so the later steps go first. */
 const STEPS = ["store", "grade", "read"] as const;
 
@@ -37,10 +40,14 @@ export function inTurn<Result>(
   line.isBusy = true;
   return turn.then(async () => {
     const start = performance.now();
+    let passing: Promise<void> | undefined;
+    const end = () => void (passing ??= passOn(start));
+    const timer = setTimeout(end, LONGEST_TURN_MS);
     try {
       return await work();
     } finally {
-      void passOn(start);
+      clearTimeout(timer);
+      end();
     }
   });
 }

@@ -8,6 +8,7 @@ const MOST_CHARACTERS = 16 * 2 ** 20;
 /** Most outputs are graded soon after they are stored. A store keeps them here until then, so as not to read them back. */
 export class RecentSamples {
   readonly #kept = new LRUCache<string, { sample: Sample; gradingsLeft: number }>({
+    max: 1000,
     maxSize: MOST_CHARACTERS,
   });
 
@@ -18,10 +19,15 @@ export class RecentSamples {
     else this.#kept.set(attemptId, { sample: sample(), gradingsLeft }, { size: sizeOf(result) });
   }
 
-  /** For one of the attempt's gradings. */
-  take(attemptId: string): Sample | undefined {
-    const kept = this.#kept.get(attemptId);
-    if (kept && --kept.gradingsLeft === 0) this.#kept.delete(attemptId);
-    return kept?.sample;
+  get attemptIds(): string[] {
+    return [...this.#kept.keys()];
+  }
+
+  /** For each of these gradings, its attempt's sample if that is kept. An attempt may be named several times. */
+  take(attemptIds: (string | null)[]): (Sample | undefined)[] {
+    const found = attemptIds.map((id) => (id === null ? undefined : this.#kept.get(id)));
+    for (const [index, kept] of found.entries())
+      if (kept && --kept.gradingsLeft === 0) this.#kept.delete(attemptIds[index] as string);
+    return found.map((kept) => kept?.sample);
   }
 }

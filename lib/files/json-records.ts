@@ -2,6 +2,7 @@ import { DATASET_FORMAT } from "@/lib/core/dataset/formats";
 import { MAX_DEPTH, MAX_ROWS, TOO_MANY_ROWS } from "@/lib/core/dataset/import";
 import { invalid, messageOf } from "@/lib/core/errors";
 import {
+  isDeeperThan,
   isJsonObject,
   parseTypedJson,
   tryParseJson,
@@ -91,11 +92,6 @@ export function parseAt(text: string, firstLine = 1): Json {
     const line = firstLine + text.slice(0, Number(position)).split("\n").length - 1;
     throw invalid(`Line ${line} is not valid JSON: ${reason}.`);
   }
-}
-
-export function isDeeperThan(value: Json, levels: number): boolean {
-  if (!Array.isArray(value) && !isJsonObject(value)) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
 }
 
 function rowOf(values: Json, place: string, line?: number): Row {

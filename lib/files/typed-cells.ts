@@ -1,8 +1,7 @@
 // A spreadsheet's cell is text. In a column whose name ends in "(json)", it is JSON if it reads as JSON, and a
 // blank cell is a missing value. That is how an export keeps 7 apart from "7", and empty apart from missing.
 import { fileMentionsIn } from "@/lib/core/case/attachment";
-import { stringifyJson, tryParseTypedJson, type Json } from "@/lib/core/values/json";
-import { isDeeperThan } from "./json-records";
+import { isDeeperThan, stringifyJson, tryParseTypedJson, type Json } from "@/lib/core/values/json";
 
 const DEEPEST_MENTION = 20;
 

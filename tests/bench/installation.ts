@@ -57,6 +57,10 @@ export async function withInstallation(storage, work) {
 
   const installation = {
     ...{ ...served, dataDir, env, request, get, act, evaluatorIds },
+    async download(name, input) {
+      const query = new URLSearchParams({ teamId, input: JSON.stringify(input) });
+      await (await get(`/api/download/${name}?${query}`)).body.pipeTo(new WritableStream());
+    },
     page: async (path) => (await get(`/${orgSlug}/evaluate${path}`)).text(),
 
     /** What `launch` takes to put this many cases to a model agent on the provider. */

@@ -2,6 +2,7 @@
 const BENCHMARKS = {
   "real-sized": () => import("./real-sized"),
   results: () => import("./results"),
+  search: () => import("./search"),
   limits: () => import("./limits"),
   "false-winners": () => import("./false-winners"),
   "stop-early": () => import("./stop-early"),
@@ -17,6 +18,7 @@ const BENCHMARKS = {
   "under-load": () => import("./under-load"),
   stalls: () => import("./stalls"),
   crowds: () => import("./crowds"),
+  features: () => import("./features"),
   ingest: () => import("./ingest"),
   workers: () => import("./workers"),
   traces: () => import("./traces"),

@@ -11,7 +11,7 @@ async function drain(response) {
 }
 
 async function measure(installation, app, suite, cases) {
-  const { api, get, request, launch, finished, url, token, teamId, pid } = installation;
+  const { api, request, launch, finished, url, token, pid } = installation;
   const plan = await retrievalPlan(installation, app, { ...REAL_SIZED, cases });
   const { evaluatorId } = await api("POST", "/evaluation/evaluators/setup", {
     ...{ requestKey: "refund", definition: { name: "Refund", type: "boolean" } },
@@ -19,10 +19,7 @@ async function measure(installation, app, suite, cases) {
   });
   let experimentId;
   const path = () => `/evaluation/experiments/${experimentId}`;
-  const download = async (format) => {
-    const query = new URLSearchParams({ teamId, input: JSON.stringify({ experimentId, format }) });
-    await drain(await get(`/api/download/exportResults?${query}`));
-  };
+  const download = (format) => installation.download("exportResults", { experimentId, format });
 
   const steps = {
     run: async () => finished((experimentId = await launch(plan)), 200),

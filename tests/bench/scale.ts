@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
-import { jsonLines, range } from "../support/files";
+import { range } from "../support/files";
 import { forkProvider } from "./bench-provider";
 import { STORAGES, withInstallation } from "./installation";
 import { milliseconds, ratio, seconds } from "./measure";
+import { recordedPlan } from "./recorded-plan";
 
 const CASES = 100_000;
 
@@ -24,7 +25,7 @@ async function exported({ get, teamId, pid }, experimentId) {
 }
 
 async function measure(installation) {
-  const { planOf, launch, finished, page, request, api } = installation;
+  const { planOf, launch, finished, page, request } = installation;
   const provider = await forkProvider(0);
   const run = async (plan) => {
     let id;
@@ -37,18 +38,8 @@ async function measure(installation) {
   const plan = await planOf(provider, { cases: CASES, concurrency: 32 });
   const [baseline, candidate] = [await run(plan), await run(plan)];
   // The rest of the million is played back from a file and not graded, which is quicker.
-  const outputs = new File(
-    [jsonLines(range(CASES).map((n) => ({ id: `c${n}`, output: `q${n}` })))],
-    "outputs.jsonl",
-  );
-  const config = { kind: "recorded", file: (await request("uploadOutputs", {}, outputs)).id };
-  const { id: agentId, snapshotId } = await api("POST", "/agents", { name: "Recorded", config });
-  for (const _ of range(8))
-    await run({
-      datasetId: plan.datasetId,
-      subject: { kind: "agent_snapshot", agentId, snapshotId },
-      evaluatorIds: [],
-    });
+  const recorded = await recordedPlan(installation, plan.datasetId, CASES);
+  for (const _ of range(8)) await run(recorded);
   provider.close();
 
   const compare = (a, b) => page(`/experiments/${b.id}/compare?baseline=${a.id}`);
@@ -66,7 +57,6 @@ async function measure(installation) {
     "Its attempts": attempts(),
     "Its last page": attempts({ page: CASES / 50 }),
     "Those not passing": attempts({ filter: "not_passing" }),
-    "A search of them": attempts({ search: "q99999" }),
     "The comparison": () => compare(baseline, candidate),
   };
   const rows = {};

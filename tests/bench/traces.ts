@@ -1,59 +1,12 @@
-import { createHash } from "node:crypto";
-import { chatApp } from "../support/chat-traffic";
 import { range } from "../support/files";
 import { STORAGES, withInstallation } from "./installation";
 import { milliseconds, percentiles } from "./measure";
+import { hexOf, sendTraffic } from "./traffic";
 
 /** Each has five spans. `TRACES=20000` measures a tenth. */
 const TRACES = Number(process.env.TRACES ?? 200_000);
 
-const BATCH = 100;
 const TIMES = 5;
-const SPREAD_MS = 30 * 86_400_000;
-
-const WORDS =
-  `the a to of and your you it is for we can will be in that have with on not if this please our within
-  order refund parcel delivery days account card payment return label address email receipt store warranty size
-  colour exchange tracking number sorry thanks help check send receive cancel change working business original
-  method item damaged missing late shipped arrived invoice discount voucher balance password support`.split(
-    /\s+/,
-  );
-
-const hexOf = (n) => createHash("md5").update(String(n)).digest("hex");
-
-/** Words in an order that `n` decides. */
-const textOf = (n, words) =>
-  Array.from(
-    createHash("shake256", { outputLength: words }).update(String(n)).digest(),
-    (byte) => WORDS[byte % WORDS.length],
-  ).join(" ");
-
-/** A question of about 100 characters and an answer of about 500. What is rare is in the oldest traces. */
-function requestOf(n, now) {
-  return {
-    traceId: hexOf(n),
-    question: `${textOf(n, 17)} A${n}?`,
-    answer: textOf(-n, 85) + (n < 3 ? " Tequila." : "."),
-    startMs: now - Math.round(SPREAD_MS * (1 - n / TRACES)),
-    latencyMs: 400 + (n % 3000),
-    version: n < 3 ? "0.9" : `1.${Math.floor((10 * n) / TRACES)}`,
-    environment: n % 20 ? "production" : "staging",
-    sessionId: `session-${n >> 2}`,
-    userId: `user-${n >> 4}`,
-    tool: n < 3 ? "close_account" : "find_order",
-    error: n % 50 === 0 ? "The order service timed out." : undefined,
-  };
-}
-
-async function fill({ api, url }) {
-  const app = chatApp(url, (await api("POST", "/ingest-keys", { name: "Bench" })).key);
-  const now = Date.now();
-  for (let first = 0; first < TRACES; first += BATCH) {
-    await app.send(range(Math.min(BATCH, TRACES - first)).map((index) => requestOf(first + index, now)));
-    for (const n of [first, first + 1])
-      await app.feedback({ traceId: hexOf(n), name: "thumb", value: n % 1000 > 0 });
-  }
-}
 
 /** Each with how many rows it must give. */
 const LISTS = {
@@ -74,7 +27,7 @@ const LISTS = {
 async function measure(installation) {
   const { request, page } = installation;
   console.log(
-    `Stored ${TRACES} traces in ${Math.round((await milliseconds(() => fill(installation))) / 1000)} s`,
+    `Stored ${TRACES} traces in ${Math.round((await milliseconds(() => sendTraffic(installation, TRACES))) / 1000)} s`,
   );
 
   const work = {

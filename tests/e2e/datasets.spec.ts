@@ -154,6 +154,8 @@ test("turns are edited in the side sheet without losing a field, and a copied ca
 });
 
 test("a large import shows how many rows are stored, and ends like a small one", async ({ admin: page }) => {
+  // A quick import shows nothing.
+  await page.route("**/api/console/importCases", (route) => setTimeout(() => route.continue(), 800));
   const progress = page.getByText(/^Stored [\d,]+ of 30,000 rows$/);
   await Promise.all([
     importCases(page, "Large", upload("large.jsonl", jsonLines(echoCases(30_000)))),

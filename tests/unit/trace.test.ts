@@ -111,11 +111,12 @@ test("any context comes back from its trace, or from beside it, with every digit
 });
 
 test.each([
-  [["[", { plain: 0 }, "]"], "Its context is not JSON."],
-  [Array(1000).fill({ escaped: 0 }), "It repeats too much to be read."],
-])("an uploaded trace whose context cannot be read is refused", (context, message) => {
-  const trace = { spans: [], parts: [{ type: "text", text: "x".repeat(1e6) }], context };
-  expect(runAttempt.shape.trace.safeParse(trace).error.issues).toMatchObject([{ message }]);
+  ["is not JSON", ["[", { plain: 0 }, "]"]],
+  ["repeats a part", ['"', { escaped: 0 }, { escaped: 0 }, '"']],
+  ["is nested too deeply", ["[".repeat(300), "]".repeat(300)]],
+])("an uploaded trace whose context %s is refused", (fault, context) => {
+  const trace = { spans: [], parts: [{ type: "text", text: "x" }], context };
+  expect(runAttempt.shape.trace.safeParse(trace).error.issues[0].message).toContain(fault);
 });
 
 test("a tool that is called twice alike has its own input each time", () => {

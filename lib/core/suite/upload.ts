@@ -41,7 +41,7 @@ export const runAttempt = z.object({
   error: z.string().nullable(),
   trace: traceSchema
     .refine((trace) => unpackedSize(trace) < 5e8, { error: "It repeats too much to be read.", abort: true })
-    .refine(hasReadableContext, "Its context is not JSON."),
+    .refine(hasReadableContext, "Its context is not JSON, repeats a part or is nested too deeply."),
   latencyMs: tally,
   inputTokens: tally,
   outputTokens: tally,

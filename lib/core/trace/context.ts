@@ -1,5 +1,7 @@
 // An answer's context is usually its trace's passages, and most of its size. It is then stored only in the trace.
-import { parseJson, stringifyJson, tryParseJson, type Json } from "../values/json";
+import { MAX_DEPTH } from "../dataset/import";
+import { isDeeperThan, parseJson, stringifyJson, tryParseJson, type Json } from "../values/json";
+import { areDistinct } from "../values/schemas";
 import type { StoredBody, Trace } from "./schema";
 import { joined } from "./unpack";
 
@@ -20,7 +22,7 @@ export function passageText(passage: Json): string {
 export function packContext(context: Json | undefined, { spans, parts }: Trace): StoredBody | undefined {
   const passages = passagesIn(context ?? null);
   const places = spans.findLast(({ kind }) => kind === "retrieval")?.output[0]?.parts ?? [];
-  if (passages.length === 0 || places.length !== passages.length) return undefined;
+  if (passages.length === 0 || places.length !== passages.length || !areDistinct(places)) return undefined;
 
   const pieces: StoredBody = [];
   for (const [index, place] of places.entries()) {
@@ -48,8 +50,10 @@ export function contextOf(stored: string | null | undefined, trace: Trace): Json
   return text === undefined ? undefined : parseJson(text);
 }
 
-/** For a trace that was packed elsewhere. */
+/** For a trace that was packed elsewhere. With no part in it twice, a context is never much larger than its trace. */
 export function hasReadableContext(trace: Trace): boolean {
-  const text = contextTextOf(null, trace);
-  return text === undefined || tryParseJson(text) !== undefined;
+  if (!trace.context) return true;
+  const places = trace.context.flatMap((piece) => (typeof piece === "string" ? [] : Object.values(piece)));
+  const context = areDistinct(places) ? tryParseJson(joined(trace.parts, trace.context)) : undefined;
+  return context !== undefined && !isDeeperThan(context, 4 * MAX_DEPTH);
 }

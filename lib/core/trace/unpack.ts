@@ -39,14 +39,13 @@ export function spansOf({ spans, parts }: Trace): Span[] {
 }
 
 /** About how many bytes it takes to read the spans. A small trace can refer to one long text very many times. */
-export function unpackedSize({ spans, parts, context = [] }: Trace): number {
+export function unpackedSize({ spans, parts }: Trace): number {
   const sizes = spans
     .flatMap(({ input, output }) => [...input, ...output])
     .flatMap((item) =>
       isRepeat(item) ? item.keep * 8 : item.parts.map((at) => parts[at]?.text.length ?? 0),
     );
-  const places = context.flatMap((piece) => (typeof piece === "string" ? [] : Object.values(piece)));
-  return sum(sizes) + sum(places.map((at) => parts[at]?.text.length ?? 0));
+  return sum(sizes);
 }
 
 export function joined(parts: Trace["parts"], body: StoredBody, earlier = ""): string {

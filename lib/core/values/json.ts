@@ -135,3 +135,8 @@ export function scalarsIn(value: Json): Json[] {
 export function asText(value: unknown, indent?: number): string {
   return typeof value === "string" ? value : stringifyJson(value, indent);
 }
+
+export function isDeeperThan(value: Json, levels: number): boolean {
+  if (!Array.isArray(value) && !isJsonObject(value)) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
+}

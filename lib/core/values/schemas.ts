@@ -42,7 +42,7 @@ export const listQuery = pageQuery.extend({
   before: id.optional(),
 });
 
-export function areDistinct(items: string[]): boolean {
+export function areDistinct(items: (string | number)[]): boolean {
   return new Set(items).size === items.length;
 }
 

@@ -28,6 +28,9 @@ export interface HttpReply {
 
 export type OAuthClient = OAuthSettings & { clientSecret: string };
 
+/** From so many requests a minute, one may go so much later than its moment, and thus together with others. */
+export const FAST_PACE = { perMinute: 6000, slackMs: 250 };
+
 /** Keeps a connection within its limits, across every process that calls it. */
 export interface Limiter {
   maxConcurrency: number | null;

@@ -9,11 +9,11 @@ import {
   type BundlePreview,
   type Reconciliation,
 } from "@/lib/core/suite/bundle";
-import { own } from "@/lib/core/values/json";
+import { isDeeperThan, own } from "@/lib/core/values/json";
 import { fitScalars } from "@/lib/core/values/scalars";
 import { quote } from "@/lib/core/values/text";
 import { settingsHash } from "@/lib/files/content-hash";
-import { isDeeperThan, parseAt } from "@/lib/files/json-records";
+import { parseAt } from "@/lib/files/json-records";
 import { readText } from "@/lib/files/read-table";
 import type { Db } from "@/lib/platform/database/client";
 import { requirePermission, useCase, type Context } from "../use-case";

@@ -4,8 +4,9 @@ import type { z } from "zod";
 import { MAX_DEPTH } from "@/lib/core/dataset/import";
 import { invalid, parseInput } from "@/lib/core/errors";
 import { MAX_DOCUMENT_BYTES } from "@/lib/core/suite/bundle";
+import { isDeeperThan } from "@/lib/core/values/json";
 import { fitScalars } from "@/lib/core/values/scalars";
-import { isDeeperThan, parseAt } from "@/lib/files/json-records";
+import { parseAt } from "@/lib/files/json-records";
 import type { Context } from "../use-case";
 import { stagedFile } from "./sessions";
 

@@ -1,12 +1,10 @@
 // A connection's `nextRequestAt` is the next moment at which any process may send. A call takes it, and moves it on.
 import sql from "sql-template-tag";
+import { FAST_PACE } from "@/lib/engine/calls/endpoint";
 import { frequentQuery } from "../query";
 
-/** From this many requests a minute, asking for each moment would itself slow the calls, so several are taken at once. */
-const FAST_PACE = 6000;
-
-/** How far ahead those moments reach, and how late one may still be used. */
-const SLACK_MS = 250;
+// At a fast pace, asking for each moment would itself slow the calls, so those within the slack are taken at once.
+const { perMinute: FAST, slackMs: SLACK_MS } = FAST_PACE;
 
 /** Gives a function that takes the connection's next moment, and says in how many milliseconds that is. */
 export function pacerOf(connectionId: string): () => Promise<number> {
@@ -26,7 +24,7 @@ export function pacerOf(connectionId: string): () => Promise<number> {
       SET "nextRequestAt" = greatest(c."nextRequestAt", clock_timestamp()) + pace.count * pace."gapMs" * interval '1 ms'
       FROM (
         SELECT "gapMs", CASE WHEN "isFast" THEN least(${asked}::int, floor(${SLACK_MS}::int / "gapMs")::int) ELSE 1 END AS count
-        FROM "Connection", LATERAL (SELECT "requestsPerMinute" >= ${FAST_PACE}::int AS "isFast") speed,
+        FROM "Connection", LATERAL (SELECT "requestsPerMinute" >= ${FAST}::int AS "isFast") speed,
           LATERAL (SELECT coalesce((60000 + "isFast"::int * ${SLACK_MS}::int)::float8 / "requestsPerMinute", 0) AS "gapMs") gap
         WHERE id = ${connectionId}::uuid) pace
       WHERE c.id = ${connectionId}::uuid

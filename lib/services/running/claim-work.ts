@@ -66,11 +66,13 @@ interface ClaimOptions {
   newestFirst?: boolean;
   onSkipped?(targets: Target[]): Promise<void>;
   recent?: RecentSamples;
+  /** Is called if an output was not among the recent ones. */
+  onRead?(): void;
 }
 
 /** A series' first pending scores, each with whether its output is erased. */
 export const pendingScoresSql = (seriesId: Sql, count: Sql, { newestFirst }: ClaimOptions = {}) => sql`
-  SELECT id, ${isErasedSql("pending", "few")} AS "isErased" FROM (
+  SELECT id, "attemptId", "otherAttemptId", ${isErasedSql("pending", "few")} AS "isErased" FROM (
     SELECT * FROM "Score" WHERE "seriesId" = ${seriesId} AND status = 'pending'
     ORDER BY id ${newestFirst ? sql`DESC` : sql`ASC`} LIMIT ${count}) pending`;
 
@@ -122,21 +124,15 @@ export async function claimGradings(
 
     claimed.push(...(await claimScores(tx, key, seriesId, count, options)));
   }
-  return gradingTasksOf(tx, claimed, options.recent);
-}
 
-/** Reads the outputs that are not at hand. */
-export async function gradingTasksOf(
-  db: Db,
-  claimed: ClaimedScore[],
-  recent?: RecentSamples,
-): Promise<(ClaimedScore & GradingTask)[]> {
-  const samples = claimed.map(
-    ({ attemptId, otherAttemptId }) => attemptId && !otherAttemptId && recent?.take(attemptId),
-  );
+  const samples =
+    options.recent?.take(
+      claimed.map(({ attemptId, otherAttemptId }) => (otherAttemptId ? null : attemptId)),
+    ) ?? [];
   const unread = claimed.filter((_, index) => !samples[index]);
   const atHand = claimed.flatMap((score, index) =>
     samples[index] ? { ...score, sample: samples[index] } : [],
   );
-  return [...(await withSamples(db, unread)), ...atHand];
+  if (unread.length > 0) options.onRead?.();
+  return [...(await withSamples(tx, unread)), ...atHand];
 }

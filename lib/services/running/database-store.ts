@@ -6,16 +6,9 @@ import type { Database } from "@/lib/platform/database/client";
 import { yieldToRequests } from "@/lib/platform/foreground";
 import { lockExperiment } from "../experiments/find-experiment";
 import { query } from "../query";
-import { retry } from "../retry";
 import { notifyOfCaps } from "../spend/caps";
-import {
-  claimGradings,
-  claimAttemptsSql,
-  gradingTasksOf,
-  tasksOf,
-  type Claimed,
-  type ClaimedScore,
-} from "./claim-work";
+import { found } from "../use-case";
+import { claimGradings, claimAttemptsSql, tasksOf, type Claimed, type ClaimedScore } from "./claim-work";
 import { fastCommit } from "./fast-commit";
 import { pauseRun } from "./notify-of-run";
 import { failUnauthorized, mayRun } from "./starter";
@@ -31,7 +24,7 @@ export function databaseStore(db: Database, run: Run): Store {
 
   const attemptOfScore = new Map<string, string | null>();
 
-  // At a cap, only the full commit knows what may still be claimed.
+  // Only the full commit knows what may still be claimed at a cap, and can read outputs under the lock.
   let canUseFastPath = true;
 
   // Each claim starts at the position where the last ended, since the index keeps an entry for every attempt that was
@@ -56,14 +49,18 @@ export function databaseStore(db: Database, run: Run): Store {
     const { attempts, gradings, wanted, pauseReason, waitingUntil } = given;
     await yieldToRequests();
     const isPlain = canUseFastPath && !pauseReason && waitingUntil?.getTime() === shownWait;
-    const done = isPlain && (await fastCommit(run, given, onwards(), attemptOfScore));
+    const done =
+      isPlain &&
+      (await fastCommit(run, given, { whichAttempts: onwards(), atHand: recent.attemptIds, attemptOfScore }));
     for (const { scoreId } of gradings) attemptOfScore.delete(scoreId);
     if (!done) return fullCommit(given);
 
+    const samples = recent.take(done.scores.map(({ attemptId }) => attemptId));
+    const tasks = done.scores.map((score, index) => ({ ...score, sample: found(samples[index], "output") }));
     noteStored(attempts, done.taken);
     return {
       attempts: advance(done.attempts, wanted.attempts),
-      gradings: noteClaimed(await retry(() => gradingTasksOf(db, done.scores, recent))),
+      gradings: noteClaimed(tasks),
       hasMore: attempts.some(({ scores }) => scores.some(({ grade }) => grade === null)),
       stop: false,
     };
@@ -100,7 +97,12 @@ export function databaseStore(db: Database, run: Run): Store {
           count > 0 ? await query<Claimed>(tx, claimAttemptsSql(run, count, onwards())) : [],
           count,
         ),
-        gradings: noteClaimed(await claimGradings(tx, run, wanted.gradings, cap, { recent })),
+        gradings: noteClaimed(
+          await claimGradings(tx, run, wanted.gradings, cap, {
+            recent,
+            onRead: () => (canUseFastPath = false),
+          }),
+        ),
         stop: false,
       };
     });

@@ -17,6 +17,14 @@ import { mayRun } from "./starter";
 import { callsOfAttempts, callsOfGradings, storeAttemptsSql, storeGradingsSql } from "./store-results";
 import type { Run } from "./take-over";
 
+interface Known {
+  /** A condition on the attempts that may be claimed. */
+  whichAttempts: Sql;
+  /** The attempts whose outputs need not be read to be graded. */
+  atHand: string[];
+  attemptOfScore: Map<string, string | null>;
+}
+
 interface Committed {
   /** The ids of the attempts that were stored. */
   taken: string[];
@@ -27,13 +35,12 @@ interface Committed {
 /**
  * Stores results and claims more work in one statement, so that the database works while this process makes calls.
  * It cannot claim the gradings of the attempts that it stores. If the run is stopped, taken over, no longer allowed,
- * at a cap or about to grade an erased output, it does nothing and returns null.
+ * at a cap, or about to grade an output that is erased or not at hand, it does nothing and returns null.
  */
 export async function fastCommit(
   run: Run,
   { attempts, gradings, wanted }: Commit,
-  whichAttempts: Sql,
-  attemptOfScore: Map<string, string | null>,
+  { whichAttempts, atHand, attemptOfScore }: Known,
 ): Promise<Committed | null> {
   const { id, teamId } = run.experiment;
   const roles = (Object.keys(ROLES) as Role[]).filter((role) => mayRun(role, run.experiment));
@@ -56,7 +63,8 @@ export async function fastCommit(
       ), allowed AS (
         SELECT FROM locked
         WHERE "runKey" = ${run.key}::uuid AND NOT stopped AND "starterRole" = ANY(${roles}::text[])
-          AND NOT ("hasCap" AND ${wouldReachCapSql(teamId, usd)}) AND NOT EXISTS (SELECT FROM pending WHERE "isErased")
+          AND NOT ("hasCap" AND ${wouldReachCapSql(teamId, usd)})
+          AND NOT EXISTS (SELECT FROM pending WHERE "isErased" OR "otherAttemptId" IS NOT NULL OR "attemptId" <> ALL(${atHand}::uuid[]))
       ), ${storeAttemptsSql(run, attempts, mayCommit)},
       graded AS (${storeGradingsSql(run.key, gradings, mayCommit)}), ${recordCallsSql(calls, isStored)},
       attempts AS (${claimAttemptsSql(run, wanted.attempts, sql`${whichAttempts} AND ${mayCommit}`)}),

@@ -8,13 +8,16 @@ import { notifyOfCaps } from "./caps";
 /** An omitted field is unknown. */
 export type NewCall = Pick<Call, "teamId" | "purpose"> & Partial<Call>;
 
-/** Adds the rows of `calls` to their days' sums, or takes them away. Only calls of unknown cost are ever taken away. */
+/**
+ * Adds the rows of `calls` to their days' sums, or takes them away. Only calls of unknown cost are ever taken away.
+ * Gradings are locked last, as in a transaction that stores them after its attempts.
+ */
 const tallySql = (sign: 1 | -1) => sql`
   INSERT INTO "DailySpend" AS s
   SELECT "teamId", to_char("createdAt" AT TIME ZONE 'UTC', 'YYYY-MM-DD'), purpose, coalesce("connectionId"::text, ''), coalesce(model, ''),
     ${sign}::int * count(*), ${sign}::int * (count(*) - count("costUsd")), sum("costUsd"), sum("inputTokens"), sum("outputTokens"),
     sum("estimatedUsd")
-  FROM calls GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
+  FROM calls GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, purpose = 'grading', 3, 4, 5
   ON CONFLICT ("teamId", day, purpose, "connectionId", model) DO UPDATE
   SET calls = s.calls + excluded.calls, unpriced = s.unpriced + excluded.unpriced,
     "costUsd" = coalesce(s."costUsd" + excluded."costUsd", s."costUsd", excluded."costUsd"),

@@ -6,11 +6,14 @@ import type { Dataset } from "@/lib/platform/database/client";
 import { detachCases, outermostRevisions } from "../datasets/detached-revisions";
 import { erasedCaseFinder } from "../datasets/erased-cases";
 import { planMerge } from "../datasets/merge-cases";
-import { caseOf, findRevisions } from "../datasets/revisions";
+import { caseOf, findRevisions, type Revision } from "../datasets/revisions";
 import { onLatestVersion, writeVersion } from "../datasets/write-version";
 import type { Context } from "../use-case";
 
 const idsOf = (cases: Case[]) => cases.map(({ id }) => id);
+
+const isAsStored = (item: Case, revision?: Revision) =>
+  !!revision && (!!revision.erasedAt || changedColumns(caseOf(revision), item).length === 0);
 
 /** A suite's runs go to the dataset that has the suite's name. */
 async function suiteDataset({ db, teamId }: Context, name: string): Promise<Dataset> {
@@ -47,6 +50,10 @@ async function mergeable({ db }: Context, dataset: Dataset, cases: Case[], ranAt
 async function merge(context: Context, suite: string, cases: Case[], ranAt: Date): Promise<Dataset> {
   const { db } = context;
   const dataset = await suiteDataset(context, suite);
+  // A merge reads the whole dataset, and most parts of an upload change nothing.
+  const stored = await findRevisions(db, dataset.id, dataset.version, idsOf(cases));
+  if (cases.every((item) => isAsStored(item, stored.get(item.id)))) return dataset;
+
   const { writes, columns, caseCount } = await planMerge(
     db,
     dataset,
@@ -78,10 +85,7 @@ export async function placeCases(context: Context, suite: string, given: Case[],
   const cases = given.map((item) => ({ ...item, id: findErased(item.id)?.caseId ?? item.id }));
   const revisions = await findRevisions(context.db, dataset.id, dataset.version, idsOf(cases));
 
-  const apart = cases.filter((item) => {
-    const revision = revisions.get(item.id);
-    return !revision || (!revision.erasedAt && changedColumns(caseOf(revision), item).length > 0);
-  });
+  const apart = cases.filter((item) => !isAsStored(item, revisions.get(item.id)));
   for (const revision of await detachCases(context.db, dataset, apart))
     revisions.set(revision.caseId, revision);
   const byGivenId = new Map(given.map(({ id }) => [id, revisions.get(findErased(id)?.caseId ?? id)]));

@@ -9,7 +9,13 @@ import type { EvaluatorConfig } from "@/lib/core/evaluator/schema";
 import type { SuiteConnection } from "@/lib/core/suite/schema";
 import { own } from "@/lib/core/values/json";
 import { quote } from "@/lib/core/values/text";
-import { headersByName, type Endpoint, type FindEndpoint, type Limiter } from "@/lib/engine/calls/endpoint";
+import {
+  FAST_PACE,
+  headersByName,
+  type Endpoint,
+  type FindEndpoint,
+  type Limiter,
+} from "@/lib/engine/calls/endpoint";
 import { headerSecretName } from "@/lib/engine/calls/hide-secrets";
 import { readAttachment } from "../attachments";
 import { fromEnvironment, secretsIn, redactSecrets } from "../environment";
@@ -58,6 +64,8 @@ export function secretHeaderOf({ connections }: Suite, name: string): string | u
 /** A limiter for this process alone. */
 function localLimiter(maxConcurrency: number | null, requestsPerMinute: number | null): Limiter {
   let [active, nextAt] = [0, 0];
+  const gapMs = 60_000 / (requestsPerMinute ?? Infinity);
+  const slackMs = (requestsPerMinute ?? Infinity) >= FAST_PACE.perMinute ? FAST_PACE.slackMs : gapMs;
   return {
     maxConcurrency,
     requestsPerMinute,
@@ -66,11 +74,14 @@ function localLimiter(maxConcurrency: number | null, requestsPerMinute: number |
       while (active >= (maxConcurrency ?? Infinity) && !stop.aborted) await wait(5);
       active++;
 
-      const now = performance.now();
-      const at = Math.max(nextAt, now);
-      nextAt = requestsPerMinute ? at + 60_000 / requestsPerMinute : 0;
-      // A timer takes at least a millisecond.
-      if (at - now >= 1) await wait(Math.ceil(at - now));
+      // Calls that wake late, as after a long step of the suite's own code, must not all go together.
+      for (let lateMs = Infinity; lateMs > slackMs && !stop.aborted;) {
+        const at = Math.max(nextAt, performance.now());
+        nextAt = at + gapMs;
+        // A timer takes at least a millisecond.
+        if (at - performance.now() >= 1) await wait(Math.ceil(at - performance.now()));
+        lateMs = performance.now() - at;
+      }
       if (stop.aborted) return (active--, null);
       return () => void active--;
     },

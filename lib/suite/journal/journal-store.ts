@@ -92,7 +92,7 @@ export function journalStore(
 
   const recent = new RecentSamples();
   const sampleAt = (slot: number) =>
-    recent.take(String(slot)) ??
+    recent.take([String(slot)])[0] ??
     storedSample(caseAt(slot), journal.answerOf(slots[slot] as Slot), hiddenAt(slot));
 
   // An attempt is reported whole once it has its last score.
