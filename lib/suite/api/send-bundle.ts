@@ -25,7 +25,7 @@ export async function stageFile(api: Api, bytes: Buffer): Promise<string> {
     size: bytes.length,
   });
   const path = `/evaluation/bundles/${session.id}`;
-  const { chunkBytes, chunksAtOnce = 1, missingChunks } = session;
+  const { chunkBytes, chunksAtOnce, missingChunks } = session;
   for (const index of missingChunks.filter((index) => index % chunksAtOnce === 0)) {
     const data = bytes.toString("base64", index * chunkBytes, (index + chunksAtOnce) * chunkBytes);
     await api.put(`${path}/chunks/${index}`, { data });
