@@ -10,7 +10,7 @@ import { formatCount, preview, quote } from "@/lib/core/values/text";
 import { tableOfDocument } from "@/lib/files/json-records";
 import { labelsFromTable, type LabelRow } from "@/lib/files/labels";
 import type { Table } from "@/lib/files/table";
-import type { Db, Rater, Scenario } from "@/lib/platform/database/client";
+import type { Db, Rater } from "@/lib/platform/database/client";
 import { readOutputs } from "../../attempts/read-outputs";
 import { chunksOf } from "../../insert-rows";
 import { labelHistories } from "../../labels/histories";
