@@ -4,9 +4,13 @@ import { splitReasoning } from "../calls/reasoning";
 /** The whole text is read again for each update, so updates are spaced out. The first words never wait. */
 const PAUSE_MS = 40;
 
+/** So few updates hold little text. If one of them is slow, the process was held up by something else. */
+const FEW_UPDATES = 20;
+
 /** Shows an answer as it grows, with no reasoning and no secret. `onText` gets all of it so far. */
 export function liveText(secrets: () => Secret[], onText: (text: string) => void) {
   let shown = "";
+  let updates = 0;
   let waiting: (() => string) | undefined;
   let pause: NodeJS.Timeout | undefined;
 
@@ -32,7 +36,8 @@ export function liveText(secrets: () => Secret[], onText: (text: string) => void
     const hasBegun = show(read);
     // A very long reply must not take the process over.
     const tookMs = performance.now() - start;
-    if (hasBegun || tookMs > 5) pause = setTimeout(flush, Math.max(PAUSE_MS, tookMs * 5));
+    if (hasBegun || (++updates > FEW_UPDATES && tookMs > 5))
+      pause = setTimeout(flush, Math.max(PAUSE_MS, tookMs * 5));
   }
 
   return {
