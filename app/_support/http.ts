@@ -57,3 +57,10 @@ export function attachmentReply({ mediaType, bytes }: { mediaType: string; bytes
     headers: { "content-type": mediaType, "cache-control": "private, max-age=600" },
   });
 }
+
+/** For lines of JSON that are sent as they come. Compression and nginx would each hold them back. */
+export const LIVE_LINES_HEADERS = {
+  "content-type": "application/x-ndjson",
+  "cache-control": "no-store, no-transform",
+  "x-accel-buffering": "no",
+};

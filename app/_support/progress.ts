@@ -1,7 +1,7 @@
 import { PassThrough, Readable } from "node:stream";
 import type { Result } from "@/lib/core/errors";
 import { PROGRESS_TYPE, type Progress } from "@/lib/core/web/progress";
-import { reply } from "./http";
+import { LIVE_LINES_HEADERS, reply } from "./http";
 
 const EVERY_MS = 250;
 
@@ -21,13 +21,7 @@ export function replyWithProgress(
       reportedAt = performance.now();
       if (!lines) {
         lines = new PassThrough();
-        // Compression and nginx would each hold the lines back.
-        const headers = {
-          "content-type": PROGRESS_TYPE,
-          "cache-control": "no-store, no-transform",
-          "x-accel-buffering": "no",
-        };
-        resolve(new Response(Readable.toWeb(lines) as ReadableStream, { headers }));
+        resolve(new Response(Readable.toWeb(lines) as ReadableStream, { headers: LIVE_LINES_HEADERS }));
       }
       // The work goes on if the client has left.
       if (lines.writable) lines.write(`${JSON.stringify(progress)}\n`);

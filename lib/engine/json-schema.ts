@@ -3,6 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { invalid, messageOf } from "@/lib/core/errors";
 import { asText, canonicalJson, isJsonObject, stringifyJson, type Json } from "@/lib/core/values/json";
+import { areDistinct } from "@/lib/core/values/schemas";
 import { ExactDecimal } from "./decimal";
 import { compilePattern } from "./pattern";
 
@@ -38,8 +39,7 @@ const UNIQUE_ITEMS: FuncKeywordDefinition = {
   type: "array",
   schemaType: "boolean",
   errors: false,
-  validate: (isAsked: boolean, items: Json[]) =>
-    !isAsked || new Set(items.map(canonicalJson)).size === items.length,
+  validate: (isAsked: boolean, items: Json[]) => !isAsked || areDistinct(items.map(canonicalJson)),
   error: { message: "must not have duplicate items" },
 };
 

@@ -1,5 +1,6 @@
 import { range } from "../support/files";
 import { STORAGES, withInstallation } from "./installation";
+import { labelledReview } from "./labelled-review";
 import { milliseconds, peakMiB, percentiles } from "./measure";
 import { whileOthersWait } from "./others-wait";
 import { forkRetrievalApp } from "./retrieval-app";
@@ -9,22 +10,13 @@ const [LABELS, POLLERS, HUGE_REPLIES] = [10_500, 50, 16];
 
 /** A judged experiment in which every output has a label. */
 async function givenLabelled(installation, app, step) {
-  const { launch, finished, request, api } = installation;
+  const { launch, finished } = installation;
   const plan = await retrievalPlan(installation, app, { cases: LABELS, concurrency: 32 });
   const experimentId = await launch(plan);
   await finished(experimentId, 500);
 
   const [evaluatorId] = plan.evaluatorIds;
-  const { name } = await api("GET", `/evaluation/evaluators/${evaluatorId}`);
-  let reviewId;
-  const review = {
-    ...{ name: "Review", source: { kind: "experiment", experimentId, sample: { by: "all" } } },
-    questions: [{ name, type: "boolean" }],
-  };
-  await step("a review of all", async () => ({ id: reviewId } = await request("createReview", review)));
-  const rows = range(LABELS).map((n) => `c${n},Vendor,${n % 3 > 0}`);
-  const file = new File([[`id,rater,${name}`, ...rows].join("\n")], "labels.csv");
-  await step("importing its labels", () => request("importLabels", { reviewId }, file));
+  await labelledReview(installation, { experimentId, evaluatorId, cases: LABELS }, step);
   return { experimentId, evaluatorId };
 }
 

@@ -1,8 +1,8 @@
 import { range } from "../support/files";
 import { bareClient } from "./bare-client";
 import { forkProvider } from "./bench-provider";
-import { STORAGES, withInstallation } from "./installation";
-import { medians, ratio, seconds, WORKLOADS } from "./measure";
+import { tableOfWorkloads } from "./installation";
+import { medians, ratio, seconds } from "./measure";
 
 async function measure({ planOf, launch, finished }, workload) {
   const provider = await forkProvider(workload.latencyMs);
@@ -27,11 +27,6 @@ async function measure({ planOf, launch, finished }, workload) {
 }
 
 /** From the launch until the API says that it has finished, beside a client that only makes the calls. */
-export default async function experiment() {
-  const rows = [];
-  for (const storage of STORAGES)
-    await withInstallation(storage, async (installation) => {
-      for (const workload of WORKLOADS) rows.push({ storage, ...(await measure(installation, workload)) });
-    });
-  console.table(rows);
+export default function experiment() {
+  return tableOfWorkloads(measure);
 }

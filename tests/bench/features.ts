@@ -1,9 +1,10 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { range } from "../support/files";
-import { assay, scratchFolder } from "../support/process";
+import { scratchFolder } from "../support/process";
+import { command } from "./command";
 import { STORAGES, withInstallation } from "./installation";
+import { labelledReview } from "./labelled-review";
 import { whileOthersWait } from "./others-wait";
 import { forkRetrievalApp } from "./retrieval-app";
 import { retrievalPlan } from "./retrieval-work";
@@ -11,11 +12,6 @@ import { hexOf, sendTraffic } from "./traffic";
 
 /** How many cases, attempts in each of two experiments, labels and traces the team has. */
 const SIZES = [1000, 10_000];
-
-async function command(args, env) {
-  const { code, stderr } = await assay(args, { env }).exited;
-  if (code !== 0) throw new Error(stderr);
-}
 
 /** Each feature once, in an order in which each finds what it needs. */
 async function useFeatures(installation, app, size, step) {
@@ -27,20 +23,15 @@ async function useFeatures(installation, app, size, step) {
   for (const id of [baseline, candidate]) await finished(id, 500);
   await sendTraffic(installation, size);
 
-  const { name } = await api("GET", `/evaluation/evaluators/${evaluatorId}`);
-  const source = { kind: "experiment", experimentId: candidate, sample: { by: "all" } };
-  const { id: reviewId } = await step("console: make a review", () =>
-    request("createReview", { name: "Review", source, questions: [{ name, type: "boolean" }] }),
-  );
-  const labels = [`id,rater,${name}`, ...range(size).map((n) => `c${n},Vendor,${n % 3 > 0}`)].join("\n");
-  await step("console: import labels", () =>
-    request("importLabels", { reviewId }, new File([labels], "labels.csv")),
+  const reviewId = await labelledReview(
+    installation,
+    { experimentId: candidate, evaluatorId, cases: size },
+    step,
   );
 
   const traces = { filter: {} };
   const { id: monitorId } = await api("POST", "/monitors", {
     name: "Live",
-
     evaluatorIds: [evaluatorIds[1]],
   });
   const { id: ofTraces } = await api("POST", "/evaluation/datasets", { name: "Of traces" });
@@ -104,7 +95,7 @@ async function useFeatures(installation, app, size, step) {
   );
 
   const file = path.join(scratchFolder(), "assay.backup");
-  await step("assay backup", () => command(["backup", file, "--with-secret", "--data", dataDir], env));
+  await step("assay backup", () => command(["backup", file, "--with-secret", "--data", dataDir], { env }));
   await step("assay restore", () =>
     command(["restore", file, "--data", path.join(path.dirname(file), "data")]),
   );
@@ -132,18 +123,13 @@ export default async function features() {
     for (const size of SIZES)
       await withInstallation(storage, (installation) =>
         useFeatures(installation, app, size, async (title, work) => {
-          let result;
-          const { outcome, ...times } = await whileOthersWait(
-            installation,
-            async () => (result = await work()),
-          );
+          const { outcome, ...times } = await whileOthersWait(installation, work);
           if (outcome !== "done") console.error(`${title}: ${outcome}`);
           rows[title] = {
             ...rows[title],
             [`${size} (s)`]: times["takes (s)"],
             "others wait (ms)": times["others wait (ms)"],
           };
-          return result;
         }),
       );
     console.log(storage);

@@ -5,7 +5,7 @@ import { startPostgres } from "../support/postgres";
 import { scratchFolder } from "../support/process";
 import { startServed } from "../support/served";
 import { signedIn } from "../support/session";
-import { CHECKS } from "./measure";
+import { CHECKS, WORKLOADS } from "./measure";
 
 const ACTIONS = new URL("../../.next/server/server-reference-manifest.json", import.meta.url);
 
@@ -101,4 +101,14 @@ export async function withInstallation(storage, work) {
     process.stderr.write(await served.stop());
     await postgres?.remove();
   }
+}
+
+/** Prints a row for each storage and workload, with what `measure` gives. */
+export async function tableOfWorkloads(measure) {
+  const rows = [];
+  for (const storage of STORAGES)
+    await withInstallation(storage, async (installation) => {
+      for (const workload of WORKLOADS) rows.push({ storage, ...(await measure(installation, workload)) });
+    });
+  console.table(rows);
 }

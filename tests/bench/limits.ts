@@ -1,7 +1,7 @@
 import { range } from "../support/files";
 import { forkProvider } from "./bench-provider";
-import { STORAGES, withInstallation } from "./installation";
-import { medians, ratio, seconds, WORKLOADS } from "./measure";
+import { tableOfWorkloads } from "./installation";
+import { medians, ratio, seconds } from "./measure";
 
 const RUNS = 3;
 
@@ -39,11 +39,6 @@ async function measure({ planOf, launch, finished, act }, workload) {
 }
 
 /** How many times as long an experiment takes under a limit that it does not reach. */
-export default async function limits() {
-  const rows = [];
-  for (const storage of STORAGES)
-    await withInstallation(storage, async (installation) => {
-      for (const workload of WORKLOADS) rows.push({ storage, ...(await measure(installation, workload)) });
-    });
-  console.table(rows);
+export default function limits() {
+  return tableOfWorkloads(measure);
 }

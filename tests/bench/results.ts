@@ -1,5 +1,5 @@
 import { STORAGES, withInstallation } from "./installation";
-import { milliseconds, peakMiB, seconds } from "./measure";
+import { peakMiB, seconds } from "./measure";
 import { forkRetrievalApp, REAL_SIZED } from "./retrieval-app";
 import { retrievalPlan, retrievalSuite } from "./retrieval-work";
 
@@ -49,7 +49,7 @@ async function measure(installation, app, suite, cases) {
   }
   for (const search of ["no such words", "refund"])
     rows[`a search for “${search}”`] = {
-      "time (s)": (await milliseconds(() => request("listAttempts", { experimentId, search }))) / 1000,
+      "time (s)": await seconds(() => request("listAttempts", { experimentId, search })),
     };
   return rows;
 }

@@ -4,7 +4,8 @@ import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { stringify } from "yaml";
 import { echoCases, jsonLines } from "../support/files";
-import { assay, scratchFolder } from "../support/process";
+import { scratchFolder } from "../support/process";
+import { command } from "./command";
 import { APP_AGENT, RUBRIC } from "./retrieval-app";
 
 export function retrievalSuite(app, { cases, concurrency }) {
@@ -20,15 +21,11 @@ export function retrievalSuite(app, { cases, concurrency }) {
   };
   writeFileSync(path.join(cwd, "assay.yaml"), stringify(suite));
 
-  async function command(args, env) {
-    const { code, stdout, stderr } = await assay(args, { cwd, env }).exited;
-    if (code !== 0) throw new Error(`assay ${args[0]} ended with ${code}: ${stderr}`);
-    return stdout;
-  }
   return {
-    run: () => command(["run", "--concurrency", String(concurrency), "--output", "results"]),
+    run: () => command(["run", "--concurrency", String(concurrency), "--output", "results"], { cwd }),
     clear: () => rmSync(path.join(cwd, "results"), { recursive: true, force: true }),
-    upload: ({ url, token }) => command(["upload", "results"], { ASSAY_URL: url, ASSAY_TOKEN: token }),
+    upload: ({ url, token }) =>
+      command(["upload", "results"], { cwd, env: { ASSAY_URL: url, ASSAY_TOKEN: token } }),
     remove: () => rmSync(cwd, { recursive: true }),
   };
 }

@@ -7,7 +7,7 @@ import { givenExperiment } from "../support/given";
 async function traceOf(options) {
   const evaluator = { kind: "assertion", check: "contains", value: "Oslo" };
   const experiment = await givenExperiment({
-    cases: [{ id: "c", question: "Where?", expected: "Oslo" }],
+    cases: [{ id: "c", question: "Where?" }],
     evaluator,
     ...options,
   });

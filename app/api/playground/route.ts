@@ -1,4 +1,4 @@
-import { limitedBody, malformed, reply } from "@/app/_support/http";
+import { limitedBody, LIVE_LINES_HEADERS, malformed, reply } from "@/app/_support/http";
 import { TEAM_HEADER } from "@/lib/core/people/viewer";
 import { sessionActor } from "@/lib/services/people/session";
 import { runPlayground } from "@/lib/services/playground/run-playground";
@@ -36,12 +36,5 @@ export async function POST(request: Request) {
   });
   if (!result.ok) return reply(result);
 
-  return new Response(eventStream(result.data, request.signal), {
-    headers: {
-      "content-type": "application/x-ndjson",
-      // Compression and nginx would each hold the first words back.
-      "cache-control": "no-store, no-transform",
-      "x-accel-buffering": "no",
-    },
-  });
+  return new Response(eventStream(result.data, request.signal), { headers: LIVE_LINES_HEADERS });
 }

@@ -41,6 +41,9 @@ export const MAX_READING_MIB = 1024;
 
 export const MAX_DEPTH = 64;
 
+/** How deeply the JSON of a suite's upload may be nested. */
+export const MAX_UPLOAD_DEPTH = 4 * MAX_DEPTH;
+
 export type FileExtension = (typeof FILE_EXTENSIONS)[number];
 
 export const COLUMN_ROLES = {

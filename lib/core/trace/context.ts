@@ -1,5 +1,5 @@
 // An answer's context is usually its trace's passages, and most of its size. It is then stored only in the trace.
-import { MAX_DEPTH } from "../dataset/import";
+import { MAX_UPLOAD_DEPTH } from "../dataset/import";
 import { isDeeperThan, parseJson, stringifyJson, tryParseJson, type Json } from "../values/json";
 import { areDistinct } from "../values/schemas";
 import type { StoredBody, Trace } from "./schema";
@@ -55,5 +55,5 @@ export function hasReadableContext(trace: Trace): boolean {
   if (!trace.context) return true;
   const places = trace.context.flatMap((piece) => (typeof piece === "string" ? [] : Object.values(piece)));
   const context = areDistinct(places) ? tryParseJson(joined(trace.parts, trace.context)) : undefined;
-  return context !== undefined && !isDeeperThan(context, 4 * MAX_DEPTH);
+  return context !== undefined && !isDeeperThan(context, MAX_UPLOAD_DEPTH);
 }

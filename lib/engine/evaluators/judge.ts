@@ -14,6 +14,7 @@ import { HIDDEN } from "../calls/hide-secrets";
 import { createModel } from "../calls/model-call";
 import type { OutputFormat } from "../calls/structured-output";
 import { compilePrompt, MissingFieldError, variablesIn } from "../template";
+import { isTemplate } from "./check-templates";
 import { resultingFiles } from "./checks/files";
 import { SkippedError, type CreateEvaluator } from "./evaluator";
 import { fenced, ON_FENCES, type Part } from "./fence";
@@ -144,13 +145,13 @@ function compileCriteria({ rubric: source = "", checklist: items = [], scale }: 
   }
   const rubric = forField("rubric", () => compile(source));
   const checklist = forField("checklist", () => items.map(compile));
-  const isTemplate = [source, ...items].some((text) => /\{[{%]/.test(text));
+  const hasTemplate = [source, ...items].some(isTemplate);
 
   return (sample: Sample): string => {
     // The agent's text is enclosed in tags even where a template quotes it.
     const { output, context } = sample;
     const scope = scopeOf(
-      isTemplate ? { ...sample, output: quoted(output), context: context && quoted(context) } : sample,
+      hasTemplate ? { ...sample, output: quoted(output), context: context && quoted(context) } : sample,
     );
     const points = [...checklist.map((item) => item(scope)), ...(specField(sample.case, "checklist") ?? [])];
     const criteria = [rubric(scope).trim(), ...points.map((point) => `- ${point}`)]

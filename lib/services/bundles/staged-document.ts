@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { z } from "zod";
-import { MAX_DEPTH } from "@/lib/core/dataset/import";
+import { MAX_UPLOAD_DEPTH } from "@/lib/core/dataset/import";
 import { invalid, parseInput } from "@/lib/core/errors";
 import { MAX_DOCUMENT_BYTES } from "@/lib/core/suite/bundle";
 import { isDeeperThan } from "@/lib/core/values/json";
@@ -21,6 +21,6 @@ export async function stagedDocument<Schema extends z.ZodType>(
     throw invalid("The staged file is not gzip, or holds more than 128 MiB.");
   });
   const document = parseAt(new TextDecoder().decode(text));
-  if (isDeeperThan(document, 4 * MAX_DEPTH)) throw invalid("The staged file is nested too deeply.");
+  if (isDeeperThan(document, MAX_UPLOAD_DEPTH)) throw invalid("The staged file is nested too deeply.");
   return parseInput(schema, fitScalars(schema, document));
 }

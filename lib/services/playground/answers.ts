@@ -6,6 +6,7 @@ import { invalid } from "@/lib/core/errors";
 import { failureName } from "@/lib/core/experiment/attempts";
 import type { ShownAnswer } from "@/lib/core/playground/events";
 import { answerRef, type AnswerRef } from "@/lib/core/playground/schema";
+import { contextToStore } from "@/lib/core/trace/context";
 import { parseTrace } from "@/lib/core/trace/released";
 import { toolCallsOf } from "@/lib/core/trace/tool-spans";
 import { spansOf } from "@/lib/core/trace/unpack";
@@ -37,7 +38,7 @@ export function keep({
   const [given, failure] = "failure" in answer ? [undefined, answer.failure] : [answer, undefined];
   return {
     output: given ? stringifyJson(given.output) : null,
-    context: given?.context === undefined ? null : stringifyJson(given.context),
+    context: contextToStore(given?.context, trace) ?? null,
     error: failure?.message ?? null,
     errorCode: failure?.code ?? null,
     trace: JSON.stringify(trace),

@@ -34,10 +34,15 @@ export async function stageFile(api: Api, bytes: Buffer): Promise<string> {
   return session.id;
 }
 
+/** A session that cannot be ended expires by itself. */
+export const endSession = (api: Api, sessionId: string) =>
+  api.delete(`/evaluation/bundles/${sessionId}`).catch(() => {});
+
 /** Has the server take a staged file in by one of its session's routes, and ends the session. */
 export function takeIn<Reply>(api: Api, sessionId: string, route: string, body: object = {}): Promise<Reply> {
-  const session = `/evaluation/bundles/${sessionId}`;
-  return api.post<Reply>(`${session}/${route}`, body).finally(() => api.delete(session).catch(() => {}));
+  return api
+    .post<Reply>(`/evaluation/bundles/${sessionId}/${route}`, body)
+    .finally(() => endSession(api, sessionId));
 }
 
 export const sendDocument = async (api: Api, bytes: Buffer, route: string) =>

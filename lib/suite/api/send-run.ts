@@ -19,7 +19,7 @@ import { baselineArm, isPairwise } from "../journal/pairs";
 import { runKeyOf } from "../reports/result-files";
 import { readTree } from "../workspace/files";
 import type { Api } from "./client";
-import { sendAttachments, sendDocument, stageFile, takeIn } from "./send-bundle";
+import { endSession, sendAttachments, sendDocument, stageFile, takeIn } from "./send-bundle";
 import { isUploaded, PART_LENGTH, uploadParts } from "./upload-parts";
 
 /** A model's alias can be longer than the server takes. */
@@ -90,7 +90,7 @@ async function sendParts(api: Api, journal: Journal, cases: Case[]) {
     for await (const { bytes, isLast } of uploadParts(journal, cases, headerOf(journal))) {
       const sessionId = await stageFile(api, bytes);
       await storing.catch(async (error: unknown) => {
-        await api.delete(`/evaluation/bundles/${sessionId}`).catch(() => {});
+        await endSession(api, sessionId);
         throw error;
       });
       storing = takeIn<z.output<typeof uploadedRun>>(api, sessionId, "results", {

@@ -101,7 +101,7 @@ export async function* uploadParts(
     // Only a part's last case can make it too large.
     const bytes =
       whole ??
-      (await pack(header, part)) ??
+      (later.length > 0 ? await pack(header, part) : undefined) ??
       (await pack(header, part.with(-1, textsOf(next - 1, shortAnswerText))));
     if (!bytes) {
       throw invalid(
