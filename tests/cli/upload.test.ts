@@ -3,6 +3,7 @@ import { echoCases } from "../support/files";
 import { fencedIn, refusal, says } from "../support/provider";
 import { startServed } from "../support/served";
 import { freshStorage } from "../support/storage";
+import { givenStoredSuite, passagesFor } from "../support/stored-suite";
 import { givenSuite } from "../support/suite";
 
 let served;
@@ -136,4 +137,12 @@ test("an upload keeps what a run reused, and that it stopped early", async () =>
   await expect(served.api("POST", `/evaluation/experiments/${after.id}/run-rest`, {})).rejects.toThrow(
     "A suite ran this",
   );
+});
+
+test("a stored folder is uploaded with its contexts", async () => {
+  const { assay } = await givenStoredSuite();
+  const [{ id }] = JSON.parse((await assay("upload old --json", env)).stdout).experiments;
+  expect(await served.api("GET", `/evaluation/experiments/${id}/items?limit=1`)).toMatchObject([
+    { output: "30 days", context: passagesFor("q0"), scores: [{ value: 1 }, { value: 1 }] },
+  ]);
 });

@@ -45,7 +45,12 @@ export async function givenReleasedSuite(name) {
     ],
   });
 
-  const folder = path.resolve("tests/fixtures/0.1.0-results", name);
+  copyResults(given, `tests/fixtures/0.1.0-results/${name}`);
+  return given;
+}
+
+/** Copies a stored result folder to the suite's `old`, with the address that its provider has now. */
+export function copyResults(given, folder) {
   for (const file of readdirSync(folder)) {
     const text = readFileSync(path.join(folder, file), "utf8");
     given.write(
@@ -53,5 +58,4 @@ export async function givenReleasedSuite(name) {
       file === "run.json" ? text.replaceAll(RECORDED_URL, given.provider.url) : text,
     );
   }
-  return given;
 }
