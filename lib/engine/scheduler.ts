@@ -154,7 +154,7 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
         track(generation, attempts, task.case.id, work.then(withinSizeLimit));
       }
       for (const { seriesId, evaluator, lane } of graders) {
-        for (const { scoreId, sample, reused } of claim.gradings.filter(
+        for (const { scoreId, attemptId, sample, reused } of claim.gradings.filter(
           (task) => task.seriesId === seriesId,
         )) {
           const work = reused
@@ -164,7 +164,7 @@ export async function schedule(plan: Plan, store: Store, shutdown: AbortSignal):
             lane,
             gradings,
             sample.case.id,
-            work.then((result) => ({ scoreId, result })),
+            work.then((result) => ({ scoreId, attemptId, result })),
           );
         }
       }

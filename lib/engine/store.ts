@@ -23,6 +23,8 @@ export interface AttemptTask {
 export interface GradingTask {
   scoreId: string;
   seriesId: string;
+  /** For a store that charges the grading's calls to its attempt. The result brings it back. */
+  attemptId?: string | null;
   sample: Sample;
   /** An earlier grading of the same, which is taken in place of a call. */
   reused?: Grade;
@@ -37,8 +39,7 @@ export interface FinishedAttempt {
   sample?(): Sample;
 }
 
-export interface FinishedGrading {
-  scoreId: string;
+export interface FinishedGrading extends Pick<GradingTask, "scoreId" | "attemptId"> {
   result: Graded | Returned;
 }
 

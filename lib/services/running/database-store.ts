@@ -8,7 +8,7 @@ import { lockExperiment } from "../experiments/find-experiment";
 import { query } from "../query";
 import { notifyOfCaps } from "../spend/caps";
 import { found } from "../use-case";
-import { claimGradings, claimAttemptsSql, tasksOf, type Claimed, type ClaimedScore } from "./claim-work";
+import { claimGradings, claimAttemptsSql, tasksOf, type Claimed } from "./claim-work";
 import { fastCommit } from "./fast-commit";
 import { pauseRun } from "./notify-of-run";
 import { failUnauthorized, mayRun } from "./starter";
@@ -21,8 +21,6 @@ export function databaseStore(db: Database, run: Run): Store {
   const where = { id };
   let shownWait: number | undefined;
   const recent = new RecentSamples();
-
-  const attemptOfScore = new Map<string, string | null>();
 
   // Only the full commit knows what may still be claimed at a cap, and can read outputs under the lock.
   let canUseFastPath = true;
@@ -40,19 +38,12 @@ export function databaseStore(db: Database, run: Run): Store {
     for (const attempt of attempts) if (taken.includes(attempt.attemptId)) recent.add(attempt);
   }
 
-  function noteClaimed<Task extends ClaimedScore>(tasks: Task[]): Task[] {
-    for (const { scoreId, attemptId } of tasks) attemptOfScore.set(scoreId, attemptId);
-    return tasks;
-  }
-
   async function commit(given: Commit): Promise<Claim> {
-    const { attempts, gradings, wanted, pauseReason, waitingUntil } = given;
+    const { attempts, wanted, pauseReason, waitingUntil } = given;
     await yieldToRequests();
     const isPlain = canUseFastPath && !pauseReason && waitingUntil?.getTime() === shownWait;
     const done =
-      isPlain &&
-      (await fastCommit(run, given, { whichAttempts: onwards(), atHand: recent.attemptIds, attemptOfScore }));
-    for (const { scoreId } of gradings) attemptOfScore.delete(scoreId);
+      isPlain && (await fastCommit(run, given, { whichAttempts: onwards(), atHand: recent.attemptIds }));
     if (!done) return fullCommit(given);
 
     const samples = recent.take(done.scores.map(({ attemptId }) => attemptId));
@@ -60,7 +51,7 @@ export function databaseStore(db: Database, run: Run): Store {
     noteStored(attempts, done.taken);
     return {
       attempts: advance(done.attempts, wanted.attempts),
-      gradings: noteClaimed(tasks),
+      gradings: tasks,
       hasMore: attempts.some(({ scores }) => scores.some(({ grade }) => grade === null)),
       stop: false,
     };
@@ -97,12 +88,10 @@ export function databaseStore(db: Database, run: Run): Store {
           count > 0 ? await query<Claimed>(tx, claimAttemptsSql(run, count, onwards())) : [],
           count,
         ),
-        gradings: noteClaimed(
-          await claimGradings(tx, run, wanted.gradings, cap, {
-            recent,
-            onRead: () => (canUseFastPath = false),
-          }),
-        ),
+        gradings: await claimGradings(tx, run, wanted.gradings, cap, {
+          recent,
+          onRead: () => (canUseFastPath = false),
+        }),
         stop: false,
       };
     });

@@ -22,7 +22,6 @@ interface Known {
   whichAttempts: Sql;
   /** The attempts whose outputs need not be read to be graded. */
   atHand: string[];
-  attemptOfScore: Map<string, string | null>;
 }
 
 interface Committed {
@@ -40,15 +39,11 @@ interface Committed {
 export async function fastCommit(
   run: Run,
   { attempts, gradings, wanted }: Commit,
-  { whichAttempts, atHand, attemptOfScore }: Known,
+  { whichAttempts, atHand }: Known,
 ): Promise<Committed | null> {
   const { id, teamId } = run.experiment;
   const roles = (Object.keys(ROLES) as Role[]).filter((role) => mayRun(role, run.experiment));
-  const owners = gradings.map(({ scoreId }) => ({
-    id: scoreId,
-    teamId,
-    attemptId: attemptOfScore.get(scoreId) ?? null,
-  }));
+  const owners = gradings.map(({ scoreId, attemptId = null }) => ({ id: scoreId, teamId, attemptId }));
   const calls = [...callsOfAttempts(run, attempts), ...callsOfGradings(run, gradings, owners)];
   const usd = sum(calls.map(({ costUsd, estimatedUsd }) => (costUsd ?? 0) + (estimatedUsd ?? 0)));
 
