@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { unavailable } from "@/lib/core/errors";
 import { runtime } from "@/lib/platform/runtime";
 import { closeReview } from "@/lib/services/reviews/close-review";
 import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
@@ -10,7 +11,7 @@ import { saveLabel } from "@/lib/services/reviews/labels/save-label";
 import { settleScenario } from "@/lib/services/reviews/labels/settle-scenario";
 import { listScenarios } from "@/lib/services/reviews/list-scenarios";
 import { skipScenario } from "@/lib/services/reviews/skip-scenario";
-import { downloaded, fileOf } from "../support/files";
+import { downloaded, fileOf, range } from "../support/files";
 import { allOf, givenOutputsToReview, givenReview, GOOD } from "../support/given-review";
 
 const options = (...labels) => labels.map((label) => ({ label }));
@@ -265,6 +266,44 @@ describe("files of labels", () => {
     const { admin, reviewId, report } = await givenOutputsToReview(2);
     await expect(importLabels(admin, { reviewId, file: fileOf("labels.csv", text) })).rejects.toThrow(cause);
     expect((await report()).progress.labels).toBe(0);
+  });
+
+  /** More labels than one transaction stores. */
+  const manyLabels = (...more) =>
+    fileOf(
+      "labels.csv",
+      [
+        "id,rater,Good",
+        ...range(1200).map((n) => `c${n % 40},Vendor ${Math.floor(n / 40)},yes`),
+        ...more,
+      ].join("\n"),
+    );
+
+  test("a large file whose last label would change a member's stores nothing", async () => {
+    const { admin, reviewers, reviewId, scenarioIds, label } = await givenOutputsToReview(40);
+    await label(reviewers[0], scenarioIds[0], [true]);
+    const { email } = await runtime().db.user.findUnique({ where: { id: reviewers[0].userId } });
+    const file = manyLabels(...range(40).map((n) => `c${n},${email},no`));
+
+    await expect(importLabels(admin, { reviewId, file })).rejects.toThrow(/Only they can change it.$/);
+    expect(await runtime().db.label.count({ where: { reviewId } })).toBe(1);
+    expect(await runtime().db.rater.count({ where: { teamId: admin.teamId, userId: null } })).toBe(0);
+  });
+
+  test("a large file shows its progress, and one that is cut short says so and can be finished", async () => {
+    const { admin, reviewId } = await givenOutputsToReview(40);
+    const onProgress = vi.fn(() => {
+      throw unavailable();
+    });
+
+    await expect(importLabels({ ...admin, onProgress }, { reviewId, file: manyLabels() })).rejects.toThrow(
+      /not available.*stopped after 1,000 labels/,
+    );
+    expect(onProgress.mock.calls).toEqual([[{ stored: 1000, total: 1200 }]]);
+    expect(await importLabels(admin, { reviewId, file: manyLabels() })).toEqual({
+      added: 200,
+      unchanged: 1000,
+    });
   });
 });
 

@@ -97,7 +97,7 @@ export const reviewRoutes = [
   }),
   route({
     at: "POST /evaluation/reviews/{reviewId}/labels",
-    summary: "Add labels, all of them or none. Sending them again adds nothing",
+    summary: "Add labels. One that is refused refuses them all. Sending them again adds only what is missing",
     input: postedLabels,
     data: z.object({ added: count, unchanged: count }),
     ...calling(postLabels),

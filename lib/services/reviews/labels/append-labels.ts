@@ -1,7 +1,7 @@
 import sql from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import { invalid } from "@/lib/core/errors";
-import { withoutTexts, type Field, type LabelValue } from "@/lib/core/review/label";
+import { withoutTexts, type Field, type LabelContent, type LabelValue } from "@/lib/core/review/label";
 import {
   disputeOf,
   isSettlementChallenged,
@@ -30,6 +30,13 @@ export interface NewLabel extends StoredLabel {
   scenario: Scenario;
 }
 
+export function checkSides({ isPairwise }: OpenedReview, { highlights }: LabelContent): void {
+  if (highlights?.some(({ side }) => !!side !== isPairwise))
+    throw invalid(
+      isPairwise ? "Give each highlight a side, A or B." : "Only a pair's highlights have a side.",
+    );
+}
+
 /**
  * Adds each label that differs from its rater's last, and updates its scenario and the human series. The caller holds
  * the review's lock. Returns the number added.
@@ -49,10 +56,7 @@ export async function appendLabels(tx: Db, review: OpenedReview, labels: NewLabe
   const textFieldIds = new Set(review.fields.filter(({ type }) => type === "text").map(({ id }) => id));
 
   for (const { id = newId(), scenario, raterId, kind, content: given } of labels) {
-    if (given.highlights?.some(({ side }) => !!side !== review.isPairwise))
-      throw invalid(
-        review.isPairwise ? "Give each highlight a side, A or B." : "Only a pair's highlights have a side.",
-      );
+    checkSides(review, given);
     // Its author may have read the output before it was erased, and quoted it.
     const written = isErased(scenario) ? withoutTexts(given, textFieldIds) : given;
     const history = histories.get(scenario.id) ?? [];
