@@ -6,7 +6,7 @@ import {
   stagesOf,
   type RunSummary,
 } from "@/lib/core/experiment/api";
-import type { Subject } from "@/lib/core/experiment/launch";
+import type { LaunchSubject } from "@/lib/core/experiment/launch";
 import { seriesRecord } from "@/lib/core/score/api";
 import { addCosts, CAP_NAMES, type Purpose } from "@/lib/core/spend/spend";
 import { listFailures } from "@/lib/services/attempts/attempt-records";
@@ -23,7 +23,7 @@ export function experimentRecordOf({
   ...run
 }: DescribedExperiment): z.input<typeof experimentRecord> {
   const { deploymentId, snapshotId } = pins;
-  const subject: Subject = deploymentId
+  const subject: LaunchSubject = deploymentId
     ? { kind: "agent_version", agentId: agent.id, deploymentId }
     : { kind: "agent_snapshot", agentId: agent.id, snapshotId };
 

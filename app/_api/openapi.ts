@@ -4,7 +4,7 @@ import { SECTIONS } from "@/app/_api/operations";
 import { hasBody, parameterNames } from "@/app/_api/read-input";
 import { PREFIXES } from "@/lib/core/people/token";
 import { id } from "@/lib/core/values/schemas";
-import { listOf } from "@/lib/core/values/text";
+import { capitalized, listOf } from "@/lib/core/values/text";
 import { API_ROOT, errorReply } from "@/lib/core/web/api";
 import type { Operation } from "./operation";
 
@@ -24,7 +24,7 @@ export function operationId({ method, path }: Operation): string {
     .replace(API_ROOT, "")
     .replace(/\{\w+\}/g, "one")
     .split(/[^a-z\d]+/i);
-  return method.toLowerCase() + words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
+  return method.toLowerCase() + words.map(capitalized).join("");
 }
 
 function describe(operation: Operation, tag: string): ZodOpenApiOperationObject {

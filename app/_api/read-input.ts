@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
-import { z } from "zod";
 import { limitedBody, malformed } from "@/app/_support/http";
 import { MAX_DEPTH } from "@/lib/core/dataset/import";
 import { invalid, parseInput } from "@/lib/core/errors";
-import { isDeeperThan, isJsonObject, type Json, type JsonObject } from "@/lib/core/values/json";
+import { isDeeperThan, isJsonObject, type JsonObject } from "@/lib/core/values/json";
+import { queryValue } from "@/lib/core/values/query-value";
 import { fitScalars } from "@/lib/core/values/scalars";
 import { formatCount } from "@/lib/core/values/text";
 import { MAX_BODY_BYTES } from "@/lib/core/web/api";
@@ -29,14 +29,6 @@ async function readBody(request: Request, { maxBodyBytes = MAX_BODY_BYTES }: Ope
   return body;
 }
 
-/** Converts a path or query parameter to a number or a boolean where the schema wants one. */
-function typed(schema: z.ZodType | undefined, text: string): Json {
-  const inner = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? schema.unwrap() : schema;
-  if (inner instanceof z.ZodNumber && /^-?\d+(\.\d+)?(e-?\d+)?$/.test(text)) return Number(text);
-  if (inner instanceof z.ZodBoolean && /^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
-  return text;
-}
-
 /** Reads the fields from the path, and the body or query. `checkTeam` gets `teamId` before they are validated. */
 export async function readInput(
   operation: Operation,
@@ -58,6 +50,9 @@ export async function readInput(
   const twice = Object.keys(parameters).find((key) => Object.hasOwn(body, key));
   if (twice) throw invalid("This belongs in the path, not in the body.", twice);
 
-  const texts = [...keys, ...Object.entries(parameters)].map(([key, text]) => [key, typed(shape[key], text)]);
+  const texts = [...keys, ...Object.entries(parameters)].map(([key, text]) => [
+    key,
+    queryValue(shape[key], text),
+  ]);
   return parseInput(operation.input, fitScalars(operation.input, { ...body, ...Object.fromEntries(texts) }));
 }

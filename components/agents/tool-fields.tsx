@@ -5,7 +5,7 @@ import { DEFAULT_MAX_TURNS, type ToolConfig } from "@/lib/core/agent/tool";
 import { asText, tryParseJson } from "@/lib/core/values/json";
 import { AppFields } from "../connections/connection-field";
 import { Panel } from "../ui/card";
-import { CheckboxField, FormError, SelectField, TextareaField, TextField } from "../ui/form";
+import { CheckboxField, FormError, SelectField, TextareaField, TextField } from "../ui/form-fields";
 import { AddButton, RemoveButton } from "../ui/form-rows";
 import { Options } from "../ui/inputs";
 import { ARGUMENT_TYPES, schemaOf, toolValues, type ToolValues } from "./tool-values";

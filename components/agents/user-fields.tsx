@@ -4,7 +4,8 @@ import { DEFAULT_USER_TURNS, type UserConfig } from "@/lib/core/agent/simulated-
 import { ModelChoice } from "../connections/model-choice";
 import { defaultModel, modelSettingsOf, providersIn } from "../connections/model-fields";
 import { Panel } from "../ui/card";
-import { CheckboxField, TextareaField, TextField, withoutBlanks } from "../ui/form";
+import { withoutBlanks } from "../ui/form";
+import { CheckboxField, TextareaField, TextField } from "../ui/form-fields";
 
 export interface UserValues {
   hasUser: boolean;

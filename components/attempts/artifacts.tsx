@@ -10,7 +10,7 @@ import { cn } from "@/components/ui/cn";
 import { Spinner } from "@/components/ui/spinner";
 import { Labelled, Value } from "@/components/ui/value";
 import { unwrap } from "@/lib/core/errors";
-import { formatCount, plural } from "@/lib/core/values/text";
+import { formatBytes } from "@/lib/core/values/format";
 import { mediaTypeOf } from "@/lib/core/web/media";
 
 interface Artifact {
@@ -20,9 +20,6 @@ interface Artifact {
 }
 
 const LARGEST_SHOWN = 2 ** 20;
-
-const formatSize = (size: number) =>
-  size < 1024 ? plural(size, "byte") : `${formatCount(Math.round(size / 1024))} KiB`;
 
 function TextFile({ href }: { href: string }) {
   const { data, error } = useQuery({
@@ -64,9 +61,9 @@ function ArtifactItem({ id, path, size }: Artifact) {
           className="text-xs link"
           href={href}
           download={path.split("/").at(-1)}
-          aria-label={`Download ${path}, ${formatSize(size)}`}
+          aria-label={`Download ${path}, ${formatBytes(size)}`}
         >
-          {formatSize(size)}
+          {formatBytes(size)}
         </a>
       </div>
       {isOpen && kind === "image" && (

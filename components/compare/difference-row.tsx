@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
 import type { SeriesInfo } from "@/lib/core/compare/arm";
 import type { SeriesComparison } from "@/lib/core/compare/compare-series";
-import { isRate } from "@/lib/core/score/scores";
 import { ALPHA } from "@/lib/core/stats/alpha";
 import { gapCount } from "@/lib/core/stats/cells";
-import { formatDelta, formatNumber, formatSignedDelta } from "@/lib/core/values/format";
+import { deltaUnit, formatDelta, formatNumber, formatSignedDelta } from "@/lib/core/values/format";
 import { plural } from "@/lib/core/values/text";
 import { Badge } from "../ui/badge";
 import { cn } from "../ui/cn";
@@ -114,9 +113,7 @@ export function DifferenceRow({
       </Figure>
       {children}
       <Figure note={limits}>
-        {estimate
-          ? `${formatSignedDelta(estimate.difference, definition, 2)}${isRate(definition) ? " points" : ""}`
-          : "—"}
+        {estimate ? `${formatSignedDelta(estimate.difference, definition, 2)}${deltaUnit(definition)}` : "—"}
       </Figure>
       <div role="cell" className="narrow:col-span-full">
         <IntervalPlot {...{ estimate, verdict, definition, reach }} />

@@ -17,7 +17,7 @@ type Arms = ComparisonView["arms"];
 
 type Series = ScoresView[number];
 
-function describeGround({ cases, leftOut }: Series): string {
+function describeSharedCases({ cases, leftOut }: Series): string {
   return `On the ${plural(cases, "case")} that every arm has a score for${leftOut > 0 ? `, leaving out ${formatCount(leftOut)}` : ""}.`;
 }
 
@@ -33,7 +33,7 @@ export function Scores({ view, arms }: { view: ScoresView; arms: Arms }) {
     <div className="-mb-4 gap-4 *:mb-4 *:break-inside-avoid wide:columns-2">
       {primary && <TradeOffPanel series={primary} arms={arms} />}
       {primary && reliable?.[0] && (
-        <Panel title={`How steady ${primary.definition.name} is`} hint={describeGround(primary)}>
+        <Panel title={`How steady ${primary.definition.name} is`} hint={describeSharedCases(primary)}>
           <ReliabilityTable rows={reliable} />
         </Panel>
       )}
@@ -68,7 +68,7 @@ function TradeOffPanel({ series, arms }: { series: Series; arms: Arms }) {
   return (
     <Panel
       title={`${definition.name} against ${axis === "costUsd" ? "cost" : "time"}`}
-      hint={`${hint} Each bar is an arm's own 95% interval. ${describeGround(series)}`}
+      hint={`${hint} Each bar is an arm's own 95% interval. ${describeSharedCases(series)}`}
     >
       <LazyTradeOffChart
         definition={definition}
@@ -93,7 +93,7 @@ function DistributionPanel({ series, arms }: { series: Series; arms: Arms }) {
   return (
     <Panel
       title={`How ${series.definition.name} is spread`}
-      hint={`${sourceOf(series)}. ${describeGround(series)}`}
+      hint={`${sourceOf(series)}. ${describeSharedCases(series)}`}
       action={<CheckBadge judgeCheck={series.judgeCheck} />}
     >
       <dl className="grid grid-cols-[fit-content(35%)_minmax(0,1fr)] gap-x-4 gap-y-3">

@@ -4,7 +4,7 @@ import type { ConnectionChoice } from "@/lib/actions/views";
 import { connectionKind } from "@/lib/core/connection/schema";
 import { ArchivedNotice, useArchived } from "../shell/archived-notice";
 import { useCan, usePaths } from "../shell/viewer";
-import { SelectField, TextField } from "../ui/form";
+import { SelectField, TextField } from "../ui/form-fields";
 import { Options } from "../ui/inputs";
 import { Link } from "../ui/link";
 

@@ -1,7 +1,7 @@
 import { useFormContext, useWatch } from "react-hook-form";
 import type { ConnectionView } from "@/lib/actions/views";
 import { KIND_CHOICES, kindChoice, type KindChoice } from "@/lib/core/connection/kind-choices";
-import { SelectField, TextField } from "../ui/form";
+import { SelectField, TextField } from "../ui/form-fields";
 import { LabelledSelect } from "../ui/labelled";
 
 const regionOf = ({ regions }: KindChoice, baseUrl: string) =>

@@ -1,7 +1,7 @@
 import { useId } from "react";
 import { useFormContext, useWatch } from "react-hook-form";
 import type { ConnectionChoice } from "@/lib/actions/views";
-import { TextField } from "../ui/form";
+import { TextField } from "../ui/form-fields";
 import { ConnectionField } from "./connection-field";
 
 const MOST_SHOWN = 8;

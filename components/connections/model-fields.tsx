@@ -4,7 +4,8 @@ import type { ConnectionChoice } from "@/lib/actions/views";
 import { MODEL_APIS, type ModelSettings } from "@/lib/core/connection/model";
 import { connectionKind } from "@/lib/core/connection/schema";
 import { asText } from "@/lib/core/values/json";
-import { withoutBlanks, SelectField, TextareaField, TextField } from "../ui/form";
+import { withoutBlanks } from "../ui/form";
+import { SelectField, TextareaField, TextField } from "../ui/form-fields";
 import { ModelChoice } from "./model-choice";
 import { MoreFields } from "./more-fields";
 

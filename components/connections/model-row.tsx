@@ -1,6 +1,6 @@
 import { describePrices } from "@/lib/core/connection/prices";
 import { Button } from "../ui/button";
-import { TextField } from "../ui/form";
+import { TextField } from "../ui/form-fields";
 import { RemoveButton } from "../ui/form-rows";
 import { listingOf, type ModelValues } from "./connection-values";
 import { MoreFields } from "./more-fields";

@@ -1,7 +1,7 @@
 import { useWatch } from "react-hook-form";
 import type { ConnectionView } from "@/lib/actions/views";
 import { Panel } from "../ui/card";
-import { TextField } from "../ui/form";
+import { TextField } from "../ui/form-fields";
 import { DEFAULT_TIMEOUT_SECONDS, type ConnectionValues } from "./connection-values";
 import { MoreFields } from "./more-fields";
 import { OAuthAndHeaders } from "./secret-fields";

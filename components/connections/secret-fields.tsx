@@ -4,7 +4,7 @@ import type { KindChoice } from "@/lib/core/connection/kind-choices";
 import type { KeyFormat } from "@/lib/core/connection/kinds/kind";
 import { Panel } from "../ui/card";
 import type { FieldLook } from "../ui/field";
-import { CheckboxField, FormError, SelectField, TextField } from "../ui/form";
+import { CheckboxField, FormError, SelectField, TextField } from "../ui/form-fields";
 import { AddButton, RemoveButton } from "../ui/form-rows";
 import { Options } from "../ui/inputs";
 import { SAVED_KEY } from "./connection-values";

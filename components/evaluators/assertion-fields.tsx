@@ -9,7 +9,7 @@ import {
 } from "@/lib/core/evaluator/checks";
 import { Panel } from "../ui/card";
 import type { FieldLook } from "../ui/field";
-import { CheckboxField, SelectField, TextareaField, TextField } from "../ui/form";
+import { CheckboxField, SelectField, TextareaField, TextField } from "../ui/form-fields";
 
 export const EXPECTED = "{{expected}}";
 

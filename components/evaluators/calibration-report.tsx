@@ -1,7 +1,7 @@
 import { Fragment } from "react";
 import type { CalibrationView } from "@/lib/actions/views";
 import { ENOUGH_LABELS, WEAK_KAPPA } from "@/lib/core/evaluator/judge-check";
-import { formatCoefficient, formatPercent } from "@/lib/core/values/format";
+import { formatCoefficient, formatPercent, formatRange } from "@/lib/core/values/format";
 import { formatCount, plural } from "@/lib/core/values/text";
 import type { ConsolePaths } from "@/lib/core/web/paths";
 import { Card } from "../ui/card";
@@ -38,8 +38,7 @@ export function CalibrationReport({ report, paths }: { report: CalibrationView; 
         <Facts
           items={{
             "Agreement, with its 95% interval":
-              agreement !== null &&
-              `${formatPercent(agreement)} (${interval?.map(formatPercent).join(" to ")})`,
+              agreement !== null && `${formatPercent(agreement)} (${formatRange(interval ?? [])})`,
             "Cohen's kappa": formatCoefficient(kappa),
             "Left out": `${formatCount(unreadable)} unreadable${split > 0 ? `, ${formatCount(split)} with no majority` : ""}`,
           }}

@@ -17,7 +17,8 @@ import { useAfterCreate } from "../shell/use-after-create";
 import { useCan, usePaths } from "../shell/viewer";
 import { Panel, WithAside } from "../ui/card";
 import { ChoiceCards } from "../ui/choice-cards";
-import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { Form, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError, TextField } from "../ui/form-fields";
 import { useRevisionDraft, type Revision } from "../ui/use-revision-draft";
 import { configInput, evaluatorValues, KIND_FORMS } from "./kinds/forms";
 

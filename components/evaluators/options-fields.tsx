@@ -1,7 +1,7 @@
 import { useFormContext, useWatch } from "react-hook-form";
 import type { ChoiceOption } from "@/lib/core/score/scores";
 import { linesOf } from "@/lib/core/values/text";
-import { TextareaField } from "../ui/form";
+import { TextareaField } from "../ui/form-fields";
 import { Checkbox } from "../ui/inputs";
 import { toggled } from "../ui/toggled";
 

@@ -1,7 +1,7 @@
 import { useWatch } from "react-hook-form";
 import { hasPassMark, type Scale } from "@/lib/core/evaluator/scale";
 import { Panel } from "../ui/card";
-import { CheckboxField, SelectField, TextField } from "../ui/form";
+import { CheckboxField, SelectField, TextField } from "../ui/form-fields";
 import { OptionsFields, optionsInput, type OptionValues } from "./options-fields";
 
 /** A configuration as it is typed, with the options of its scale one to a line. */

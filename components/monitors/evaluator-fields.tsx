@@ -4,7 +4,7 @@ import { CheckBadge } from "../evaluators/check-badge";
 import { CreateLink } from "../shell/create-link";
 import { SampleBadge } from "../ui/badge";
 import { Panel } from "../ui/card";
-import { FormError, SelectField, TextField } from "../ui/form";
+import { FormError, SelectField, TextField } from "../ui/form-fields";
 import { Checkbox } from "../ui/inputs";
 import type { MonitorValues } from "./monitor-values";
 

@@ -3,13 +3,10 @@ import { z } from "zod";
 import type { MonitorView } from "@/lib/actions/views";
 import { monitorSettings, type MonitorSettings } from "@/lib/core/monitor/schema";
 import { filterFromQuery, filterToQuery, type TraceFilter } from "@/lib/core/production/filter";
+import { toPercent, toShare } from "@/lib/core/values/percent";
 import { numberBetween } from "@/lib/core/values/schemas";
 
 const SAMPLE = "Enter a percentage above 0 and up to 100.";
-
-const toShare = (percent: number) => Number((percent / 100).toPrecision(12));
-
-const toPercent = (share: number) => Number((share * 100).toPrecision(12));
 
 export const monitorForm = monitorSettings.extend({
   sampleRate: z.number(SAMPLE).gt(0, SAMPLE).max(100, SAMPLE).transform(toShare),

@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { CartesianGrid, ComposedChart, ErrorBar, Line, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import type { MonitorReport } from "@/lib/actions/views";
+import { formatRange } from "@/lib/core/values/format";
 import { formatCount } from "@/lib/core/values/text";
 import { CHART_AXIS, CHART_INTERVAL, CHART_TOOLTIP, figureAxis, withErrors } from "../ui/chart";
 import { ChartDot } from "../ui/chart-dot";
@@ -11,7 +12,7 @@ import { RowLink } from "../ui/table";
 import { StepTooltip } from "./step-tooltip";
 import { useTimeAxis } from "./use-time-axis";
 import { useTraceLinks } from "./use-trace-links";
-import { describeCounts, formatRange, formatRate, formatShare } from "./wording";
+import { describeCounts, formatRate, formatShare } from "./wording";
 
 interface Props {
   report: MonitorReport;

@@ -1,7 +1,7 @@
 "use client";
 
 import type { MonitorReport } from "@/lib/actions/views";
-import { formatNumber } from "@/lib/core/values/format";
+import { formatNumber, formatRange } from "@/lib/core/values/format";
 import { formatCount, plural } from "@/lib/core/values/text";
 import { CheckBadge } from "../evaluators/check-badge";
 import { SendSampleButton } from "../evaluators/send-sample-button";
@@ -14,7 +14,7 @@ import { TextLink } from "../ui/link";
 import { Time } from "../ui/time";
 import { ScoreChart } from "./score-chart";
 import { useTraceLinks } from "./use-trace-links";
-import { formatRange, formatRate, formatShare } from "./wording";
+import { formatRate, formatShare } from "./wording";
 
 const CALIBRATION_SAMPLE = 50;
 

@@ -2,13 +2,14 @@
 
 import type { ReactNode } from "react";
 import type { MonitorReport } from "@/lib/actions/views";
+import { formatRange } from "@/lib/core/values/format";
 import { plural } from "@/lib/core/values/text";
 import { Card } from "../ui/card";
 import { TextLink } from "../ui/link";
 import { Table, type Column } from "../ui/table";
 import { TRAFFIC_MEASURES } from "./traffic-measures";
 import { useTraceLinks } from "./use-trace-links";
-import { describeCounts, formatRange, formatRate } from "./wording";
+import { describeCounts, formatRate } from "./wording";
 
 type Row = MonitorReport["versions"][number];
 

@@ -1,5 +1,4 @@
 import type { ScoreFigures } from "@/lib/core/monitor/tally";
-import type { Interval } from "@/lib/core/stats/intervals";
 import { formatNumber, formatPercent } from "@/lib/core/values/format";
 import { formatCount } from "@/lib/core/values/text";
 
@@ -7,8 +6,6 @@ export const formatRate = (rate: number | null) => (rate === null ? "—" : form
 
 /** For a share that someone chose, such as a floor, so without needless decimals. */
 export const formatShare = (share: number) => `${formatNumber(share * 100)}%`;
-
-export const formatRange = (interval: Interval) => interval.map(formatPercent).join(" to ");
 
 type Counts = Pick<ScoreFigures, "graded" | "errored" | "waiting"> & { skipped?: number };
 

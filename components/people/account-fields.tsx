@@ -1,4 +1,4 @@
-import { TextField } from "../ui/form";
+import { TextField } from "../ui/form-fields";
 
 export function AccountFields() {
   return (

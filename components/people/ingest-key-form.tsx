@@ -7,7 +7,8 @@ import { useAction } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
-import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { Form, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError, TextField } from "../ui/form-fields";
 import { OneTimeLink } from "./one-time-link";
 
 export function IngestKeyForm() {

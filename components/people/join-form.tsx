@@ -9,7 +9,8 @@ import { unreachable } from "../data/use-action";
 import { useOnce } from "../data/use-once";
 import { Button } from "../ui/button";
 import { ErrorCallout } from "../ui/callout";
-import { CredentialsForm, FormError, SubmitButton, useSchemaForm } from "../ui/form";
+import { CredentialsForm, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError } from "../ui/form-fields";
 import { AccountFields } from "./account-fields";
 import { signInTo, signOutTo } from "./sign-in";
 

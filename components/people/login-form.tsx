@@ -1,7 +1,8 @@
 "use client";
 
 import { credentials } from "@/lib/core/people/schema";
-import { CredentialsForm, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { CredentialsForm, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError, TextField } from "../ui/form-fields";
 import { signInTo } from "./sign-in";
 
 export function LoginForm({ next }: { next: string }) {

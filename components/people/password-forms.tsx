@@ -8,7 +8,8 @@ import { unwrap } from "@/lib/core/errors";
 import { passwordChange, passwordChoice } from "@/lib/core/people/schema";
 import { unreachable } from "../data/use-action";
 import { Panel } from "../ui/card";
-import { CredentialsForm, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { CredentialsForm, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError, TextField } from "../ui/form-fields";
 import { NewPasswordField } from "./account-fields";
 import { signInTo, startSession } from "./sign-in";
 

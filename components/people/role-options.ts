@@ -1,6 +1,7 @@
 import { ROLES } from "@/lib/core/people/permissions";
+import { capitalized } from "@/lib/core/values/text";
 
 export const ROLE_OPTIONS = Object.keys(ROLES).map((id) => ({
   id,
-  name: id.charAt(0).toUpperCase() + id.slice(1),
+  name: capitalized(id),
 }));

@@ -5,7 +5,8 @@ import { completeSetupAction } from "@/lib/actions/accounts";
 import { unwrap } from "@/lib/core/errors";
 import { firstAdmin } from "@/lib/core/people/schema";
 import { unreachable } from "../data/use-action";
-import { CredentialsForm, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { CredentialsForm, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError, TextField } from "../ui/form-fields";
 import { AccountFields } from "./account-fields";
 import { signInTo } from "./sign-in";
 

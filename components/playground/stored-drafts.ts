@@ -1,4 +1,5 @@
 import { createDraftStorage } from "../data/draft-storage";
+import { STORED } from "../data/storage-names";
 import type { Draft } from "./draft";
 
 export type StoredDraft = Draft & { changedAt: number };
@@ -11,7 +12,7 @@ const MOST_CHARACTERS = 600_000;
 /** One person's drafts in one team, each under the query of the address that opened it. */
 export function storedDrafts(userId: string, teamId: string) {
   const storage = createDraftStorage<StoredDraft>();
-  const prefix = `assay-playground ${userId} ${teamId} `;
+  const prefix = `${STORED.playgrounds} ${userId} ${teamId} `;
   const read = (name: string) => storage.getItem(prefix + name, null);
 
   const newestFirst = () =>

@@ -1,3 +1,4 @@
+import { STORED } from "../data/storage-names";
 import type { useRequest } from "../data/use-request";
 import type { Draft } from "../datasets/editor/draft";
 import type { Draft as Playground } from "../playground/draft";
@@ -47,10 +48,10 @@ export async function dropErasedDrafts(
   teamId: string,
 ): Promise<void> {
   // A label that is still being sent loses its texts on the server, and then leaves the outbox.
-  const refused = keysOf("assay-outbox").filter(({ key }) => !isWaiting(read<Save>(key) ?? ({} as Save)));
-  const labels = [...keysOf("assay-draft"), ...refused];
-  const edits = keysOf("assay-edits");
-  const playgrounds = keysOf("assay-playground").flatMap(({ key, id }) => {
+  const refused = keysOf(STORED.outbox).filter(({ key }) => !isWaiting(read<Save>(key) ?? ({} as Save)));
+  const labels = [...keysOf(STORED.labelDrafts), ...refused];
+  const edits = keysOf(STORED.datasetEdits);
+  const playgrounds = keysOf(STORED.playgrounds).flatMap(({ key, id }) => {
     const draft = id === teamId && read<Playground>(key);
     return draft ? { key, sources: sourcesOf(draft) } : [];
   });

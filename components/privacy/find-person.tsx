@@ -4,19 +4,12 @@ import { Search } from "lucide-react";
 import { useState } from "react";
 import { useWatch } from "react-hook-form";
 import type { RequestOutput } from "@/lib/actions/requests";
-import { subjectFields, type Subject, type SubjectKind } from "@/lib/core/erasure/schema";
+import { subjectFields, type ErasureSubject, type SubjectKind } from "@/lib/core/erasure/schema";
 import { linesOf } from "@/lib/core/values/text";
 import { useRequest } from "../data/use-request";
 import { Panel } from "../ui/card";
-import {
-  CredentialsForm,
-  FormError,
-  SelectField,
-  SubmitButton,
-  TextareaField,
-  TextField,
-  useSchemaForm,
-} from "../ui/form";
+import { CredentialsForm, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError, SelectField, TextareaField, TextField } from "../ui/form-fields";
 import type { OptionItem } from "../ui/inputs";
 import { Segmented } from "../ui/segmented";
 import { Occurrences } from "./occurrences";
@@ -33,7 +26,7 @@ const BLANK = { text: "", userId: "", sessionId: "", traceIds: "", datasetId: ""
 
 type Values = typeof BLANK & { kind: SubjectKind };
 
-function toSubject({ kind, datasetId, ...typed }: Values): Subject {
+function toSubject({ kind, datasetId, ...typed }: Values): ErasureSubject {
   if (kind === "caseIds") return { datasetId, caseIds: linesOf(typed.caseIds) };
   // A trace's address will do for its id.
   if (kind === "traceIds")
@@ -88,7 +81,7 @@ function SubjectFields({ kind, datasets }: { kind: SubjectKind; datasets: Option
 interface Found {
   /** What was typed, as JSON. The findings are shown only while the form still says that. */
   typed: string;
-  subject: Subject;
+  subject: ErasureSubject;
   preview: RequestOutput<"previewErasure">;
 }
 
@@ -100,7 +93,7 @@ export function FindPerson({ datasets }: { datasets: OptionItem[] }) {
   const form = useSchemaForm(subjectFields, blank, toSubject);
   const values = { ...blank, ...useWatch({ control: form.control }) };
 
-  async function find(subject: Subject) {
+  async function find(subject: ErasureSubject) {
     const typed = JSON.stringify(toSubject(form.getValues()));
     setFound({ typed, subject, preview: await request("previewErasure", subject) });
   }

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { startErasureAction } from "@/lib/actions/erasure";
 import type { RequestOutput } from "@/lib/actions/requests";
-import { describeCount, describeCounts, type Subject } from "@/lib/core/erasure/schema";
+import { describeCount, describeCounts, type ErasureSubject } from "@/lib/core/erasure/schema";
 import { sum } from "@/lib/core/stats/moments";
 import { formatCount } from "@/lib/core/values/text";
 import { useAction } from "../data/use-action";
@@ -45,7 +45,7 @@ function PlaceItem({ place, count, links }: Preview["places"][number]) {
 }
 
 interface Props {
-  subject: Subject;
+  subject: ErasureSubject;
   preview: Preview;
   onErased(): void;
 }

@@ -10,7 +10,8 @@ import { plural } from "@/lib/core/values/text";
 import { useAction } from "../data/use-action";
 import { useRequest } from "../data/use-request";
 import { Panel } from "../ui/card";
-import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { Form, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError, TextField } from "../ui/form-fields";
 import { LazyPromptDialog } from "../ui/lazy-prompt-dialog";
 
 type Change = z.output<typeof retentionInput>;

@@ -2,7 +2,8 @@
 
 import { ListFilter, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { filterParts, type TraceFilter } from "@/lib/core/production/filter";
+import { filterParts } from "@/lib/core/production/describe-filter";
+import type { TraceFilter } from "@/lib/core/production/filter";
 import { parseScoreConditions, writeScoreConditions } from "@/lib/core/production/score-condition";
 import { useRequestQuery } from "../data/use-request";
 import { Button } from "../ui/button";

@@ -6,21 +6,15 @@ import { removeGateAction, setGateAction } from "@/lib/actions/agents";
 import type { DatasetChoice, GateSeries, ReleaseView } from "@/lib/actions/views";
 import { gateInput } from "@/lib/core/gate/release-api";
 import { booleanDefinition, isRate } from "@/lib/core/score/scores";
+import { toPercent, toShare } from "@/lib/core/values/percent";
 import { quote } from "@/lib/core/values/text";
 import { useAction, useActionButton } from "../data/use-action";
 import { ArchivedNotice } from "../shell/archived-notice";
 import { useCan } from "../shell/viewer";
 import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
-import {
-  CheckboxField,
-  Form,
-  FormError,
-  SelectField,
-  SubmitButton,
-  TextField,
-  useSchemaForm,
-} from "../ui/form";
+import { Form, SubmitButton, useSchemaForm } from "../ui/form";
+import { CheckboxField, FormError, SelectField, TextField } from "../ui/form-fields";
 import { Checkbox } from "../ui/inputs";
 import { toggled } from "../ui/toggled";
 
@@ -33,9 +27,7 @@ interface Props {
   choices: GateSeries[];
 }
 
-const asPercent = (share: number) => Number((share * 100).toPrecision(12));
-
-const asShare = (percent: unknown) => (typeof percent === "number" ? percent / 100 : percent);
+const asShare = (percent: unknown) => (typeof percent === "number" ? toShare(percent) : percent);
 
 function OtherScores({ names }: { names: string[] }) {
   const { field } = useController<{ ignore: string[] }, "ignore">({ name: "ignore" });
@@ -74,9 +66,9 @@ export function GateForm({ agentId, gate, version, otherScores, datasets, choice
     {
       datasetId: gate?.datasetId ?? datasets[0]?.id ?? "",
       series: gate?.key ?? choices[0]?.key ?? "",
-      minCoverage: asPercent(gate?.minCoverage ?? 0.98),
+      minCoverage: toPercent(gate?.minCoverage ?? 0.98),
       floor:
-        gate && gate.floor !== null ? (isShare(gate.key) ? asPercent(gate.floor) : gate.floor) : undefined,
+        gate && gate.floor !== null ? (isShare(gate.key) ? toPercent(gate.floor) : gate.floor) : undefined,
       notWorse: gate?.notWorse ?? true,
       ignore: gate?.ignore ?? [],
     },

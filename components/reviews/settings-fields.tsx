@@ -2,7 +2,7 @@ import { useController } from "react-hook-form";
 import type { ReviewChoices } from "@/lib/actions/views";
 import { Allowed, usePaths } from "../shell/viewer";
 import { Panel } from "../ui/card";
-import { CheckboxField, TextareaField, TextField } from "../ui/form";
+import { CheckboxField, TextareaField, TextField } from "../ui/form-fields";
 import { Checkbox } from "../ui/inputs";
 import { Link } from "../ui/link";
 import { toggled } from "../ui/toggled";

@@ -7,7 +7,8 @@ import type { ReviewChoices, ReviewView } from "@/lib/actions/views";
 import { reviewSettings } from "@/lib/core/review/schema";
 import { useAction } from "../data/use-action";
 import { Panel } from "../ui/card";
-import { Form, FormError, SubmitButton, useSchemaForm } from "../ui/form";
+import { Form, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError } from "../ui/form-fields";
 import { AboutFields, ReviewerFields, TraceField } from "./settings-fields";
 
 export function SettingsForm({ review, members }: { review: ReviewView } & Pick<ReviewChoices, "members">) {

@@ -1,9 +1,9 @@
 import type { ThemeView } from "@/lib/actions/views";
-import { formatPercent } from "@/lib/core/values/format";
+import { formatPercent, formatRange } from "@/lib/core/values/format";
 import { formatCount, plural } from "@/lib/core/values/text";
 
 export function describeRate({ figure, interval }: NonNullable<ThemeView["rate"]>): string {
-  return formatPercent(figure) + (interval ? ` (${interval.map(formatPercent).join(" to ")})` : "");
+  return formatPercent(figure) + (interval ? ` (${formatRange(interval)})` : "");
 }
 
 export function describeOutputs({ byPeople, byModel }: Pick<ThemeView, "byPeople" | "byModel">): string {

@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from "react";
-import { asText, tryParseTypedJson } from "@/lib/core/values/json";
+import { asText, looksLikeDocument, tryParseTypedJson } from "@/lib/core/values/json";
 import { formatCount, plural } from "@/lib/core/values/text";
 import { Button } from "../ui/button";
 import { Markable } from "../ui/markable";
@@ -8,7 +8,7 @@ import { Value } from "../ui/value";
 /** An object or a list is laid out, with its numbers as they were written. Any other text stays as it is. */
 export function indented(text: string): string {
   try {
-    return asText((/^\s*[[{]/.test(text) && tryParseTypedJson(text)) || text, 2);
+    return asText((looksLikeDocument(text) && tryParseTypedJson(text)) || text, 2);
   } catch {
     // Nested too deeply to lay out.
     return text;

@@ -30,13 +30,13 @@ export function filesIn({ text, isJson }: Shown): { files: Attachment[]; rest?: 
   }
 }
 
-function useAddress({ sha256, $file }: Attachment): string {
+function useAttachmentUrl({ sha256, $file }: Attachment): string {
   return `/api/attachments/${sha256}/${encodeURIComponent($file)}?teamId=${useViewer().teamId}`;
 }
 
 /** A picture at the size that `className` gives it, or else an icon. */
 export function Thumbnail({ file, className }: { file: Attachment; className: string }) {
-  const address = useAddress(file);
+  const address = useAttachmentUrl(file);
   if (!isPicture(file)) return <FileText aria-hidden className="size-4 shrink-0 text-muted" />;
   // The image optimizer would keep a copy that no erasure reaches.
   // eslint-disable-next-line @next/next/no-img-element
@@ -46,7 +46,7 @@ export function Thumbnail({ file, className }: { file: Attachment; className: st
 function AttachedFile({ file, isSmall }: { file: Attachment; isSmall: boolean }) {
   return (
     <a
-      href={useAddress(file)}
+      href={useAttachmentUrl(file)}
       target="_blank"
       rel="noreferrer"
       className={`group flex max-w-full min-w-0 gap-1.5 ${isPicture(file) ? "flex-col items-start" : "items-center"}`}

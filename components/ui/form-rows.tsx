@@ -1,8 +1,8 @@
 import { Plus, X } from "lucide-react";
 import { Button } from "./button";
 
-/** By default, it lines up with the controls of a row of labelled fields. */
-export function RemoveButton({ label, ...props }: { label: string; className?: string; onClick(): void }) {
+/** It lines up with the controls of a row of labelled fields. */
+export function RemoveButton({ label, ...props }: { label: string; onClick(): void }) {
   return <Button variant="ghost" className="mt-6.5" aria-label={`Remove ${label}`} icon={<X />} {...props} />;
 }
 

@@ -8,17 +8,12 @@ import {
   useRef,
   useTransition,
   type ComponentProps,
-  type ElementType,
   type ReactNode,
 } from "react";
 import {
   FormProvider,
-  get,
   useForm,
-  useFormContext,
-  useFormState,
   type DefaultValues,
-  type FieldError,
   type FieldValues,
   type Path,
   type Resolver,
@@ -26,15 +21,11 @@ import {
 } from "react-hook-form";
 import type { z } from "zod";
 import { AppError, isClash, messageOf } from "@/lib/core/errors";
-import { numberInputAdvice, parseNumberInput } from "@/lib/core/values/number-input";
 import { useHydrated } from "../data/use-hydrated";
 import { Button } from "./button";
-import { ErrorCallout } from "./callout";
 import { cn } from "./cn";
 import { DraftNotice } from "./draft-notice";
 import { ignoreHeldEnter } from "./held-enter";
-import { Checkbox } from "./inputs";
-import { LabelledInput, LabelledSelect, LabelledTextarea } from "./labelled";
 import { useFormDraft, type DraftOptions } from "./use-form-draft";
 
 /** A form checked by the schema that the server uses. `toInput` turns what is typed into what that schema takes. */
@@ -179,69 +170,6 @@ export function Form<Values extends FieldValues, Output>({
   );
 }
 
-/** The error of a list field itself, not those of its items. */
-export function useOwnError(name: string): string | undefined {
-  const error = get(useFormState().errors, name) as (FieldError & { root?: FieldError }) | undefined;
-  return error?.message ?? error?.root?.message;
-}
-
-/** A list that is typed into one field shows its items' errors there too. */
-function useFieldError(name: string): string | undefined {
-  const error: unknown = get(useFormState().errors, name);
-  const [item] = Array.isArray(error) ? error.filter(Boolean) : [];
-  return useOwnError(name) ?? item?.message ?? item?.label?.message;
-}
-
-export function FormError({ name = "root" }: { name?: string }) {
-  return <ErrorCallout error={{ message: useFieldError(name) }} />;
-}
-
-type BoundProps<Control extends ElementType> = ComponentProps<Control> & { name: string };
-
-/** Text that is not a number stays as it was typed, and the schema refuses it. */
-function asNumber(value: unknown, unit?: string) {
-  if (typeof value !== "string") return value ?? undefined;
-  return value.trim() === "" ? undefined : (parseNumberInput(value, unit) ?? value);
-}
-
-/** A `numeric` field may be typed with its `unit`, such as "%". */
-export function TextField({
-  name,
-  numeric,
-  unit,
-  ...props
-}: BoundProps<typeof LabelledInput> & { numeric?: boolean; unit?: string }) {
-  const { register, getValues } = useFormContext();
-  const error = useFieldError(name);
-  const value: unknown = getValues(name);
-  return (
-    <LabelledInput
-      error={error && numeric && typeof value === "string" ? numberInputAdvice(value) : error}
-      inputMode={numeric ? "decimal" : undefined}
-      spellCheck={false}
-      {...props}
-      {...register(name, numeric ? { setValueAs: (typed) => asNumber(typed, unit) } : {})}
-    />
-  );
-}
-
-export function TextareaField({ name, ...props }: BoundProps<typeof LabelledTextarea>) {
-  return <LabelledTextarea error={useFieldError(name)} {...props} {...useFormContext().register(name)} />;
-}
-
-/** With `among`, the values now on offer, a choice that is no longer one of them is cleared. */
-export function SelectField({
-  name,
-  among,
-  ...props
-}: BoundProps<typeof LabelledSelect> & { among?: readonly string[] }) {
-  const { register, getValues, setValue } = useFormContext();
-  useEffect(() => {
-    if (among && getValues(name) && !among.includes(getValues(name))) setValue(name, "");
-  }, [among, name, getValues, setValue]);
-  return <LabelledSelect error={useFieldError(name)} {...props} {...register(name)} />;
-}
-
 /** Hidden in a read-only form. */
 export function SubmitButton({ className, ...props }: ComponentProps<typeof Button>) {
   return (
@@ -253,8 +181,4 @@ export function SubmitButton({ className, ...props }: ComponentProps<typeof Butt
       {...props}
     />
   );
-}
-
-export function CheckboxField({ name, children }: { name: string; children: ReactNode }) {
-  return <Checkbox {...useFormContext().register(name)}>{children}</Checkbox>;
 }

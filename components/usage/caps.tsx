@@ -10,7 +10,8 @@ import { useAction } from "../data/use-action";
 import { useCan } from "../shell/viewer";
 import { Callout } from "../ui/callout";
 import { Panel } from "../ui/card";
-import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { Form, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError, TextField } from "../ui/form-fields";
 import { Meter } from "../ui/meter";
 
 const FIELDS = [

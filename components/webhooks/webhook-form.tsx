@@ -10,7 +10,8 @@ import { useAction } from "../data/use-action";
 import { OneTimeLink } from "../people/one-time-link";
 import { Button } from "../ui/button";
 import { Panel } from "../ui/card";
-import { Form, FormError, SubmitButton, TextField, useSchemaForm } from "../ui/form";
+import { Form, SubmitButton, useSchemaForm } from "../ui/form";
+import { FormError, TextField } from "../ui/form-fields";
 import { Checkbox } from "../ui/inputs";
 
 const editedWebhook = webhookChange.omit({ webhookId: true });

@@ -3,7 +3,7 @@ import { MAX_REPETITIONS } from "@/lib/core/experiment/attempts";
 import {
   addServerOptions,
   DEFAULT_SUITE,
-  numberFrom,
+  numberUpTo,
   toolPolicyOption,
   validationOption,
   wholeNumber,
@@ -160,17 +160,9 @@ addServerOptions(program.command("ci"))
   )
   .option("--concurrency <n>", "calls at once", wholeNumber(1, 256))
   .addOption(toolPolicyOption())
-  .option(
-    "--min-pass-rate <share>",
-    "the least pass rate on the primary score, from 0 to 1",
-    numberFrom(0, 1),
-  )
-  .option("--max-drop <size>", "the largest drop that the interval may leave open", numberFrom(0, Infinity))
-  .option(
-    "--min-coverage <share>",
-    "the share of the cases that must have the primary score",
-    numberFrom(0, 1),
-  )
+  .option("--min-pass-rate <share>", "the least pass rate on the primary score, from 0 to 1", numberUpTo(1))
+  .option("--max-drop <size>", "the largest drop that the interval may leave open", numberUpTo(Infinity))
+  .option("--min-coverage <share>", "the share of the cases that must have the primary score", numberUpTo(1))
   .option("--ignore <name...>", "scores that decide nothing")
   .option("--strict", "fail on any regressed, unscored or unmatched case")
   .option("--reuse", "take unchanged attempts and gradings from earlier experiments")
@@ -179,7 +171,7 @@ addServerOptions(program.command("ci"))
   .option("--no-publish-gate", "leave the agent's publish gate out of the decision")
   .option("--markdown <file>", "write a summary for the pull request")
   .option("--request-key <key>", "with the same key, a job that is run again finds its experiment")
-  .option("--timeout <minutes>", "cancel the experiment after this long", numberFrom(0, 10_000), 60)
+  .option("--timeout <minutes>", "cancel the experiment after this long", numberUpTo(10_000), 60)
   .action(async (options) => void (process.exitCode = await (await import("./ci")).ci(options)));
 
 await runProgram(program);

@@ -10,12 +10,10 @@ export function wholeNumber(min: number, max: number) {
   };
 }
 
-export function numberFrom(min: number, max: number) {
+export function numberUpTo(max: number) {
   return (text: string): number => {
-    if (/^\d*\.?\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(
-      `It must be a number from ${min}${max === Infinity ? " up" : ` to ${max}`}.`,
-    );
+    if (/^\d*\.?\d+$/.test(text) && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a number from 0${max === Infinity ? " up" : ` to ${max}`}.`);
   };
 }
 

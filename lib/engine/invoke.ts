@@ -10,7 +10,7 @@ import { inSequence } from "./calls/sequence";
 import type { Urgency } from "./calls/throttle";
 import { converse, traceAnswer } from "./converse";
 import { Dialogue } from "./dialogue";
-import { withSecretsHidden, type Invoked } from "./hidden-secrets";
+import { withSecretsHidden, type Invoked } from "./restorable-secrets";
 import type { AttemptTask } from "./store";
 
 /** Gets the agent's answer, and adds its work to the trace. It never throws, so that one case cannot take the others down. */

@@ -6,7 +6,7 @@ import type { Returned } from "./calls/call";
 import type { Dialogue } from "./dialogue";
 import type { Sample } from "./evaluators/sample";
 import type { Graded } from "./grade";
-import type { Invoked } from "./hidden-secrets";
+import type { Invoked } from "./restorable-secrets";
 
 export interface AttemptTask {
   attemptId: string;

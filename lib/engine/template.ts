@@ -203,3 +203,9 @@ export function compileDocument(document: Json): Template<Json> {
   const entries = Object.entries(document).map(([key, value]) => [key, compileDocument(value)] as const);
   return (scope) => Object.fromEntries(entries.map(([key, value]) => [key, value(scope)]));
 }
+
+export const isTemplate = (value: unknown): value is string =>
+  typeof value === "string" && /\{[{%]/.test(value);
+
+/** A template that gives exactly this text. */
+export const escapeTemplate = (text: string) => text.replace(/\{+[{%]/g, (opening) => `{{ "${opening}" }}`);

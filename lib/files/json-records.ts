@@ -9,12 +9,10 @@ import {
   type Json,
   type JsonObject,
 } from "@/lib/core/values/json";
-import { listOf, quote } from "@/lib/core/values/text";
+import { capitalized, listOf, quote } from "@/lib/core/values/text";
 import type { Row, Table } from "./table";
 
 const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
-
-const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function readJsonLines(text: string): Table {
   return text.trimStart().startsWith("[") ? readDocument(text) : readLines(text);

@@ -11,8 +11,8 @@ import {
   type LabelKind,
   type LabelValue,
 } from "@/lib/core/review/label";
+import { highlights as highlightList } from "@/lib/core/review/label-schema";
 import { LABEL_COLUMNS, ownColumn } from "@/lib/core/review/scenario";
-import { highlights as highlightList } from "@/lib/core/review/schema";
 import { asText, tryParseJson, type Json } from "@/lib/core/values/json";
 import { name as raterName } from "@/lib/core/values/schemas";
 import { listOf, quote } from "@/lib/core/values/text";

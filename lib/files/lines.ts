@@ -1,12 +1,12 @@
 const LINE_FEED = 10;
 
 /** Where a line lies in its file, in bytes. */
-export type Span = [start: number, length: number];
+export type ByteRange = [start: number, length: number];
 
 /** Yields each complete line with its position. Anything after the last line end is an interrupted write. */
 export async function* linesOfBytes(
   chunks: AsyncIterable<Buffer>,
-): AsyncGenerator<[line: string, span: Span]> {
+): AsyncGenerator<[line: string, span: ByteRange]> {
   let [parts, start] = [[] as Buffer[], 0];
   for await (const chunk of chunks) {
     let from = 0;

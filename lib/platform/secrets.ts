@@ -1,4 +1,5 @@
-import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import { hashOf } from "@/lib/files/content-hash";
 
 export interface Secrets {
   sessionKey: string;
@@ -43,5 +44,5 @@ export function randomToken(): string {
 
 /** A token is too long to guess, so a fast hash is enough to keep it out of the database. */
 export function hashToken(token: string): string {
-  return createHash("sha256").update(token).digest("hex");
+  return hashOf(token);
 }

@@ -18,7 +18,7 @@ export async function startRuntime(config: Config, localUrl?: string): Promise<S
   return () => stop().then(database.close);
 }
 
-/** The same for a database that is open, and stays so. */
+/** Starts the runtime on a database that is already open. Stopping it leaves the database open. */
 export async function startRuntimeOn(
   database: OpenDatabase,
   config: Config,

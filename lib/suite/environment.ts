@@ -51,22 +51,3 @@ export function keysAmong(names: string[]): Secret[] {
 
 export const secretsIn = (text: string) =>
   secretsAmong(Array.from(text.matchAll(VARIABLE), ([, name = ""]) => name));
-
-export const redactSecrets = (secrets: string[], text: string) =>
-  secrets.reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
-
-/** Passes a stream on without the secrets. It holds back a chunk's end if that may be the start of a secret. */
-export function secretFilter(secrets: string[], emit: (text: string) => void) {
-  const longest = secrets[0]?.length ?? 0;
-  let held = "";
-  return {
-    add(piece: string) {
-      const text = redactSecrets(secrets, held + piece);
-      let cut = Math.max(0, text.length - longest);
-      while (cut < text.length && !secrets.some((secret) => secret.startsWith(text.slice(cut)))) cut++;
-      held = text.slice(cut);
-      if (cut > 0) emit(text.slice(0, cut));
-    },
-    end: () => void (held && emit(held)),
-  };
-}

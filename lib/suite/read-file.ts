@@ -4,9 +4,9 @@ import { AppError, invalid } from "@/lib/core/errors";
 import { readTable } from "@/lib/files/read-table";
 import type { Table } from "@/lib/files/table";
 
-export async function readBytes(file: string, maxBytes = MAX_FILE_BYTES): Promise<Uint8Array> {
+export async function readBytes(file: string): Promise<Uint8Array> {
   try {
-    if ((await stat(file)).size <= maxBytes) return await readFile(file);
+    if ((await stat(file)).size <= MAX_FILE_BYTES) return await readFile(file);
   } catch (error) {
     throw invalid(`${file} cannot be read (${(error as NodeJS.ErrnoException).code}).`);
   }

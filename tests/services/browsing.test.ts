@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { definitionOfQuestion } from "@/lib/core/review/schema";
+import { definitionOfQuestion } from "@/lib/core/review/question-schema";
 import { runtime } from "@/lib/platform/runtime";
 import { listFieldValues, listFilterChoices } from "@/lib/services/browsing/filter-choices";
 import { getSession } from "@/lib/services/browsing/get-session";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runtime, setRuntime } from "@/lib/platform/runtime";
-import { retry } from "@/lib/services/retry";
+import { retryStore } from "@/lib/services/retry-store";
 import { runScenario } from "@/lib/services/reviews/run/run-scenario";
 import { echoCases } from "../support/files";
 import { givenExperiment } from "../support/given";
@@ -103,11 +103,11 @@ test("an output made on demand that cannot be stored fails its scenario, with th
 test("a result is held for as long as the database is away, but not for ever by one that answers", async () => {
   let tries = 0;
   const store = async () => (++tries < 200 ? Promise.reject(new Error("No.")) : "stored");
-  await expect(retry(store, 0)).rejects.toThrow("No.");
+  await expect(retryStore(store, 0)).rejects.toThrow("No.");
 
   const reachable = runtime();
   onTestFinished(() => setRuntime(reachable));
   setRuntime({ ...reachable, db: { $queryRaw: () => Promise.reject(new Error("Away.")) } });
   tries = 0;
-  expect(await retry(store, 0)).toBe("stored");
+  expect(await retryStore(store, 0)).toBe("stored");
 });

@@ -6,6 +6,7 @@ import { getCalibration } from "@/lib/services/calibration/get-calibration";
 import { getCase } from "@/lib/services/datasets/get-case";
 import { listEvaluators } from "@/lib/services/evaluators/list-evaluators";
 import { saveEvaluator } from "@/lib/services/evaluators/save-evaluator";
+import { storeFeedback } from "@/lib/services/ingest/store-feedback";
 import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
 import { getReview } from "@/lib/services/reviews/get-review";
 import { getReviewReport } from "@/lib/services/reviews/get-review-report";
@@ -18,7 +19,6 @@ import { listScenarios } from "@/lib/services/reviews/list-scenarios";
 import { runScenario } from "@/lib/services/reviews/run/run-scenario";
 import { claimGradings } from "@/lib/services/running/claim-work";
 import { recoverGradings } from "@/lib/services/running/take-over";
-import { storePostedScore } from "@/lib/services/scores/post-score";
 import { setCaps } from "@/lib/services/spend/set-caps";
 import { downloaded, echoCases, fileOf, recordsIn } from "../support/files";
 import { givenAdmin, givenDataset, givenMember } from "../support/given";
@@ -174,14 +174,11 @@ test("scores posted for a trace at the same time share one series, and are avera
   const { db } = runtime();
   const admin = await givenAdmin();
   const [first, second] = await givenTraces(admin, OUTPUTS);
-  const definition = await db.scoreDefinition.create({
-    data: { teamId: admin.teamId, name: "Thumbs up", type: "boolean", direction: "higher" },
-  });
-  const post = (target, reference, value) =>
-    storePostedScore({ ...admin, db }, null, target, definition, { reference, value });
-
+  const post = async (trace, reference, value) =>
+    storeFeedback(db, admin.teamId, [
+      { traceId: await otelIdOf(trace), name: "Thumbs up", reference, value },
+    ]);
   await Promise.all([post(first, "a", true), post(first, "b", false), post(second, "a", true)]);
-  await expect(post(first, "a", false)).rejects.toMatchObject({ code: "resource_conflict" });
 
   const series = await db.series.findMany({ where: { teamId: admin.teamId }, include: { scores: true } });
   expect(series).toMatchObject([{ source: "api", experimentId: null }]);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { CURRENT_RULES } from "@/lib/core/evaluator/grading-rules";
-import { definitionOfQuestion } from "@/lib/core/review/schema";
+import { definitionOfQuestion } from "@/lib/core/review/question-schema";
 import { schedule } from "@/lib/engine/scheduler";
 import { runtime } from "@/lib/platform/runtime";
 import { loadEvaluator } from "@/lib/services/evaluators/versions";

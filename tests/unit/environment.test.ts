@@ -1,7 +1,8 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { secretFilter, withoutSecrets } from "@/lib/engine/calls/hide-secrets";
 import { readServerUrl } from "@/lib/platform/database/server-url";
 import { hostOf } from "@/lib/suite/config/endpoints";
-import { redactSecrets, secretsAmong } from "@/lib/suite/environment";
+import { keysAmong } from "@/lib/suite/environment";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -11,7 +12,21 @@ test.each([
   ["http://me@proxy:3128", "http://me@proxy:3128", "http://me@proxy:3128"],
 ])("a password in the proxy %s is a secret", (proxy, printed, kept) => {
   vi.stubEnv("https_proxy", proxy);
-  expect(redactSecrets(secretsAmong(["https_proxy"]), printed)).toBe(kept);
+  expect(withoutSecrets(printed, keysAmong(["https_proxy"]))).toBe(kept);
+});
+
+test("a program's output loses a key in any spelling, wherever it is split", () => {
+  const key = 'ab/cd+ef"gh';
+  vi.stubEnv("SHOP_KEY", key);
+  const printed = `${key} ${encodeURIComponent(key)} ${JSON.stringify(key)} ab/c`;
+  for (let at = 0; at <= printed.length; at++) {
+    const pieces = [];
+    const filter = secretFilter(keysAmong(["SHOP_KEY"]), (text) => pieces.push(text));
+    filter.add(printed.slice(0, at));
+    filter.add(printed.slice(at));
+    filter.end();
+    expect(pieces.join("")).toBe('[key] [key] "[key]" ab/c');
+  }
 });
 
 test("a built-in connection's host is in the region of the environment, or unknown", () => {

@@ -4,7 +4,7 @@ import { newSpan, said, Tracer } from "@/lib/core/trace/spans";
 import { toolSpan } from "@/lib/core/trace/tool-spans";
 import { spansOf } from "@/lib/core/trace/unpack";
 import { secretsOf } from "@/lib/engine/calls/hide-secrets";
-import { withSecretsHidden, withSecretsRestored } from "@/lib/engine/hidden-secrets";
+import { withSecretsHidden, withSecretsRestored } from "@/lib/engine/restorable-secrets";
 import { SEEDED } from "../support/random";
 
 const KEY = "sk/0123+456789";

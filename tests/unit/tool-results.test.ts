@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { upgradeTrace } from "@/lib/core/trace/released";
 import { Tracer } from "@/lib/core/trace/spans";
 import { toolCallsIn } from "@/lib/core/trace/tool-call";
 import { addToolCalls, toolCallsOf } from "@/lib/core/trace/tool-spans";
 import { spansOf } from "@/lib/core/trace/unpack";
+import { upgradeTrace } from "@/lib/core/trace/upgrade";
 import { SEEDED } from "../support/random";
 
 const resultsOf = (calls) => calls.map(({ name, result }) => `${name}: ${result}`);

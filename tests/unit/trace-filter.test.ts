@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { describeFilter, filterFromQuery, filterToQuery, timeRangeOf } from "@/lib/core/production/filter";
+import { describeFilter } from "@/lib/core/production/describe-filter";
+import { filterFromQuery, filterToQuery, timeRangeOf } from "@/lib/core/production/filter";
 import { parseScoreConditions, writeScoreConditions } from "@/lib/core/production/score-condition";
 import { searchTerms } from "@/lib/core/production/search";
 import { historyOf, saidSince } from "@/lib/core/production/session";

@@ -9,7 +9,7 @@ import { toolSpan } from "@/lib/core/trace/tool-spans";
 import { bodiesOf, spansOf } from "@/lib/core/trace/unpack";
 import { parseJson, stringifyJson } from "@/lib/core/values/json";
 import { traceAnswer } from "@/lib/engine/converse";
-import { withSecretsHidden } from "@/lib/engine/hidden-secrets";
+import { withSecretsHidden } from "@/lib/engine/restorable-secrets";
 import { SEEDED } from "../support/random";
 
 const stored = (spans) => traceSchema.parse(JSON.parse(JSON.stringify(packTrace(spans))));

@@ -10,7 +10,8 @@ import { useRequest } from "../../data/use-request";
 import { Callout, ErrorCallout } from "../../ui/callout";
 import { Panel } from "../../ui/card";
 import { FileDrop } from "../../ui/file-drop";
-import { FormError, withoutBlanks } from "../../ui/form";
+import { withoutBlanks } from "../../ui/form";
+import { FormError } from "../../ui/form-fields";
 import { LabelledSelect } from "../../ui/labelled";
 import type { KindForm } from "./kind-form";
 

@@ -1,10 +1,10 @@
 import type { ComponentProps } from "react";
 import { cn } from "../../ui/cn";
-import type { Place } from "./cursor";
+import type { CellPosition } from "./cursor";
 import { ACTIVE_CELL_ID, FROZEN, ROW_HEIGHT } from "./grid-row";
 import type { CellEditor } from "./use-cell-editor";
 
-type Props = ComponentProps<"textarea"> & { place: Place; editor: CellEditor; hasCells: boolean };
+type Props = ComponentProps<"textarea"> & { place: CellPosition; editor: CellEditor; hasCells: boolean };
 
 /**
  * The grid's one text field. It lies over the active cell and holds the focus, unseen until something is typed,

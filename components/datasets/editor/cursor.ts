@@ -1,6 +1,6 @@
 // A cell's position in the grid.
 
-export interface Place {
+export interface CellPosition {
   row: number;
   column: number;
 }
@@ -14,9 +14,9 @@ export interface Range {
 
 export interface Cursor {
   /** The cell that takes what is typed. */
-  active: Place;
+  active: CellPosition;
   /** The selected range's opposite corner. */
-  corner: Place;
+  corner: CellPosition;
   /** The column where a run of Tabs began, to which Enter returns. */
   tabStart?: number;
   /** The previous cursor, set just after a Tab has wrapped from the last column into the next row. */
@@ -26,10 +26,10 @@ export interface Cursor {
 /** The column after the ids. */
 export const FIRST_COLUMN = 1;
 
-export const cursorAt = (place: Place): Cursor => ({ active: place, corner: place });
+export const cursorAt = (place: CellPosition): Cursor => ({ active: place, corner: place });
 
 /** `last` is the sheet's bottom right cell. */
-export function clamp({ row, column }: Place, last: Place): Place {
+export function clamp({ row, column }: CellPosition, last: CellPosition): CellPosition {
   return { row: Math.max(0, Math.min(last.row, row)), column: Math.max(0, Math.min(last.column, column)) };
 }
 
@@ -43,7 +43,7 @@ export function rangeOf({ active, corner }: Cursor): Range {
 }
 
 /** Tab wraps from the last column to the next row. Otherwise the next value would overwrite this one. */
-export function afterTab(cursor: Cursor, last: Place): Cursor {
+export function afterTab(cursor: Cursor, last: CellPosition): Cursor {
   const { row, column } = cursor.active;
   const tabStart = cursor.tabStart ?? column;
   if (column < last.column) return { ...cursorAt({ row, column: column + 1 }), tabStart };
@@ -78,7 +78,7 @@ const STEPS: Record<string, [rows: number, columns: number]> = {
 };
 
 /** Where an arrow, Page Up, Page Down, Home or End leads. Undefined for any other key. */
-export function stepFrom({ row, column }: Place, key: string): Place | undefined {
+export function stepFrom({ row, column }: CellPosition, key: string): CellPosition | undefined {
   if (key === "Home") return { row, column: FIRST_COLUMN };
   if (key === "End") return { row, column: Infinity };
   const step = STEPS[key];
@@ -86,8 +86,12 @@ export function stepFrom({ row, column }: Place, key: string): Place | undefined
 }
 
 /** Where those keys lead with Ctrl or Cmd: to the edge of the cases, and from there to the ids or the empty row. */
-export function jumpFrom({ row, column }: Place, key: string, lastCaseRow: number): Place | undefined {
-  const jumps: Record<string, Place> = {
+export function jumpFrom(
+  { row, column }: CellPosition,
+  key: string,
+  lastCaseRow: number,
+): CellPosition | undefined {
+  const jumps: Record<string, CellPosition> = {
     ArrowUp: { row: 0, column },
     ArrowDown: { row: row < lastCaseRow ? lastCaseRow : Infinity, column },
     ArrowLeft: { row, column: column > FIRST_COLUMN ? FIRST_COLUMN : 0 },

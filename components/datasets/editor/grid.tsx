@@ -1,6 +1,7 @@
 import { useEffect, useId, useRef, type CSSProperties, type MouseEvent } from "react";
 import { flushSync } from "react-dom";
 import { columnTitle, splitColumn, type Column } from "@/lib/core/dataset/columns";
+import { sum } from "@/lib/core/stats/moments";
 import { CellInput } from "./cell-input";
 import { cursorAt } from "./cursor";
 import { ID_COLUMN } from "./draft";
@@ -18,7 +19,7 @@ function layoutOf([, ...columns]: Column[]) {
   const widths = columns.map((column) => (splitColumn(column)?.part === "input" ? 20 : 12));
   return {
     "--columns": ["var(--id-width)", ...widths.map((width) => `minmax(${width}rem, ${width}fr)`)].join(" "),
-    minWidth: `calc(var(--id-width) + ${widths.reduce((a, b) => a + b, 0)}rem)`,
+    minWidth: `calc(var(--id-width) + ${sum(widths)}rem)`,
   } as CSSProperties;
 }
 

@@ -1,5 +1,6 @@
 import { useRef, useState, type RefObject } from "react";
 import type { Column } from "@/lib/core/dataset/columns";
+import { looksLikeDocument } from "@/lib/core/values/json";
 import { ID_COLUMN, setCells, typedInto, type Change } from "./draft";
 import type { GridProps } from "./grid-props";
 import { showFailure } from "./ranges";
@@ -81,7 +82,7 @@ export function useCellEditor(
     if (!row || !inputRef.current || edit.current) return;
 
     const cell = row.cellAt(column);
-    const needsRoom = cell?.isCut || sheet.isTurns(column) || (cell?.isJson && /^\s*[[{]/.test(cell.text));
+    const needsRoom = cell?.isCut || sheet.isTurns(column) || (cell?.isJson && looksLikeDocument(cell.text));
     if (isFixed || needsRoom) return onOpen(row.key);
     inputRef.current.value = cell?.text ?? "";
     inputRef.current.focus();

@@ -1,14 +1,14 @@
 import { useState } from "react";
-import { clamp, cursorAt, FIRST_COLUMN, rangeOf, type Cursor, type Place } from "./cursor";
+import { clamp, cursorAt, FIRST_COLUMN, rangeOf, type Cursor, type CellPosition } from "./cursor";
 import type { Sheet } from "./use-sheet";
 
 /** The active cell and the selected range. With `hasEmptyRow`, the row after the last case is one to type into. */
 export function useCursor(sheet: Sheet, hasEmptyRow: boolean) {
   const [stored, setStored] = useState(cursorAt({ row: 0, column: FIRST_COLUMN }));
-  const [revealed, setRevealed] = useState<Place | null>(null);
+  const [revealed, setRevealed] = useState<CellPosition | null>(null);
 
   const last = { row: sheet.rowCount - (hasEmptyRow ? 0 : 1), column: sheet.columns.length - 1 };
-  const within = (cursor: Cursor, limit: Place): Cursor => ({
+  const within = (cursor: Cursor, limit: CellPosition): Cursor => ({
     ...cursor,
     active: clamp(cursor.active, limit),
     corner: clamp(cursor.corner, limit),

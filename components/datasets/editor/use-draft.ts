@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import { useEffect, useMemo, useState } from "react";
 import type { DatasetView } from "@/lib/actions/views";
 import { createDraftStorage } from "../../data/draft-storage";
+import { STORED } from "../../data/storage-names";
 import { useDraftStore } from "../../data/use-draft-store";
 import { useViewer } from "../../shell/viewer";
 import { useWindowEvent } from "../../ui/use-window-event";
@@ -14,7 +15,7 @@ const storage = createDraftStorage<Draft>();
 /** The viewer's unsaved edits of a dataset. They stay on this device until they are saved or discarded. */
 export function useDraft({ id, version }: DatasetView) {
   const { userId } = useViewer();
-  const key = `assay-edits ${userId} ${id}`;
+  const key = `${STORED.datasetEdits} ${userId} ${id}`;
   const [draft, setDraft] = useAtom(useMemo(() => atomWithStorage<Draft | null>(key, null, storage), [key]));
   const [undone, setUndone] = useState<Change[][]>([]);
 

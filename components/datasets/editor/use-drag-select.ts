@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState, type RefObject } from "react";
 import { flushSync } from "react-dom";
-import type { Place } from "./cursor";
+import { clamp } from "@/lib/core/stats/intervals";
+import type { CellPosition } from "./cursor";
 import type { CursorControls } from "./use-cursor";
 
 /** Keeps a point clear of the scroller's border. */
@@ -9,12 +10,10 @@ const INSET = 2;
 /** How far the grid scrolls in a frame, for each pixel that the pointer is outside it. */
 const SCROLL_SPEED = 0.5;
 
-export function placeOf(element: Element | null): Place | undefined {
+export function placeOf(element: Element | null): CellPosition | undefined {
   const { row, column } = element?.closest<HTMLElement>("[role=gridcell]")?.dataset ?? {};
   return row && column ? { row: Number(row), column: Number(column) } : undefined;
 }
-
-const between = (low: number, value: number, high: number) => Math.max(low, Math.min(high, value));
 
 /** Returns a function that starts a drag. The range follows the pointer until the button is released. */
 export function useDragSelect(
@@ -28,8 +27,8 @@ export function useDragSelect(
     const box = scroller.current;
     if (!box) return;
     const { left, top } = box.getBoundingClientRect();
-    const x = between(left + INSET, clientX, left + box.clientWidth - INSET);
-    const y = between(top + headerHeight + INSET, clientY, top + box.clientHeight - INSET);
+    const x = clamp(clientX, [left + INSET, left + box.clientWidth - INSET]);
+    const y = clamp(clientY, [top + headerHeight + INSET, top + box.clientHeight - INSET]);
     box.scrollBy((clientX - x) * SCROLL_SPEED, (clientY - y) * SCROLL_SPEED);
 
     const place = placeOf(document.elementFromPoint(x, y));

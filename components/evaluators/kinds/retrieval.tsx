@@ -2,7 +2,8 @@ import { useWatch } from "react-hook-form";
 import { METRICS, type Metric } from "@/lib/core/evaluator/kinds/retrieval";
 import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
 import { Panel } from "../../ui/card";
-import { SelectField, TextField, withoutBlanks } from "../../ui/form";
+import { withoutBlanks } from "../../ui/form";
+import { SelectField, TextField } from "../../ui/form-fields";
 import type { KindForm } from "./kind-form";
 
 type Config = EvaluatorConfigOf<"retrieval">;

@@ -1,5 +1,6 @@
 import { useState } from "react";
-import { describeLast, timeRangeOf } from "@/lib/core/production/filter";
+import { describeLast } from "@/lib/core/production/describe-filter";
+import { timeRangeOf } from "@/lib/core/production/filter";
 import type { EditorProps } from "./editor-props";
 import { Picker } from "./picker";
 import { TypedFields } from "./typed-fields";

@@ -1,5 +1,6 @@
 import type { LabelContent, LabelKind } from "@/lib/core/review/label";
 import { createDeviceStore } from "../../data/device-store";
+import { STORED } from "../../data/storage-names";
 
 export interface LocalDraft {
   /** Null once it is discarded, until the server has dropped its copy too. */
@@ -12,7 +13,7 @@ export interface LocalDraft {
 }
 
 /** Written at every keystroke, so a draft outlasts a closed tab, a lost connection and an expired sign-in. */
-export const localDrafts = createDeviceStore<LocalDraft>("assay-draft");
+export const localDrafts = createDeviceStore<LocalDraft>(STORED.labelDrafts);
 
 export const draftKey = (userId: string, scenarioId: string, kind: LabelKind) =>
   `${userId} ${scenarioId} ${kind}`;

@@ -2,6 +2,7 @@ import { atom } from "jotai";
 import type { ErrorBody, ErrorCode } from "@/lib/core/errors";
 import type { LabelContent, LabelKind } from "@/lib/core/review/label";
 import { createDeviceStore } from "../../data/device-store";
+import { STORED } from "../../data/storage-names";
 import { useViewer } from "../../shell/viewer";
 import { draftKey } from "./local-draft";
 
@@ -22,7 +23,7 @@ export interface Save {
 }
 
 /** Saves use their draft's key, so a later save of a scenario replaces one that is still waiting. */
-const store = createDeviceStore<Save>("assay-outbox");
+const store = createDeviceStore<Save>(STORED.outbox);
 
 export const keyOf = ({ authorId, scenarioId, kind }: Save) => draftKey(authorId, scenarioId, kind);
 

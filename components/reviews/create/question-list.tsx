@@ -1,10 +1,10 @@
 import { useFieldArray, useWatch } from "react-hook-form";
-import { SCORE_TYPES } from "@/lib/core/review/schema";
+import { SCORE_TYPES } from "@/lib/core/review/question-schema";
 import type { Definition } from "@/lib/core/score/scores";
 import { OptionsFields } from "../../evaluators/options-fields";
 import { ErrorCallout } from "../../ui/callout";
 import { Panel } from "../../ui/card";
-import { SelectField, TextField, useOwnError } from "../../ui/form";
+import { SelectField, TextField, useOwnError } from "../../ui/form-fields";
 import { AddButton, RemoveButton } from "../../ui/form-rows";
 import { Select } from "../../ui/inputs";
 import { questionValues, type QuestionValues, type ReviewValues } from "./review-values";

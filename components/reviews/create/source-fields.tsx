@@ -3,7 +3,7 @@ import type { AgentChoice, DatasetChoice, ReviewChoices } from "@/lib/actions/vi
 import { SnapshotOptions } from "../../agents/snapshot-options";
 import { ExperimentOptions } from "../../experiments/experiment-options";
 import { datasetOption } from "../../experiments/wording";
-import { SelectField, TextField } from "../../ui/form";
+import { SelectField, TextField } from "../../ui/form-fields";
 import type { ReviewValues } from "./review-values";
 
 const ROW = "grid gap-4 sm:grid-cols-2";

@@ -4,7 +4,7 @@ import { plural } from "@/lib/core/values/text";
 import { useRequestQuery } from "../../data/use-request";
 import { FilterFields } from "../../production/filter-fields";
 import { ErrorCallout } from "../../ui/callout";
-import { SelectField, TextField } from "../../ui/form";
+import { SelectField, TextField } from "../../ui/form-fields";
 import type { ReviewValues } from "./review-values";
 
 export function TraceSource() {

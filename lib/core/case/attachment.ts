@@ -1,5 +1,6 @@
 // A picture or a PDF in a case. The case holds a reference, and the bytes are stored apart, under their hash.
 import { invalid } from "../errors";
+import { formatBytes } from "../values/format";
 import { isJsonObject, type Json, type JsonObject } from "../values/json";
 import { quote } from "../values/text";
 import type { Case } from "./cases";
@@ -109,11 +110,6 @@ export const withAttachmentsNamed = <Value extends Json>(value: Value) =>
 export const attachmentPath = ({ $file, sha256 }: Attachment) =>
   `attachments/${sha256.slice(0, 12)}/${$file}`;
 
-function formatSize(bytes: number): string {
-  if (bytes < 2 ** 20) return `${Math.ceil(bytes / 1024)} KiB`;
-  return `${(bytes / 2 ** 20).toFixed(1)} MiB`;
-}
-
 /** Such as "PNG, 12 KiB". */
 export const describeAttachment = ({ mediaType, size }: Attachment) =>
-  `${MEDIA_TYPES[mediaType].label}, ${formatSize(size)}`;
+  `${MEDIA_TYPES[mediaType].label}, ${formatBytes(size)}`;

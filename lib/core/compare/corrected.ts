@@ -1,5 +1,5 @@
 // A judge's figure for one experiment, or its difference between two, corrected by people's labels.
-import { mayHaveTaught } from "../evaluator/held-out";
+import { mayBeTrainingExample } from "../evaluator/held-out";
 import { ENOUGH_LABELS } from "../evaluator/judge-check";
 import { figureOf, isRate, type Definition } from "../score/scores";
 import { coverageOf, gapCount, isGraded, type Cell } from "../stats/cells";
@@ -60,7 +60,7 @@ function judgedCases(arm: Arm, cases: readonly ArmCase[], judge: SeriesInfo, oth
   const peopleOn = ({ caseId, cells }: ArmCase) => {
     const hasTaught = asking.some(
       ([index, { review }]) =>
-        cells[index]?.some(isGraded) && mayHaveTaught(caseId, review?.createdAt, judge.learnedAt),
+        cells[index]?.some(isGraded) && mayBeTrainingExample(caseId, review?.createdAt, judge.learnedAt),
     );
     const rates = hasTaught
       ? []

@@ -1,8 +1,8 @@
 import { ENOUGH_LABELS } from "../evaluator/judge-check";
 import { describeWinRate } from "../review/preference";
-import { figureSign, isRate } from "../score/scores";
+import { figureSign } from "../score/scores";
 import { gapCount } from "../stats/cells";
-import { formatDelta, formatFigure, formatSignedDelta } from "../values/format";
+import { deltaUnit, formatDelta, formatFigure, formatSignedDelta } from "../values/format";
 import { formatCount, listOf, plural } from "../values/text";
 import { mayBeWorse } from "./compare-arms";
 import type { ComparedSeries } from "./compared-series";
@@ -20,8 +20,6 @@ export interface ArmNames {
 
 type Difference = Pick<ComparedSeries, "estimate" | "definition" | "pairedCases" | "isEarly">;
 
-const unitOf = ({ definition }: Difference) => (isRate(definition) ? " points" : "");
-
 /** As in "+4.3 points (1.5 to 7.1) on 1,319 cases". */
 export function describeDifference(series: Difference): string {
   const { estimate, definition, pairedCases } = series;
@@ -32,11 +30,11 @@ export function describeDifference(series: Difference): string {
     const [low, high, seen] = [...estimate.interval, estimate.difference].map((value) =>
       formatSignedDelta(value, definition),
     );
-    return `${low} to ${high}${unitOf(series)} (${seen} on the ${plural(pairedCases, "case")} that ran)`;
+    return `${low} to ${high}${deltaUnit(series.definition)} (${seen} on the ${plural(pairedCases, "case")} that ran)`;
   }
 
   const [low, high] = estimate.interval.map((limit) => formatDelta(limit, definition));
-  const difference = formatSignedDelta(estimate.difference, definition) + unitOf(series);
+  const difference = formatSignedDelta(estimate.difference, definition) + deltaUnit(series.definition);
   return `${difference} (${low} to ${high}) on ${plural(pairedCases, "case")}`;
 }
 
@@ -53,7 +51,9 @@ function describeDoubt(series: ComparedSeries, names: ArmNames): string {
   const { estimate, definition, casesToSettle } = series;
   if (!estimate) return "";
 
-  const sizes = estimate.interval.map((limit) => formatDelta(Math.abs(limit), definition) + unitOf(series));
+  const sizes = estimate.interval.map(
+    (limit) => formatDelta(Math.abs(limit), definition) + deltaUnit(series.definition),
+  );
   const [loss, gain] = figureSign(definition) === 1 ? sizes : sizes.reverse();
   const settle =
     casesToSettle === null

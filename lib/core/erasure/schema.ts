@@ -21,15 +21,15 @@ export const PLACES = {
   auditEntries: ["audit entry", "audit entries"],
 } as const;
 
-export type Place = keyof typeof PLACES;
+export type RecordKind = keyof typeof PLACES;
 
-export type Counts = Record<Place, number>;
+export type Counts = Record<RecordKind, number>;
 
-export const PLACE_KEYS = Object.keys(PLACES) as Place[];
+export const PLACE_KEYS = Object.keys(PLACES) as RecordKind[];
 
 export const NO_COUNTS = Object.fromEntries(PLACE_KEYS.map((place) => [place, 0])) as Counts;
 
-export function describeCount(place: Place, count: number): string {
+export function describeCount(place: RecordKind, count: number): string {
   const [one, many] = PLACES[place];
   return plural(count, one, many);
 }
@@ -86,7 +86,7 @@ export const subjectFields = z.strictObject({
   caseIds: someOf(caseId, "case id").optional().describe("Of that dataset, in any of its versions."),
 });
 
-export type Subject = z.output<typeof subjectFields>;
+export type ErasureSubject = z.output<typeof subjectFields>;
 
 export const erasureInput = subjectFields.extend({
   dryRun: z.boolean().default(false).describe("Only counts, and changes nothing."),
@@ -100,7 +100,7 @@ export const erasureRecord = z.object({
   dryRun: z.boolean(),
   by: z.enum(SUBJECT_KEYS),
   counts: z
-    .object(Object.fromEntries(PLACE_KEYS.map((place) => [place, count])) as Record<Place, typeof count>)
+    .object(Object.fromEntries(PLACE_KEYS.map((place) => [place, count])) as Record<RecordKind, typeof count>)
     .describe("All 0 until the search has ended."),
   createdAt: time,
   finishedAt: time.nullable(),

@@ -2,6 +2,7 @@ import { optionLabels } from "../review/label";
 import { booleanDefinition, passes, type Definition } from "../score/scores";
 import { cohenKappa } from "../stats/agreement";
 import { summarize } from "../stats/summarize";
+import { groupBy } from "../values/group-by";
 
 const PASS_FAIL = ["Pass", "Fail"];
 
@@ -31,10 +32,10 @@ export function calibrate(judgements: Judgement[], categories: string[]) {
   const compared = decided.filter(({ evaluator }) => evaluator !== undefined);
 
   // Repetitions of one case tend to agree or disagree together, so the case is the unit of the interval.
-  const byCase = new Map<string, number[]>();
-  for (const { caseKey, people, evaluator } of compared)
-    byCase.set(caseKey, [...(byCase.get(caseKey) ?? []), Number(people === evaluator)]);
-  const { figure, interval } = summarize([...byCase.values()], booleanDefinition("Agreement"));
+  const byCase = [...groupBy(compared, ({ caseKey }) => caseKey).values()].map((group) =>
+    group.map(({ people, evaluator }) => Number(people === evaluator)),
+  );
+  const { figure, interval } = summarize(byCase, booleanDefinition("Agreement"));
 
   return {
     ...cohenKappa(compared.map(({ people = "", evaluator = "" }) => [people, evaluator])),

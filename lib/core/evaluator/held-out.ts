@@ -7,7 +7,7 @@ export function isHeldOut(unit: string): boolean {
 }
 
 /** Whether a judge may have been written from a label, which then cannot check it. Times are in milliseconds. */
-export function mayHaveTaught(
+export function mayBeTrainingExample(
   unit: string,
   reviewedAt: number | undefined,
   learnedAt: number | undefined,

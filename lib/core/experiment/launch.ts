@@ -58,7 +58,7 @@ export const subject = z
   ])
   .describe("What is under test: a snapshot, or a published version.");
 
-export type Subject = z.output<typeof subject>;
+export type LaunchSubject = z.output<typeof subject>;
 
 /** A launch as the API names it. */
 export const subjectsPlan = launchPlan.omit({ snapshotIds: true }).extend({

@@ -2,10 +2,10 @@ import { align, type CasePair } from "../compare/case-pair";
 import { compareSeries, rangeOf, type SeriesComparison } from "../compare/compare-series";
 import { describeDifference } from "../compare/headline";
 import type { Pairing } from "../compare/pairing";
-import { figureSign, isRate, type Definition } from "../score/scores";
+import { figureSign, type Definition } from "../score/scores";
 import { gapCount, isGraded } from "../stats/cells";
 import { sum } from "../stats/moments";
-import { formatDelta } from "../values/format";
+import { deltaUnit, formatDelta } from "../values/format";
 import { listOf, plural } from "../values/text";
 import type { Finding } from "./advice";
 import { isAtLeast } from "./coverage";
@@ -42,8 +42,8 @@ function dropsOf({ definition, estimate }: Change) {
   };
 }
 
-function sizeOf(drop: number, definition: Definition): string {
-  return formatDelta(drop, definition) + (isRate(definition) ? " points" : "");
+function formatDrop(drop: number, definition: Definition): string {
+  return formatDelta(drop, definition) + deltaUnit(definition);
 }
 
 function noVerdict(code: Finding["code"], { definition, coverage }: Change): Finding {
@@ -72,7 +72,7 @@ export function checkNotWorse(change: Change): Finding {
   const { seen, largest } = dropsOf(change);
   const [min, max] = rangeOf(pairs, definition);
   if (isAtLeast(MAX_UNCLEAR_DROP * (max - min), seen)) {
-    const fact = `${name} is not clearly different: ${difference}. It could be up to ${sizeOf(largest, definition)} worse.`;
+    const fact = `${name} is not clearly different: ${difference}. It could be up to ${formatDrop(largest, definition)} worse.`;
     return { code, outcome: "holds", fact };
   }
   const fact = `${name} may be worse: ${difference}. That is over a tenth of its range, too much to pass as noise.`;
@@ -87,7 +87,7 @@ export function checkMaxDrop(change: Change, maxDrop: number): Finding {
 
   const { seen, smallest, largest } = dropsOf(change);
   const describe = (verb: string, drop: number) =>
-    `${definition.name} ${verb} ${sizeOf(drop, definition)}, with ${sizeOf(maxDrop, definition)} allowed.`;
+    `${definition.name} ${verb} ${formatDrop(drop, definition)}, with ${formatDrop(maxDrop, definition)} allowed.`;
 
   if (largest <= maxDrop) return { code, outcome: "holds", fact: describe("drops by at most", largest) };
   if (verdict === "worse" && !isAtLeast(maxDrop, change.isEarly ? smallest : seen))

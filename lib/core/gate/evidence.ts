@@ -49,7 +49,7 @@ function scoreOf({ evaluator, source, definitionId, definition: { name } }: Seri
 }
 
 /** Labels and posted scores come when someone gives them, so no run can be expected to have them. */
-export function isGivenLater({ source, isPosted }: SeriesInfo): boolean {
+export function isGivenLater({ source, isPosted }: Pick<SeriesInfo, "source" | "isPosted">): boolean {
   return source === "human" || !!isPosted;
 }
 

@@ -1,4 +1,5 @@
 // When a monitor's pass rate is clearly below its floor, and when it has recovered. docs/statistics.md gives the method.
+import { DAY_MS } from "../values/time";
 
 /** How many of the latest graded traces the rule reads. */
 export const ALERT_WINDOW = 1000;
@@ -6,7 +7,7 @@ export const ALERT_WINDOW = 1000;
 /** How often the rule is applied to a monitor that has new scores. */
 export const LOOK_EVERY_MS = 10_000;
 
-const MONTH_MS = 30 * 86_400_000;
+const MONTH_MS = 30 * DAY_MS;
 
 /** For a pass rate that sits exactly at its floor, the least mean time between false alerts. */
 const MONTHS_BETWEEN_FALSE_ALERTS = 2;

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { traceFilterSchema, traceSelectionSchema, type TraceFilter } from "../production/filter";
 import { areDistinct, id, name, versionNumber } from "../values/schemas";
+import { HOUR_MS } from "../values/time";
 
 /** How long a trace must go without a new span before it is graded. SDKs send what they have every 5 s. */
 export const QUIET_SECONDS = { withRoot: 7, withoutRoot: 300 };
-
-export const HOUR_MS = 3_600_000;
 
 /** The spans of time that a monitor's page shows, and that it can look back over. */
 export const PERIODS = {
@@ -22,7 +21,7 @@ export const period = z.enum(Object.keys(PERIODS) as Period[]);
 const hourOf = (ms: number) => Math.floor(ms / HOUR_MS) * HOUR_MS;
 
 /** The start of the hour in which the period begins. */
-export const startOf = (name: Period, now = Date.now()) => hourOf(now - PERIODS[name].hours * HOUR_MS);
+export const startOf = (name: Period) => hourOf(Date.now() - PERIODS[name].hours * HOUR_MS);
 
 const PAST_FIELDS = ["last", "from", "to", "importId"] as const;
 

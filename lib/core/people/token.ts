@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { integerBetween, name } from "../values/schemas";
 import { plural } from "../values/text";
+import { DAY_MS } from "../values/time";
 import { PERMISSIONS, type Permission } from "./permissions";
 
 /** A management token works only for the API, a virtual key only for the proxy, and an ingest key only for sending traces. */
@@ -42,8 +43,6 @@ export const CI_SCOPES: Permission[] = [
   "agent.manage",
   "agent.test",
 ];
-
-export const DAY_MS = 24 * 3600 * 1000;
 
 const WARNING_DAYS = 7;
 

@@ -74,7 +74,7 @@ const cellJob = z.strictObject({
   variant: place,
   /** The answers that still stand, from the first on. The others are asked for. */
   kept: z.array(answerRef).max(MAX_FOLLOW_UPS + 1),
-  /** Those that are to grade the first answer. */
+  /** The places of the draft's evaluators that are to grade the first answer. */
   evaluators: z.array(place).max(MAX_EVALUATORS),
 });
 

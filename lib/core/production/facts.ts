@@ -4,7 +4,7 @@ import type { Json } from "../values/json";
 import { clip, storable } from "../values/text";
 import { lastWords, sinceLastQuestion } from "./messages";
 import { OWN_ATTRIBUTES } from "./own-attributes";
-import { errorOf, readSpan, type Reading, type TokenUsage } from "./read-span";
+import { errorOf, readSpan, type ParsedSpan, type TokenUsage } from "./read-span";
 import type { ReceivedLog, ReceivedSpan } from "./received";
 import { labelOf, textOf } from "./values";
 
@@ -58,19 +58,19 @@ const clipped = (value: Json | undefined, length = SEARCHED) =>
 
 /** Undefined also where the last of the numbered messages may be among the attributes that were dropped. */
 export function questionOf(
-  { kind, input, inputData, output, found }: Reading,
+  { kind, input, inputData, output, found }: ParsedSpan,
   hasDropped = false,
 ): string | undefined {
   const mayBeCut = hasDropped && found.isInputFlattened && output.length === 0;
   return mayBeCut || inputData !== undefined || kind === "retrieval" ? undefined : lastWords(input, "user");
 }
 
-export function answerOf({ output, outputData }: Reading): string | undefined {
+export function answerOf({ output, outputData }: ParsedSpan): string | undefined {
   return outputData === undefined ? lastWords(output, "assistant") : undefined;
 }
 
 /** The calls that a span's messages hold for the request at hand. */
-const requestedCalls = ({ input, output }: Reading) =>
+const requestedCalls = ({ input, output }: ParsedSpan) =>
   partsOf([...sinceLastQuestion(input), ...output], "tool_call");
 
 function toolsOf(calls: { name?: string }[]): string[] | undefined {

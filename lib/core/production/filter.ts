@@ -1,15 +1,10 @@
 // Which production traces someone means. A filter is flat, so it is the same in an address, a query and JSON.
 import { z } from "zod";
 import { invalid, parseInput } from "../errors";
-import { formatDuration, formatUsd } from "../values/format";
+import { queryValue } from "../values/query-value";
 import { id, integerBetween, numberBetween } from "../values/schemas";
-import { plural, quote } from "../values/text";
-import {
-  areScoreConditions,
-  describeCondition,
-  describeRange,
-  parseScoreConditions,
-} from "./score-condition";
+import { DAY_MS, HOUR_MS } from "../values/time";
+import { areScoreConditions } from "./score-condition";
 
 /** The id that OpenTelemetry gave a trace, which the API and addresses show. */
 export const hexTraceId = z
@@ -36,9 +31,7 @@ export const TEXT_FIELDS = {
 
 export type TextField = keyof typeof TEXT_FIELDS;
 
-const DAY_MS = 86_400_000;
-
-const UNITS = { m: ["minute", 60_000], h: ["hour", 3_600_000], d: ["day", DAY_MS] } as const;
+export const TIME_UNITS = { m: ["minute", 60_000], h: ["hour", HOUR_MS], d: ["day", DAY_MS] } as const;
 
 const exactText = z.string().min(1, "Give a value, or leave this out.").max(2000).optional();
 
@@ -102,7 +95,7 @@ export const FILTER_KEYS = Object.keys(fields.shape) as (keyof TraceFilter)[];
 /** In ms. `from` is included and `to` is not. */
 export function timeRangeOf({ last, from, to }: TraceFilter, now = Date.now()) {
   const starts = [
-    ...(last ? [now - parseInt(last) * UNITS[last.slice(-1) as keyof typeof UNITS][1]] : []),
+    ...(last ? [now - parseInt(last) * TIME_UNITS[last.slice(-1) as keyof typeof TIME_UNITS][1]] : []),
     ...(from ? [Date.parse(from)] : []),
   ];
   return {
@@ -153,11 +146,6 @@ export function filterToQuery(filter: TraceFilter): string {
   return new URLSearchParams(given).toString();
 }
 
-function typed(schema: z.ZodType, text: string): unknown {
-  if (schema instanceof z.ZodNumber) return text.trim() ? Number(text) : text;
-  return schema instanceof z.ZodBoolean && /^(true|false)$/.test(text) ? text === "true" : text;
-}
-
 /** Reads the filter in an address, and refuses what it does not understand. `others` are the page's own keys. */
 export function filterFromQuery(query: URLSearchParams, others: readonly string[] = []): TraceFilter {
   const given: Record<string, unknown> = {};
@@ -165,52 +153,7 @@ export function filterFromQuery(query: URLSearchParams, others: readonly string[
     if (others.includes(key)) continue;
     if (!Object.hasOwn(fields.shape, key)) throw invalid("There is no such filter.", key);
     if (key in given) throw invalid("This is given twice.", key);
-    given[key] = typed(fields.shape[key as keyof TraceFilter].unwrap(), text);
+    given[key] = queryValue(fields.shape[key as keyof TraceFilter], text);
   }
   return parseInput(traceFilterSchema, given);
-}
-
-/** Such as "Last 24 hours". */
-export function describeLast(last: string): string {
-  const [count, [unit]] = [parseInt(last), UNITS[last.slice(-1) as keyof typeof UNITS]];
-  return `Last ${count === 1 ? unit : plural(count, unit)}`;
-}
-
-export interface FilterPart {
-  words: string;
-  /** The fields that it stands for. Each condition on a score is a part of its own. */
-  fields: (keyof TraceFilter)[];
-}
-
-/** `names` gives series and imported files their names, by id. */
-export function filterParts(filter: TraceFilter, names: Record<string, string> = {}): FilterPart[] {
-  const { search, last, from, to, hasError, feedback, importId } = filter;
-  const latency = describeRange(filter.minLatencyMs, filter.maxLatencyMs, formatDuration);
-  const cost = describeRange(filter.minCostUsd, filter.maxCostUsd, formatUsd);
-  const part = (words: string | false | undefined, ...fields: FilterPart["fields"]) =>
-    words ? [{ words, fields }] : [];
-
-  return [
-    ...part(search?.trim() && `Text has ${quote(search.trim())}`, "search"),
-    ...part(last && describeLast(last), "last"),
-    ...part(from && `From ${from}`, "from"),
-    ...part(to && `Until ${to}`, "to"),
-    ...(Object.keys(TEXT_FIELDS) as TextField[]).flatMap((field) =>
-      part(filter[field] && `${TEXT_FIELDS[field]} is ${quote(filter[field])}`, field),
-    ),
-    ...part(hasError !== undefined && (hasError ? "Has an error" : "Has no error"), "hasError"),
-    ...part(latency && `Latency is ${latency}`, "minLatencyMs", "maxLatencyMs"),
-    ...part(cost && `Cost is ${cost}`, "minCostUsd", "maxCostUsd"),
-    ...part(feedback && FEEDBACK_KINDS[feedback], "feedback"),
-    ...parseScoreConditions(filter.score).flatMap((condition) =>
-      part(`${names[condition.seriesId] ?? "A score"} ${describeCondition(condition)}`, "score"),
-    ),
-    ...part(importId && `Imported from ${names[importId] ? quote(names[importId]) : "a file"}`, "importId"),
-  ];
-}
-
-/** The filter in words, or "All traces". */
-export function describeFilter(filter: TraceFilter, names?: Record<string, string>): string {
-  const parts = filterParts(filter, names).map(({ words }) => words);
-  return parts.join(" · ") || "All traces";
 }

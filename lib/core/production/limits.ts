@@ -1,3 +1,5 @@
+import { formatBytes } from "../values/format";
+
 /** The most that Assay takes of production traffic. Sizes are in bytes as sent, or in characters of stored JSON. */
 export const MOST = {
   /** After unpacking. */
@@ -9,7 +11,4 @@ export const MOST = {
   recordsPerTrace: 10_000,
 };
 
-export const sizeInWords = (size: number) =>
-  size < 2 ** 20 ? `${size / 2 ** 10} KiB` : `${size / 2 ** 20} MiB`;
-
-export const RECORD_TOO_LARGE = `It is larger than ${sizeInWords(MOST.recordSize)}.`;
+export const RECORD_TOO_LARGE = `It is larger than ${formatBytes(MOST.recordSize)}.`;

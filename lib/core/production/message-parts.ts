@@ -2,7 +2,7 @@
 import type { Part } from "../trace/schema";
 import { withoutBlocks } from "../trace/tool-call";
 import { isJsonObject, type Json, type JsonObject } from "../values/json";
-import { clip } from "../values/text";
+import { capitalized, clip } from "../values/text";
 import { labelOf, listIn, objectOf, textOf } from "./values";
 
 const callIdOf = (item: JsonObject) =>
@@ -71,7 +71,7 @@ function attachmentIn(part: JsonObject): Part | undefined {
     name ?? (dataType === undefined ? address : undefined) ?? mediaType ?? labelOf(fields.format);
 
   const medium = /^(image|audio|video)/.exec(textOf(fields.modality ?? mediaType ?? sort))?.[1] ?? "file";
-  const label = medium.charAt(0).toUpperCase() + medium.slice(1);
+  const label = capitalized(medium);
   return { type: "attachment", text: detail ? `${label}: ${clip(detail, 300)}` : label };
 }
 

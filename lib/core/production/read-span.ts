@@ -37,7 +37,7 @@ export interface Content {
   hasTools?: boolean;
 }
 
-export interface Reading extends Content {
+export interface ParsedSpan extends Content {
   found: Found;
   usage?: TokenUsage;
 }
@@ -144,7 +144,7 @@ export function eventOf({ eventName, attributes, body }: ReceivedLog): SpanEvent
 export function readSpan(
   span: Pick<ReceivedSpan, "name" | "attributes" | "events">,
   logs: ReceivedLog[] = [],
-): Reading {
+): ParsedSpan {
   const found = findInDialects(
     span.attributes,
     logs.length > 0 ? [...span.events, ...logs.map(eventOf)] : span.events,

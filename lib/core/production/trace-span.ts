@@ -1,8 +1,9 @@
 // A received span as the trace view and evaluators read it.
 import { newSpan, type Attribute, type Span } from "../trace/spans";
 import { plural } from "../values/text";
+import { unlessEmpty } from "./dialects/dialect";
 import { OWN_ATTRIBUTES } from "./own-attributes";
-import { errorOf, eventOf, exceptionsOf, type Reading } from "./read-span";
+import { errorOf, eventOf, exceptionsOf, type ParsedSpan } from "./read-span";
 import { byText, type Attributes, type ReceivedLog, type ReceivedSpan } from "./received";
 import { labelOf, textOf } from "./values";
 
@@ -10,7 +11,7 @@ export interface ReadSpan {
   received: ReceivedSpan;
   /** In order. */
   logs: ReceivedLog[];
-  reading: Reading;
+  reading: ParsedSpan;
 }
 
 const listed = (attributes: Attributes): Attribute[] =>
@@ -18,8 +19,6 @@ const listed = (attributes: Attributes): Attribute[] =>
     name,
     value: value === null ? "null" : textOf(value),
   }));
-
-const unlessEmpty = <Item>(list: Item[]) => (list.length > 0 ? list : undefined);
 
 function resourceOf({ resource }: ReceivedSpan): Attribute[] {
   return listed(resource).sort((a, b) => byText(a.name, b.name));

@@ -1,5 +1,5 @@
 import { shownToolCall, toolCallsIn, type ShownToolCall } from "../trace/tool-call";
-import { asText, isJsonObject, tryParseJson, type Json } from "../values/json";
+import { asText, isJsonObject, tryParseDocument, type Json } from "../values/json";
 
 export interface Turn {
   role: string;
@@ -35,8 +35,7 @@ function turnOf(message: Json): Turn | undefined {
 
 export function evidenceOf(value: Json): Evidence {
   const raw = asText(value);
-  const document =
-    typeof value !== "string" ? value : /^\s*[[{]/.test(value) ? tryParseJson(value) : undefined;
+  const document = typeof value === "string" ? tryParseDocument(value) : value;
   if (document === undefined) return { raw, view: "text" };
 
   const turns = listIn(

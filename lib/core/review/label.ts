@@ -59,9 +59,9 @@ export function optionLabels({ options = [] }: Definition): string[] {
   return options.map(({ label }) => label);
 }
 
-type Reading = { value: LabelValue | undefined } | { error: string };
+type ParsedValue = { value: LabelValue | undefined } | { error: string };
 
-function readNumber({ type, min, max }: Field, given: LabelValue | undefined): Reading {
+function readNumber({ type, min, max }: Field, given: LabelValue | undefined): ParsedValue {
   const text = typeof given === "string" ? given.trim() : typeof given === "number" ? String(given) : "";
   const value = parseNumberInput(text) ?? NaN;
   if (Number.isNaN(value) && text.includes(",")) return { error: numberInputAdvice(text) };
@@ -74,7 +74,7 @@ function readNumber({ type, min, max }: Field, given: LabelValue | undefined): R
 }
 
 /** The value as it is stored, or what is wrong with it. Only text, and a choice of several, may be left empty. */
-function readValue(field: Field, given: LabelValue | undefined): Reading {
+function readValue(field: Field, given: LabelValue | undefined): ParsedValue {
   const labels = optionLabels(field);
   switch (field.type) {
     case "boolean":

@@ -1,79 +1,14 @@
 import { z } from "zod";
 import { subject } from "../experiment/launch";
 import { traceSelectionSchema } from "../production/filter";
-import type { Definition, ScoreType } from "../score/scores";
-import {
-  areDistinct,
-  choiceOptions,
-  id,
-  integerBetween,
-  name,
-  numberBetween,
-  requestKey,
-} from "../values/schemas";
+import { areDistinct, id, integerBetween, name, requestKey } from "../values/schemas";
 import { columnKey, storable } from "../values/text";
-import { MAX_HIGHLIGHT_TEXT, MAX_THEME_NAME, MOST_HIGHLIGHTS } from "./highlight";
-import { MAX_LABEL_TEXT } from "./label";
-import { LABEL_COLUMNS } from "./scenario";
-
-export const SCORE_TYPES: Record<ScoreType, string> = {
-  boolean: "Yes or no",
-  integer: "Whole number",
-  decimal: "Decimal number",
-  single_choice: "One choice",
-  multiple_choice: "Several choices",
-  text: "Text",
-};
-
-const LIMIT = 1_000_000;
-
-export const MOST_QUESTIONS = 20;
-
-export const questionName = name.refine(
-  (text) => areDistinct([text, ...LABEL_COLUMNS].map(columnKey)),
-  "Every label already has a column of this name. Choose another.",
-);
-
-const direction = z.enum(["higher", "lower"]).default("higher");
-
-function scale<Type extends string>(type: Type, bound: z.ZodNumber) {
-  return z
-    .strictObject({
-      name: questionName,
-      type: z.literal(type),
-      direction,
-      min: bound,
-      max: bound,
-      passAt: numberBetween(-LIMIT, LIMIT).optional(),
-    })
-    .refine(({ min, max }) => min < max, { path: ["max"], error: "Enter more than the lowest value." })
-    .refine(({ min, max, passAt = min }) => passAt >= min && passAt <= max, {
-      path: ["passAt"],
-      error: "Enter a value within the range.",
-    });
-}
-
-export const question = z.discriminatedUnion("type", [
-  z.strictObject({ name: questionName, type: z.literal("boolean"), direction }),
-  scale("integer", integerBetween(-LIMIT, LIMIT)),
-  scale("decimal", numberBetween(-LIMIT, LIMIT)),
-  z.strictObject({
-    name: questionName,
-    type: z.enum(["single_choice", "multiple_choice"]),
-    options: choiceOptions,
-  }),
-  z.strictObject({ name: questionName, type: z.literal("text") }),
-]);
-
-export function definitionOfQuestion(given: z.output<typeof question>): Definition {
-  const passAt = "passAt" in given ? (given.passAt ?? null) : null;
-  return { min: null, max: null, direction: "higher", ...given, passAt };
-}
+import { LARGEST_NUMBER, question, MOST_QUESTIONS, questionName } from "./question-schema";
 
 const sample = z.discriminatedUnion("by", [
   z.strictObject({ by: z.literal("all") }),
-  z.strictObject({ by: z.literal("random"), size: integerBetween(1, LIMIT) }),
-  z.strictObject({ by: z.literal("cases"), caseIds: z.array(z.string().max(200)).max(LIMIT) }),
+  z.strictObject({ by: z.literal("random"), size: integerBetween(1, LARGEST_NUMBER) }),
+  z.strictObject({ by: z.literal("cases"), caseIds: z.array(z.string().max(200)).max(LARGEST_NUMBER) }),
   z.strictObject({
     by: z.literal("filter"),
     filter: z.enum(["all", "not_passing", "errored"]).default("all"),
@@ -140,44 +75,6 @@ export const reviewInput = reviewSettings
     error: "Ask at least one question, unless the review is pairwise.",
   });
 
-const writing = z.string().max(MAX_LABEL_TEXT, "Use at most 100,000 characters.");
-
-const passage = z
-  .strictObject({
-    part: z.string().min(1).max(300),
-    start: z.int().min(0),
-    end: z.int().min(1),
-    quote: z.string().max(2 * MAX_HIGHLIGHT_TEXT),
-  })
-  .refine(({ start, end }) => start < end, "A passage must end after it starts.");
-
-export const highlights = z
-  .array(
-    z.strictObject({
-      passage: passage.optional(),
-      side: z.enum(["A", "B"]).optional(),
-      theme: z.string().max(MAX_THEME_NAME).default(""),
-      note: z.string().max(MAX_HIGHLIGHT_TEXT).default(""),
-    }),
-  )
-  .max(MOST_HIGHLIGHTS, `A label has at most ${MOST_HIGHLIGHTS} highlights.`);
-
-export const labelContent = z.strictObject({
-  values: z
-    .record(id, z.union([z.boolean(), z.number(), writing, z.array(z.string().max(100)).max(30)]))
-    .default({}),
-  cannotJudge: z.boolean().default(false),
-  note: writing.default(""),
-  corrected: writing.default(""),
-  highlights: highlights.optional(),
-});
-
-/** Milliseconds since 1970, by the browser's clock. */
-export const editedAt = z
-  .int()
-  .min(0)
-  .max(2 ** 45);
-
 export const addedQuestion = z.strictObject({ reviewId: id, question });
 
 export const addedOption = z.strictObject({
@@ -198,7 +95,9 @@ export const reviewRequest = reviewSettings
     subject: subject.optional(),
     experimentId: id.optional().describe("In place of those two: a finished experiment's outputs."),
     otherExperimentId: id.optional().describe("Makes the review pairwise."),
-    sampleSize: integerBetween(1, LIMIT).optional().describe("A random sample of an experiment's cases."),
+    sampleSize: integerBetween(1, LARGEST_NUMBER)
+      .optional()
+      .describe("A random sample of an experiment's cases."),
     traces: traceSelectionSchema.optional().describe("In place of all those: production traces."),
     definitionIds: z.array(id).max(20).default([]).describe("The questions. A pairwise review has its own."),
     blind: z.boolean().default(true),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { SeriesInfo } from "../compare/arm";
 import { scoreSource } from "../compare/schema";
-import { SCORE_TYPES } from "../review/schema";
+import { SCORE_TYPES } from "../review/question-schema";
 import { id } from "../values/schemas";
 import { count, interval } from "../web/api";
 import type { ScoreType } from "./scores";

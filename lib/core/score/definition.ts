@@ -3,7 +3,7 @@ import { caseId } from "../dataset/schema";
 import { invalid } from "../errors";
 import { definitionOf, evaluatorWith, type EvaluatorConfig } from "../evaluator/schema";
 import { MAX_REPETITIONS } from "../experiment/attempts";
-import { SCORE_TYPES } from "../review/schema";
+import { SCORE_TYPES } from "../review/question-schema";
 import { choiceOptions, id, integerBetween, line, name, numberBetween, requestKey } from "../values/schemas";
 import type { Definition, ScoreType } from "./scores";
 

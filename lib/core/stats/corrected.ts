@@ -3,7 +3,7 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { ALPHA } from "./alpha";
 import { clamp, pairsNeeded, type Interval } from "./intervals";
-import { hasSpread, mean, standardDeviation, sum } from "./moments";
+import { dot, hasSpread, mean, standardDeviation } from "./moments";
 
 export interface Judged {
   judge: number;
@@ -29,8 +29,6 @@ function centred(values: number[]): number[] {
   const centre = mean(values);
   return values.map((value) => value - centre);
 }
-
-const dot = (a: number[], b: number[]) => sum(a.map((value, index) => value * (b[index] ?? 0)));
 
 const sampleOf = (cases: readonly Judged[]) =>
   cases.filter((item): item is Required<Judged> => item.people !== undefined);

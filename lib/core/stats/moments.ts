@@ -27,3 +27,5 @@ export function nearlyEqual(a: number, b: number): boolean {
 export function hasSpread(values: readonly number[]): boolean {
   return !nearlyEqual(...extent(values));
 }
+
+export const dot = (a: number[], b: number[]) => sum(a.map((value, index) => value * (b[index] ?? 0)));

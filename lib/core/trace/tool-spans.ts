@@ -1,5 +1,5 @@
 // Tool calls and their results, to and from the spans of a trace.
-import { asText, isJsonObject, tryParseJson, type Json } from "../values/json";
+import { asText, isJsonObject, tryParseDocument, tryParseJson, type Json } from "../values/json";
 import { newSpan, partsOf, said, type Span, type Tracer } from "./spans";
 import { namelessCall, toolCallsIn, type ToolCall } from "./tool-call";
 
@@ -50,9 +50,7 @@ export function reportedCalls(found: Json[] | undefined, reply: Json): ToolRepor
   return { calls, tools: !isReadable ? "unknown" : calls.length === 0 ? "unused" : undefined };
 }
 
-/** Only an object or a list is read as JSON, so that a text such as `3.10` stays as it was written. */
-export const structuredOrText = (text: string) =>
-  /^\s*[[{]/.test(text) ? (tryParseJson(text) ?? text) : text;
+export const structuredOrText = (text: string) => tryParseDocument(text) ?? text;
 
 export function toolCallsOf(spans: Span[]): ToolCall[] {
   const calls = spans.filter(({ kind }) => kind === "tool");

@@ -1,4 +1,5 @@
 import { isRate, type Definition } from "../score/scores";
+import { plural } from "./text";
 
 const MINUS = "−";
 
@@ -58,3 +59,16 @@ export function formatCoefficient(value: number | null): string {
 export function formatMonth(month: string): string {
   return new Date(month).toLocaleString("en-US", { month: "long", year: "numeric", timeZone: "UTC" });
 }
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 2 ** 10) return plural(bytes, "byte");
+  return bytes < 2 ** 20
+    ? `${Math.round(bytes / 2 ** 10)} KiB`
+    : `${Number((bytes / 2 ** 20).toFixed(1))} MiB`;
+}
+
+/** Such as "61.0% to 72.4%". */
+export const formatRange = (shares: readonly number[]) => shares.map(formatPercent).join(" to ");
+
+/** What follows a difference of figures. */
+export const deltaUnit = (definition: Definition) => (isRate(definition) ? " points" : "");

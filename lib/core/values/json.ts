@@ -140,3 +140,23 @@ export function isDeeperThan(value: Json, levels: number): boolean {
   if (!Array.isArray(value) && !isJsonObject(value)) return false;
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
 }
+
+/** The value with each of its texts changed, at any depth. Keys stay, unless `changeKey` is given. */
+export function mapStrings(
+  value: Json,
+  change: (text: string) => string,
+  changeKey = (key: string) => key,
+): Json {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, changeKey));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [changeKey(key), mapStrings(item, change, changeKey)]),
+  );
+}
+
+/** Whether a text begins as a JSON object or list does. */
+export const looksLikeDocument = (text: string) => /^\s*[[{]/.test(text);
+
+/** Reads only an object or a list, so that a text such as `3.10` stays as it was written. */
+export const tryParseDocument = (text: string) => (looksLikeDocument(text) ? tryParseJson(text) : undefined);

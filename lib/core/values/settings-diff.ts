@@ -1,4 +1,5 @@
 import { asText, isJsonObject, type Json } from "./json";
+import { capitalized } from "./text";
 
 /** The names of the fields in forms, where they differ from the keys. */
 const TITLES = new Map(
@@ -18,7 +19,7 @@ const TITLES = new Map(
 
 function titleOf(path: string): string {
   const words = path.replaceAll(".", " ").replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return TITLES.get(path) ?? words.charAt(0).toUpperCase() + words.slice(1);
+  return TITLES.get(path) ?? capitalized(words);
 }
 
 function settingsIn(config: Json, prefix = ""): [string, string][] {

@@ -57,3 +57,5 @@ export function compareIds(a: string, b: string): number {
 export function columnKey(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, "");
 }
+
+export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -21,7 +21,7 @@ function aboutExperiment({ experimentId, agent, snapshot, name }: ExperimentName
   };
 }
 
-function messageOf(event: WebhookEvent): Message {
+function sentencePartsOf(event: WebhookEvent): Message {
   switch (event.type) {
     case "experiment.finished": {
       const { succeeded, failed, gradingErrors } = event;
@@ -66,7 +66,7 @@ function messageOf(event: WebhookEvent): Message {
 
 /** The event as plain text. */
 export function describeEvent(event: WebhookEvent): string {
-  const { before, subject, after } = messageOf(event);
+  const { before, subject, after } = sentencePartsOf(event);
   return before + subject + after;
 }
 
@@ -74,7 +74,7 @@ export function describeEvent(event: WebhookEvent): string {
 const escapeForSlack = (text: string) =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-interface Place {
+interface ConsoleAddress {
   team: string;
   /** Such as https://assay.example.com. */
   origin: string;
@@ -82,9 +82,9 @@ interface Place {
 }
 
 /** A request's body: the fields that Standard Webhooks advises, and the `text` that Slack shows. */
-export function payloadOf(event: WebhookEvent, time: Date, { team, origin, paths }: Place) {
+export function payloadOf(event: WebhookEvent, time: Date, { team, origin, paths }: ConsoleAddress) {
   const { type, ...data } = event;
-  const { before, subject, after, path } = messageOf(event);
+  const { before, subject, after, path } = sentencePartsOf(event);
   const url = origin + path(paths);
   return {
     type,

@@ -1,5 +1,6 @@
 import { invalid } from "@/lib/core/errors";
 import { clip } from "@/lib/core/values/text";
+import { isTemplate } from "../template";
 import type { PreparedCall, Reply } from "./answer";
 import { markedIn } from "./attachment-marks";
 import { requireApp, urlOf, type Endpoint, type HttpReply } from "./endpoint";
@@ -20,7 +21,7 @@ export const responseOf = ({ status, text }: HttpReply, shown = text) => ({
 /** Makes POSTs of JSON to one path of an app. It refuses a connection or a path that could not be used. */
 export function appCaller(endpoint: Endpoint, path: string | undefined, accept?: string) {
   requireApp(endpoint);
-  if (/\{[{%]/.test(path ?? ""))
+  if (isTemplate(path))
     throw invalid(
       "A path is the same for every case, and cannot be a template. Send the field in the body.",
       "path",

@@ -1,5 +1,5 @@
 // Reads the bodies in which providers and apps give their errors.
-import { asText, isJsonObject, tryParseJson, type Json } from "@/lib/core/values/json";
+import { asText, isJsonObject, tryParseDocument, tryParseJson, type Json } from "@/lib/core/values/json";
 import { listAt, valueAtPath } from "@/lib/core/values/json-path";
 import { clip } from "@/lib/core/values/text";
 
@@ -24,7 +24,7 @@ function reasonOf(value: Json | undefined, depth: number): string {
   const within = (part: Json | undefined) => reasonOf(part, depth + 1);
 
   // A gateway may quote its upstream's whole body as text.
-  if (typeof value === "string") return (/^\s*[[{]/.test(value) && within(tryParseJson(value))) || value;
+  if (typeof value === "string") return within(tryParseDocument(value)) || value;
   // Vertex AI may put its error in a list, and Mistral and FastAPI list each field that is wrong.
   if (Array.isArray(value)) return value.map(within).filter(Boolean).join("; ");
   if (!isJsonObject(value)) return "";

@@ -79,9 +79,8 @@ export function secretFinder(given: Secret[]): Replacer {
 /** What an escape may have of itself at the end of a text. */
 const HALF_ESCAPE = "(?:\\\\{1,7}u?|%)[\\da-fA-F]{0,3}$";
 
-/** For a text that is still arriving: hides its secrets, and holds back an end that may turn out to be one. */
-export function withoutSecretsSoFar(text: string, secrets: Secret[]): string {
-  if (secrets.length === 0) return text;
+/** Gives a function that says how much of a text is left without an end that may turn out to be a secret. */
+function safeLengthFinder(secrets: Secret[]): (text: string) => number {
   const starts = secrets.map(({ value, isWord }) => {
     const characters = value.split("").map((character) => {
       const spellings = spellingsOf(character);
@@ -89,13 +88,38 @@ export function withoutSecretsSoFar(text: string, secrets: Secret[]): string {
     });
     return `${isWord ? "(?<=Bearer )" : ""}${characters.join("")}$`;
   });
-  const unfinished = new RegExp(starts.join("|"));
+  const unfinished = new RegExp([...starts, "$"].join("|"));
 
-  // A cut may fall inside a whole secret, whose start is then the new end.
-  let safe = text;
-  for (let at = safe.search(unfinished); at >= 0 && at < safe.length; at = safe.search(unfinished))
-    safe = safe.slice(0, at);
-  return secretFinder(secrets)(safe, () => HIDDEN);
+  return (text) => {
+    let safe = text;
+    // A cut may fall inside a whole secret, whose start is then the new end.
+    for (let at = safe.search(unfinished); at < safe.length; at = safe.search(unfinished))
+      safe = safe.slice(0, at);
+    return safe.length;
+  };
+}
+
+/** For a text that is still arriving: hides its secrets, and holds back an end that may turn out to be one. */
+export function withoutSecretsSoFar(text: string, secrets: Secret[]): string {
+  return secretFinder(secrets)(text.slice(0, safeLengthFinder(secrets)(text)), () => HIDDEN);
+}
+
+/** Passes a stream on without its secrets, a piece at a time. */
+export function secretFilter(secrets: Secret[], emit: (text: string) => void) {
+  const find = secretFinder(secrets);
+  const safeLength = safeLengthFinder(secrets);
+  let held = "";
+  function pass(length: number) {
+    if (length > 0) emit(find(held.slice(0, length), () => HIDDEN));
+    held = held.slice(length);
+  }
+  return {
+    add(piece: string) {
+      held += piece;
+      pass(safeLength(held));
+    },
+    end: () => pass(held.length),
+  };
 }
 
 /** A shorter prefix of a secret gives nothing away, and would be found by chance. */

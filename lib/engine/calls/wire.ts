@@ -32,7 +32,7 @@ export async function sendRequest(target: Target, request: HttpRequest): Promise
     if (status >= 300) return Buffer.alloc(0);
     if (error.code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(target);
     const reason = error.code ?? error.message;
-    throw failure(
+    throw chargedFailure(
       "unreadable_reply",
       `${target.name} sent a compressed reply that cannot be expanded (${reason}).`,
     );
@@ -44,7 +44,7 @@ export async function sendRequest(target: Target, request: HttpRequest): Promise
   }));
   // Only an answer must decode exactly. A partly readable refusal still says why.
   if (fault && status < 300 && request.method === "POST")
-    throw failure("unreadable_reply", `${target.name} sent ${fault}.`);
+    throw chargedFailure("unreadable_reply", `${target.name} sent ${fault}.`);
   return { status, headers, text, waitedMs, forwardedBy: url.protocol === "http:" ? proxy?.host : undefined };
 }
 
@@ -110,7 +110,7 @@ function dispatch(
   });
 }
 
-const failure = (code: FailureCode, message: string) =>
+export const chargedFailure = (code: FailureCode, message: string) =>
   new CallError({ kind: "failure", code, message, mayBeCharged: true });
 
 const stopped = (wasSent: boolean) =>
@@ -122,7 +122,7 @@ const stopped = (wasSent: boolean) =>
   });
 
 const tooLarge = ({ name, maxReplyMib = MAX_REPLY_MIB }: Target) =>
-  failure("reply_too_large", `${name} sent more than ${maxReplyMib} MiB.`);
+  chargedFailure("reply_too_large", `${name} sent more than ${maxReplyMib} MiB.`);
 
 const forbidden = ({ name }: Target) =>
   new CallError({
@@ -153,8 +153,8 @@ function notSent(target: Target, error: Error, proxy: URL | undefined): CallErro
 }
 
 function cutShort({ name, timeoutSeconds }: Target, error: Error, timedOut: boolean): CallError {
-  if (timedOut) return failure("timeout", `${name} gave no answer within ${timeoutSeconds} s.`);
-  return failure(
+  if (timedOut) return chargedFailure("timeout", `${name} gave no answer within ${timeoutSeconds} s.`);
+  return chargedFailure(
     "connection_lost",
     `The connection to ${name} broke before its answer was complete (${describeNetworkError(error)}).`,
   );

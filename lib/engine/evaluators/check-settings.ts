@@ -4,8 +4,8 @@ import type { AssertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { asText, isJsonObject, stringifyJson, type Json } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
 import { readDocument } from "../document";
-import { compileDocument, compileValue } from "../template";
-import { blankError, compileCheckTemplate, isTemplate, type Target } from "./check-templates";
+import { compileDocument, compileValue, isTemplate } from "../template";
+import { blankError, compileCheckTemplate, type Target } from "./check-templates";
 import { scopeOf, type Sample } from "./sample";
 
 type Render<Value> = (sample: Sample) => Value;

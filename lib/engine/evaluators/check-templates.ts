@@ -8,9 +8,6 @@ import { escapePattern } from "../pattern";
 import { compileTemplate, compileValue, MissingFieldError, variablesIn } from "../template";
 import { scopeOf, type Sample } from "./sample";
 
-export const isTemplate = (value: unknown): value is string =>
-  typeof value === "string" && /\{[{%]/.test(value);
-
 /** One item of a list as Python prints it, and what follows it. */
 const PYTHON_ITEM = /\s*(?:'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|([-+\w.]+))(?:\s*,)?/gsy;
 

@@ -5,7 +5,8 @@ import type { AssertionConfig } from "@/lib/core/evaluator/kinds/assertion";
 import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
 import { quote } from "@/lib/core/values/text";
 import { isBlank } from "@/lib/files/table";
-import { blankError, compileCheckTemplate, isTemplate, renderedAs, type Rendered } from "./check-templates";
+import { isTemplate } from "../template";
+import { blankError, compileCheckTemplate, renderedAs, type Rendered } from "./check-templates";
 import type { Sample } from "./sample";
 
 const CLASS_BODY = /^\^?[\w .]*?(?:0-9|a-z|A-Z|a-f|A-F|1-9)[\w .-]*$/;

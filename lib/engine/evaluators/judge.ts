@@ -6,15 +6,14 @@ import type { JudgeExample } from "@/lib/core/evaluator/examples";
 import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
 import { otherSide } from "@/lib/core/review/preference";
 import type { Grade } from "@/lib/core/score/scores";
-import { asText, isJsonObject, type Json } from "@/lib/core/values/json";
+import { asText, mapStrings, type Json } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
 import type { Output, PreparedCall } from "../calls/answer";
 import { labelledText, markOf, replaceMarks } from "../calls/attachment-marks";
 import { HIDDEN } from "../calls/hide-secrets";
 import { createModel } from "../calls/model-call";
 import type { OutputFormat } from "../calls/structured-output";
-import { compilePrompt, MissingFieldError, variablesIn } from "../template";
-import { isTemplate } from "./check-templates";
+import { compilePrompt, isTemplate, MissingFieldError, variablesIn } from "../template";
 import { resultingFiles } from "./checks/files";
 import { SkippedError, type CreateEvaluator } from "./evaluator";
 import { fenced, ON_FENCES, type Part } from "./fence";
@@ -165,12 +164,7 @@ function compileCriteria({ rubric: source = "", checklist: items = [], scale }: 
   };
 }
 
-function quoted(value: Json): Json {
-  if (Array.isArray(value)) return value.map(quoted);
-  if (isJsonObject(value))
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, quoted(item)]));
-  return typeof value === "string" ? fenced([["quote", value]]) : value;
-}
+const quoted = (value: Json) => mapStrings(value, (text) => fenced([["quote", text]]));
 
 /** The most characters of a workspace that a judge is shown. Further files are only named. */
 const MOST_SHOWN = 200_000;

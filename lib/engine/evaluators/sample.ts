@@ -6,11 +6,11 @@ import { conversationOf, textsOf, type Span } from "@/lib/core/trace/spans";
 import type { ToolCall } from "@/lib/core/trace/tool-call";
 import { toolCallsOf } from "@/lib/core/trace/tool-spans";
 import { spansOf } from "@/lib/core/trace/unpack";
-import { type Json, type JsonObject } from "@/lib/core/values/json";
+import type { Json, JsonObject } from "@/lib/core/values/json";
 import type { Output } from "../calls/answer";
 import type { Secret } from "../calls/hide-secrets";
 import { splitReasoning } from "../calls/reasoning";
-import { withSecretsRestored, type FindHidden } from "../hidden-secrets";
+import { withSecretsRestored, type FindHidden } from "../restorable-secrets";
 import { MissingFieldError } from "../template";
 
 /** What an agent did for one case. What is not known of it is left out. */

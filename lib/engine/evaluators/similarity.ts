@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Grade } from "@/lib/core/score/scores";
-import { sum } from "@/lib/core/stats/moments";
+import { dot } from "@/lib/core/stats/moments";
 import { asText, type Json } from "@/lib/core/values/json";
 import { isBlank } from "@/lib/files/table";
 import { createEmbedder } from "../calls/embedding-call";
@@ -10,8 +10,6 @@ import { refuseHiddenKey, type CreateEvaluator } from "./evaluator";
 import type { Sample } from "./sample";
 
 const vectors = z.tuple([z.array(z.number()), z.array(z.number())]);
-
-const dot = (a: number[], b: number[]) => sum(a.map((value, index) => value * (b[index] ?? 0)));
 
 function cosine(embeddings: Json[]): Grade {
   const [a = [], b = []] = vectors.safeParse(embeddings).data ?? [];

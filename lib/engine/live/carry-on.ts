@@ -6,8 +6,8 @@ import type { CalledAgent, Turn } from "../agents/agent";
 import type { Returned, Watched } from "../calls/call";
 import { withoutTurns } from "../converse";
 import type { Outcome } from "../evaluators/sample";
-import type { Invoked } from "../hidden-secrets";
 import { invoke, questionIn } from "../invoke";
+import type { Invoked } from "../restorable-secrets";
 
 /** How an app knows a conversation again. */
 export type Session = Pick<Turn, "conversationId" | "sessionId" | "hasContext">;

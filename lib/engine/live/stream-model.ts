@@ -1,12 +1,11 @@
 import { createParser } from "eventsource-parser";
-import type { FailureCode } from "@/lib/core/experiment/attempts";
 import { parseJson, stringifyJson, tryParseJson, type Json, type JsonObject } from "@/lib/core/values/json";
 import { textAt, valueAtPath } from "@/lib/core/values/json-path";
 import type { Endpoint, HttpReply, HttpRequest } from "../calls/endpoint";
 import { reasonIn } from "../calls/error-body";
 import { hideSecrets } from "../calls/hide-secrets";
-import { CallError } from "../calls/problem";
 import type { Send } from "../calls/transport";
+import { chargedFailure } from "../calls/wire";
 import { providerOf } from "../providers/providers";
 import { chat } from "./formats/chat";
 import { gemini } from "./formats/gemini";
@@ -25,9 +24,6 @@ function eventsIn(text: string): Json[] {
   eventParser((event) => events.push(event)).feed(`${text}\n\n`);
   return events;
 }
-
-const failure = (code: FailureCode, message: string) =>
-  new CallError({ kind: "failure", code, message, mayBeCharged: true });
 
 /** Sends a model's request as a streaming one, where its API has that, and gives the reply as if it had not been. */
 export async function streamModel(
@@ -56,10 +52,10 @@ export async function streamModel(
     const reason = reasonIn(
       hideSecrets(stringifyJson(valueAtPath(error, "choices[0].error") ?? error), endpoint),
     );
-    throw failure("provider_error", `The provider reported an error: ${reason}`);
+    throw chargedFailure("provider_error", `The provider reported an error: ${reason}`);
   }
 
   const whole = format.join(events);
-  if (!whole) throw failure("stream_cut", `${endpoint.name} stopped before its answer was complete.`);
+  if (!whole) throw chargedFailure("stream_cut", `${endpoint.name} stopped before its answer was complete.`);
   return { ...reply, text: stringifyJson(whole) };
 }

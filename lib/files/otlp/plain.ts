@@ -9,17 +9,17 @@ const DEEPEST = 32;
 
 const NOTHING: Message = {};
 
-const messageOf = (value: unknown) =>
+const asMessage = (value: unknown) =>
   typeof value === "object" && value !== null ? (value as Message) : NOTHING;
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 const textOf = (value: unknown) => (typeof value === "string" ? value : "");
 
 /** JSON writes a 64-bit integer as a number or as text, and protobufjs gives its two halves. */
 function numberOf(value: unknown): number {
   if (typeof value === "number" || typeof value === "string") return Number(value);
-  const { low, high, unsigned } = messageOf(value);
+  const { low, high, unsigned } = asMessage(value);
   if (typeof low !== "number" || typeof high !== "number") return NaN;
   return (unsigned ? high >>> 0 : high) * 2 ** 32 + (low >>> 0);
 }
@@ -37,7 +37,7 @@ function idOf(value: unknown, digits: number): string | undefined {
 }
 
 function valueOf(given: unknown, depth: number): AttributeValue {
-  const any = messageOf(given);
+  const any = asMessage(given);
   // A decoded protobuf message inherits a default for each field that was not sent.
   for (const kind of Object.keys(any)) {
     const value = any[kind];
@@ -52,9 +52,9 @@ function valueOf(given: unknown, depth: number): AttributeValue {
     }
     if (kind === "arrayValue" || kind === "kvlistValue") {
       if (depth >= DEEPEST) return "(Nested too deeply to keep.)";
-      const { values } = messageOf(value);
+      const { values } = asMessage(value);
       return kind === "arrayValue"
-        ? listOf(values).map((item) => valueOf(item, depth + 1))
+        ? asList(values).map((item) => valueOf(item, depth + 1))
         : attributesOf(values, depth + 1);
     }
   }
@@ -63,17 +63,17 @@ function valueOf(given: unknown, depth: number): AttributeValue {
 
 function attributesOf(pairs: unknown, depth = 0): Attributes {
   const entries: [string, AttributeValue][] = [];
-  for (const pair of listOf(pairs)) {
-    const { key, value } = messageOf(pair);
+  for (const pair of asList(pairs)) {
+    const { key, value } = asMessage(pair);
     if (typeof key === "string") entries.push([key, valueOf(value, depth)]);
   }
   // Assigning the keys one by one would give a slower kind of object, and take `__proto__` for its prototype.
   return Object.fromEntries(entries);
 }
 
-export const plainResource = (resource: unknown) => attributesOf(messageOf(resource).attributes);
+export const plainResource = (resource: unknown) => attributesOf(asMessage(resource).attributes);
 
-export const plainScope = (scope: unknown) => textOf(messageOf(scope).name);
+export const plainScope = (scope: unknown) => textOf(asMessage(scope).name);
 
 function idsOf(record: Message) {
   const [traceId, spanId] = [idOf(record.traceId, 32), idOf(record.spanId, 16)];
@@ -85,11 +85,11 @@ const STATUS_CODES = ["unset", "ok", "error"] as const;
 
 /** A span with no valid start is placed at its end, or else at its arrival, and its length is unknown. */
 export function plainSpan(given: unknown, resource: Attributes, scope: string): ReceivedSpan {
-  const span = messageOf(given);
+  const span = asMessage(given);
   const { traceId, spanId } = idsOf(span);
   const [start, end] = [timeOf(span.startTimeUnixNano), timeOf(span.endTimeUnixNano)];
   const startMs = start ?? end ?? Date.now();
-  const { code, message } = messageOf(span.status);
+  const { code, message } = asMessage(span.status);
 
   return {
     traceId,
@@ -101,8 +101,8 @@ export function plainSpan(given: unknown, resource: Attributes, scope: string): 
     attributes: attributesOf(span.attributes),
     resource,
     scope,
-    events: listOf(span.events)
-      .map(messageOf)
+    events: asList(span.events)
+      .map(asMessage)
       .map(({ name, timeUnixNano, attributes }) => ({
         name: textOf(name),
         timeMs: timeOf(timeUnixNano) ?? startMs,
@@ -121,7 +121,7 @@ export function plainSpan(given: unknown, resource: Attributes, scope: string): 
 }
 
 export function plainLog(given: unknown): Omit<ReceivedLog, "id" | "position"> {
-  const log = messageOf(given);
+  const log = asMessage(given);
   const [eventName, attributes] = [textOf(log.eventName), attributesOf(log.attributes)];
   if (!(eventName || textOf(attributes["event.name"])).startsWith("gen_ai."))
     throw invalid("Assay keeps only log records that are gen_ai events.");

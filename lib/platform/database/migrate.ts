@@ -1,7 +1,8 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { escapeIdentifier, escapeLiteral, type ClientBase, type Pool, type PoolClient } from "pg";
 import { AppError } from "@/lib/core/errors";
+import { hashOf } from "@/lib/files/content-hash";
 import { packageFile } from "../config";
 
 const LOCK = 0x61737361;
@@ -31,7 +32,7 @@ export function shippedMigrations(): Migration[] {
   const names = folders.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
   return names.sort().map((name) => {
     const sql = readFileSync(packageFile("prisma", "migrations", name, "migration.sql"), "utf8");
-    return { name, sql, checksum: createHash("sha256").update(sql).digest("hex") };
+    return { name, sql, checksum: hashOf(sql) };
   });
 }
 

@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { addAbortSignal, finished, PassThrough, type Transform } from "node:stream";
 import { createGunzip, createInflate } from "node:zlib";
 import { AppError, invalid, messageOf, unavailable } from "@/lib/core/errors";
-import { sizeInWords } from "@/lib/core/production/limits";
+import { formatBytes } from "@/lib/core/values/format";
 import { own } from "@/lib/core/values/json";
 import type { Share } from "./memory-budget";
 
@@ -28,7 +28,7 @@ export async function readBody(request: IncomingMessage, mostBytes: number, shar
   if (!unpacker)
     throw new AppError("unsupported_media_type", "Send the body as it is, or with gzip or deflate.");
   const tooLarge = () =>
-    new AppError("too_large", `The body is larger than ${sizeInWords(mostBytes)} when unpacked.`);
+    new AppError("too_large", `The body is larger than ${formatBytes(mostBytes)} when unpacked.`);
   if (Number(request.headers["content-length"]) > mostBytes) throw tooLarge();
   share.add(REQUEST_BYTES);
 

@@ -9,6 +9,7 @@ import {
 import type { Case } from "@/lib/core/case/cases";
 import { invalid, messageOf } from "@/lib/core/errors";
 import { quote } from "@/lib/core/values/text";
+import { DAY_MS } from "@/lib/core/values/time";
 import { attachmentFor, readMention, withAttachments } from "@/lib/files/attachments";
 import type { Db } from "@/lib/platform/database/client";
 
@@ -39,7 +40,7 @@ const UNSAVED_DAYS = 30;
 
 export async function storeFiles(db: Db, teamId: string, files: NewFiles = new Map()): Promise<void> {
   if (files.size === 0) return;
-  const createdAt = { lt: new Date(Date.now() - UNSAVED_DAYS * 86_400_000) };
+  const createdAt = { lt: new Date(Date.now() - UNSAVED_DAYS * DAY_MS) };
   await db.attachment.deleteMany({ where: { teamId, usedAt: null, createdAt } });
   for (const { sha256, mediaType, size, bytes } of files.values())
     await db.attachment.createMany({

@@ -7,7 +7,7 @@ import { isGraded } from "@/lib/core/stats/cells";
 import { mean } from "@/lib/core/stats/moments";
 import { contextOf } from "@/lib/core/trace/context";
 import { NO_TRACE } from "@/lib/core/trace/pack";
-import { parseTrace } from "@/lib/core/trace/released";
+import { parseTrace } from "@/lib/core/trace/parse";
 import { parseJson } from "@/lib/core/values/json";
 import { id, listQuery } from "@/lib/core/values/schemas";
 import type { Db, Prisma } from "@/lib/platform/database/client";

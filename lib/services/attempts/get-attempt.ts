@@ -2,7 +2,7 @@ import { z } from "zod";
 import { kindOf } from "@/lib/core/agent/schema";
 import { contextTextOf } from "@/lib/core/trace/context";
 import { NO_TRACE } from "@/lib/core/trace/pack";
-import { parseTrace } from "@/lib/core/trace/released";
+import { parseTrace } from "@/lib/core/trace/parse";
 import type { Trace } from "@/lib/core/trace/schema";
 import { parseJson } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";

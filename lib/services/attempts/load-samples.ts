@@ -1,6 +1,6 @@
 import type { Target } from "@/lib/core/score/target";
 import { contextOf } from "@/lib/core/trace/context";
-import { parseTrace } from "@/lib/core/trace/released";
+import { parseTrace } from "@/lib/core/trace/parse";
 import { parseJson } from "@/lib/core/values/json";
 import { outcomeOf, type Figures, type Outcome, type Sample } from "@/lib/engine/evaluators/sample";
 import type { Db } from "@/lib/platform/database/client";

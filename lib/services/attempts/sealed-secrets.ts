@@ -1,4 +1,4 @@
-import type { FindHidden } from "@/lib/engine/hidden-secrets";
+import type { FindHidden } from "@/lib/engine/restorable-secrets";
 import { runtime } from "@/lib/platform/runtime";
 
 // Encrypts the secrets that a reply quoted. They are stored with it, since the connection's may change.

@@ -4,7 +4,7 @@ import { traitsOf } from "@/lib/core/evaluator/schema";
 import { id, pageQuery } from "@/lib/core/values/schemas";
 import { PAGE_SIZE, slicePage } from "@/lib/core/web/paging";
 import { withPreviews } from "../attempts/previews";
-import { isFairTo, judgementsOf } from "../evaluators/agreement/judgements";
+import { isUnseenBy, judgementsOf } from "../evaluators/agreement/judgements";
 import { sourcesForQuestion, questionNameFor, labelSources } from "../evaluators/agreement/label-sources";
 import { keyOf } from "../evaluators/agreement/labelled-outputs";
 import { plainDefinition } from "../evaluators/definitions";
@@ -29,7 +29,7 @@ export const getCalibration = useCase({
     const sources = sourcesForQuestion(possible, question);
 
     const judgements = await judgementsOf(db, version, sources, hiddenFrom(context));
-    const fair = judgements.filter(isFairTo(version));
+    const fair = judgements.filter(isUnseenBy(version));
     const all = judgements.filter(({ people, evaluator }) => people && evaluator && people !== evaluator);
     // Whoever reads a disagreement may write the next rubric from it.
     const { criteria } = traitsOf(evaluatorConfigOf(version));

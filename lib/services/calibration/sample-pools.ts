@@ -1,7 +1,8 @@
 // The outputs from which a calibration sample is drawn: an experiment's, or the traces that a monitor has graded.
 import sql from "sql-template-tag";
 import { invalid, parseInput } from "@/lib/core/errors";
-import { definitionOfQuestion, question as questionSchema, reviewInput } from "@/lib/core/review/schema";
+import { definitionOfQuestion, question as questionSchema } from "@/lib/core/review/question-schema";
+import { reviewInput } from "@/lib/core/review/schema";
 import { quote } from "@/lib/core/values/text";
 import { findExperiment } from "../experiments/find-experiment";
 import { query } from "../query";

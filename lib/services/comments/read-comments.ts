@@ -9,7 +9,7 @@ import { labelHistories } from "../labels/histories";
 import { findReview } from "../reviews/find-review";
 import { namedChoice, sideNames } from "../reviews/side-names";
 import { useCase, type Context } from "../use-case";
-import { findPlace, membersOf, mustStayBlind, type Place } from "./subjects";
+import { findPlace, membersOf, mustStayBlind, type CommentTarget } from "./subjects";
 
 const LATEST_MENTIONS = 8;
 
@@ -72,7 +72,10 @@ export const listComments = useCase({
 });
 
 /** What a link to the place needs. */
-async function describePlace(db: Db, { datasetId, caseId, attemptId, traceId, experimentIds }: Place) {
+async function describePlace(
+  db: Db,
+  { datasetId, caseId, attemptId, traceId, experimentIds }: CommentTarget,
+) {
   const trace =
     traceId && (await db.productionTrace.findUnique({ where: { id: traceId }, select: { otelId: true } }));
   const attempt =

@@ -9,14 +9,20 @@ import { traceRowId } from "../traces/trace-id";
 import { found, type Context } from "../use-case";
 
 /** What a comment is on, as its row says it. */
-export type Place = Pick<Comment, "datasetId" | "caseId" | "attemptId" | "traceId" | "experimentIds">;
+export type CommentTarget = Pick<Comment, "datasetId" | "caseId" | "attemptId" | "traceId" | "experimentIds">;
 
-const NOWHERE: Place = { datasetId: null, caseId: null, attemptId: null, traceId: null, experimentIds: [] };
+const NOWHERE: CommentTarget = {
+  datasetId: null,
+  caseId: null,
+  attemptId: null,
+  traceId: null,
+  experimentIds: [],
+};
 
 export async function findPlace(
   { db, teamId }: Context,
   subject: CommentSubject,
-): Promise<{ place: Place; isErased: boolean }> {
+): Promise<{ place: CommentTarget; isErased: boolean }> {
   if ("experimentIds" in subject) {
     const { experimentIds } = subject;
     const count = await db.experiment.count({
@@ -61,7 +67,7 @@ export async function findPlace(
 /** Whether the caller still has to label something here in a blind review, and so must not read what others think. */
 export async function mustStayBlind(
   context: Context,
-  { datasetId, caseId, traceId, experimentIds }: Place,
+  { datasetId, caseId, traceId, experimentIds }: CommentTarget,
 ): Promise<boolean> {
   const attempt: Prisma.AttemptWhereInput =
     datasetId && caseId !== null

@@ -10,9 +10,9 @@ import { NEWEST_FIRST } from "../lists";
 import { idempotent } from "../request-key";
 import { storeReview } from "../reviews/create/store-review";
 import { found, useCase, type Context } from "../use-case";
-import { findPlace, membersOf, type Place } from "./subjects";
+import { findPlace, membersOf, type CommentTarget } from "./subjects";
 
-async function findOpenPlace(context: Context, subject: CommentSubject): Promise<Place> {
+async function findOpenPlace(context: Context, subject: CommentSubject): Promise<CommentTarget> {
   const { place, isErased } = await findPlace(context, subject);
   if (isErased) throw invalid("This has been erased, so nothing more can be written about it.");
   return place;
@@ -56,7 +56,11 @@ export const deleteComment = useCase({
 });
 
 /** The one or two outputs to show. A dataset's case shows its latest. */
-async function outputsOf({ db, teamId }: Context, subject: CommentSubject, { datasetId, caseId }: Place) {
+async function outputsOf(
+  { db, teamId }: Context,
+  subject: CommentSubject,
+  { datasetId, caseId }: CommentTarget,
+) {
   // What Run made belongs to its review, and is deleted with it.
   const experiment = { deletedAt: null, mode: "batch" } as const;
   const where = { teamId, status: "succeeded", erasedAt: null, experiment } as const;

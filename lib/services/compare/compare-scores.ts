@@ -16,7 +16,7 @@ import type { StoredArmCase } from "../results/arm-cases";
 import { useCase } from "../use-case";
 import { loadStopped } from "./load-comparison";
 
-type Ground = ReturnType<typeof sharedCases<StoredArmCase>>[number];
+type SharedCases = ReturnType<typeof sharedCases<StoredArmCase>>[number];
 
 type ArmSeries = SeriesInfo & { experimentId: string };
 
@@ -59,9 +59,9 @@ async function choicesOf(
 
 const ratingsIn = (cell: Graded) => (Array.isArray(cell) ? cell : [cell]);
 
-const numbersIn = (ground: Ground = []) => ground.flatMap(({ cells }) => cells.flat());
+const numbersIn = (ground: SharedCases = []) => ground.flatMap(({ cells }) => cells.flat());
 
-async function valuesOf(db: Db, info: ArmSeries, ground: Ground): Promise<ValuesByCase> {
+async function valuesOf(db: Db, info: ArmSeries, ground: SharedCases): Promise<ValuesByCase> {
   if (!info.definition.options) {
     const toValue = info.definition.type === "boolean" ? Boolean : Number;
     return ground.map(({ cells }) => cells.map((cell) => ratingsIn(cell).map((rating) => toValue(rating))));
@@ -74,7 +74,7 @@ async function valuesOf(db: Db, info: ArmSeries, ground: Ground): Promise<Values
 }
 
 /** A pair has one answer for both sides, which is listed with the candidate. */
-function preferences(names: string[], [first = [], second = []]: Ground[]): (Distribution | null)[] {
+function preferences(names: string[], [first = [], second = []]: SharedCases[]): (Distribution | null)[] {
   const [baseline, tie, candidate] = [`${names[0]} preferred`, "Tie", `${names[1]} preferred`];
   const options = [baseline, tie, candidate].map((label) => ({ label, passes: false }));
 
@@ -87,7 +87,7 @@ function preferences(names: string[], [first = [], second = []]: Ground[]): (Dis
   return [null, distributionOf({ ...PREFERENCE, options }, choices)];
 }
 
-async function distributionsOf(db: Db, infos: ArmSeries[], grounds: Ground[]): Promise<Distribution[]> {
+async function distributionsOf(db: Db, infos: ArmSeries[], grounds: SharedCases[]): Promise<Distribution[]> {
   const [lowest, highest] = extent(grounds.flatMap((ground) => numbersIn(ground)));
   return Promise.all(
     infos.map(async (info, arm) => {

@@ -68,7 +68,7 @@ export const listComparedCases = useCase({
 });
 
 /** The repetition to show: the first on which the two sides disagree. */
-function repetitionToShow({ cells: [before, after] }: Compared): number {
+export function repetitionToShow({ cells: [before, after] }: Compared): number {
   return Math.max(
     0,
     before.findIndex((cell, index) => index < after.length && String(cell) !== String(after[index])),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { snapshotName } from "@/lib/core/agent/snapshot-name";
 import { comparisonQuery, decisionInput } from "@/lib/core/compare/schema";
 import { invalid } from "@/lib/core/errors";
 import { id, pageQuery, requestKey } from "@/lib/core/values/schemas";
@@ -45,7 +46,7 @@ export const recordDecision = useCase({
         },
       });
       const compared = listOf(
-        arms.map(({ run: { agent } }) => `${quote(agent.name)} #${agent.snapshotNumber}`),
+        arms.map(({ run: { agent } }) => snapshotName({ agent, number: agent.snapshotNumber })),
       );
       await audit(
         tx,

@@ -10,8 +10,8 @@ import { downloadOf, writeJsonList, writeTable, type Rows } from "@/lib/files/wr
 import type { Db } from "@/lib/platform/database/client";
 import { attemptsPerRead } from "../attempts/attempts-per-read";
 import { readAttempts } from "../attempts/read-attempts";
+import { chunksOf } from "../chunks";
 import { caseOf } from "../datasets/revisions";
-import { chunksOf } from "../insert-rows";
 import { found, useCase } from "../use-case";
 import { describeComparison } from "./compare-experiments";
 import { selectCases } from "./compared-cases";

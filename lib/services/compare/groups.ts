@@ -10,10 +10,10 @@ import { asText, own, parseTypedJson, type JsonObject } from "@/lib/core/values/
 import { compareIds, preview } from "@/lib/core/values/text";
 import { isBlank } from "@/lib/files/table";
 import type { Db, Experiment, Prisma } from "@/lib/platform/database/client";
+import { CHUNK } from "../chunks";
 import { DETACHED } from "../datasets/detached-revisions";
 import { findVersion } from "../datasets/find-dataset";
 import { inVersion, nextPosition } from "../datasets/revisions";
-import { CHUNK } from "../insert-rows";
 import { LATEST_VERSION } from "../lists";
 import { useCase } from "../use-case";
 import { loadStopped } from "./load-comparison";

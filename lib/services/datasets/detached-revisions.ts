@@ -2,7 +2,7 @@ import sql, { type Sql } from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import type { Case } from "@/lib/core/case/cases";
 import type { Database, Dataset, Db, Experiment } from "@/lib/platform/database/client";
-import { chunksOf } from "../insert-rows";
+import { chunksOf } from "../chunks";
 import { lockRow } from "../lock-row";
 import { keepErased } from "./erased-cases";
 import {

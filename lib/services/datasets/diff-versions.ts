@@ -7,7 +7,7 @@ import { version } from "@/lib/core/dataset/schema";
 import { id, pageQuery } from "@/lib/core/values/schemas";
 import { slicePage } from "@/lib/core/web/paging";
 import type { Db } from "@/lib/platform/database/client";
-import { CHUNK } from "../insert-rows";
+import { CHUNK } from "../chunks";
 import { useCase } from "../use-case";
 import { findVersion } from "./find-dataset";
 import { caseOf, inVersion, nextPosition, type Revision } from "./revisions";

@@ -7,7 +7,8 @@ import { previewInput, previewValue, show, showFields } from "@/lib/core/values/
 import { caseHash } from "@/lib/files/content-hash";
 import type { CaseRevision, Db, Prisma } from "@/lib/platform/database/client";
 import { claimAttachments } from "../attachments/case-attachments";
-import { CHUNK, chunksOf, insertRows } from "../insert-rows";
+import { CHUNK, chunksOf } from "../chunks";
+import { insertRows } from "../insert-rows";
 import { containing } from "../lists";
 import { query } from "../query";
 

@@ -5,7 +5,7 @@ import type { CaseQuery } from "@/lib/core/dataset/schema";
 import { shared } from "@/lib/engine/shared";
 import { hashOf } from "@/lib/files/content-hash";
 import type { Db } from "@/lib/platform/database/client";
-import { chunksOf } from "../insert-rows";
+import { chunksOf } from "../chunks";
 import { escapeLike } from "../lists";
 import { query as ask } from "../query";
 import { caseOf, inVersion, inVersionSql, type Revision } from "./revisions";

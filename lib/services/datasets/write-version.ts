@@ -6,7 +6,7 @@ import { isClash, AppError } from "@/lib/core/errors";
 import { storable } from "@/lib/core/values/text";
 import type { Dataset, Db } from "@/lib/platform/database/client";
 import { storeFiles, type NewFiles } from "../attachments/case-attachments";
-import { chunksInTurns } from "../insert-rows";
+import { chunksInTurns } from "../chunks";
 import type { Context } from "../use-case";
 import { keepErased } from "./erased-cases";
 import { insertRevisions, revisionRow } from "./revisions";

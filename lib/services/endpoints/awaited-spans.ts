@@ -1,6 +1,7 @@
 // The spans of an app under test come in as production traffic does, perhaps at another server than its attempt's.
 import type { Records } from "@/lib/core/production/received";
 import { groupBy } from "@/lib/core/values/group-by";
+import { DAY_MS } from "@/lib/core/values/time";
 import type { SpanInbox } from "@/lib/engine/calls/endpoint";
 import type { Db } from "@/lib/platform/database/client";
 
@@ -8,7 +9,7 @@ import type { Db } from "@/lib/platform/database/client";
 const MOST_HELD = 2 ** 24;
 
 /** A row that a killed worker left is removed after this long. */
-const STALE_MS = 86_400_000;
+const STALE_MS = DAY_MS;
 
 export function spanInboxOf(db: Db, teamId: string): SpanInbox {
   return async (id) => {

@@ -1,8 +1,8 @@
-import { NO_COUNTS, type Counts, type Place } from "@/lib/core/erasure/schema";
+import { NO_COUNTS, type Counts, type RecordKind } from "@/lib/core/erasure/schema";
 import { sum } from "@/lib/core/stats/moments";
 import type { Section } from "@/lib/core/web/paths";
 import type { Db } from "@/lib/platform/database/client";
-import { chunksOf } from "../insert-rows";
+import { chunksOf } from "../chunks";
 import type { Eraser } from "./eraser";
 import { caseIdsByDataset, idsOfRecords, type Records } from "./find-records";
 import type { SearchedTable } from "./inventory";
@@ -19,7 +19,7 @@ export function unerased({ traces, revisions, attempts }: Records): Records {
 
 export interface TableOccurrences {
   table: string;
-  place: Place;
+  place: RecordKind;
   section: Section | undefined;
   /** Each row's primary key, as JSON. */
   keys: string[];

@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { isDistinctive, type Subject } from "@/lib/core/erasure/schema";
+import { isDistinctive, type ErasureSubject } from "@/lib/core/erasure/schema";
 import { isJsonObject, parseTypedJson, stringifyJson, type Json } from "@/lib/core/values/json";
 import { id } from "@/lib/core/values/schemas";
 import type { Db } from "@/lib/platform/database/client";
@@ -10,7 +10,7 @@ import { createTextMatcher, escapeRegExp } from "./text-matcher";
 /** What one erasure does to single values. If it is not by text, it finds and redacts no text. */
 export interface Eraser {
   teamId: string;
-  subject: Subject;
+  subject: ErasureSubject;
   /** The user's or the session's id, also as a mask would have left it. */
   ownIds: string[];
   holds(value: string | Uint8Array): boolean;
@@ -29,7 +29,7 @@ export interface Eraser {
 export async function createEraser(
   db: Db,
   teamId: string,
-  subject: Subject = {},
+  subject: ErasureSubject = {},
   salt = randomToken(),
 ): Promise<Eraser> {
   const matcher = subject.text === undefined ? undefined : createTextMatcher(subject.text);

@@ -4,7 +4,7 @@ import {
   NO_COUNTS,
   SUBJECT_KEYS,
   type Counts,
-  type Subject,
+  type ErasureSubject,
   type SubjectKind,
 } from "@/lib/core/erasure/schema";
 import { invalid } from "@/lib/core/errors";
@@ -20,7 +20,7 @@ import { createEraser } from "./eraser";
 import { findRecords } from "./find-records";
 
 /** Refuses all but one way of naming a person, and says which that is. */
-export async function checkSubject({ db, teamId }: Context, subject: Subject): Promise<SubjectKind> {
+export async function checkSubject({ db, teamId }: Context, subject: ErasureSubject): Promise<SubjectKind> {
   const [kind, ...others] = SUBJECT_KEYS.filter((key) => subject[key] !== undefined);
   if (!kind || others.length > 0 || (kind === "caseIds") !== (subject.datasetId !== undefined))
     throw invalid("Give one of text, userId, sessionId, traceIds, or datasetId with caseIds.");

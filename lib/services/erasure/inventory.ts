@@ -1,7 +1,7 @@
 // Every table, and for each of its columns that can hold text or bytes, how it is erased or why it need not be.
 // tests/services/erasure.test.ts compares this with the database's catalogue, so list whatever you add there.
 import sql, { type Sql } from "sql-template-tag";
-import type { Place } from "@/lib/core/erasure/schema";
+import type { RecordKind } from "@/lib/core/erasure/schema";
 import type { Section } from "@/lib/core/web/paths";
 import { idsInExamplesSql } from "../evaluators/stored-examples";
 import { inflateBatch } from "../traces/span-batch";
@@ -33,7 +33,7 @@ import {
 interface Table {
   columns: Record<string, ColumnRule>;
   /** Where its rewritten rows are counted. By default, among the settings. */
-  place?: Place;
+  place?: RecordKind;
   /** Where the console shows them. */
   section?: Section;
   /** The record that its content is part of, and the column with that record's id. */

@@ -1,4 +1,4 @@
-import { PLACE_KEYS, subjectFields, type Place } from "@/lib/core/erasure/schema";
+import { PLACE_KEYS, subjectFields, type RecordKind } from "@/lib/core/erasure/schema";
 import type { Section } from "@/lib/core/web/paths";
 import type { Db } from "@/lib/platform/database/client";
 import { useCase } from "../use-case";
@@ -33,7 +33,7 @@ async function linksTo(
 async function recordLinks(
   db: Db,
   { traces, revisions, attempts }: Records,
-): Promise<Partial<Record<Place, Link[]>>> {
+): Promise<Partial<Record<RecordKind, Link[]>>> {
   const latest = await db.productionTrace.findMany({
     where: { id: { in: traces.slice(0, 1000).map(({ id }) => id) }, spanCount: { gt: 0 } },
     orderBy: { startedAt: "desc" },

@@ -1,6 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { describeCounts, SUBJECT_KINDS, type Subject, type SubjectKind } from "@/lib/core/erasure/schema";
+import {
+  describeCounts,
+  SUBJECT_KINDS,
+  type ErasureSubject,
+  type SubjectKind,
+} from "@/lib/core/erasure/schema";
 import type { Database, Erasure } from "@/lib/platform/database/client";
+import { databaseErrorIn } from "@/lib/platform/database/driver-error";
 import { purgeDeadData } from "@/lib/platform/database/purge";
 import { runtime } from "@/lib/platform/runtime";
 import { sweepAttachments } from "../attachments/sweep-attachments";
@@ -106,15 +112,13 @@ function endRows(db: Database, id: string, isFailed: boolean): Promise<void> {
 
 /** A database's error may quote the row that it refused. */
 function withoutMessage(error: unknown): Error {
-  const { name, code = "", stack = "", meta } = error as Error & { code?: string; meta?: ErrorMeta };
-  const safe = new Error(`${name} ${code} ${meta?.driverAdapterError?.cause?.originalCode ?? ""}`.trim());
+  const { name, code = "", stack = "" } = error as Error & { code?: string };
+  const safe = new Error(`${name} ${code} ${databaseErrorIn(error).originalCode ?? ""}`.trim());
   safe.stack = [safe.message, ...stack.split("\n").filter((line) => /^\s+at .*:\d+\)?$/.test(line))].join(
     "\n",
   );
   return safe;
 }
-
-type ErrorMeta = { driverAdapterError?: { cause?: { originalCode?: string } } };
 
 /** Does whatever is left of an erasure. It is safe to call at any time, and any number of times. */
 export async function runErasure(id: string, stop: AbortSignal): Promise<void> {
@@ -126,7 +130,7 @@ export async function runErasure(id: string, stop: AbortSignal): Promise<void> {
     if (erasure.sealed !== null) {
       const opened = secrets.decrypt(erasure.sealed);
       if (opened !== undefined) {
-        const { subject, salt } = JSON.parse(opened) as { subject: Subject; salt: string };
+        const { subject, salt } = JSON.parse(opened) as { subject: ErasureSubject; salt: string };
         await eraseRows(db, erasure, await createEraser(db, erasure.teamId, subject, salt), stop);
       }
       await endRows(db, id, opened === undefined);

@@ -46,9 +46,9 @@ async function layoutOf(db: Db, table: string): Promise<Layout> {
   return layout;
 }
 
-interface Reading {
+interface RowQuery {
   table: string;
-  /** It calls the table `t`. */
+  /** A condition in which the table is called `t`. */
   where: Sql;
   /** A row in which all of these are NULL is passed over. */
   columns: string[];
@@ -57,7 +57,7 @@ interface Reading {
   isIndexed?: boolean;
 }
 
-export async function* pagesOf(db: Db, { table, where, columns, alsoRead, isIndexed }: Reading) {
+export async function* pagesOf(db: Db, { table, where, columns, alsoRead, isIndexed }: RowQuery) {
   const { keys, measured } = await layoutOf(db, table);
   const key = columnsOf("t", keys);
   const keyJson = raw(`json_build_object(${keys.map((name) => `'${name}', t."${name}"`).join(", ")})::text`);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { snapshotName } from "@/lib/core/agent/snapshot-name";
 import { invalid } from "@/lib/core/errors";
 import { id } from "@/lib/core/values/schemas";
 import { quote } from "@/lib/core/values/text";
@@ -21,7 +22,7 @@ export const pinBaseline = useCase({
         where,
         data: { baselineId: isPinned ? experimentId : null },
       });
-      const subject = `${quote(snapshot.agent.name)} #${snapshot.number} as the baseline of ${quote(dataset.name)}`;
+      const subject = `${snapshotName(snapshot)} as the baseline of ${quote(dataset.name)}`;
       if (count > 0) await audit(tx, context, "work", `${isPinned ? "Pinned" : "Unpinned"} ${subject}`);
     });
   },

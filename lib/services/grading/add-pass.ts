@@ -1,3 +1,4 @@
+import { snapshotName } from "@/lib/core/agent/snapshot-name";
 import { invalid } from "@/lib/core/errors";
 import type { GradingPlan } from "@/lib/core/evaluator/grading";
 import { CURRENT_RULES } from "@/lib/core/evaluator/grading-rules";
@@ -75,5 +76,5 @@ export async function hasPendingScores(tx: Db, experimentId: string): Promise<bo
 }
 
 export function describeAgentRun({ name, snapshot }: PlannedExperiment): string {
-  return `${quote(snapshot.agent.name)} #${snapshot.number} on ${quote(name)}`;
+  return `${snapshotName(snapshot)} on ${quote(name)}`;
 }

@@ -4,7 +4,7 @@ import type { Target } from "@/lib/core/score/target";
 import { addCosts } from "@/lib/core/spend/spend";
 import { mean } from "@/lib/core/stats/moments";
 import { contextTextOf } from "@/lib/core/trace/context";
-import { parseTrace } from "@/lib/core/trace/released";
+import { parseTrace } from "@/lib/core/trace/parse";
 import { graderNotes, surveyCases, whyCannotGrade } from "@/lib/engine/survey";
 import type { Db } from "@/lib/platform/database/client";
 import { missingParts } from "../agents/load-agent";

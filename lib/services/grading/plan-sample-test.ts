@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { invalid } from "@/lib/core/errors";
 import { sampleTestPlan } from "@/lib/core/evaluator/grading";
 import type { Target } from "@/lib/core/score/target";
+import { DAY_MS } from "@/lib/core/values/time";
 import type { Db, EvaluatorVersion } from "@/lib/platform/database/client";
 import { findEvaluatorVersion } from "../evaluators/find-evaluator";
 import { NEWEST_FIRST } from "../lists";
@@ -15,7 +16,7 @@ import { planGrading } from "./plan-grading";
 import { latestTraces, planTraceGraders, summarizeTraceGrading } from "./plan-trace-grading";
 
 /** For this long, an evaluator's tests on traces take the same ones, so that two versions can be read side by side. */
-const SAME_TRACES_MS = 86_400_000;
+const SAME_TRACES_MS = DAY_MS;
 
 /** The traces of its recent tests, then those that it has lately graded, then the team's latest. */
 async function tracesToTestOn(

@@ -4,7 +4,7 @@ import { capBlocks } from "@/lib/core/spend/spend";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
 import { grade } from "@/lib/engine/grade";
 import { withSamples } from "../attempts/load-samples";
-import { retry } from "../retry";
+import { retryStore } from "../retry-store";
 import { gradeColumns } from "../running/store-results";
 import { isErased } from "../scores/erased-targets";
 import { capUsedUp, reachedCap } from "../spend/caps";
@@ -34,7 +34,7 @@ export async function runSampleTest(
         : { grade: { status: "errored" as const, comment: result.pauseReason ?? "" }, charges: [] };
 
     // Store each result as it comes, so that a crash loses no more than the calls in flight.
-    await retry(() =>
+    await retryStore(() =>
       db.$transaction(async (tx) => {
         const kept = (await isErased(tx, { attemptId, otherAttemptId, traceId }))
           ? { ...given, comment: ERASED }

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { snapshotName } from "@/lib/core/agent/snapshot-name";
 import { AppError, invalid } from "@/lib/core/errors";
 import { CURRENT_RULES } from "@/lib/core/evaluator/grading-rules";
 import { launchInput } from "@/lib/core/experiment/launch";
@@ -76,9 +77,7 @@ export async function launch({ requestKey, planHash, ...request }: LaunchInput, 
           await queue.send("experiment", id, tx);
           experimentIds.push(id);
         }
-        const agents = listOf(
-          arms.map(({ snapshot }) => `${quote(snapshot.agent.name)} #${snapshot.number}`),
-        );
+        const agents = listOf(arms.map(({ snapshot }) => snapshotName(snapshot)));
         const policy = summary.hasTools ? `, with the tool policy ${plan.toolPolicy}` : "";
         await audit(
           tx,

@@ -1,4 +1,4 @@
-import { launchInput, subjectsPlan, type Subject } from "@/lib/core/experiment/launch";
+import { launchInput, subjectsPlan, type LaunchSubject } from "@/lib/core/experiment/launch";
 import { runPermission } from "@/lib/core/people/permissions";
 import type { Definition } from "@/lib/core/score/scores";
 import { name, requestKey } from "@/lib/core/values/schemas";
@@ -9,7 +9,7 @@ import { launch } from "./launch-experiments";
 import { planLaunch } from "./plan-launch";
 
 /** Resolves the API's subjects to snapshots. Permissions are checked first, so a refusal reveals nothing of what exists. */
-export async function resolveSubjects(context: Context, subjects: Subject[]) {
+export async function resolveSubjects(context: Context, subjects: LaunchSubject[]) {
   const { db, teamId } = context;
   const deploymentIds = subjects.map((item) =>
     item.kind === "agent_version" ? item.deploymentId : undefined,

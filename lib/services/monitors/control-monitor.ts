@@ -7,7 +7,7 @@ import { RETRIED_GRADINGS } from "@/lib/engine/recovery";
 import type { Database } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
 import { audit } from "../audit/audit";
-import { chunksOf } from "../insert-rows";
+import { chunksOf } from "../chunks";
 import { useCase } from "../use-case";
 import { findMonitor, lockMonitor, type PlannedMonitor } from "./find-monitor";
 import { changeScores, inSeries } from "./gradings";

@@ -1,15 +1,15 @@
 import sql from "sql-template-tag";
 import { NIL } from "uuid";
-import { HOUR_MS } from "@/lib/core/monitor/schema";
 import { TallyCounter, type TalliedScore, type TalliedTrace, type Tally } from "@/lib/core/monitor/tally";
 import { passes } from "@/lib/core/score/scores";
 import { sum } from "@/lib/core/stats/moments";
 import { groupBy } from "@/lib/core/values/group-by";
+import { HOUR_MS } from "@/lib/core/values/time";
 import type { Database, Db, MonitorHour } from "@/lib/platform/database/client";
 import { yieldToRequests } from "@/lib/platform/foreground";
 import { runtime } from "@/lib/platform/runtime";
+import { chunksOf } from "../chunks";
 import { plainDefinition } from "../evaluators/definitions";
-import { chunksOf } from "../insert-rows";
 import { query } from "../query";
 import { filterSql } from "../traces/filter-sql";
 import { found } from "../use-case";

@@ -1,6 +1,6 @@
 import type { MonitorStatus } from "@/lib/core/monitor/status";
 import type { Tally } from "@/lib/core/monitor/tally";
-import { describeFilter } from "@/lib/core/production/filter";
+import { describeFilter } from "@/lib/core/production/describe-filter";
 import { capBlocks, type Cap } from "@/lib/core/spend/spend";
 import type { Db } from "@/lib/platform/database/client";
 import { traceSeries } from "../traces/trace-series";

@@ -1,10 +1,11 @@
 import sql, { type Sql } from "sql-template-tag";
 import { z } from "zod";
 import { traitsOf } from "@/lib/core/evaluator/schema";
-import { HOUR_MS, period, PERIODS, startOf } from "@/lib/core/monitor/schema";
+import { period, PERIODS, startOf } from "@/lib/core/monitor/schema";
 import { scoreFigures, trafficFigures, type Tally } from "@/lib/core/monitor/tally";
 import { groupBy } from "@/lib/core/values/group-by";
 import { id } from "@/lib/core/values/schemas";
+import { HOUR_MS } from "@/lib/core/values/time";
 import type { Db } from "@/lib/platform/database/client";
 import { checksOf } from "../evaluators/agreement/judge-checks";
 import { plainDefinition } from "../evaluators/definitions";

@@ -3,7 +3,8 @@ import sql, { type Sql } from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import type { Db, Monitor } from "@/lib/platform/database/client";
 import { runtime } from "@/lib/platform/runtime";
-import { CHUNK, insertRows } from "../insert-rows";
+import { CHUNK } from "../chunks";
+import { insertRows } from "../insert-rows";
 import { query } from "../query";
 import { pendingScore } from "../scores/pending-score";
 import type { PlannedMonitor } from "./find-monitor";
@@ -68,17 +69,13 @@ export async function changeScores(tx: Db, monitor: Monitor, change: Sql, where:
 export const inSeries = (series: { id: string }[]) =>
   sql`"seriesId" = ANY(${series.map(({ id }) => id)}::uuid[])`;
 
-/** The ids of those of the series that have a score of this status. */
-export async function seriesWith(
-  db: Db,
-  series: { id: string }[],
-  status: "pending" | "executing",
-): Promise<string[]> {
+/** The ids of those of the series that have a pending score. */
+export async function seriesWithPendingScores(db: Db, series: { id: string }[]): Promise<string[]> {
   const rows = await query<{ id: string }>(
     db,
     sql`
     SELECT series.id FROM unnest(${series.map(({ id }) => id)}::uuid[]) series (id), LATERAL (
-      SELECT FROM "Score" WHERE "seriesId" = series.id AND status = ${status}::"ScoreStatus" ORDER BY id LIMIT 1) first`,
+      SELECT FROM "Score" WHERE "seriesId" = series.id AND status = 'pending' ORDER BY id LIMIT 1) first`,
   );
   return rows.map(({ id }) => id);
 }

@@ -4,7 +4,7 @@ import type { Database, Db, EvaluatorVersion, Monitor } from "@/lib/platform/dat
 import { earlierRulesOf } from "../scores/outdated-passes";
 import { appendSeries, lockSeries } from "../scores/series";
 import { lockMonitor, type PlannedMonitor } from "./find-monitor";
-import { addGradings, changeScores, inSeries, seriesWith } from "./gradings";
+import { addGradings, changeScores, inSeries, seriesWithPendingScores } from "./gradings";
 
 export interface WantedSeries {
   version: EvaluatorVersion;
@@ -62,7 +62,7 @@ export async function handOverWaiting(db: Database, { id }: Monitor): Promise<vo
   const handOverSome = async (tx: Db) => {
     const monitor = await lockMonitor(tx, id);
     const retired = monitor.allSeries.filter(({ retiredAt }) => retiredAt);
-    const [oldId] = await seriesWith(tx, retired, "pending");
+    const [oldId] = await seriesWithPendingScores(tx, retired);
     const old = retired.find((series) => series.id === oldId);
     if (!old) return false;
 

@@ -1,6 +1,7 @@
 import sql from "sql-template-tag";
 import { AppError, invalid, prefixErrorField } from "@/lib/core/errors";
 import { monitorSettings, type MonitorSettings } from "@/lib/core/monitor/schema";
+import { DAY_MS } from "@/lib/core/values/time";
 import type { Database } from "@/lib/platform/database/client";
 import { findVersionByNumber } from "../evaluators/find-evaluator";
 import { latestTraces, planTraceGraders, summarizeTraceGrading } from "../grading/plan-trace-grading";
@@ -8,8 +9,6 @@ import { query } from "../query";
 import { checkFilter } from "../traces/check-filter";
 import { filterSql } from "../traces/filter-sql";
 import { useCase } from "../use-case";
-
-const DAY_MS = 86_400_000;
 
 /** Finds the versions that these settings mean, and refuses what could not run. */
 export async function planMonitor(db: Database, teamId: string, settings: Omit<MonitorSettings, "name">) {

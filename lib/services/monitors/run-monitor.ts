@@ -12,7 +12,7 @@ import { recoverGradings } from "../running/take-over";
 import { reachedCap } from "../spend/caps";
 import { changeAllScores } from "./control-monitor";
 import { isPaused, loadMonitors, lockMonitor, type PlannedMonitor } from "./find-monitor";
-import { inSeries, markHours, seriesWith } from "./gradings";
+import { inSeries, markHours, seriesWithPendingScores } from "./gradings";
 import { handOverWaiting, renewOutdatedSeries } from "./monitor-series";
 import { monitorStore, pauseRun } from "./monitor-store";
 
@@ -62,7 +62,7 @@ async function gradeWaiting(
   key: string,
   shutdown: AbortSignal,
 ): Promise<void> {
-  if ((await seriesWith(db, monitor.series, "pending")).length === 0) return;
+  if ((await seriesWithPendingScores(db, monitor.series)).length === 0) return;
   try {
     // Every series gets its slots, since more traces may come during the run.
     const graders: Plan["graders"] = [];
@@ -117,7 +117,7 @@ async function failWaiting(db: Database, monitor: PlannedMonitor, reason: string
 
 async function canGradeNow(db: Db, monitor: PlannedMonitor): Promise<boolean> {
   if (isPaused(monitor)) return false;
-  const waiting = await seriesWith(db, monitor.allSeries, "pending");
+  const waiting = await seriesWithPendingScores(db, monitor.allSeries);
   if (waiting.length === 0) return false;
 
   const isFree = monitor.allSeries.some(({ id, version }) => waiting.includes(id) && !version.connectionId);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { roleName } from "@/lib/core/people/schema";
-import { DAY_MS } from "@/lib/core/people/token";
+import { DAY_MS } from "@/lib/core/values/time";
 import { audit } from "../audit/audit";
 import { useCase } from "../use-case";
 import { newLink } from "./links";

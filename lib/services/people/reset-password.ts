@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { AppError, parseInput } from "@/lib/core/errors";
 import { passwordChoice } from "@/lib/core/people/schema";
-import { DAY_MS } from "@/lib/core/people/token";
 import { id } from "@/lib/core/values/schemas";
+import { DAY_MS } from "@/lib/core/values/time";
 import type { Db } from "@/lib/platform/database/client";
 import { hashPassword } from "@/lib/platform/passwords";
 import { runtime } from "@/lib/platform/runtime";

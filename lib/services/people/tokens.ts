@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import type { Permission } from "@/lib/core/people/permissions";
-import { DAY_MS, nearExpiry, PREFIXES, tokenInput, virtualKeyInput } from "@/lib/core/people/token";
+import { nearExpiry, PREFIXES, tokenInput, virtualKeyInput } from "@/lib/core/people/token";
 import { id, listQuery } from "@/lib/core/values/schemas";
 import { quote } from "@/lib/core/values/text";
+import { DAY_MS } from "@/lib/core/values/time";
 import type { Prisma } from "@/lib/platform/database/client";
 import { hashToken, randomToken } from "@/lib/platform/secrets";
 import { audit } from "../audit/audit";

@@ -8,6 +8,7 @@ import type { Trace } from "@/lib/core/trace/schema";
 import type { Span } from "@/lib/core/trace/spans";
 import { sentFieldsOf, spansOf } from "@/lib/core/trace/unpack";
 import type { JsonObject } from "@/lib/core/values/json";
+import { escapeTemplate } from "@/lib/engine/template";
 import { modelsOf } from "../endpoints/endpoints";
 import { NEWEST_FIRST } from "../lists";
 import { readTrace } from "../traces/read-trace";
@@ -42,9 +43,6 @@ export function inputOfSpan({ input }: Span): JsonObject {
 
 export const outputOfSpan = ({ output }: Span) => lastWords(output, "assistant");
 
-/** A template that gives exactly this text. */
-const asTemplate = (text: string) => text.replace(/\{+[{%]/g, (opening) => `{{ "${opening}" }}`);
-
 /** The span's model on a connection that lists it, or else the first model of the newest provider. */
 async function nearestModel({ db, teamId }: Context, name = "") {
   const connections = await db.connection.findMany({
@@ -77,7 +75,7 @@ export async function variantOfSpan(context: Context, trace: Trace, span: Span) 
     kind: "model",
     model,
     ...Object.fromEntries(parameters),
-    system: asTemplate(system.join("\n\n")),
+    system: escapeTemplate(system.join("\n\n")),
     prompt: "turns" in inputOfSpan(span) ? "{{turn}}" : "{{question}}",
   };
   const usesTools = [...span.input, ...span.output].some(({ parts }) =>

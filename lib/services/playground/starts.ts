@@ -5,7 +5,7 @@ import { MAX_EVALUATORS, MAX_ROWS } from "@/lib/core/playground/limits";
 import type { RowSource, Setup } from "@/lib/core/playground/schema";
 import { formatCount, plural } from "@/lib/core/values/text";
 import { configOf } from "../agents/snapshots";
-import { selectCases, type Compared } from "../compare/compared-cases";
+import { repetitionToShow, selectCases } from "../compare/compared-cases";
 import { loadStopped } from "../compare/load-comparison";
 import { findExperiment, type PlannedExperiment } from "../experiments/find-experiment";
 import { NEWEST_FIRST } from "../lists";
@@ -31,14 +31,6 @@ const caseRow = (revisionId: string) => rowOf({ from: "case", revisionId });
 
 const firstOf = (total: number, noun: string) =>
   total > MAX_ROWS ? [`These are the first ${formatCount(MAX_ROWS)} of ${plural(total, noun)}.`] : [];
-
-/** The first on which the two sides disagree, as the comparison shows it. */
-function repetitionToShow({ cells: [before, after] }: Compared): number {
-  return Math.max(
-    0,
-    before.findIndex((cell, index) => index < after.length && String(cell) !== String(after[index])),
-  );
-}
 
 /** The experiment's cases and evaluators, with `primaryId` first. People's labels are never shown here. */
 function like(experiment: PlannedExperiment, primaryId?: string): Start {

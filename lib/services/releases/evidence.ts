@@ -95,7 +95,7 @@ async function readSeries(
 type Unfinished = "running" | "stopped";
 
 /** What one experiment shows of one score. */
-interface Reading {
+interface ExperimentEvidence {
   experimentId: string;
   createdAt: Date;
   /** One series for each version of the evaluator. */
@@ -106,7 +106,7 @@ interface Reading {
 
 interface ScoreEvidence {
   /** The newest reading first. */
-  readings: Reading[];
+  readings: ExperimentEvidence[];
   /** An unfinished experiment that is newer than any that counts, and will replace it. */
   awaited?: { experimentId: string; state: Unfinished };
 }
@@ -115,7 +115,7 @@ interface ScoreEvidence {
 export type Evidence = Map<string, ScoreEvidence>;
 
 /** The newest reading that ran enough cases, whatever it showed. Failing that, the newest, which cannot pass the gate. */
-export function decidingReading(evidence: ScoreEvidence | undefined): Reading | undefined {
+export function decidingReading(evidence: ScoreEvidence | undefined): ExperimentEvidence | undefined {
   return evidence?.readings.find(({ isEnough }) => isEnough) ?? evidence?.readings[0];
 }
 

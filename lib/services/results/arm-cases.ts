@@ -7,7 +7,7 @@ import type { ScoreStatus } from "@/lib/core/experiment/attempts";
 import { cellOf, type Cell, type Ending } from "@/lib/core/stats/cells";
 import { shared } from "@/lib/engine/shared";
 import type { Db, Experiment } from "@/lib/platform/database/client";
-import { CHUNK, chunksOf } from "../insert-rows";
+import { CHUNK, chunksOf } from "../chunks";
 import { query } from "../query";
 
 /** `endingOf` the attempt `a`. */

@@ -4,7 +4,7 @@ import { experimentStatus, isMoving, type Progress } from "@/lib/core/experiment
 import { capBlocks } from "@/lib/core/spend/spend";
 import type { Db } from "@/lib/platform/database/client";
 import { configOf } from "../agents/snapshots";
-import { cached } from "../cache";
+import { cached } from "../cached-counts";
 import { progressOf } from "../experiments/early-stops";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { checksFor, withChecks } from "../scores/series";

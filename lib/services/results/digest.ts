@@ -1,8 +1,9 @@
 import { summarizeSeries, type SeriesSummary } from "@/lib/core/compare/series-summary";
 import type { Progress } from "@/lib/core/experiment/status";
+import { isGivenLater } from "@/lib/core/gate/evidence";
 import type { Summary } from "@/lib/core/stats/summarize";
-import type { Db, Experiment, Series } from "@/lib/platform/database/client";
-import { cached } from "../cache";
+import type { Db, Experiment } from "@/lib/platform/database/client";
+import { cached } from "../cached-counts";
 import { plainDefinition } from "../evaluators/definitions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
 import { readCases, writePack, type Pack } from "./arm-cases";
@@ -22,13 +23,8 @@ interface Digest {
   pack?: Pack;
 }
 
-/** Labels and posted scores keep arriving after the finish, so the digest holds no copy of them. */
-export function acceptsLateScores({ source, isPosted }: Series): boolean {
-  return source === "human" || isPosted;
-}
-
 export function machineSeries({ series }: PlannedExperiment) {
-  return series.filter((item) => !acceptsLateScores(item));
+  return series.filter((item) => !isGivenLater(item));
 }
 
 export async function writeDigest(db: Db, experiment: PlannedExperiment): Promise<Digest> {

@@ -18,9 +18,9 @@ import { downloadOf, mapBatches, writeJsonList, writeTable } from "@/lib/files/w
 import type { Db } from "@/lib/platform/database/client";
 import { attemptsPerRead } from "../attempts/attempts-per-read";
 import { readAttemptsOfCases } from "../attempts/read-attempts";
+import { chunksOf } from "../chunks";
 import { caseOf } from "../datasets/revisions";
 import type { PlannedExperiment } from "../experiments/find-experiment";
-import { chunksOf } from "../insert-rows";
 import { findExperimentToShow } from "../labels/hidden-labels";
 import { scoresIn } from "../scores/attempt-scores";
 import { describeSeries } from "../scores/series";

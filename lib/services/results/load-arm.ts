@@ -2,6 +2,7 @@ import sql from "sql-template-tag";
 import type { Arm, SeriesInfo } from "@/lib/core/compare/arm";
 import { correctedFigure, type CorrectedFigure } from "@/lib/core/compare/corrected";
 import { summarizeSeries, type SeriesSummary } from "@/lib/core/compare/series-summary";
+import { isGivenLater } from "@/lib/core/gate/evidence";
 import { cellOf, type Cell, type Ending, type StoredScore } from "@/lib/core/stats/cells";
 import type { Db, Series } from "@/lib/platform/database/client";
 import { progressOf } from "../experiments/early-stops";
@@ -9,7 +10,7 @@ import { hiddenLabelsOf, type PlannedExperiment } from "../experiments/find-expe
 import { query } from "../query";
 import { describeSeries } from "../scores/series";
 import { caseBatches, ENDING_SQL, packBatches, readCases, readPack, type StoredArmCase } from "./arm-cases";
-import { acceptsLateScores, machineSeries, storedDigest } from "./digest";
+import { machineSeries, storedDigest } from "./digest";
 
 export type StoredArm = Arm<StoredArmCase>;
 
@@ -30,7 +31,7 @@ async function liveCells(db: Db, { id: seriesId, source }: Series): Promise<Map<
 async function cellAligner(db: Db, experiment: PlannedExperiment, seriesIds: string[]) {
   const readers: ((item: StoredArmCase) => Cell[])[] = [];
   for (const series of experiment.series) {
-    const live = acceptsLateScores(series) && (await liveCells(db, series));
+    const live = isGivenLater(series) && (await liveCells(db, series));
     for (const id of hiddenLabelsOf(experiment, series)?.attemptIds ?? [])
       if (live && id && live.has(id)) live.set(id, "missing");
     const index = seriesIds.indexOf(series.id);

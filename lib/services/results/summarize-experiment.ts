@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { id } from "@/lib/core/values/schemas";
-import { cached } from "../cache";
+import { cached } from "../cached-counts";
 import { findExperimentToShow } from "../labels/hidden-labels";
 import { readTogether } from "../read-together";
 import { useCase } from "../use-case";

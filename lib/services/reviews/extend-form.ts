@@ -1,7 +1,8 @@
 // An open review's form can grow. Its earlier labels stay as they are, and are missing from what was added.
 import { invalid } from "@/lib/core/errors";
 import { optionLabels } from "@/lib/core/review/label";
-import { addedOption, addedQuestion, definitionOfQuestion, MOST_QUESTIONS } from "@/lib/core/review/schema";
+import { definitionOfQuestion, MOST_QUESTIONS } from "@/lib/core/review/question-schema";
+import { addedOption, addedQuestion } from "@/lib/core/review/schema";
 import { hasFigure } from "@/lib/core/review/standing";
 import type { ChoiceOption } from "@/lib/core/score/scores";
 import { groupBy } from "@/lib/core/values/group-by";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AppError } from "@/lib/core/errors";
 import { packTrace } from "@/lib/core/trace/pack";
-import { parseTrace } from "@/lib/core/trace/released";
+import { parseTrace } from "@/lib/core/trace/parse";
 import type { Span } from "@/lib/core/trace/spans";
 import { spansOf } from "@/lib/core/trace/unpack";
 import { id } from "@/lib/core/values/schemas";

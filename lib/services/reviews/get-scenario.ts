@@ -6,7 +6,7 @@ import type { LabelContent } from "@/lib/core/review/label";
 import { swapSides } from "@/lib/core/review/preference";
 import { standingOf } from "@/lib/core/review/standing";
 import { contextOf } from "@/lib/core/trace/context";
-import { parseTrace } from "@/lib/core/trace/released";
+import { parseTrace } from "@/lib/core/trace/parse";
 import { conversationOf } from "@/lib/core/trace/spans";
 import { shownToolCall } from "@/lib/core/trace/tool-call";
 import { toolCallsOf } from "@/lib/core/trace/tool-spans";

@@ -1,8 +1,8 @@
 import sql, { type Sql } from "sql-template-tag";
 import { ERASED } from "@/lib/core/erasure/erased";
-import { type Target } from "@/lib/core/score/target";
+import type { Target } from "@/lib/core/score/target";
 import { capBlocks, type Cap } from "@/lib/core/spend/spend";
-import { parseTrace } from "@/lib/core/trace/released";
+import { parseTrace } from "@/lib/core/trace/parse";
 import { parseJson } from "@/lib/core/values/json";
 import type { RecentSamples } from "@/lib/engine/recent-samples";
 import type { AttemptTask, Commit, GradingTask } from "@/lib/engine/store";

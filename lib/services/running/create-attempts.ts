@@ -4,8 +4,9 @@ import { QUEUED } from "@/lib/core/experiment/attempts";
 import { inRunOrder } from "@/lib/engine/early-stop";
 import type { Attempt, Db, EarlyStop, Experiment } from "@/lib/platform/database/client";
 import { yieldToRequests } from "@/lib/platform/foreground";
+import { chunksOf } from "../chunks";
 import { inVersionSql } from "../datasets/revisions";
-import { chunksOf, insertRows } from "../insert-rows";
+import { insertRows } from "../insert-rows";
 import { query } from "../query";
 
 type Revision = [id: string, position: number, isDue: boolean];

@@ -4,8 +4,8 @@ import type { Database } from "@/lib/platform/database/client";
 import { yieldToRequests } from "@/lib/platform/foreground";
 import { configOf } from "../agents/snapshots";
 import { findSources, MADE_AT_SQL, reusableAttemptSql } from "../attempts/reusable-attempts";
+import { chunksOf } from "../chunks";
 import { lockExperiment } from "../experiments/find-experiment";
-import { chunksOf } from "../insert-rows";
 import { query } from "../query";
 import type { Run } from "./take-over";
 

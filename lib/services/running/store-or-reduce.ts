@@ -2,8 +2,9 @@ import { messageOf } from "@/lib/core/errors";
 import { preview } from "@/lib/core/values/text";
 import { reducedAttempts, reducedGradings } from "@/lib/engine/storable-results";
 import type { Claim, Commit, Store } from "@/lib/engine/store";
+import { databaseErrorIn } from "@/lib/platform/database/driver-error";
 import { log } from "@/lib/platform/log";
-import { retry } from "../retry";
+import { retryStore } from "../retry-store";
 
 /** The SQLSTATEs that blame the data: a bad value, a constraint, no memory, a limit or a trigger. */
 const DATA_FAULT = /^(22|23|53200|54|P0)/;
@@ -15,11 +16,6 @@ function refusalIn(error: unknown): string | undefined {
 
   const { originalCode = "", originalMessage = "" } = databaseErrorIn(error);
   return DATA_FAULT.test(originalCode) ? preview(originalMessage) : undefined;
-}
-
-function databaseErrorIn(error: unknown): { originalCode?: string; originalMessage?: string } {
-  const { meta } = error as { meta?: { driverAdapterError?: { cause?: object } } };
-  return meta?.driverAdapterError?.cause ?? {};
 }
 
 /** The database's own error message, without Prisma's wrapping. */
@@ -34,7 +30,7 @@ export async function storeOrReduce<Result>(
   store: (result: Result) => Promise<unknown>,
 ): Promise<void> {
   const tryToStore = (result: Result) =>
-    retry(() =>
+    retryStore(() =>
       store(result).then(
         () => undefined,
         (error: unknown) => refusalIn(error) ?? Promise.reject(error),
@@ -63,7 +59,7 @@ export function storeWithFallback(commit: Store["commit"], commitInFull = commit
       await storeOrReduce(attempt, reducedAttempts, (one) => storeOnly({ attempts: [one] }));
     for (const grading of gradings)
       await storeOrReduce(grading, reducedGradings, (one) => storeOnly({ gradings: [one] }));
-    return retry(() => commit(empty));
+    return retryStore(() => commit(empty));
   }
 
   return {

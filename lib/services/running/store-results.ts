@@ -6,7 +6,7 @@ import { stringifyJson } from "@/lib/core/values/json";
 import { previewValue } from "@/lib/core/values/shown";
 import { preview, storable } from "@/lib/core/values/text";
 import { usedBy } from "@/lib/engine/calls/charge";
-import type { Invoked } from "@/lib/engine/hidden-secrets";
+import type { Invoked } from "@/lib/engine/restorable-secrets";
 import type { FinishedAttempt, FinishedGrading } from "@/lib/engine/store";
 import type { AttemptBody, Db, Score } from "@/lib/platform/database/client";
 import { insertBodiesSql } from "../attempts/body-rows";
@@ -107,7 +107,7 @@ export function storeGradingsSql(key: string, finished: FinishedGrading[], condi
     RETURNING s.id, s."teamId", s."attemptId"`;
 }
 
-/** Only of the gradings that have an owner. */
+/** The calls of the gradings whose scores are among `owners`, each charged to its score's attempt. */
 export function callsOfGradings(run: Partial<Run>, finished: FinishedGrading[], owners: Owner[]): NewCall[] {
   return finished.flatMap(({ scoreId, result }) => {
     if (result.status !== "completed" || result.charges.length === 0) return [];

@@ -1,3 +1,4 @@
+import { sum } from "@/lib/core/stats/moments";
 import { ARTICLES, type Article } from "./articles";
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z]+/g) ?? [];
@@ -59,7 +60,7 @@ export function byMeaning(question: string): Article | undefined {
     const weights = asked.map((term) =>
       inTitle?.has(term) ? 2 * rarity(term) : inText?.has(term) ? rarity(term) : 0,
     );
-    return weights.reduce((total, weight) => total + weight, 0);
+    return sum(weights);
   });
   return score >= 1 ? article : undefined;
 }

@@ -2,6 +2,7 @@
 // The answers are the bot's own. The times, the outage and the customers are made up.
 import type { Feedback } from "@/lib/core/production/feedback";
 import type { Attributes, ReceivedSpan } from "@/lib/core/production/received";
+import { DAY_MS } from "@/lib/core/values/time";
 import { hashOf } from "@/lib/files/content-hash";
 import { replyTo, type BotReply, type BotVersion } from "./bot";
 import { chance, visitsUntil, type Question, type Visit } from "./visits";
@@ -9,7 +10,7 @@ import { chance, visitsUntil, type Question, type Visit } from "./visits";
 export const SAMPLE_SERVICE = "sample-help-desk";
 
 /** How long version 2 has been live. */
-const LIVE_MS = 4 * 86_400_000;
+const LIVE_MS = 4 * DAY_MS;
 
 const TIME_OUT_MS = 5000;
 

@@ -1,10 +1,9 @@
 // The made-up customers of the sample's bot: what they ask, and when.
 import { createHash } from "node:crypto";
+import { HOUR_MS } from "@/lib/core/values/time";
 import { SAMPLE_CASES } from "./cases";
 
 const [DAYS, VISITS_A_DAY, CUSTOMERS] = [14, 14, 120];
-
-const HOUR_MS = 3_600_000;
 
 export interface Question {
   text: string;

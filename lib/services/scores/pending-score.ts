@@ -1,7 +1,8 @@
 import { v7 as newId } from "uuid";
 import type { Target } from "@/lib/core/score/target";
 import type { Db, Score, Series } from "@/lib/platform/database/client";
-import { chunksOf, insertRows } from "../insert-rows";
+import { chunksOf } from "../chunks";
+import { insertRows } from "../insert-rows";
 
 export function pendingScore(given: Target & Pick<Score, "teamId" | "seriesId">): Score {
   const { teamId, seriesId, attemptId, otherAttemptId = null, traceId = null } = given;

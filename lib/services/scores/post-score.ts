@@ -2,9 +2,8 @@ import { AppError, conflict, invalid } from "@/lib/core/errors";
 import { EMPTY_LABEL, readLabel, type LabelValue } from "@/lib/core/review/label";
 import { hasFigure, numberOf } from "@/lib/core/review/standing";
 import { scoreInput, type PostedValue } from "@/lib/core/score/definition";
-import { outputIdOf, type Target } from "@/lib/core/score/target";
 import { storable } from "@/lib/core/values/text";
-import type { Db, ScoreDefinition, Series } from "@/lib/platform/database/client";
+import type { Attempt, Db, ScoreDefinition, Series } from "@/lib/platform/database/client";
 import { findDefinition, plainDefinition } from "../evaluators/definitions";
 import { findAttemptAt } from "../experiments/find-attempt";
 import { findExperiment } from "../experiments/find-experiment";
@@ -61,16 +60,14 @@ export const postScore = useCase({
     if (attempt.status !== "succeeded") throw invalid("This attempt has no output to score.", "caseId");
     if (attempt.erasedAt) throw invalid("This attempt is erased, so it takes no more scores.", "caseId");
 
-    const target = { attemptId: attempt.id };
-    return { id: await storePostedScore(context, experimentId, target, definition, posted), ...target };
+    return { id: await storeScore(context, attempt, definition, posted), attemptId: attempt.id };
   },
 });
 
-/** Gives the score's id. Several for one attempt or production trace are averaged, as raters are. */
-export async function storePostedScore(
-  { db, teamId, userId }: Pick<Context, "db" | "teamId" | "userId">,
-  experimentId: string | null,
-  target: Target,
+/** Gives the score's id. Several for one attempt are averaged, as raters are. */
+async function storeScore(
+  { db, teamId, userId }: Context,
+  { id: attemptId, experimentId }: Attempt,
   definition: ScoreDefinition,
   { reference, value, comment }: { reference: string; value: PostedValue; comment?: string },
 ): Promise<string> {
@@ -78,7 +75,7 @@ export async function storePostedScore(
 
   return db.$transaction(async (tx) => {
     const series = await postedSeries(tx, definition, experimentId);
-    const place = { teamId, seriesId: series.id, outputId: outputIdOf(target) };
+    const place = { teamId, seriesId: series.id, outputId: attemptId };
     const { count } = await tx.postedScore.createMany({
       data: { ...place, authorId: userId, reference, ...given },
       skipDuplicates: true,
@@ -86,9 +83,9 @@ export async function storePostedScore(
     if (count === 0) throw conflict("You have posted this score already, and it stands.", "reference");
 
     const all = await tx.postedScore.findMany({ where: place, orderBy: { createdAt: "asc" } });
-    await addPendingScores(tx, series, [target]);
+    await addPendingScores(tx, series, [{ attemptId }]);
     const [score] = await tx.score.updateManyAndReturn({
-      where: { seriesId: series.id, attemptId: target.attemptId, traceId: target.traceId },
+      where: { seriesId: series.id, attemptId },
       data: scoreOfPosted(all),
     });
     return found(score, "score").id;

@@ -2,7 +2,7 @@ import sql, { type Sql } from "sql-template-tag";
 import { v7 as newId } from "uuid";
 import type { Call, Database, Db } from "@/lib/platform/database/client";
 import { query } from "../query";
-import { retry } from "../retry";
+import { retryStore } from "../retry-store";
 import { notifyOfCaps } from "./caps";
 
 /** An omitted field is unknown. */
@@ -39,7 +39,7 @@ export function recordCallsSql(calls: NewCall[], condition: Sql): Sql {
 /** Records a paid call that belongs to no attempt or score. It is counted once, however often storing is retried. */
 export function recordPaidCall(db: Database, call: NewCall): Promise<void> {
   const id = newId();
-  return retry(() => db.$transaction((tx) => recordCalls(tx, [{ id, ...call }])));
+  return retryStore(() => db.$transaction((tx) => recordCalls(tx, [{ id, ...call }])));
 }
 
 /** The calls are all of one team. */

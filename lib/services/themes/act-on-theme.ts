@@ -9,6 +9,7 @@ import { clip, quote } from "@/lib/core/values/text";
 import { audit } from "../audit/audit";
 import { sendTracesToDataset } from "../browsing/send-to-dataset";
 import { examplesFrom, type Teachable } from "../calibration/examples";
+import { chunksOf } from "../chunks";
 import { findVersion } from "../datasets/find-dataset";
 import { findRevisions } from "../datasets/revisions";
 import { storeSlice } from "../datasets/slices/save-slice";
@@ -71,18 +72,22 @@ export const makeThemeCases = useCase({
       where: { teamId, erasedAt: null, themeMarks: { some: marks } },
       select: { otelId: true },
       orderBy: { startedAt: "desc" },
-      take: MAX_TICKED_TRACES,
     });
     if (traces.length === 0) throw invalid("This theme is on no production trace.");
 
     const dataset = await db.dataset.findUnique({ where: { teamId_name: { teamId, name: theme.name } } });
-    return sendTracesToDataset(
-      { userId, teamId },
-      {
-        ...(dataset ? { datasetId: dataset.id } : { name: theme.name }),
-        traces: { traceIds: traces.map(({ otelId }) => otelId) },
-      },
-    );
+    const sent = { datasetId: dataset?.id ?? "", added: 0, present: 0 };
+    for (const chunk of chunksOf(traces, MAX_TICKED_TRACES)) {
+      const { datasetId, added, present } = await sendTracesToDataset(
+        { userId, teamId },
+        {
+          ...(sent.datasetId ? { datasetId: sent.datasetId } : { name: theme.name }),
+          traces: { traceIds: chunk.map(({ otelId }) => otelId) },
+        },
+      );
+      Object.assign(sent, { datasetId, added: sent.added + added, present: sent.present + present });
+    }
+    return sent;
   },
 });
 

@@ -1,7 +1,8 @@
 import { factsOf, type Facts } from "@/lib/core/production/facts";
-import { sizeInWords, MOST, RECORD_TOO_LARGE } from "@/lib/core/production/limits";
+import { MOST, RECORD_TOO_LARGE } from "@/lib/core/production/limits";
 import type { ReceivedLog, ReceivedSpan } from "@/lib/core/production/received";
 import { summarize, type TraceSummary } from "@/lib/core/production/summary";
+import { formatBytes } from "@/lib/core/values/format";
 import { formatCount } from "@/lib/core/values/text";
 import { log } from "@/lib/platform/log";
 import { deflate, type StoredFacts } from "./span-batch";
@@ -30,7 +31,7 @@ export interface NextBatch {
 /** Most traces arrive in one batch, so a first batch of up to this size has no facts stored beside it. */
 const SMALL = 2 ** 15;
 
-const TRACE_FULL = `A trace holds at most ${formatCount(MOST.recordsPerTrace)} spans and log records, and ${sizeInWords(MOST.traceSize)}.`;
+const TRACE_FULL = `A trace holds at most ${formatCount(MOST.recordsPerTrace)} spans and log records, and ${formatBytes(MOST.traceSize)}.`;
 
 export const isLog = (record: ReceivedRecord) => "body" in record;
 

@@ -3,7 +3,7 @@ import { ERASED } from "@/lib/core/erasure/erased";
 import { assembleTrace, type AssembledTrace } from "@/lib/core/production/assemble";
 import { groupBy } from "@/lib/core/values/group-by";
 import type { Db } from "@/lib/platform/database/client";
-import { chunksOf } from "../insert-rows";
+import { chunksOf } from "../chunks";
 import { query } from "../query";
 import { recordsIn, type StoredRecords } from "./span-batch";
 import { costsAt } from "./span-prices";

@@ -1,5 +1,5 @@
 import sql, { raw } from "sql-template-tag";
-import { DAY_MS } from "@/lib/core/people/token";
+import { DAY_MS } from "@/lib/core/values/time";
 import { queryWithBytes } from "../query";
 import type { NextBatch } from "./next-batch";
 import { noteNewSpansSql } from "./note-changes";

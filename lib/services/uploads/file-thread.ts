@@ -8,7 +8,7 @@ import type { Table } from "@/lib/files/table";
 /** The main thread parses one chunk of rows in one turn. */
 const CHUNK_CHARACTERS = 2 ** 16;
 
-export interface Reading {
+export interface ParsedFile {
   /** False if the file was refused before its sheets and top rows were known. */
   isOpen: boolean;
   choices?: LayoutChoices;
@@ -31,8 +31,8 @@ function chunksOf(rows: Table["rows"]): string[] {
   return chunks;
 }
 
-export default async function readFile(file: UploadedFile): Promise<Reading> {
-  const reading: Reading = { isOpen: false };
+export default async function readFile(file: UploadedFile): Promise<ParsedFile> {
+  const reading: ParsedFile = { isOpen: false };
   try {
     const { choices, read } = await openFile(file);
     Object.assign(reading, { isOpen: true, choices });

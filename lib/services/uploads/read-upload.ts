@@ -4,7 +4,7 @@ import { parseTypedJson } from "@/lib/core/values/json";
 import { mapInTurns } from "@/lib/files/in-turns";
 import type { OpenFile, Row, Table } from "@/lib/files/table";
 import { runtime } from "@/lib/platform/runtime";
-import type { Reading } from "./file-thread";
+import type { ParsedFile } from "./file-thread";
 
 const MOST_SECONDS = 120;
 
@@ -25,7 +25,7 @@ export async function openUpload(file: UploadedFile): Promise<OpenFile> {
     choices,
     table,
     refusal = "",
-  }: Reading = await runtime().fileThreads.run(file, { signal }).catch(nameTheLimit);
+  }: ParsedFile = await runtime().fileThreads.run(file, { signal }).catch(nameTheLimit);
   if (!isOpen) throw invalid(refusal);
 
   const rows = (

@@ -1,11 +1,11 @@
 import sql from "sql-template-tag";
-import { DAY_MS } from "@/lib/core/people/token";
 import { storable } from "@/lib/core/values/text";
+import { DAY_MS } from "@/lib/core/values/time";
 import { DELIVERY_DAYS } from "@/lib/core/webhook/schema";
 import type { WebhookDelivery } from "@/lib/platform/database/client";
 import { log } from "@/lib/platform/log";
 import { runtime } from "@/lib/platform/runtime";
-import { CHUNK } from "../insert-rows";
+import { CHUNK } from "../chunks";
 import { frequentQuery, query } from "../query";
 import { RECEIVER, sendDelivery } from "./send";
 

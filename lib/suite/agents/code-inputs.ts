@@ -104,7 +104,10 @@ export function filesReadBy(given: Text[], root: string, known: string[] = []): 
   return files;
 }
 
-const asText = (words: string[], root: string): Text => [words.map((word) => `"${word}"`).join("\n"), root];
+const quotedWords = (words: string[], root: string): Text => [
+  words.map((word) => `"${word}"`).join("\n"),
+  root,
+];
 
 /**
  * `ignored` are the files that the run itself writes. With `onlyWritable`, it leaves out what the code cannot have
@@ -134,7 +137,10 @@ export function stampInputs(
     },
   );
 
-  const texts = [...scripts, asText([...(code.words ?? []), ...variables.map(({ value }) => value)], root)];
+  const texts = [
+    ...scripts,
+    quotedWords([...(code.words ?? []), ...variables.map(({ value }) => value)], root),
+  ];
   const files = filesReadBy(texts, root, [...code.sources, ...own.map((name) => path.resolve(root, name))]);
   if (files.length > MOST_FILES) return undefined;
 

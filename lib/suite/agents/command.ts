@@ -30,7 +30,7 @@ import { hashesOf, type ArmContext, type MadeArm } from "./arm";
 import { stampInputs } from "./code-inputs";
 import { compileCommandLine, type CommandLine } from "./command-line";
 import { filesOfProgram } from "./program-files";
-import { answerOf, runCommand, type CommandRun, type Place } from "./run-command";
+import { answerOf, runCommand, type CommandRun, type RunLocation } from "./run-command";
 import { skillsNamedIn, withSkillsInPlace } from "./skills";
 
 /** What the program did over all the turns of an attempt. */
@@ -71,7 +71,12 @@ function commandAgent(config: SuiteAgentOf<"command">, guidance: Files, around: 
   const commandLine = compileCommandLine(config, around.suite);
   checkStandIns(config);
 
-  async function play(task: AttemptTask, place: Place, standIns: StandIns, tracer: Tracer): Promise<Played> {
+  async function play(
+    task: AttemptTask,
+    place: RunLocation,
+    standIns: StandIns,
+    tracer: Tracer,
+  ): Promise<Played> {
     const runs: CommandRun[] = [];
     let pauseReason: string | undefined;
 

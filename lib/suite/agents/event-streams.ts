@@ -4,27 +4,27 @@ import { clip } from "@/lib/core/values/text";
 import { readAssayEvent } from "./events/assay";
 import { readClaudeEvent } from "./events/claude";
 import { readCodexEvent } from "./events/codex";
-import type { Reading } from "./events/reading";
+import type { EventState } from "./events/event-state";
 
 const EVENT_READERS = { claude: readClaudeEvent, codex: readCodexEvent, assay: readAssayEvent };
 
 /** Reads lines as they come, in pieces of any size. A line that is not an event is only logged. */
 export function eventStream(format: keyof typeof EVENT_READERS, log: (text: string) => void) {
-  const reading: Reading = { spans: [], turns: new Set(), calls: new Map(), isWhole: false };
+  const state: EventState = { spans: [], turns: new Set(), calls: new Map(), isWhole: false };
   let rest = "";
 
   function readLine(line: string) {
-    const [event, before] = [tryParseJson(line.replace(/^\ufeff/, "")), reading.spans.length];
+    const [event, before] = [tryParseJson(line.replace(/^\ufeff/, "")), state.spans.length];
     if (!isJsonObject(event)) return void (line.trim() && log(`${line}\n`));
-    EVENT_READERS[format](event, reading);
-    for (const { span } of reading.spans.slice(before)) {
+    EVENT_READERS[format](event, state);
+    for (const { span } of state.spans.slice(before)) {
       if (span.code === "message") log(`${textsOf(span.output).join("")}\n`);
       for (const { name, text } of partsOf(span.input, "tool_call")) log(`> ${name} ${clip(text, 300)}\n`);
     }
   }
 
   return {
-    reading,
+    state,
     add(text: string) {
       const lines = text.split("\n");
       lines[0] = rest + lines[0];

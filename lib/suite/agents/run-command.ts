@@ -6,11 +6,11 @@ import { keysAmong } from "../environment";
 import { runProcess, type ProcessResult } from "../workspace/run-process";
 import type { CommandLine } from "./command-line";
 import { eventStream } from "./event-streams";
-import type { Reading } from "./events/reading";
+import type { EventState } from "./events/event-state";
 
 type Config = SuiteAgentOf<"command">;
 
-export interface Place {
+export interface RunLocation {
   cwd: string;
   env: Record<string, string>;
   /** Fires at Ctrl+C. */
@@ -24,14 +24,14 @@ export interface CommandRun extends ProcessResult {
   stdout: string;
   stderr: string;
   /** Undefined if the program prints plain text rather than events. */
-  reading?: Reading;
+  reading?: EventState;
   latencyMs: number;
 }
 
 export async function runCommand(
   { trace, timeoutSeconds }: Config,
   { argv, stdin, maxTurns }: CommandLine,
-  { cwd, env, interrupt, log }: Place,
+  { cwd, env, interrupt, log }: RunLocation,
 ): Promise<CommandRun> {
   const printed = { stdout: "", stderr: "" };
   const secrets = keysAmong(Object.keys(env));
@@ -54,12 +54,12 @@ export async function runCommand(
     onAnswer(text) {
       printed.stdout += text;
       events?.add(text);
-      if (events && events.reading.turns.size > maxTurns) turnLimit.abort();
+      if (events && events.state.turns.size > maxTurns) turnLimit.abort();
     },
   });
   const latencyMs = Math.round(performance.now() - start);
   events?.end();
-  return { ...ending, ...printed, reading: events?.reading, latencyMs };
+  return { ...ending, ...printed, reading: events?.state, latencyMs };
 }
 
 export function answerOf(config: Config, { maxTurns }: CommandLine, run: CommandRun): Answer {

@@ -5,7 +5,7 @@ import type { Files } from "@/lib/core/agent/workspace";
 import type { SuiteAgentOf } from "@/lib/core/suite/schema";
 import type { ToolCall } from "@/lib/core/trace/tool-call";
 import type { CommandLine } from "./command-line";
-import type { Place } from "./run-command";
+import type { RunLocation } from "./run-command";
 
 // Claude Code and Codex each look for skills in a folder of their own, and load one that the prompt names with no
 // event to show for it.
@@ -49,7 +49,7 @@ function skillsUnder(folder: string, depth = 0): Skill[] {
 }
 
 /** `/name` counts only at the very start of the prompt, and may be the skill's name or its folder's. */
-function namedForClaude(prompt: string, { cwd }: Place, offered: string[] | undefined): Skill[] {
+function namedForClaude(prompt: string, { cwd }: RunLocation, offered: string[] | undefined): Skill[] {
   const typed = /^\/([\w.:-]+)(?:\s|$)/.exec(prompt)?.[1];
   if (!typed) return [];
 
@@ -62,7 +62,7 @@ function namedForClaude(prompt: string, { cwd }: Place, offered: string[] | unde
 }
 
 /** `$name` counts anywhere in the prompt. */
-function namedForCodex(prompts: string[], { cwd, env }: Place): Skill[] {
+function namedForCodex(prompts: string[], { cwd, env }: RunLocation): Skill[] {
   const typed = new Set(prompts.join("\n").match(/(?<=\$)[\w:-]+/g));
   if (typed.size === 0) return [];
 
@@ -80,7 +80,7 @@ function namedForCodex(prompts: string[], { cwd, env }: Place): Skill[] {
 export function skillsNamedIn(
   { argv, stdin }: CommandLine,
   format: Format,
-  place: Place,
+  place: RunLocation,
   offered: string[] | undefined,
 ): ToolCall[] {
   const prompts = [...argv.slice(1), stdin];

@@ -4,7 +4,7 @@ import { kindOf, traitsOf, type AgentConfig } from "@/lib/core/agent/schema";
 import { connectionsOf } from "@/lib/core/connection/config-connections";
 import { AppError } from "@/lib/core/errors";
 import type { ExperimentRecord } from "@/lib/core/experiment/api";
-import type { Subject } from "@/lib/core/experiment/launch";
+import type { LaunchSubject } from "@/lib/core/experiment/launch";
 import type { Api } from "../api/client";
 
 type Config = AgentConfig & { version?: string };
@@ -23,7 +23,12 @@ function mayBeReplaced(baseline: Config, candidate: Config | undefined): boolean
 }
 
 /** Why the baseline's agent cannot be run beside this job, if it cannot. `group` is the launch of both. */
-export async function whyNotFilled(api: Api, baseline: ExperimentRecord, subject: Subject, group: object) {
+export async function whyNotFilled(
+  api: Api,
+  baseline: ExperimentRecord,
+  subject: LaunchSubject,
+  group: object,
+) {
   try {
     const config = await configOf(api, baseline.subject.agentId, baseline.snapshotId);
     if (!config || traitsOf(config).outputsFile || traitsOf(config).needsUsersMachine)

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { agentConfig } from "@/lib/core/agent/schema";
 import { AppError, invalid } from "@/lib/core/errors";
 import type { ExperimentRecord, RunSummary } from "@/lib/core/experiment/api";
-import type { Subject } from "@/lib/core/experiment/launch";
+import type { LaunchSubject } from "@/lib/core/experiment/launch";
 import { CI_ADVICE } from "@/lib/core/gate/advice";
 import type { ReleaseRecord } from "@/lib/core/gate/release-api";
 import type { GateRules } from "@/lib/core/gate/rules";
@@ -77,7 +77,7 @@ async function findSubject(
   api: Api,
   agent: AgentRow,
   { snapshot, deployment, config: file }: CiOptions,
-): Promise<Subject> {
+): Promise<LaunchSubject> {
   if (deployment) {
     const deploymentId = deployment === "live" ? agent.deploymentId : deployment;
     if (!deploymentId) throw invalid(`${agent.name} has never been published.`);
@@ -93,7 +93,7 @@ async function findSubject(
 }
 
 /** An unmerged configuration must not become the agent's latest, so it is saved under a separate agent. */
-async function propose(api: Api, agent: Named, config: Json): Promise<Subject> {
+async function propose(api: Api, agent: Named, config: Json): Promise<LaunchSubject> {
   const name = `${agent.name.slice(0, 85).toWellFormed()} (proposed)`;
   await api.post("/agents", { name, config }).catch((error: unknown) => {
     if (!(error instanceof AppError) || error.code !== "resource_conflict") throw error;

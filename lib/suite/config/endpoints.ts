@@ -16,9 +16,9 @@ import {
   type FindEndpoint,
   type Limiter,
 } from "@/lib/engine/calls/endpoint";
-import { headerSecretName } from "@/lib/engine/calls/hide-secrets";
+import { headerSecretName, HIDDEN } from "@/lib/engine/calls/hide-secrets";
 import { readAttachment } from "../attachments";
-import { fromEnvironment, secretsIn, redactSecrets } from "../environment";
+import { fromEnvironment, secretsIn } from "../environment";
 import { suggest } from "./explain";
 import { keyIn, usualBaseUrl } from "./host-variables";
 import { at, type Suite } from "./read-suite";
@@ -156,7 +156,12 @@ export async function byAddress<Config extends AgentConfig | EvaluatorConfig>(
   const addresses = new Map<string, string>();
   for (const name of connectionsOf(config)) {
     const endpoint = await findEndpoint(name);
-    addresses.set(name, redactSecrets(endpoint.urlSecrets ?? [], connectionAddress(endpoint)));
+    // Only a secret's exact text is replaced, since stored hashes were made so.
+    const address = (endpoint.urlSecrets ?? []).reduce(
+      (rest, secret) => rest.replaceAll(secret, HIDDEN),
+      connectionAddress(endpoint),
+    );
+    addresses.set(name, address);
   }
   return mapConnections(config, (name) => addresses.get(name) ?? name);
 }

@@ -12,7 +12,7 @@ import type { RunSeries } from "@/lib/core/suite/upload";
 import { asText } from "@/lib/core/values/json";
 import { quote } from "@/lib/core/values/text";
 import { checkRun, planPlayback } from "@/lib/engine/plan";
-import { MissingFieldError } from "@/lib/engine/template";
+import { isTemplate, MissingFieldError } from "@/lib/engine/template";
 import { receiversUntil } from "../spans/receivers";
 import { checkProgram, compileArgv } from "../workspace/program";
 import type { SuiteContext } from "../workspace/workspace";
@@ -55,7 +55,7 @@ function selectCases(cases: Case[], ids: string[]): Case[] {
 function placeOfVariable(config: object | undefined, variable: string): Path {
   return (
     Object.entries(config ?? {})
-      .find(([, value]) => /\{[{%]/.test(asText(value)) && asText(value).includes(variable))
+      .find(([, value]) => isTemplate(asText(value)) && asText(value).includes(variable))
       ?.slice(0, 1) ?? []
   );
 }

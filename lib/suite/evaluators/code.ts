@@ -1,10 +1,11 @@
 import type { CodeEvaluator, CodeKind } from "@/lib/core/evaluator/code";
 import type { EvaluatorConfigOf } from "@/lib/core/evaluator/schema";
 import { own } from "@/lib/core/values/json";
+import { withoutSecrets } from "@/lib/engine/calls/hide-secrets";
 import type { Evaluator } from "@/lib/engine/evaluators/evaluator";
 import { gradeOfFault } from "@/lib/engine/grade";
 import type { Suite } from "../config/read-suite";
-import { redactSecrets, secretsAmong, withVersionFilled } from "../environment";
+import { keysAmong, withVersionFilled } from "../environment";
 import { commandGrader } from "./command";
 import type { CodeGrader } from "./grader";
 import { moduleGrader } from "./module";
@@ -31,7 +32,7 @@ export async function codeEvaluator(given: CodeEvaluator, suite: Suite) {
       // The code can read the environment, and may quote a key in its reason or its error.
       const { comment } = grade;
       return comment
-        ? { ...grade, comment: redactSecrets(secretsAmong(Object.keys(process.env)), comment) }
+        ? { ...grade, comment: withoutSecrets(comment, keysAmong(Object.keys(process.env))) }
         : grade;
     },
   };

@@ -4,7 +4,7 @@ import type { Json } from "@/lib/core/values/json";
 export interface CodeGrader {
   /** Gives the code's answer to a request, and rejects if there is none. */
   ask(request: object): Promise<Json>;
-  /** They change when the code does. */
+  /** Hashes of the code, so that an edit makes a new version of the evaluator. */
   hashes: Record<string, string | undefined>;
 }
 

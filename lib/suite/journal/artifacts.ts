@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { asText } from "@/lib/core/values/json";
-import type { Invoked } from "@/lib/engine/hidden-secrets";
+import type { Invoked } from "@/lib/engine/restorable-secrets";
 import { hashOf } from "@/lib/files/content-hash";
 import { writeTree, type Tree } from "../workspace/files";
 

@@ -4,10 +4,10 @@ import { isTruncated, type AttemptStatus, type FailureCode } from "@/lib/core/ex
 import type { Grade } from "@/lib/core/score/scores";
 import { addCosts, type Cost } from "@/lib/core/spend/spend";
 import { sum } from "@/lib/core/stats/moments";
-import { upgradeTrace } from "@/lib/core/trace/released";
 import type { Trace } from "@/lib/core/trace/schema";
+import { upgradeTrace } from "@/lib/core/trace/upgrade";
 import type { Figures } from "@/lib/engine/evaluators/sample";
-import type { Span } from "@/lib/files/lines";
+import type { ByteRange } from "@/lib/files/lines";
 import { filesIn, type Manifest } from "./folder";
 import { LineFile, linesIn, readLine } from "./line-file";
 
@@ -39,7 +39,7 @@ export type Entry = { arm: number } & (
 /** An attempt with none of its text, which stays in the journal at `span`. */
 export interface Slot extends Figures {
   status: AttemptStatus;
-  span?: Span;
+  span?: ByteRange;
   errorCode?: FailureCode | null;
   /** How long its simulated user took. */
   userMs?: number;
@@ -104,7 +104,7 @@ export class Journal {
     return journal;
   }
 
-  #apply(entry: Entry, span: Span): void {
+  #apply(entry: Entry, span: ByteRange): void {
     const slots = this.slots[entry.arm] ?? [];
     this.size = span[0] + span[1] + 1;
     if ("spent" in entry && entry.spent) this.spent = addCosts([this.spent, entry.spent]);

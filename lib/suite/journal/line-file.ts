@@ -8,7 +8,7 @@ import {
   writeSync,
 } from "node:fs";
 import { promisify } from "node:util";
-import { linesOfBytes, type Span } from "@/lib/files/lines";
+import { linesOfBytes, type ByteRange } from "@/lib/files/lines";
 
 const syncData = promisify(fdatasync);
 
@@ -30,7 +30,7 @@ export class LineFile {
     this.#size = size;
   }
 
-  add(line: string): Span {
+  add(line: string): ByteRange {
     // A character takes at most three bytes. Counting them first would take as long as writing them.
     const mostBytes = 3 * line.length + 1;
     if (mostBytes > BUFFER_BYTES - this.#buffered) this.flush();
@@ -40,7 +40,7 @@ export class LineFile {
     else this.#buffered += length = this.#buffer.write(line, this.#buffered);
     this.#buffered += this.#buffer.write("\n", this.#buffered);
 
-    const span: Span = [this.#size, length];
+    const span: ByteRange = [this.#size, length];
     this.#size += length + 1;
     return span;
   }
@@ -67,7 +67,7 @@ export class LineFile {
   }
 }
 
-export function readLine(descriptor: number, [start, length]: Span): string {
+export function readLine(descriptor: number, [start, length]: ByteRange): string {
   const bytes = Buffer.allocUnsafe(length);
   readSync(descriptor, bytes, 0, length, start);
   return bytes.toString();

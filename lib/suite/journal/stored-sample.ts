@@ -2,7 +2,7 @@ import type { Case } from "@/lib/core/case/cases";
 import { contextOf } from "@/lib/core/trace/context";
 import { parseJson } from "@/lib/core/values/json";
 import { outcomeOf, type Sample } from "@/lib/engine/evaluators/sample";
-import type { FindHidden } from "@/lib/engine/hidden-secrets";
+import type { FindHidden } from "@/lib/engine/restorable-secrets";
 import type { Answered } from "./journal";
 
 /** An attempt of the journal, as an evaluator sees it. */

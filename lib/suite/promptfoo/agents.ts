@@ -4,7 +4,7 @@ import type { Json, JsonObject } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { chatIn, type Prompt } from "./prompts";
 import type { Provider, Templates } from "./providers";
-import { NoEqual, type Findings } from "./setting";
+import { UnsupportedError, type Findings } from "./setting";
 import { fillIn, toLiquid } from "./templates";
 import type { Test } from "./tests";
 
@@ -24,7 +24,7 @@ function moveIntoCases(prompt: Prompt, tests: Test[]): void {
       content: fillIn(message.content, test.variables),
     }));
     const turns = messages ?? chatIn(fillIn(prompt.text, test.variables));
-    if (!turns) throw new NoEqual("It is not a list of messages once it is filled in.");
+    if (!turns) throw new UnsupportedError("It is not a list of messages once it is filled in.");
     test.variables = { ...test.variables, turns };
   }
 }
@@ -55,9 +55,9 @@ function templatesOf(prompt: Prompt, tests: Test[], isOnlyPrompt: boolean): Temp
     return { prompt: text, whole: () => text, translate };
   }
 
-  if (before || after) throw new NoEqual("A prefix or a suffix cannot go around a chat.");
+  if (before || after) throw new UnsupportedError("A prefix or a suffix cannot go around a chat.");
   const whole = () => {
-    throw new NoEqual("Only a model can be sent a chat. Write the messages in the app's body.");
+    throw new UnsupportedError("Only a model can be sent a chat. Write the messages in the app's body.");
   };
   const [first, last] = [chat?.[0], chat?.at(-1)];
   const system = chat?.length === 2 && first?.role === "system" ? first.content : undefined;
@@ -65,9 +65,13 @@ function templatesOf(prompt: Prompt, tests: Test[], isOnlyPrompt: boolean): Temp
     return { system: system && translate(system), prompt: translate(last.content), whole, translate };
 
   if (!isOnlyPrompt)
-    throw new NoEqual("A chat with earlier answers becomes the cases' turns, so it must be the only prompt.");
+    throw new UnsupportedError(
+      "A chat with earlier answers becomes the cases' turns, so it must be the only prompt.",
+    );
   if (tests.some(({ variables }) => Object.values(variables).some(isFileMention)))
-    throw new NoEqual("A chat with earlier answers cannot take a file. Put the file in the agent's prompt.");
+    throw new UnsupportedError(
+      "A chat with earlier answers cannot take a file. Put the file in the agent's prompt.",
+    );
   moveIntoCases(prompt, tests);
   return { prompt: "{{turn}}", whole, translate };
 }

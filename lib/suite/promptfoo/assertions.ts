@@ -1,11 +1,12 @@
 // What each of a test's assertions becomes: a check, a point for the judge, a text to be like, or a piece of code.
 import { asText, isJsonObject, own, type Json, type JsonObject } from "@/lib/core/values/json";
 import { compilePattern } from "@/lib/engine/pattern";
+import { escapeTemplate } from "@/lib/engine/template";
 import { parseYaml } from "@/lib/files/yaml";
 import { inlineFunction, type Script } from "./scripts";
-import { CODE_PATH, isFileName, NoEqual, readTextFile, Setting } from "./setting";
-import { fillIn, literally } from "./templates";
-import type { Reading, Test } from "./tests";
+import { CODE_PATH, isFileName, UnsupportedError, readTextFile, Setting } from "./setting";
+import { fillIn } from "./templates";
+import type { ImportContext, Test } from "./tests";
 
 export type Graded = { source: Setting } & (
   | { checks: JsonObject[] }
@@ -40,7 +41,7 @@ const withExactEnd = (pattern: string) =>
 
 function textOf(value: Json | undefined): string {
   if (value === undefined || value === null || value === "" || typeof value === "object")
-    throw new NoEqual("It needs a text as its value.");
+    throw new UnsupportedError("It needs a text as its value.");
   return String(value);
 }
 
@@ -55,7 +56,7 @@ function textsOf(value: Json | undefined): string[] {
 }
 
 function thresholdOf({ threshold }: Given): number {
-  if (threshold === undefined) throw new NoEqual("It needs a threshold.");
+  if (threshold === undefined) throw new UnsupportedError("It needs a threshold.");
   return threshold;
 }
 
@@ -118,7 +119,7 @@ const TYPES: Record<string, (given: Given) => Forms> = {
   }),
   regex: ({ value }) => ({
     checks: isPattern(textOf(value))
-      ? [{ check: "regex", value: literally(withExactEnd(textOf(value))) }]
+      ? [{ check: "regex", value: escapeTemplate(withExactEnd(textOf(value))) }]
       : undefined,
     code: `new RegExp(${quoted(textOf(value))}).test(asText(output))`,
   }),
@@ -150,20 +151,25 @@ const POINTS: Record<string, (value: string) => string> = {
 
 const LONGEST_POINT = 2000;
 
-function valueOf(assertion: Setting, { variables }: Test, { root }: Reading): Json | undefined {
+function valueOf(assertion: Setting, { variables }: Test, { root }: ImportContext): Json | undefined {
   const setting = assertion.get("value");
   const fill = (item: Json): Json => {
     if (typeof item !== "string") return item;
     if (!isFileName(item)) return fillIn(item, variables);
     const file = setting.resolve(item, root);
-    if (CODE_PATH.test(file)) throw new NoEqual("A value that code makes has no equal.");
+    if (CODE_PATH.test(file)) throw new UnsupportedError("A value that code makes has no equal.");
     return /\.(?:json|ya?ml)$/i.test(file) ? (Setting.read(file).value ?? null) : readTextFile(file).trim();
   };
   const { value } = setting;
   return value === undefined ? undefined : Array.isArray(value) ? value.map(fill) : fill(value);
 }
 
-function scriptOf(language: Script["language"], assertion: Setting, test: Test, { root }: Reading): Script {
+function scriptOf(
+  language: Script["language"],
+  assertion: Setting,
+  test: Test,
+  { root }: ImportContext,
+): Script {
   const given = textOf(assertion.get("value").value);
   const [, file, name] = (isFileName(given) && CODE_PATH.exec(given)) || [];
   const path = file && assertion.resolve(file, root);
@@ -171,11 +177,12 @@ function scriptOf(language: Script["language"], assertion: Setting, test: Test, 
   const [unknown] =
     /\bcontext(?:\??\.(?:get\(["'])?|\[["'])(?:prompt|provider\w*|logProbs|trace|metadata)\b/.exec(code) ??
     [];
-  if (unknown) throw new NoEqual(`Its code reads ${unknown}, and gets only vars, config and test here.`);
+  if (unknown)
+    throw new UnsupportedError(`Its code reads ${unknown}, and gets only vars, config and test here.`);
   return { language, ...(path ? { file: path, name } : { code }), config: assertion.get("config").value };
 }
 
-function convert(source: Setting, test: Test, reading: Reading): Graded[] {
+function convert(source: Setting, test: Test, reading: ImportContext): Graded[] {
   const [, not, type = ""] = /^(not-)?(.*)$/.exec(source.get("type").text ?? "") ?? [];
   const threshold = source.get("threshold").isGiven ? Number(source.get("threshold").value) : undefined;
   // With no weight it only reports, and the test passes whatever it finds.
@@ -184,7 +191,8 @@ function convert(source: Setting, test: Test, reading: Reading): Graded[] {
     return source.get("assert").items.flatMap((item) => convertAssertion(item, test, reading));
 
   const transforms = [test.option("transform"), source.get("transform")].flatMap(({ text }) => text ?? []);
-  if (transforms.some(isFileName)) throw new NoEqual("A transform in a file has no equal. Write it inline.");
+  if (transforms.some(isFileName))
+    throw new UnsupportedError("A transform in a file has no equal. Write it inline.");
   function asScript(script: Script): Graded[] {
     // Code that cannot be read is refused here, with its line, since it would stop the whole file from loading.
     const own = script.language === "javascript" && script.code !== undefined ? [script.code] : [];
@@ -194,7 +202,7 @@ function convert(source: Setting, test: Test, reading: Reading): Graded[] {
   const isJavaScript = type === "javascript";
   const [formsOf, pointOf] = [own(TYPES, type), own(POINTS, type)];
   if (!formsOf && !pointOf && !["javascript", "python", "similar"].includes(type))
-    throw new NoEqual(
+    throw new UnsupportedError(
       `The assertion ${source.get("type").text ?? "with no type"}${type === "assert-set" ? " with a threshold" : ""} has no equal.`,
     );
   reading.findings.allowOnly(
@@ -215,23 +223,25 @@ function convert(source: Setting, test: Test, reading: Reading): Graded[] {
   if (checks && (transforms.length === 0 || !isAboutText) && (!not || checks.length === 1))
     return [{ source, checks: checks.map((check) => (not ? { ...check, not: true } : check)) }];
   if (code) return asScript({ language: "javascript", code });
-  if (transforms.length > 0) throw new NoEqual(`${type} cannot be given a transformed output.`);
+  if (transforms.length > 0) throw new UnsupportedError(`${type} cannot be given a transformed output.`);
 
   const provider = source.get("provider").isGiven ? source.get("provider") : test.option("provider");
   if (!pointOf) {
     if (not || Array.isArray(value))
-      throw new NoEqual("Similarity is to one text, and passes only above its threshold.");
+      throw new UnsupportedError("Similarity is to one text, and passes only above its threshold.");
     return [{ source, like: textOf(value), threshold: threshold ?? 0.75, provider }];
   }
   const point = `${not ? "This is not so: " : ""}${pointOf(asText(value ?? "").trim())}`;
   if (threshold !== undefined)
-    throw new NoEqual(
+    throw new UnsupportedError(
       `A threshold on ${type} has no equal. Give the suite a judge with that rubric and a passAt.`,
     );
   if (!value || point.length > LONGEST_POINT)
-    throw new NoEqual("Its rubric must have from 1 to 2,000 characters. Give the suite a judge with it.");
+    throw new UnsupportedError(
+      "Its rubric must have from 1 to 2,000 characters. Give the suite a judge with it.",
+    );
   return [{ source, point, provider }];
 }
 
-export const convertAssertion = (source: Setting, test: Test, reading: Reading): Graded[] =>
+export const convertAssertion = (source: Setting, test: Test, reading: ImportContext): Graded[] =>
   reading.findings.attempt(source, () => convert(source, test, reading)) ?? [];

@@ -10,8 +10,8 @@ import { convertAssertion, type Graded } from "./assertions";
 import { readPrompts } from "./prompts";
 import { providerOf, readProviders, type Connections } from "./providers";
 import { Scripts } from "./scripts";
-import { Findings, NoEqual, Setting } from "./setting";
-import { readTests, type Reading, type Test } from "./tests";
+import { Findings, UnsupportedError, Setting } from "./setting";
+import { readTests, type ImportContext, type Test } from "./tests";
 
 const CONVERTED = ["description", "prompts", "providers", "targets", "tests", "defaultTest", "scenarios"];
 
@@ -60,11 +60,11 @@ function modelGraders(connections: Connections, findings: Findings) {
       byRole.isGiven && JSON.stringify(byRole.value).includes("embedding") === (role === "embedding");
     if (!isOwn) findings.notes.add(`No model is named for ${name}, so it has ${USUAL[role]}.`);
     const { settings } = providerOf(isOwn ? byRole.loaded() : given.with(USUAL[role]), connections, findings);
-    if (!settings) throw new NoEqual("Only a model can grade.");
+    if (!settings) throw new UnsupportedError("Only a model can grade.");
 
     const evaluator = { name, ...make(settings) };
     if (JSON.stringify(evaluators.get(name) ?? evaluator) !== JSON.stringify(evaluator))
-      throw new NoEqual(
+      throw new UnsupportedError(
         `Its model or threshold is not that of the evaluator ${name}. Give the suite another evaluator for it.`,
       );
     evaluators.set(name, evaluator);
@@ -90,7 +90,7 @@ function caseOf(
   test: Test,
   id: string,
   { addJudge, addSimilarity, scripts }: Graders,
-  reading: Reading,
+  reading: ImportContext,
 ): JsonObject {
   const lists: Record<string, Json[]> = {};
   let expected: string | undefined;
@@ -102,7 +102,7 @@ function caseOf(
       addJudge(graded.provider);
       (lists.checklist ??= []).push(graded.point);
     } else {
-      if (expected !== undefined) throw new NoEqual("A case can be like only one text.");
+      if (expected !== undefined) throw new UnsupportedError("A case can be like only one text.");
       addSimilarity(graded.provider, graded.threshold);
       expected = graded.like;
     }
@@ -156,7 +156,7 @@ export async function convertPromptfoo(file: string, folder: string) {
   if (!config.keys.some((key) => key === "providers" || key === "targets"))
     throw invalid(`${file} is no promptfoo configuration: it has no providers.`);
 
-  const reading: Reading = { root: path.dirname(file), findings, files: new Map() };
+  const reading: ImportContext = { root: path.dirname(file), findings, files: new Map() };
   const connections: Connections = new Map();
   noteOtherSettings(config, findings);
   const tests = await readTests(config, reading);

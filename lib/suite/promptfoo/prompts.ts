@@ -2,8 +2,8 @@ import path from "node:path";
 import { readMessages } from "@/lib/core/case/chat-messages";
 import { asText, isJsonObject, tryParseJson, type Json } from "@/lib/core/values/json";
 import { readTableFile } from "../read-file";
-import { CODE_PATH, isFileName, NoEqual, readTextFile, Setting } from "./setting";
-import type { Reading } from "./tests";
+import { CODE_PATH, isFileName, UnsupportedError, readTextFile, Setting } from "./setting";
+import type { ImportContext } from "./tests";
 
 export interface Prompt {
   source: Setting;
@@ -19,7 +19,7 @@ const isPath = (text: string) =>
 async function promptsInFile(
   file: string,
   source: Setting,
-  { findings }: Reading,
+  { findings }: ImportContext,
 ): Promise<Omit<Prompt, "source">[]> {
   const label = path.parse(file).name;
   if (/\.csv$/i.test(file)) {
@@ -42,7 +42,7 @@ async function promptsInFile(
   return (texts ?? []).map((text) => ({ label, text }));
 }
 
-export async function readPrompts(config: Setting, reading: Reading): Promise<Prompt[]> {
+export async function readPrompts(config: Setting, reading: ImportContext): Promise<Prompt[]> {
   const given = config.get("prompts");
   if (!given.isGiven) return [{ source: config, label: "prompt", text: "{{prompt}}" }];
 
@@ -59,7 +59,7 @@ export async function readPrompts(config: Setting, reading: Reading): Promise<Pr
     const label = source.get("label").text;
     const files = reading.findings.attempt(source, () => {
       if (/^(?:exec:|(?!file:|https?:)\w+:\/\/\S+$)/.test(text) || (isPath(text) && CODE_PATH.test(text)))
-        throw new NoEqual(
+        throw new UnsupportedError(
           "A prompt that code or a service makes has no equal. Call that from a module agent.",
         );
       return isPath(text) ? source.files(text) : null;
@@ -78,7 +78,7 @@ function textOfPart(part: Json): string {
   if (typeof part.text === "string") return part.text;
   const variables = JSON.stringify(part).match(/\{\{[^{}]+\}\}/g);
   if (variables?.length === 1 && /image|file|document/.test(asText(part.type ?? ""))) return variables[0];
-  throw new NoEqual(
+  throw new UnsupportedError(
     `A message's part of the type ${asText(part.type ?? "")} has no equal. Give a file as a variable.`,
   );
 }
@@ -96,6 +96,6 @@ export function chatIn(text: string): { role: string; content: string }[] | unde
     .filter(isJsonObject)
     .map((message) => ({ ...message, content: [message.content ?? ""].flat().map(textOfPart).join("\n") }));
   const read = readMessages(messages);
-  if ("fault" in read) throw new NoEqual(`In its messages, ${read.fault}.`);
+  if ("fault" in read) throw new UnsupportedError(`In its messages, ${read.fault}.`);
   return read.messages;
 }

@@ -1,7 +1,7 @@
 // Each of promptfoo's providers as a connection, and a function that makes an agent of it for a prompt.
 import { connectionKind } from "@/lib/core/connection/schema";
-import { isJsonObject, own, tryParseJson, type Json, type JsonObject } from "@/lib/core/values/json";
-import { CODE_PATH, isFileName, NoEqual, Setting, type Findings } from "./setting";
+import { isJsonObject, mapStrings, own, tryParseJson, type JsonObject } from "@/lib/core/values/json";
+import { CODE_PATH, isFileName, UnsupportedError, Setting, type Findings } from "./setting";
 
 /** In Liquid. */
 export interface Templates {
@@ -64,7 +64,7 @@ const VARIABLE = /\{\{\s*env\.(\w+)\s*\}\}/g;
 function withVariables(text: string): string {
   const filled = text.replace(VARIABLE, "$${$1}");
   if (filled.includes("{{"))
-    throw new NoEqual("An address or a header can name only the environment's variables.");
+    throw new UnsupportedError("An address or a header can name only the environment's variables.");
   return filled;
 }
 
@@ -97,7 +97,7 @@ function addConnection(connections: Connections, stem: string, connection: JsonO
 function connectionOf(vendor: string, config: Setting, connections: Connections, findings: Findings): string {
   const [host, key] = [config.get("apiHost").text, config.get("apiKey")];
   const url = config.get("apiBaseUrl").text ?? (host && `https://${host}${vendor === "openai" ? "/v1" : ""}`);
-  if (vendor === "azure" && !url) throw new NoEqual("Give Azure's apiHost.");
+  if (vendor === "azure" && !url) throw new UnsupportedError("Give Azure's apiHost.");
   const variable = config.get("apiKeyEnvar").text ?? [...(key.text ?? "").matchAll(VARIABLE)][0]?.[1];
   if (key.isGiven && !variable && !isLocal(url)) findings.lacks(key, NOT_COPIED);
 
@@ -120,7 +120,7 @@ function connectionOf(vendor: string, config: Setting, connections: Connections,
 function modelProvider(id: string, config: Setting, connections: Connections, findings: Findings) {
   const [, word = "", api, model = ""] = MODEL_ID.exec(id) ?? [];
   if (!word || OTHER_APIS.test(model))
-    throw new NoEqual(
+    throw new UnsupportedError(
       `The provider ${id} has no equal. Use a connection of the kind openai if it has that API, or else a module agent.`,
     );
   findings.allowOnly(
@@ -164,14 +164,6 @@ function modelProvider(id: string, config: Setting, connections: Connections, fi
   return { label: model, settings, agentFor };
 }
 
-function mapTexts(value: Json, change: (text: string) => string): Json {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  return isJsonObject(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]))
-    : value;
-}
-
 const PROMPT = /\{\{\s*prompt\s*\}\}/;
 
 function appProvider(id: string, config: Setting, connections: Connections, findings: Findings) {
@@ -197,7 +189,7 @@ function appProvider(id: string, config: Setting, connections: Connections, find
       ? given.value
       : tryParseJson(given.text.trim().replace(/\{\{\s*([\w.]+)\s*\|\s*dump\s*\}\}/g, '"{{$1}}"'));
   if (!isJsonObject(body) && !Array.isArray(body))
-    throw new NoEqual("An app's body must be JSON whose strings are templates.");
+    throw new UnsupportedError("An app's body must be JSON whose strings are templates.");
 
   const parser = config.get(config.keys.includes("responseParser") ? "responseParser" : "transformResponse");
   const read = /^(?:json((?:\??\.\w+|\[\d+\])*)|text)$/.exec((parser.text ?? "json").trim());
@@ -208,7 +200,7 @@ function appProvider(id: string, config: Setting, connections: Connections, find
   const agentFor = ({ whole, translate }: Templates) => ({
     ...{ kind: "http", connection, ...(path && !isWhole && { path }), ...(output && { output }) },
     body: given.placing(() =>
-      mapTexts(body, (text) =>
+      mapStrings(body, (text) =>
         PROMPT.test(text) ? text.split(PROMPT).map(translate).join(whole()) : translate(text),
       ),
     ),
@@ -228,7 +220,7 @@ export function providerOf(given: Setting, connections: Connections, findings: F
       `${options.get("delay").where}: In place of a delay, give the connection requestsPerMinute.`,
     );
   if (CODE_PATH.test(id) || /^(?:exec|python):/.test(id))
-    throw new NoEqual(
+    throw new UnsupportedError(
       "A provider in code has no equal. Give its function to a module agent, or its program to a command agent.",
     );
 

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { compileFunction } from "node:vm";
 import type { Json, JsonObject } from "@/lib/core/values/json";
-import { NoEqual } from "./setting";
+import { UnsupportedError } from "./setting";
 
 export interface Script {
   language: "javascript" | "python";
@@ -114,7 +114,7 @@ export function inlineFunction(given: string): string {
         ...endings.map((at) => `{\n${code.slice(0, at)}\nreturn (${code.slice(at)}\n);\n}`),
       ];
   const found = bodies.map((body) => `async (output, context) => ${body}`).find(compiles);
-  if (!found) throw new NoEqual("Its JavaScript cannot be read.");
+  if (!found) throw new UnsupportedError("Its JavaScript cannot be read.");
   return found;
 }
 

@@ -14,10 +14,10 @@ interface Document {
 }
 
 /** Thrown for something that Assay has no equal of. The import lists it, and goes on. */
-export class NoEqual extends Error {}
+export class UnsupportedError extends Error {}
 
-/** One that names its place. */
-class Placed extends NoEqual {}
+/** An unsupported setting whose message already says where it stands. */
+class LocatedError extends UnsupportedError {}
 
 const MOST_REFERENCES = 20;
 
@@ -30,7 +30,8 @@ export const isFileName = (value: unknown): value is string =>
 export const CODE_PATH = /^(.*\.(?:[cm]?[jt]s|py|rb|go|sh))(?::([\w.]+))?$/;
 
 export function readTextFile(file: string): string {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new NoEqual(`${file} is not there.`);
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw new UnsupportedError(`${file} is not there.`);
   return readText(readFileSync(file));
 }
 
@@ -125,7 +126,7 @@ export class Setting {
       const found = globSync(pattern, { cwd }).sort();
       if (found.length > 0) return found.map((name) => path.join(cwd, name));
     }
-    throw new NoEqual(`No file matches ${pattern}.`);
+    throw new UnsupportedError(`No file matches ${pattern}.`);
   }
 
   /** The document that it names, if it is a `file://`, and otherwise itself. */
@@ -138,8 +139,8 @@ export class Setting {
     try {
       return work();
     } catch (error) {
-      throw error instanceof NoEqual && !(error instanceof Placed)
-        ? new Placed(`${this.where}: ${error.message}`)
+      throw error instanceof UnsupportedError && !(error instanceof LocatedError)
+        ? new LocatedError(`${this.where}: ${error.message}`)
         : error;
     }
   }
@@ -159,7 +160,7 @@ export class Findings {
     try {
       return setting.placing(work);
     } catch (error) {
-      if (!(error instanceof NoEqual)) throw error;
+      if (!(error instanceof UnsupportedError)) throw error;
       this.todo.add(error.message);
       return undefined;
     }

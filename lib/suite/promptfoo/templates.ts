@@ -3,7 +3,7 @@ import { AppError } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/values/json";
 import { valueAtPath } from "@/lib/core/values/json-path";
 import { compileTemplate } from "@/lib/engine/template";
-import { NoEqual } from "./setting";
+import { UnsupportedError } from "./setting";
 
 const TEXT = String.raw`"[^"]*"|'[^']*'`;
 
@@ -27,12 +27,14 @@ const FILTERS = new Map(
   }),
 );
 
-const cannot = (source: string) => new NoEqual(`The template's ${source.trim()} has no equal in Liquid.`);
+const cannot = (source: string) =>
+  new UnsupportedError(`The template's ${source.trim()} has no equal in Liquid.`);
 
 function operand(given: string): string {
   const source = given.trim();
   if (!whole(OPERAND).test(source)) throw cannot(source);
-  if (/^(?:env\b|_conversation\b|__)/.test(source)) throw new NoEqual(`A template cannot read ${source}.`);
+  if (/^(?:env\b|_conversation\b|__)/.test(source))
+    throw new UnsupportedError(`A template cannot read ${source}.`);
   if (/^["']/.test(source)) return source;
   // To Liquid, these names are values of its own.
   if (/^(?:empty|blank|nil)\b/.test(source)) return source.replace(/^\w+/, '["$&"]');
@@ -155,7 +157,7 @@ function readable<Result>(work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw error instanceof AppError ? new NoEqual(error.message) : error;
+    throw error instanceof AppError ? new UnsupportedError(error.message) : error;
   }
 }
 
@@ -167,6 +169,3 @@ export function fillIn(source: string, variables: JsonObject): string {
     compileTemplate(toLiquid(source, { mayBeMissing: () => true, mayBeList }))(variables),
   );
 }
-
-/** A Liquid template that gives just this text. */
-export const literally = (text: string) => text.replace(/\{[{%]/g, (opening) => `{{"${opening}"}}`);

@@ -4,7 +4,7 @@ import { isJsonObject, tryParseJson, type Json, type JsonObject } from "@/lib/co
 import { attachmentFor } from "@/lib/files/attachments";
 import { readTableFile } from "../read-file";
 import { testOfRow } from "./rows";
-import { CODE_PATH, isFileName, NoEqual, readTextFile, Setting, type Findings } from "./setting";
+import { CODE_PATH, isFileName, UnsupportedError, readTextFile, Setting, type Findings } from "./setting";
 import { fillIn } from "./templates";
 
 /** A test with `defaultTest` and its scenario applied. */
@@ -17,7 +17,7 @@ export interface Test {
   option(name: string): Setting;
 }
 
-export interface Reading {
+export interface ImportContext {
   /** The configuration's folder. */
   root: string;
   findings: Findings;
@@ -27,16 +27,18 @@ export interface Reading {
 
 const MOST_COMBINATIONS = 10_000;
 
-async function testsInFile(named: string, at: Setting, reading: Reading): Promise<Setting[]> {
+async function testsInFile(named: string, at: Setting, reading: ImportContext): Promise<Setting[]> {
   const [name = "", sheet] = named.split(/(?<=\.xlsx)#/);
   const tests: Setting[] = [];
   const files = reading.findings.attempt(at, () => {
     if (CODE_PATH.test(name))
-      throw new NoEqual(
+      throw new UnsupportedError(
         "Tests that code makes have no equal. Write them to a file, or build the cases in a suite in code.",
       );
-    if (/^(?!file:)\w+:\/\//.test(name)) throw new NoEqual(`Download ${name}, and import it as a file.`);
-    if (/^\d+$/.test(sheet ?? "")) throw new NoEqual("Name the sheet, since its number is not read.");
+    if (/^(?!file:)\w+:\/\//.test(name))
+      throw new UnsupportedError(`Download ${name}, and import it as a file.`);
+    if (/^\d+$/.test(sheet ?? ""))
+      throw new UnsupportedError("Name the sheet, since its number is not read.");
     return at.files(name, reading.root);
   });
 
@@ -61,12 +63,12 @@ function linesOf(file: string): Setting[] {
     .flatMap((line, index) => {
       if (line.trim() === "") return [];
       if (tryParseJson(line.trim()) === undefined)
-        throw new NoEqual(`Line ${index + 1} of ${file} is not JSON.`);
+        throw new UnsupportedError(`Line ${index + 1} of ${file} is not JSON.`);
       return Setting.at(JSON.parse(line), file, index + 1);
     });
 }
 
-async function listedTests(given: Setting, reading: Reading): Promise<Setting[]> {
+async function listedTests(given: Setting, reading: ImportContext): Promise<Setting[]> {
   const tests: Setting[] = [];
   for (const item of given.items) {
     const named = item.text ?? item.get("path").text;
@@ -76,12 +78,12 @@ async function listedTests(given: Setting, reading: Reading): Promise<Setting[]>
   return tests;
 }
 
-function contentOf(file: string, { files }: Reading): Json {
+function contentOf(file: string, { files }: ImportContext): Json {
   if (CODE_PATH.test(file))
-    throw new NoEqual("A variable that code makes has no equal. Have a module agent fetch it.");
+    throw new UnsupportedError("A variable that code makes has no equal. Have a module agent fetch it.");
   if (/\.(?:ya?ml|json)$/i.test(file)) return Setting.read(file).value ?? null;
   if (/\.(?:mp[34]|wav|webm|mov|ogg|svg|bmp|tiff?|avif|heic)$/i.test(file))
-    throw new NoEqual(`${file} cannot be attached. Assay takes PNG, JPEG, GIF, WebP and PDF.`);
+    throw new UnsupportedError(`${file} cannot be attached. Assay takes PNG, JPEG, GIF, WebP and PDF.`);
   if (!/\.(?:png|jpe?g|gif|webp|pdf)$/i.test(file) || !existsSync(file)) return readTextFile(file).trim();
 
   const bytes = readFileSync(file);
@@ -92,7 +94,7 @@ function contentOf(file: string, { files }: Reading): Json {
 }
 
 /** The values that a variable takes in turn. A list of texts, or a glob, gives several. */
-function valuesOf(variable: Setting, isExpanded: boolean, reading: Reading): Json[] {
+function valuesOf(variable: Setting, isExpanded: boolean, reading: ImportContext): Json[] {
   const { value = null } = variable;
   const given = isExpanded && Array.isArray(value) && typeof value[0] === "string" ? value : [value];
   return variable.placing(() =>
@@ -119,7 +121,7 @@ function composed(variables: JsonObject): JsonObject {
   return current;
 }
 
-function variablesIn(layer: Setting, { root }: Reading): [string, Setting][] {
+function variablesIn(layer: Setting, { root }: ImportContext): [string, Setting][] {
   const documents = layer
     .get("vars")
     .items.flatMap((item) =>
@@ -131,7 +133,7 @@ function variablesIn(layer: Setting, { root }: Reading): [string, Setting][] {
 }
 
 /** `layers` are `defaultTest`, any scenario's `config` and the test itself. A later one has the last word. */
-function expand(layers: Setting[], reading: Reading): Test[] {
+function expand(layers: Setting[], reading: ImportContext): Test[] {
   const { findings } = reading;
   const source = layers.at(-1) as Setting;
   for (const layer of layers) {
@@ -163,7 +165,7 @@ function expand(layers: Setting[], reading: Reading): Test[] {
   for (const [name, variable] of new Map(layers.flatMap((layer) => variablesIn(layer, reading)))) {
     const values = valuesOf(variable, !option("disableVarExpansion").value, reading);
     if (combinations.length * values.length > MOST_COMBINATIONS)
-      throw new NoEqual("Its variables have over 10,000 combinations.");
+      throw new UnsupportedError("Its variables have over 10,000 combinations.");
     combinations = combinations.flatMap((others) => values.map((value) => ({ ...others, [name]: value })));
   }
 
@@ -182,7 +184,7 @@ function expand(layers: Setting[], reading: Reading): Test[] {
   }));
 }
 
-export async function readTests(config: Setting, reading: Reading): Promise<Test[]> {
+export async function readTests(config: Setting, reading: ImportContext): Promise<Test[]> {
   const { findings } = reading;
   const loaded = (given: Setting) =>
     findings.attempt(given, () => given.loaded(reading.root)) ?? given.with(undefined);

@@ -2,7 +2,8 @@ import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { secretFilter, secretsAmong } from "../environment";
+import { secretFilter } from "@/lib/engine/calls/hide-secrets";
+import { keysAmong } from "../environment";
 import { cleanUpOnExit } from "./clean-up";
 import { MARK } from "./process-tree";
 
@@ -53,7 +54,7 @@ export async function runProcess(launch: Launch): Promise<ProcessResult> {
   if (stop?.aborted) onStop();
 
   const filters = (["stdout", "stderr"] as const).map((stream) => {
-    const filter = secretFilter(secretsAmong(Object.keys(env)), (text) => onOutput(stream, text));
+    const filter = secretFilter(keysAmong(Object.keys(env)), (text) => onOutput(stream, text));
     child[stream].setEncoding("utf8").on("data", (text: string) => {
       size += text.length;
       if (size > MOST_OUTPUT) return endBy("too_large");

@@ -50,7 +50,7 @@ export const countsIfAny = (counts: Counts) =>
   (counts.input ?? counts.output ?? null) === null ? undefined : counts;
 
 /** Undefined for an empty list, so that another dialect may give it. */
-export const unlessEmpty = (list: Json[]) => (list.length > 0 ? list : undefined);
+export const unlessEmpty = <Item>(list: Item[]) => (list.length > 0 ? list : undefined);
 
 export function hasPrefix(attributes: Attributes, ...prefixes: string[]): boolean {
   for (const key in attributes) for (const prefix of prefixes) if (key.startsWith(prefix)) return true;

@@ -3,6 +3,8 @@ import {
   canonicalJson,
   isJsonNumber,
   isJsonObject,
+  mapStrings,
+  tryParseDocument,
   tryParseJson,
   type Json,
 } from "@/lib/core/values/json";
@@ -14,15 +16,10 @@ import { anyOf, ofEveryValue, textsOf, type Check, type Finding } from "./check"
 function parsed(value: Json): Json {
   if (typeof value !== "string") return value;
   const text = value.trim();
-  return (/^[[{]/.test(text) ? tryParseJson(text) : undefined) ?? text;
+  return tryParseDocument(text) ?? text;
 }
 
-function withTexts(value: Json, form: (text: string) => string): Json {
-  if (typeof value === "string") return form(value);
-  if (Array.isArray(value)) return value.map((item) => withTexts(item, form));
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [form(key), withTexts(item, form)]));
-}
+const withTexts = (value: Json, form: (text: string) => string) => mapStrings(value, form, form);
 
 /** A number or a boolean in a JSON output has no spelling of its own, so there 3.10 is 3.1, and True is true. */
 function scalarSpelledBy(value: Json): Json | undefined {

@@ -1,5 +1,5 @@
 import { forField } from "@/lib/core/errors";
-import { asText, type Json } from "@/lib/core/values/json";
+import { asText, looksLikeDocument, type Json } from "@/lib/core/values/json";
 import { readDocument } from "../../document";
 import { compileSchema } from "../../json-schema";
 import { fencedJson, objectsIn } from "../output-json";
@@ -28,7 +28,7 @@ export const json: Check = ({ schema, path, extract, not }) => {
   function find(value: Json): Finding {
     const text = asText(value);
     // A field of a document is JSON already, unless it is a text that spells a document of its own.
-    const isField = faultIn && path !== undefined && extract === undefined && !/^\s*[[{]/.test(text);
+    const isField = faultIn && path !== undefined && extract === undefined && !looksLikeDocument(text);
     let document: Json;
     try {
       document = isField ? value : JSON.parse(text);

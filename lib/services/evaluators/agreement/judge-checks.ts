@@ -8,7 +8,7 @@ import { runtime } from "@/lib/platform/runtime";
 import { plainDefinition } from "../definitions";
 import { findEvaluatorVersion } from "../find-evaluator";
 import { evaluatorConfigOf } from "../versions";
-import { isFairTo, judgementsOf, trialsOf } from "./judgements";
+import { isUnseenBy, judgementsOf, trialsOf } from "./judgements";
 import { sourcesForQuestion, labelSources } from "./label-sources";
 import type { CheckedVersion } from "./labelled-outputs";
 
@@ -39,7 +39,7 @@ async function checkOf(db: Db, version: CheckedVersion): Promise<JudgeCheck> {
   if (kept) return kept;
 
   async function work(): Promise<JudgeCheck> {
-    const judgements = (await judgementsOf(db, version, sources)).filter(isFairTo(version));
+    const judgements = (await judgementsOf(db, version, sources)).filter(isUnseenBy(version));
     const { total, kappa } = calibrate(judgements, categoriesOf(definition));
     const check = {
       labelled: Math.min(ENOUGH_LABELS, total),

@@ -1,6 +1,6 @@
 import sql, { raw } from "sql-template-tag";
 import { passCategory } from "@/lib/core/evaluator/calibration";
-import { mayHaveTaught } from "@/lib/core/evaluator/held-out";
+import { mayBeTrainingExample } from "@/lib/core/evaluator/held-out";
 import { traitsOf } from "@/lib/core/evaluator/schema";
 import { otherSide } from "@/lib/core/review/preference";
 import type { Definition } from "@/lib/core/score/scores";
@@ -103,10 +103,10 @@ export async function judgementsOf(
 }
 
 /** Whether a label can check the version, as one that it was not written from. */
-export function isFairTo(version: CheckedVersion): (output: LabelledOutput) => boolean {
+export function isUnseenBy(version: CheckedVersion): (output: LabelledOutput) => boolean {
   const { examples = [] } = traitsOf(evaluatorConfigOf(version)).criteria ?? {};
   const shown = new Set(examples.flatMap(({ from = [] }) => from));
   return (output) =>
     !shown.has(outputIdOf(output)) &&
-    !mayHaveTaught(output.unit, output.reviewedAt, version.learnedAt?.getTime());
+    !mayBeTrainingExample(output.unit, output.reviewedAt, version.learnedAt?.getTime());
 }

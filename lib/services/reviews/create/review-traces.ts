@@ -1,7 +1,8 @@
 import type { z } from "zod";
 import type { UploadedFile } from "@/lib/core/dataset/import";
 import { invalid } from "@/lib/core/errors";
-import { describeFilter, type TraceSelection } from "@/lib/core/production/filter";
+import { describeFilter } from "@/lib/core/production/describe-filter";
+import type { TraceSelection } from "@/lib/core/production/filter";
 import type { LogMapping } from "@/lib/core/production/log-columns";
 import { isByOutcome } from "@/lib/core/production/sending";
 import type { reviewSettings } from "@/lib/core/review/schema";

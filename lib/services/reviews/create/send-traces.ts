@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { traceSelectionSchema } from "@/lib/core/production/filter";
-import { definitionOfQuestion, questionName } from "@/lib/core/review/schema";
+import { definitionOfQuestion, questionName } from "@/lib/core/review/question-schema";
 import { name, requestKey } from "@/lib/core/values/schemas";
 import { idempotent } from "../../request-key";
 import { useCase } from "../../use-case";

@@ -9,7 +9,7 @@ import { tableOfDocument } from "@/lib/files/json-records";
 import { labelsFromTable } from "@/lib/files/labels";
 import type { Table } from "@/lib/files/table";
 import type { Db } from "@/lib/platform/database/client";
-import { CHUNK, chunksInTurns, chunksOf } from "../../insert-rows";
+import { CHUNK, chunksInTurns, chunksOf } from "../../chunks";
 import { labelHistories } from "../../labels/histories";
 import { readThemes, withCurrentThemes } from "../../labels/theme-names";
 import { readUpload } from "../../uploads/read-upload";

@@ -6,7 +6,7 @@ import { preview, quote } from "@/lib/core/values/text";
 import type { LabelRow } from "@/lib/files/labels";
 import type { Db, Scenario } from "@/lib/platform/database/client";
 import { readOutputs } from "../../attempts/read-outputs";
-import { chunksOf } from "../../insert-rows";
+import { chunksOf } from "../../chunks";
 import { storedForms } from "../../traces/team-masks";
 import type { OpenedReview } from "../find-review";
 import { scenarioIdsOf } from "../scenario-ids";

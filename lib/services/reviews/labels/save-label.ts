@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { AppError, invalid } from "@/lib/core/errors";
 import { askedOf, MOST_BASED_ON, readLabel, type LabelKind } from "@/lib/core/review/label";
+import { editedAt, labelContent } from "@/lib/core/review/label-schema";
 import { swapSides } from "@/lib/core/review/preference";
-import { editedAt, labelContent } from "@/lib/core/review/schema";
 import { id } from "@/lib/core/values/schemas";
 import type { Db, Scenario } from "@/lib/platform/database/client";
 import { hiddenScenarioIds } from "../../labels/hidden-labels";

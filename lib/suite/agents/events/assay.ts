@@ -1,7 +1,7 @@
 import { asText, own, type Json } from "@/lib/core/values/json";
 import { textAt, valueAtPath } from "@/lib/core/values/json-path";
 import { tokenCount } from "@/lib/engine/calls/charge";
-import { noteCall, noteResult, price, say, type Reader } from "./reading";
+import { noteCall, noteResult, price, say, type Reader } from "./event-state";
 
 // Assay's own events, as docs/coding-agents.md describes them.
 
@@ -12,25 +12,25 @@ const CALLS: Record<string, (event: Json) => [name: string, given: Json | undefi
   write: (event) => ["Write", { file_path: textAt(event, "path") }],
 };
 
-export const readAssayEvent: Reader = (event, reading) => {
+export const readAssayEvent: Reader = (event, state) => {
   const type = textAt(event, "type");
   const call = own(CALLS, type)?.(event);
   if (call) {
-    const id = `call ${reading.calls.size}`;
+    const id = `call ${state.calls.size}`;
     const result = valueAtPath(event, "result");
     const hasFailed = valueAtPath(event, "failed") === true;
-    noteCall(reading, id, ...call);
-    reading.turns.add(id);
-    if (result !== undefined || hasFailed) noteResult(reading, id, asText(result ?? ""), hasFailed);
+    noteCall(state, id, ...call);
+    state.turns.add(id);
+    if (result !== undefined || hasFailed) noteResult(state, id, asText(result ?? ""), hasFailed);
   }
-  if (type === "message") say(reading, textAt(event, "text"));
+  if (type === "message") say(state, textAt(event, "text"));
   if (type !== "result") return;
 
   const count = (key: string) => tokenCount(valueAtPath(event, key));
-  reading.isWhole = true;
-  reading.output = valueAtPath(event, "output") ?? reading.output;
-  reading.context = valueAtPath(event, "context") ?? undefined;
-  reading.usage = {
+  state.isWhole = true;
+  state.output = valueAtPath(event, "output") ?? state.output;
+  state.context = valueAtPath(event, "context") ?? undefined;
+  state.usage = {
     inputTokens: count("inputTokens"),
     outputTokens: count("outputTokens"),
     cachedTokens: null,

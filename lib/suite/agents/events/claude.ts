@@ -14,8 +14,8 @@ import {
   textOfBlocks,
   type EventUsage,
   type Reader,
-  type Reading,
-} from "./reading";
+  type EventState,
+} from "./event-state";
 
 // `claude -p --output-format stream-json --verbose`
 
@@ -27,51 +27,51 @@ const OVERLOADED = 529;
 /** Matches a call that was rejected before any permission was asked for. */
 const NEVER_STARTED = /^<tool_use_error>(?:Error: )?(?:No such tool available|InputValidationError|Blocked)/;
 
-function readSystem(event: Json, reading: Reading): void {
+function readSystem(event: Json, state: EventState): void {
   const subtype = textAt(event, "subtype");
   if (subtype === "api_retry" && REFUSALS.includes(textAt(event, "error")))
-    reading.refusal = `Claude Code's provider kept refusing it (${textAt(event, "error")}).`;
+    state.refusal = `Claude Code's provider kept refusing it (${textAt(event, "error")}).`;
   if (subtype === "permission_denied")
-    noteBlocked(reading, textAt(event, "tool_use_id"), textAt(event, "message"));
+    noteBlocked(state, textAt(event, "tool_use_id"), textAt(event, "message"));
 
   const commands = valueAtPath(event, "slash_commands");
   const skills = valueAtPath(event, "skills") ?? commands;
   if (subtype !== "init" || !Array.isArray(skills)) return;
   const canBeNamed = (skill: Json) => !Array.isArray(commands) || commands.includes(skill);
-  reading.skills = skills.filter(canBeNamed).map((skill) => asText(skill));
+  state.skills = skills.filter(canBeNamed).map((skill) => asText(skill));
 }
 
-function readAssistant(event: Json, reading: Reading): void {
+function readAssistant(event: Json, state: EventState): void {
   const blocks = listAt(event, "message.content");
   const error = textAt(event, "error");
   const isRefusal = REFUSALS.includes(error) || valueAtPath(event, "api_error_status") === OVERLOADED;
-  reading.refusal = isRefusal ? textOfBlocks(blocks) : undefined;
+  state.refusal = isRefusal ? textOfBlocks(blocks) : undefined;
   // Claude Code reports an API error as a message from the model.
-  if (error) return noteError(reading, textOfBlocks(blocks));
+  if (error) return noteError(state, textOfBlocks(blocks));
 
   // A subagent's tools count, but its words and turns are not the agent's.
   const parentId = textAt(event, "parent_tool_use_id");
   const isOwn = !parentId;
   // One message comes as several events, a block in each.
-  if (isOwn) reading.turns.add(valueAtPath(event, "message.id") ?? Symbol());
+  if (isOwn) state.turns.add(valueAtPath(event, "message.id") ?? Symbol());
 
   for (const block of blocks) {
     const kind = textAt(block, "type");
-    if (kind === "text" && isOwn) say(reading, textAt(block, "text"));
-    if (kind === "thinking") noteReasoning(reading, textAt(block, "thinking"));
+    if (kind === "text" && isOwn) say(state, textAt(block, "text"));
+    if (kind === "thinking") noteReasoning(state, textAt(block, "thinking"));
     if (kind === "tool_use")
-      noteCall(reading, textAt(block, "id"), textAt(block, "name"), valueAtPath(block, "input"), parentId);
+      noteCall(state, textAt(block, "id"), textAt(block, "name"), valueAtPath(block, "input"), parentId);
   }
 }
 
-function readToolResults(event: Json, reading: Reading): void {
+function readToolResults(event: Json, state: EventState): void {
   for (const block of listAt(event, "message.content")) {
     if (textAt(block, "type") !== "tool_result") continue;
     const id = textAt(block, "tool_use_id");
     const text = textOfBlocks(listAt(block, "content"));
     const hasFailed = valueAtPath(block, "is_error") === true;
-    if (hasFailed && NEVER_STARTED.test(text)) noteBlocked(reading, id, text);
-    else noteResult(reading, id, text, hasFailed);
+    if (hasFailed && NEVER_STARTED.test(text)) noteBlocked(state, id, text);
+    else noteResult(state, id, text, hasFailed);
   }
 }
 
@@ -135,21 +135,21 @@ function failureIn(event: Json): Failure | undefined {
 }
 
 /** Claude Code sends one more result event for each background task that ends after the answer. */
-function readResult(event: Json, reading: Reading): void {
+function readResult(event: Json, state: EventState): void {
   for (const denial of listAt(event, "permission_denials"))
-    noteBlocked(reading, textAt(denial, "tool_use_id"), "");
+    noteBlocked(state, textAt(denial, "tool_use_id"), "");
 
-  reading.isWhole = true;
-  reading.usage = usageAfter(event, reading.usage);
-  reading.output = valueAtPath(event, "structured_output") ?? valueAtPath(event, "result") ?? reading.output;
-  reading.truncated = textAt(event, "stop_reason") === "max_tokens";
-  reading.failure ??= failureIn(event);
+  state.isWhole = true;
+  state.usage = usageAfter(event, state.usage);
+  state.output = valueAtPath(event, "structured_output") ?? valueAtPath(event, "result") ?? state.output;
+  state.truncated = textAt(event, "stop_reason") === "max_tokens";
+  state.failure ??= failureIn(event);
 }
 
-export const readClaudeEvent: Reader = (event, reading) => {
+export const readClaudeEvent: Reader = (event, state) => {
   const type = textAt(event, "type");
-  if (type === "system") readSystem(event, reading);
-  if (type === "assistant") readAssistant(event, reading);
-  if (type === "user") readToolResults(event, reading);
-  if (type === "result") readResult(event, reading);
+  if (type === "system") readSystem(event, state);
+  if (type === "assistant") readAssistant(event, state);
+  if (type === "user") readToolResults(event, state);
+  if (type === "result") readResult(event, state);
 };

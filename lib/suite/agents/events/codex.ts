@@ -10,8 +10,8 @@ import {
   say,
   textOfBlocks,
   type Reader,
-  type Reading,
-} from "./reading";
+  type EventState,
+} from "./event-state";
 
 // Reads `codex exec --json`. Codex counts the whole answer as one turn, so here each tool call counts as one.
 
@@ -53,45 +53,45 @@ function wasRefused(item: Json): boolean {
   return status === "declined" || (status === "failed" && isSilent);
 }
 
-function readItem(item: Json, isCompleted: boolean, reading: Reading): void {
+function readItem(item: Json, isCompleted: boolean, state: EventState): void {
   const kind = textAt(item, "type");
-  if (kind !== "error") reading.refusal = undefined;
-  if (isCompleted && kind === "agent_message") say(reading, textAt(item, "text"));
-  if (isCompleted && kind === "reasoning") noteReasoning(reading, textAt(item, "text"));
-  if (isCompleted && kind === "error") noteError(reading, textAt(item, "message"));
+  if (kind !== "error") state.refusal = undefined;
+  if (isCompleted && kind === "agent_message") say(state, textAt(item, "text"));
+  if (isCompleted && kind === "reasoning") noteReasoning(state, textAt(item, "text"));
+  if (isCompleted && kind === "error") noteError(state, textAt(item, "message"));
 
   const tool = own(TOOLS, kind)?.(item);
   // A command counts from its start, since it may never end. The other items are whole only at their end.
   if (!tool || !(isCompleted || kind === "command_execution")) return;
 
-  const id = asText(valueAtPath(item, "id") ?? `call ${reading.calls.size}`);
-  if (!reading.calls.has(id)) noteCall(reading, id, tool.name ?? kind, tool.given);
-  reading.turns.add(id);
+  const id = asText(valueAtPath(item, "id") ?? `call ${state.calls.size}`);
+  if (!state.calls.has(id)) noteCall(state, id, tool.name ?? kind, tool.given);
+  state.turns.add(id);
   if (!isCompleted) return;
 
   const hasFailed = textAt(item, "status") === "failed" || Boolean(valueAtPath(item, "exit_code"));
-  if (wasRefused(item)) noteBlocked(reading, id, "");
-  else noteResult(reading, id, tool.result, hasFailed);
+  if (wasRefused(item)) noteBlocked(state, id, "");
+  else noteResult(state, id, tool.result, hasFailed);
 }
 
-export const readCodexEvent: Reader = (event, reading) => {
+export const readCodexEvent: Reader = (event, state) => {
   const type = textAt(event, "type");
-  if (type === "thread.started") reading.usageSession = textAt(event, "thread_id");
+  if (type === "thread.started") state.usageSession = textAt(event, "thread_id");
   if (type === "item.started" || type === "item.completed")
-    readItem(valueAtPath(event, "item") ?? null, type === "item.completed", reading);
+    readItem(valueAtPath(event, "item") ?? null, type === "item.completed", state);
   // An error event does not fail the attempt, since Codex may recover from it, as by reconnecting.
-  if (type === "error") noteError(reading, textAt(event, "message"));
+  if (type === "error") noteError(state, textAt(event, "message"));
 
   if (type === "error" || type === "turn.failed") {
     const message = textAt(event, type === "error" ? "message" : "error.message");
-    reading.refusal = REFUSAL.test(message) ? message : undefined;
-    if (type === "turn.failed") reading.failure = { code: "agent_failed", message };
+    state.refusal = REFUSAL.test(message) ? message : undefined;
+    if (type === "turn.failed") state.failure = { code: "agent_failed", message };
   }
   if (type === "turn.completed") {
     // The cached tokens are part of the input, and the reasoning is part of the output.
     const count = (key: string) => tokenCount(valueAtPath(event, `usage.${key}`));
-    reading.isWhole = true;
-    reading.usage = {
+    state.isWhole = true;
+    state.usage = {
       inputTokens: count("input_tokens"),
       outputTokens: count("output_tokens"),
       cachedTokens: count("cached_input_tokens"),

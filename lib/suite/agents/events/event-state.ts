@@ -8,7 +8,7 @@ import type { Charge } from "@/lib/engine/calls/charge";
 export type EventUsage = Pick<Charge, "inputTokens" | "outputTokens" | "cachedTokens" | "costUsd">;
 
 /** What has been read of a command's events so far. */
-export interface Reading {
+export interface EventState {
   /** In order. A subagent's tools have the call that started it as their parent. */
   spans: { span: Span; parent?: Span }[];
   /** The ids of the turns in the stream. */
@@ -32,7 +32,7 @@ export interface Reading {
   usageSession?: string;
 }
 
-export type Reader = (event: Json, reading: Reading) => void;
+export type Reader = (event: Json, state: EventState) => void;
 
 export const price = (value: Json | undefined) => (typeof value === "number" && value >= 0 ? value : null);
 
@@ -45,42 +45,39 @@ export function textOfBlocks(blocks: Json[]): string {
 }
 
 /** An event tells of work that has just ended, and that began when the last one came. */
-function noteWork(reading: Reading, span: Span): void {
+function noteWork(state: EventState, span: Span): void {
   const endMs = Date.now();
-  reading.spans.push({ span: { ...span, startMs: reading.spans.at(-1)?.span.endMs ?? endMs, endMs } });
+  state.spans.push({ span: { ...span, startMs: state.spans.at(-1)?.span.endMs ?? endMs, endMs } });
 }
 
-export function say(reading: Reading, text: string): void {
-  noteWork(reading, newSpan("model", "Message", { code: "message", output: said("assistant", text) }));
-  reading.output = text;
+export function say(state: EventState, text: string): void {
+  noteWork(state, newSpan("model", "Message", { code: "message", output: said("assistant", text) }));
+  state.output = text;
 }
 
-export function noteReasoning(reading: Reading, text: string): void {
-  noteWork(
-    reading,
-    newSpan("model", "Reasoning", { output: said("assistant", { type: "reasoning", text }) }),
-  );
+export function noteReasoning(state: EventState, text: string): void {
+  noteWork(state, newSpan("model", "Reasoning", { output: said("assistant", { type: "reasoning", text }) }));
 }
 
-export function noteError(reading: Reading, error: string): void {
-  noteWork(reading, newSpan("other", "Error", { status: "failed", error }));
+export function noteError(state: EventState, error: string): void {
+  noteWork(state, newSpan("other", "Error", { status: "failed", error }));
 }
 
 export function noteCall(
-  reading: Reading,
+  state: EventState,
   callId: string,
   name: string,
   given: Json | undefined,
   parentId?: string,
 ): void {
   const span = { ...toolSpan(name, stringifyJson(given ?? {})), startMs: Date.now() };
-  reading.spans.push({ span, parent: parentId ? reading.calls.get(parentId) : undefined });
-  reading.calls.set(callId, span);
+  state.spans.push({ span, parent: parentId ? state.calls.get(parentId) : undefined });
+  state.calls.set(callId, span);
 }
 
-export function noteResult(reading: Reading, callId: string, text: string, hasFailed = false): void {
-  const call = reading.calls.get(callId);
-  if (!call) return noteWork(reading, newSpan("other", "Result", { output: said("tool", text) }));
+export function noteResult(state: EventState, callId: string, text: string, hasFailed = false): void {
+  const call = state.calls.get(callId);
+  if (!call) return noteWork(state, newSpan("other", "Result", { output: said("tool", text) }));
   if (call.output.length > 0) return;
 
   setToolResult(call, text, hasFailed ? "failed" : undefined);
@@ -88,9 +85,9 @@ export function noteResult(reading: Reading, callId: string, text: string, hasFa
 }
 
 /** The call was asked for and never run. A program may say so before or after it gives the call's result. */
-export function noteBlocked(reading: Reading, callId: string, reason: string): void {
-  const call = reading.calls.get(callId);
+export function noteBlocked(state: EventState, callId: string, reason: string): void {
+  const call = state.calls.get(callId);
   if (!call) return;
-  noteResult(reading, callId, reason || "It was not allowed to run.");
+  noteResult(state, callId, reason || "It was not allowed to run.");
   call.status = "blocked";
 }

@@ -7,7 +7,7 @@ import { isHealthy } from "./check-health";
 const MOST_FAILURES = 120;
 
 /** Retries work that stores a paid result, for as long as it could still succeed. */
-export async function retry<T>(work: () => Promise<T>, pauseMs = 1000): Promise<T> {
+export async function retryStore<T>(work: () => Promise<T>, pauseMs = 1000): Promise<T> {
   let failures = 0;
   for (let tries = 1; ; tries++) {
     try {

@@ -187,6 +187,3 @@ function convert(steps: Step[], withBodies: boolean): Trace {
 /** Packing the requests is most of the work, so a reader that shows none passes `withBodies: false`. */
 export const upgradeTrace = (stored: Trace | Step[], { withBodies = true } = {}): Trace =>
   Array.isArray(stored) ? convert(stored, withBodies) : stored;
-
-export const parseTrace = (json: string, options?: { withBodies: boolean }): Trace =>
-  upgradeTrace(JSON.parse(json), options);
