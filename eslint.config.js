@@ -117,6 +117,10 @@ const kindTests = [
   message: "Ask the kind's description for an ability, in place of its name.",
 }));
 
+const packedLines = [
+  { selector: "ObjectExpression > SpreadElement > ObjectExpression", message: "Write these fields out." },
+];
+
 export default defineConfig(
   globalIgnores([".next", "dist", "test-results", "lib/**/generated", "next-env.d.ts"]),
   js.configs.recommended,
@@ -158,12 +162,13 @@ export default defineConfig(
           message: "Print through lib/platform/terminal.ts.",
         },
         ...kindTests,
+        ...packedLines,
       ],
     },
   },
   {
     files: ["app/**", "components/**"],
-    rules: { "no-restricted-syntax": ["error", ...kindTests] },
+    rules: { "no-restricted-syntax": ["error", ...kindTests, ...packedLines] },
   },
   {
     files: ["lib/services/*/**"],

@@ -46,7 +46,8 @@ export function schemaOf(rows: Argument[]): JsonObject {
 }
 
 function rowsOf(schema: Json): Argument[] {
-  const [properties, required] = [valueAtPath(schema, "properties"), valueAtPath(schema, "required")];
+  const properties = valueAtPath(schema, "properties");
+  const required = valueAtPath(schema, "required");
   return Object.entries(isJsonObject(properties) ? properties : {}).map(([name, property]) => ({
     name,
     type: Object.keys(ARGUMENT_TYPES).find((type) => type === valueAtPath(property, "type")) ?? "string",
@@ -61,7 +62,12 @@ export function toolValues(tool: Partial<ToolConfig> = {}): ToolValues {
   const rows = rowsOf(schema);
 
   return {
-    ...{ name, description, readOnly, reply, connection, path },
+    name,
+    description,
+    readOnly,
+    reply,
+    connection,
+    path,
     source: connection ? "connection" : "reply",
     // Rows are offered only for a schema that they would give back unchanged.
     isSchema: canonicalJson(schemaOf(rows)) !== canonicalJson(schema),
@@ -73,7 +79,9 @@ export function toolValues(tool: Partial<ToolConfig> = {}): ToolValues {
 export function toolInput(tool: ToolValues) {
   const { name, description, readOnly, source, reply, connection, path, isSchema } = tool;
   return {
-    ...{ name, description, readOnly },
+    name,
+    description,
+    readOnly,
     parameters: isSchema ? tool.parameters : schemaOf(tool.arguments),
     ...(source === "reply" ? { reply } : { connection, ...withoutBlanks({ path }) }),
   };

@@ -87,7 +87,8 @@ interface CommentProps {
 }
 
 function Comment({ comment: { id, author, at, text, mayDelete, asked }, names, onDeleted }: CommentProps) {
-  const [paths, request] = [usePaths(), useRequest()];
+  const paths = usePaths();
+  const request = useRequest();
   const [isSure, setSure] = useState(false);
   const remove = useToastMutation({
     mutationFn: () => request("deleteComment", { commentId: id }),

@@ -28,7 +28,8 @@ function withCorrected(series: ComparedSeries): ComparedSeries[] {
 /** Lines for the number passed, the mean of a score with a pass mark, and any gaps, the most important last. */
 function countOf(series: ComparedSeries, side: "baseline" | "candidate"): string[] {
   if (isCorrected(series)) return [`${formatCount(series.people?.labelledCases ?? 0)} labelled`];
-  const [{ definition }, summary] = [series, series.summaries[side]];
+  const { definition } = series;
+  const summary = series.summaries[side];
   const { mean, coverage } = summary;
   const graded = formatCount(coverage.graded);
   const count = describePassed(summary, `of ${graded}`) ?? `${graded} graded`;

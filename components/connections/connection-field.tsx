@@ -15,7 +15,9 @@ interface Props {
 
 /** Links to the new-connection page. A blank form is returned to; any other stays open and refreshes on focus. */
 function AddConnection() {
-  const [paths, router, pathname] = [usePaths(), useRouter(), usePathname()];
+  const paths = usePaths();
+  const router = useRouter();
+  const pathname = usePathname();
   const origin = { [paths.create("agents")]: "agent", [paths.create("evaluators")]: "evaluator" }[pathname];
   const from = !useFormState().isDirty && origin;
   const href = paths.create("connections");

@@ -21,7 +21,11 @@ export function connectionValues(saved?: ConnectionView) {
   const models: ModelValues[] = saved?.models.length ? saved.models : [{ name: "" }];
 
   return {
-    ...{ name, kind, baseUrl, timeoutSeconds, models },
+    name,
+    kind,
+    baseUrl,
+    timeoutSeconds,
+    models,
     maxConcurrency: saved?.maxConcurrency ?? undefined,
     requestsPerMinute: saved?.requestsPerMinute ?? undefined,
     signIn: saved?.oauth ? "oauth" : "key",

@@ -14,7 +14,8 @@ export function ModelChoice({
   providers: ConnectionChoice[];
   at?: string;
 }) {
-  const [connectionField, modelField] = [`${at}.connection`, `${at}.model`];
+  const connectionField = `${at}.connection`;
+  const modelField = `${at}.model`;
   const listId = useId();
   const { setValue } = useFormContext();
   const [connectionId, model]: string[] = useWatch({ name: [connectionField, modelField] });

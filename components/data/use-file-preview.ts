@@ -37,7 +37,11 @@ export function useFilePreview<Name extends PreviewName>(
   });
 
   return {
-    ...{ file, layout, setLayout, setMapping, fileKey: submittedAt },
+    file,
+    layout,
+    setLayout,
+    setMapping,
+    fileKey: submittedAt,
     preview: preview.data,
     mapping: chosen ?? (preview.data?.mapping as typeof chosen),
     error: choice.error ?? preview.error,

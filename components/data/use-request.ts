@@ -28,7 +28,8 @@ export function useRequest() {
     if (file) body.set("file", file);
     if (layout) body.set("layout", JSON.stringify(layout));
 
-    const [url, headers] = [`/api/console/${name}`, { [TEAM_HEADER]: teamId }];
+    const url = `/api/console/${name}`;
+    const headers = { [TEAM_HEADER]: teamId };
     const sending = file
       ? import("./send-file").then(({ sendFile }) => sendFile(url, headers, body, signal))
       : fetch(url, { method: "POST", headers, body, signal }).then((response) => response.json());

@@ -8,7 +8,8 @@ interface Props {
   onChange(layout: Layout): void;
 }
 
-const [AUTOMATIC, NONE] = ["", "none"];
+const AUTOMATIC = "";
+const NONE = "none";
 
 function headerOf(value: string): Layout["header"] {
   if (value === AUTOMATIC) return undefined;

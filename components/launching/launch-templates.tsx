@@ -18,7 +18,8 @@ function settingsOf({ plan }: TemplateRow): Chosen {
   const [baselineId, ...candidateIds] = plan.snapshotIds;
   const { reuse } = plan;
   return {
-    ...{ baselineId, candidateIds },
+    baselineId,
+    candidateIds,
     datasetId: plan.datasetId,
     datasetVersion: String(plan.datasetVersion),
     sliceId: plan.sliceId ?? "",

@@ -29,7 +29,8 @@ interface Props {
 /** The ways in which this launch can cost less. */
 export function SavingsFields({ draft, summary: { reuse, caseCount }, onChange }: Props) {
   const [firstLook] = looksOf(caseCount);
-  const [ids, ticked] = [snapshotsOf(draft), reuseOf(draft)];
+  const ids = snapshotsOf(draft);
+  const ticked = reuseOf(draft);
 
   return (
     <div className="grid gap-2.5 empty:hidden">

@@ -43,7 +43,9 @@ export function VersionsTable({ report }: { report: MonitorReport }) {
   }));
 
   const trafficColumns = TRAFFIC_MEASURES.map(({ title, format, filterOf }): Column<Row> => ({
-    ...{ title, kind: "number", width: 7.5 },
+    title,
+    kind: "number",
+    width: 7.5,
     cell: (row) =>
       linked(row, (within) => links.matching(filterOf?.(row.traffic), within), format(row.traffic)),
   }));

@@ -64,7 +64,8 @@ function CasePicker({ datasets, change, ...props }: SheetProps) {
     },
   );
   const options = data?.map(({ revisionId, caseId, input }): Option => ({
-    ...{ title: caseId, text: input },
+    title: caseId,
+    text: input,
     source: { from: "case", revisionId },
   }));
   const changeWithCases: Change = (update) =>

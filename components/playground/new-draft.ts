@@ -37,7 +37,11 @@ export function draftOf(opening: Opening, connections: ConnectionChoice[]): Draf
   const variants = opening.variants.map((variant) => variantOf(variant, connections));
   const rows = opening.rows.map(({ source, followUps }) => ({ ...newRow(source), followUps }));
   const draft: Draft = {
-    ...{ openedAt, evaluators, toolPolicy, cases, copiedFrom },
+    openedAt,
+    evaluators,
+    toolPolicy,
+    cases,
+    copiedFrom,
     variants:
       variants.length > 0
         ? variants

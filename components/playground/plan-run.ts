@@ -26,7 +26,9 @@ export const hasOwnRubric = ({ rubric, savedRubric }: Evaluator) =>
 export function setupOf(draft: Draft): Setup {
   const { variants, rows, evaluators, toolPolicy, cases, copiedFrom } = draft;
   return {
-    ...{ toolPolicy, cases, copiedFrom },
+    toolPolicy,
+    cases,
+    copiedFrom,
     variants: variants.map((variant, place) => ({
       snapshotId: variant.base?.snapshotId,
       config: isEdited(variant) ? configOf(variant, place) : undefined,
@@ -85,7 +87,9 @@ export function jobsOf(draft: Draft, only?: Only): Job[] {
     if (!isAsking && (kept.length === 0 || evaluators.length === 0)) return [];
 
     return {
-      ...{ kept, evaluators, isAsking },
+      kept,
+      evaluators,
+      isAsking,
       row: draft.rows.indexOf(row),
       variant: draft.variants.indexOf(variant),
       key: cellKey(row, variant),

@@ -21,7 +21,8 @@ function withBase(
   bases: RequestOutput<"launchPlayground">["bases"],
 ): Variant {
   const index = sent.findIndex(({ key }) => key === variant.key);
-  const [saved, values] = [bases[index], sent[index]?.values];
+  const saved = bases[index];
+  const values = sent[index]?.values;
   if (!saved || !values) return variant;
   const { config, ...base } = saved;
   return { ...variant, base: { ...base, values } };
@@ -35,7 +36,9 @@ interface Props {
 }
 
 export function RunOnAll({ draft, change, datasets, onError }: Props) {
-  const [router, paths, request] = [useRouter(), usePaths(), useRequest()];
+  const router = useRouter();
+  const paths = usePaths();
+  const request = useRequest();
   const send = useRequestKey("launch", (input: RequestInput<"launchPlayground">) =>
     request("launchPlayground", input),
   );

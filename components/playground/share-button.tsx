@@ -20,7 +20,8 @@ export function ShareButton({ draft }: { draft: Draft }) {
 }
 
 function Sharing({ draft }: { draft: Draft }) {
-  const [request, paths] = [useRequest(), usePaths()];
+  const request = useRequest();
+  const paths = usePaths();
   const { data: drafts = [], error, refetch } = useRequestQuery("listSharedDrafts", {});
   const share = useToastMutation({
     async mutationFn() {

@@ -37,7 +37,9 @@ export function useDraft(query: string, fresh: () => Draft) {
     const theirs = newValue !== null && drafts.read(name);
     if (theirs)
       return setState((state) => ({
-        ...{ name, isChanged: false, isRestored: true },
+        name,
+        isChanged: false,
+        isRestored: true,
         draft: pruned({ ...theirs, cells: { ...state.draft.cells, ...theirs.cells } }),
       }));
 

@@ -39,8 +39,13 @@ function withReplySent({ reply, ...row }: Row): Row {
 }
 
 const cutShort = (partial: string, error: string): Answer => ({
-  ...{ output: null, partial, error },
-  ...{ tools: [], isTruncated: false, latencyMs: null, costUsd: null },
+  output: null,
+  partial,
+  error,
+  tools: [],
+  isTruncated: false,
+  latencyMs: null,
+  costUsd: null,
 });
 
 /** One run at a time. Leaving the page stops it. */
@@ -75,7 +80,8 @@ export function useRun(given: Draft, change: Change, onError: (error: unknown) =
         changeCell(job, (cell) => withAnswer(cell, job, turn, answer));
       } else if (event.type === "score") {
         const score = { signature: job.scoreSignatures[event.evaluator] ?? "", grade: event.grade };
-        const [evaluator, row] = [draft.evaluators[event.evaluator] as Evaluator, draft.rows[job.row] as Row];
+        const evaluator = draft.evaluators[event.evaluator] as Evaluator;
+        const row = draft.rows[job.row] as Row;
         changeCell(job, (cell) => cell && withScore(cell, evaluator, row, score));
       } else if (event.type === "refused") onError(conflict(event.message));
       else open.delete(job);

@@ -34,7 +34,10 @@ export default function DeleteButton(target: DeletionTarget) {
 
 function DeleteDialog({ target, onClose }: { target: DeletionTarget; onClose(): void }) {
   const { kind } = target;
-  const [request, client, router, paths] = [useRequest(), useQueryClient(), useRouter(), usePaths()];
+  const request = useRequest();
+  const client = useQueryClient();
+  const router = useRouter();
+  const paths = usePaths();
   const { data: plan, error, refetch } = useRequestQuery("previewDeletion", target, { staleTime: 0 });
 
   async function submit({ name = "" }: Record<string, string>) {

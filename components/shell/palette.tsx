@@ -28,7 +28,9 @@ interface Entry {
 
 function useEntries(search: string) {
   const { role } = useViewer();
-  const [paths, router, { resolvedTheme, setTheme }] = [usePaths(), useRouter(), useTheme()];
+  const paths = usePaths();
+  const router = useRouter();
+  const { resolvedTheme, setTheme } = useTheme();
   const { data = [], isFetching, error } = useRequestQuery("findByName", search ? { search } : null);
 
   const to = (href: string) => () => router.push(href);

@@ -31,7 +31,8 @@ export function ProposeButton() {
 type Model = RequestInput<"checkThemeProposal">["model"];
 
 function ProposeDialog({ onClose }: { onClose(): void }) {
-  const [router, request] = [useRouter(), useRequest()];
+  const router = useRouter();
+  const request = useRequest();
   const [chosen, setChosen] = useState<Model>();
   const { data: connections = [] } = useRequestQuery("listConnectionChoices", {});
   const { data, error, isFetching } = useRequestQuery("checkThemeProposal", { model: chosen }, { gcTime: 0 });

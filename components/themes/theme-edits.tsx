@@ -10,7 +10,8 @@ import { LabelledSelect, NameInput } from "../ui/labelled";
 import { PromptButton } from "../ui/prompt-button";
 
 export function ThemeEdits({ theme: { id: themeId, name, others } }: { theme: ThemeView }) {
-  const [rename, merge] = [useAction(renameThemeAction), useAction(mergeThemeAction)];
+  const rename = useAction(renameThemeAction);
+  const merge = useAction(mergeThemeAction);
   return (
     <>
       <PromptButton

@@ -11,7 +11,8 @@ import { Button, ButtonLink } from "../ui/button";
 
 /** What a theme leads to: cases to try a fix on, and a judge that watches for it. */
 export function ThemeSteps({ theme: { id: themeId, traces, datasets, judges } }: { theme: ThemeView }) {
-  const [router, paths] = [useRouter(), usePaths()];
+  const router = useRouter();
+  const paths = usePaths();
   const cases = useActionButton(makeThemeCasesAction, ({ datasetId }) =>
     router.push(paths.dataset(datasetId)),
   );

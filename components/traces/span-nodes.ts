@@ -33,7 +33,8 @@ export interface Timeline {
 
 /** Undefined where the spans have no times. */
 export function timelineOf(nodes: SpanNode[]): Timeline | undefined {
-  let [first, last] = [Infinity, -Infinity];
+  let first = Infinity;
+  let last = -Infinity;
   for (const { span } of nodes) {
     first = Math.min(first, span.startMs ?? Infinity);
     last = Math.max(last, span.endMs ?? -Infinity, span.startMs ?? -Infinity);

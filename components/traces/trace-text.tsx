@@ -47,7 +47,8 @@ const LEAST_ADDED = 50;
 /** Draws a long list in growing pages. `noun` names one of the rest, such as "more file". */
 export function usePages<Item>(items: Item[], atFirst: number, noun: string): [Item[], ReactNode] {
   const [count, setCount] = useState(atFirst);
-  const [left, added] = [items.length - count, Math.max(count, LEAST_ADDED)];
+  const left = items.length - count;
+  const added = Math.max(count, LEAST_ADDED);
   const more = left > 0 && (
     <Button className="justify-self-center" onClick={() => setCount(count + added)}>
       Show {left > added && `${formatCount(added)} of `}

@@ -121,7 +121,8 @@ export function transcriptOf(allNodes: SpanNode[], chosen: SpanNode): { entries:
   function isRepeat(entry: Entry, node: SpanNode): boolean {
     if (entry.type === "tool") return spanned.has(callKey(entry.call));
     if (!("text" in entry)) return false;
-    const [before, text] = [last.get(entry.type), entry.text.trim()];
+    const before = last.get(entry.type);
+    const text = entry.text.trim();
     last.set(entry.type, { text, node });
     return before?.text === text && before.node.index > node.index;
   }
@@ -135,10 +136,8 @@ export function transcriptOf(allNodes: SpanNode[], chosen: SpanNode): { entries:
       open.pop();
       if (node.span.kind === "tool") toolsOpen--;
       // An app reports its passages after its answer, but it read them first.
-      const [before, isReported] = [
-        entries.at(-1),
-        node.span.kind === "retrieval" && node.span.startMs === undefined,
-      ];
+      const before = entries.at(-1);
+      const isReported = node.span.kind === "retrieval" && node.span.startMs === undefined;
       const answer =
         isReported && before?.type === "text" && before.role === "assistant" ? entries.splice(-1) : [];
       add(named(closing(node.span), `span ${node.span.id} output`).filter((entry) => !isRepeat(entry, node)));

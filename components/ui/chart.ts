@@ -51,7 +51,8 @@ export function figureAxis(definition: Definition, points: Estimate[]) {
   if (!isRate(definition)) return { ...axis, domain: ["auto", "auto"], tickFormatter: formatNumber };
 
   const [low, high] = extent(points.flatMap(({ figure, interval }) => interval ?? figure ?? []));
-  const [from, to] = [Math.min(9, Math.floor(low * 10)), Math.max(1, Math.ceil(high * 10))];
+  const from = Math.min(9, Math.floor(low * 10));
+  const to = Math.max(1, Math.ceil(high * 10));
   const ticks = Array.from({ length: Math.max(0, to - from) + 1 }, (_, index) => (from + index) / 10);
   return {
     ...axis,

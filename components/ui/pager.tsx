@@ -14,7 +14,8 @@ export function Pager({ page, total, size = PAGE_SIZE, onChange }: Props) {
   const pages = Math.max(1, Math.ceil(total / size));
   if (pages === 1 && page === 1) return null;
 
-  const [first, last] = [(page - 1) * size + 1, Math.min(page * size, total)];
+  const first = (page - 1) * size + 1;
+  const last = Math.min(page * size, total);
   return (
     <nav
       aria-label="Pages"

@@ -17,7 +17,8 @@ const isEarlier = (shown?: Revision) => !!shown && shown.number < shown.latestNu
  * that begins on an earlier revision has a draft of its own.
  */
 export function useRevisionDraft(noun: string, shown: Revision | undefined): DraftOptions {
-  const [router, pathname] = [useRouter(), usePathname()];
+  const router = useRouter();
+  const pathname = usePathname();
   const [opened] = useState(shown);
 
   // A newer revision has replaced the one that was opened as latest. The edit moves to it, and its draft is merged.

@@ -100,7 +100,8 @@ export async function playTurns(
   const turns = turnsOf(input) ?? (dialogue?.user && []);
   if (!turns) return ask(input);
 
-  const [fields, session] = [withoutTurns(input), sessionFor(turns)];
+  const fields = withoutTurns(input);
+  const session = sessionFor(turns);
   const history: Message[] = [];
   let answer: Answer = { output: "" };
   let unanswered: TraceMessage[] = [];

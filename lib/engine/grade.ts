@@ -57,7 +57,8 @@ export function gradeLocally(evaluator: Evaluator, sample: Sample): Promise<Grad
 
   return tryGrading(async () => {
     const { outcome, secrets } = hidden.restore({ withKeys: true });
-    const [asStored, asGiven] = [await gradeOf(sample), await gradeOf({ ...sample, ...outcome })];
+    const asStored = await gradeOf(sample);
+    const asGiven = await gradeOf({ ...sample, ...outcome });
     // A comment may quote any part of the reply, so only the comment on the stored, redacted reply is safe to keep.
     if (isDeepStrictEqual({ ...asGiven, comment: "" }, { ...asStored, comment: "" }))
       return withoutSecretsIn(asStored, secrets);

@@ -14,7 +14,8 @@ const WAIT_SECONDS = 10;
 const POLL_MS = 100;
 
 export function newTraceContext() {
-  const [traceId, spanId] = [ATTEMPT_TRACE + randomBytes(10).toString("hex"), randomBytes(8).toString("hex")];
+  const traceId = ATTEMPT_TRACE + randomBytes(10).toString("hex");
+  const spanId = randomBytes(8).toString("hex");
   return { traceId, spanId, traceparent: `00-${traceId}-${spanId}-01` };
 }
 

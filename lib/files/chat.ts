@@ -10,7 +10,8 @@ import { cellAt, isBlank, type Row, type Table } from "./table";
 const TURNS = "turns";
 
 /** The columns for the last message, if the file has its own answer, and for that message's tool calls. */
-const [LAST_ANSWER, LAST_CALLS] = ["metadata.last_answer", "metadata.tool_calls"];
+const LAST_ANSWER = "metadata.last_answer";
+const LAST_CALLS = "metadata.tool_calls";
 
 /** What pandas writes into CSV for a list of messages. */
 const PYTHON_MESSAGES = /^\[\{'(role|content|from|value)':/;

@@ -17,7 +17,8 @@ export async function mapInTurns<Item, Result>(
   items: Iterable<Item>,
   convert: (item: Item) => Result,
 ): Promise<Result[]> {
-  const [results, takeTurns] = [[] as Result[], turnTaker()];
+  const results = [] as Result[];
+  const takeTurns = turnTaker();
   for (const item of items) {
     results.push(convert(item));
     const pause = takeTurns();

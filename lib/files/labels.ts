@@ -56,7 +56,8 @@ function highlightsOf(
   themesColumn: string | undefined,
 ): Highlight[] {
   const listIn = (cell: Json) => (typeof cell === "string" ? tryParseJson(cell) : cell);
-  const [list, themes] = [cellAt(row, listColumn), cellAt(row, themesColumn)];
+  const list = cellAt(row, listColumn);
+  const themes = cellAt(row, themesColumn);
   const names = isBlank(themes) ? [] : listIn(themes);
   const given = isBlank(list)
     ? (Array.isArray(names) ? names : asText(themes ?? "").split(";")).map((theme) => ({

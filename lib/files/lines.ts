@@ -7,7 +7,8 @@ export type ByteRange = [start: number, length: number];
 export async function* linesOfBytes(
   chunks: AsyncIterable<Buffer>,
 ): AsyncGenerator<[line: string, span: ByteRange]> {
-  let [parts, start] = [[] as Buffer[], 0];
+  let parts = [] as Buffer[];
+  let start = 0;
   for await (const chunk of chunks) {
     let from = 0;
     for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, from)) {

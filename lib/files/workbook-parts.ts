@@ -84,7 +84,8 @@ function formattedCells(xml: string, readers: (NumberReader | undefined)[]): She
 }
 
 function inspect(xml: string, readers: (NumberReader | undefined)[]): SheetFacts & { area: number } {
-  let [rows, columns] = [0, 0];
+  let rows = 0;
+  let columns = 0;
   let fault: string | undefined;
   for (const [tag] of xml.matchAll(tagsOf("c"))) {
     const reference = /\sr=["'](\w+)/.exec(tag)?.[1] ?? "";

@@ -80,7 +80,8 @@ export function parseYaml(text: string): YamlDocument {
 
   /** The line of the nearest existing part of the path. A field's line is its key's. */
   function lineOf(path: PropertyKey[]): number {
-    const [parent, last] = [document.getIn(path.slice(0, -1), true), path.at(-1)];
+    const parent = document.getIn(path.slice(0, -1), true);
+    const last = path.at(-1);
     const node = isMap(parent)
       ? parent.items.find(({ key }) => String(key) === String(last))?.key
       : document.getIn(path, true);

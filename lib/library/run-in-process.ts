@@ -13,13 +13,26 @@ import { runSuite } from "@/lib/suite/run-suite";
 import { Mistakes } from "@/lib/suite/usage";
 import type { EvaluateOptions, Result } from "./types";
 
-const [text, flag] = [z.string().min(1), z.boolean()];
+const text = z.string().min(1);
+const flag = z.boolean();
 
 const optionsSchema = z
   .strictObject({
-    ...{ root: text, output: text, baseline: text, url: text, junit: text, markdown: text, model: text },
-    ...{ resume: flag, retryFailed: flag, stopEarly: flag, record: flag, upload: flag },
-    ...{ caseIds: z.array(text), agent: z.array(text), models: z.array(text) },
+    root: text,
+    output: text,
+    baseline: text,
+    url: text,
+    junit: text,
+    markdown: text,
+    model: text,
+    resume: flag,
+    retryFailed: flag,
+    stopEarly: flag,
+    record: flag,
+    upload: flag,
+    caseIds: z.array(text),
+    agent: z.array(text),
+    models: z.array(text),
     signal: z.instanceof(AbortSignal),
     reuse: z.union([flag, text]).transform((given) => given || undefined),
     runs: integerBetween(1, MAX_REPETITIONS),

@@ -12,7 +12,8 @@ const chunkSize = 2 ** 20;
 const usually = compression() as Middleware;
 
 const quickly = compression({
-  ...{ chunkSize, level: constants.Z_BEST_SPEED },
+  chunkSize,
+  level: constants.Z_BEST_SPEED,
   brotli: { chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 1 } },
 }) as Middleware;
 

@@ -27,7 +27,8 @@ export async function onceForKey<Reply>(
 ): Promise<Reply> {
   if (key === undefined) return work(async (_, reply) => reply);
 
-  const [requestHash, holder] = [settingsHash(request), newId()];
+  const requestHash = settingsHash(request);
+  const holder = newId();
   const hold = async () =>
     (await db.$executeRaw`
       INSERT INTO "Receipt" AS r ("teamId", kind, key, "requestHash", holder, "heldUntil")

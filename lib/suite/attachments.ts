@@ -65,7 +65,8 @@ async function locate(file: string, root: string, base: string): Promise<string>
 
 /** Returns a function that reads what a case mentions. A path starts from `base`, or else from `root`. */
 export function attacher(root: string, base = root): (mention: FileMention) => Promise<Attachment> {
-  const [known, inline] = [new Map<string, Attachment>(), new Set<string>()];
+  const known = new Map<string, Attachment>();
+  const inline = new Set<string>();
 
   async function fromFile(file: string): Promise<Attachment> {
     try {

@@ -7,7 +7,8 @@ import { scratchFolder } from "./workspace/scratch";
 function linkPackages(own: string, other: string, top: string, tree: string): void {
   mkdirSync(other);
   for (const name of readdirSync(own)) {
-    const [from, to] = [path.join(own, name), path.join(other, name)];
+    const from = path.join(own, name);
+    const to = path.join(other, name);
     if (!existsSync(from)) continue;
     const inside = path.relative(top, realpathSync(from));
     const isSource = !inside.startsWith("..") && !inside.split(path.sep).includes("node_modules");
@@ -19,12 +20,11 @@ function linkPackages(own: string, other: string, top: string, tree: string): vo
 
 /** Writes a commit's files to a temporary folder, through an index of its own. Gives the suite's folder there. */
 export async function exportCommit(folder: string, sha: string): Promise<string> {
-  const [top, prefix] = [
-    await git(folder, ["rev-parse", "--show-toplevel"]),
-    await git(folder, ["rev-parse", "--show-prefix"]),
-  ];
+  const top = await git(folder, ["rev-parse", "--show-toplevel"]);
+  const prefix = await git(folder, ["rev-parse", "--show-prefix"]);
   const [scratch] = scratchFolder();
-  const [tree, env] = [path.join(scratch, "tree"), { GIT_INDEX_FILE: path.join(scratch, "index") }];
+  const tree = path.join(scratch, "tree");
+  const env = { GIT_INDEX_FILE: path.join(scratch, "index") };
   await git(top, ["-c", "core.splitIndex=false", "read-tree", "--no-sparse-checkout", sha], env);
   await git(top, ["checkout-index", "--all", `--prefix=${tree}/`], env);
 

@@ -73,7 +73,9 @@ async function runToEnd(run: PreparedRun, journal: Journal, retryFailed: boolean
   rmSync(files.result, { force: true });
   const watcher = watch?.(journal) ?? {};
   const reason = await execute(journal, plan, {
-    ...{ watcher, earlier, stop: signal },
+    watcher,
+    earlier,
+    stop: signal,
     concurrency: choice.concurrency ?? CONCURRENCY[choice.base ? "comparison" : "run"],
     canStopAt: choice.stopEarly ? (taken) => canStopAt(run, journal, taken) : undefined,
   }).finally(() => (watcher.end?.(), earlier?.close()));

@@ -9,7 +9,8 @@ import { CODE_FILE } from "./config/read-suite";
  * that only its code names, which that code may also write.
  */
 export async function filesOfSuite(file: string): Promise<{ parts: string[]; data: string[] }> {
-  const [whole, root] = [path.resolve(file), path.resolve(path.dirname(file))];
+  const whole = path.resolve(file);
+  const root = path.resolve(path.dirname(file));
   const named = statOf(whole) ? filesReadBy([[readFileSync(whole, "utf8"), root]], root) : [];
   const sources = await findSources([whole, ...named]);
   const own = [...sources].filter((source) => !source.includes("node_modules"));

@@ -39,7 +39,11 @@ const scoreRecord = z.object({
   isRetired: z.boolean().describe("The monitor no longer uses this version."),
   figure: z.number().nullable().describe("The pass rate, in which every session weighs the same."),
   interval,
-  ...{ graded: count, failed: count, errored: count, skipped: count, waiting: count },
+  graded: count,
+  failed: count,
+  errored: count,
+  skipped: count,
+  waiting: count,
   floor: z.number().nullable(),
   belowSince: time.nullable().describe("Set while it is clearly below its floor."),
 });

@@ -33,7 +33,9 @@ export const filledWidthOf = (block: Block) =>
 
 /** The block, repeated to fill a range that it fits a whole number of times. */
 export function tiled(block: Block, { top, left, bottom, right }: Range): Block {
-  const [height, width, blockWidth] = [bottom - top + 1, right - left + 1, widthOf(block)];
+  const height = bottom - top + 1;
+  const width = right - left + 1;
+  const blockWidth = widthOf(block);
   const rows = height % block.length === 0 ? height : block.length;
   const columns = width % blockWidth === 0 ? width : blockWidth;
   return Array.from({ length: rows }, (_, row) =>

@@ -35,7 +35,8 @@ function describeHeldOut({ estimate, pairedCases }: NonNullable<Trial["revision"
 
 export function TrialResult({ trial, judge, onSaved }: { trial: Trial; judge: Judge; onSaved(): void }) {
   const { id: trialId, done, size, isRunning, errors, error, revision } = trial;
-  const [router, paths] = [useRouter(), usePaths()];
+  const router = useRouter();
+  const paths = usePaths();
   const save = useActionButton(saveJudgeTrialAction, ({ version }) => {
     onSaved();
     toast(`Saved as version ${version}`);

@@ -82,7 +82,11 @@ export const judge: KindForm<Config, WithScale<Omit<Config, "checklist">> & { ch
     },
     connections,
   ) => ({
-    ...{ examples, needs, scale, passAt, structuredVerdict },
+    examples,
+    needs,
+    scale,
+    passAt,
+    structuredVerdict,
     extraBody: jsonText(extraBody),
     model: model ?? defaultModel(connections),
     checklist: checklist.join("\n"),

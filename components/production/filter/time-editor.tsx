@@ -21,7 +21,8 @@ export function TimeEditor({ filter, onDone }: EditorProps) {
   // Both fields start filled, since a browser gives nothing for a date that has no time of day.
   const [{ from, to }] = useState(() => {
     const today = new Date();
-    const [start, end] = [today.setHours(0, 0, 0, 0), today.setHours(24)];
+    const start = today.setHours(0, 0, 0, 0);
+    const end = today.setHours(24);
     return isTyped ? timeRangeOf(filter) : { from: start, to: end };
   });
 

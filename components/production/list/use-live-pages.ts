@@ -21,7 +21,8 @@ export type LivePages<Row> = Omit<ReturnType<typeof useLivePages>, "rows"> & { r
  */
 export function useLivePages<Name extends ListName>(name: Name, filter: TraceFilter) {
   type Row = RowOf<Name>;
-  const [request, client] = [useRequest(), useQueryClient()];
+  const request = useRequest();
+  const client = useQueryClient();
   const queryKey = [name, "pages", filter];
   const pages = useInfiniteQuery({
     queryKey,

@@ -31,7 +31,8 @@ export function useTraceAddress() {
     else query.set(key, values[key]);
   }
 
-  let [filter, refusal]: [TraceFilter | null, AppError | null] = [null, null];
+  let filter: TraceFilter | null = null;
+  let refusal: AppError | null = null;
   try {
     filter = filterFromQuery(query, OTHER_KEYS);
   } catch (error) {

@@ -24,7 +24,8 @@ interface Props {
 export function ViewsMenu({ views, shown, onShow }: Props) {
   const canEdit = useCan("evaluation.manage");
   const [dialog, setDialog] = useState<"save" | SavedView>();
-  const [save, rename] = [useAction(saveViewAction), useAction(renameViewAction)];
+  const save = useAction(saveViewAction);
+  const rename = useAction(renameViewAction);
   const restore = useActionButton(saveViewAction);
   const deleteView = useAction(deleteViewAction);
   const remove = useToastMutation({

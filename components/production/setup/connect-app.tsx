@@ -18,7 +18,8 @@ import { LANGUAGES, stepsFor, type Language } from "./snippets";
 
 /** Makes an ingest key, gives the lines that use it, and says when a trace arrives. */
 export function ConnectApp({ onKey }: { onKey?(): void }) {
-  const [paths, { name }] = [usePaths(), useViewer()];
+  const paths = usePaths();
+  const { name } = useViewer();
   const canMakeKey = useCan("evaluation.manage");
   const [language, setLanguage] = useState<Language>("node");
   const make = useActionButton(createIngestKeyAction, onKey);
@@ -66,7 +67,8 @@ export function ConnectApp({ onKey }: { onKey?(): void }) {
 
 /** Watches for a trace that is newer than any that the team had when this opened. */
 function Arrival() {
-  const [paths, router] = [usePaths(), useRouter()];
+  const paths = usePaths();
+  const router = useRouter();
   const [before, setBefore] = useState<{ id?: string }>();
   const { data, error, isFetchedAfterMount } = useRequestQuery(
     "listTraces",

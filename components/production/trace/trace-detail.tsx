@@ -90,7 +90,8 @@ function Said({ label, value, className }: { label: string; value: Shown | null;
 }
 
 function TraceFacts({ trace }: { trace: WholeTrace }) {
-  const [paths, formatTime] = [usePaths(), useTimeFormat()];
+  const paths = usePaths();
+  const formatTime = useTimeFormat();
   const { id, sessionId, latencyMs } = trace;
   const others = (field: Exclude<TextField, "tool">) =>
     trace[field] && (

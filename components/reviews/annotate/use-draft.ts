@@ -79,7 +79,12 @@ export function useDraft(
     const seen = [...basedOn, ...shownIds].slice(1 - MOST_BASED_ON);
     const labelId = newId();
     enqueue({
-      ...{ labelId, authorId: userId, teamId, reviewId, kind, basedOn: seen },
+      labelId,
+      authorId: userId,
+      teamId,
+      reviewId,
+      kind,
+      basedOn: seen,
       scenarioId: scenario.id,
       number: scenario.number,
       content: readLabel(fields, content).content,

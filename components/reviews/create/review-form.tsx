@@ -48,11 +48,18 @@ function filterIn(query: string): TraceFilter {
 
 function useDefaults({ datasets, agents, experiments }: Props): ReviewValues {
   const params = useSearchParams();
-  const [experimentId, otherExperimentId] = [params.get("experiment"), params.get("other")];
-  const [traces, size] = [params.get("traces"), params.get("size")];
+  const experimentId = params.get("experiment");
+  const otherExperimentId = params.get("other");
+  const traces = params.get("traces");
+  const size = params.get("size");
 
   return {
-    ...{ name: "", guidelines: "", labelsPerScenario: 1, blind: true, showExpected: false, showTrace: false },
+    name: "",
+    guidelines: "",
+    labelsPerScenario: 1,
+    blind: true,
+    showExpected: false,
+    showTrace: false,
     reviewerIds: [useViewer().userId],
     questions: [questionValues({ name: "Good answer" })],
     source: {

@@ -43,7 +43,9 @@ export function questionValues({
   options = [],
 }: Partial<Definition>): QuestionValues {
   return {
-    ...{ name, type, direction },
+    name,
+    type,
+    direction,
     min: min ?? 1,
     max: max ?? 5,
     passAt: passAt ?? undefined,

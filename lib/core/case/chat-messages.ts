@@ -67,7 +67,8 @@ class Transcript {
   }
 
   #addParts(role: "system" | "user" | "assistant", parts: Json[]): void {
-    const [texts, calls]: [string[], Json[]] = [[], []];
+    const texts: string[] = [];
+    const calls: Json[] = [];
     for (const part of parts) {
       if (!isJsonObject(part)) texts.push(asText(part));
       else if (REASONING_PARTS.includes(part.type ?? null)) continue;

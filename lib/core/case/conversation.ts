@@ -39,6 +39,7 @@ export function turnsOf(input: JsonObject): Message[] | undefined {
  * is a tool's result, unless the case ends with it.
  */
 export function isPlayed(turns: Message[], index: number): boolean {
-  const [role, next] = [turns[index]?.role, turns[index + 1]?.role];
+  const role = turns[index]?.role;
+  const next = turns[index + 1]?.role;
   return role === "tool" ? next === undefined : role === "user" && next !== "assistant";
 }

@@ -41,7 +41,9 @@ export function figuresOf(pair: CasePair, definition: Definition, assume?: Assum
   const figure = (cell: Cell | undefined, side: "baseline" | "candidate", opposite: Cell | undefined) =>
     isGraded(cell) ? figureOf(cell, definition) : cell && assume?.(cell, side, opposite);
 
-  let [baselineTotal, candidateTotal, count] = [0, 0, 0];
+  let baselineTotal = 0;
+  let candidateTotal = 0;
+  let count = 0;
   for (let repetition = 0; repetition < pair[0].length; repetition++) {
     const cell = pair[0][repetition];
     const baseline = figure(cell, "baseline", pair[1][repetition]);

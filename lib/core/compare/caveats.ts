@@ -25,7 +25,8 @@ type Arms = Record<(typeof SIDES)[number], ArmFacts>;
 function seriesCaveats(arms: Arms, series: ComparedSeries[], isHeadline: boolean): string[] {
   return series.flatMap((item, index) => {
     const { coverage, review, judgeCheck, earlierRules, goesByPeople } = item;
-    const [{ name }, { verdict }] = [item.definition, deciding(item)];
+    const { name } = item.definition;
+    const { verdict } = deciding(item);
     const gaps = SIDES.filter((side) => gapCount(coverage[side]) > 0).map(
       (side) => `${arms[side].name} lacks ${plural(gapCount(coverage[side]), "score")}`,
     );

@@ -44,7 +44,8 @@ export function compareArms(
   // Each further series that can give a verdict is one more chance of a false alarm.
   const chances = Math.max(1, shared.filter(({ review }) => !review?.isFiltered).length);
 
-  const [alpha, unrun] = [alphaOf(candidate.earlyStop) / candidates, notNeeded(candidate.earlyStop)];
+  const alpha = alphaOf(candidate.earlyStop) / candidates;
+  const unrun = notNeeded(candidate.earlyStop);
 
   const series = shared.map((info, index): ComparedSeries => {
     const cellsOf = cellsReader(baseline, candidate, info.key);

@@ -136,7 +136,8 @@ function allowForGaps(
 
 function casesToSettle(figures: readonly FigurePair[], alpha: number): number | null {
   const differences = figures.map(differenceOf);
-  const [difference, deviation] = [mean(differences), standardDeviation(differences)];
+  const difference = mean(differences);
+  const deviation = standardDeviation(differences);
   // No number of cases settles a difference of nothing, and differences with no spread give no estimate.
   if (!(deviation > 0) || Math.abs(difference) < deviation * 1e-9) return null;
   return Math.max(figures.length + 1, pairsNeeded(difference, deviation, alpha));

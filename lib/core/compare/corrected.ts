@@ -122,7 +122,8 @@ export function checkByPeople(
       judge,
       other,
     );
-  const [firsts, seconds] = [sideOf(baseline, 0, candidate), sideOf(candidate, 1, baseline)];
+  const firsts = sideOf(baseline, 0, candidate);
+  const seconds = sideOf(candidate, 1, baseline);
   const baselines: Judged[] = [];
   const differences: Judged[] = [];
   for (const [index, first] of firsts.entries()) {
@@ -134,7 +135,8 @@ export function checkByPeople(
     differences.push({ judge: second.judge - first.judge, people });
   }
 
-  const [labelledCases, alpha] = [countLabelled(differences), 1 - confidence];
+  const labelledCases = countLabelled(differences);
+  const alpha = 1 - confidence;
   const reachable = (count: number) =>
     count <= differences.length && differences.length >= ENOUGH_LABELS && labelledCases < differences.length
       ? Math.min(differences.length, Math.max(count, ENOUGH_LABELS, labelledCases + 1))

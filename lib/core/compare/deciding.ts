@@ -17,7 +17,9 @@ export function withCorrection<Own extends SeriesComparison & { definition: Defi
     definition: correctedDefinition(own.definition),
     estimate: { difference, interval, baseline, candidate, method: "corrected" },
     observed: interval[0] > 0 ? "better" : interval[1] < 0 ? "worse" : "unclear",
-    ...{ verdict, casesToSettle: null, isEarly: false },
+    verdict,
+    casesToSettle: null,
+    isEarly: false,
   };
 }
 

@@ -42,12 +42,10 @@ export function overallOf(
   const decided = contests.map((contest) => ({ ...contest, series: contest.series.map(deciding) }));
   const ranked = decided.toSorted((a, b) => (gainIn(a) === gainIn(b) ? 0 : gainIn(b) - gainIn(a)));
   const having = (verdict: Verdict) => ranked.filter((contest) => contest.verdict === verdict);
-  const [[best, ...alsoBetter], unclear, worse, incomplete] = [
-    having("better"),
-    having("unclear"),
-    having("worse"),
-    having("incomplete"),
-  ];
+  const [best, ...alsoBetter] = having("better");
+  const unclear = having("unclear");
+  const worse = having("worse");
+  const incomplete = having("incomplete");
   const lead = best ?? unclear[0] ?? incomplete[0] ?? worse[0];
 
   const score = lead?.series[0]?.definition.name;

@@ -35,7 +35,8 @@ function changeInTime(before: number | null, after: number | null): number {
 }
 
 function describeSpeed(before: Expense, after: Expense): string {
-  const [usual, slowest] = [changeInTime(before.median, after.median), changeInTime(before.p95, after.p95)];
+  const usual = changeInTime(before.median, after.median);
+  const slowest = changeInTime(before.p95, after.p95);
   const [word, other] = [usual, slowest].map((change) => ["faster", "about as fast", "slower"][change + 1]);
   return slowest === 0 || slowest === usual ? `${word}` : `usually ${word}, but ${other} at its slowest`;
 }

@@ -11,7 +11,9 @@ export interface Address {
 const RESPONSES_ONLY = /^(gpt-[5-9]|o\d)\S*-(pro|codex|deep-research)(-|$)|^(codex-mini|computer-use)/i;
 
 /** Versions of GPT, as 100 × major + minor. */
-const [FIRST_WITHOUT_CHAT_TOOLS, FIRST_REASONING_UNASKED, LAST_KNOWN_ON_CHAT] = [504, 505, 602];
+const FIRST_WITHOUT_CHAT_TOOLS = 504;
+const FIRST_REASONING_UNASKED = 505;
+const LAST_KNOWN_ON_CHAT = 602;
 
 function needsResponses({ model: { model }, reasoningEffort }: ModelSettings, hasTools: boolean): boolean {
   if (RESPONSES_ONLY.test(model)) return true;

@@ -13,6 +13,7 @@ export interface GridCell extends Shown {
 /** Null for a missing value. */
 export function gridCell(value: Json | undefined, limit = IN_GRID): GridCell | null {
   if (value === undefined) return null;
-  const [text, isJson] = [asText(value), typeof value !== "string"];
+  const text = asText(value);
+  const isJson = typeof value !== "string";
   return text.length > limit ? { text: text.slice(0, limit), isJson, isCut: true } : { text, isJson };
 }

@@ -32,7 +32,8 @@ export type NamedSeries = SeriesInfo & { name: string };
 export function nameSeries(series: SeriesInfo[]): NamedSeries[] {
   const taken = new Set<string>();
   return series.map((info) => {
-    let [name, count] = [info.definition.name, 0];
+    let name = info.definition.name;
+    let count = 0;
     while (taken.has(name)) name = `${info.definition.name} (${info.source}${count++ ? ` ${count}` : ""})`;
     taken.add(name);
     return { ...info, name };

@@ -64,7 +64,8 @@ export function checkNotWorse(change: Change): Finding {
   const code = "not_worse";
   if (verdict === "incomplete") return noVerdict(code, change);
 
-  const [{ name }, difference] = [definition, describeDifference(change)];
+  const { name } = definition;
+  const difference = describeDifference(change);
   if (verdict === "better") return { code, outcome: "holds", fact: `${name} is better: ${difference}.` };
   if (verdict === "worse")
     return { code, outcome: "fails", fact: `${name} is worse: ${difference}.`, remedy: "fix_or_allow_drop" };

@@ -131,7 +131,8 @@ export function checkScore(given: GateScore, evidence: GateEvidence, chances: nu
 
   const definition = { ...candidate.info.definition, name };
   const cases = currentOnly(candidate.cases, evidence.currentCases);
-  const [alpha, isEarly] = [alphaOf(candidate.earlyStop) / chances, notNeeded(candidate.earlyStop) > 0];
+  const alpha = alphaOf(candidate.earlyStop) / chances;
+  const isEarly = notNeeded(candidate.earlyStop) > 0;
   const summary = summarize(
     cases.map(({ cells }) => cells),
     definition,

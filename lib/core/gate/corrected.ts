@@ -38,7 +38,8 @@ export function correctedChange(
   counted: ScoredCase[],
   change: Change,
 ): Change {
-  const [first, second] = [baseline.labelled, candidate.labelled];
+  const first = baseline.labelled;
+  const second = candidate.labelled;
   if (!first || !second) return change;
 
   const { paired } = pairCases(first.cases, casesAmong(second, counted));

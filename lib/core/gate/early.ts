@@ -5,7 +5,9 @@ import type { CheckCode } from "./check";
 import type { ScoredCase } from "./evidence";
 
 export const needsTheRest = (code: CheckCode, fact: string): Finding => ({
-  ...{ code, outcome: "undecided", remedy: "run_rest" },
+  code,
+  outcome: "undecided",
+  remedy: "run_rest",
   fact: `${fact} The cases that did not run could change that.`,
 });
 

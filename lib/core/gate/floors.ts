@@ -13,11 +13,13 @@ import type { ScoredCase } from "./evidence";
 /** The figure with every unknown score at its worst and at its best, and what was seen. */
 function boundsOf(definition: Definition, { figure, passed, coverage }: Summary) {
   const { graded, errored, missing } = coverage;
-  const [gaps, unknown] = [gapCount(coverage), errored + missing];
+  const gaps = gapCount(coverage);
+  const unknown = errored + missing;
 
   if (isRate(definition)) {
     // An attempt with no output is known not to have passed.
-    const [passes, total] = [passed ?? 0, graded + gaps];
+    const passes = passed ?? 0;
+    const total = graded + gaps;
     const lacking =
       unknown > 0 ? `, and ${formatCount(unknown)} ${unknown === 1 ? "has" : "have"} no score` : "";
     return {

@@ -81,7 +81,8 @@ function unitsOf(latest: readonly GradedTrace[], since: number): { rates: number
 /** The run of latest units that lies most clearly below the floor: its pass rate, and how many traces it has. */
 export function recentFall(latest: readonly GradedTrace[], since: number, floor: number) {
   const { rates, counts } = unitsOf(latest, since);
-  let [passed, graded] = [0, 0];
+  let passed = 0;
+  let graded = 0;
   let clearest = { rate: floor, graded, shortfall: 0 };
   for (const [index, rate] of rates.entries()) {
     passed += rate;

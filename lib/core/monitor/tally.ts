@@ -61,8 +61,13 @@ export class TallyCounter {
     if (!matches && scores.length === 0) return;
 
     const tally = this.#byVersion.get(version) ?? {
-      ...{ version, traces: 0, errors: 0, priced: 0, costUsd: 0 },
-      ...{ latencies: {}, scores: {} },
+      version,
+      traces: 0,
+      errors: 0,
+      priced: 0,
+      costUsd: 0,
+      latencies: {},
+      scores: {},
     };
     this.#byVersion.set(version, tally);
     for (const score of scores) this.#addScore(tally, trace, score);
@@ -80,8 +85,13 @@ export class TallyCounter {
   #addScore(tally: Tally, { sessionHash, version }: TalliedTrace, score: TalliedScore): void {
     const { seriesId, status, number, passed } = score;
     const own = (tally.scores[seriesId] ??= {
-      ...{ passed: 0, failed: 0, errored: 0, skipped: 0, waiting: 0 },
-      ...{ total: 0, sessions: [] },
+      passed: 0,
+      failed: 0,
+      errored: 0,
+      skipped: 0,
+      waiting: 0,
+      total: 0,
+      sessions: [],
     });
     if (status !== "graded")
       return void own[status === "errored" || status === "skipped" ? status : "waiting"]++;
@@ -130,14 +140,20 @@ export type ScoreFigures = ReturnType<typeof scoreFigures>;
 export function scoreFigures(tallies: Tally[], seriesId: string) {
   const own = tallies.flatMap(({ scores }) => scores[seriesId] ?? []);
   const count = (key: Exclude<keyof ScoreTally, "sessions">) => sum(own.map((tally) => tally[key]));
-  const [passed, failed] = [count("passed"), count("failed")];
+  const passed = count("passed");
+  const failed = count("failed");
   const graded = passed + failed;
   const units = unitsOf(own, passed, failed);
   const { figure, interval } = summarize(units, VERDICT);
 
   return {
-    ...{ figure, interval, graded, failed },
-    ...{ errored: count("errored"), skipped: count("skipped"), waiting: count("waiting") },
+    figure,
+    interval,
+    graded,
+    failed,
+    errored: count("errored"),
+    skipped: count("skipped"),
+    waiting: count("waiting"),
     units: units.length,
     mean: graded > 0 ? count("total") / graded : null,
   };

@@ -60,7 +60,8 @@ function setUsage(nodes: FactsNode[], spanOf: (id: string) => Span, costOf: Cost
   const counted = countedUsage(nodes, costOf);
   const below = new Map<FactsNode | undefined, CostedUsage>();
   for (const node of nodes.toReversed()) {
-    const [own, inner] = [counted.get(node.span.id), below.get(node)];
+    const own = counted.get(node.span.id);
+    const inner = below.get(node);
     const usage = own && inner ? totalUsage([own, inner]) : (own ?? inner);
     if (own) spanOf(node.span.id).usage = usage;
     const siblings = below.get(node.parent);
@@ -73,7 +74,8 @@ function mergeWrappedTools(nodes: FactsNode[], spanOf: (id: string) => Span): vo
   for (const { span: facts, parent } of nodes.toReversed()) {
     if (!parent || facts.kind !== "tool" || parent.span.kind !== "tool" || facts.scope === parent.span.scope)
       continue;
-    const [inner, outer] = [spanOf(facts.id), spanOf(parent.span.id)];
+    const inner = spanOf(facts.id);
+    const outer = spanOf(parent.span.id);
     if (inner.name !== outer.name) continue;
     if (outer.output.length === 0) outer.output = inner.output;
     Object.assign(inner, { kind: "other", input: [], output: [] });
@@ -176,7 +178,9 @@ function statedBy({ attributes }: ReceivedSpan) {
     return value === undefined || isTooDeep(value) ? undefined : value;
   }
   return {
-    ...{ input: valueOf("input"), output: valueOf("output"), expected: valueOf("expected") },
+    input: valueOf("input"),
+    output: valueOf("output"),
+    expected: valueOf("expected"),
     areToolsUnknown: attributes[OWN_ATTRIBUTES.tools] === "unknown",
   };
 }

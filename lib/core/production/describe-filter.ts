@@ -6,7 +6,8 @@ import { describeCondition, describeRange, parseScoreConditions } from "./score-
 
 /** Such as "Last 24 hours". */
 export function describeLast(last: string): string {
-  const [count, [unit]] = [parseInt(last), TIME_UNITS[last.slice(-1) as keyof typeof TIME_UNITS]];
+  const count = parseInt(last);
+  const [unit] = TIME_UNITS[last.slice(-1) as keyof typeof TIME_UNITS];
   return `Last ${count === 1 ? unit : plural(count, unit)}`;
 }
 

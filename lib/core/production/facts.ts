@@ -121,7 +121,11 @@ function logFacts(log: ReceivedLog): LogFacts {
   const reading = readSpan({ name: "", attributes: { "gen_ai.operation.name": "chat" }, events: [] }, [log]);
   const { id, spanId, timeMs, position } = log;
   return {
-    ...{ type: "log", id, spanId, timeMs, position },
+    type: "log",
+    id,
+    spanId,
+    timeMs,
+    position,
     question: clipped(questionOf(reading)),
     answer: clipped(answerOf(reading)),
     // One message of the input does not show whether it came before the user's last.

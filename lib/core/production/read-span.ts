@@ -44,7 +44,8 @@ export interface ParsedSpan extends Content {
 
 function usageOf(counts: Counts | undefined, isEmbedding: boolean): TokenUsage | undefined {
   if (!counts) return undefined;
-  const [input, output] = [countOf(counts.input), countOf(counts.output)];
+  const input = countOf(counts.input);
+  const output = countOf(counts.output);
   // Every call has some tokens, so zeros mean that the sender did not have the counts.
   if (!input && !output) return undefined;
 
@@ -74,7 +75,8 @@ function withSystem({ system }: Found, messages: TraceMessage[]): TraceMessage[]
 }
 
 function modelContent(found: Found): Content {
-  const [request, response] = [structured(found.input), structured(found.output)];
+  const request = structured(found.input);
+  const response = structured(found.output);
   return {
     kind: "model",
     input: withSystem(found, requestMessages(request) ?? plain("user", request)),
@@ -122,11 +124,13 @@ function contentOf(found: Found, spanName: string): Content {
   // An embedding's text and vector are no part of the conversation.
   if (kind === "embedding") return { kind: "other", input: [], output: [] };
 
-  const [given, returned] = [withoutCallWrapper(structured(found.input)), structured(found.output)];
+  const given = withoutCallWrapper(structured(found.input));
+  const returned = structured(found.output);
   if (kind === "retrieval" || (kind === "other" && areDocuments(returned)))
     return retrievalContent(given, returned);
 
-  const [question, answer] = [questionMessages(given), answerMessages(returned)];
+  const question = questionMessages(given);
+  const answer = answerMessages(returned);
   return {
     kind,
     input: withSystem(found, question ?? plain("user", given)),

@@ -56,7 +56,8 @@ export const ATTEMPT_TRACE = "a55a7e57ed00";
 
 /** A 64-bit hash in hex. It tells records of one trace apart, and is no defence against forgery. */
 function hashOf(text: string): string {
-  let [a, b] = [0x811c9dc5, 0x9e3779b9];
+  let a = 0x811c9dc5;
+  let b = 0x9e3779b9;
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
     a = Math.imul(a ^ unit, 0x01000193);

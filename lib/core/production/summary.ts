@@ -40,7 +40,8 @@ export function summarize(facts: Facts[], costOf: CostOf): TraceSummary {
   const outermost = (key: "service" | "version" | "environment" | "userId" | "sessionId") =>
     spans.find((span) => span[key] !== undefined)?.[key] ?? null;
 
-  let [startMs, endMs] = [Infinity, -Infinity];
+  let startMs = Infinity;
+  let endMs = -Infinity;
   for (const span of spans)
     [startMs, endMs] = [Math.min(startMs, span.startMs), Math.max(endMs, span.endMs ?? -Infinity)];
 

@@ -60,7 +60,12 @@ export function traceSpanOf(read: ReadSpan, parent: ReceivedSpan | undefined): S
   const code = attributes[OWN_ATTRIBUTES.code];
 
   return newSpan(kind, toolName ?? received.name, {
-    ...{ id, parentId: parent?.spanId ?? null, input, output, error, finishReason },
+    id,
+    parentId: parent?.spanId ?? null,
+    input,
+    output,
+    error,
+    finishReason,
     ...(endMs !== null && { startMs, endMs }),
     code: code === "turn" || code === "message" ? code : undefined,
     model: labelOf(found.model ?? found.requestModel),

@@ -51,7 +51,8 @@ export function correctedMean(
 ): CorrectedMean {
   const sample = sampleOf(cases);
   const judged = judgeValues(sample);
-  const [f, y] = [centred(judged), centred(sample.map(({ people }) => people))];
+  const f = centred(judged);
+  const y = centred(sample.map(({ people }) => people));
   const slope = hasSpread(judged) ? clamp(dot(y, f) / dot(f, f), [0, 1]) : 0;
 
   const residuals = centred(sample.map(({ people, judge }) => people - slope * judge));

@@ -29,7 +29,8 @@ function binsOf(definition: Definition): { label: string; has(value: LabelValue)
       has: (value) => (Array.isArray(value) ? value.some((part) => part === choice) : value === choice),
     }));
 
-  const [min, width] = [definition.min ?? 0, ((definition.max ?? 0) - (definition.min ?? 0)) / BINS];
+  const min = definition.min ?? 0;
+  const width = ((definition.max ?? 0) - (definition.min ?? 0)) / BINS;
   if (width === 0) return [{ label: formatNumber(min), has: () => true }];
 
   return Array.from({ length: BINS }, (_, bin) => ({
@@ -45,7 +46,9 @@ export function distributionOf(definition: Definition, cases: ValuesByCase): Dis
     .filter((repetitions) => repetitions.length > 0);
 
   return binsOf(definition).map(({ label, has }) => {
-    let [count, split, weight] = [0, 0, 0];
+    let count = 0;
+    let split = 0;
+    let weight = 0;
     for (const repetitions of answered) {
       for (const values of repetitions) {
         const part = values.filter(has).length / values.length;

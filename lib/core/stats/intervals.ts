@@ -51,7 +51,8 @@ function tangoLowerLimit(up: number, down: number, pairs: number, z: number): nu
     return up - down - pairs * difference > z * Math.sqrt(Math.max(0, variance));
   };
 
-  let [low, high] = [-1, (up - down) / pairs];
+  let low = -1;
+  let high = (up - down) / pairs;
   for (let step = 0; step < 50; step++) {
     const middle = (low + high) / 2;
     if (rejects(middle)) low = middle;

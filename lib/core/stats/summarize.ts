@@ -25,7 +25,10 @@ export function summarize(
 ): Summary {
   const coverage = coverageOf(cases);
   const caseFigures: number[] = [];
-  let [passed, passedOutright, split, sumOfMeans] = [0, 0, 0, 0];
+  let passed = 0;
+  let passedOutright = 0;
+  let split = 0;
+  let sumOfMeans = 0;
 
   // One pass with no intermediate lists, since a comparison summarizes millions of cells.
   for (const cells of cases) {

@@ -47,7 +47,9 @@ const connection = z.strictObject({
       credentialsIn: z.enum(["header", "body"]).optional(),
     })
     .optional(),
-  ...{ timeoutSeconds, maxConcurrency, requestsPerMinute },
+  timeoutSeconds,
+  maxConcurrency,
+  requestsPerMinute,
 });
 
 export type SuiteConnection = z.output<typeof connection>;

@@ -67,7 +67,8 @@ class PartTable {
     if (plain !== undefined) return [{ plain }];
 
     const body: StoredBody = [];
-    let [from, at] = [0, 0];
+    let from = 0;
+    let at = 0;
     for (const piece of raw.split(/"(?<!\\")/)) {
       const escaped = piece.length < SHORTEST_REFERENCED ? undefined : this.#withEscapedText(piece);
       if (escaped !== undefined) {

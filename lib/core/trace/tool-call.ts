@@ -54,7 +54,8 @@ function callIn(item: JsonObject): ToolCall | undefined {
 /** Lifts a nested call's or result's fields to the top level. A string is taken as a tool's name. */
 function flattened(value: Json): JsonObject {
   if (!isJsonObject(value)) return { name: value };
-  const [call, result] = [firstOf(value, CALL_KEYS), firstOf(value, NESTED_RESULT_KEYS)];
+  const call = firstOf(value, CALL_KEYS);
+  const result = firstOf(value, NESTED_RESULT_KEYS);
   if (isJsonObject(result)) return { ...result, type: "tool_result" };
   return isJsonObject(call) ? { ...value, ...call } : value;
 }

@@ -29,7 +29,8 @@ export function treeOf<Span extends { id: string; parentId: string | null }>(
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const { span, parent, siblings } = next;
     if (nodes.has(span)) continue;
-    const [index, depth] = [nodes.size, parent ? parent.depth + 1 : 0];
+    const index = nodes.size;
+    const depth = parent ? parent.depth + 1 : 0;
     const node = { span, parent, siblings, index, end: index + 1, depth, position: ++siblings.count };
     nodes.set(span, node);
 

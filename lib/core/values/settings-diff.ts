@@ -31,7 +31,8 @@ function settingsIn(config: Json, prefix = ""): [string, string][] {
 }
 
 export function diffSettings(before: Json, after: Json) {
-  const [first, second] = [new Map(settingsIn(before)), new Map(settingsIn(after))];
+  const first = new Map(settingsIn(before));
+  const second = new Map(settingsIn(after));
   const cellOf = (text: string | undefined) => (text === undefined ? null : { text });
 
   return [...new Set([...second.keys(), ...first.keys()])]

@@ -21,7 +21,8 @@ const whole = (pieces: Json[]) => (pieces.length > 1 ? join(pieces) : pieces[0])
 /** Apps send reasoning and tools' arguments under the same field as text, and tell them apart by the event's name. */
 export function outputAtPath({ events, names, trailing }: Stream, path: string) {
   const named = (pattern: RegExp) => events.filter((_, index) => pattern.test(names?.[index] ?? ""));
-  const [ofReasoning, ofTools] = [new Set(named(REASONING_EVENT)), new Set(named(TOOL_EVENT))];
+  const ofReasoning = new Set(named(REASONING_EVENT));
+  const ofTools = new Set(named(TOOL_EVENT));
   const pieces = valuesAt(
     events.filter((event) => !ofReasoning.has(event) && !ofTools.has(event)),
     path,

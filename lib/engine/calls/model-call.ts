@@ -100,7 +100,9 @@ function toolTurn({ content }: LanguageModelV3GenerateResult, results: ToolResul
   const answered = said
     .filter((part) => part.type === "tool-call")
     .map(({ toolCallId, toolName }, index) => ({
-      ...{ type: "tool-result" as const, toolCallId, toolName },
+      type: "tool-result" as const,
+      toolCallId,
+      toolName,
       output: {
         type: results[index]?.isError ? ("error-text" as const) : ("text" as const),
         value: results[index]?.text ?? "",

@@ -9,7 +9,8 @@ const TAG_OR_FENCE = /<(\/?)(think|THINK|thinking|thought)>|\[(\/?)(THINK)\]|```
 
 /** Whether the answer only quotes a tag, or names it in the middle of a sentence. */
 function isMention(text: string, start: number, end: number, isClosing: boolean): boolean {
-  const [before, after] = [text.slice(Math.max(0, start - 2), start), text.slice(end, end + 2)];
+  const before = text.slice(Math.max(0, start - 2), start);
+  const after = text.slice(end, end + 2);
   if (/[`"'“]$/.test(before) && /^[`"'”]/.test(after)) return true;
   if (!isClosing && /[`"'“]$/.test(before)) return true;
   return /[\w,:] $/.test(before) && (!isClosing || /^( [a-z]|[.,]|$)/.test(after));

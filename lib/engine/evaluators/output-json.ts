@@ -36,7 +36,8 @@ const MOST_STARTS = 1000;
 /** The JSON objects that stand anywhere in a text, without those inside them. */
 export function objectsIn(text: string): Json[] {
   const objects: Json[] = [];
-  let [end, starts] = [0, 0];
+  let end = 0;
+  let starts = 0;
   for (const { index } of text.matchAll(/\{\s*["}]/g)) {
     if (index < end) continue;
     if (++starts > MOST_STARTS) break;

@@ -31,7 +31,8 @@ function opening({ input }: Case, { conversation = [] }: Outcome, hasUser: boole
 
 /** The turn that follows `answers`: the case's own answer, and then one to each of the first `followUps`. */
 function nextTurn(item: Case, answers: Answered[], followUps: string[], hasUser: boolean): Turn | undefined {
-  const [first, last] = [answers[0], answers.at(-1)];
+  const first = answers[0];
+  const last = answers.at(-1);
   if (!first || !last) return undefined;
 
   const since = answers.flatMap(({ outcome }, index): Message[] => [

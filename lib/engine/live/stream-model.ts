@@ -36,7 +36,8 @@ export async function streamModel(
   if (!format || !request.body) return send(request);
 
   const { url, body } = format.ask(request.url, parseJson(request.body) as JsonObject, providerOf(endpoint));
-  const [decoder, parser] = [new TextDecoder(), eventParser((event) => onText(format.textOf(event)))];
+  const decoder = new TextDecoder();
+  const parser = eventParser((event) => onText(format.textOf(event)));
   const onData = (chunk: Buffer) => parser.feed(decoder.decode(chunk, { stream: true }));
   const reply = await send({ ...request, url, body: stringifyJson(body), onData });
 

@@ -32,7 +32,8 @@ export function maskKey(key: string, masker: Masker): string {
 
 /** Matches that overlap become one, so that no part of either is left. */
 function replaceMatches(text: string, matches: Match[]): string {
-  let [masked, from] = ["", 0];
+  let masked = "";
+  let from = 0;
   for (const { start, end, name } of matches.sort((a, b) => a.start - b.start || b.end - a.end)) {
     if (start >= from) masked += `${text.slice(from, start)}[${name}]`;
     from = Math.max(from, end);
@@ -54,7 +55,9 @@ function isJsonText(text: string): boolean {
 function maskJson(json: string, masker: Masker): string {
   const tokenStart = /"|-?\d[\d.eE+-]*/g;
   const colon = /\s*:/y;
-  let [masked, from, key] = ["", 0, ""];
+  let masked = "";
+  let from = 0;
+  let key = "";
 
   for (let found; (found = tokenStart.exec(json));) {
     let replacement;
@@ -97,7 +100,8 @@ function findEscaped(text: string, find: Finder): Match[] {
   });
 
   function original(place: number): number {
-    let [low, high] = [0, shifts.length];
+    let low = 0;
+    let high = shifts.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((shifts[middle]?.[0] ?? 0) < place) low = middle + 1;

@@ -65,7 +65,12 @@ export function spansOfLog(log: ChatLog, startMs: number): ReceivedSpan[] {
     attributes: Given,
   ): ReceivedSpan {
     const span: ReceivedSpan = {
-      ...{ traceId: log.traceId, name, resource, scope: "", events: [], droppedAttributes: 0 },
+      traceId: log.traceId,
+      name,
+      resource,
+      scope: "",
+      events: [],
+      droppedAttributes: 0,
       spanId: (spans.length + 1).toString(16).padStart(16, "0"),
       parentId: parent?.spanId ?? null,
       startMs: log.time ?? startMs,

@@ -99,7 +99,8 @@ function toolUseAt(row: Row, column: string | undefined): TraceMessage[] {
 
 function exchangeReader(mapping: LogMapping) {
   const columns = new Map(mapping.map(([column, role]) => [role, column]));
-  const [chat, inputs] = [columns.get("messages"), columnsWith(mapping, "input")];
+  const chat = columns.get("messages");
+  const inputs = columnsWith(mapping, "input");
 
   return (row: Row): Exchange => {
     function valueOf(role: LogRole) {
@@ -121,7 +122,8 @@ function exchangeReader(mapping: LogMapping) {
       return figure;
     }
 
-    const [question, output] = [questionAt(row, inputs), valueOf("output")];
+    const question = questionAt(row, inputs);
+    const output = valueOf("output");
     if (!question && chat === undefined) throw invalid(`There is no question on ${row.place}.`);
     const asked = [
       ...(chat === undefined ? [] : conversationAt(row, chat)),
@@ -142,10 +144,16 @@ function exchangeReader(mapping: LogMapping) {
       context: valueOf("context"),
       expected: valueOf("expected"),
       areToolsKnown: chat !== undefined || columns.has("toolCalls"),
-      ...{ user: textOf("user"), session: textOf("session"), model: textOf("model") },
-      ...{ service: textOf("service"), version: textOf("version"), environment: textOf("environment") },
-      ...{ time: figureOf("time"), latency: figureOf("latency") },
-      ...{ inputTokens: figureOf("inputTokens"), outputTokens: figureOf("outputTokens") },
+      user: textOf("user"),
+      session: textOf("session"),
+      model: textOf("model"),
+      service: textOf("service"),
+      version: textOf("version"),
+      environment: textOf("environment"),
+      time: figureOf("time"),
+      latency: figureOf("latency"),
+      inputTokens: figureOf("inputTokens"),
+      outputTokens: figureOf("outputTokens"),
     };
   };
 }
@@ -183,7 +191,8 @@ export async function logsFromTable(table: Table, mapping: LogMapping): Promise<
   if (!hasRole("messages") && !hasRole("input"))
     throw invalid("Choose the column that holds the messages or the questions.");
 
-  const [exchangeAt, feedbackAt] = [exchangeReader(mapping), feedbackCollector(table, mapping)];
+  const exchangeAt = exchangeReader(mapping);
+  const feedbackAt = feedbackCollector(table, mapping);
   const metadata = columnsWith(mapping, "metadata");
   const places = new Map<string, string>();
   const copies = new Map<string, number>();
@@ -203,8 +212,12 @@ export async function logsFromTable(table: Table, mapping: LogMapping): Promise<
     copies.set(content, copy + 1);
     const traceId = (copy === 0 ? content : hashOf(`${content} ${copy}`)).slice(0, 32);
     return {
-      ...{ ...exchange, id, traceId, row: exchange.id === undefined ? index + 1 : undefined },
-      ...{ metadata: filled(row, metadata), feedback: feedbackAt(row, traceId) },
+      ...exchange,
+      id,
+      traceId,
+      row: exchange.id === undefined ? index + 1 : undefined,
+      metadata: filled(row, metadata),
+      feedback: feedbackAt(row, traceId),
     };
   });
 

@@ -32,7 +32,8 @@ export function decodeSlice({ contentType, type, bytes, ends, records }: PackedS
     };
   }
 
-  const [resourceOf, scopeOf] = [decodeOnce("Resource", plainResource), decodeOnce("Scope", plainScope)];
+  const resourceOf = decodeOnce("Resource", plainResource);
+  const scopeOf = decodeOnce("Scope", plainScope);
   const spans: ReceivedSpan[] = [];
   const logs: Omit<ReceivedLog, "id">[] = [];
   const refusals: string[] = [];

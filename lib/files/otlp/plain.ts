@@ -76,7 +76,8 @@ export const plainResource = (resource: unknown) => attributesOf(asMessage(resou
 export const plainScope = (scope: unknown) => textOf(asMessage(scope).name);
 
 function idsOf(record: Message) {
-  const [traceId, spanId] = [idOf(record.traceId, 32), idOf(record.spanId, 16)];
+  const traceId = idOf(record.traceId, 32);
+  const spanId = idOf(record.spanId, 16);
   if (traceId && spanId) return { traceId, spanId };
   throw invalid("It needs a trace id of 32 hex digits and a span id of 16, neither all zeros.");
 }
@@ -87,7 +88,8 @@ const STATUS_CODES = ["unset", "ok", "error"] as const;
 export function plainSpan(given: unknown, resource: Attributes, scope: string): ReceivedSpan {
   const span = asMessage(given);
   const { traceId, spanId } = idsOf(span);
-  const [start, end] = [timeOf(span.startTimeUnixNano), timeOf(span.endTimeUnixNano)];
+  const start = timeOf(span.startTimeUnixNano);
+  const end = timeOf(span.endTimeUnixNano);
   const startMs = start ?? end ?? Date.now();
   const { code, message } = asMessage(span.status);
 
@@ -122,7 +124,8 @@ export function plainSpan(given: unknown, resource: Attributes, scope: string): 
 
 export function plainLog(given: unknown): Omit<ReceivedLog, "id" | "position"> {
   const log = asMessage(given);
-  const [eventName, attributes] = [textOf(log.eventName), attributesOf(log.attributes)];
+  const eventName = textOf(log.eventName);
+  const attributes = attributesOf(log.attributes);
   if (!(eventName || textOf(attributes["event.name"])).startsWith("gen_ai."))
     throw invalid("Assay keeps only log records that are gen_ai events.");
 

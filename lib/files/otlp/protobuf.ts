@@ -77,7 +77,8 @@ class ProtobufCursor implements Cursor {
     const end = reader.pos === 0 ? reader.len : reader.uint32() + reader.pos;
     while (reader.pos < end) {
       const tag = reader.uint32();
-      const [number, wireType] = [tag >>> 3, tag & 7];
+      const number = tag >>> 3;
+      const wireType = tag & 7;
       const field = wanted.find((one) => one.number === number);
       if (number === 0 || (field && wireType !== LENGTH_DELIMITED))
         throw new Error(`a field is of the wrong type at byte ${reader.pos}`);

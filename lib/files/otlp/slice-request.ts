@@ -61,7 +61,8 @@ function* walk(body: Buffer, encoding: Encoding, signal: Signal): Generator<Enco
 
 async function recordsOf(body: Buffer, encoding: Encoding, signal: Signal): Promise<EncodedRecord[]> {
   const records: EncodedRecord[] = [];
-  let [steps, size] = [0, 0];
+  let steps = 0;
+  let size = 0;
   try {
     for (const record of body.length > 0 ? walk(body, encoding, signal) : []) {
       if (record && records.push(record) > MOST.recordsPerRequest) break;
@@ -87,7 +88,8 @@ export async function sliceRequest(
   signal: Signal,
 ): Promise<EncodedRecord[][]> {
   const slices: EncodedRecord[][] = [];
-  let [slice, size]: [EncodedRecord[], number] = [[], 0];
+  let slice: EncodedRecord[] = [];
+  let size: number = 0;
 
   function endIfOver(times: number) {
     if (slice.length < SLICE.records * times && size < SLICE.size * times) return;

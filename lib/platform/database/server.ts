@@ -76,7 +76,9 @@ async function inspect(url: ServerUrl) {
       found: { schema, alias, place: placeOf(schema), isPooled: await isBehindPooler(client) },
       needsSearchPath: !isOnPath,
       applicationName: isNamed ? `assay ${schema}` : "assay",
-      ...{ security, database, user },
+      security,
+      database,
+      user,
     };
   } finally {
     await client.end();

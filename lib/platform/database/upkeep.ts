@@ -30,7 +30,8 @@ export function startUpkeep(pool: Pool, dataDir: string, syncCount: () => number
       await work().catch((error: unknown) => log.error({ err: error }, "The database's upkeep failed"));
   }
 
-  let [minutes, syncs] = [0, syncCount()];
+  let minutes = 0;
+  let syncs = syncCount();
   async function eachMinute() {
     // Vacuuming a large table holds the connection for seconds, so it waits for a lull.
     const isQuiet = syncCount() - syncs < QUIET_SYNCS;

@@ -34,7 +34,11 @@ function recordOf(
     attempt;
   const { input, expected } = caseOf(revision);
   return {
-    ...{ id, experimentId, caseId: revision.caseId, repetition, status },
+    id,
+    experimentId,
+    caseId: revision.caseId,
+    repetition,
+    status,
     // Only a failure has this code. On other attempts it marks first calls that were refused and put back.
     errorCode: errorCode === "request_rejected" && status !== "failed" ? null : errorCode,
     error: body?.error ?? null,
@@ -42,7 +46,10 @@ function recordOf(
     expected,
     output: body?.output ? parseJson(body.output) : undefined,
     context: body ? contextOf(body.context, parseTrace(body.trace, { withBodies: false })) : undefined,
-    ...{ latencyMs, inputTokens, outputTokens, costUsd },
+    latencyMs,
+    inputTokens,
+    outputTokens,
+    costUsd,
     truncated: attempt.truncated,
     reusedFrom: attempt.reusedFrom?.toISOString() ?? null,
     scores: scoresIn(experiment, attempt, scores).flatMap(({ cell, choice, comment }, index) => {

@@ -16,7 +16,10 @@ export async function findSources(
   { id, datasetId, toolPolicy, snapshot }: Wanted,
 ): Promise<string[]> {
   const where: Prisma.ExperimentWhereInput = {
-    ...{ datasetId, mode: "batch", archivedAt: null, id: id ? { lt: id } : undefined },
+    datasetId,
+    mode: "batch",
+    archivedAt: null,
+    id: id ? { lt: id } : undefined,
     snapshot: { contentHash: snapshot.contentHash },
     toolPolicy: traitsOf(configOf(snapshot)).hasTools ? toolPolicy : undefined,
   };

@@ -26,7 +26,8 @@ export async function searchAttempts(
   const turns: string[][] = [];
 
   for (let [from, size] = [range?.first ?? 0, TURN.first]; from <= (range?.last ?? -1);) {
-    const [start, to] = [performance.now(), from + Math.ceil(size / repetitions)];
+    const start = performance.now();
+    const to = from + Math.ceil(size / repetitions);
     const inTurn = sql`position >= ${from}::int AND position < ${to}::int`;
     const [row] = await query<{ ids: string | null }>(
       db,

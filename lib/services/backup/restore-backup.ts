@@ -79,7 +79,8 @@ export async function restoreBackup(config: Config, file: string): Promise<Resto
       isWhole = line === END;
       if (isWhole) continue;
       const name = line.slice(0, line.indexOf(" "));
-      const [table, rows] = [escapeIdentifier(name), line.slice(name.length)];
+      const table = escapeIdentifier(name);
+      const rows = line.slice(name.length);
       if (!tables.includes(name)) throw new Error("it has a line of no known table");
       await client.query(
         `INSERT INTO ${table} SELECT * FROM json_populate_recordset(NULL::${table}, $1::text::json)`,

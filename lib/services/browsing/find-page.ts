@@ -112,7 +112,8 @@ export async function findPage(
     if (rows.length <= size) rows = await readAll();
   }
 
-  const [first, end] = [rows[0], rows[size - 1]];
+  const first = rows[0];
+  const end = rows[size - 1];
   const next =
     rows.length > size && first && end
       ? [firstMs ?? first.startedAt.getTime(), end.startedAt.getTime(), end.id].join("_")

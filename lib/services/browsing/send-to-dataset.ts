@@ -108,7 +108,8 @@ async function send(request: Request, context: Context, storeReply: StoreReply<S
 /** A case for each trace that has none in the dataset, with the trace's own input. */
 async function readCases(db: Db, traceIds: string[], dataset: Dataset | undefined, withAnswer: boolean) {
   const read: { traceId: string; item: Case }[] = [];
-  let [present, characters] = [0, 0];
+  let present = 0;
+  let characters = 0;
 
   for (const ids of chunksOf(traceIds, TRACES_AT_ONCE)) {
     const rows = await db.productionTrace.findMany({
@@ -117,7 +118,9 @@ async function readCases(db: Db, traceIds: string[], dataset: Dataset | undefine
       orderBy: [{ startedAt: "desc" }, { id: "desc" }],
     });
     const all = rows.map(({ id: traceId, otelId, ...about }) => ({
-      ...{ attemptId: null, traceId, caseId: caseIdOfTrace(otelId) },
+      attemptId: null,
+      traceId,
+      caseId: caseIdOfTrace(otelId),
       metadata: Object.fromEntries(Object.entries(about).filter(([, value]) => value !== null)),
     }));
     const caseIds = all.map(({ caseId }) => caseId);

@@ -25,7 +25,13 @@ export async function shownScores(context: Context, traceIds: string[]) {
         const isHidden = hidden.some((one) => one.reviewId === series.reviewId && one.traceId === traceId);
         const { status, number, ratings, choice, comment } = isHidden ? NOT_GIVEN : stored;
         return {
-          ...{ traceId, seriesId, ...series, isHidden, number, choice, comment },
+          traceId,
+          seriesId,
+          ...series,
+          isHidden,
+          number,
+          choice,
+          comment,
           status: status === "executing" ? "pending" : status,
           cell: cellOf(series.source, "succeeded", { status, number, ratings }) ?? "missing",
         };

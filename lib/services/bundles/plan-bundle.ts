@@ -165,7 +165,12 @@ export async function planBundle(context: Context, { bundleId, bindings, resolut
     canCommit: issues.length === 0 && all.every(({ decision }) => decision !== "conflict"),
     issues: issues.slice(0, MOST_ISSUES),
     objects: all.map(({ key, kind, name, decision, reason, current, notes = [] }) => ({
-      ...{ key, kind, name, decision, reason, notes },
+      key,
+      kind,
+      name,
+      decision,
+      reason,
+      notes,
       id: current?.id ?? null,
       revision: current?.revision ?? null,
     })),

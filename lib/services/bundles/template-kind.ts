@@ -42,7 +42,9 @@ export const templates: KindOf<"templates"> = {
       snapshotIds: agents.map((key) => bound.get(key) ?? found(landed(key).snapshotId, "snapshot")),
       evaluatorIds: evaluators.map((key) => landed(key).id),
       evaluatorVersions: Object.fromEntries(evaluators.map((key) => [landed(key).id, landed(key).revision])),
-      ...{ repetitions, concurrency, toolPolicy },
+      repetitions,
+      concurrency,
+      toolPolicy,
     });
 
     const latest =

@@ -49,7 +49,8 @@ export const getJudgeTrial = useCase({
       where: { sampleTestId: test.id },
       _max: { createdAt: true },
     });
-    const [done, size] = [test.results.length, test.size];
+    const done = test.results.length;
+    const size = test.size;
     const isRunning = done < size && Date.now() - Number(last.createdAt ?? test.createdAt) < STALLED_MS;
     const errors = test.results.filter(({ status }) => status === "errored");
     const progress = { id: test.id, done, size, isRunning, errors: errors.length };

@@ -71,7 +71,9 @@ export async function poolOfBothSides(
     review: (settings, question, storeReply) =>
       makeReview(parseInput(reviewInput, { ...settings, source, showExpected: true }), context, {
         definitions: [definitionOfQuestion(parseInput(questionSchema, question))],
-        ...{ except, isOfBothSides: true, storeReply },
+        except,
+        isOfBothSides: true,
+        storeReply,
       }),
   };
 }

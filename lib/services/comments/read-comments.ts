@@ -60,7 +60,10 @@ export const listComments = useCase({
     const comments = [];
     for (const { id, user, text, createdAt, reviewId, review, ...row } of shown)
       comments.push({
-        ...{ id, text, author: user.name, at: createdAt.toISOString() },
+        id,
+        text,
+        author: user.name,
+        at: createdAt.toISOString(),
         mayDelete: row.userId === userId || context.can("team.manage"),
         asked:
           reviewId && !review?.archivedAt

@@ -97,20 +97,19 @@ export const askReviewer = useCase({
       const { first, second } = place.traceId ? {} : await outputsOf(context, subject, place);
 
       const review = {
-        ...{
-          teamId,
-          reviewerIds: [reviewerId],
-          labelsPerScenario: 1,
-          showExpected: true,
-          showTrace: true,
-          isScored: false,
-        },
+        teamId,
+        reviewerIds: [reviewerId],
+        labelsPerScenario: 1,
+        showExpected: true,
+        showTrace: true,
+        isScored: false,
         // The question is kept only as its comment, which an erasure finds.
         name: clip(`A question from ${members.find((member) => member.userId === userId)?.name}`, 99),
         guidelines: "",
         sampling: "filter" as const,
         samplingNote: "one that somebody asked about",
-        ...{ experimentId: first?.experimentId, otherExperimentId: second?.experimentId },
+        experimentId: first?.experimentId,
+        otherExperimentId: second?.experimentId,
         definitions: [second ? PREFERENCE : booleanDefinition("Good answer")],
         targets: [
           {

@@ -75,7 +75,9 @@ async function valuesOf(db: Db, info: ArmSeries, ground: SharedCases): Promise<V
 
 /** A pair has one answer for both sides, which is listed with the candidate. */
 function preferences(names: string[], [first = [], second = []]: SharedCases[]): (Distribution | null)[] {
-  const [baseline, tie, candidate] = [`${names[0]} preferred`, "Tie", `${names[1]} preferred`];
+  const baseline = `${names[0]} preferred`;
+  const tie = "Tie";
+  const candidate = `${names[1]} preferred`;
   const options = [baseline, tie, candidate].map((label) => ({ label, passes: false }));
 
   const choices = first.map(({ cells }, index) =>

@@ -107,7 +107,10 @@ async function previewsOf(db: Db, cases: Compared[]) {
 
     return {
       ...previewCase(caseOf(found(revisionsById.get(revisionIds[index]), "case"))),
-      ...{ change, mismatch, isFlaky, repetition },
+      change,
+      mismatch,
+      isFlaky,
+      repetition,
       baseline: sideOf(baseline, cells[0]),
       candidate: sideOf(candidate, cells[1]),
     };

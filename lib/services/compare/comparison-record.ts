@@ -43,7 +43,8 @@ function aggregateOf(series: ComparedSeries): ComparisonRecord["aggregates"][num
 
 function casesOf({ baseline, focus, primary }: LoadedComparison) {
   const cases = compareCases(baseline.evidence, focus.evidence, primary).sort(CASE_COMPARATORS.regressions);
-  let [excludedFromQuality, unmatchedRepetitions] = [0, 0];
+  let excludedFromQuality = 0;
+  let unmatchedRepetitions = 0;
 
   const rows = cases.map(({ caseId, change, mismatch, isFlaky, cells, ...sides }) => {
     const [before = 0, after = 0] = [sides.baseline, sides.candidate].map(

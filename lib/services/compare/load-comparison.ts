@@ -94,7 +94,8 @@ export async function loadComparison(db: Db, arms: FoundArms, query: ComparisonQ
     everySeries: arm.evidence.series,
     evidence: withPasses(arm.evidence, query.passIds),
   }));
-  const [baseline, candidate] = [found(all[0], "experiment"), found(all[1], "experiment")];
+  const baseline = found(all[0], "experiment");
+  const candidate = found(all[1], "experiment");
   const candidates = all.slice(1);
 
   const usable = all.flatMap(({ everySeries }) =>

@@ -20,7 +20,10 @@ export const listVersions = useCase({
     });
 
     const rows = versions.map(({ version, message, caseCount, createdAt, authorId }) => ({
-      ...{ version, message, caseCount, createdAt },
+      version,
+      message,
+      caseCount,
+      createdAt,
       author: authors.find(({ id }) => id === authorId)?.name ?? "",
     }));
     return { rows, total: await db.datasetVersion.count({ where }) };

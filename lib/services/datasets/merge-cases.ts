@@ -40,7 +40,8 @@ export async function planMerge(
   replaced?: Set<Column>,
 ) {
   const findErased = dataset && (await erasedCaseFinder(db, dataset.id));
-  const [incoming, files] = [new Map<string, Case>(), new Map() as NewFiles];
+  const incoming = new Map<string, Case>();
+  const files = new Map() as NewFiles;
   const takeTurns = turnTaker();
   for (const item of cases) {
     if (!findErased?.(item.id)) incoming.set(item.id, await withReferences(item, files));
@@ -53,7 +54,8 @@ export async function planMerge(
 
   for await (const revisions of dataset ? revisionsOf(db, dataset.id, dataset.version) : []) {
     for (const revision of revisions) {
-      const [stored, given] = [caseOf(revision), incoming.get(revision.caseId)];
+      const stored = caseOf(revision);
+      const given = incoming.get(revision.caseId);
       const item = given && replaced ? mergeColumns(stored, given, replaced) : given;
       incoming.delete(revision.caseId);
       existing++;

@@ -104,7 +104,12 @@ export async function stageVersion(
     await tx.dataset.update({ where: { id: datasetId }, data: { version, stagingKey: null } });
     await tx.datasetVersion.create({
       data: {
-        ...{ teamId, datasetId, version, caseCount, ranAt, authorId: userId },
+        teamId,
+        datasetId,
+        version,
+        caseCount,
+        ranAt,
+        authorId: userId,
         message: storable(message),
         columns: orderColumns(columns).map(storable),
         mapping: mapping && JSON.stringify(mapping),

@@ -14,7 +14,8 @@ export async function withdraw(tx: Db, teamId: string, scope: Scope): Promise<vo
   const { datasetIds, experimentIds, reviewIds } = scope;
   const uploadIds = (await unusedUploads(tx, teamId, scope)).map(({ id }) => id);
   const ofTeam = sql`"teamId" = ${teamId}::uuid`;
-  const [datasets, experiments] = [sql`ANY(${datasetIds}::uuid[])`, sql`ANY(${experimentIds}::uuid[])`];
+  const datasets = sql`ANY(${datasetIds}::uuid[])`;
+  const experiments = sql`ANY(${experimentIds}::uuid[])`;
   const marks = sql`"deletedAt" = now(), "archivedAt" = now()`;
 
   const statements: Sql[] = [

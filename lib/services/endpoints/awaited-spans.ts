@@ -33,10 +33,8 @@ export function spanInboxOf(db: Db, teamId: string): SpanInbox {
 
 /** Records that no attempt of the team awaits are dropped. */
 export async function deliverSpans(db: Db, teamId: string, { spans, logs }: Records): Promise<void> {
-  const [spansOf, logsOf] = [
-    groupBy(spans, ({ traceId }) => traceId),
-    groupBy(logs, ({ traceId }) => traceId),
-  ];
+  const spansOf = groupBy(spans, ({ traceId }) => traceId);
+  const logsOf = groupBy(logs, ({ traceId }) => traceId);
   for (const id of new Set([...spansOf.keys(), ...logsOf.keys()])) {
     const line = `${JSON.stringify({ spans: spansOf.get(id) ?? [], logs: logsOf.get(id) ?? [] })}\n`;
     await db.$executeRaw`

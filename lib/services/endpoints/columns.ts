@@ -83,7 +83,12 @@ export function connectionColumns(input: ConnectionInput, saved: Connection | nu
   }
 
   return {
-    ...{ name, kind, baseUrl, timeoutSeconds, maxConcurrency, requestsPerMinute },
+    name,
+    kind,
+    baseUrl,
+    timeoutSeconds,
+    maxConcurrency,
+    requestsPerMinute,
     ...sealSecrets(input, saved),
     models: JSON.stringify(models),
   };

@@ -59,8 +59,15 @@ export function connectionVersion(connection: Connection): string {
   const { name, baseUrl, secret, headers, oauth, models, timeoutSeconds, maxConcurrency, requestsPerMinute } =
     connection;
   return editVersion({
-    ...{ name, baseUrl, secret, headers, oauth, models },
-    ...{ timeoutSeconds, maxConcurrency, requestsPerMinute },
+    name,
+    baseUrl,
+    secret,
+    headers,
+    oauth,
+    models,
+    timeoutSeconds,
+    maxConcurrency,
+    requestsPerMinute,
   });
 }
 
@@ -69,7 +76,14 @@ export function describeConnection(connection: Connection) {
   const { id, name, kind, baseUrl, timeoutSeconds, maxConcurrency, requestsPerMinute, sample, archivedAt } =
     connection;
   return {
-    ...{ id, name, kind, baseUrl, timeoutSeconds, maxConcurrency, requestsPerMinute, sample },
+    id,
+    name,
+    kind,
+    baseUrl,
+    timeoutSeconds,
+    maxConcurrency,
+    requestsPerMinute,
+    sample,
     ...describeSecrets(connection),
     archived: archivedAt !== null,
     models: modelsOf(connection),

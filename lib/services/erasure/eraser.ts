@@ -54,7 +54,12 @@ export async function createEraser(
   });
 
   return {
-    ...{ teamId, subject, ownIds, holds, redact, rehash },
+    teamId,
+    subject,
+    ownIds,
+    holds,
+    redact,
+    rehash,
     redactId: (value) => (idPattern ? value.replace(idPattern, tagged) : redact(value)),
     outputIds: new Set(),
     textQuestions: new Set(questions.map((question) => question.id)),

@@ -136,7 +136,11 @@ export const INVENTORY: Record<string, Table> = {
   CaseRevision: {
     record: { kind: "revisionIds", id: "id" },
     columns: {
-      ...{ caseId: content, input: content, expected: content, metadata: content, spec: content },
+      caseId: content,
+      input: content,
+      expected: content,
+      metadata: content,
+      spec: content,
       contentHash: copy("A hash of the case, which is salted when that is erased."),
       searchText: copy("The case in lower case."),
     },
@@ -153,8 +157,12 @@ export const INVENTORY: Record<string, Table> = {
   StagedDataset: NO_TEXT,
 
   Connection: named("connections", {
-    ...{ kind: OWN_WORD, baseUrl: ADDRESS, models: ADDRESS },
-    ...{ secret: SECRET, headers: SECRET, oauth: SECRET },
+    kind: OWN_WORD,
+    baseUrl: ADDRESS,
+    models: ADDRESS,
+    secret: SECRET,
+    headers: SECRET,
+    oauth: SECRET,
   }),
   ConnectionSlot: NO_TEXT,
   Agent: named("agents"),
@@ -194,13 +202,11 @@ export const INVENTORY: Record<string, Table> = {
   AttemptBody: {
     record: { kind: "attemptIds", id: "attemptId" },
     columns: {
-      ...{
-        output: content,
-        context: content,
-        error: content,
-        trace: packedTrace,
-        sealedSecrets: sealedContent,
-      },
+      output: content,
+      context: content,
+      error: content,
+      trace: packedTrace,
+      sealedSecrets: sealedContent,
       preview: copy("The start of the output or of the error."),
     },
   },
@@ -269,8 +275,11 @@ export const INVENTORY: Record<string, Table> = {
   Webhook: {
     columns: {
       name,
-      ...{ url: SECRET, secret: SECRET, events: OWN_WORD },
-      ...{ shownUrl: kept("The host that it posts to."), consoleUrl: kept("This console's address.") },
+      url: SECRET,
+      secret: SECRET,
+      events: OWN_WORD,
+      shownUrl: kept("The host that it posts to."),
+      consoleUrl: kept("This console's address."),
     },
   },
   WebhookDelivery: { columns: { onceKey: FIGURES, event: settings, outcome: note } },
@@ -288,7 +297,9 @@ export const INVENTORY: Record<string, Table> = {
   },
   Erasure: {
     columns: {
-      ...{ by: OWN_WORD, found: FIGURES, counts: FIGURES },
+      by: OWN_WORD,
+      found: FIGURES,
+      counts: FIGURES,
       sealed: copy("Whom to erase, encrypted, until the rows are erased."),
     },
   },

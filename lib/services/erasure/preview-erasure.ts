@@ -41,7 +41,9 @@ async function recordLinks(
   });
   return {
     traces: latest.map(({ otelId, inputPreview, name }) => ({
-      ...{ section: "traces", id: otelId, count: 1 },
+      section: "traces",
+      id: otelId,
+      count: 1,
       name: inputPreview || name || otelId,
     })),
     cases: await linksTo("datasets", caseIdsByDataset(revisions), (where) => db.dataset.findMany({ where })),

@@ -13,7 +13,10 @@ export const getEvaluator = useCase({
     const checks = await checksOf(db, versions);
 
     return {
-      ...{ id, name, question, sample },
+      id,
+      name,
+      question,
+      sample,
       editVersion: evaluatorEditVersion({ name, versions }),
       archived: archivedAt !== null,
       versions: versions.map((row) => ({

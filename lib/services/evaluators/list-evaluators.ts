@@ -18,7 +18,9 @@ export async function evaluatorRows(db: Db, evaluators: (Evaluator & { versions:
     versions.slice(0, 1).map((latest) => {
       const config = evaluatorConfigOf(latest);
       return {
-        ...{ id, name, sample },
+        id,
+        name,
+        sample,
         kind: config.kind,
         description: preview(traitsOf(config).sentence),
         isPairwise: isPairwiseJudge(config),

@@ -16,7 +16,9 @@ export const tryAssertion = useCase({
     return gradeLocally(await createEvaluator(config, endpointFinder(db, teamId)), {
       case: { id: "example", input: {}, expected, metadata: {}, spec: {} },
       // The example stands for whatever the assertion looks at.
-      ...{ output, context: output, toolResults: [output] },
+      output,
+      context: output,
+      toolResults: [output],
       toolCalls: [{ name: ("tool" in config && config.tool) || "tool", arguments: {}, result: output }],
     });
   },

@@ -16,7 +16,11 @@ export const listPasses = useCase({
     });
     return passes.map(
       ({ id, isLater, baselineId, archivedAt, createdAt, evaluatorVersion: { version, evaluator } }) => ({
-        ...{ id, isLater, baselineId, createdAt, version },
+        id,
+        isLater,
+        baselineId,
+        createdAt,
+        version,
         evaluator: { id: evaluator.id, name: evaluator.name },
         archived: archivedAt !== null,
       }),

@@ -70,7 +70,10 @@ export const listSampleTests = useCase({
           _sum: { costUsd: true },
         });
         return {
-          ...{ id, createdAt, size, version },
+          id,
+          createdAt,
+          size,
+          version,
           experiment: experimentId ? experimentChoice(await findExperiment(db, teamId, experimentId)) : null,
           definition: plainDefinition(definition),
           cost: addCosts([

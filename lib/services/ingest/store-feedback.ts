@@ -113,7 +113,12 @@ export async function storeFeedback(db: Database, teamId: string, feedback: Feed
 
     const reference = item.reference ?? "";
     latest.set(otelId + seriesId + reference, {
-      ...{ teamId, seriesId, otelId, outputId: traceRowId(teamId, otelId), authorId: NIL, reference },
+      teamId,
+      seriesId,
+      otelId,
+      outputId: traceRowId(teamId, otelId),
+      authorId: NIL,
+      reference,
       number: typeof value === "string" ? null : Number(value),
       choice: typeof value === "string" ? storable(value) : null,
       comment: comment ? storable(comment) : null,

@@ -12,8 +12,13 @@ export const listRecentLaunches = useCase({
     const experiments = await db.experiment.findMany({
       where: { teamId, mode: "batch", deletedAt: null },
       select: {
-        ...{ id: true, groupId: true, datasetId: true, datasetVersion: true },
-        ...{ snapshotId: true, concurrency: true, createdAt: true },
+        id: true,
+        groupId: true,
+        datasetId: true,
+        datasetVersion: true,
+        snapshotId: true,
+        concurrency: true,
+        createdAt: true,
         snapshot: { select: { agentId: true, uploadId: true } },
         sliceVersion: { select: { sliceId: true } },
         reviews: { select: { id: true } },

@@ -67,7 +67,8 @@ export async function correctedRate(
       /** The judge's own rate for the same traces. */
       judge: mean(all),
       labelled: sample.length,
-      ...{ reviewId, until },
+      reviewId,
+      until,
     };
   }
   return null;

@@ -21,7 +21,11 @@ export async function describeMonitor(db: Db, monitor: PlannedMonitor, cap: Cap 
   const filter = filterOf(monitor);
   const named = filter.score ? await traceSeries(db, teamId) : [];
   return {
-    ...{ id, sample, pausedReason, createdAt, ...settingsOf(monitor) },
+    id,
+    sample,
+    pausedReason,
+    createdAt,
+    ...settingsOf(monitor),
     archived: monitor.archivedAt !== null,
     paused: isPaused(monitor),
     status: statusOf(monitor, cap),

@@ -63,7 +63,9 @@ export function sampledSql({ id, sampleRate }: Pick<Monitor, "id" | "sampleRate"
 export function settingsOf(monitor: PlannedMonitor) {
   const { name, sampleRate, series } = monitor;
   return {
-    ...{ name, sampleRate, filter: filterOf(monitor) },
+    name,
+    sampleRate,
+    filter: filterOf(monitor),
     evaluatorIds: series.map(({ version }) => version.evaluatorId),
     evaluatorVersions: Object.fromEntries(
       series.map(({ version }) => [version.evaluatorId, version.version]),

@@ -113,7 +113,11 @@ export const getMonitorReport = useCase({
       const { id, pass, version, floor, isBelow, stateSince, retiredAt } = series;
       const figures = totals[id] ?? scoreFigures([], id);
       scores.push({
-        ...{ seriesId: id, passId: pass.id, floor, isRetired: retiredAt !== null, ...figures },
+        seriesId: id,
+        passId: pass.id,
+        floor,
+        isRetired: retiredAt !== null,
+        ...figures,
         name: version.evaluator.name,
         evaluatorId: version.evaluatorId,
         evaluatorVersion: version.version,
@@ -129,7 +133,13 @@ export const getMonitorReport = useCase({
 
     return {
       ...(await describeMonitor(db, monitor, cap)),
-      ...{ last, from, traffic, scores, steps, versions, versionCount: byVersion.length },
+      last,
+      from,
+      traffic,
+      scores,
+      steps,
+      versions,
+      versionCount: byVersion.length,
       cap: monitor.series.some(({ version }) => version.connectionId) ? cap : null,
       backlog: await backlogOf(db, monitor),
     };

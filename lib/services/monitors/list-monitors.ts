@@ -21,7 +21,9 @@ export const listMonitors = useCase({
     for (const monitor of monitors.map(plannedMonitor)) {
       const tallies = await readTallies(db, monitor.id, startOf("24h"));
       const scores = monitor.series.map(({ id, version, isBelow }) => ({
-        ...{ seriesId: id, name: version.evaluator.name, isBelow },
+        seriesId: id,
+        name: version.evaluator.name,
+        isBelow,
         ...scoreFigures(tallies, id),
       }));
       rows.push({ ...(await describeMonitor(db, monitor, cap)), scores });
@@ -36,11 +38,16 @@ export const listMonitorNotices = useCase({
   input: z.strictObject({}),
   async run(_, { db, teamId }) {
     const monitors = await loadMonitors(db, {
-      ...{ teamId, archivedAt: null, ...SHOWN },
+      teamId,
+      archivedAt: null,
+      ...SHOWN,
       OR: [{ watchingSince: null }, { pausedReason: { not: null } }, { series: { some: { isBelow: true } } }],
     });
     return monitors.map(({ id, name, watchingSince, pausedReason, series }) => ({
-      ...{ id, name, pausedReason, isPausedByHand: !watchingSince },
+      id,
+      name,
+      pausedReason,
+      isPausedByHand: !watchingSince,
       below: series.filter(({ isBelow }) => isBelow).map(({ version }) => version.evaluator.name),
     }));
   },

@@ -32,7 +32,10 @@ export async function setSeries(
     const series =
       own ??
       (await appendSeries(tx, {
-        ...{ teamId, experimentId: null, definitionId: version.definitionId, source: "judge" },
+        teamId,
+        experimentId: null,
+        definitionId: version.definitionId,
+        source: "judge",
         pass: { create: { teamId, evaluatorVersionId: version.id, rules: CURRENT_RULES } },
         monitored: { create: { teamId, monitorId, floor } },
       }));

@@ -32,7 +32,10 @@ export const createMonitor = useCase({
       await lockSeries(tx, { teamId, experimentId: null });
       const monitor = await tx.monitor.create({
         data: {
-          ...{ teamId, name, sampleRate, starterId: userId },
+          teamId,
+          name,
+          sampleRate,
+          starterId: userId,
           filter: JSON.stringify(filter),
           watchingSince: await databaseNow(tx),
         },

@@ -30,7 +30,8 @@ export async function checkCredentials(input: unknown, address: string): Promise
   if (!email || !password) return null;
 
   const { db } = runtime();
-  const [byAddress, byAccount] = [limiter("address"), limiter("account")];
+  const byAddress = limiter("address");
+  const byAccount = limiter("account");
   try {
     // Counted before the password is checked, so that guesses sent together are all counted.
     await byAddress.consume(address);

@@ -67,7 +67,11 @@ export function oidcProvider({
   clientSecret,
 }: OidcConfig): OAuthConfig<{ sub: string }> {
   return {
-    ...{ id: "oidc", type: "oauth", name, clientId, clientSecret },
+    id: "oidc",
+    type: "oauth",
+    name,
+    clientId,
+    clientSecret,
     wellKnown: `${issuer}/.well-known/openid-configuration`,
     httpOptions: { timeout: TIMEOUT_MS, agent: new ProxyingAgent(TIMEOUT_MS) },
     authorization: { params: { scope: "openid email profile" } },

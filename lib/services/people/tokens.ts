@@ -33,7 +33,10 @@ async function issue(
     );
     const { id } = await tx.apiToken.create({
       data: {
-        ...{ teamId, membershipId, name, expiresAt },
+        teamId,
+        membershipId,
+        name,
+        expiresAt,
         scopes: [...new Set(scopes)],
         tokenHash: hashToken(token),
         makerIds: maker ? [...maker.makerIds, maker.id] : [],
@@ -90,7 +93,13 @@ export const listTokens = useCase({
 
     const rows = tokens.map(
       ({ id, name, scopes, createdAt, expiresAt, revokedAt, lastUsedAt, membership }) => ({
-        ...{ id, name, scopes, createdAt, expiresAt, revokedAt, lastUsedAt },
+        id,
+        name,
+        scopes,
+        createdAt,
+        expiresAt,
+        revokedAt,
+        lastUsedAt,
         owner: membership.user.name,
         isLive: !archived,
         expiresSoon: archived ? null : nearExpiry(expiresAt, now.getTime()),

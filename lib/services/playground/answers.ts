@@ -43,7 +43,9 @@ export function keep({
     errorCode: failure?.code ?? null,
     trace: JSON.stringify(trace),
     sealedSecrets: sealHidden(hiddenTexts),
-    ...{ latencyMs, session, ...totalsOf(charges) },
+    latencyMs,
+    session,
+    ...totalsOf(charges),
   };
 }
 
@@ -81,7 +83,9 @@ export function showAnswer(
     error: error === null ? undefined : `${failureName(errorCode)}. ${error}`,
     tools: toolCallsOf(spans).map(({ name }) => name),
     isTruncated: spans.some(({ truncated }) => truncated),
-    ...{ latencyMs, costUsd, ref },
+    latencyMs,
+    costUsd,
+    ref,
   };
 }
 

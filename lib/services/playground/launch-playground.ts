@@ -52,7 +52,9 @@ export const launchPlayground = useCase({
     const origin = variants.length === 1 ? (variants[0]?.snapshotId ?? []) : [];
     const snapshotIds = [...new Set([origin, saved].flat())];
     const plan = parseInput(launchPlan, {
-      ...{ ...cases, toolPolicy, snapshotIds },
+      ...cases,
+      toolPolicy,
+      snapshotIds,
       reuse: snapshotIds.map((_, index) => index === 0 && snapshotIds.length > 1),
       evaluatorIds: evaluators.map(({ id }) => id),
       evaluatorVersions: Object.fromEntries(evaluators.map(({ id, version }) => [id, version])),

@@ -85,7 +85,9 @@ export const openPlayground = useCase({
     const gone = start.rows.length - rows.length;
 
     return {
-      ...{ ...start, openedAt, rows },
+      ...start,
+      openedAt,
+      rows,
       notes: gone > 0 ? [...notes, `This leaves out ${plural(gone, "erased or deleted row")}.`] : notes,
       variants: await Promise.all(
         start.variants.map(async ({ snapshotId, config }) => ({

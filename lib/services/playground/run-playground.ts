@@ -43,7 +43,9 @@ function planCells(context: Context, setup: Setup, jobs: CellJob[]): Promise<Cel
     jobs.map(async ({ row, variant, kept, evaluators }) => {
       const { item, followUps } = await rowAt(row);
       return {
-        ...{ item, followUps, kept },
+        item,
+        followUps,
+        kept,
         agent: kept.length > followUps.length ? undefined : await agentAt(variant),
         graders: await Promise.all(
           evaluators.map(async (place) => ({ place, evaluator: await evaluatorAt(place) })),

@@ -104,7 +104,11 @@ export const listDeployments = useCase({
 
     const rows = deployments.map(
       ({ id, number, snapshotId, overrideReason, createdAt, author, snapshot, checks }) => ({
-        ...{ id, number, snapshotId, overrideReason, createdAt },
+        id,
+        number,
+        snapshotId,
+        overrideReason,
+        createdAt,
         snapshotNumber: snapshot.number,
         author: author.name,
         checks: JSON.parse(checks) as StoredCheck[],

@@ -40,7 +40,11 @@ async function listExperiments(db: Db, gate: PublishGateView, contentHash: strin
   const experiments = await db.experiment.findMany({
     where: { datasetId: gate.datasetId, mode: "batch", deletedAt: null, snapshot: { contentHash } },
     select: {
-      ...{ id: true, teamId: true, createdAt: true, caseCount: true, sliceVersionId: true },
+      id: true,
+      teamId: true,
+      createdAt: true,
+      caseCount: true,
+      sliceVersionId: true,
       series: {
         where: UNPAIRED,
         include: { pass: { select: { evaluatorVersion: { select: { id: true, evaluatorId: true } } } } },

@@ -17,7 +17,8 @@ export interface Release {
   isLiveContent: boolean;
 }
 
-const [OWN, LIVE] = ["This snapshot", "The live deployment"];
+const OWN = "This snapshot";
+const LIVE = "The live deployment";
 
 /** Requires an app to declare a version. Without one, evidence of any age would count for today's build. */
 function checkVersion(config: AgentConfig): GateCheck[] {

@@ -43,7 +43,10 @@ async function evidenceRows(db: Db, { gate, own, current }: Release) {
       gate.definition,
     );
     return {
-      ...{ experimentId, createdAt, figure, interval },
+      experimentId,
+      createdAt,
+      figure,
+      interval,
       truncated: truncated.find((row) => row.experimentId === experimentId)?._count ?? 0,
       covered: scoredShare(cases, current.size),
       counts: readings.includes(reading) && counted.includes(reading),
@@ -100,7 +103,9 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
   const gate = await findGate(db, agentId);
   const { contentHash } = snapshot;
   const about = {
-    ...{ snapshotId, contentHash, gate },
+    snapshotId,
+    contentHash,
+    gate,
     gateVersion: gateVersion(gate),
     liveId: live?.id ?? null,
     liveSnapshotId: live?.snapshotId ?? null,
@@ -127,7 +132,10 @@ export async function releaseOf({ db, teamId }: Context, agentId: string, snapsh
     ? own
     : live && (await evidenceFor(db, gate, current, live.snapshot.contentHash));
   const release: Release = {
-    ...{ gate, current, own, isLiveContent },
+    gate,
+    current,
+    own,
+    isLiveContent,
     config: configOf(snapshot),
     live: gate.notWorse && ofLive && !isLiveContent ? ofLive : undefined,
   };

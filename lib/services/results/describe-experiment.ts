@@ -129,12 +129,13 @@ export type ExperimentRow = Awaited<ReturnType<typeof describeExperiments>>[numb
 /** The same as `describeExperiment`, with what it has cost and what a retry would take up. */
 export async function describeRun(db: Db, experiment: PlannedExperiment) {
   const row = await describeExperiment(db, experiment);
+  const costs =
+    storedDigest(experiment)?.costs ?? (await cached("costs", experiment, () => costsOf(db, experiment)));
   return {
     ...row,
+    ...costs,
     // A digest from before reuse has no such counts.
-    ...{ reused: NOTHING_REUSED },
-    ...(storedDigest(experiment)?.costs ??
-      (await cached("costs", experiment, () => costsOf(db, experiment)))),
+    reused: costs.reused ?? NOTHING_REUSED,
   };
 }
 

@@ -40,7 +40,12 @@ export const getAgentHistory = useCase({
       return (await describeExperiments(context, experiments)).flatMap(
         ({ id, agent, dataset, slice, caseCount, createdAt, scores }) =>
           scores.map((score) => ({
-            ...{ id, agent, dataset, caseCount, createdAt, score },
+            id,
+            agent,
+            dataset,
+            caseCount,
+            createdAt,
+            score,
             // Scores of different versions, datasets or slices are not comparable, so each combination has its own chart.
             track: [dataset.id, slice?.name, slice?.version, score.key].join(":"),
             label: `${describeScore(score)} on ${dataset.name}${slice ? ` (${slice.name}, version ${slice.version})` : ""}`,

@@ -24,13 +24,21 @@ export const getEvidence = useCase({
     const series = experiment.series.filter(({ source, pass }) => source !== "human" && !pass?.baselineId);
     const { series: infos, cases, earlyStop } = await loadArm(db, { ...experiment, series });
     return {
-      ...{ name: agent.name, status, repetitions, expense, earlyStop },
+      name: agent.name,
+      status,
+      repetitions,
+      expense,
+      earlyStop,
       agentKey: agentKey(configOf(whole.snapshot)),
       series: infos.map(
         ({ key, definitionId, definition, source, isPosted = false, evaluator, earlierRules }, index) => {
           const pass = series[index]?.pass;
           return {
-            ...{ key, definitionId, definition, isPosted, earlierRules },
+            key,
+            definitionId,
+            definition,
+            isPosted,
+            earlierRules,
             name: evaluator?.name ?? definition.name,
             instrument: pass ? configHash(pass.evaluatorVersion, pass.rules) : settingsHash(definition),
             sourceKind: source,

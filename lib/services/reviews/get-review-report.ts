@@ -90,7 +90,10 @@ async function resultsOf(context: Context, review: OpenedReview) {
   );
 
   return {
-    ...{ experimentId, otherExperimentId, sampling, samplingNote },
+    experimentId,
+    otherExperimentId,
+    sampling,
+    samplingNote,
     datasetName: dataset.name,
     /** In a review of both sides: the baseline and the candidate. */
     comparedIds: review.isOfBothSides

@@ -16,7 +16,9 @@ function anonymous(span: Span): Span {
     ...span,
     name: kind === "model" ? "Model call" : kind === "agent" && !code ? "Agent" : name,
     input: input.filter(({ role }) => role !== "system"),
-    ...{ model: undefined, usage: undefined, notes: undefined },
+    model: undefined,
+    usage: undefined,
+    notes: undefined,
     error: status === "failed" ? "It failed." : undefined,
   };
 }

@@ -104,7 +104,8 @@ export const getScenario = useCase({
 
 function outputOf({ output, experimentId, ...stored }: StoredOutput) {
   const trace = parseTrace(found(stored.trace, "trace"), { withBodies: false });
-  const [spans, context] = [spansOf(trace), contextOf(stored.context, trace)];
+  const spans = spansOf(trace);
+  const context = contextOf(stored.context, trace);
   const conversation = experimentId && conversationOf(spans);
   return {
     output: evidenceOf(parseJson(output ?? "null")),

@@ -6,7 +6,10 @@ export async function reviewVersion(db: Db, reviewId: string): Promise<string> {
   const settings = await db.review.findUniqueOrThrow({
     where: { id: reviewId },
     select: {
-      ...{ name: true, guidelines: true, labelsPerScenario: true, showTrace: true },
+      name: true,
+      guidelines: true,
+      labelsPerScenario: true,
+      showTrace: true,
       reviewers: { select: { raterId: true }, orderBy: { raterId: "asc" } },
     },
   });

@@ -68,7 +68,11 @@ export const getRunner = useCase({
     const shown = jobId ? await db.runnerJob.findFirst({ where: { ...where, id: jobId } }) : newest[0];
 
     const describe = ({ id, status, message, experimentIds, createdAt, request }: RunnerJob) => ({
-      ...{ id, status, message, experimentIds, createdAt: createdAt.toISOString() },
+      id,
+      status,
+      message,
+      experimentIds,
+      createdAt: createdAt.toISOString(),
       ...(JSON.parse(request) as JobRequest),
     });
     const { lastSeenAt: _, ...about } = describeRunner(runner);

@@ -29,7 +29,10 @@ async function earlierSeries(db: Db, { experiment }: Run, { evaluatorVersionId, 
   const { id, datasetId } = experiment;
   const passes = await db.gradingPass.findMany({
     where: {
-      ...{ evaluatorVersionId, rules, baselineId: null, archivedAt: null },
+      evaluatorVersionId,
+      rules,
+      baselineId: null,
+      archivedAt: null,
       series: { experiment: { datasetId, archivedAt: null, id: { lt: id } } },
     },
     select: { series: { select: { id: true, experimentId: true } } },

@@ -38,7 +38,11 @@ function exchangesOf(visit: Visit, version: BotVersion): Exchange[] {
     said.push(...messages.slice(-1), { role: "assistant", content: reply.answer });
 
     return {
-      ...{ visit, version, messages, question, reply },
+      visit,
+      version,
+      messages,
+      question,
+      reply,
       traceId: hashOf(seed).slice(0, 32),
       startMs: visit.startMs + turn * 40_000,
       hasTimedOut: isDown && reply.step === "order",
@@ -73,7 +77,10 @@ function spansOf(exchange: Exchange): ReceivedSpan[] {
   const usualMs = (reply.step === "order" ? 180 : 40) * (1 + 2 * chance(`${traceId} time`) ** 3);
   const stepEndMs = startMs + 3 + (hasTimedOut ? TIME_OUT_MS : Math.round(usualMs));
   const shared = {
-    ...{ traceId, scope: "help-desk", events: [], droppedAttributes: 0 },
+    traceId,
+    scope: "help-desk",
+    events: [],
+    droppedAttributes: 0,
     resource: {
       "service.name": SAMPLE_SERVICE,
       "service.version": version,
@@ -83,7 +90,10 @@ function spansOf(exchange: Exchange): ReceivedSpan[] {
 
   const root: ReceivedSpan = {
     ...shared,
-    ...{ spanId: traceId.slice(0, 16), parentId: null, name: "Answer a customer", startMs },
+    spanId: traceId.slice(0, 16),
+    parentId: null,
+    name: "Answer a customer",
+    startMs,
     endMs: stepEndMs + 4,
     status: { code: "ok", message: "" },
     attributes: {
@@ -98,7 +108,10 @@ function spansOf(exchange: Exchange): ReceivedSpan[] {
   const step: ReceivedSpan = {
     ...shared,
     ...stepOf(exchange),
-    ...{ spanId: traceId.slice(16), parentId: root.spanId, startMs: startMs + 3, endMs: stepEndMs },
+    spanId: traceId.slice(16),
+    parentId: root.spanId,
+    startMs: startMs + 3,
+    endMs: stepEndMs,
     status: hasTimedOut ? { code: "error", message: TIMED_OUT } : { code: "ok", message: "" },
   };
   return [root, step];

@@ -3,7 +3,9 @@ import { createHash } from "node:crypto";
 import { HOUR_MS } from "@/lib/core/values/time";
 import { SAMPLE_CASES } from "./cases";
 
-const [DAYS, VISITS_A_DAY, CUSTOMERS] = [14, 14, 120];
+const DAYS = 14;
+const VISITS_A_DAY = 14;
+const CUSTOMERS = 120;
 
 export interface Question {
   text: string;

@@ -24,7 +24,8 @@ function columnsOf(
     );
 
   const { content, errors } = readLabel([field], { ...EMPTY_LABEL, values: { [field.id]: given } });
-  const [value, error] = [content.values[field.id], errors[field.id]];
+  const value = content.values[field.id];
+  const error = errors[field.id];
   if (error) throw invalid(field.type === "boolean" ? "Give true or false." : error, "value");
   return {
     number: numberOf(field, value as LabelValue),

@@ -76,15 +76,13 @@ function createExperiments(
       for (const [groupPosition, arm] of arms.entries()) {
         const experiment = await tx.experiment.create({
           data: {
-            ...{
-              teamId,
-              datasetId,
-              caseCount,
-              starterId,
-              groupPosition,
-              groupId: group?.id,
-              earlyStopId: earlyStop?.id,
-            },
+            teamId,
+            datasetId,
+            caseCount,
+            starterId,
+            groupPosition,
+            groupId: group?.id,
+            earlyStopId: earlyStop?.id,
             name: gitSha ? `${suite} at ${gitSha.slice(0, 7)}` : suite,
             snapshotId: (await suiteSnapshot(tx, teamId, suite, arm)).id,
             repetitions: arm.repetitions,

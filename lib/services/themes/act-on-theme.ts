@@ -117,7 +117,9 @@ export const makeThemeJudge = useCase({
       db,
       teamId,
       parseInput(evaluatorConfig, {
-        ...{ kind: "judge", scale: "boolean", model: await usualModel(db, teamId) },
+        kind: "judge",
+        scale: "boolean",
+        model: await usualModel(db, teamId),
         rubric: `Look for one kind of failure only: ${fault}.\nThe output fails if it shows this failure, and passes otherwise, whatever else is wrong with it.`,
         ...(examples.length > 0 && { examples }),
       }),

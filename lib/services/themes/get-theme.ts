@@ -30,8 +30,13 @@ export const getTheme = useCase({
     const sorted = [...byPeople, ...marks.filter(({ source }) => source !== "person")];
 
     return {
-      ...{ id: theme.id, name: theme.name, archived: theme.archivedAt !== null, sample, rate: rateOf(theme) },
-      ...{ byPeople: byPeople.length, byModel: marks.length - byPeople.length },
+      id: theme.id,
+      name: theme.name,
+      archived: theme.archivedAt !== null,
+      sample,
+      rate: rateOf(theme),
+      byPeople: byPeople.length,
+      byModel: marks.length - byPeople.length,
       examples: await describeMarks(db, slicePage(sorted, page), names),
       traces: marks.filter(({ trace }) => trace && !trace.erasedAt).length,
       datasets: datasets.map(({ id, name }) => ({ id, name })),

@@ -81,7 +81,10 @@ export const listThemes = useCase({
         example: examples.find(({ themeId }) => themeId === row.id),
       })),
       proposals: proposed.map(({ theme: { id, name, isProposal }, marks }) => ({
-        ...{ id, name, isNew: isProposal, outputs: marks.length },
+        id,
+        name,
+        isNew: isProposal,
+        outputs: marks.length,
         examples: ofProposals.filter(({ themeId }) => themeId === id),
       })),
     };

@@ -52,13 +52,11 @@ async function notesOf(context: Context): Promise<Remark[]> {
   const { db, teamId } = context;
   const scenarios = await db.scenario.findMany({
     where: {
-      ...{
-        teamId,
-        labelCount: { gt: 0 },
-        otherAttemptId: null,
-        review: { archivedAt: null },
-        NOT: hiddenFrom(context),
-      },
+      teamId,
+      labelCount: { gt: 0 },
+      otherAttemptId: null,
+      review: { archivedAt: null },
+      NOT: hiddenFrom(context),
       OR: [{ attempt: { ...UNMARKED, erasedAt: null } }, { trace: { ...UNMARKED, erasedAt: null } }],
     },
     orderBy: NEWEST_FIRST,
@@ -78,7 +76,10 @@ async function notesOf(context: Context): Promise<Remark[]> {
 async function reasonsOf({ db, teamId }: Context): Promise<Remark[]> {
   const passesByModels = await db.gradingPass.findMany({
     where: {
-      ...{ teamId, archivedAt: null, baselineId: null, evaluatorVersion: { connectionId: { not: null } } },
+      teamId,
+      archivedAt: null,
+      baselineId: null,
+      evaluatorVersion: { connectionId: { not: null } },
       series: { OR: [{ experimentId: null }, { experiment: { archivedAt: null } }] },
     },
     include: { evaluatorVersion: { include: { definition: true } } },
@@ -109,7 +110,8 @@ async function planProposal(context: Context, given: z.output<typeof input>) {
   const model = given.model ?? (await usualModel(db, teamId));
   const usable = (remarks: Remark[]) =>
     remarks.filter(({ text }) => text.trim() && !text.startsWith(ERASED)).slice(0, MOST_OF_EACH);
-  const [notes, reasons] = [usable(await notesOf(context)), usable(await reasonsOf(context))];
+  const notes = usable(await notesOf(context));
+  const reasons = usable(await reasonsOf(context));
   const remarks = [...notes, ...reasons];
   if (remarks.length === 0)
     throw invalid("There is no note, and no reason from a judge, on an output that has no theme yet.");
@@ -176,7 +178,11 @@ export const proposeThemes = useCase({
       );
       const data = proposed.flatMap(({ name, outputs }) =>
         outputs.map(({ scenarioId, attemptId, traceId }) => ({
-          ...{ teamId, scenarioId, attemptId, traceId, source: "proposed" as const },
+          teamId,
+          scenarioId,
+          attemptId,
+          traceId,
+          source: "proposed" as const,
           themeId: found(rowNamed(name), "theme").id,
         })),
       );

@@ -52,7 +52,8 @@ export async function buildBatches(received: ReceivedRecord[], options: BuildOpt
   // Everything that is stored of a trace, its summary and search text included, is made from these.
   const records = await masked(wanted, options);
 
-  const [rows, pricesOf] = [groupBy(held, ({ otelId }) => otelId), priceFinder(listings)];
+  const rows = groupBy(held, ({ otelId }) => otelId);
+  const pricesOf = priceFinder(listings);
   const built: BuiltTrace[] = [];
   for (const [otelId, own] of groupBy(records, ({ traceId }) => traceId))
     built.push({ otelId, ...(await nextBatch(heldTrace(rows.get(otelId)), own, pricesOf)) });

@@ -54,7 +54,9 @@ export async function nextBatch(
 
   const known = new Set(held.facts.map(({ type, id }) => type + id));
   const json = { span: [] as string[], log: [] as string[] };
-  const [facts, prices, refusals]: [Facts[], SpanPrices, string[]] = [[], {}, []];
+  const facts: Facts[] = [];
+  const prices: SpanPrices = {};
+  const refusals: string[] = [];
   let { size } = held;
 
   function add(record: ReceivedRecord): string | undefined {

@@ -24,7 +24,8 @@ export async function* readRecords(db: Db, ids: string[]): AsyncGenerator<[strin
     const byTrace = groupBy(rows, ({ id }) => id);
     for (const id of chunk) {
       const batches = (byTrace.get(id) ?? []).map(({ records }) => recordsIn(records));
-      const [spans, logs] = [batches.flatMap(({ spans }) => spans), batches.flatMap(({ logs }) => logs)];
+      const spans = batches.flatMap(({ spans }) => spans);
+      const logs = batches.flatMap(({ logs }) => logs);
       yield [id, { spans, logs, prices: Object.assign({}, ...batches.map(({ prices }) => prices)) }];
     }
   }

@@ -117,7 +117,8 @@ export async function scoreSql(
   async function anyScore(among: FoundSeries[], condition: ScoreCondition): Promise<Sql> {
     const tests = [sql`FALSE`];
     for (const series of among) {
-      const [test, isShown] = [await meeting(db, series, condition), await shownTo(db, series, userId)];
+      const test = await meeting(db, series, condition);
+      const isShown = await shownTo(db, series, userId);
       tests.push(sql`(s."seriesId" = ${series.id}::uuid AND ${test} AND ${isShown})`);
     }
     const has = await hasScore(db, sql`(${join(tests, " OR ")})`, perTrace);

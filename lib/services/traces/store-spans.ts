@@ -32,7 +32,8 @@ function readHeld(db: Db, ids: string[]): Promise<HeldRow[]> {
 }
 
 function* writesOf(batches: TraceBatch[]): Generator<TraceBatch[]> {
-  let [write, bytes]: [TraceBatch[], number] = [[], 0];
+  let write: TraceBatch[] = [];
+  let bytes: number = 0;
   for (const batch of batches) {
     write.push(batch);
     if ((bytes += batch.records.length) < BYTES_PER_WRITE) continue;

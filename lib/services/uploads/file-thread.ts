@@ -19,7 +19,8 @@ export interface ParsedFile {
 
 function chunksOf(rows: Table["rows"]): string[] {
   const chunks: string[] = [];
-  let [texts, characters] = [[] as string[], 0];
+  let texts = [] as string[];
+  let characters = 0;
   for (const [index, row] of rows.entries()) {
     const text = stringifyJson(row);
     texts.push(text);

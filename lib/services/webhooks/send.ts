@@ -29,7 +29,8 @@ export async function sendDelivery(
   { id, event, createdAt }: Pick<WebhookDelivery, "id" | "event" | "createdAt">,
 ): Promise<Sent> {
   const { secrets, publicUrl: origin = webhook.consoleUrl } = runtime();
-  const [url, secret] = [secrets.decrypt(webhook.url), secrets.decrypt(webhook.secret)];
+  const url = secrets.decrypt(webhook.url);
+  const secret = secrets.decrypt(webhook.secret);
   if (!url || !secret) return { isDelivered: false, outcome: UNREADABLE };
 
   const team = await db.team.findUniqueOrThrow({

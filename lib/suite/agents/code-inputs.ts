@@ -88,7 +88,9 @@ type Text = [text: string, folder: string];
 
 /** The files that these texts name, and those that files of settings among them name. It stops just past the limit. */
 export function filesReadBy(given: Text[], root: string, known: string[] = []): string[] {
-  const [texts, seen, files] = [[...given], new Set(known), [] as string[]];
+  const texts = [...given];
+  const seen = new Set(known);
+  const files = [] as string[];
   const listed = new Set<string>();
   // A loop over an array also reaches what is added during it.
   for (const [text, folder] of texts) {

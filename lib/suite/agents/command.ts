@@ -54,15 +54,15 @@ const UNKNOWN_CHARGE: Charge = {
 
 /** A run that was ended before it reported its usage has an unknown cost, not a cost of zero. */
 function chargesOf(runs: CommandRun[]): Charge[] {
-  const readings = runs.flatMap(({ reading }) => reading ?? []);
-  const latest = new Map(readings.map((reading) => [reading.usageSession || reading, reading.usage]));
+  const states = runs.flatMap(({ events }) => events ?? []);
+  const latest = new Map(states.map((state) => [state.usageSession || state, state.usage]));
   return [...latest.values()].map((usage) => ({ ...UNKNOWN_CHARGE, ...usage }));
 }
 
 /** Whether the provider refused the attempt's first request, so that nothing was done or paid for. */
 function wasTurnedAway([first, ...later]: CommandRun[]): boolean {
-  if (!first?.reading?.refusal || first.stoppedBy || later.length > 0) return false;
-  const { spans, turns, usage } = first.reading;
+  if (!first?.events?.refusal || first.stoppedBy || later.length > 0) return false;
+  const { spans, turns, usage } = first.events;
   return turns.size === 0 && !usage?.outputTokens && spans.every(({ span }) => span.kind === "other");
 }
 
@@ -85,13 +85,13 @@ function commandAgent(config: SuiteAgentOf<"command">, guidance: Files, around: 
       const run = await runCommand(config, { ...line, argv: standIns.argvFor(line.argv) }, { ...place, env });
       runs.push(run);
 
-      const skills = skillsNamedIn(line, config.trace, place, run.reading?.skills);
+      const skills = skillsNamedIn(line, config.trace, place, run.events?.skills);
       addToolCalls(tracer, { calls: skills });
-      for (const { span, parent } of run.reading?.spans ?? []) tracer.add(span, parent);
+      for (const { span, parent } of run.events?.spans ?? []) tracer.add(span, parent);
 
       const bypass = findBypass(config, run, standIns.calls());
       const given = bypass ? failure("agent_failed", bypass) : answerOf(config, line, run);
-      if ("failure" in given) pauseReason = bypass || run.reading?.refusal;
+      if ("failure" in given) pauseReason = bypass || run.events?.refusal;
       return given;
     }
 

@@ -14,7 +14,8 @@ export function eventStream(format: keyof typeof EVENT_READERS, log: (text: stri
   let rest = "";
 
   function readLine(line: string) {
-    const [event, before] = [tryParseJson(line.replace(/^\ufeff/, "")), state.spans.length];
+    const event = tryParseJson(line.replace(/^\ufeff/, ""));
+    const before = state.spans.length;
     if (!isJsonObject(event)) return void (line.trim() && log(`${line}\n`));
     EVENT_READERS[format](event, state);
     for (const { span } of state.spans.slice(before)) {

@@ -26,7 +26,9 @@ function fileTools(tree: Tree): OwnTool[] {
     fields: string[],
     answer: (values: Record<string, string>) => string,
   ): OwnTool => ({
-    ...{ name, description, answer },
+    name,
+    description,
+    answer,
     parameters: {
       type: "object",
       properties: Object.fromEntries(fields.map((field) => [field, { type: "string" }])),

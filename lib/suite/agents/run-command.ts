@@ -24,7 +24,7 @@ export interface CommandRun extends ProcessResult {
   stdout: string;
   stderr: string;
   /** Undefined if the program prints plain text rather than events. */
-  reading?: EventState;
+  events?: EventState;
   latencyMs: number;
 }
 
@@ -59,27 +59,27 @@ export async function runCommand(
   });
   const latencyMs = Math.round(performance.now() - start);
   events?.end();
-  return { ...ending, ...printed, reading: events?.state, latencyMs };
+  return { ...ending, ...printed, events: events?.state, latencyMs };
 }
 
 export function answerOf(config: Config, { maxTurns }: CommandLine, run: CommandRun): Answer {
-  const { code, stoppedBy, error, reading } = run;
+  const { code, stoppedBy, error, events } = run;
   if (error) return failure("agent_failed", `It could not be started: ${error.message}`);
-  if (reading && reading.turns.size > maxTurns)
+  if (events && events.turns.size > maxTurns)
     return failure("turn_limit", `It went on past ${plural(maxTurns, "turn")}.`);
   if (stoppedBy === "timeout") return failure("timeout", `It did not end within ${config.timeoutSeconds} s.`);
   if (stoppedBy === "too_large") return failure("reply_too_large", "It printed more than 32 MiB.");
   if (stoppedBy === "stop")
     return failure("invocation_indeterminate", "It was stopped midway. Only --retry-failed runs it again.");
-  if (reading?.failure) return { failure: reading.failure };
+  if (events?.failure) return { failure: events.failure };
   if (code !== 0) {
     const cause = code === null ? "a signal" : `the code ${code}`;
     return failure("agent_failed", `It ended with ${cause}. ${run.stderr.trim().slice(-1000)}`.trim());
   }
 
-  if (!reading) return { output: run.stdout.replace(/\r?\n$/, "") };
-  if (!reading.isWhole)
+  if (!events) return { output: run.stdout.replace(/\r?\n$/, "") };
+  if (!events.isWhole)
     return failure("stream_cut", `It ended with no last event of the format ${config.trace}.`);
-  const { output, context, truncated } = reading;
+  const { output, context, truncated } = events;
   return { output: output ?? "", context, ...(truncated && { truncated }) };
 }

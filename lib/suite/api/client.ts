@@ -37,7 +37,8 @@ export function serverOrigin(given: string | undefined): string {
 
 function readSettings(given: string | undefined) {
   const { ASSAY_TOKEN, MC_MANAGEMENT_TOKEN, MC_CONSOLE_URL } = process.env;
-  const [origin, token] = [serverOrigin(given), (ASSAY_TOKEN || MC_MANAGEMENT_TOKEN)?.trim()];
+  const origin = serverOrigin(given);
+  const token = (ASSAY_TOKEN || MC_MANAGEMENT_TOKEN)?.trim();
   if (!token || !/^[\x21-\x7e]+$/.test(token))
     throw invalid("Set ASSAY_TOKEN to a token. Make one in the console, under Account, Access.");
 

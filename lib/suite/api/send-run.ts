@@ -31,10 +31,15 @@ const shortened = (name: string) =>
 function headerOf(journal: Journal) {
   const { suite, gitSha, caseCount, createdAt, arms, choice } = journal.manifest;
   return {
-    ...{ format: RUN_PART_FORMAT, suite, gitSha, caseCount: journal.neededCases().length, ranAt: createdAt },
+    format: RUN_PART_FORMAT,
+    suite,
+    gitSha,
+    caseCount: journal.neededCases().length,
+    ranAt: createdAt,
     plannedCases: choice.stopEarly ? caseCount : undefined,
     arms: arms.map(({ agent, settings, repetitions, series }, arm) => ({
-      ...{ agent: shortened(agent), repetitions },
+      agent: shortened(agent),
+      repetitions,
       series: series
         .filter((_, at) => isUploaded(journal.manifest, arm, at))
         .map((item) => (isPairwise(item) ? { ...item, against: baselineArm(journal.manifest, arm) } : item)),
@@ -46,7 +51,8 @@ function headerOf(journal: Journal) {
 const LARGEST_ARTIFACT = 15 * 2 ** 20;
 
 function* artifactBatches(journal: Journal, cases: Case[], experimentIds: string[]) {
-  let [batch, size] = [[] as z.input<typeof artifactFiles>, 0];
+  let batch = [] as z.input<typeof artifactFiles>;
+  let size = 0;
   if (!existsSync(path.join(journal.folder, "artifacts"))) return;
 
   for (const [arm, experimentId] of experimentIds.entries()) {
@@ -85,7 +91,8 @@ function* artifactBatches(journal: Journal, cases: Case[], experimentIds: string
 async function sendParts(api: Api, journal: Journal, cases: Case[]) {
   const sent = { ids: [] as string[], unmerged: 0 };
   const runKey = runKeyOf(journal);
-  let [part, storing] = [0, Promise.resolve()];
+  let part = 0;
+  let storing = Promise.resolve();
   try {
     for await (const { bytes, isLast } of uploadParts(journal, cases, headerOf(journal))) {
       const sessionId = await stageFile(api, bytes);

@@ -79,7 +79,8 @@ async function publishGateChecks(api: Api, path: string, limit: Limit): Promise<
     const { checks } = await api.get<ReleaseRecord>(path);
     if (limit.isReached() || !checks.some(({ code }) => code === "running"))
       return checks.map(({ code = "no_evidence", ...check }) => ({
-        ...{ code, ...check },
+        code,
+        ...check,
         sentence: `Publish gate: ${check.sentence}`,
       }));
     await pause(LONGEST_WAIT_MS, limit);

@@ -102,9 +102,11 @@ function membersOf(value: object, words: Set<string>): [name: string, value: unk
 
 export async function fingerprintOf(root: object): Promise<Fingerprint> {
   const { inspect, close } = await openInspector();
-  const [code, data] = [createHash("sha256"), createHash("sha256")];
+  const code = createHash("sha256");
+  const data = createHash("sha256");
   const secrets = secretsAmong(Object.keys(process.env));
-  const [seen, files] = [new Map<object, Set<unknown>>(), new Set<string>()];
+  const seen = new Map<object, Set<unknown>>();
+  const files = new Set<string>();
   const queue: [name: string, value: unknown, words: Set<string>][] = [["", root, new Set()]];
   let isWhole = true;
 

@@ -63,7 +63,8 @@ export function secretHeaderOf({ connections }: Suite, name: string): string | u
 
 /** A limiter for this process alone. */
 function localLimiter(maxConcurrency: number | null, requestsPerMinute: number | null): Limiter {
-  let [active, nextAt] = [0, 0];
+  let active = 0;
+  let nextAt = 0;
   const gapMs = 60_000 / (requestsPerMinute ?? Infinity);
   const slackMs = (requestsPerMinute ?? Infinity) >= FAST_PACE.perMinute ? FAST_PACE.slackMs : gapMs;
   return {
@@ -112,7 +113,9 @@ async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
   return at(suite, ["connections", name], () => {
     const baseUrl = declaredUrl ?? usualBaseUrl(connectionKind(kind));
     const settings = parseInput(connectionSettings, {
-      ...{ name, kind, ...limits },
+      name,
+      kind,
+      ...limits,
       ...filled("baseUrl", { baseUrl }),
       apiKey: apiKeyEnv && forField("apiKeyEnv", () => keyIn(apiKeyEnv, connectionKind(kind))),
       headers: listed(filled("headers", headers)),
@@ -122,7 +125,11 @@ async function openEndpoint(suite: Suite, name: string): Promise<Endpoint> {
     const { maxConcurrency = null, requestsPerMinute = null } = settings;
 
     return {
-      ...{ id: name, name, kind, baseUrl: settings.baseUrl, timeoutSeconds: settings.timeoutSeconds },
+      id: name,
+      name,
+      kind,
+      baseUrl: settings.baseUrl,
+      timeoutSeconds: settings.timeoutSeconds,
       apiKey: settings.apiKey ?? "",
       urlSecrets: secretsIn(baseUrl),
       readAttachment,

@@ -25,10 +25,8 @@ export function suggest(given: string, words: readonly string[]): string {
   const farness = (word: string) => distance(wanted, word) - (letters(word) === letters(wanted) ? 1.5 : 0);
   const distances = words.map((word) => farness(word.toLowerCase()));
   const least = distances.reduce((a, b) => Math.min(a, b));
-  const [word, isNear] = [
-    quote(words[distances.indexOf(least)] ?? ""),
-    least <= Math.max(2, given.length / 2),
-  ];
+  const word = quote(words[distances.indexOf(least)] ?? "");
+  const isNear = least <= Math.max(2, given.length / 2);
   return isNear
     ? `Did you mean ${word}?`
     : `The nearest is ${word}${words.length > 1 ? `, of ${clip(words.join(", "), 300)}` : ""}.`;
@@ -36,7 +34,8 @@ export function suggest(given: string, words: readonly string[]): string {
 
 /** The keys that the object at `path` may have. */
 function keysAt(schema: z.ZodType, root: unknown, path: Path): string[] {
-  let [options, value] = [optionsOf(schema, root), root];
+  let options = optionsOf(schema, root);
+  let value = root;
   for (const key of path) [options, value] = [optionsAt(options, value, key), childOf(value, key)];
   return options.flatMap((option) => (option.type === "object" ? Object.keys(option.shape) : []));
 }

@@ -34,7 +34,8 @@ function untestedApp({ name }: SuiteArm): GateCheck {
  * sides. `untested` has a check for each app that cannot be compared in this way.
  */
 export async function pairedArms(...[suite, choice, findEndpoint, around]: Parameters<typeof createArms>) {
-  const [folder, sha] = [path.dirname(suite.file), choice.base ?? ""];
+  const folder = path.dirname(suite.file);
+  const sha = choice.base ?? "";
   const file = path.join(await exportCommit(folder, sha), path.basename(suite.file));
   const shownAs = `${sha.slice(0, 7)}:${suite.file}`;
   // If the commit has no suite file yet, today's suite says how to run the commit's files.

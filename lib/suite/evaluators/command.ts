@@ -51,7 +51,9 @@ export async function commandGrader(
     async ask(request) {
       const printed = { stdout: "", stderr: "" };
       const { code, stoppedBy, error } = await runProcess({
-        ...{ argv, cwd, timeoutSeconds },
+        argv,
+        cwd,
+        timeoutSeconds,
         env: { PYTHONUTF8: "1", PYTHONDONTWRITEBYTECODE: "1", ...environmentOf(env, os.tmpdir()) },
         stdin: `${stringifyJson(await withAttachedFiles(request as Json))}\n`,
         onOutput: (stream, text) => (printed[stream] += text),

@@ -73,7 +73,11 @@ export function applyGate(
   );
   const checks = [...found.flat(), ...untested];
   return {
-    ...{ arms, summaries: arms.map(summariesOf), comparisons, checks, outcome: gateOutcome(checks) },
+    arms,
+    summaries: arms.map(summariesOf),
+    comparisons,
+    checks,
+    outcome: gateOutcome(checks),
     /** The gate holds or fails for each candidate. */
     isSettled: found.every((own) => gateOutcome(own) !== "undecided"),
   };

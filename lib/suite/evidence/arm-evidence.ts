@@ -74,7 +74,8 @@ function pairwiseColumns(journal: Journal, arm: number, series: RunSeries, at: n
 /** Interpolates as the database's `percentile_cont` does. */
 function percentile(sorted: Float64Array, share: number): number | null {
   const place = (sorted.length - 1) * share;
-  const [low, high] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
+  const low = sorted[Math.floor(place)];
+  const high = sorted[Math.ceil(place)];
   return low === undefined || high === undefined ? null : low + (high - low) * (place % 1);
 }
 
@@ -160,7 +161,10 @@ export function armFromServer(
         (other, at) => other && evaluator && series[at]?.evaluator?.id === evaluator.id,
       );
       return {
-        ...{ key, definitionId, isPosted, earlierRules },
+        key,
+        definitionId,
+        isPosted,
+        earlierRules,
         definition: { ...definition, name: alias?.name ?? name },
         source: sourceKind,
         isPairwise: false,

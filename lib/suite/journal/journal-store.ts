@@ -98,7 +98,8 @@ export function journalStore(
   // An attempt is reported whole once it has its last score.
   const unreported = new LRUCache<number, Answered>({ maxSize: UNREPORTED_BYTES });
   function answerAt(slot: number): Answered {
-    const [stored, answer] = [slots[slot] as Slot, unreported.get(slot)];
+    const stored = slots[slot] as Slot;
+    const answer = unreported.get(slot);
     return answer ? { ...answer, grades: gradesOf(stored) } : journal.answerOf(stored);
   }
 

@@ -59,7 +59,8 @@ function templatesOf(prompt: Prompt, tests: Test[], isOnlyPrompt: boolean): Temp
   const whole = () => {
     throw new UnsupportedError("Only a model can be sent a chat. Write the messages in the app's body.");
   };
-  const [first, last] = [chat?.[0], chat?.at(-1)];
+  const first = chat?.[0];
+  const last = chat?.at(-1);
   const system = chat?.length === 2 && first?.role === "system" ? first.content : undefined;
   if (last?.role === "user" && (chat?.length === 1 || system !== undefined))
     return { system: system && translate(system), prompt: translate(last.content), whole, translate };

@@ -103,16 +103,12 @@ const TYPES: Record<string, (given: Given) => Forms> = {
       };
     return { code: `isDeepStrictEqual(jsonIn(output), ${quoted(value)})` };
   },
-  ...{
-    contains: contains(false),
-    "contains-any": contains(false, "some"),
-    "contains-all": contains(false, "every"),
-  },
-  ...{
-    icontains: contains(true),
-    "icontains-any": contains(true, "some"),
-    "icontains-all": contains(true, "every"),
-  },
+  contains: contains(false),
+  "contains-any": contains(false, "some"),
+  "contains-all": contains(false, "every"),
+  icontains: contains(true),
+  "icontains-any": contains(true, "some"),
+  "icontains-all": contains(true, "every"),
   "starts-with": ({ value }) => ({
     checks: [{ check: "regex", value: `^${asPattern(textOf(value))}` }],
     code: `asText(output).startsWith(${quoted(textOf(value))})`,
@@ -145,8 +141,10 @@ const agreeing = (reference: string) =>
   `Its facts do not contradict this reference, though it may say more or less: ${reference}`;
 
 const POINTS: Record<string, (value: string) => string> = {
-  ...{ "llm-rubric": asItIs, "model-graded-closedqa": asItIs },
-  ...{ factuality: agreeing, "model-graded-factuality": agreeing },
+  "llm-rubric": asItIs,
+  "model-graded-closedqa": asItIs,
+  factuality: agreeing,
+  "model-graded-factuality": agreeing,
 };
 
 const LONGEST_POINT = 2000;
@@ -200,7 +198,8 @@ function convert(source: Setting, test: Test, reading: ImportContext): Graded[] 
     return [{ source, script: { ...script, transforms, not: !!not } }];
   }
   const isJavaScript = type === "javascript";
-  const [formsOf, pointOf] = [own(TYPES, type), own(POINTS, type)];
+  const formsOf = own(TYPES, type);
+  const pointOf = own(POINTS, type);
   if (!formsOf && !pointOf && !["javascript", "python", "similar"].includes(type))
     throw new UnsupportedError(
       `The assertion ${source.get("type").text ?? "with no type"}${type === "assert-set" ? " with a threshold" : ""} has no equal.`,

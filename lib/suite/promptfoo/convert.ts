@@ -124,8 +124,11 @@ const at = (place: string) => (item: JsonObject) => valueAtPath(item, place) !==
 
 /** By evaluator: whether a case has anything for it. */
 const HAS = {
-  ...{ checks: at("spec.checks"), rubric: at("spec.checklist"), similar: at("expected") },
-  ...{ javascript: at("metadata.javascript"), python: at("metadata.python") },
+  checks: at("spec.checks"),
+  rubric: at("spec.checklist"),
+  similar: at("expected"),
+  javascript: at("metadata.javascript"),
+  python: at("metadata.python"),
 };
 
 /** From the tests' descriptions, and otherwise their numbers. */
@@ -135,7 +138,8 @@ function idsOf(tests: Test[]): string[] {
   for (const [index, { description = "" }] of tests.entries()) {
     const words = description.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["test", index + 1];
     const stem = words.join("-").slice(0, 60).toWellFormed();
-    let [id, count] = [stem, copies.get(stem) ?? 1];
+    let id = stem;
+    let count = copies.get(stem) ?? 1;
     while (ids.has(id)) id = `${stem}-${++count}`;
     copies.set(stem, count);
     ids.add(id);

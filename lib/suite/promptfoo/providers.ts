@@ -32,13 +32,11 @@ const OTHER_APIS =
 
 const PARAMETERS = new Map(
   Object.entries({
-    ...{
-      temperature: "temperature",
-      top_p: "topP",
-      topP: "topP",
-      seed: "seed",
-      reasoning_effort: "reasoningEffort",
-    },
+    temperature: "temperature",
+    top_p: "topP",
+    topP: "topP",
+    seed: "seed",
+    reasoning_effort: "reasoningEffort",
     ...Object.fromEntries(
       ["max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "num_predict"].map(
         (name) => [name, "maxOutputTokens"],
@@ -95,7 +93,8 @@ function addConnection(connections: Connections, stem: string, connection: JsonO
 }
 
 function connectionOf(vendor: string, config: Setting, connections: Connections, findings: Findings): string {
-  const [host, key] = [config.get("apiHost").text, config.get("apiKey")];
+  const host = config.get("apiHost").text;
+  const key = config.get("apiKey");
   const url = config.get("apiBaseUrl").text ?? (host && `https://${host}${vendor === "openai" ? "/v1" : ""}`);
   if (vendor === "azure" && !url) throw new UnsupportedError("Give Azure's apiHost.");
   const variable = config.get("apiKeyEnvar").text ?? [...(key.text ?? "").matchAll(VARIABLE)][0]?.[1];
@@ -198,7 +197,10 @@ function appProvider(id: string, config: Setting, connections: Connections, find
   const output = read?.[1]?.replaceAll("?.", ".").replace(/^\./, "");
 
   const agentFor = ({ whole, translate }: Templates) => ({
-    ...{ kind: "http", connection, ...(path && !isWhole && { path }), ...(output && { output }) },
+    kind: "http",
+    connection,
+    ...(path && !isWhole && { path }),
+    ...(output && { output }),
     body: given.placing(() =>
       mapStrings(body, (text) =>
         PROMPT.test(text) ? text.split(PROMPT).map(translate).join(whole()) : translate(text),

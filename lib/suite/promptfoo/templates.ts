@@ -15,15 +15,17 @@ const FILTER = new RegExp(String.raw`\s*\|\s*(\w+)(?:\(\s*((?:(?:${OPERAND})\s*,
 
 const FILTERS = new Map(
   Object.entries({
-    ...{ upper: "upcase", lower: "downcase", trim: "strip", capitalize: "capitalize", replace: "replace" },
-    ...{
-      length: "size",
-      first: "first",
-      last: "last",
-      join: "join",
-      dump: "json",
-      safe: "",
-    },
+    upper: "upcase",
+    lower: "downcase",
+    trim: "strip",
+    capitalize: "capitalize",
+    replace: "replace",
+    length: "size",
+    first: "first",
+    last: "last",
+    join: "join",
+    dump: "json",
+    safe: "",
   }),
 );
 

@@ -175,7 +175,9 @@ function expand(layers: Setting[], reading: ImportContext): Test[] {
     ...layers.map((layer) => layer.get("metadata").value).filter(isJsonObject),
   );
   return combinations.map((variables) => ({
-    ...{ source, option, metadata },
+    source,
+    option,
+    metadata,
     description: last((layer) => layer.get("description")).text,
     variables: composed(variables),
     assertions: asserting.flatMap((layer) =>

@@ -23,7 +23,10 @@ export function showProgress(journal: Journal, isVerbose: boolean): Watcher {
   const isTerminal = stderr.isTTY && process.env.TERM !== "dumb";
   const total = sum(journal.slots.map(({ length }) => length));
   const start = performance.now();
-  let [done, fresh, faulty, isWaiting] = [0, 0, 0, false];
+  let done = 0;
+  let fresh = 0;
+  let faulty = 0;
+  let isWaiting = false;
 
   function status(): string {
     const rate = fresh / ((performance.now() - start) / 1000);

@@ -50,7 +50,10 @@ export function resultOf(
 ) {
   const { suite, gitSha, transport, caseCount } = manifest;
   return {
-    ...{ format: "assay.result/v1", suite, gitSha, transport },
+    format: "assay.result/v1",
+    suite,
+    gitSha,
+    transport,
     stoppedEarly: hasStoppedEarly ? { cases: arms[0]?.evidence.cases.length ?? 0 } : null,
     experiments: arms.map(({ name, repetitions, expense, evidence }, arm) => ({
       agent: name,
@@ -68,13 +71,14 @@ export function resultOf(
         const reliability = reliabilityOf(cells, definition);
         const once = isRate(definition) && figure !== null ? [figure] : [];
         return {
-          ...{ name: definition.name, mean: figure, interval, meanScore: mean },
-          ...{
-            graded: coverage.graded,
-            errored: coverage.errored,
-            missing: coverage.failed + coverage.missing,
-            skipped: coverage.skipped,
-          },
+          name: definition.name,
+          mean: figure,
+          interval,
+          meanScore: mean,
+          graded: coverage.graded,
+          errored: coverage.errored,
+          missing: coverage.failed + coverage.missing,
+          skipped: coverage.skipped,
           passAtK: reliability?.byK.map((at) => at.passAtK) ?? once,
           passAllK: reliability?.byK.map((at) => at.passAllK) ?? once,
         };
@@ -94,7 +98,11 @@ export function resultOf(
         };
         if (series.length === 0) return { ...none, verdict: "incomplete" as Verdict };
         return series.map(({ definition, pairedCases, improved, regressed, estimate, verdict }) => ({
-          ...{ ...none, score: definition.name, pairedCases, improved, regressed },
+          ...none,
+          score: definition.name,
+          pairedCases,
+          improved,
+          regressed,
           difference: estimate?.difference ?? null,
           interval: estimate?.interval ?? null,
           verdict,

@@ -23,7 +23,8 @@ function matchCases(cases: Case[], earlier: Case[], isValidated: boolean): (numb
   // A validation command reads the metadata too.
   const keyOf = ({ input, spec, metadata }: Case) =>
     stringifyJson([input, spec.maxTurns ?? null, spec.workspace ?? null, isValidated && metadata]);
-  const [keys, earlierKeys] = [cases.map(keyOf), earlier.map(keyOf)];
+  const keys = cases.map(keyOf);
+  const earlierKeys = earlier.map(keyOf);
   const byId = new Map(earlier.map(({ id }, index) => [id, index]));
   const same = cases.map(({ id }, index) => {
     const other = byId.get(id);
@@ -54,7 +55,8 @@ async function openEarlierRun({ folder, matches }: Source, plan: RunPlan) {
   /** The earlier arm's attempt at the same case and repetition, if it has an output. */
   function counterpart(arm: number, slot: number, source = -1) {
     const repetitions = plan.arms[arm]?.repetitions ?? 1;
-    const [caseIndex, repetition] = [caseMatches[Math.floor(slot / repetitions)], slot % repetitions];
+    const caseIndex = caseMatches[Math.floor(slot / repetitions)];
+    const repetition = slot % repetitions;
     const state = caseIndex === undefined ? undefined : earlier.slotsOf(source, caseIndex)[repetition];
     if (caseIndex === undefined || state?.status !== "succeeded") return undefined;
     return { state, caseIndex, slot: caseIndex * (arms[source]?.repetitions ?? 0) + repetition };

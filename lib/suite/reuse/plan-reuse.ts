@@ -34,7 +34,8 @@ export function planReuse(
   if (runs.length === 0 || (!isAsked && plan.arms.every((_, arm) => sourcesOf(arm).length === 0)))
     return undefined;
   return {
-    ...{ folders, isAsked },
+    folders,
+    isAsked,
     open: () => openEarlierRuns(runs, plan),
     writesOf: (arm: number) => sourcesOf(arm).flatMap(({ writes = [] }) => writes),
   };

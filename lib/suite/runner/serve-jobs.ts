@@ -45,10 +45,8 @@ export async function offerSuite(
 ) {
   let offered = await readOffer(settings, signal);
   const api = await connect(settings.url).catch(asBadUsage);
-  const [processKey, name] = [
-    randomUUID(),
-    given ?? `${offered.offer.suite} on ${os.hostname()}`.slice(0, 100),
-  ];
+  const processKey = randomUUID();
+  const name = given ?? `${offered.offer.suite} on ${os.hostname()}`.slice(0, 100);
 
   const sendOffer = ({ offer }: SuiteOffer) =>
     api.post<{ id: string }>("/runners", { name, processKey, ...offer });

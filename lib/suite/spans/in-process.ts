@@ -33,7 +33,11 @@ function received(span: SdkSpan): ReceivedSpan {
   const { traceId, spanId } = span.spanContext();
   const { name, status } = span;
   return {
-    ...{ traceId, spanId, name, startMs: inMs(span.startTime), endMs: inMs(span.endTime) },
+    traceId,
+    spanId,
+    name,
+    startMs: inMs(span.startTime),
+    endMs: inMs(span.endTime),
     parentId: span.parentSpanContext?.spanId ?? span.parentSpanId ?? null,
     attributes: plain(span.attributes),
     resource: {},
@@ -55,7 +59,8 @@ export function spansInProcess(file: string) {
     context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
 
   return async (tracer: Tracer, ask: () => Promise<Answer>): Promise<Answer> => {
-    const [since, ended] = [tracer.spans.length, [] as SdkSpan[]];
+    const since = tracer.spans.length;
+    const ended = [] as SdkSpan[];
     const answer = await endedSpans.run(ended, ask);
     const records = { spans: ended.map(received), logs: [] };
     return joinSpans(tracer, since, answer, records, ended.length === 0 ? NO_SPANS : undefined);

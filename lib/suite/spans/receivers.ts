@@ -25,7 +25,8 @@ export async function runWithSpans(
   run: (variables: Record<string, string>) => Promise<Answer>,
 ): Promise<Answer> {
   const { traceId, traceparent } = newTraceContext();
-  const [since, awaited] = [tracer.spans.length, await inbox(traceId)];
+  const since = tracer.spans.length;
+  const awaited = await inbox(traceId);
   const answer = await run({
     TRACEPARENT: traceparent,
     OTEL_EXPORTER_OTLP_ENDPOINT: `${url}/${traceId}`,

@@ -54,9 +54,7 @@ export function findBypass(config: Config, run: CommandRun, calls: string[][]): 
   if (config.trace !== "claude" && config.trace !== "codex") return undefined;
 
   const silent = standInNames(config).filter((name) => !calls.some(([called]) => called === name));
-  for (const { name, input, output, status } of silent.length > 0
-    ? (run.reading?.calls.values() ?? [])
-    : []) {
+  for (const { name, input, output, status } of silent.length > 0 ? (run.events?.calls.values() ?? []) : []) {
     const given = tryParseJson(input[0]?.parts[0]?.text ?? "") ?? null;
     const isShell = name === "Bash" || name === "command_execution";
     if (!isShell || output.length === 0 || status || textAt(given, "run_in_background") === "true") continue;

@@ -57,7 +57,8 @@ export function describeWork(
   );
 
   if (validation) {
-    const [status, output] = [STATUSES[validation.outcome], said("tool", clip(validation.report, 20_000))];
+    const status = STATUSES[validation.outcome];
+    const output = said("tool", clip(validation.report, 20_000));
     tracer.add(newSpan("other", "Validation", { code: "validation", status, output }));
     artifacts.set("validation.json", Buffer.from(JSON.stringify(validation, null, 2)));
   }

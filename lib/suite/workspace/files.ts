@@ -19,7 +19,8 @@ const PASSED_OVER = new Set([".git", "node_modules", ".venv", "__pycache__"]);
 
 export const isIgnored = (name: string) => name.split("/").some((part) => PASSED_OVER.has(part));
 
-const [MOST_FILES, MOST_MIB] = [5000, 64];
+const MOST_FILES = 5000;
+const MOST_MIB = 64;
 
 /** Reads a folder's files. A link is never followed: `onLink` gives its replacement. `leeway` multiplies the limits. */
 export function readTree(root: string, onLink: (name: string, target: string) => string, leeway = 1): Tree {

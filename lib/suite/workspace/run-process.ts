@@ -46,7 +46,8 @@ export async function runProcess(launch: Launch): Promise<ProcessResult> {
   }
 
   const end = cleanUpOnExit({ mark, group: child.pid });
-  let [stoppedBy, size]: [ProcessResult["stoppedBy"], number] = [undefined, 0];
+  let stoppedBy: ProcessResult["stoppedBy"];
+  let size: number = 0;
   const endBy = (reason: ProcessResult["stoppedBy"]) => ((stoppedBy ??= reason), end());
   const timer = setTimeout(endBy, timeoutSeconds * 1000, "timeout");
   const onStop = () => endBy("stop");

@@ -32,7 +32,8 @@ export async function validate(
 ): Promise<Validation | undefined> {
   if (!validation) return undefined;
   const { suite, settings } = validation;
-  let [report, remove] = ["", () => {}];
+  let report = "";
+  let remove = () => {};
   try {
     const [root, removeRoot] = scratchFolder();
     remove = removeRoot;
@@ -42,7 +43,8 @@ export async function validate(
     const { code, stoppedBy, error } = await runProcess({
       argv: compileArgv(suite, settings.command)({ ...item.input, metadata: item.metadata }),
       env: environmentOf(settings.env, root),
-      ...{ cwd, timeoutSeconds: settings.timeoutSeconds },
+      cwd,
+      timeoutSeconds: settings.timeoutSeconds,
       onOutput: (_, text) => (report += text),
     });
     if (error) throw error;

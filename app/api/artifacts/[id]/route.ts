@@ -27,7 +27,8 @@ export async function GET(
 
   // A browser seeks in a video by ranges.
   const [, first, last] = /^bytes=(\d+)-(\d*)$/.exec(headers.get("range") ?? "") ?? [];
-  const [start, end] = [Number(first), Math.min(last ? Number(last) : Infinity, bytes.length - 1)];
+  const start = Number(first);
+  const end = Math.min(last ? Number(last) : Infinity, bytes.length - 1);
   if (!(start <= end)) return new Response(bytes, { headers: common });
   return new Response(bytes.subarray(start, end + 1), {
     status: 206,

@@ -54,7 +54,8 @@ export function shownTextOf(root: HTMLElement): ShownText {
 /** The range from the first of these places to the last. */
 export function rangeOf(places: ShownText["places"]): Range | undefined {
   const texts = places.filter(({ node }) => node instanceof Text);
-  const [first, last] = [texts[0], texts.at(-1)];
+  const first = texts[0];
+  const last = texts.at(-1);
   if (!first || !last) return undefined;
 
   const range = new Range();

@@ -41,7 +41,10 @@ export const recorded = agentKind({
     gives: {},
     outputsFile: file,
     scoreColumns: Object.entries(scores).map(([name, score]) => ({
-      ...{ name, min: null, max: null, passAt: null },
+      name,
+      min: null,
+      max: null,
+      passAt: null,
       ...(typeof score === "string" ? { type: score, direction: "higher" as const } : score),
     })),
   }),

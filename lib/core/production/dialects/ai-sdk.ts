@@ -16,11 +16,9 @@ function kindOf(operation: string): Found["kind"] {
 function answerOf(attributes: Attributes): Json | undefined {
   const field = (name: string) =>
     attributes[`ai.response.${name}`] ?? attributes[`ai.result.${name}`] ?? null;
-  const [content, reasoning, calls] = [
-    field("text") ?? field("object"),
-    field("reasoning"),
-    field("toolCalls"),
-  ];
+  const content = field("text") ?? field("object");
+  const reasoning = field("reasoning");
+  const calls = field("toolCalls");
   if (content === null && calls === null) return undefined;
   return [{ role: "assistant", content, reasoning, tool_calls: listIn(structured(calls)) }];
 }

@@ -16,7 +16,8 @@ export const anthropic: StreamFormat = {
     let usage: JsonObject = {};
 
     for (const event of events) {
-      const [type, index] = [textAt(event, "type"), textAt(event, "index")];
+      const type = textAt(event, "type");
+      const index = textAt(event, "index");
       const block = valueAtPath(event, "content_block");
 
       if (type === "message_start") {
@@ -36,7 +37,8 @@ export const anthropic: StreamFormat = {
       if (type === "content_block_delta") {
         streamed.text += textAt(event, "delta.text");
         streamed.reasoning += textAt(event, "delta.thinking");
-        const [call, piece] = [calls.get(index), textAt(event, "delta.partial_json")];
+        const call = calls.get(index);
+        const piece = textAt(event, "delta.partial_json");
         if (call && piece) call.arguments = textAt(call, "arguments") + piece;
       }
       if (type === "message_delta") {

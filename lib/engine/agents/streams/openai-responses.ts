@@ -9,7 +9,8 @@ export const openAiResponses: StreamFormat = {
 
   read(events, streamed) {
     for (const event of events) {
-      const [type, delta] = [textAt(event, "type"), textAt(event, "delta")];
+      const type = textAt(event, "type");
+      const delta = textAt(event, "delta");
 
       if (type === "response.created") streamed.isWhole = false;
       if (type === "response.output_text.delta") streamed.text += delta;

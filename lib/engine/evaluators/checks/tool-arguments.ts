@@ -68,7 +68,8 @@ export const toolArguments: Check = ({
     if (hasSeveral && unreadable.size > 0) return "cannot be read as a script";
 
     for (const { argv, spellings } of commands) {
-      const [command, forms] = [quote(argv.join(" ")), [argv.join(" "), ...spellings]];
+      const command = quote(argv.join(" "));
+      const forms = [argv.join(" "), ...spellings];
       if (isAllowed && hasSeveral && !forms.some(isAllowed)) return `runs ${command}, with no allowed prefix`;
       if (isForbidden && forms.some(isForbidden)) return `runs ${command}, with a forbidden prefix`;
     }

@@ -30,7 +30,8 @@ function added(before: Json, piece: Json, field: string): Json {
     return WHOLE_FIELDS.includes(field) ? before || piece : before + piece;
   if (isJsonObject(before) && isJsonObject(piece)) return addDelta(before, piece);
   // Mistral's reasoning models give lists of parts, and then texts.
-  const [items, pieces] = [asParts(before), asParts(piece)];
+  const items = asParts(before);
+  const pieces = asParts(piece);
   return Array.isArray(items) && Array.isArray(pieces) ? addItems(items, pieces) : piece;
 }
 

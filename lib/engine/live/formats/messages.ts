@@ -34,7 +34,8 @@ export const messages: LiveFormat = {
 
   join(events) {
     const ofType = (type: string) => events.filter((event) => textAt(event, "type") === type);
-    const [start, end] = [ofType("message_start")[0], ofType("message_delta").at(-1)];
+    const start = ofType("message_start")[0];
+    const end = ofType("message_delta").at(-1);
     if (!start || !end) return undefined;
 
     const deltas = ofType("content_block_delta");

@@ -37,7 +37,8 @@ async function contestedRemovals(db: Db, draft: DatasetEdit, head: FoundVersion,
   const contested = new Map<string, { columns: Column[]; wasSeen: boolean }>();
   for (const { before, after } of changes) {
     if (!after) continue;
-    const [seen, now] = [asSeen(before, since), caseOf(after)];
+    const seen = asSeen(before, since);
+    const now = caseOf(after);
     const columns = removed.filter(
       (column) =>
         valueAt(now, column) !== undefined && !sameValue(valueAt(now, column), seen && valueAt(seen, column)),
@@ -102,7 +103,8 @@ export async function mergeDraft(db: Db, draft: DatasetEdit, head: FoundVersion,
 
     results.set(caseId, choice === "both" ? (theirs ?? mine) : choice === "theirs" ? theirs : mine);
     if (choice === "both" && mine && theirs) {
-      let [count, id] = [1, caseId];
+      let count = 1;
+      let id = caseId;
       while (edits.has(id) || results.has(id) || (await find(head.version, [id])).size > 0)
         id = `${caseId.slice(0, 190).toWellFormed()}-${++count}`;
       results.set(id, { ...mine, id });

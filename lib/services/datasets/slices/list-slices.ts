@@ -19,7 +19,9 @@ export const listSlices = useCase({
     for (const { id, name, archivedAt, versions } of slices) {
       for (const latest of versions) {
         rows.push({
-          ...{ id, name, version: latest.version },
+          id,
+          name,
+          version: latest.version,
           archived: archivedAt !== null,
           caseCount: await countCases(db, datasetId, dataset.version, latest.caseIds),
           filter: sliceFilter(latest, history),

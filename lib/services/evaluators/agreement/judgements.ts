@@ -72,7 +72,11 @@ export function withVerdicts(outputs: LabelledOutput[], verdicts: Verdict[], def
     if (!verdict) return [];
     const { attemptId, otherAttemptId, number, choice, comment } = verdict;
     return {
-      ...{ ...output, attemptId, otherAttemptId, number, comment },
+      ...output,
+      attemptId,
+      otherAttemptId,
+      number,
+      comment,
       // A pair is named as the judge saw it.
       people: attemptId === output.attemptId ? output.people : otherSide(output.people),
       evaluator: number === null ? undefined : (choice ?? passCategory(number, definition)),

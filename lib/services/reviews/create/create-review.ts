@@ -98,7 +98,14 @@ export async function makeReview(
 
   const note = describeSample(sample);
   const review = {
-    ...{ teamId, name, guidelines, labelsPerScenario, blind, showExpected, showTrace, reviewerIds },
+    teamId,
+    name,
+    guidelines,
+    labelsPerScenario,
+    blind,
+    showExpected,
+    showTrace,
+    reviewerIds,
     experimentId: first.id,
     sampling: sample.by === "cases" ? "filter" : sample.by,
     samplingNote: note && storable(note),

@@ -62,8 +62,18 @@ export function reviewTraces(
   if (traces.length === 0) throw invalid("That picks no trace, so there would be nothing to review.");
 
   const review = {
-    ...{ teamId, name, guidelines, reviewerIds, labelsPerScenario, blind, showExpected, showTrace },
-    ...{ sampling, isOfFile, sampledPassId, definitions },
+    teamId,
+    name,
+    guidelines,
+    reviewerIds,
+    labelsPerScenario,
+    blind,
+    showExpected,
+    showTrace,
+    sampling,
+    isOfFile,
+    sampledPassId,
+    definitions,
     samplingNote: note && storable(note),
     // A trace with no answer is shown too, since that is what its user got.
     targets: traces.map((trace) => ({ attemptId: null, ...trace, hasOutput: true })),

@@ -56,7 +56,14 @@ export async function storeReview(
 async function storeScenarios(db: Database, { id: reviewId, teamId }: Review, targets: NewReview["targets"]) {
   const scenarios = targets.map(
     ({ attemptId, otherAttemptId = null, traceId = null, row = null }, position) => ({
-      ...{ id: newId(), teamId, reviewId, position, attemptId, otherAttemptId, traceId, row },
+      id: newId(),
+      teamId,
+      reviewId,
+      position,
+      attemptId,
+      otherAttemptId,
+      traceId,
+      row,
       swapped: otherAttemptId !== null && randomInt(2) === 1,
       runs: 0,
       labelCount: 0,

@@ -44,7 +44,9 @@ export async function movedAgent(
 export async function reviewsRunningOn(db: Db, teamId: string, connectionId: string) {
   return db.review.findMany({
     where: {
-      ...{ teamId, closedAt: null, archivedAt: null },
+      teamId,
+      closedAt: null,
+      archivedAt: null,
       experiment: { mode: "on_demand", snapshot: { addresses: { contains: connectionId } } },
       scenarios: { some: WITHOUT_OUTPUT },
     },

@@ -17,7 +17,8 @@ export default async function Changes({ params, searchParams }: DatasetPageProps
   const { dataset, read } = await openDataset(params);
   const { search, page, ...asked } = await loadParams(searchParams);
   const existing = (version: number) => Math.max(0, Math.min(dataset.version, version));
-  const [from, to] = [existing(asked.from ?? dataset.version - 1), existing(asked.to ?? dataset.version)];
+  const from = existing(asked.from ?? dataset.version - 1);
+  const to = existing(asked.to ?? dataset.version);
   const { rows, total, counts } = await read(diffVersions, { datasetId: dataset.id, from, to, search, page });
 
   const titleOf = (version: number) => (version === 0 ? "Empty" : `Version ${version}`);
