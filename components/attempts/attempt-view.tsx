@@ -58,10 +58,11 @@ export function AttemptView({ attempt, marked, children }: Props) {
       {output && (
         <Labelled label="Scores">
           <ul className="divide-y rounded-md border">
-            {scores.map(({ key, definition, cell, choice, comment, judgeCheck }) => (
+            {scores.map(({ key, definition, cell, choice, comment, judgeCheck, review }) => (
               <li key={key} className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 px-3 py-2">
                 <span className="font-medium wrap-anywhere">
                   {definition.name} <CheckBadge judgeCheck={judgeCheck} />
+                  {review && <span className="font-normal text-muted">by people in {review.name}</span>}
                 </span>
                 <ScoreChip cell={cell} choice={choice} definition={definition} />
                 {comment && (

@@ -1,7 +1,7 @@
 import type { ComparisonResult, ComparisonView } from "@/lib/actions/views";
 import { asksTheSame } from "@/lib/core/compare/asks-the-same";
 import { ENOUGH_LABELS } from "@/lib/core/evaluator/judge-check";
-import { plural } from "@/lib/core/values/text";
+import { capitalized, plural } from "@/lib/core/values/text";
 import { SendSampleButton } from "../evaluators/send-sample-button";
 
 /** The most cases that one press sends. A team can look at the verdict before it labels more. */
@@ -38,9 +38,11 @@ export function CheckWithPeople({
   const size = Math.min(MOST_AT_ONCE, wanted, series.pairedCases - labelledCases);
   if (size < 1) return null;
 
+  const difference =
+    contests.length > 1 ? `the difference that ${contests[focus - 1]?.name} makes` : "this difference";
   const settle = labelsToSettle
-    ? `Labels on about ${plural(labelsToSettle, "case")} would settle whether people see this difference too.`
-    : "This difference is too small for labels to settle, but they would show whether the judge favours a side.";
+    ? `Labels on about ${plural(labelsToSettle, "case")} would settle whether people see ${difference} too.`
+    : `${capitalized(difference)} is too small for labels to settle, but they would show whether the judge favours a side.`;
   return (
     <div className="mt-2 flex flex-wrap items-center gap-x-3 gap-y-1 print:hidden">
       <SendSampleButton passId={baselinePassId} comparedWithId={arms[focus]?.run.id} size={size}>

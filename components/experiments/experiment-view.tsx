@@ -103,7 +103,11 @@ export function ExperimentView({ compareHref, passes, decisions, ...fromServer }
         )}
         <RunControls run={run} />
         {!run.moving && <ExportResults experimentId={run.id} />}
-        {isFinished(run.status) && <CiSnippet run={run} />}
+        {isFinished(run.status) && (
+          <Allowed to="evaluation.execute">
+            <CiSnippet run={run} />
+          </Allowed>
+        )}
         {isFinished(run.status) && <GradeButton experimentId={run.id} />}
         {isFinished(run.status) && (
           <Allowed to="review.manage">

@@ -29,12 +29,16 @@ function similarLaunch(
   const usable = recent.filter(({ datasetId }) => isAmong(datasets)(datasetId));
   const ordinary = usable.filter(({ isFromReview }) => !isFromReview);
   const own = agents.filter(isOwn);
+  const fieldsOf = (datasetId?: string) => datasets.find(({ id }) => id === datasetId)?.fields.join("\n");
 
   return (
     usable.find(({ id }) => id === chosen.like) ??
     usable.find(({ datasetId }) => datasetId === chosen.datasetId) ??
     usable.find(({ agentId }) => agentId === agent?.id) ??
     ordinary.find(({ evaluatorIds }) => evaluatorIds.some((id) => id === chosen.evaluatorIds?.[0])) ??
+    ordinary.find(
+      ({ agentId, datasetId }) => fieldsOf(datasetId) === fieldsOf(chosen.datasetId) && isAmong(own)(agentId),
+    ) ??
     ordinary.find(({ agentId }) => own.length === 0 || isAmong(own)(agentId))
   );
 }
@@ -74,7 +78,11 @@ function defaultCases(model: RecentLaunch | undefined, { datasets, recent }: Lau
 }
 
 /** The earlier launch's evaluators or, as a guess, the newest evaluator. */
-function defaultEvaluators(model: RecentLaunch | undefined, choices: LaunchChoices) {
+function defaultEvaluators(model: RecentLaunch | undefined, choices: LaunchChoices, dataset?: DatasetChoice) {
+  // Cases that come from traces have no expected answer, which the evaluators of other cases may well need.
+  const earlier = choices.datasets.find(({ id }) => id === model?.datasetId);
+  if (earlier?.hasExpected && dataset && !dataset.hasExpected) return { evaluatorIds: [], isGuess: true };
+
   // A launch adds the cases' own checks by itself, where there are any.
   const offered = choices.evaluators.filter(({ runsOwnChecks }) => !runsOwnChecks);
   const used = model?.evaluatorIds.filter(isAmong(offered)) ?? [];
@@ -89,10 +97,10 @@ export function completeDraft(chosen: Chosen, choices: LaunchChoices): LaunchDra
   const model = similarLaunch(chosen, choices);
   const isSnapshot = isAmong(snapshotsOf(choices.agents));
   const [usualBaseline, ...usualCandidates] = defaultSnapshots(model, choices);
-  const usualEvaluators = defaultEvaluators(model, choices);
 
   const cases = chosen.datasetId === undefined ? defaultCases(model, choices) : chosen;
   const dataset = choices.datasets.find(({ id }) => id === cases.datasetId);
+  const usualEvaluators = defaultEvaluators(model, choices, dataset);
   const baselineId = chosen.baselineId ?? usualBaseline;
 
   return {

@@ -2,7 +2,7 @@
 
 import type { MonitorReport } from "@/lib/actions/views";
 import { PERIODS } from "@/lib/core/monitor/schema";
-import { listOf, plural } from "@/lib/core/values/text";
+import { clip, listOf, plural } from "@/lib/core/values/text";
 import { ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
 import { ParamSelect } from "../ui/param-select";
@@ -14,19 +14,37 @@ const PERIOD_OPTIONS = Object.entries(PERIODS).map(([id, { label }]) => ({ id, n
 
 type Score = MonitorReport["scores"][number];
 
-function sentencesOf({ scores: all, last, traffic, paused }: MonitorReport, when: (time: Date) => string) {
+const NAMED_VERSIONS = 3;
+
+const joined = (sentences: string[]) => sentences.filter(Boolean).join(" ");
+
+/** A fall, and the fix for it, show between the app's last few versions. */
+function describeVersions({ name, seriesId }: Score, versions: MonitorReport["versions"]): string {
+  const rates = versions.flatMap(({ version, scores }) => {
+    const figure = scores[seriesId]?.figure ?? null;
+    return version === null || figure === null ? [] : `${formatRate(figure)} in ${clip(version, 40)}`;
+  });
+  return rates.length > 1 ? `By version, ${name} passed ${listOf(rates.slice(0, NAMED_VERSIONS))}.` : "";
+}
+
+function sentencesOf(
+  { scores: all, last, traffic, paused, versions }: MonitorReport,
+  when: (time: Date) => string,
+) {
   const period = `the last ${PERIODS[last].label}`;
   const scores = all.filter(({ isRetired }) => !isRetired);
   const graded = scores.filter((score) => score.graded > 0);
   const rates = listOf(graded.map(({ name, figure }) => `${name} passed ${formatRate(figure)}`));
   const overall = graded.length > 0 ? `Over ${period}, ${rates}.` : "";
 
+  const byVersion = graded.map((score) => describeVersions(score, versions));
+
   const below = scores.flatMap(({ name, floor, belowSince }) =>
     floor !== null && belowSince
       ? `${name} has been clearly below its floor of ${formatShare(floor)} since ${when(belowSince)}.`
       : [],
   );
-  if (below.length > 0) return { lead: below.join(" "), more: overall };
+  if (below.length > 0) return { lead: below.join(" "), more: joined([overall, ...byVersion]) };
 
   if (graded.length === 0) {
     const hasTried = scores.some(({ errored }) => errored > 0);
@@ -39,7 +57,7 @@ function sentencesOf({ scores: all, last, traffic, paused }: MonitorReport, when
         : "New traces are graded a few seconds after they arrive. Look back to grade earlier ones.",
     };
   }
-  return { lead: overall, more: graded.map(describeStanding).filter(Boolean).join(" ") };
+  return { lead: overall, more: joined([...graded.map(describeStanding), ...byVersion]) };
 }
 
 function describeStanding({ name, floor, figure, interval, graded, errored }: Score): string {
@@ -47,7 +65,7 @@ function describeStanding({ name, floor, figure, interval, graded, errored }: Sc
     return `${name} had ${plural(errored, "grading error")}, which its rate leaves out.`;
   if (floor === null || figure === null) return "";
   const itsFloor = `its floor of ${formatShare(floor)}`;
-  if (figure < floor) return `${name} is under ${itsFloor}, but its latest traces are not clearly so.`;
+  if (figure < floor) return `${name} is under ${itsFloor} over this period, and has no alert at present.`;
   return interval && interval[0] > floor
     ? `${name} is above ${itsFloor}.`
     : `${name} may be on either side of ${itsFloor}.`;

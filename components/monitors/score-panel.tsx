@@ -53,10 +53,11 @@ export function ScorePanel({ report, score }: Props) {
           "Pass rate": formatRate(figure),
           "95% interval": interval && formatRange(interval),
           Floor: floor === null ? null : formatShare(floor),
-          Mean: score.definition.type === "decimal" && mean !== null && formatNumber(mean),
+          [units < graded ? "Mean of traces" : "Mean"]:
+            score.definition.type === "decimal" && mean !== null && formatNumber(mean),
           Failed: linked(failed, "fail"),
           Graded: linked(graded, "graded"),
-          "Counted as": units < graded && plural(units, "session"),
+          "Rate is over": units < graded && plural(units, "session"),
           Errored: linked(errored, "errored"),
           Waiting: formatCount(waiting),
           Skipped: skipped > 0 && formatCount(skipped),

@@ -60,7 +60,7 @@ export const STEPS = [
   {
     step: "Manage",
     sections: [
-      { section: "runners", label: "Runners", Icon: Terminal, needs: "evaluation.read" },
+      { section: "runners", label: "Runners", Icon: Terminal, needs: "evaluation.execute" },
       { section: "usage", label: "Usage", Icon: Wallet, needs: "evaluation.read" },
       { section: "api", label: "API", Icon: Braces, needs: "token.manage" },
       { section: "connections", label: "Connections", Icon: Plug, needs: "connection.manage" },

@@ -88,7 +88,7 @@ export function Sidebar() {
                   href={href}
                   aria-current={isCurrent ? "page" : undefined}
                   onClick={() => setOpen(false)}
-                  className="flex h-11 items-center gap-2.5 rounded-md px-2.5 font-medium text-ink/80 -outline-offset-2 hover:bg-raised hover:text-ink aria-[current]:bg-line/60 aria-[current]:text-ink md:h-7"
+                  className="flex h-11 items-center gap-2.5 rounded-md px-2.5 font-medium text-ink/80 -outline-offset-2 hover:bg-raised hover:text-ink aria-[current]:bg-line/60 aria-[current]:text-ink md:h-7 md:[@media(height<55rem)]:h-6"
                 >
                   <Icon aria-hidden />
                   {label}

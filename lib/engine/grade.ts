@@ -28,7 +28,7 @@ export function gradeOfFault(error: unknown): Grade {
   return isFromReply(error.variable)
     ? {
         status: "errored",
-        comment: `The agent's reply has no ${OPTIONAL_PARTS[error.variable as OptionalPart] ?? error.variable}.`,
+        comment: `The agent's reply has no ${OPTIONAL_PARTS[error.variable as OptionalPart] ?? error.variable}. If its trace shows some, correct the field in the agent's settings.`,
       }
     : { status: "skipped", comment: error.message };
 }

@@ -7,7 +7,7 @@ import { STORAGES, withInstallation } from "./installation";
 import { labelledReview } from "./labelled-review";
 import { whileOthersWait } from "./others-wait";
 import { forkRetrievalApp } from "./retrieval-app";
-import { retrievalPlan } from "./retrieval-work";
+import { retrievalPlan, retrievalSuite } from "./retrieval-work";
 import { hexOf, sendTraffic } from "./traffic";
 
 /** How many cases, attempts in each of two experiments, labels and traces the team has. */
@@ -93,6 +93,15 @@ async function useFeatures(installation, app, size, step) {
   await step("console: export a dataset", () =>
     download("exportDataset", { datasetId: ofTraces, format: "csv" }),
   );
+
+  const asJob = { env: { ASSAY_URL: installation.url, ASSAY_TOKEN: installation.token } };
+  const job = ["--dataset", datasetId, "--agent", subject.agentId, "--baseline", baseline];
+  await step("assay ci", () => command(["ci", ...job, "--concurrency", "32"], asJob));
+  const suite = retrievalSuite(app, { cases: size, concurrency: 32 });
+  for (const [name, kind] of Object.entries({ app: "http", local: "openai" }))
+    await api("POST", "/connections", { name, kind, baseUrl: app.url });
+  await step("assay push", () => suite.push(asJob.env));
+  suite.remove();
 
   const file = path.join(scratchFolder(), "assay.backup");
   await step("assay backup", () => command(["backup", file, "--with-secret", "--data", dataDir], { env }));

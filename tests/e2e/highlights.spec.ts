@@ -135,7 +135,12 @@ test("a passage is highlighted by keyboard, by mouse and by touch, also in a spa
   await select(output(phone), "today");
   await highlightButton(phone).tap();
   await expect(highlights(phone)).toContainText(["Goodbye", "today"]);
-  await expect(field(highlights(phone).last(), "Theme")).toBeFocused();
+  const theme = field(highlights(phone).last(), "Theme");
+  await expect(theme).toBeFocused();
+  const save = phone.getByRole("button", { name: /Save and next/ });
+  const gap = async () =>
+    (await save.boundingBox()).y - (await theme.evaluate((input) => input.getBoundingClientRect().bottom));
+  await expect.poll(gap, "the Save bar does not cover the field").toBeGreaterThan(0);
 });
 
 test("a question and an option join an open review", async ({ admin: page }) => {

@@ -47,7 +47,13 @@ test("a team monitors a filter, looks back, is told of a fall, and reads the fai
   await press(page, "Start monitor");
   await expect(heading(page, "Parcels")).toBeVisible();
 
-  await post("traces", spansRequest(range(15).map(() => traceOf("No idea."))));
+  await post(
+    "traces",
+    spansRequest(
+      range(15).map(() => traceOf("No idea.")),
+      "1.5.0",
+    ),
+  );
   await press(page, "Look back");
   await expect(page.getByRole("dialog")).toContainText(/Traces35.*About \$/);
   await press(page.getByRole("dialog"), "Grade");
@@ -56,6 +62,7 @@ test("a team monitors a filter, looks back, is told of a fall, and reads the fai
   const summary = page.getByRole("region", { name: "Summary" });
   await expect(summary).toContainText("Helpful has been clearly below its floor of 80%", patiently);
   await expect(summary).toContainText("Helpful passed 57.1%", patiently);
+  await expect(summary).toContainText("By version, Helpful passed 0.0% in 1.5.0 and 100.0% in 1.4.0.");
   expect(provider.requests).toHaveLength(35);
 
   await page.getByRole("link", { name: "Read the failing traces" }).click();

@@ -5,15 +5,23 @@ import { addComment, askReviewer, deleteComment } from "@/lib/services/comments/
 import { recordDecision, searchDecisions } from "@/lib/services/compare/decisions";
 import { getWaiting } from "@/lib/services/home/get-waiting";
 import { closeReview } from "@/lib/services/reviews/close-review";
+import { dealScenarios } from "@/lib/services/reviews/deal-scenarios";
 import { getReview } from "@/lib/services/reviews/get-review";
 import { getReviewReport } from "@/lib/services/reviews/get-review-report";
 import { getScenario } from "@/lib/services/reviews/get-scenario";
 import { saveLabel } from "@/lib/services/reviews/labels/save-label";
 import { listScenarios } from "@/lib/services/reviews/list-scenarios";
 import { runScenario } from "@/lib/services/reviews/run/run-scenario";
+import { skipScenario } from "@/lib/services/reviews/skip-scenario";
 import { queryOf } from "../support/compare";
 import { givenAdmin, givenMember } from "../support/given";
-import { allOf, givenFinished, givenOnDemand, givenReview } from "../support/given-review";
+import {
+  allOf,
+  givenFinished,
+  givenOnDemand,
+  givenOutputsToReview,
+  givenReview,
+} from "../support/given-review";
 import { givenTraces, otelIdOf } from "../support/given-traces";
 
 async function givenTeam() {
@@ -148,6 +156,16 @@ test("a question is gone with its comment, and is never about what a review's Ru
   await expect(
     askReviewer(run.admin, { ...question, subject, reviewerId: run.admin.userId }),
   ).rejects.toThrow("labelled there");
+});
+
+test("Home counts no scenario that the reviewer has skipped, or that another is working on", async () => {
+  const { reviewId, reviewers, scenarioIds } = await givenOutputsToReview(6);
+  await dealScenarios(reviewers[1], { reviewId });
+  await skipScenario(reviewers[0], { scenarioId: scenarioIds[5] });
+  const counts = [];
+  for (const reviewer of reviewers.slice(0, 2))
+    counts.push((await getWaiting(reviewer, {})).toLabel[0].count);
+  expect(counts).toEqual([2, 6]);
 });
 
 test("a disagreement waits for whoever can settle it", async () => {

@@ -87,6 +87,7 @@ test("one blind review of both sides overrules a judge that favours one of them"
     /^The judge says \+50.* points, but it favours Secret agent 1.*: checked against 40 cases that people labelled, there is no clear difference \(−7.3 to \+7.3\)$/,
   );
   expect(markdownOf("A", after)).toContain("| Good (corrected by people) |");
+  expect(after.caveats).toContainEqual(expect.stringMatching(/^Good by people in “.+” is provisional/));
   expect((await experiments[0].series())[0].corrected).toMatchObject({
     figure: expect.closeTo(0.5, 9),
     labelledCases: 40,

@@ -118,3 +118,17 @@ test("after the sample a launch takes after it, and an edit of its agent becomes
   const agents = [own, { ...agent, snapshots: [later, ...agent.snapshots] }];
   expect(completeDraft({}, { ...choices, agents }).candidateIds).toEqual([later.id]);
 });
+
+test("a new dataset takes after one with its fields, but not its evaluators if it lacks their expected answers", async () => {
+  const admin = await givenAdmin();
+  const [questions, tickets] = [await givenParts(admin, "Questions"), await givenParts(admin, "Tickets")];
+  tickets.datasetId = await givenDataset(admin, [{ id: "c0", ticket: "Hello", expected: "q0" }]);
+  await launched(admin, questions);
+  await launched(admin, tickets);
+  const draftFor = async (cases) =>
+    completeDraft({ datasetId: await givenDataset(admin, cases) }, await choicesOf(admin));
+
+  const [baselineId] = questions.snapshotIds;
+  expect(await draftFor(echoCases(2))).toMatchObject({ baselineId, evaluatorIds: questions.evaluatorIds });
+  expect(await draftFor([{ question: "Why?" }])).toMatchObject({ baselineId, evaluatorIds: [] });
+});

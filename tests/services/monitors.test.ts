@@ -382,6 +382,13 @@ test("an evaluator that cannot grade a trace is refused, with the reason", async
   expect((await listMonitors(admin, {})).total).toBe(0);
 });
 
+test("the estimate for a new app does not spread its traffic over the days before it was connected", async () => {
+  const admin = await givenAdmin();
+  const old = { output: "Yes.", service: "old", startedAt: Date.now() - 6 * 86_400_000 };
+  await givenTraces(admin, [old, ...times(12, { output: "Yes.", service: "new" })]);
+  expect((await checkMonitor(admin, { filter: { service: "new" } })).matchingPerDay).toBe(12);
+});
+
 test("a selection is priced and graded once for a version, and a refused key leaves the reason on its traces", async () => {
   const admin = await givenAdmin();
   await givenTraces(admin, ["Yes.", "Sorry."]);

@@ -7,6 +7,7 @@ import { compareThemes } from "@/lib/services/compare/compare-themes";
 import { listSlices } from "@/lib/services/datasets/slices/list-slices";
 import { getEvaluator } from "@/lib/services/evaluators/get-evaluator";
 import { getScenario } from "@/lib/services/reviews/get-scenario";
+import { postLabels } from "@/lib/services/reviews/labels/import-labels";
 import { makeThemeCases, makeThemeJudge, sliceTheme } from "@/lib/services/themes/act-on-theme";
 import { mergeTheme, renameTheme, settleProposal } from "@/lib/services/themes/change-themes";
 import { getTheme } from "@/lib/services/themes/get-theme";
@@ -210,6 +211,18 @@ test("one press makes a slice of a theme's cases, or cases of its traces, and a 
   });
   expect([traces, (await makeThemeCases(admin, { themeId })).added]).toEqual([2, 2]);
   expect(await makeThemeCases(admin, { themeId })).toMatchObject({ added: 0, present: 2 });
+});
+
+test("a theme on more traces than can be ticked gives a case for each", async () => {
+  const admin = await givenAdmin();
+  const traces = await givenTraces(admin, Array(1001).fill("No."));
+  const { reviewId } = await givenReview(admin, { kind: "traces", selection: { filter: {} } });
+  const stored = await runtime().db.productionTrace.findMany({ where: { teamId: admin.teamId } });
+  const labels = stored.map(({ otelId }) => ({ id: otelId, rater: "Vendor", Good: false, themes: "Rude" }));
+  await postLabels(admin, { reviewId, labels });
+
+  const { id: themeId } = await themeNamed(admin, "Rude");
+  expect(await makeThemeCases(admin, { themeId })).toMatchObject({ added: traces.length, present: 0 });
 });
 
 test("a comparison tells what became of a theme by its judge, or else people, or else the deciding score", async () => {

@@ -32,14 +32,16 @@ export const otlpLog = ({ traceId, spanId }, eventName, body) => ({
   ...{ traceId, spanId, eventName, timeUnixNano: nanoseconds(1_700_000_000_000), body: anyValue(body) },
 });
 
-const RESOURCE = { attributes: keyValues({ "service.name": "parcel-bot", "service.version": "1.4.0" }) };
+const resourceOf = (version = "1.4.0") => ({
+  attributes: keyValues({ "service.name": "parcel-bot", "service.version": version }),
+});
 
-export const spansRequest = (spans) => ({
-  resourceSpans: [{ resource: RESOURCE, scopeSpans: [{ scope: { name: "tests" }, spans }] }],
+export const spansRequest = (spans, version) => ({
+  resourceSpans: [{ resource: resourceOf(version), scopeSpans: [{ scope: { name: "tests" }, spans }] }],
 });
 
 export const logsRequest = (logRecords) => ({
-  resourceLogs: [{ resource: RESOURCE, scopeLogs: [{ logRecords }] }],
+  resourceLogs: [{ resource: resourceOf(), scopeLogs: [{ logRecords }] }],
 });
 
 const TOOL = {

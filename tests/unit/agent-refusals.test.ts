@@ -6,7 +6,7 @@ import { eventStream } from "@/lib/suite/agents/event-streams";
 function refusalAfter(format, events) {
   const stream = eventStream(format, () => {});
   for (const event of events) stream.add(`${JSON.stringify(event)}\n`);
-  return stream.reading.refusal;
+  return stream.state.refusal;
 }
 
 const claudeSays = (text, more) => ({

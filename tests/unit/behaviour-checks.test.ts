@@ -280,7 +280,7 @@ function read(format, pieces) {
   const stream = eventStream(format, () => {});
   pieces.forEach(stream.add);
   stream.end();
-  return stream.reading;
+  return stream.state;
 }
 
 test.each([

@@ -1,4 +1,4 @@
-import { CircleCheck } from "lucide-react";
+import { CircleCheck, FlaskConical } from "lucide-react";
 import { openConsole, type PageProps } from "@/app/_support/open-console";
 import { DecisionList } from "@/components/decisions/decision-list";
 import { FirstSteps } from "@/components/home/first-steps";
@@ -83,7 +83,14 @@ export default async function Home({ params }: PageProps) {
         </ListPanel>
       )}
       {comparisons.length > 0 && <RecentComparisons comparisons={comparisons} paths={paths} />}
-      {(isNew || comparisons.length === 0) && <FirstSteps counts={counts} paths={paths} role={viewer.role} />}
+      {(isNew || comparisons.length === 0) && can(viewer.role, "evaluation.execute") && (
+        <FirstSteps counts={counts} paths={paths} role={viewer.role} />
+      )}
+      {comparisons.length === 0 && !can(viewer.role, "evaluation.execute") && (
+        <EmptyCard icon={<FlaskConical />} title="Nothing to decide yet">
+          A comparison shows here once an editor has run two versions on the same cases.
+        </EmptyCard>
+      )}
     </>
   );
 }

@@ -15,6 +15,8 @@ function settings(url: string, key: string): string {
     // By default the SDK drops a span's attributes after the 128th, and a long conversation has more.
     "OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=10000",
     "OTEL_SERVICE_NAME=my-app",
+    // A monitor gives its figures by version.
+    "OTEL_RESOURCE_ATTRIBUTES=service.version=1.0",
   ]
     .map((line) => `export ${line}`)
     .join("\n");

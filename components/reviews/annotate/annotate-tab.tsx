@@ -41,6 +41,7 @@ export function AnnotateTab({ review }: { review: ReviewView }) {
       scenarioId={current}
       kind="rating"
       moves={{ previous, next, skip, afterSubmit }}
+      isFirst={queue.hasDealt && queue.labelled === 0}
       progress={queue.hasDealt && <span>{formatCount(queue.labelled)} labelled by you</span>}
     />
   );

@@ -165,7 +165,8 @@ export function LabelForm({
       data-shortcut-submits
       aria-label={kind === "rating" ? "Your label" : "Settlement"}
       onSubmit={(event) => (event.preventDefault(), submit())}
-      className="grid grid-cols-1 gap-4 rounded-lg border bg-surface p-4"
+      // A field that takes the focus must scroll clear of the bar that sticks to a phone's screen.
+      className="grid grid-cols-1 gap-4 rounded-lg border bg-surface p-4 max-sm:[&_:is(input,textarea)]:scroll-mb-32"
     >
       {draft.hasClash && <DraftNotice {...{ fields, isClosed, kind, draft }} />}
       {fields.map((field, index) => (

@@ -32,10 +32,12 @@ interface Props {
   /** The button of an omitted move is disabled. */
   moves: { previous?(): void; next?(): void; skip?(): void; afterSubmit(): void };
   progress?: ReactNode;
+  /** The reviewer has labelled nothing here yet. */
+  isFirst?: boolean;
 }
 
 /** One scenario, to run and to label. It is both the Annotate tab and the side sheet. */
-export function ScenarioPanel({ review, scenarioId, kind, moves, progress }: Props) {
+export function ScenarioPanel({ review, scenarioId, kind, moves, progress, isFirst }: Props) {
   const [isHelpOpen, setHelpOpen] = useState(false);
   const [revealedId, setRevealedId] = useState<string>();
   const canAnnotate = useCan("review.annotate");
@@ -100,7 +102,7 @@ export function ScenarioPanel({ review, scenarioId, kind, moves, progress }: Pro
       {isHelpOpen && <ShortcutsHelp />}
       {review.question && <Callout tone="accent">{review.question}</Callout>}
       {review.guidelines && (
-        <Disclosure title="Guidelines">
+        <Disclosure title="Guidelines" open={isFirst}>
           <div className="-mt-1 rounded-lg border bg-surface px-4 py-3">
             <Markdown text={review.guidelines} />
           </div>

@@ -1,6 +1,6 @@
 import { judgeWarning } from "../evaluator/judge-check";
 import { gapCount } from "../stats/cells";
-import { listOf, plural } from "../values/text";
+import { listOf, plural, quote } from "../values/text";
 import { sourceOf, type SeriesInfo } from "./arm";
 import type { Comparison } from "./compare-arms";
 import type { ComparedSeries } from "./compared-series";
@@ -22,10 +22,16 @@ const SIDES = ["baseline", "candidate"] as const;
 
 type Arms = Record<(typeof SIDES)[number], ArmFacts>;
 
+/** A check of a judge asks people the judge's own question, so several series may have one name. */
+function nameAmong(all: SeriesInfo[], { definition: { name }, review }: SeriesInfo): string {
+  const isShared = all.filter(({ definition }) => definition.name === name).length > 1;
+  return review && isShared ? `${name} by people in ${quote(review.name)}` : name;
+}
+
 function seriesCaveats(arms: Arms, series: ComparedSeries[], isHeadline: boolean): string[] {
   return series.flatMap((item, index) => {
     const { coverage, review, judgeCheck, earlierRules, goesByPeople } = item;
-    const { name } = item.definition;
+    const name = nameAmong(series, item);
     const { verdict } = deciding(item);
     const gaps = SIDES.filter((side) => gapCount(coverage[side]) > 0).map(
       (side) => `${arms[side].name} lacks ${plural(gapCount(coverage[side]), "score")}`,
@@ -71,8 +77,12 @@ function unsharedCaveats(arms: Arms, { unshared, series }: Comparison): string[]
       .filter((info) => !twinOf(info, series))
       .flatMap((info) => {
         const twin = twinOf(info, unshared[SIDES[1 - index] ?? side]);
+        const { review, definition } = info;
+        const hasNamesake = series.some((other) => other.review && other.definition.name === definition.name);
+        const source =
+          review && hasNamesake ? `people, in ${quote(review.name)}` : sourceOf(info).toLowerCase();
         if (!twin)
-          return `Not compared, since only ${arms[side].name} has it: ${info.definition.name} (${sourceOf(info).toLowerCase()}).`;
+          return `Not compared, since only ${arms[side].name} has it: ${definition.name} (${source}).`;
         if (twin.evaluator?.versionId === info.evaluator?.versionId)
           return `${info.evaluator?.name} is not compared: its rules changed between the two gradings.`;
         return side === "baseline"

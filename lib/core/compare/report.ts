@@ -38,9 +38,12 @@ function refusalOf(primary: SeriesInfo, lacking: NamedArm[]): Headline {
       detail: `This goes by version ${evaluator?.version} of ${evaluator?.name}, but ${listOf(others)}. Versions can differ even on the same outputs.`,
     };
   }
+  const advice = lacking.some(({ isFromReview }) => isFromReview)
+    ? "Compare an experiment that was not run from a review."
+    : "Fill that in, or decide by another score.";
   return {
     sentence: `No verdict: ${names} ${lacking.length > 1 ? "have" : "has"} no score on ${definition.name}`,
-    detail: `${definition.name} cannot be compared until ${names} ${lacking.length > 1 ? "have" : "has"} it too. Fill that in, or decide by another score.`,
+    detail: `${definition.name} cannot be compared until ${names} ${lacking.length > 1 ? "have" : "has"} it too. ${advice}`,
   };
 }
 

@@ -19,10 +19,7 @@ const AGENTS: { [Kind in AgentKind]: Create<AgentConfigOf<Kind>> } = {
   http: httpAgent,
   recorded: () => ({ endpoint: null }),
   local() {
-    throw invalid(
-      "This agent runs on its author's machine. Run its suite there, and upload the results.",
-      "kind",
-    );
+    throw invalid("This agent runs on its author's machine. Run its suite there, and upload the results.");
   },
 };
 

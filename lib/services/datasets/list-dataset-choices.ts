@@ -24,6 +24,7 @@ export const listDatasetChoices = useCase({
         slices,
         caseCount: latest?.caseCount ?? 0,
         fields: fieldsIn(latest?.columns ?? [], "input"),
+        hasExpected: !!latest?.columns.includes("expected"),
       }))
       .filter(({ caseCount }) => withEmpty || caseCount > 0);
   },

@@ -54,7 +54,7 @@ function whyCannotGrade({ name, evaluator, isPairwise }: Grader, cases: Case[]):
   if (!(error instanceof MissingFieldError)) return `${name} cannot grade a trace. ${error.message}`;
   const part = CASE_PARTS[error.variable.replace(/[.[].*/s, "")];
   return part
-    ? `${name} needs ${part}, which a trace never has.`
+    ? `${name} needs ${part}, which a trace never has. Choose one that grades an output by itself, such as a judge of relevance.`
     : `${name} needs ${quote(error.variable)}, which these traces lack. A trace gives {{question}}, {{output}} and {{context}}.`;
 }
 

@@ -29,6 +29,9 @@ export const getWaiting = useCase({
     };
 
     const assigned = { reviewers: { some: { rater: { userId } } } };
+    const skipped = { rater: { userId }, expiresAt: null };
+    // Where several labels are wanted, another's hold may leave room for the caller's.
+    const withAnother = { rater: { userId: { not: userId } }, expiresAt: { gt: new Date() } };
     const toLabel = [];
     const wanted = can("review.annotate")
       ? await db.review.groupBy({ by: ["labelsPerScenario"], where: { AND: [isOpen, assigned] } })
@@ -41,6 +44,7 @@ export const getWaiting = useCase({
             teamId,
             labelCount: { lt: labelsPerScenario },
             labels: { none: { kind: "rating", rater: { userId } } },
+            holds: { none: { OR: [skipped, ...(labelsPerScenario === 1 ? [withAnother] : [])] } },
             ...UNERASED,
           },
         )),

@@ -46,10 +46,12 @@ export const checkMonitor = useCase({
     const { graders } = await planMonitor(db, teamId, { ...settings, evaluatorIds });
     const lastWeek = async (filter = {}) =>
       sql`"ProductionTrace" t WHERE ${await filterSql(db, teamId, { ...filter, last: "7d" })} AND t."importId" IS NULL`;
+    // An app that was connected today has no week behind it.
+    const { service, environment } = settings.filter ?? {};
     const [traffic] = await query<{ matching: number; firstAt: Date | null }>(
       db,
       sql`SELECT (SELECT count(*)::int FROM ${await lastWeek(settings.filter)}) AS matching,
-        (SELECT "startedAt" FROM ${await lastWeek()} ORDER BY "startedAt" LIMIT 1) AS "firstAt"`,
+        (SELECT "startedAt" FROM ${await lastWeek({ service, environment })} ORDER BY "startedAt" LIMIT 1) AS "firstAt"`,
     );
 
     const days = Math.max(1, (Date.now() - (traffic?.firstAt?.getTime() ?? Date.now())) / DAY_MS);

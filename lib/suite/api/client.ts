@@ -69,6 +69,8 @@ export async function connect(url: string | undefined) {
 
     const reply = tryParseJson(text) as
       { data?: unknown; nextCursor?: string | null; error?: ErrorBody } | undefined;
+    if (reply?.error?.code === "authentication_failed")
+      throw new AppError(reply.error.code, `The server refused ASSAY_TOKEN. ${reply.error.message}`);
     if (reply?.error?.code) throw new AppError(reply.error.code, reply.error.message, reply.error.field);
     if (reply?.data === undefined)
       throw invalid(

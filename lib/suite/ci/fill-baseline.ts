@@ -42,7 +42,9 @@ export async function whyNotFilled(
     if (refusal) return refusal;
 
     const { ready } = await api.post<{ ready: boolean }>("/evaluation/groups/readiness", group);
-    return ready ? undefined : "Both together could need more calls than the team's limit.";
+    return ready
+      ? undefined
+      : "Both together could need more calls than the team's limit for a launch, which an admin can raise under Usage.";
   } catch (error) {
     if (error instanceof AppError) return error.message;
     throw error;

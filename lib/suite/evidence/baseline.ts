@@ -17,7 +17,8 @@ import { fillInRules, gradeAgainInMemory } from "./earlier-rules";
 
 export async function readRun(folder: string) {
   const manifest = readManifest(folder);
-  if (!manifest) throw invalid(`${folder} is not a result folder.`);
+  if (!manifest)
+    throw invalid(`${folder} is not a result folder. Name the folder of one run, which has a run.json.`);
   const journal = await Journal.read(folder, manifest);
   fillInRules(journal);
   return { journal, cases: await storedCases(folder) };

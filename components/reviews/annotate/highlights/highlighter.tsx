@@ -103,7 +103,7 @@ export function Highlighter({ texts, onAdd }: Props) {
     <div className="fixed inset-x-0 bottom-20 z-30 mx-auto flex w-fit max-w-[calc(100vw-2rem)] items-center gap-3 rounded-lg border bg-surface p-1.5 shadow-lg select-none">
       {isByKeys && (
         <p role="status" className="pl-2 text-xs text-muted">
-          <span className="sr-only">{selected.passage?.quote}. </span>
+          <span className="sr-only">{selected.passage?.quote.replace(/\.$/, "")}. </span>
           <span aria-hidden>↑ ↓ sentence · ← → word · Shift extends</span>
         </p>
       )}

@@ -54,9 +54,11 @@ export default async function Calibration(props: EvaluatorPageProps) {
             ? "People have labelled outputs that can check it. Try it on them below."
             : review
               ? `Agreement shows here once ${quote(review.name)} has labels.`
-              : passes.length + monitors.length > 0
-                ? "Send a random sample of what it has graded to a review. Reviewers do not see its verdicts."
-                : "Have it grade an experiment, or a monitor's traces, first. Then people can label a sample of the same outputs."}
+              : !can(viewer.role, "review.manage")
+                ? "An editor can send a random sample of what it has graded to a review."
+                : passes.length + monitors.length > 0
+                  ? "Send a random sample of what it has graded to a review. Reviewers do not see its verdicts."
+                  : "Have it grade an experiment, or a monitor's traces, first. Then people can label a sample of the same outputs."}
         </EmptyCard>
       )}
       {criteria && canTry ? (
