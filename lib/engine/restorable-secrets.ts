@@ -33,12 +33,15 @@ const NUMBER = "the number ";
 
 type Change = (text: string) => string;
 
+/** An object in which nothing changes is not copied, so that its JSON need not be written again. */
 function mapTexts(value: Json, change: Change): Json {
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  if (isJsonObject(value))
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [change(key), mapTexts(item, change)]),
-    );
+  if (isJsonObject(value)) {
+    const before = Object.entries(value);
+    const after = before.map(([key, item]) => [change(key), mapTexts(item, change)] as const);
+    const isSame = before.every(([key, item], at) => after[at]?.[0] === key && after[at][1] === item);
+    return isSame ? value : Object.fromEntries(after);
+  }
   if (isJsonNumber(value)) {
     const changed = change(String(value));
     return changed === String(value) ? value : NUMBER + changed;

@@ -61,19 +61,27 @@ function spellingsOf(character: string): string {
 
 type Replacer = (text: string, replace: (found: string, secret: Secret | undefined) => string) => string;
 
+/** Letters and digits have only one spelling, so every spelling of a secret holds its longest run of them. */
+const longestRunIn = ({ value }: Secret) =>
+  value.split(/[^a-z\d]/i).reduce((longest, run) => (run.length > longest.length ? run : longest));
+
 /** Finds each secret in a text. It also matches an existing `[key]`, for which it gives no `secret`. */
 export function secretFinder(given: Secret[]): Replacer {
   // Match the longest first, or a secret that is a prefix of another would leave the other's end showing.
   const secrets = given.toSorted((a, b) => b.value.length - a.value.length);
-  const groups = secrets.map(
-    ({ value, isWord }) => `${isWord ? "(?<=Bearer )" : ""}(${value.split("").map(spellingsOf).join("")})`,
-  );
-  const pattern = new RegExp([...groups, "\\[key\\]"].join("|"), "g");
+  const groupOf = ({ value, isWord }: Secret) =>
+    `${isWord ? "(?<=Bearer )" : ""}(${value.split("").map(spellingsOf).join("")})`;
+  // Nearly every text has none of these, and looking for them is many times faster than the pattern.
+  const signs = [...secrets.map(longestRunIn), HIDDEN];
+  let pattern: RegExp | undefined;
 
-  return (text, replace) =>
-    text.replace(pattern, (found, ...captures: unknown[]) =>
+  return (text, replace) => {
+    if (!signs.some((sign) => text.includes(sign))) return text;
+    pattern ??= new RegExp([...secrets.map(groupOf), "\\[key\\]"].join("|"), "g");
+    return text.replace(pattern, (found, ...captures: unknown[]) =>
       replace(found, secrets[captures.findIndex((capture) => capture !== undefined)]),
     );
+  };
 }
 
 /** What an escape may have of itself at the end of a text. */
