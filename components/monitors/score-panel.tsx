@@ -57,7 +57,7 @@ export function ScorePanel({ report, score }: Props) {
             score.definition.type === "decimal" && mean !== null && formatNumber(mean),
           Failed: linked(failed, "fail"),
           Graded: linked(graded, "graded"),
-          "Rate is over": units < graded && plural(units, "session"),
+          "Rate counts": units < graded && plural(units, "session"),
           Errored: linked(errored, "errored"),
           Waiting: formatCount(waiting),
           Skipped: skipped > 0 && formatCount(skipped),

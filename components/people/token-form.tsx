@@ -3,7 +3,7 @@
 import { useState } from "react";
 import type { z } from "zod";
 import { createTokenAction, createVirtualKeyAction } from "@/lib/actions/people";
-import { can, PERMISSION_NAMES } from "@/lib/core/people/permissions";
+import { can } from "@/lib/core/people/permissions";
 import { CI_SCOPES, TOKEN_SCOPES, tokenInput } from "@/lib/core/people/token";
 import { useAction } from "../data/use-action";
 import { useViewer } from "../shell/viewer";
@@ -14,6 +14,7 @@ import { FormError, SelectField, TextField } from "../ui/form-fields";
 import { Checkbox } from "../ui/inputs";
 import { Segmented } from "../ui/segmented";
 import { OneTimeLink } from "./one-time-link";
+import { PERMISSION_NAMES } from "./permission-names";
 
 const LIFETIMES = [7, 30, 90, 365].map((days) => ({ id: days, name: `${days} days` }));
 
