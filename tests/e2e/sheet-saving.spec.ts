@@ -1,3 +1,4 @@
+import { latch } from "../support/provider";
 import { expect, test } from "./fixtures";
 import { cell, givenCases, givenEmptySheet, retype, save, savedCases, tab, type } from "./sheet-steps";
 import { expectAccessibleBothWays, field, heading, openOnOtherDevice, press } from "./steps";
@@ -99,6 +100,19 @@ test("the badge, the export and a filter go by what is on screen", async ({ admi
 
   await page.goto(`${latest}?version=1`);
   await expect(page.getByText("Version 1 of 2")).toBeVisible();
+});
+
+test("a filter that is asked for before the rows have come begins with the first column", async ({
+  admin: page,
+}) => {
+  await givenCases(page, 3);
+  const rows = latch();
+  await page.route(/listCases/, (route) => rows.opened.then(() => route.continue()));
+  await page.reload();
+  await press(page, "Filter");
+  rows.open();
+  await expect(page.getByText("q1", { exact: true })).toBeAttached();
+  await expect(field(page.getByRole("dialog"), "Column")).toHaveValue("input.question");
 });
 
 test("a second tab shows the edits that the first has saved", async ({ admin: page }) => {

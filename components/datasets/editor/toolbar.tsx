@@ -76,7 +76,8 @@ export function Toolbar({ dataset, sheet, onAddColumn, onAddConversation }: Prop
         </Button>
       )}
 
-      {dialog === "filter" && (
+      {/* The columns come with the first rows. */}
+      {dialog === "filter" && !sheet.isLoading && (
         <FilterDialog
           columns={sheet.savedColumns}
           onAdd={(condition) => setFilter({ conditions: [...conditions, condition] })}
