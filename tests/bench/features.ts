@@ -23,6 +23,11 @@ async function useFeatures(installation, app, size, step) {
   for (const id of [baseline, candidate]) await finished(id, 500);
   await sendTraffic(installation, size);
 
+  // This comes before the agent has a publish gate, which an app that declares no version cannot pass.
+  const asJob = { env: { ASSAY_URL: installation.url, ASSAY_TOKEN: installation.token } };
+  const job = ["--dataset", datasetId, "--agent", subject.agentId, "--baseline", baseline];
+  await step("assay ci", () => command(["ci", ...job, "--concurrency", "32"], asJob));
+
   const reviewId = await labelledReview(
     installation,
     { experimentId: candidate, evaluatorId, cases: size },
@@ -94,9 +99,6 @@ async function useFeatures(installation, app, size, step) {
     download("exportDataset", { datasetId: ofTraces, format: "csv" }),
   );
 
-  const asJob = { env: { ASSAY_URL: installation.url, ASSAY_TOKEN: installation.token } };
-  const job = ["--dataset", datasetId, "--agent", subject.agentId, "--baseline", baseline];
-  await step("assay ci", () => command(["ci", ...job, "--concurrency", "32"], asJob));
   const suite = retrievalSuite(app, { cases: size, concurrency: 32 });
   for (const [name, kind] of Object.entries({ app: "http", local: "openai" }))
     await api("POST", "/connections", { name, kind, baseUrl: app.url });
@@ -133,7 +135,7 @@ export default async function features() {
       await withInstallation(storage, (installation) =>
         useFeatures(installation, app, size, async (title, work) => {
           const { outcome, ...times } = await whileOthersWait(installation, work);
-          if (outcome !== "done") console.error(`${title}: ${outcome}`);
+          if (outcome !== "done") throw new Error(`${title}: ${outcome}`);
           rows[title] = {
             ...rows[title],
             [`${size} (s)`]: times["takes (s)"],
