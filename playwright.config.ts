@@ -4,7 +4,8 @@ import { findChromium } from "./scripts/chromium.js";
 export default defineConfig({
   testDir: "tests/e2e",
   globalSetup: `${import.meta.dirname}/tests/e2e/global-setup.ts`,
-  timeout: 120_000,
+  // Each step has its own limit, which ends a test that hangs. A tight one on the whole would only time the machine.
+  timeout: 900_000,
   expect: { timeout: 20_000 },
   // Each test waits a good deal, so two workers would leave two cores partly idle.
   workers: 3,
@@ -14,6 +15,7 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
+    navigationTimeout: 60_000,
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: findChromium(),

@@ -1,15 +1,13 @@
 import { defineConfig } from "vitest/config";
 import { NO_PROXIES, V8_FLAGS } from "./tests/support/process.ts";
+import { TIME_LIMITS } from "./tests/support/time-limits.ts";
 
-const DATABASE_TESTS = {
-  globalSetup: "tests/support/template-folder.ts",
-  testTimeout: 60_000,
-  hookTimeout: 60_000,
-};
+const DATABASE_TESTS = { globalSetup: "tests/support/template-folder.ts" };
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    ...TIME_LIMITS,
     maxWorkers: 3,
     execArgv: V8_FLAGS,
     env: NO_PROXIES,
@@ -17,7 +15,7 @@ export default defineConfig({
     isolate: false,
     expect: { requireAssertions: true, poll: { timeout: 40_000, interval: 25 } },
     projects: [
-      { extends: true, test: { name: "unit", include: ["tests/unit/**/*.test.ts"], testTimeout: 120_000 } },
+      { extends: true, test: { name: "unit", include: ["tests/unit/**/*.test.ts"] } },
       {
         extends: true,
         test: {
@@ -29,11 +27,11 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: "suites", include: ["tests/suites/**/*.test.ts"], testTimeout: 120_000 },
+        test: { name: "suites", include: ["tests/suites/**/*.test.ts"] },
       },
       {
         extends: true,
-        test: { name: "cli", include: ["tests/cli/**/*.test.ts"], ...DATABASE_TESTS, testTimeout: 120_000 },
+        test: { name: "cli", include: ["tests/cli/**/*.test.ts"], ...DATABASE_TESTS },
       },
     ],
   },

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { defineConfig } from "vitest/config";
+import { TIME_LIMITS } from "../support/time-limits.ts";
 
 export default defineConfig({
   resolve: { alias: { "@": path.join(import.meta.dirname, "../..") } },
-  test: { include: ["tests/agents/*.test.ts"], testTimeout: 120_000, expect: { requireAssertions: true } },
+  test: { include: ["tests/agents/*.test.ts"], ...TIME_LIMITS, expect: { requireAssertions: true } },
 });

@@ -14,7 +14,7 @@ let served, request;
 beforeAll(async () => {
   served = await startServed({ env: CAP });
   request = await signedIn(served.url, served.teamId);
-}, 120_000);
+});
 
 afterAll(async () => expect(await served.stop()).toBe(""));
 

@@ -13,11 +13,12 @@ import { assay } from "../support/process";
 import { seededRandom } from "../support/random";
 import { BACKUP, STORED, unpackReleased, WHOLE_BACKUP } from "../support/released-installation";
 import { freshStorage, onPostgres } from "../support/storage";
+import { TIME_LIMITS } from "../support/time-limits";
 
 /** For each phase. Embedded, each kill costs three starts of the database. */
 const KILLS = Number(process.env.KILLS ?? 1);
 
-vi.setConfig({ testTimeout: KILLS * 120_000 });
+vi.setConfig({ testTimeout: KILLS * TIME_LIMITS.testTimeout });
 
 const KILL_SWITCH = `--import ${pathToFileURL("tests/support/kill-switch.js")}`;
 

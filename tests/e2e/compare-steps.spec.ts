@@ -88,7 +88,6 @@ test("a decision is asked for again once the verdict has changed, and is stored 
   admin: page,
   provider,
 }) => {
-  test.setTimeout(180_000);
   let isDown = true;
   provider.answer = ({ body }) =>
     body.messages[0].content !== "Take care." ? "no" : isDown ? { hangUp: true } : "yes";

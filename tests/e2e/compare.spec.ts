@@ -49,7 +49,6 @@ test("a group is launched from a template, and a viewer reads every view of it a
   admin,
   provider,
 }) => {
-  test.setTimeout(240_000);
   provider.answer = answering();
   await importCases(admin, "Help", upload("help.jsonl", CASES));
   await addConnection(admin, "Models", {

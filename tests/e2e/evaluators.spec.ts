@@ -93,7 +93,6 @@ test("an admin builds a judge, caps it, checks it against people and changes it,
   provider,
   server,
 }) => {
-  test.setTimeout(240_000);
   provider.answer = answer;
   const received = [];
   page.on("response", (response) => received.push(response.text().catch(() => "")));

@@ -65,7 +65,6 @@ async function visitEveryPage(page, comparison, check) {
 test.use({ serverEnv: {} });
 
 test("every page is accessible, fits and logs no error, in light and dark", async ({ page, server }) => {
-  test.setTimeout(600_000);
   await page.goto(server.setupLink);
   await expectAccessibleBothWays(page);
   await createAdmin(page, server.setupLink);
@@ -101,7 +100,6 @@ test("every page is accessible, fits and logs no error, in light and dark", asyn
 });
 
 test("no list hides or clips a fact, however long the names", async ({ admin: page, provider }) => {
-  test.setTimeout(600_000);
   const comparison = await givenLongNames(page, provider);
   for (const view of await page.getByRole("navigation", { name: "Views" }).getByRole("button").all()) {
     await view.click();

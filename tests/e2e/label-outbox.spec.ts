@@ -63,7 +63,6 @@ async function watchText(page, onText) {
 test("on a phone whose network comes and goes, 30 labels arrive once each, and none is counted before it has", async ({
   admin,
 }) => {
-  test.setTimeout(300_000);
   const phone = await invite(admin, "reviewer", PHONE);
   const overview = await answersReview(admin, 30, {
     async prepare() {

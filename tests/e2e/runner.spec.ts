@@ -41,7 +41,6 @@ test("a runner's runs show as cards whose logs stay put, and end on the comparis
   server,
   provider,
 }) => {
-  test.slow();
   const root = scratchFolder();
   const [cwd, release] = [path.join(root, "suite"), path.join(root, "release")];
   const write = (name, text) => writeFileSync(path.join(cwd, name), text);

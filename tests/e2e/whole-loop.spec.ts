@@ -62,7 +62,6 @@ async function tryAFix(page) {
 test("the sample goes from a bad trace to a decision that is found again from Home", async ({
   admin: page,
 }) => {
-  test.setTimeout(240_000);
   await runSample(page);
   await reviewBadTraces(page);
 

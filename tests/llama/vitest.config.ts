@@ -1,12 +1,12 @@
 import path from "node:path";
 import { defineConfig } from "vitest/config";
+import { TIME_LIMITS } from "../support/time-limits.ts";
 
 export default defineConfig({
   resolve: { alias: { "@": path.join(import.meta.dirname, "../..") } },
   test: {
     include: ["tests/llama/*.test.ts"],
-    testTimeout: 180_000,
-    hookTimeout: 90_000,
+    ...TIME_LIMITS,
     expect: { requireAssertions: true },
   },
 });

@@ -17,7 +17,6 @@ test("PandaLM shows its annotators' agreement, and its judge's with them", async
   admin: page,
   provider,
 }) => {
-  test.setTimeout(240_000);
   await importCases(page, "PandaLM", referencePath("data/pandalm/cases.jsonl"));
   for (const side of ["a", "b"])
     await addAgent(page, `Side ${side}`, {

@@ -50,7 +50,7 @@ test("a suite over GSM8K prints the console's figures, and so does its upload", 
   } finally {
     await served.stop();
   }
-}, 120_000);
+});
 
 test("a suite over τ-bench gives the published pass^k, and finds the expected tools", async () => {
   const file = (name) => referencePath(`data/tau-bench-airline/${name}.jsonl`);
@@ -79,7 +79,7 @@ test("a suite over τ-bench gives the published pass^k, and finds the expected t
     skipped,
     expected.called_every_expected_tool - skipped,
   ]);
-}, 120_000);
+});
 
 test("a suite over PandaLM gives its judge's agreement with the annotators' majority", async () => {
   const labels = referenceRecords("data/pandalm/labels.jsonl");
@@ -104,7 +104,7 @@ test("a suite over PandaLM gives its judge's agreement with the annotators' majo
   expect(result().experiments[0].scores).toMatchObject([
     { mean: expect.closeTo(agreement, 8), graded: total, missing: unparseable },
   ]);
-}, 120_000);
+});
 
 test("a suite over TREC gives trec_eval's four figures", async () => {
   const expected = referenceJson("data/trec/expected.json");

@@ -178,4 +178,4 @@ test("τ-bench's conversations import once, as 200 traces with 1,164 tool result
     results += calls.filter(({ result }) => result !== undefined).length;
   }
   expect(results).toBe(1164);
-}, 120_000);
+});

@@ -372,4 +372,4 @@ test("generated bad bodies, queries and paths never give a 500", async () => {
   ];
   for (const body of [...texts, new Uint8Array([0x7b, 0xff])])
     expect(await api.refusal("POST", "/evaluation/datasets", body)).toMatch(/^400 invalid_request/);
-}, 180_000);
+});

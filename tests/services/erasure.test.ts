@@ -148,7 +148,7 @@ test("a text that went through every feature is left in no table and no file, an
   const [entry] = (await listAuditEvents(admin, {})).rows;
   expect(entry.summary).toMatch(/^Erased by text: \d+ production traces, \d+ cases, /);
   expect((await previewErasure(admin, { text: marker })).places).toEqual([]);
-}, 120_000);
+});
 
 test("a user's traces go with all that came from them, and nobody else's records change", async () => {
   const [admin, other, secret] = [await givenAdmin(), await givenAdmin(), newMarker()];
@@ -324,7 +324,7 @@ test("work in flight writes nothing back, and an erased case is never run, grade
       ...{ metadata: { erased: true }, spec: {} },
     })),
   );
-}, 120_000);
+});
 
 test("an erasure names one person in one way", async () => {
   const api = await givenClient(await givenAdmin());
