@@ -38,7 +38,7 @@ const NAME = "launch";
 
 export const useChosen = () => useDraftState<Chosen>(NAME);
 
-/** Lets another page change the draft that the launch page will open with. */
+/** Changes the draft that the launch page will next open with. */
 export function usePrepareLaunch(): (change: (chosen: Chosen) => Chosen) => void {
   const store = useDraftStore<Chosen>(NAME);
   return (change) => {

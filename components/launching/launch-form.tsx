@@ -50,12 +50,7 @@ export function LaunchForm({ templates, ...choices }: LaunchChoices & { template
   );
 
   const summary = (
-    <LaunchSummary
-      draft={draft}
-      isBlocked={lost.length > 0}
-      onChange={change}
-      onLaunched={() => setChosen(null)}
-    >
+    <LaunchSummary draft={draft} isBlocked={lost.length > 0} onChange={change}>
       {(plan) => (
         <>
           <SaveTemplateButton

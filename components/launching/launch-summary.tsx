@@ -20,7 +20,7 @@ import { MAX_GRADING_TRIES } from "@/lib/core/experiment/attempts";
 import { launchPlan, type LaunchPlan } from "@/lib/core/experiment/launch";
 import { addCosts, formatCost, type Cost } from "@/lib/core/spend/spend";
 import { formatCount, plural } from "@/lib/core/values/text";
-import type { Chosen, LaunchDraft } from "./launch-draft";
+import { usePrepareLaunch, type Chosen, type LaunchDraft } from "./launch-draft";
 import { canStopEarly, reuseOf, SavingsFields } from "./savings-fields";
 
 const FIELD_NAMES: Record<PropertyKey, string> = {
@@ -55,15 +55,15 @@ interface Props {
   /** Something that was chosen is gone, and launching without it would run a different experiment. */
   isBlocked: boolean;
   onChange(part: Chosen): void;
-  onLaunched(): void;
   /** Extra buttons, which get the plan once it has passed its check. */
   children(plan: LaunchPlan | null): ReactNode;
 }
 
 /** What the launch would do, checked against every case before anything is paid for. */
-export function LaunchSummary({ draft, isBlocked, onChange, onLaunched, children }: Props) {
+export function LaunchSummary({ draft, isBlocked, onChange, children }: Props) {
   const router = useRouter();
   const paths = usePaths();
+  const prepareLaunch = usePrepareLaunch();
 
   const { value: current, isSettled } = useDebounced(
     isBlocked ? { todo: "Restore or replace what is gone, or go on without it." } : planOf(draft),
@@ -77,7 +77,8 @@ export function LaunchSummary({ draft, isBlocked, onChange, onLaunched, children
     mutationFn: launchExperiments,
     onSuccess({ experimentIds }) {
       router.push(paths.launched(experimentIds));
-      onLaunched();
+      // Only the stored draft goes, so that the form shows what was launched until the next page comes.
+      prepareLaunch(() => ({}));
     },
     onError: () => void check.refetch(),
   });

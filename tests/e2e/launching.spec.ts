@@ -50,7 +50,6 @@ test("a launch begins with what was last used or is on screen, and keeps what is
   admin: page,
   provider,
 }) => {
-  test.setTimeout(180_000);
   await givenParts(page, provider);
   await addEvaluator(page, "Newer");
 
@@ -64,7 +63,14 @@ test("a launch begins with what was last used or is on screen, and keeps what is
   await page.reload();
   await newExperiment(page);
   await expect(field(page, "Name")).toHaveValue("Half typed");
+
+  // Until the experiment's page comes, the form shows what was launched.
+  const asked = new Promise((resolve) => void page.route(/experiments\/[\da-f-]{36}/, resolve, { times: 1 }));
   await press(page, "Launch");
+  const nextPage = await asked;
+  await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Half typed");
+  await expect(field(page, "Name")).toHaveValue("Half typed");
+  await nextPage.continue();
   await page.waitForURL(/experiments\/[\da-f-]{36}/);
 
   await importCases(page, "Other", CASES);
@@ -125,7 +131,6 @@ test("what a template needs and is archived is named and restored, and the templ
   admin: page,
   provider,
 }) => {
-  test.setTimeout(180_000);
   await givenParts(page, provider);
   await newExperiment(page);
   await saveTemplate(page);
@@ -154,7 +159,6 @@ test("an agent's and a judge's archived connection is named, and can be restored
   admin: page,
   provider,
 }) => {
-  test.setTimeout(180_000);
   await givenParts(page, provider);
   await addEvaluator(page, "Kind", { kind: "Judge", fields: { Rubric: "It is kind." } });
   await addConnection(page, "Spare", { url: provider.url });
@@ -176,7 +180,6 @@ test("a template that is saved from an older copy is not accepted in silence", a
   admin: page,
   provider,
 }) => {
-  test.setTimeout(180_000);
   await givenParts(page, provider);
   await newExperiment(page);
   await saveTemplate(page);
