@@ -1,3 +1,4 @@
+import { latch } from "../support/provider";
 import { expect, test } from "./fixtures";
 import { givenCases } from "./sheet-steps";
 import {
@@ -126,13 +127,12 @@ test("rows that someone else added or removed reach a form that is being edited"
 
 test("nothing can be typed into a form before its values are in it", async ({ admin: page }) => {
   await openForm(page, "Connections", "New connection");
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await page.route("**/_next/static/**/*.js", (route) => released.then(() => route.continue()));
+  const scripts = latch();
+  await page.route("**/_next/static/**/*.js", (route) => scripts.opened.then(() => route.continue()));
   await page.reload({ waitUntil: "commit" });
   await expect(field(page, "Base URL")).toBeDisabled();
 
-  release();
+  scripts.open();
   await expect(field(page, "Base URL")).toHaveValue(/openai/);
   await expect(field(page, "Kind")).toBeFocused();
 });

@@ -1,3 +1,4 @@
+import { latch } from "../support/provider";
 import { expect, test } from "./fixtures";
 import {
   addAgent,
@@ -65,12 +66,12 @@ test("a launch begins with what was last used or is on screen, and keeps what is
   await expect(field(page, "Name")).toHaveValue("Half typed");
 
   // Until the experiment's page comes, the form shows what was launched.
-  const asked = new Promise((resolve) => void page.route(/experiments\/[\da-f-]{36}/, resolve, { times: 1 }));
+  const nextPage = latch();
+  await page.route(/experiments\/[\da-f-]{36}/, (route) => nextPage.opened.then(() => route.continue()));
   await press(page, "Launch");
-  const nextPage = await asked;
   await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Half typed");
   await expect(field(page, "Name")).toHaveValue("Half typed");
-  await nextPage.continue();
+  nextPage.open();
   await page.waitForURL(/experiments\/[\da-f-]{36}/);
 
   await importCases(page, "Other", CASES);

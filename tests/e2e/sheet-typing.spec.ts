@@ -1,4 +1,5 @@
 import { range } from "../support/files";
+import { latch } from "../support/provider";
 import { expect, test } from "./fixtures";
 import {
   cell,
@@ -124,11 +125,10 @@ test("Tab stays among the cells until Escape, and Ctrl+A copies rows that are no
 test("what is typed over a row that is still loading goes into that row", async ({ admin: page }) => {
   await givenCases(page, 300);
   await cell(page, "a0").click();
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await page.route("**/api/console/listCases", (route) => released.then(() => route.continue()));
+  const rows = latch();
+  await page.route("**/api/console/listCases", (route) => rows.opened.then(() => route.continue()));
   await type(page, "{Ctrl+ArrowDown}early{Enter}");
-  release();
+  rows.open();
   await expect(page.getByRole("row", { name: /q299/ })).toContainText("early");
 });
 
